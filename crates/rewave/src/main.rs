@@ -1,0 +1,3 @@
+//! The `rewave` command.
+
+fn main() {}
