@@ -1,0 +1,5 @@
+//! Reads and writes AMDGPU code objects: ELF, kernel descriptors and metadata.
+//!
+//! This crate is internal to rewave and has no stable API.
+
+pub mod read;
