@@ -1,0 +1,145 @@
+//! Attributes of functions, calls and parameters.
+
+use std::sync::Arc;
+
+use bitflags::bitflags;
+use smol_str::SmolStr;
+
+use crate::{IntRange, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Attribute {
+    /// Without quotes: `nounwind`, `memory`, `target-cpu`.
+    pub name: SmolStr,
+    /// What follows `=` or stands in brackets; empty if nothing does.
+    pub value: SmolStr,
+}
+
+/// The keyword and string attributes of a function or call, sorted by name. Cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes(Option<Arc<[Attribute]>>);
+
+impl Attributes {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let all = self.as_slice();
+        let index = all.binary_search_by(|attribute| attribute.name.as_str().cmp(name)).ok()?;
+        Some(&all[index].value)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
+    pub fn as_slice(&self) -> &[Attribute] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    /// The inputs that the `amdgpu-no-*` attributes give up.
+    pub fn unused_inputs(&self) -> UnusedInputs {
+        let flags = self.as_slice().iter().filter_map(|attribute| {
+            Some(match attribute.name.strip_prefix("amdgpu-no-")? {
+                "dispatch-ptr" => UnusedInputs::DISPATCH_PTR,
+                "queue-ptr" => UnusedInputs::QUEUE_PTR,
+                "implicitarg-ptr" => UnusedInputs::IMPLICITARG_PTR,
+                "dispatch-id" => UnusedInputs::DISPATCH_ID,
+                "workgroup-id-x" => UnusedInputs::WORKGROUP_ID_X,
+                "workgroup-id-y" => UnusedInputs::WORKGROUP_ID_Y,
+                "workgroup-id-z" => UnusedInputs::WORKGROUP_ID_Z,
+                "workitem-id-x" => UnusedInputs::WORKITEM_ID_X,
+                "workitem-id-y" => UnusedInputs::WORKITEM_ID_Y,
+                "workitem-id-z" => UnusedInputs::WORKITEM_ID_Z,
+                "lds-kernel-id" => UnusedInputs::LDS_KERNEL_ID,
+                "flat-scratch-init" => UnusedInputs::FLAT_SCRATCH_INIT,
+                "hostcall-ptr" => UnusedInputs::HOSTCALL_PTR,
+                "heap-ptr" => UnusedInputs::HEAP_PTR,
+                "multigrid-sync-arg" => UnusedInputs::MULTIGRID_SYNC_ARG,
+                "default-queue" => UnusedInputs::DEFAULT_QUEUE,
+                "completion-action" => UnusedInputs::COMPLETION_ACTION,
+                "agpr" => UnusedInputs::AGPR,
+                _ => return None,
+            })
+        });
+        flags.collect()
+    }
+}
+
+/// Of two attributes with one name, the later wins.
+impl FromIterator<Attribute> for Attributes {
+    fn from_iter<I: IntoIterator<Item = Attribute>>(attributes: I) -> Self {
+        let mut all: Vec<_> = attributes.into_iter().collect();
+        all.reverse();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.dedup_by(|a, b| a.name == b.name);
+        Self((!all.is_empty()).then(|| all.into()))
+    }
+}
+
+bitflags! {
+    /// One flag for each `amdgpu-no-*` attribute.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct UnusedInputs: u32 {
+        const DISPATCH_PTR = 1;
+        const QUEUE_PTR = 1 << 1;
+        const IMPLICITARG_PTR = 1 << 2;
+        const DISPATCH_ID = 1 << 3;
+        const WORKGROUP_ID_X = 1 << 4;
+        const WORKGROUP_ID_Y = 1 << 5;
+        const WORKGROUP_ID_Z = 1 << 6;
+        const WORKITEM_ID_X = 1 << 7;
+        const WORKITEM_ID_Y = 1 << 8;
+        const WORKITEM_ID_Z = 1 << 9;
+        const LDS_KERNEL_ID = 1 << 10;
+        const FLAT_SCRATCH_INIT = 1 << 11;
+        const HOSTCALL_PTR = 1 << 12;
+        const HEAP_PTR = 1 << 13;
+        const MULTIGRID_SYNC_ARG = 1 << 14;
+        const DEFAULT_QUEUE = 1 << 15;
+        const COMPLETION_ACTION = 1 << 16;
+        const AGPR = 1 << 17;
+    }
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct ParameterFlags: u16 {
+        const SIGNEXT = 1;
+        const ZEROEXT = 1 << 1;
+        const INREG = 1 << 2;
+        const NOALIAS = 1 << 3;
+        const READONLY = 1 << 4;
+        const WRITEONLY = 1 << 5;
+        const READNONE = 1 << 6;
+        const NONNULL = 1 << 7;
+        const BYVAL = 1 << 8;
+        const BYREF = 1 << 9;
+        const SRET = 1 << 10;
+    }
+}
+
+/// What matters to code among the attributes of a parameter, an argument or a result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ParameterAttributes {
+    pub flags: ParameterFlags,
+    /// The type that `byval`, `byref` or `sret` names.
+    pub pointee: Option<Type>,
+    pub align: Option<u32>,
+    /// From `range(..)`, or from a call's `!range`.
+    pub range: Option<Box<IntRange>>,
+}
+
+keyword_enum! {
+    #[derive(Default)]
+    CallingConvention {
+        #[default]
+        C = "ccc",
+        Fast = "fastcc",
+        Cold = "coldcc",
+        Kernel = "amdgpu_kernel",
+        SpirKernel = "spir_kernel",
+        SpirFunction = "spir_func",
+    }
+}
+
+impl CallingConvention {
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Self::Kernel | Self::SpirKernel)
+    }
+}

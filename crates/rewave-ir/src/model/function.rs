@@ -1,0 +1,158 @@
+//! A function's definition.
+
+use std::ops::Index;
+
+use la_arena::{Arena, Idx};
+use smol_str::SmolStr;
+
+use crate::{
+    Attributes, CallingConvention, Constant, Instruction, Linkage, Metadata, ParameterAttributes,
+    Type, Types, UnusedInputs, Visibility,
+};
+
+pub type Value = Idx<ValueData>;
+pub type Block = Idx<BlockData>;
+/// An index into [`Function::globals`].
+pub type Global = Idx<SmolStr>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValueData {
+    pub ty: Type,
+    pub kind: ValueKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Parameter(u32),
+    Constant(Constant),
+    Instruction(Instruction),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BlockData {
+    /// Phis first, the terminator last.
+    pub instructions: Box<[Value]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub value: Value,
+    pub ty: Type,
+    pub attributes: ParameterAttributes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub convention: CallingConvention,
+    pub parameters: Box<[Parameter]>,
+    pub variadic: bool,
+    pub result: Type,
+    pub result_attributes: ParameterAttributes,
+}
+
+/// A function with all that it takes from its module, so that equal functions give equal code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    pub name: SmolStr,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub align: Option<u32>,
+    pub signature: Signature,
+    pub attributes: Attributes,
+    /// Attachments by name, such as `kernel_arg_type`, without debug information.
+    pub metadata: Box<[(SmolStr, Metadata)]>,
+    pub types: Types,
+    /// In order of first mention. A constant's operands come before it.
+    pub values: Arena<ValueData>,
+    /// In order of first mention, so the entry is first. Some may be unreachable.
+    pub blocks: Arena<BlockData>,
+    /// The blocks in the order of the text.
+    pub layout: Box<[Block]>,
+    /// The distinct symbols that the body names, intrinsics aside.
+    pub globals: Arena<SmolStr>,
+}
+
+impl Function {
+    pub fn entry(&self) -> Block {
+        self.layout[0]
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.signature.convention.is_kernel()
+    }
+
+    pub fn unused_inputs(&self) -> UnusedInputs {
+        self.attributes.unused_inputs()
+    }
+
+    pub fn metadata(&self, name: &str) -> Option<&Metadata> {
+        self.metadata.iter().find(|(key, _)| key == name).map(|(_, node)| node)
+    }
+
+    pub fn reqd_work_group_size(&self) -> Option<[u32; 3]> {
+        let [x, y, z] = self.metadata("reqd_work_group_size")?.items() else { return None };
+        let size = |item: &Metadata| u32::try_from(item.as_int()?).ok();
+        Some([size(x)?, size(y)?, size(z)?])
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self[value].ty
+    }
+
+    pub fn instruction(&self, value: Value) -> Option<&Instruction> {
+        match &self[value].kind {
+            ValueKind::Instruction(instruction) => Some(instruction),
+            _ => None,
+        }
+    }
+
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        match &self[value].kind {
+            ValueKind::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The value of an integer constant of at most 64 bits, zero-extended.
+    pub fn int(&self, value: Value) -> Option<u64> {
+        match *self.constant(value)? {
+            Constant::Int(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The symbol whose address this value is.
+    pub fn global_name(&self, value: Value) -> Option<&SmolStr> {
+        match *self.constant(value)? {
+            Constant::Global(global) => Some(&self.globals[global]),
+            _ => None,
+        }
+    }
+
+    pub fn instructions(
+        &self,
+        block: Block,
+    ) -> impl DoubleEndedIterator<Item = (Value, &Instruction)> {
+        self[block].instructions.iter().filter_map(|&value| Some((value, self.instruction(value)?)))
+    }
+
+    pub fn terminator(&self, block: Block) -> &Instruction {
+        self.instructions(block).next_back().expect("the parser ends every block").1
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = ValueData;
+
+    fn index(&self, value: Value) -> &ValueData {
+        &self.values[value]
+    }
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block]
+    }
+}
