@@ -1,0 +1,38 @@
+//! What the back end has to say about a function.
+
+use rewave_ir::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    /// The instruction that it is about; without one, the function as a whole.
+    pub at: Option<Value>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), at: None }
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, message: message.into(), at: None }
+    }
+
+    /// Places it at `at`, unless it has a place already.
+    pub(crate) fn at(self, at: Option<Value>) -> Self {
+        Self { at: self.at.or(at), ..self }
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+
+pub(crate) fn unsupported<T>(construct: impl std::fmt::Display) -> Result<T> {
+    Err(Diagnostic::error(format!("{construct} is not supported")))
+}

@@ -1,0 +1,118 @@
+//! Function info: what is decided about a function before any code is generated.
+
+mod budget;
+mod frame;
+mod kernel;
+mod lds;
+mod mode;
+
+use rewave_ir::{Callee, Function, Instruction, UnusedInputs};
+use rewave_isa::{Target, kernel::FloatMode};
+
+pub use self::{
+    budget::Budget,
+    frame::{Frame, FrameObject},
+    kernel::{KernelArgument, KernelInfo},
+    lds::LdsLayout,
+};
+use crate::{Diagnostic, ModuleFacts};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FunctionInfo {
+    /// `None` for a callable function.
+    pub kernel: Option<KernelInfo>,
+    pub budget: Budget,
+    pub lds: LdsLayout,
+    pub frame: Frame,
+    pub mode: FloatMode,
+    /// The smallest and largest flat workgroup size.
+    pub workgroup_size: (u32, u32),
+    /// The inputs that neither the function nor its callees read.
+    pub unused_inputs: UnusedInputs,
+    pub has_calls: bool,
+    /// Attributes that could not be honoured. [`compile`](crate::compile) reports them.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+pub fn function_info(
+    target: Target,
+    _code_object_version: u32,
+    function: &Function,
+    module: &dyn ModuleFacts,
+) -> FunctionInfo {
+    let mut warnings = Vec::new();
+    let (unused_inputs, has_calls) = survey_calls(function, module);
+    let mode = mode::float_mode(function);
+    let workgroup_size = budget::workgroup_size(target, function);
+    let lds =
+        if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
+    let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
+    let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
+    let kernel = function.is_kernel().then(|| {
+        let mut kernel = kernel::lay_out(target, function, unused_inputs);
+        kernel.setup.mode = mode;
+        kernel.setup.workgroup_size = workgroup_size;
+        kernel.setup.waves_per_eu = waves;
+        kernel
+    });
+    let frame = frame::lay_out(function);
+    FunctionInfo {
+        kernel,
+        budget,
+        lds,
+        frame,
+        mode,
+        workgroup_size,
+        unused_inputs,
+        has_calls,
+        warnings,
+    }
+}
+
+/// Finds the inputs that nothing asks for, and whether the function calls another.
+fn survey_calls(function: &Function, module: &dyn ModuleFacts) -> (UnusedInputs, bool) {
+    let (mut read_here, mut read_by_callees) = (UnusedInputs::empty(), UnusedInputs::empty());
+    let mut has_calls = false;
+    for (_, data) in function.values.iter() {
+        let rewave_ir::ValueKind::Instruction(Instruction::Call(call)) = &data.kind else {
+            continue;
+        };
+        match &call.callee {
+            Callee::Intrinsic(intrinsic) => read_here |= input_read_by(intrinsic.name()),
+            Callee::Value(callee) => {
+                has_calls = true;
+                read_by_callees |= !callee_unused_inputs(function, *callee, module);
+            }
+            Callee::InlineAsm(_) => {}
+        }
+    }
+    (!(read_here | (read_by_callees - function.unused_inputs())), has_calls)
+}
+
+pub(crate) fn callee_unused_inputs(
+    function: &Function,
+    callee: rewave_ir::Value,
+    module: &dyn ModuleFacts,
+) -> UnusedInputs {
+    match function.global_name(callee).and_then(|name| module.symbol(name)).map(|facts| facts.kind)
+    {
+        Some(rewave_ir::SymbolKind::Function { unused_inputs, .. }) => unused_inputs,
+        _ => UnusedInputs::empty(),
+    }
+}
+
+pub(crate) fn input_read_by(intrinsic: &str) -> UnusedInputs {
+    match intrinsic.strip_prefix("amdgcn.") {
+        Some("dispatch.ptr") => UnusedInputs::DISPATCH_PTR,
+        Some("queue.ptr") => UnusedInputs::QUEUE_PTR,
+        Some("implicitarg.ptr") => UnusedInputs::IMPLICITARG_PTR,
+        Some("dispatch.id") => UnusedInputs::DISPATCH_ID,
+        Some("workgroup.id.x") => UnusedInputs::WORKGROUP_ID_X,
+        Some("workgroup.id.y") => UnusedInputs::WORKGROUP_ID_Y,
+        Some("workgroup.id.z") => UnusedInputs::WORKGROUP_ID_Z,
+        Some("workitem.id.x") => UnusedInputs::WORKITEM_ID_X,
+        Some("workitem.id.y") => UnusedInputs::WORKITEM_ID_Y,
+        Some("workitem.id.z") => UnusedInputs::WORKITEM_ID_Z,
+        _ => UnusedInputs::empty(),
+    }
+}
