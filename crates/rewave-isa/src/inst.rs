@@ -1,8 +1,10 @@
 //! One machine instruction, with physical registers.
 
+use std::ops::RangeInclusive;
+
 use arrayvec::ArrayVec;
 
-use crate::{Opcode, Reg};
+use crate::{Accepts, Flags, Format, Forms, Opcode, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
 
@@ -29,6 +31,93 @@ pub struct Inst {
     pub encoding: Encoding,
     pub operands: ArrayVec<Operand, MAX_OPERANDS>,
     pub modifiers: Modifiers,
+}
+
+impl Inst {
+    /// An instruction in its opcode's most general encoding, with the modifiers that make it
+    /// mean what its mnemonic says. That encoding may have no room for a literal:
+    /// [`shrink`](crate::shrink) finds one that has.
+    ///
+    /// # Panics
+    ///
+    /// With more than [`MAX_OPERANDS`] operands.
+    pub fn new(opcode: Opcode, operands: impl IntoIterator<Item = impl Into<Operand>>) -> Inst {
+        let operands: ArrayVec<Operand, MAX_OPERANDS> =
+            operands.into_iter().map(Into::into).collect();
+        let mut modifiers = Modifiers::default();
+        match opcode.format() {
+            Format::Vop3p if !opcode.is(Flags::MFMA | Flags::MIX) => modifiers.op_sel_hi = 7,
+            Format::Flat | Format::Global if opcode.is(Flags::ATOMIC) => {
+                modifiers.sc0 = operands.first() != Some(&Operand::Off);
+            }
+            _ => {}
+        }
+        let encoding = if opcode.is(Flags::HAS_E64) { Encoding::E64 } else { Encoding::Base };
+        Inst { opcode, encoding, operands, modifiers }
+    }
+
+    /// An instruction with no operands.
+    pub fn bare(opcode: Opcode) -> Inst {
+        Inst::new(opcode, [Operand::Off; 0])
+    }
+
+    pub fn definitions(&self) -> &[Operand] {
+        &self.operands[..self.operands.len().min(self.opcode.info().definitions.into())]
+    }
+
+    pub fn sources(&self) -> &[Operand] {
+        &self.operands[self.definitions().len()..]
+    }
+
+    /// The operands that it writes: its definitions, or the data of an atomic that returns in place.
+    pub fn written(&self) -> impl Iterator<Item = Reg> {
+        let returns_in_place =
+            self.modifiers.sc0 && self.opcode.is(Flags::ATOMIC) && self.definitions().is_empty();
+        let count = if returns_in_place { 1 } else { self.definitions().len() };
+        self.operands.iter().take(count).filter_map(|operand| operand.reg())
+    }
+
+    /// The operands that it reads: its sources, and a destination whose old value matters.
+    pub fn read(&self) -> impl Iterator<Item = Reg> {
+        let keeps_part = self.encoding == Encoding::Sdwa
+            && self.modifiers.sdwa.dst_unused == SdwaUnused::Preserve;
+        let operands =
+            if keeps_part || self.opcode.is(Flags::TIED) { &self.operands } else { self.sources() };
+        operands.iter().filter_map(|operand| operand.reg())
+    }
+
+    /// For a branch, the bytes from the next instruction to its target.
+    pub fn branch_distance(&self) -> Option<i32> {
+        match self.operands.last() {
+            Some(&Operand::Const(dwords)) if self.opcode.is(Flags::BRANCH) => {
+                Some(i32::from(dwords as i16) * 4)
+            }
+            _ => None,
+        }
+    }
+
+    /// The bits of `op_sel_hi` that select nothing, and are set by convention.
+    pub(crate) fn idle_op_sel_hi(&self, target: Target) -> u8 {
+        if self.opcode.format() != Format::Vop3p || self.opcode.is(Flags::MFMA) {
+            return 0;
+        }
+        let selects = target.forms(self.opcode).is_some_and(|forms| forms.contains(Forms::OP_SEL));
+        if selects { 7 << self.opcode.info().sources().len() & 7 } else { 7 }
+    }
+}
+
+impl Accepts {
+    /// Whether an operand is of an accepted kind, whatever its value.
+    pub fn admits(self, operand: Operand) -> bool {
+        self.intersects(match operand {
+            Operand::Reg(reg) if reg.is_scalar() => Accepts::SCALAR,
+            Operand::Reg(reg) if reg.is_agpr() => Accepts::AGPR,
+            Operand::Reg(_) => Accepts::VGPR,
+            Operand::Const(_) => Accepts::INLINE | Accepts::IMMEDIATE,
+            Operand::Literal(_) => Accepts::LITERAL | Accepts::IMMEDIATE,
+            Operand::Off => Accepts::OFF,
+        })
+    }
 }
 
 /// Which of an opcode's encodings an instruction takes.
@@ -77,6 +166,8 @@ pub struct Modifiers {
     /// The constant byte offset of a memory access; `offset0`, in elements, of `ds_*2*`.
     pub offset: i32,
     pub offset1: u8,
+    /// Scalar memory with a register offset, in the form that has no field for a constant one.
+    pub no_offset: bool,
     /// Negates a source; `neg_lo` of a packed operation.
     pub neg: u8,
     pub neg_hi: u8,
@@ -160,4 +251,46 @@ pub struct Dpp {
     pub bank_mask: u8,
     /// A lane with no source reads zero, instead of keeping its destination.
     pub bound_ctrl: bool,
+}
+
+impl Omod {
+    /// In the hardware's order.
+    pub const ALL: [Omod; 4] = [Omod::None, Omod::Mul2, Omod::Mul4, Omod::Div2];
+}
+
+impl SdwaSelect {
+    /// In the hardware's order.
+    pub const ALL: [SdwaSelect; 7] =
+        [Self::Byte0, Self::Byte1, Self::Byte2, Self::Byte3, Self::Word0, Self::Word1, Self::Dword];
+}
+
+impl SdwaUnused {
+    /// In the hardware's order.
+    pub const ALL: [SdwaUnused; 3] = [Self::Pad, Self::Sext, Self::Preserve];
+}
+
+impl Dpp {
+    /// The only patterns that 64-bit sources take.
+    pub const ROW_NEWBCAST: RangeInclusive<u16> = 0x150..=0x15f;
+
+    /// The patterns other than `quad_perm`: name, controls, and the argument of the first control.
+    pub(crate) const PATTERNS: [(&str, RangeInclusive<u16>, Option<u16>); 12] = [
+        ("row_shl", 0x101..=0x10f, Some(1)),
+        ("row_shr", 0x111..=0x11f, Some(1)),
+        ("row_ror", 0x121..=0x12f, Some(1)),
+        ("wave_shl", 0x130..=0x130, Some(1)),
+        ("wave_rol", 0x134..=0x134, Some(1)),
+        ("wave_shr", 0x138..=0x138, Some(1)),
+        ("wave_ror", 0x13c..=0x13c, Some(1)),
+        ("row_mirror", 0x140..=0x140, None),
+        ("row_half_mirror", 0x141..=0x141, None),
+        ("row_bcast", 0x142..=0x142, Some(15)),
+        ("row_bcast", 0x143..=0x143, Some(31)),
+        ("row_newbcast", Dpp::ROW_NEWBCAST, Some(0)),
+    ];
+
+    pub fn is_valid(self) -> bool {
+        self.ctrl < 0x100
+            || Dpp::PATTERNS.iter().any(|(_, controls, _)| controls.contains(&self.ctrl))
+    }
 }

@@ -3,15 +3,23 @@
 //! This crate is internal to rewave and has no stable API.
 
 pub mod code;
+mod constant;
+mod encoding;
 mod generated;
+mod info;
 mod inst;
 pub mod kernel;
 mod reg;
+mod table;
 pub mod target;
 
+pub use constant::{is_inline_constant, literal_for, literal_value};
+pub use encoding::{DecodeError, EncodeError, Encoded, decode, encode};
 pub use generated::opcode::Opcode;
+pub use info::{Accepts, Field, Flags, Format, OpcodeInfo, OperandInfo, OperandType};
 pub use inst::{
     Dpp, Encoding, Inst, MAX_OPERANDS, Modifiers, Omod, Operand, Sdwa, SdwaSelect, SdwaUnused,
 };
 pub use reg::Reg;
+pub use table::Forms;
 pub use target::Target;

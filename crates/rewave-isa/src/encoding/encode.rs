@@ -1,0 +1,349 @@
+//! An instruction to bytes, refusing whatever the hardware would not run as meant.
+
+use std::fmt;
+
+use super::layout::{self, Bits, Place};
+use super::{LITERAL_CODE, OFF_CODE, has_saddr, modifiers, scalar_code, vector_dwords};
+use crate::constant::{inline_code, literal_for, narrow};
+use crate::target::Features;
+use crate::{
+    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand,
+    OperandInfo, Reg, Target,
+};
+
+/// The bytes of one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoded {
+    bytes: [u8; 8],
+    len: u8,
+    has_literal: bool,
+}
+
+impl Encoded {
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len)]
+    }
+
+    /// Where in the instruction its literal starts.
+    pub fn literal_offset(&self) -> Option<u32> {
+        self.has_literal.then(|| u32::from(self.len) - 4)
+    }
+}
+
+/// Operands are given by index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EncodeError {
+    NotOnTarget,
+    NoSuchEncoding,
+    OperandCount {
+        expected: usize,
+    },
+    WrongKind(usize),
+    WrongWidth(usize),
+    NoSuchRegister(usize),
+    Misaligned(usize),
+    ConstantTooWide(usize),
+    NoRoomForLiteral(usize),
+    /// Operands that share one bit for their file are not all VGPRs or all AGPRs.
+    MixedFiles(usize),
+    PartialOverlap(usize),
+    ConstantBus,
+    OffsetOutOfRange,
+    Modifier,
+}
+
+impl fmt::Display for EncodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (index, problem) = match *self {
+            EncodeError::NotOnTarget => return f.write_str("the target has no such instruction"),
+            EncodeError::NoSuchEncoding => {
+                return f.write_str("the instruction has no such encoding");
+            }
+            EncodeError::OperandCount { expected } => {
+                return write!(f, "the instruction takes {expected} operands");
+            }
+            EncodeError::ConstantBus => {
+                return f.write_str("it reads too many scalar registers and literals");
+            }
+            EncodeError::OffsetOutOfRange => return f.write_str("the offset is out of range"),
+            EncodeError::Modifier => {
+                return f.write_str("a modifier is out of range or does not apply");
+            }
+            EncodeError::WrongKind(index) => (index, "is of a kind that cannot stand there"),
+            EncodeError::WrongWidth(index) => (index, "has the wrong width"),
+            EncodeError::NoSuchRegister(index) => (index, "is no register of the target"),
+            EncodeError::Misaligned(index) => (index, "is a misaligned register tuple"),
+            EncodeError::ConstantTooWide(index) => (index, "is a constant that does not fit"),
+            EncodeError::NoRoomForLiteral(index) => {
+                (index, "needs a literal, for which there is no room")
+            }
+            EncodeError::MixedFiles(index) => (index, "mixes VGPRs and AGPRs"),
+            EncodeError::PartialOverlap(index) => (index, "overlaps only part of the destination"),
+        };
+        write!(f, "operand {} {problem}", index + 1)
+    }
+}
+
+impl std::error::Error for EncodeError {}
+
+pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    let info = inst.opcode.info();
+    let (number, forms) = target.numbering().number(inst.opcode).ok_or(EncodeError::NotOnTarget)?;
+    if !forms.contains(Forms::of(inst.encoding)) {
+        return Err(EncodeError::NoSuchEncoding);
+    }
+    if inst.operands.len() != info.operands.len() {
+        return Err(EncodeError::OperandCount { expected: info.operands.len() });
+    }
+    let (word, len) = layout::opcode_bits(info.format, inst.encoding, number.into());
+    let word = word | modifier_bits(target, inst, forms)?;
+    let mut writer =
+        Writer { target, inst, word, file_bits: 0, has_room_for_literal: len == 4, literal: None };
+    for (index, operand) in info.operands.iter().enumerate() {
+        writer.operand(index, operand)?;
+    }
+    if info.format.is_valu() {
+        check_vector_sources(target, inst, writer.literal.is_some())?;
+    }
+    let word = writer.word | u64::from(writer.literal.unwrap_or(0)) << 32;
+    let has_literal = writer.literal.is_some();
+    Ok(Encoded {
+        bytes: word.to_le_bytes(),
+        len: if has_literal { 8 } else { len as u8 },
+        has_literal,
+    })
+}
+
+fn modifier_bits(target: Target, inst: &Inst, forms: Forms) -> Result<u64, EncodeError> {
+    let info = inst.opcode.info();
+    let mut wanted = inst.modifiers;
+    wanted.op_sel_hi |= inst.idle_op_sel_hi(target);
+    if inst.encoding != Encoding::Sdwa && wanted == Modifiers::default() {
+        return Ok(0);
+    }
+    let pieces = layout::modifier_pieces(info, inst.encoding);
+    let word = modifiers::pack(&wanted, pieces);
+    let mut kept = modifiers::unpack(word, pieces).ok_or(EncodeError::Modifier)?;
+    kept.no_offset = wanted.no_offset && info.format == Format::Smem && wanted.offset == 0;
+    if kept.offset != wanted.offset {
+        return Err(EncodeError::OffsetOutOfRange);
+    }
+    if kept != wanted || info.format.is_valu() && !vector_modifiers_apply(inst, forms) {
+        return Err(EncodeError::Modifier);
+    }
+    Ok(word)
+}
+
+/// A field may exist and yet mean nothing to the opcode.
+fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
+    let m = &inst.modifiers;
+    let info = inst.opcode.info();
+    let sources = (1 << info.sources().len()) - 1;
+    let signs_apply = (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
+    signs_apply
+        && match inst.encoding {
+            Encoding::Sdwa => {
+                m.sdwa.sext & forms.neg_mask() == 0
+                    && (m.omod == Omod::None || forms.contains(Forms::OMOD))
+            }
+            Encoding::Dpp => {
+                let is_wide = info
+                    .operands
+                    .iter()
+                    .any(|operand| operand.field == Field::Src0 && operand.dwords > 1);
+                m.dpp.is_valid() && (!is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl))
+            }
+            _ => {
+                // Stochastic rounding picks its destination byte with two bits.
+                let byte_select =
+                    matches!(inst.opcode, Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32);
+                let selectable = if !forms.contains(Forms::OP_SEL) {
+                    0
+                } else if byte_select {
+                    15
+                } else {
+                    sources | 8
+                };
+                m.op_sel & !selectable == 0
+                    && (!m.clamp || forms.contains(Forms::CLAMP))
+                    && (m.omod == Omod::None || forms.contains(Forms::OMOD))
+            }
+        }
+}
+
+fn check_vector_sources(target: Target, inst: &Inst, has_literal: bool) -> Result<(), EncodeError> {
+    let sources = inst.sources();
+    if inst.opcode.is(Flags::MFMA)
+        && let (Some(result), Some(accumulator)) = (inst.operands[0].reg(), sources[2].reg())
+        && !inst.opcode.is(Flags::TIED)
+        && result.dwords > 4
+        && result != accumulator
+        && result.overlaps(accumulator)
+    {
+        return Err(EncodeError::PartialOverlap(3));
+    }
+    let reads_vcc = inst.opcode.is(Flags::READS_VCC);
+    let mut reads = u32::from(has_literal) + u32::from(reads_vcc);
+    for (index, source) in sources.iter().enumerate() {
+        if let Operand::Reg(reg) = *source
+            && reg.is_scalar()
+        {
+            let is_free = reads_vcc && reg == Reg::VCC
+                || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
+            reads += u32::from(!is_free && !sources[..index].contains(source));
+        }
+    }
+    if reads > target.limits().constant_bus { Err(EncodeError::ConstantBus) } else { Ok(()) }
+}
+
+struct Writer<'a> {
+    target: Target,
+    inst: &'a Inst,
+    word: u64,
+    /// The bits that choose between VGPRs and AGPRs and that an operand has already decided.
+    file_bits: u64,
+    has_room_for_literal: bool,
+    literal: Option<u32>,
+}
+
+impl Writer<'_> {
+    fn operand(&mut self, index: usize, info: &OperandInfo) -> Result<(), EncodeError> {
+        let inst = self.inst;
+        let operand = inst.operands[index];
+        let wrong_kind = EncodeError::WrongKind(index);
+        if !info.accepts.admits(operand) {
+            return Err(wrong_kind);
+        }
+        let dwords = if inst.opcode.format().is_vmem() {
+            vector_dwords(inst, info, has_saddr(inst))
+        } else {
+            info.dwords
+        };
+        let place = layout::place(inst.opcode.info(), inst.encoding, info.field);
+        self.word |= match (operand, place) {
+            (Operand::Reg(reg), _) if reg.dwords != dwords => {
+                return Err(EncodeError::WrongWidth(index));
+            }
+            (Operand::Reg(reg), _) if reg.is_vector() => self.vector(index, reg, info, place)?,
+            (Operand::Reg(reg), _) => self.scalar(index, reg, info, place)?,
+            (Operand::Const(bits), Place::Immediate(field)) => {
+                field
+                    .put(narrow(bits, field.1.into()).ok_or(EncodeError::ConstantTooWide(index))?
+                        as u32)
+            }
+            (Operand::Const(_) | Operand::Literal(_), Place::Literal) => {
+                self.literal(index, info).map(|_| 0)?
+            }
+            (Operand::Const(_) | Operand::Literal(_), Place::Code { bits, .. }) => {
+                bits.put(self.constant(index, info)?)
+            }
+            (Operand::Const(_) | Operand::Literal(_), Place::Sdwa { bits, scalar }) => {
+                bits.put(self.constant(index, info)?) | scalar.put(1)
+            }
+            (Operand::Off, Place::Saddr(bits)) => bits.put(OFF_CODE),
+            (Operand::Off, Place::SmemOffset) if !inst.modifiers.no_offset => {
+                layout::SMEM_HAS_CONSTANT.put(1)
+            }
+            (Operand::Off, Place::OptionalVector { .. }) => 0,
+            (Operand::Off, _) if dwords == 0 => 0,
+            _ => return Err(wrong_kind),
+        };
+        Ok(())
+    }
+
+    fn vector(
+        &mut self,
+        index: usize,
+        reg: Reg,
+        info: &OperandInfo,
+        place: Place,
+    ) -> Result<u64, EncodeError> {
+        let number = u32::from(reg.index());
+        if reg.range().end > Reg::COUNT || number + u32::from(reg.dwords) > 256 {
+            return Err(EncodeError::NoSuchRegister(index));
+        }
+        if reg.dwords > 1 && number % 2 != 0 && self.target.has(Features::ALIGNED_VGPR_TUPLES) {
+            return Err(EncodeError::Misaligned(index));
+        }
+        let (bits, agpr) = match place {
+            Place::Code { bits, agpr } => (bits.put(256 + number), agpr),
+            Place::Vector { bits, agpr } => (bits.put(number), agpr),
+            Place::OptionalVector { bits, present } => return Ok(bits.put(number) | present.put(1)),
+            Place::Sdwa { bits, .. } => return Ok(bits.put(number)),
+            _ => return Err(EncodeError::WrongKind(index)),
+        };
+        if !info.accepts.contains(Accepts::VECTOR) {
+            return Ok(bits);
+        }
+        let file = agpr.put(reg.is_agpr().into());
+        if (self.word ^ file) & self.file_bits & agpr.put(1) != 0 {
+            return Err(EncodeError::MixedFiles(index));
+        }
+        self.file_bits |= agpr.put(1);
+        Ok(bits | file)
+    }
+
+    fn scalar(
+        &self,
+        index: usize,
+        reg: Reg,
+        info: &OperandInfo,
+        place: Place,
+    ) -> Result<u64, EncodeError> {
+        let code = scalar_code(reg).ok_or(EncodeError::NoSuchRegister(index))?;
+        if code < 128 && code % u32::from(reg.dwords.min(4)).next_power_of_two() != 0 {
+            return Err(EncodeError::Misaligned(index));
+        }
+        let put = |bits: Bits, code: u32| (code <= bits.max()).then(|| bits.put(code));
+        let is_m0_or_exec = code >= u32::from(Reg::M0.first);
+        let bits = match place {
+            Place::Code { .. } if info.field == Field::Sdata && is_m0_or_exec => None,
+            Place::Code { bits, .. } => put(bits, code),
+            Place::Vector { bits, .. } if info.accepts == Accepts::SCALAR && code < 128 => {
+                put(bits, code)
+            }
+            Place::Sdwa { bits, scalar } => Some(bits.put(code) | scalar.put(1)),
+            Place::Mask { .. } if reg == Reg::VCC => Some(0),
+            Place::Mask { bits, other } if other.max() != 0 => {
+                put(bits, code).map(|bits| bits | other.put(1))
+            }
+            Place::Tuple { bits, shift } => put(bits, code >> shift),
+            Place::Saddr(bits) if code != OFF_CODE => put(bits, code),
+            Place::SmemOffset if self.inst.modifiers.no_offset => {
+                put(layout::SMEM_LONE_REGISTER, code)
+            }
+            Place::SmemOffset => put(layout::SMEM_REGISTER, code).map(|bits| {
+                bits | layout::SMEM_HAS_REGISTER.put(1) | layout::SMEM_HAS_CONSTANT.put(1)
+            }),
+            _ => None,
+        };
+        bits.ok_or(EncodeError::WrongKind(index))
+    }
+
+    /// The source code of a constant, inline if it can be.
+    fn constant(&mut self, index: usize, info: &OperandInfo) -> Result<u32, EncodeError> {
+        if let Operand::Const(bits) = self.inst.operands[index]
+            && let Some(code) = inline_code(bits, info.ty)
+        {
+            return Ok(code);
+        }
+        if !info.accepts.contains(Accepts::LITERAL) {
+            return Err(EncodeError::NoRoomForLiteral(index));
+        }
+        self.literal(index, info)
+    }
+
+    fn literal(&mut self, index: usize, info: &OperandInfo) -> Result<u32, EncodeError> {
+        let value = match self.inst.operands[index] {
+            Operand::Const(bits) => {
+                literal_for(bits, info.ty).ok_or(EncodeError::ConstantTooWide(index))?
+            }
+            Operand::Literal(value) => value,
+            _ => return Err(EncodeError::WrongKind(index)),
+        };
+        if !self.has_room_for_literal || *self.literal.get_or_insert(value) != value {
+            return Err(EncodeError::NoRoomForLiteral(index));
+        }
+        Ok(LITERAL_CODE)
+    }
+}

@@ -1,0 +1,87 @@
+//! Instructions to bytes and back. Both directions read the same description of the bits.
+
+mod decode;
+mod encode;
+mod layout;
+mod modifiers;
+
+pub use decode::{DecodeError, decode};
+pub use encode::{EncodeError, Encoded, encode};
+
+use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg};
+
+/// Source codes that say that the operand is in the next dword.
+const SDWA_CODE: u32 = 249;
+const DPP_CODE: u32 = 250;
+const LITERAL_CODE: u32 = 255;
+/// A saddr that is absent.
+const OFF_CODE: u32 = 0x7f;
+
+/// The scalar registers whose code is not their flat number.
+const RENUMBERED: [(Reg, u32); 10] = [
+    (Reg::FLAT_SCRATCH, 102),
+    (Reg::XNACK_MASK, 104),
+    (Reg::SHARED_BASE.dword(0), 235),
+    (Reg::SHARED_LIMIT.dword(0), 236),
+    (Reg::PRIVATE_BASE.dword(0), 237),
+    (Reg::PRIVATE_LIMIT.dword(0), 238),
+    (Reg::POPS_EXITING_WAVE_ID, 239),
+    (Reg::VCCZ, 251),
+    (Reg::EXECZ, 252),
+    (Reg::SCC, 253),
+];
+
+/// The code of a scalar register or tuple, if the hardware has it.
+fn scalar_code(reg: Reg) -> Option<u32> {
+    let (first, end) = (u32::from(reg.first), reg.range().end);
+    let limit = match first {
+        0..102 => 102,
+        106..108 => 108,
+        108..124 => 124,
+        124 => 125,
+        126..128 => 128,
+        _ => {
+            let &(named, code) =
+                RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
+            let fits = end <= named.range().start + 2;
+            return fits.then_some(code + first - u32::from(named.first));
+        }
+    };
+    (end <= limit).then_some(first)
+}
+
+fn scalar_register(code: u32, dwords: u8) -> Option<Reg> {
+    let first = match code {
+        0..102 | 106..128 => code as u16,
+        _ => {
+            let covers = |&&(named, first): &&(Reg, u32)| {
+                (first..first + u32::from(named.dwords)).contains(&code)
+            };
+            let &(named, first) = RENUMBERED.iter().find(covers)?;
+            named.first + (code - first) as u16
+        }
+    };
+    Some(Reg::new(first, dwords)).filter(|&reg| scalar_code(reg).is_some())
+}
+
+/// How wide a vector memory operand is, given the rest of its instruction; 0 if it is `Off`.
+fn vector_dwords(inst: &Inst, operand: &OperandInfo, has_saddr: bool) -> u8 {
+    let modifiers = &inst.modifiers;
+    match (operand.field, inst.opcode.format()) {
+        (Field::Addr, Format::Global) if has_saddr => 1,
+        (Field::Addr, Format::Mubuf | Format::Mtbuf) => {
+            u8::from(modifiers.offen) + u8::from(modifiers.idxen)
+        }
+        (Field::Data0, Format::Mubuf) if modifiers.lds => 0,
+        (Field::Vdst, Format::Flat | Format::Global)
+            if inst.opcode.is(Flags::ATOMIC) && !modifiers.sc0 =>
+        {
+            0
+        }
+        _ => operand.dwords,
+    }
+}
+
+fn has_saddr(inst: &Inst) -> bool {
+    inst.operands.last() != Some(&Operand::Off)
+}

@@ -1,0 +1,254 @@
+//! What is known of an opcode on every target that has it.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use crate::Opcode;
+use crate::generated::opcode::INFO;
+
+#[derive(Debug)]
+pub struct OpcodeInfo {
+    pub name: &'static str,
+    pub format: Format,
+    /// How many of the operands, from the first, are written.
+    pub definitions: u8,
+    pub operands: &'static [OperandInfo],
+    pub flags: Flags,
+    /// The opcode that gives the same result with the first two sources exchanged.
+    pub commuted: Option<Opcode>,
+}
+
+impl OpcodeInfo {
+    pub fn sources(&self) -> &'static [OperandInfo] {
+        &self.operands[usize::from(self.definitions)..]
+    }
+
+    /// The index of the operand that a field holds.
+    pub fn position(&self, field: Field) -> Option<usize> {
+        self.operands.iter().position(|operand| operand.field == field)
+    }
+}
+
+impl Opcode {
+    #[inline]
+    pub const fn info(self) -> &'static OpcodeInfo {
+        &INFO[self as usize]
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    #[inline]
+    pub const fn format(self) -> Format {
+        self.info().format
+    }
+
+    /// Whether it has any of these flags.
+    #[inline]
+    pub const fn is(self, flags: Flags) -> bool {
+        self.info().flags.intersects(flags)
+    }
+
+    /// Looks up a mnemonic that has no encoding suffix.
+    pub fn from_name(name: &str) -> Option<Opcode> {
+        static SORTED: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
+            let mut all = Opcode::ALL.to_vec();
+            all.sort_unstable_by_key(|opcode| opcode.name());
+            all
+        });
+        SORTED.binary_search_by_key(&name, |opcode| opcode.name()).ok().map(|index| SORTED[index])
+    }
+}
+
+impl fmt::Display for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Debug for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// The format of an opcode's [base encoding](crate::Encoding::Base).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Sop1,
+    Sop2,
+    Sopc,
+    Sopk,
+    Sopp,
+    Smem,
+    Vop1,
+    Vop2,
+    Vopc,
+    Vop3,
+    Vop3p,
+    Ds,
+    Flat,
+    Global,
+    Scratch,
+    Mubuf,
+    Mtbuf,
+}
+
+impl Format {
+    pub(crate) const COUNT: usize = Format::Mtbuf as usize + 1;
+
+    /// Scalar arithmetic and program control.
+    pub const fn is_salu(self) -> bool {
+        matches!(self, Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp)
+    }
+
+    pub const fn is_valu(self) -> bool {
+        matches!(self, Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p)
+    }
+
+    /// Flat, global, scratch and buffer accesses.
+    pub const fn is_vmem(self) -> bool {
+        matches!(self, Format::Flat | Format::Global | Format::Scratch) || self.is_buffer()
+    }
+
+    pub const fn is_buffer(self) -> bool {
+        matches!(self, Format::Mubuf | Format::Mtbuf)
+    }
+}
+
+bitflags::bitflags! {
+    /// An opcode's implicit operands and its class.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Flags: u32 {
+        const READS_SCC = 1 << 0;
+        const WRITES_SCC = 1 << 1;
+        /// Reads `vcc` though it is no operand.
+        const READS_VCC = 1 << 2;
+        /// A scalar opcode that reads `exec`. Vector opcodes all do, and are not marked.
+        const READS_EXEC = 1 << 3;
+        const WRITES_EXEC = 1 << 4;
+        const READS_M0 = 1 << 5;
+        const WRITES_M0 = 1 << 6;
+        /// Reads its destination, or keeps part of it.
+        const TIED = 1 << 7;
+        const LOAD = 1 << 8;
+        const STORE = 1 << 9;
+        const ATOMIC = 1 << 10;
+        const LOADS_TO_LDS = 1 << 11;
+        /// Has `offset0` and `offset1`.
+        const TWO_OFFSETS = 1 << 12;
+        const TRANS = 1 << 13;
+        const DOT = 1 << 14;
+        const MFMA = 1 << 15;
+        /// Takes each source as f32 or f16, by `op_sel_hi`.
+        const MIX = 1 << 16;
+        /// Its last operand is a signed distance, in dwords, from the next instruction.
+        const BRANCH = 1 << 17;
+        const CALL = 1 << 18;
+        const NO_FALLTHROUGH = 1 << 19;
+        /// A VOP1, VOP2 or VOPC opcode that also exists in the VOP3 format.
+        const HAS_E64 = 1 << 20;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct OperandInfo {
+    pub field: Field,
+    /// In the opcode's most general encoding, leaving aside whether that has room for a literal.
+    pub accepts: Accepts,
+    /// The type of a constant here, and of each element if the register holds several.
+    pub ty: OperandType,
+    /// The register's width. A global address is one dword beside a saddr, a buffer address is
+    /// two with both `idxen` and `offen`, and a mask is one in wave32.
+    pub dwords: u8,
+}
+
+/// The part of an instruction that holds an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Sdst,
+    Vdst,
+    /// A comparison's result or a carry out.
+    MaskDst,
+    Src0,
+    Src1,
+    Src2,
+    /// A selector or a carry in.
+    MaskSrc,
+    Imm4,
+    Imm7,
+    Imm16,
+    /// A literal that is always there.
+    Imm32,
+    Label,
+    Sdata,
+    /// The base address or the buffer resource.
+    Sbase,
+    Soffset,
+    Saddr,
+    Addr,
+    Data0,
+    Data1,
+}
+
+bitflags::bitflags! {
+    /// The kinds of [`Operand`](crate::Operand) that may stand in a place.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Accepts: u8 {
+        const SCALAR = 1 << 0;
+        const VGPR = 1 << 1;
+        const AGPR = 1 << 2;
+        const INLINE = 1 << 3;
+        const LITERAL = 1 << 4;
+        /// A constant that its field holds as it is.
+        const IMMEDIATE = 1 << 5;
+        const OFF = 1 << 6;
+
+        const VECTOR = Self::VGPR.bits() | Self::AGPR.bits();
+        const VECTOR_INLINE = Self::VECTOR.bits() | Self::INLINE.bits();
+        const SCALAR_INLINE = Self::SCALAR.bits() | Self::INLINE.bits();
+        const SCALAR_SOURCE = Self::SCALAR_INLINE.bits() | Self::LITERAL.bits();
+        const SOURCE = Self::SCALAR_SOURCE.bits() | Self::VGPR.bits();
+        const OPTIONAL_SCALAR = Self::SCALAR.bits() | Self::OFF.bits();
+        const OPTIONAL_VGPR = Self::VGPR.bits() | Self::OFF.bits();
+        const OPTIONAL_VECTOR = Self::VECTOR.bits() | Self::OFF.bits();
+    }
+}
+
+/// Decides what inline constants mean and how a literal is widened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OperandType {
+    B16,
+    F16,
+    /// An inline float fills the low half and leaves the high half zero.
+    PackedF16,
+    /// Any other 32 bits, packed integers too.
+    B32,
+    F32,
+    /// A literal is zero-extended.
+    B64,
+    /// A literal is sign-extended.
+    I64,
+    /// A literal is the high half.
+    F64,
+    /// One bit per lane.
+    Mask,
+}
+
+impl OperandType {
+    pub const fn bits(self) -> u32 {
+        match self {
+            OperandType::B16 | OperandType::F16 => 16,
+            OperandType::PackedF16 | OperandType::B32 | OperandType::F32 => 32,
+            OperandType::B64 | OperandType::I64 | OperandType::F64 | OperandType::Mask => 64,
+        }
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(
+            self,
+            OperandType::F16 | OperandType::PackedF16 | OperandType::F32 | OperandType::F64
+        )
+    }
+}

@@ -1,0 +1,48 @@
+//! Checks that need LLVM's tools, one to a file.
+
+mod tables;
+
+use anyhow::{Result, ensure};
+
+use crate::llvm;
+
+/// A check gives a line that says what it covered.
+type Check = fn() -> Result<String>;
+
+const CHECKS: &[(&str, Check)] = &[
+    // In the order in which each rests on the last.
+    ("tables", tables::check),
+];
+
+pub(crate) fn run(wanted: &[String]) -> Result<()> {
+    let names: Vec<&str> = CHECKS.iter().map(|&(name, _)| name).collect();
+    for name in wanted {
+        ensure!(
+            names.contains(&name.as_str()),
+            "no check is named `{name}`; there are: {}",
+            names.join(", ")
+        );
+    }
+    llvm::require(&[
+        "llvm-mc-22",
+        "llc-22",
+        "llvm-objdump-22",
+        "llvm-readelf-22",
+        "ld.lld-22",
+        "clang-22",
+    ])?;
+    let mut failed = Vec::new();
+    for &(name, check) in CHECKS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            match check() {
+                Ok(summary) => println!("ok      {name}: {summary}"),
+                Err(error) => {
+                    println!("FAILED  {name}: {error:#}");
+                    failed.push(name);
+                }
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Finds a processor's opcodes by disassembling every number of every format.
+
+use anyhow::Result;
+
+use super::Row;
+use crate::llvm;
+
+struct Space {
+    format: &'static str,
+    numbers: std::ops::Range<u32>,
+    /// Where the opcode number goes.
+    shift: u32,
+    /// The rest of the instruction, tried in turn: unused fields must often be zero.
+    fillers: &'static [&'static [u32]],
+}
+
+const fn space(
+    format: &'static str,
+    numbers: std::ops::Range<u32>,
+    shift: u32,
+    fillers: &'static [&'static [u32]],
+) -> Space {
+    Space { format, numbers, shift, fillers }
+}
+
+/// `v0` as the first one, two or three sources of a 64-bit vector format.
+const V0: [u32; 3] = [256, 256 | 256 << 9, 256 | 256 << 9 | 256 << 18];
+
+const GFX9: &[Space] = &[
+    space("Sop2", 0..96, 23, &[&[0x8000_0000]]),
+    space("Sopk", 0..29, 23, &[&[0xb000_0000], &[0xb000_0000, 0]]),
+    space("Sop1", 0..256, 8, &[&[0xbe80_0000]]),
+    space("Sopc", 0..128, 16, &[&[0xbf00_0000]]),
+    space("Sopp", 0..128, 16, &[&[0xbf80_0000]]),
+    space("Smem", 0..256, 18, &[&[0xc002_0000, 0], &[0xc000_0000, 0]]),
+    space("Vop2", 0..62, 25, &[&[256], &[256, 0]]),
+    space("Vop1", 0..256, 9, &[&[0x7e00_0100], &[0x7e00_0000]]),
+    space("Vopc", 0..256, 17, &[&[0x7c00_0100]]),
+    space(
+        "Vop3",
+        448..896,
+        16,
+        &[&[0xd000_0000, V0[2]], &[0xd000_0000, V0[1]], &[0xd000_0000, V0[0]], &[0xd000_0000, 0]],
+    ),
+    space(
+        "Vop3p",
+        0..128,
+        16,
+        &[&[0xd380_0000, V0[2]], &[0xd380_4000, V0[1]], &[0xd380_4000, V0[0] | 3 << 27]],
+    ),
+    space("Ds", 0..256, 17, &[&[0xd800_0000, 0], &[0xd801_0000, 0]]),
+    space("Flat", 0..128, 18, &[&[0xdc00_0000, 0]]),
+    space("Scratch", 0..128, 18, &[&[0xdc00_4000, 0]]),
+    space("Global", 0..128, 18, &[&[0xdc00_8000, 0]]),
+    space("Mubuf", 0..128, 18, &[&[0xe000_0000, 0]]),
+    space("Mtbuf", 0..16, 15, &[&[0xe800_0000, 0]]),
+];
+
+pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
+    let candidates =
+        || GFX9.iter().flat_map(|space| space.numbers.clone().map(move |number| (space, number)));
+    let mut encodings = Vec::new();
+    for (space, number) in candidates() {
+        for filler in space.fillers {
+            let mut words = filler.to_vec();
+            words[0] |= number << space.shift;
+            encodings.push(words.iter().flat_map(|word| word.to_le_bytes()).collect());
+        }
+    }
+    let mut answers = llvm::disassemble(cpu, &encodings)?.into_iter();
+    let mut rows = Vec::new();
+    for (space, number) in candidates() {
+        let tried: Vec<_> = answers.by_ref().take(space.fillers.len()).flatten().collect();
+        if let Some(listed) = tried.iter().find(|listed| !listed.text.contains("/*")) {
+            let (name, rest) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
+            rows.push(Row {
+                name: name.trim_end_matches("_e32").into(),
+                format: space.format,
+                number,
+                sample: operands(rest),
+                definitions: Vec::new(),
+                sources: Vec::new(),
+                forms: Vec::new(),
+            });
+        }
+    }
+    Ok(rows)
+}
+
+/// Splits at the commas outside parentheses, and drops the modifiers.
+fn operands(text: &str) -> Vec<String> {
+    let mut operands = vec![String::new()];
+    let mut depth = 0;
+    for c in text.replace(", ", ",").chars() {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        match c {
+            ' ' => break,
+            ',' if depth == 0 => operands.push(String::new()),
+            _ => operands.last_mut().expect("never empty").push(c),
+        }
+    }
+    operands.retain(|operand| !matches!(operand.as_str(), "" | "gds"));
+    operands
+}

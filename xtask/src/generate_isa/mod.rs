@@ -1,0 +1,115 @@
+//! Writes `rewave-isa`'s opcode tables.
+//!
+//! The disassembler tells which opcodes exist and how wide their operands are (`discover`). The
+//! assembler tells which forms, modifiers and constants each takes (`probe`). What neither shows
+//! follows from the mnemonic (`operands`, `effects`).
+
+mod discover;
+mod effects;
+mod operands;
+mod probe;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::{llvm, project_root};
+
+const PROCESSORS: [&str; 1] = ["gfx942"];
+const HEADER: &str = "// Written by `cargo xtask generate-isa`. Do not edit.\n\n";
+
+/// An opcode of one processor. The strings are identifiers of `rewave-isa`.
+struct Row {
+    name: String,
+    format: &'static str,
+    number: u32,
+    /// The operands as the disassembler printed them.
+    sample: Vec<String>,
+    definitions: Vec<Operand>,
+    sources: Vec<Operand>,
+    forms: Vec<&'static str>,
+}
+
+struct Operand {
+    field: &'static str,
+    accepts: &'static str,
+    ty: &'static str,
+    dwords: u32,
+}
+
+pub(crate) fn run() -> Result<()> {
+    llvm::require(&["llvm-mc-22"])?;
+    for (path, text) in generate()? {
+        std::fs::write(path, text)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
+    let folder = project_root().join("crates/rewave-isa/src/generated");
+    let mut files = Vec::new();
+    let mut opcodes = BTreeMap::new();
+    for cpu in PROCESSORS {
+        let mut rows = discover::opcodes(cpu)?;
+        rows.iter_mut().for_each(operands::assign);
+        probe::forms(cpu, &mut rows)?;
+        probe::modifiers_and_types(cpu, &mut rows)?;
+        files.push((folder.join(format!("{cpu}.rs")), numbering(&rows)));
+        for row in rows {
+            opcodes.entry(row.name.clone()).or_insert(row);
+        }
+    }
+    files.push((folder.join("opcode.rs"), signatures(&opcodes)));
+    Ok(files)
+}
+
+fn signatures(opcodes: &BTreeMap<String, Row>) -> String {
+    let list = |operands: &[Operand]| {
+        let each =
+            operands.iter().map(|o| format!("{} {} {} {}", o.field, o.accepts, o.ty, o.dwords));
+        each.collect::<Vec<_>>().join(", ")
+    };
+    let entries = opcodes.values().map(|row| {
+        let (definitions, sources) = (list(&row.definitions), list(&row.sources));
+        let signature = format!(
+            "({} [{definitions}] [{sources}] [{}])",
+            row.format,
+            effects::flags(row).join(" ")
+        );
+        match effects::twin(&row.name).filter(|twin| opcodes.contains_key(twin)) {
+            Some(twin) => (signature, format!("{} ~ {twin},", row.name)),
+            None => (signature, format!("{},", row.name)),
+        }
+    });
+    grouped("opcodes", entries)
+}
+
+fn numbering(rows: &[Row]) -> String {
+    let entry = |row: &Row| {
+        (format!("[{}]", row.forms.join(" ")), format!("{} = {},", row.name, row.number))
+    };
+    grouped("numbering", rows.iter().map(entry))
+}
+
+/// A macro call that lists, under each distinct heading, the entries that share it.
+fn grouped(name: &str, entries: impl Iterator<Item = (String, String)>) -> String {
+    let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (heading, entry) in entries {
+        let lines = groups.entry(heading).or_default();
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < 110 => *line = format!("{line} {entry}"),
+            _ => lines.push(entry),
+        }
+    }
+    let mut text = format!("{HEADER}crate::table::{name}! {{\n");
+    for (heading, lines) in groups {
+        let _ = writeln!(
+            text,
+            "    {heading}\n        {};",
+            lines.join("\n        ").trim_end_matches(',')
+        );
+    }
+    text + "}\n"
+}

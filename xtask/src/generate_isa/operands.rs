@@ -1,0 +1,183 @@
+//! Says which field holds each operand, and what may stand there.
+
+use super::{Operand, Row};
+
+/// A field and the kinds of operand that it accepts.
+type Role = (&'static str, &'static str);
+
+const SDST: Role = ("Sdst", "SCALAR");
+const SSRC0: Role = ("Src0", "SCALAR_SOURCE");
+const SSRC1: Role = ("Src1", "SCALAR_SOURCE");
+const IMM16: Role = ("Imm16", "IMMEDIATE");
+const LABEL: Role = ("Label", "IMMEDIATE");
+const IMM32: Role = ("Imm32", "IMMEDIATE");
+const VDST: Role = ("Vdst", "VGPR");
+const MASK_DST: Role = ("MaskDst", "SCALAR");
+const MASK_SRC: Role = ("MaskSrc", "SCALAR");
+const SRC: [Role; 3] = [("Src0", "SOURCE"), ("Src1", "SOURCE"), ("Src2", "SOURCE")];
+const LOADED: Role = ("Vdst", "VECTOR");
+const ADDR: Role = ("Addr", "VGPR");
+const DATA: [Role; 2] = [("Data0", "VECTOR"), ("Data1", "VECTOR")];
+
+pub(super) fn assign(row: &mut Row) {
+    let (definitions, mut roles) = match row.format {
+        "Sop1" | "Sop2" | "Sopc" | "Sopk" | "Sopp" => scalar(row),
+        "Smem" => scalar_memory(row),
+        "Vop1" | "Vop2" | "Vopc" | "Vop3" | "Vop3p" => vector(row),
+        "Ds" => data_share(row),
+        "Flat" | "Global" | "Scratch" => flat(row),
+        _ => buffer(row),
+    };
+    let mut widths: Vec<u32> = row.sample.iter().map(|text| dwords(text)).collect();
+    if roles.first() == Some(&("Vdst", "OPTIONAL_VECTOR")) {
+        widths.insert(0, if row.name.contains("cmpswap") { widths[1] / 2 } else { widths[1] });
+    }
+    roles.truncate(widths.len());
+    assert_eq!(roles.len(), widths.len(), "{} has an operand with no field", row.name);
+    let operands =
+        roles.into_iter().zip(widths).enumerate().map(|(index, ((field, accepts), dwords))| {
+            let dwords = match (field, row.format) {
+                ("MaskDst" | "MaskSrc", _) | ("Addr", "Global") => 2,
+                _ => dwords,
+            };
+            Operand {
+                field,
+                accepts,
+                ty: named_type(&row.name, field, index < definitions, dwords),
+                dwords,
+            }
+        });
+    let mut operands: Vec<Operand> = operands.collect();
+    row.sources = operands.split_off(definitions.min(operands.len()));
+    row.definitions = operands;
+}
+
+fn dwords(operand: &str) -> u32 {
+    let last = operand.strip_suffix(']').and_then(|range| range.split_once("[0:"));
+    last.and_then(|(_, last)| last.parse::<u32>().ok()).map_or(1, |last| last + 1)
+}
+
+/// The type that the mnemonic implies. Probing refines it for the sources of vector arithmetic.
+fn named_type(name: &str, field: &str, is_definition: bool, dwords: u32) -> &'static str {
+    let is_type = |word: &&str| {
+        word.len() > 1
+            && word.starts_with(['b', 'f', 'i', 'u'])
+            && word.ends_with(['2', '4', '6', '8'])
+    };
+    let first = name.split('_').find(is_type).unwrap_or_default();
+    let is_result = is_definition && field == "Vdst" && name.starts_with("v_");
+    let packed = name.starts_with("v_pk_") || name.starts_with("v_cvt_pk");
+    let reads_shorts = name.starts_with("v_")
+        && ["_b16", "_i16", "_u16"].iter().any(|suffix| name.ends_with(suffix))
+        && !["pk", "dot", "sad"].iter().any(|word| name.contains(word));
+    match (field, dwords) {
+        ("MaskDst" | "MaskSrc", _) => "Mask",
+        ("Src0" | "Src1", _) if reads_shorts => "B16",
+        ("Src2", _) if reads_shorts && first.ends_with("16") => "B16",
+        ("Imm16" | "Label", _) => "B16",
+        ("Imm32", _) if first == "f16" => "F16",
+        _ if is_result && first == "f64" => "F64",
+        _ if is_result && first == "f32" => "F32",
+        _ if is_result && first == "f16" => {
+            if packed {
+                "PackedF16"
+            } else {
+                "F16"
+            }
+        }
+        (_, 1) if is_result && first.ends_with("16") && !packed => "B16",
+        (_, 2) if name.contains("_i64") => "I64",
+        (_, 2) => "B64",
+        _ => "B32",
+    }
+}
+
+fn scalar(row: &Row) -> (usize, Vec<Role>) {
+    let name = row.name.as_str();
+    let branches = name.contains("branch") || name == "s_call_b64";
+    match (row.format, name) {
+        (_, "s_getpc_b64") => (1, vec![SDST]),
+        (_, "s_setpc_b64" | "s_rfe_b64" | "s_cbranch_join") => (0, vec![("Src0", "SCALAR")]),
+        (_, "s_movrels_b32" | "s_movrels_b64") => (1, vec![SDST, ("Src0", "SCALAR")]),
+        (_, "s_cbranch_g_fork") => (0, vec![("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
+        (_, "s_set_gpr_idx_on") => (0, vec![SSRC0, ("Imm4", "IMMEDIATE")]),
+        (_, "s_set_gpr_idx_mode") => (0, vec![("Imm4", "IMMEDIATE")]),
+        (_, "s_setreg_b32") => (0, vec![IMM16, SDST]),
+        (_, "s_setreg_imm32_b32") => (0, vec![IMM16, IMM32]),
+        (_, "s_rfe_restore_b64" | "s_set_gpr_idx_idx") | ("Sopc", _) => (0, vec![SSRC0, SSRC1]),
+        ("Sopp", _) => (0, vec![if branches { LABEL } else { IMM16 }]),
+        ("Sopk", _) => {
+            let writes = !name.contains("cmpk") && !name.contains("fork");
+            (usize::from(writes), vec![SDST, if branches { LABEL } else { IMM16 }])
+        }
+        _ => (1, vec![SDST, SSRC0, SSRC1]),
+    }
+}
+
+fn scalar_memory(row: &Row) -> (usize, Vec<Role>) {
+    let mut roles = vec![("Sbase", "SCALAR"), ("Soffset", "OPTIONAL_SCALAR")];
+    if row.name.contains("probe") {
+        roles.insert(0, ("Imm7", "IMMEDIATE"));
+    } else if !row.name.contains("dcache") {
+        roles.insert(0, ("Sdata", "SCALAR"));
+    }
+    (usize::from(row.name.contains("load") || row.name.contains("time")), roles)
+}
+
+fn vector(row: &Row) -> (usize, Vec<Role>) {
+    let name = row.name.as_str();
+    let [src0, src1, src2] = SRC;
+    let matrix = |last| (1, vec![LOADED, ("Src0", "VECTOR"), ("Src1", "VECTOR"), ("Src2", last)]);
+    match name {
+        "v_readfirstlane_b32" | "v_readlane_b32" => {
+            (1, vec![("Vdst", "SCALAR"), ("Src0", "VGPR"), ("Src1", "SCALAR_INLINE")])
+        }
+        "v_writelane_b32" => (1, vec![VDST, ("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
+        "v_swap_b32" => (2, vec![VDST, ("Src0", "VGPR")]),
+        "v_accvgpr_mov_b32" => (1, vec![("Vdst", "AGPR"), ("Src0", "AGPR")]),
+        "v_accvgpr_read_b32" => (1, vec![VDST, ("Src0", "AGPR")]),
+        "v_accvgpr_write_b32" => (1, vec![("Vdst", "AGPR"), src0]),
+        "v_mqsad_u32_u8" => (1, vec![VDST, src0, src1, ("Src2", "VGPR")]),
+        "v_cndmask_b32" => (1, vec![VDST, src0, src1, MASK_SRC]),
+        _ if name.contains("mk_f") => (1, vec![VDST, src0, IMM32, src1]),
+        _ if name.contains("ak_f") => (1, vec![VDST, src0, src1, IMM32]),
+        _ if name.starts_with("v_mfma") => matrix("VECTOR_INLINE"),
+        _ if name.starts_with("v_smfmac") => matrix("VGPR"),
+        _ if row.format == "Vopc" => (1, vec![MASK_DST, src0, src1]),
+        _ if name.contains("_co_") => (2, vec![VDST, MASK_DST, src0, src1, MASK_SRC]),
+        _ if row.sample.len() == 5 => (2, vec![VDST, MASK_DST, src0, src1, src2]),
+        _ => (1, vec![VDST, src0, src1, src2]),
+    }
+}
+
+fn data_share(row: &Row) -> (usize, Vec<Role>) {
+    let has = |words: &[&str]| words.iter().any(|word| row.name.contains(word));
+    let returns = has(&["rtn", "read", "swizzle", "permute", "consume", "append"]);
+    let mut roles = Vec::from_iter(returns.then_some(LOADED));
+    roles.extend((!has(&["addtid"])).then_some(ADDR));
+    roles.extend(DATA);
+    (usize::from(returns), roles)
+}
+
+fn flat(row: &Row) -> (usize, Vec<Role>) {
+    let addr = if row.format == "Scratch" { ("Addr", "OPTIONAL_VGPR") } else { ADDR };
+    let saddr = ("Saddr", "OPTIONAL_SCALAR");
+    match &row.name {
+        name if name.contains("atomic") => {
+            (1, vec![("Vdst", "OPTIONAL_VECTOR"), addr, DATA[0], saddr])
+        }
+        name if name.contains("store") => (0, vec![addr, DATA[0], saddr]),
+        name if name.contains("_lds_") => (0, vec![addr, saddr]),
+        _ => (1, vec![LOADED, addr, saddr]),
+    }
+}
+
+fn buffer(row: &Row) -> (usize, Vec<Role>) {
+    let may_write_lds = ["ubyte", "sbyte", "ushort", "sshort", "dword", "format_x"]
+        .iter()
+        .any(|what| row.name.strip_prefix("buffer_load_") == Some(what));
+    let data = if may_write_lds { ("Data0", "OPTIONAL_VECTOR") } else { DATA[0] };
+    let roles =
+        vec![data, ("Addr", "OPTIONAL_VGPR"), ("Sbase", "SCALAR"), ("Soffset", "SCALAR_INLINE")];
+    (usize::from(row.name.contains("load")), roles)
+}

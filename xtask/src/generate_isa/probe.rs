@@ -1,0 +1,143 @@
+//! Asks the assembler which forms, modifiers and constants each vector opcode takes.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::Row;
+use crate::llvm;
+
+/// The encodings of the probes that assembled, by row, name of the probe and source.
+type Answers = HashMap<(usize, &'static str, usize), Vec<u8>>;
+
+#[derive(Default)]
+struct Probes {
+    keys: Vec<(usize, &'static str, usize)>,
+    lines: Vec<String>,
+}
+
+impl Probes {
+    fn add(&mut self, key: (usize, &'static str, usize), line: String) {
+        self.keys.push(key);
+        self.lines.push(line);
+    }
+
+    fn ask(self, cpu: &str) -> Result<Answers> {
+        let answers = self.keys.into_iter().zip(llvm::assemble(cpu, &self.lines)?);
+        Ok(answers.filter_map(|(key, listed)| Some((key, listed?.bytes))).collect())
+    }
+}
+
+pub(super) fn forms(cpu: &str, rows: &mut [Row]) -> Result<()> {
+    const FORMS: [(&str, &str, &str); 3] =
+        [("E64", "_e64", ""), ("SDWA", "_sdwa", ""), ("DPP", "_dpp", "row_newbcast:1")];
+    let mut probes = Probes::default();
+    for (index, row) in rows.iter().enumerate() {
+        if matches!(row.format, "Vop1" | "Vop2" | "Vopc") {
+            for (form, suffix, control) in FORMS {
+                probes.add(
+                    (index, form, 0),
+                    format!("{}{suffix} {} {control}", row.name, row.sample.join(", ")),
+                );
+            }
+        }
+    }
+    let answers = probes.ask(cpu)?;
+    for (index, row) in rows.iter_mut().enumerate() {
+        let exists = |form: &&'static str| {
+            answers.get(&(index, *form, 0)).is_some_and(|bytes| bytes.len() == 8)
+        };
+        row.forms.extend(FORMS.iter().map(|form| form.0).filter(exists));
+    }
+    Ok(())
+}
+
+/// Spellings that give the inline constant beside them for just some types.
+const HALF: (&str, &str) = ("0x3800", "0.5");
+const SHORT: (&str, &str) = ("0xffff", "-1");
+const DOUBLE: (&str, &str) = ("0x3fe0000000000000", "0.5");
+
+pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
+    let mut probes = Probes::default();
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.format.starts_with("Vop")) {
+        let suffix = if row.forms.contains(&"E64") { "_e64" } else { "" };
+        let line = |operands: &[String], modifier: &str| {
+            format!("{}{suffix} {} {modifier}", row.name, operands.join(", "))
+        };
+        let bit = |set: usize, len: usize| {
+            (0..len).map(|i| if i == set { "1" } else { "0" }).collect::<Vec<_>>().join(",")
+        };
+        probes.add((index, "CLAMP", 0), line(&row.sample, "clamp"));
+        probes.add((index, "OMOD", 0), line(&row.sample, "mul:2"));
+        let count = row.sources.len();
+        let selectors = count + usize::from(row.format != "Vop3p");
+        probes.add(
+            (index, "OP_SEL", 0),
+            line(&row.sample, &format!("op_sel:[{}]", bit(selectors.saturating_sub(1), selectors))),
+        );
+        for source in 0..count {
+            let at = row.definitions.len() + source;
+            let with = |text: String| {
+                let mut operands = row.sample.clone();
+                operands[at] = text;
+                line(&operands, "")
+            };
+            probes.add((index, "NEG", source), with(format!("-{}", row.sample[at])));
+            probes.add(
+                (index, "NEG", source),
+                line(&row.sample, &format!("neg_lo:[{}]", bit(source, count))),
+            );
+            probes.add((index, "ABS", 0), with(format!("|{}|", row.sample[at])));
+            for constant in [HALF.0, HALF.1, SHORT.0, SHORT.1, DOUBLE.0] {
+                probes.add((index, constant, source), with(constant.into()));
+            }
+        }
+    }
+    let answers = probes.ask(cpu)?;
+    for (index, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.format.starts_with("Vop"))
+    {
+        let takes = |probe, source| answers.contains_key(&(index, probe, source));
+        let is_inline = |(bits, inline), source| {
+            takes(bits, source)
+                && answers.get(&(index, bits, source)) == answers.get(&(index, inline, source))
+        };
+        row.forms
+            .extend(["ABS", "CLAMP", "OMOD", "OP_SEL"].into_iter().filter(|form| takes(*form, 0)));
+        let has_literal = row.sources.iter().any(|source| source.field == "Imm32");
+        for (source, operand) in row.sources.iter_mut().enumerate() {
+            let negates = takes("NEG", source) && !has_literal;
+            if negates {
+                row.forms.push(["NEG0", "NEG1", "NEG2"][source]);
+            }
+            operand.ty = match operand.field {
+                "MaskSrc" => continue,
+                _ if has_literal => {
+                    if row.name.ends_with("f16") {
+                        "F16"
+                    } else {
+                        "F32"
+                    }
+                }
+                _ if is_inline(HALF, source) => {
+                    if is_inline(SHORT, source) {
+                        "F16"
+                    } else {
+                        "PackedF16"
+                    }
+                }
+                _ if operand.ty == "B16" => continue,
+                _ if row.name.starts_with("v_mfma_f64") => "F64",
+                _ if operand.dwords == 2 && is_inline(DOUBLE, source) => {
+                    if negates {
+                        "F64"
+                    } else {
+                        operand.ty
+                    }
+                }
+                _ if negates && row.name.contains("f32") => "F32",
+                _ => "B32",
+            };
+        }
+    }
+    Ok(())
+}
