@@ -10,8 +10,11 @@ mod info;
 mod inst;
 pub mod kernel;
 mod reg;
+mod shrink;
+mod syntax;
 mod table;
 pub mod target;
+mod waitcnt;
 
 pub use constant::{is_inline_constant, literal_for, literal_value};
 pub use encoding::{DecodeError, EncodeError, Encoded, decode, encode};
@@ -21,5 +24,8 @@ pub use inst::{
     Dpp, Encoding, Inst, MAX_OPERANDS, Modifiers, Omod, Operand, Sdwa, SdwaSelect, SdwaUnused,
 };
 pub use reg::Reg;
+pub use shrink::shrink;
+pub use syntax::{ParseError, Parsed, Printed, parse};
 pub use table::Forms;
 pub use target::Target;
+pub use waitcnt::Waitcnt;

@@ -1,0 +1,227 @@
+//! The symbolic spellings of immediate fields: `vmcnt(0)`, `hwreg(...)`, `swizzle(...)` and such.
+
+use std::fmt;
+
+use super::operand::{call, integer};
+use crate::{Opcode, Target, Waitcnt};
+
+const HARDWARE_REGISTERS: [(&str, u32); 17] = [
+    ("HW_REG_MODE", 1),
+    ("HW_REG_STATUS", 2),
+    ("HW_REG_TRAPSTS", 3),
+    ("HW_REG_HW_ID", 4),
+    ("HW_REG_GPR_ALLOC", 5),
+    ("HW_REG_LDS_ALLOC", 6),
+    ("HW_REG_IB_STS", 7),
+    ("HW_REG_SH_MEM_BASES", 15),
+    ("HW_REG_TBA_LO", 16),
+    ("HW_REG_TBA_HI", 17),
+    ("HW_REG_TMA_LO", 18),
+    ("HW_REG_TMA_HI", 19),
+    ("HW_REG_XCC_ID", 20),
+    ("HW_REG_SQ_PERF_SNAPSHOT_DATA", 21),
+    ("HW_REG_SQ_PERF_SNAPSHOT_DATA1", 22),
+    ("HW_REG_SQ_PERF_SNAPSHOT_PC_LO", 23),
+    ("HW_REG_SQ_PERF_SNAPSHOT_PC_HI", 24),
+];
+
+/// Messages, and the operations of those that have some.
+const MESSAGES: [(&str, u32); 18] = [
+    ("MSG_INTERRUPT", 1),
+    ("MSG_GS", 2),
+    ("MSG_GS_DONE", 3),
+    ("MSG_SAVEWAVE", 4),
+    ("MSG_STALL_WAVE_GEN", 5),
+    ("MSG_HALT_WAVES", 6),
+    ("MSG_ORDERED_PS_DONE", 7),
+    ("MSG_EARLY_PRIM_DEALLOC", 8),
+    ("MSG_GS_ALLOC_REQ", 9),
+    ("MSG_GET_DOORBELL", 10),
+    ("MSG_SYSMSG", 15),
+    ("GS_OP_NOP", 0),
+    ("GS_OP_CUT", 1),
+    ("GS_OP_EMIT", 2),
+    ("GS_OP_EMIT_CUT", 3),
+    ("SYSMSG_OP_ECC_ERR_INTERRUPT", 1),
+    ("SYSMSG_OP_REG_RD", 2),
+    ("SYSMSG_OP_TTRACE_PC", 4),
+];
+
+const INDEXED_OPERANDS: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];
+
+const DATA_FORMATS: [&str; 16] = [
+    "INVALID",
+    "8",
+    "16",
+    "8_8",
+    "32",
+    "16_16",
+    "10_11_11",
+    "11_11_10",
+    "10_10_10_2",
+    "2_10_10_10",
+    "8_8_8_8",
+    "32_32",
+    "16_16_16_16",
+    "32_32_32",
+    "32_32_32_32",
+    "RESERVED_15",
+];
+const NUMBER_FORMATS: [&str; 8] =
+    ["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "RESERVED_6", "FLOAT"];
+
+pub(super) fn print(
+    f: &mut fmt::Formatter<'_>,
+    target: Target,
+    opcode: Opcode,
+    bits: u16,
+) -> fmt::Result {
+    match opcode {
+        Opcode::s_waitcnt => {
+            let wait = Waitcnt::from_bits(target, bits);
+            if wait == Waitcnt::NONE || wait.to_bits(target) != bits {
+                return write!(f, "{bits:#x}");
+            }
+            let counters = [("vmcnt", wait.vm), ("expcnt", wait.exp), ("lgkmcnt", wait.lgkm)];
+            let mut waited = counters.iter().filter(|&&(_, count)| count != u8::MAX).enumerate();
+            waited.try_for_each(|(i, (name, count))| {
+                write!(f, "{}{name}({count})", if i > 0 { " " } else { "" })
+            })
+        }
+        Opcode::s_getreg_b32 | Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => {
+            let (id, offset, size) = (u32::from(bits & 63), bits >> 6 & 31, (bits >> 11) + 1);
+            match HARDWARE_REGISTERS.iter().find(|&&(_, known)| known == id) {
+                Some((name, _)) => write!(f, "hwreg({name}, {offset}, {size})"),
+                None => write!(f, "hwreg({id}, {offset}, {size})"),
+            }
+        }
+        _ if bits <= 64 || opcode.is(crate::Flags::BRANCH) => write!(f, "{bits}"),
+        _ => write!(f, "{bits:#x}"),
+    }
+}
+
+/// An argument given by name or as a number below `limit`.
+fn argument(text: &str, names: &[(&str, u32)], limit: u32) -> Option<u32> {
+    let named = names.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
+    named.or_else(|| u32::try_from(integer(text)?).ok()).filter(|&value| value < limit)
+}
+
+fn arguments(list: &str) -> Vec<&str> {
+    list.split(',').map(str::trim).filter(|argument| !argument.is_empty()).collect()
+}
+
+/// `hwreg(...)`, `sendmsg(...)` or `gpr_idx(...)`.
+pub(super) fn parse(text: &str) -> Option<u32> {
+    if let Some(list) = call(text, "hwreg") {
+        let (id, offset, size) = match arguments(list)[..] {
+            [id] => (id, "0", "32"),
+            [id, offset, size] => (id, offset, size),
+            _ => return None,
+        };
+        let size = argument(size, &[], 33)?.checked_sub(1)?;
+        return Some(
+            argument(id, &HARDWARE_REGISTERS, 64)? | argument(offset, &[], 32)? << 6 | size << 11,
+        );
+    }
+    if let Some(list) = call(text, "sendmsg") {
+        let given = Some(arguments(list)).filter(|given| (1..=3).contains(&given.len()))?;
+        let mut fields = given.iter().zip([(0, 16), (4, 8), (8, 4)]);
+        return fields.try_fold(0, |bits, (text, (shift, limit))| {
+            Some(bits | argument(text, &MESSAGES, limit)? << shift)
+        });
+    }
+    let modes = arguments(call(text, "gpr_idx")?);
+    modes.iter().try_fold(0, |bits, mode| {
+        Some(bits | 1 << INDEXED_OPERANDS.iter().position(|known| known == mode)?)
+    })
+}
+
+/// Adds a counter such as `vmcnt(1)` to a wait.
+pub(super) fn parse_counter(target: Target, text: &str, wait: &mut Waitcnt) -> Option<()> {
+    let (name, count) = text.strip_suffix(')')?.split_once('(')?;
+    let (name, saturates) =
+        name.trim().strip_suffix("_sat").map_or((name.trim(), false), |name| (name, true));
+    let limits = Waitcnt::limits(target);
+    let (field, limit) = match name {
+        "vmcnt" => (&mut wait.vm, limits.vm),
+        "expcnt" => (&mut wait.exp, limits.exp),
+        "lgkmcnt" => (&mut wait.lgkm, limits.lgkm),
+        _ => return None,
+    };
+    let count =
+        argument(count.trim(), &[], if saturates { u32::MAX } else { u32::from(limit) + 1 })?;
+    *field = count.min(limit.into()) as u8;
+    Some(())
+}
+
+/// The offset of `ds_swizzle_b32`.
+pub(super) fn parse_swizzle(text: &str) -> Option<u32> {
+    let number = |text: &str, limit| argument(text, &[], limit);
+    let group = |text: &str| number(text, 33).filter(|size| size.is_power_of_two());
+    let bitmask = |and: u32, or: u32, xor: u32| and | or << 5 | xor << 10;
+    match arguments(call(text, "swizzle")?)[..] {
+        ["QUAD_PERM", a, b, c, d] => Some(0x8000 | quad_perm([a, b, c, d])?),
+        ["SWAP", size] => Some(bitmask(31, 0, group(size).filter(|&size| size < 32)?)),
+        ["REVERSE", size] => Some(bitmask(31, 0, group(size)? - 1)),
+        ["BROADCAST", size, lane] => {
+            Some(bitmask(32 - group(size)?, number(lane, group(size)?)?, 0))
+        }
+        ["FFT", pattern] => Some(0xe000 | number(pattern, 32)?),
+        ["ROTATE", direction, size] => {
+            Some(0xc000 | number(direction, 2)? << 10 | number(size, 32)? << 5)
+        }
+        ["BITMASK_PERM", mask] => {
+            let mask = mask.strip_prefix('"')?.strip_suffix('"').filter(|mask| mask.len() == 5)?;
+            mask.bytes().try_fold(0, |bits, letter| {
+                let bit = match letter {
+                    b'0' => 0,
+                    b'1' => bitmask(0, 1, 0),
+                    b'p' => bitmask(1, 0, 0),
+                    b'i' => bitmask(1, 0, 1),
+                    _ => return None,
+                };
+                Some(bits << 1 | bit)
+            })
+        }
+        _ => None,
+    }
+}
+
+fn quad_perm(lanes: [&str; 4]) -> Option<u32> {
+    lanes.iter().rev().try_fold(0, |bits, lane| Some(bits << 2 | argument(lane, &[], 4)?))
+}
+
+fn bracketed(text: &str) -> Option<Vec<&str>> {
+    Some(arguments(text.strip_prefix('[')?.strip_suffix(']')?))
+}
+
+pub(super) fn parse_quad_perm(text: &str) -> Option<u32> {
+    quad_perm(bracketed(text)?.try_into().ok()?)
+}
+
+/// A list such as `[0,1,1]`, whose entries set the given bits of `mask`.
+pub(super) fn parse_bit_list(text: &str, bits: &[u8], mask: u8) -> Option<u8> {
+    let entries = bracketed(text)?;
+    let fits = entries.iter().skip(bits.len()).all(|entry| *entry == "0");
+    let set = |mask: u8, (entry, bit): (&&str, &u8)| {
+        Some(mask & !(1 << bit) | (argument(entry, &[], 2)? as u8) << bit)
+    };
+    entries.iter().zip(bits).try_fold(mask, set).filter(|_| fits)
+}
+
+pub(super) fn parse_buffer_format(text: &str) -> Option<u8> {
+    let Some(names) = bracketed(text) else {
+        return argument(text, &[], 128).map(|format| format as u8);
+    };
+    let index = |table: &[&str], name: &str| {
+        table.iter().position(|known| *known == name).map(|index| index as u8)
+    };
+    names.iter().try_fold(super::DEFAULT_BUFFER_FORMAT, |format, name| {
+        match name.strip_prefix("BUF_DATA_FORMAT_") {
+            Some(name) => Some(format & !15 | index(&DATA_FORMATS, name)?),
+            None => Some(
+                format & 15 | index(&NUMBER_FORMATS, name.strip_prefix("BUF_NUM_FORMAT_")?)? << 4,
+            ),
+        }
+    })
+}

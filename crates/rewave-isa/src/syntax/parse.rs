@@ -1,0 +1,394 @@
+//! Text to an instruction.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::operand::{call, constant, integer, register};
+use super::{
+    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, op_sel_bits, selects_destination,
+};
+use crate::{
+    Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
+    OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parsed<'a> {
+    pub inst: Inst,
+    /// A label or other expression that the caller must resolve, and the operand that it stands
+    /// for. That operand is zero: a `Const` in a branch, otherwise a `Literal`.
+    pub expression: Option<(usize, &'a str)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    pub message: String,
+    /// Bytes of the parsed text.
+    pub span: Range<usize>,
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+/// Parses one instruction, without a label or a comment. The result can be [encoded](encode); if
+/// the mnemonic names no encoding, it has the shortest that fits.
+pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
+    let error = |part: &str, message: String| {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        ParseError { message, span: start..start + part.len() }
+    };
+    let line = text.trim();
+    let (mnemonic, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    let (opcode, encoding) = opcode_and_encoding(mnemonic)
+        .filter(|&(opcode, _)| target.forms(opcode).is_some())
+        .ok_or_else(|| {
+            error(mnemonic, format!("`{mnemonic}` is no instruction of {}", target.name()))
+        })?;
+
+    let mut parser = Parser {
+        target,
+        inst: Inst::bare(opcode),
+        encoding,
+        expression: None,
+        modifiers_seen: Vec::new(),
+    };
+    parser.inst.modifiers.sc0 = false;
+    parser
+        .words(&split_words(rest))
+        .map_err(|(word, message)| error(word.unwrap_or(line), message))?;
+    parser
+        .choose_encoding()
+        .map_err(|problem| error(line, format!("cannot encode `{opcode}`: {problem}")))?;
+    Ok(Parsed { inst: parser.inst, expression: parser.expression })
+}
+
+fn opcode_and_encoding(mnemonic: &str) -> Option<(Opcode, Option<Encoding>)> {
+    const SUFFIXES: [(&str, Encoding); 4] = [
+        ("_e32", Encoding::Base),
+        ("_e64", Encoding::E64),
+        ("_sdwa", Encoding::Sdwa),
+        ("_dpp", Encoding::Dpp),
+    ];
+    let mnemonic = mnemonic.to_ascii_lowercase();
+    let suffixed = SUFFIXES
+        .iter()
+        .find_map(|&(suffix, encoding)| Some((mnemonic.strip_suffix(suffix)?, Some(encoding))));
+    let (name, encoding) = suffixed.unwrap_or((&mnemonic, None));
+    let opcode = match name {
+        "v_accvgpr_read" => Opcode::v_accvgpr_read_b32,
+        "v_accvgpr_write" => Opcode::v_accvgpr_write_b32,
+        _ => Opcode::from_name(name)?,
+    };
+    let is_own_format =
+        encoding == Some(Encoding::E64) && matches!(opcode.format(), Format::Vop3 | Format::Vop3p);
+    Some((opcode, if is_own_format { Some(Encoding::Base) } else { encoding }))
+}
+
+/// Splits at commas and spaces, except inside brackets and quotes and around an operator.
+fn split_words(text: &str) -> Vec<&str> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let (mut depth, mut quoted, mut escaped, mut open, mut after_comma) =
+        (0u32, false, false, false, true);
+    for (at, c) in text.char_indices() {
+        if depth == 0 && !quoted && (c == ',' || c == '&' || c.is_whitespace()) {
+            after_comma |= c == ',';
+            open = false;
+            continue;
+        }
+        match c {
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            '"' => quoted = !quoted,
+            '(' | '[' if !quoted => depth += 1,
+            ')' | ']' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let joins = |last: &Range<usize>| {
+            open || !after_comma
+                && (matches!(c, ':' | '+' | '(') || text[last.clone()].ends_with([':', '+', '-']))
+        };
+        match words.last_mut() {
+            Some(last) if joins(last) => last.end = at + c.len_utf8(),
+            _ => words.push(at..at + c.len_utf8()),
+        }
+        (open, after_comma) = (true, false);
+    }
+    words.into_iter().map(|range| &text[range]).collect()
+}
+
+/// A message, and the word that it is about.
+type Problem<'a> = (Option<&'a str>, String);
+
+struct Parser<'a> {
+    target: Target,
+    inst: Inst,
+    encoding: Option<Encoding>,
+    expression: Option<(usize, &'a str)>,
+    modifiers_seen: Vec<&'a str>,
+}
+
+const FLAGS: [&str; 12] = [
+    "clamp",
+    "sc0",
+    "sc1",
+    "nt",
+    "glc",
+    "slc",
+    "offen",
+    "idxen",
+    "lds",
+    "gds",
+    "row_mirror",
+    "row_half_mirror",
+];
+
+fn is_modifier(word: &str) -> bool {
+    let is_name =
+        |name: &str| name.trim_end().bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+    FLAGS.contains(&word) || word.split_once(':').is_some_and(|(name, _)| is_name(name))
+}
+
+impl<'a> Parser<'a> {
+    fn words(&mut self, words: &[&'a str]) -> Result<(), Problem<'a>> {
+        let opcode = self.inst.opcode;
+        if opcode == Opcode::s_waitcnt && words.first().is_some_and(|word| integer(word).is_none())
+        {
+            let mut wait = Waitcnt::NONE;
+            for &word in words {
+                immediates::parse_counter(self.target, word, &mut wait).ok_or_else(|| {
+                    (Some(word), format!("`{word}` is no counter with a count in range"))
+                })?;
+            }
+            self.inst.operands.push(Operand::Const(wait.to_bits(self.target).into()));
+            return Ok(());
+        }
+        let (operands, modifiers) =
+            words.split_at(words.iter().position(|word| is_modifier(word)).unwrap_or(words.len()));
+        if opcode.format() == Format::Mtbuf {
+            self.inst.modifiers.format = DEFAULT_BUFFER_FORMAT;
+        }
+        for &word in modifiers {
+            let (name, value) = word
+                .split_once(':')
+                .map_or((word, ""), |(name, value)| (name.trim(), value.trim()));
+            if self.modifiers_seen.contains(&name) {
+                return Err((Some(word), format!("`{name}` is given twice")));
+            }
+            self.modifier(name, value)
+                .ok_or_else(|| (Some(word), format!("`{word}` is no valid modifier")))?;
+            self.modifiers_seen.push(name);
+        }
+        self.operands(operands)
+    }
+
+    fn operands(&mut self, words: &[&'a str]) -> Result<(), Problem<'a>> {
+        let info = self.inst.opcode.info();
+        let mut expected = info.operands;
+        let first_is_optional =
+            expected.first().is_some_and(|first| first.accepts == Accepts::OPTIONAL_VECTOR);
+        if first_is_optional && words.len() + 1 == expected.len() {
+            self.inst.operands.push(Operand::Off);
+            expected = &expected[1..];
+        }
+        if words.len() != expected.len() {
+            let message =
+                format!("`{}` takes {} operands, not {}", info.name, expected.len(), words.len());
+            return Err((words.get(expected.len()).copied(), message));
+        }
+        for (&word, about) in words.iter().zip(expected) {
+            let operand = self
+                .operand(word, about)
+                .ok_or_else(|| (Some(word), format!("`{word}` is no valid operand here")))?;
+            self.inst.operands.push(operand);
+        }
+        Ok(())
+    }
+
+    fn operand(&mut self, word: &'a str, about: &OperandInfo) -> Option<Operand> {
+        let index = self.inst.operands.len();
+        let text = match index.checked_sub(self.inst.opcode.info().definitions.into()) {
+            Some(source) if self.inst.opcode.format().is_valu() => {
+                self.source_modifiers(word, source)
+            }
+            _ => word,
+        };
+        if self.inst.opcode.format() == Format::Smem && about.field == Field::Soffset {
+            let has_offset = self.modifiers_seen.contains(&"offset");
+            match integer(text) {
+                Some(offset) if !has_offset => {
+                    self.inst.modifiers.offset = offset.try_into().ok()?;
+                    return Some(Operand::Off);
+                }
+                _ => self.inst.modifiers.no_offset = !has_offset,
+            }
+        }
+        if text == "off" {
+            return Some(Operand::Off);
+        }
+        if let Some(reg) = register(text, about.dwords) {
+            return Some(reg.into());
+        }
+        if about.accepts == Accepts::IMMEDIATE && about.field != Field::Imm32 {
+            let value = immediates::parse(text).map(i64::from).or_else(|| integer(text));
+            let bits = value
+                .map(|value| crate::constant::narrow(value as u64, 16).unwrap_or(value as u64));
+            if bits.is_some() || about.field != Field::Label {
+                return bits.map(Operand::Const);
+            }
+        }
+        constant(text, about.ty).or_else(|| {
+            let is_register = text.contains('[')
+                || text.strip_prefix(['v', 's', 'a']).is_some_and(|n| n.parse::<u32>().is_ok());
+            let is_number = text.bytes().all(|c| c.is_ascii_hexdigit() || b"x.-".contains(&c))
+                && text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+            if self.expression.is_some()
+                || !text.contains('"') && is_register
+                || is_number && about.field != Field::Label
+            {
+                return None;
+            }
+            self.expression = Some((index, text));
+            Some(if about.field == Field::Label { Operand::Const(0) } else { Operand::Literal(0) })
+        })
+    }
+
+    /// Takes `-`, `|...|` and their like off a source.
+    fn source_modifiers(&mut self, mut text: &'a str, source: usize) -> &'a str {
+        let m = &mut self.inst.modifiers;
+        let negates_more_than_a_number =
+            |rest: &&str| !rest.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        if let Some(rest) =
+            call(text, "neg").or(text.strip_prefix('-').filter(negates_more_than_a_number))
+        {
+            (text, m.neg) = (rest, m.neg | 1 << source);
+        }
+        if let Some(rest) =
+            call(text, "abs").or(text.strip_prefix('|').and_then(|rest| rest.strip_suffix('|')))
+        {
+            (text, m.abs) = (rest, m.abs | 1 << source);
+        }
+        if let Some(rest) = call(text, "sext") {
+            (text, m.sdwa.sext) = (rest, m.sdwa.sext | 1 << source);
+            self.encoding.get_or_insert(Encoding::Sdwa);
+        }
+        text
+    }
+
+    fn modifier(&mut self, name: &str, value: &str) -> Option<()> {
+        let opcode = self.inst.opcode;
+        let m = &mut self.inst.modifiers;
+        let byte = || u8::try_from(integer(value)?).ok();
+        let sources = |mask| immediates::parse_bit_list(value, &[0, 1, 2], mask);
+        let select = || {
+            SDWA_SELECTS
+                .iter()
+                .position(|known| *known == value)
+                .map(|index| SdwaSelect::ALL[index])
+        };
+        match (name, value) {
+            ("clamp", "") => m.clamp = true,
+            ("sc0" | "glc", "") => m.sc0 = true,
+            ("sc1", "") => m.sc1 = true,
+            ("nt" | "slc", "") => m.nt = true,
+            ("offen", "") => m.offen = true,
+            ("idxen", "") => m.idxen = true,
+            ("lds", "") => m.lds = true,
+            ("gds", "") => m.gds = true,
+            ("mul" | "div", "1") => {}
+            ("mul", "2") => m.omod = Omod::Mul2,
+            ("mul", "4") => m.omod = Omod::Mul4,
+            ("div", "2") => m.omod = Omod::Div2,
+            ("offset", _) if !opcode.is(Flags::TWO_OFFSETS) => {
+                m.offset = immediates::parse_swizzle(value)
+                    .map(i64::from)
+                    .or_else(|| integer(value))?
+                    .try_into()
+                    .ok()?;
+            }
+            ("offset0", _) if opcode.is(Flags::TWO_OFFSETS) => m.offset = byte()?.into(),
+            ("offset1", _) => m.offset1 = byte()?,
+            ("format", _) => m.format = immediates::parse_buffer_format(value)?,
+            ("op_sel", _) => m.op_sel = immediates::parse_bit_list(value, op_sel_bits(opcode), 0)?,
+            ("op_sel_hi", _) => m.op_sel_hi = sources(0)?,
+            ("neg_lo", _) => m.neg = sources(0)?,
+            ("neg_hi", _) => m.neg_hi = sources(0)?,
+            ("neg", _) => m.blgp = sources(0)?,
+            ("cbsz", _) => m.cbsz = byte()?,
+            ("abid", _) => m.abid = byte()?,
+            ("blgp", _) => m.blgp = byte()?,
+            ("dst_sel", _) => m.sdwa.dst_sel = select()?,
+            ("src0_sel", _) => m.sdwa.src_sel[0] = select()?,
+            ("src1_sel", _) => m.sdwa.src_sel[1] = select()?,
+            ("dst_unused", _) => {
+                m.sdwa.dst_unused =
+                    SdwaUnused::ALL[SDWA_UNUSED.iter().position(|known| *known == value)?]
+            }
+            ("row_mask", _) => m.dpp.row_mask = byte()?,
+            ("bank_mask", _) => m.dpp.bank_mask = byte()?,
+            // Either value sets the bit.
+            ("bound_ctrl", "0" | "1") => m.dpp.bound_ctrl = true,
+            _ => {
+                m.dpp.ctrl = dpp_control(name, value)?;
+                self.encoding.get_or_insert(Encoding::Dpp);
+            }
+        }
+        if name.ends_with("_sel") && name != "op_sel" || name == "dst_unused" {
+            self.encoding.get_or_insert(Encoding::Sdwa);
+        }
+        Some(())
+    }
+
+    fn choose_encoding(&mut self) -> Result<(), crate::EncodeError> {
+        self.fill_defaults();
+        let has_e64 = self.inst.opcode.is(Flags::HAS_E64);
+        self.inst.encoding = self.encoding.unwrap_or(Encoding::Base);
+        encode(self.target, &self.inst).map(drop).or_else(|problem| {
+            if self.encoding.is_some() || !has_e64 {
+                return Err(problem);
+            }
+            self.inst.encoding = Encoding::E64;
+            encode(self.target, &self.inst).map(drop)
+        })
+    }
+
+    /// The modifiers that are not zero when they are left out.
+    fn fill_defaults(&mut self) {
+        let opcode = self.inst.opcode;
+        self.inst.modifiers.op_sel_hi |= self.inst.idle_op_sel_hi(self.target);
+        let absent = |name| !self.modifiers_seen.contains(&name);
+        let Modifiers { sdwa, dpp, gds, .. } = &mut self.inst.modifiers;
+        match self.encoding {
+            Some(Encoding::Sdwa)
+                if absent("dst_unused")
+                    && selects_destination(opcode)
+                    && !self.inst.operands.is_empty() =>
+            {
+                sdwa.dst_unused = SdwaUnused::Preserve;
+            }
+            Some(Encoding::Dpp) => {
+                dpp.row_mask |= if absent("row_mask") { 15 } else { 0 };
+                dpp.bank_mask |= if absent("bank_mask") { 15 } else { 0 };
+            }
+            _ => *gds |= opcode.name().starts_with("ds_gws_"),
+        }
+    }
+}
+
+fn dpp_control(name: &str, value: &str) -> Option<u16> {
+    if name == "quad_perm" {
+        return immediates::parse_quad_perm(value).map(|ctrl| ctrl as u16);
+    }
+    Dpp::PATTERNS.iter().filter(|pattern| pattern.0 == name).find_map(|(_, controls, first)| {
+        let step = match first {
+            Some(first) => u16::try_from(integer(value)?).ok()?.checked_sub(*first)?,
+            None if value.is_empty() => 0,
+            None => return None,
+        };
+        controls.start().checked_add(step).filter(|ctrl| controls.contains(ctrl))
+    })
+}

@@ -1,0 +1,237 @@
+//! An instruction to text that assembles to the same bytes.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{
+    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, lists_negation, op_sel_bits,
+    selects_destination,
+};
+use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
+use crate::{
+    Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Opcode, Operand, OperandInfo, OperandType,
+    Target,
+};
+
+/// What [`Inst::display`] gives.
+pub struct Printed<'a> {
+    target: Target,
+    inst: &'a Inst,
+    expression: Option<&'a dyn Display>,
+}
+
+impl Inst {
+    pub fn display(&self, target: Target) -> Printed<'_> {
+        Printed { target, inst: self, expression: None }
+    }
+}
+
+impl<'a> Printed<'a> {
+    /// Prints this in place of a branch's distance, or of the instruction's literal.
+    pub fn with_expression(self, expression: &'a dyn Display) -> Printed<'a> {
+        Printed { expression: Some(expression), ..self }
+    }
+
+    fn operand(&self, f: &mut Formatter<'_>, operand: Operand, about: &OperandInfo) -> fmt::Result {
+        let is_immediate = about.accepts == Accepts::IMMEDIATE;
+        let takes_expression = match operand {
+            Operand::Const(_) if is_immediate => matches!(about.field, Field::Label | Field::Imm32),
+            Operand::Const(bits) => !is_inline_constant(bits, about.ty),
+            other => matches!(other, Operand::Literal(_)),
+        };
+        if let Some(expression) = self.expression.filter(|_| takes_expression) {
+            return expression.fmt(f);
+        }
+        match operand {
+            Operand::Reg(reg) => reg.fmt(f),
+            Operand::Off if self.inst.opcode.format() == Format::Smem => {
+                signed_hex(f, self.inst.modifiers.offset)
+            }
+            Operand::Off => f.write_str("off"),
+            Operand::Literal(value) if is_immediate => write!(f, "{value:#x}"),
+            Operand::Literal(value) => write!(f, "lit({value:#x})"),
+            Operand::Const(bits) if about.field == Field::Imm32 => {
+                write!(f, "{:#x}", literal_for(bits, about.ty).map_or(bits, u64::from))
+            }
+            Operand::Const(bits) if is_immediate => {
+                immediates::print(f, self.target, self.inst.opcode, bits as u16)
+            }
+            Operand::Const(bits) => constant(f, bits, about.ty),
+        }
+    }
+
+    fn source(
+        &self,
+        f: &mut Formatter<'_>,
+        source: usize,
+        operand: Operand,
+        about: &OperandInfo,
+    ) -> fmt::Result {
+        let m = &self.inst.modifiers;
+        let has = |mask: u8| mask >> source & 1 != 0;
+        let (open, close) = match (has(m.neg) && !lists_negation(self.inst.opcode), has(m.abs)) {
+            _ if has(m.sdwa.sext) => ("sext(", ")"),
+            (true, true) => ("-|", "|"),
+            (true, false) if operand.reg().is_some() => ("-", ""),
+            (true, false) => ("neg(", ")"),
+            (false, true) => ("|", "|"),
+            (false, false) => ("", ""),
+        };
+        f.write_str(open)?;
+        self.operand(f, operand, about)?;
+        f.write_str(close)
+    }
+
+    fn memory_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Inst { opcode, modifiers: m, operands, .. } = self.inst;
+        if opcode.format() == Format::Smem {
+            if operands.len() > 1 && operands.last() != Some(&Operand::Off) && !m.no_offset {
+                f.write_str(" offset:")?;
+                signed_hex(f, m.offset)?;
+            }
+            return flags(f, [(m.sc0, " glc")]);
+        }
+        if opcode.format() == Format::Mtbuf && m.format != DEFAULT_BUFFER_FORMAT {
+            write!(f, " format:{}", m.format)?;
+        }
+        flags(f, [(m.idxen, " idxen"), (m.offen, " offen")])?;
+        number(f, if opcode.is(Flags::TWO_OFFSETS) { "offset0" } else { "offset" }, m.offset)?;
+        number(f, "offset1", m.offset1)?;
+        flags(
+            f,
+            [(m.sc0, " sc0"), (m.nt, " nt"), (m.sc1, " sc1"), (m.lds, " lds"), (m.gds, " gds")],
+        )
+    }
+
+    fn vector_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Inst { opcode, modifiers: m, .. } = self.inst;
+        if opcode.is(Flags::MFMA) {
+            number(f, "cbsz", m.cbsz)?;
+            number(f, "abid", m.abid)?;
+            let negates = opcode.info().operands[0].ty == OperandType::F64;
+            return if negates {
+                bit_list(f, "neg", m.blgp, 0, &[0, 1, 2])
+            } else {
+                number(f, "blgp", m.blgp)
+            };
+        }
+        let bits = op_sel_bits(*opcode);
+        bit_list(f, "op_sel", m.op_sel, 0, bits)?;
+        if opcode.format() == Format::Vop3p {
+            let op_sel_hi = m.op_sel_hi | self.inst.idle_op_sel_hi(self.target);
+            bit_list(f, "op_sel_hi", op_sel_hi, if opcode.is(Flags::MIX) { 0 } else { 7 }, bits)?;
+        }
+        if lists_negation(*opcode) {
+            bit_list(f, "neg_lo", m.neg, 0, bits)?;
+            bit_list(f, "neg_hi", m.neg_hi, 0, bits)?;
+        }
+        flags(f, [(m.clamp, " clamp")])?;
+        f.write_str(["", " mul:2", " mul:4", " div:2"][m.omod as usize])?;
+        match self.inst.encoding {
+            Encoding::Sdwa => self.sdwa(f),
+            Encoding::Dpp => dpp(f, m.dpp),
+            Encoding::Base | Encoding::E64 => Ok(()),
+        }
+    }
+
+    fn sdwa(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Inst { opcode, modifiers: m, operands, .. } = self.inst;
+        if selects_destination(*opcode) && !operands.is_empty() {
+            let (select, unused) =
+                (SDWA_SELECTS[m.sdwa.dst_sel as usize], SDWA_UNUSED[m.sdwa.dst_unused as usize]);
+            write!(f, " dst_sel:{select} dst_unused:{unused}")?;
+        }
+        let mut selects = m.sdwa.src_sel.iter().take(opcode.info().sources().len()).enumerate();
+        selects.try_for_each(|(source, &select)| {
+            write!(f, " src{source}_sel:{}", SDWA_SELECTS[select as usize])
+        })
+    }
+}
+
+impl Display for Printed<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let inst = self.inst;
+        let info = inst.opcode.info();
+        f.write_str(info.name)?;
+        f.write_str(match inst.encoding {
+            Encoding::Base if inst.opcode.is(Flags::HAS_E64) && inst.opcode != Opcode::v_nop => {
+                "_e32"
+            }
+            Encoding::Base => "",
+            Encoding::E64 => "_e64",
+            Encoding::Sdwa => "_sdwa",
+            Encoding::Dpp => "_dpp",
+        })?;
+        let mut separator = " ";
+        for (index, (&operand, about)) in inst.operands.iter().zip(info.operands).enumerate() {
+            if operand == Operand::Off && about.accepts == Accepts::OPTIONAL_VECTOR {
+                continue;
+            }
+            f.write_str(std::mem::replace(&mut separator, ", "))?;
+            match index.checked_sub(info.definitions.into()) {
+                Some(source) => self.source(f, source, operand, about)?,
+                None => self.operand(f, operand, about)?,
+            }
+        }
+        if info.format.is_valu() { self.vector_modifiers(f) } else { self.memory_modifiers(f) }
+    }
+}
+
+fn constant(f: &mut Formatter<'_>, bits: u64, ty: OperandType) -> fmt::Result {
+    match (inline_code(bits, ty), literal_for(bits, ty)) {
+        (Some(code @ ..=192), _) => write!(f, "{}", code - 128),
+        (Some(code @ ..=208), _) => write!(f, "-{}", code - 192),
+        (Some(248), _) if ty.bits() < 64 => f.write_str("0.15915494"),
+        (Some(code), _) => f.write_str(FLOATS[code as usize - 240].0),
+        // The high half of a tiny f64 would read as an inline integer.
+        (None, Some(literal @ ..=64)) => write!(f, "lit({literal:#x})"),
+        (None, Some(literal)) => write!(f, "{literal:#x}"),
+        (None, None) => write!(f, "{bits:#x}"),
+    }
+}
+
+fn dpp(f: &mut Formatter<'_>, dpp: Dpp) -> fmt::Result {
+    let ctrl = dpp.ctrl;
+    match Dpp::PATTERNS.iter().find(|(_, controls, _)| controls.contains(&ctrl)) {
+        Some((name, controls, Some(first))) => {
+            write!(f, " {name}:{}", ctrl - controls.start() + first)?
+        }
+        Some((name, _, None)) => write!(f, " {name}")?,
+        None => write!(
+            f,
+            " quad_perm:[{},{},{},{}]",
+            ctrl & 3,
+            ctrl >> 2 & 3,
+            ctrl >> 4 & 3,
+            ctrl >> 6
+        )?,
+    }
+    write!(f, " row_mask:{:#x} bank_mask:{:#x}", dpp.row_mask, dpp.bank_mask)?;
+    flags(f, [(dpp.bound_ctrl, " bound_ctrl:1")])
+}
+
+fn signed_hex(f: &mut Formatter<'_>, value: i32) -> fmt::Result {
+    write!(f, "{}{:#x}", if value < 0 { "-" } else { "" }, value.unsigned_abs())
+}
+
+fn flags<const N: usize>(f: &mut Formatter<'_>, flags: [(bool, &str); N]) -> fmt::Result {
+    flags.into_iter().filter(|&(is_set, _)| is_set).try_for_each(|(_, name)| f.write_str(name))
+}
+
+fn number(f: &mut Formatter<'_>, name: &str, value: impl Into<i32>) -> fmt::Result {
+    match value.into() {
+        0 => Ok(()),
+        value => write!(f, " {name}:{value}"),
+    }
+}
+
+fn bit_list(f: &mut Formatter<'_>, name: &str, mask: u8, default: u8, bits: &[u8]) -> fmt::Result {
+    if mask == default {
+        return Ok(());
+    }
+    write!(f, " {name}:")?;
+    let mut entries = bits.iter().enumerate();
+    entries.try_for_each(|(i, bit)| {
+        write!(f, "{}{}", if i == 0 { '[' } else { ',' }, mask >> bit & 1)
+    })?;
+    f.write_str("]")
+}
