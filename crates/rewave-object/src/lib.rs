@@ -3,3 +3,4 @@
 //! This crate is internal to rewave and has no stable API.
 
 pub mod read;
+pub mod write;
