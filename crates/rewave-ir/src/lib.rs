@@ -1,7 +1,27 @@
 //! LLVM IR, one symbol at a time.
 //!
+//! [`split`] cuts a module's text into items without parsing them. Each item is then parsed on its
+//! own, and sees the rest of the module only through a [`ModuleScope`]. Parsing never panics and
+//! never stops at the first error. A [`Function`] that comes out of it has been verified.
+//!
 //! This crate is internal to rewave and has no stable API.
 
+mod error;
+mod lexer;
+pub mod limits;
 mod model;
+mod module;
+mod parse;
+mod print;
+pub mod split;
+mod verify;
 
-pub use model::*;
+pub use self::{
+    error::Error,
+    model::*,
+    module::Module,
+    parse::{
+        Lookup, ModuleScope, Parsed, Positions, Reference, check_item, parse_attribute_group,
+        parse_declaration, parse_function, parse_module_flags, parse_named_metadata, parse_setting,
+    },
+};

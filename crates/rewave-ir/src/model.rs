@@ -21,6 +21,7 @@ macro_rules! keyword_enum {
 
 mod attributes;
 mod constant;
+mod declaration;
 mod function;
 mod instruction;
 mod operators;
@@ -28,5 +29,6 @@ mod symbol;
 mod types;
 
 pub use self::{
-    attributes::*, constant::*, function::*, instruction::*, operators::*, symbol::*, types::*,
+    attributes::*, constant::*, declaration::*, function::*, instruction::*, operators::*,
+    symbol::*, types::*,
 };

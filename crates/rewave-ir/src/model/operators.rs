@@ -150,3 +150,48 @@ impl Accuracy {
         f32::from_bits(self.0)
     }
 }
+
+impl Flags {
+    /// As IR spells them, each with a space before it.
+    pub fn keywords(self) -> String {
+        if self.contains(Self::FAST) {
+            return " fast".to_owned();
+        }
+        self.iter_names().map(|(name, _)| format!(" {}", name.to_lowercase())).collect()
+    }
+
+    #[inline]
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        Some(match word {
+            "nuw" => Self::NUW,
+            "nsw" => Self::NSW,
+            "exact" => Self::EXACT,
+            "disjoint" => Self::DISJOINT,
+            "nneg" => Self::NNEG,
+            "samesign" => Self::SAMESIGN,
+            "inbounds" => Self::INBOUNDS,
+            "nusw" => Self::NUSW,
+            "reassoc" => Self::REASSOC,
+            "nnan" => Self::NNAN,
+            "ninf" => Self::NINF,
+            "nsz" => Self::NSZ,
+            "arcp" => Self::ARCP,
+            "contract" => Self::CONTRACT,
+            "afn" => Self::AFN,
+            "fast" => Self::FAST,
+            _ => return None,
+        })
+    }
+}
+
+impl MemoryFlags {
+    /// The flags that stand for an attachment with no content, by its name.
+    pub(crate) const ATTACHMENTS: [(&str, Self); 6] = [
+        ("nontemporal", Self::NONTEMPORAL),
+        ("invariant.load", Self::INVARIANT),
+        ("amdgpu.noclobber", Self::NO_CLOBBER),
+        ("amdgpu.no.fine.grained.memory", Self::NO_FINE_GRAINED_MEMORY),
+        ("amdgpu.no.remote.memory", Self::NO_REMOTE_MEMORY),
+        ("amdgpu.ignore.denormal.mode", Self::IGNORE_DENORMAL_MODE),
+    ];
+}

@@ -1,0 +1,232 @@
+//! Tokens. The lexer allocates nothing and leaves keywords for the parser to tell apart.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    /// `name:`
+    Label,
+    /// `%name`
+    Local,
+    /// `@name`
+    Global,
+    /// `$name`
+    Comdat,
+    /// `!name`, `!7` or `!"text"`
+    Metadata,
+    /// `#7` or `#dbg_value`
+    Hash,
+    /// `^7`
+    Summary,
+    Number,
+    String,
+    Punctuation(u8),
+    /// A string or comment that never ends.
+    Unterminated,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) start: u32,
+    /// Without the sigil or colon, but with any quotes.
+    pub(crate) text: &'a str,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lexer<'a> {
+    pub(crate) text: &'a str,
+    /// The end of the last token.
+    pub(crate) position: usize,
+}
+
+static IS_NAME_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        byte += 1;
+    }
+    table
+};
+
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    IS_NAME_BYTE[usize::from(byte)]
+}
+
+impl<'a> Lexer<'a> {
+    pub(crate) fn at(text: &'a str, position: usize) -> Self {
+        Self { text, position }
+    }
+
+    pub(crate) fn next(&mut self) -> Token<'a> {
+        let bytes = self.text.as_bytes();
+        let mut start = self.position;
+        loop {
+            let Some(&byte) = bytes.get(start) else {
+                return self.token(Kind::End, start, start, start);
+            };
+            let sigil = match byte {
+                b' ' | b'\n' | b'\t' | b'\r' | 0x0c => {
+                    start += 1;
+                    continue;
+                }
+                b';' => {
+                    start = line_end(bytes, start);
+                    continue;
+                }
+                b'/' if bytes.get(start + 1) == Some(&b'*') => {
+                    match closing(bytes, start + 2, b"*/") {
+                        Ok(end) => {
+                            start = end;
+                            continue;
+                        }
+                        Err(end) => return self.token(Kind::Unterminated, start, start, end),
+                    }
+                }
+                b'%' => Kind::Local,
+                b'@' => Kind::Global,
+                b'!' => Kind::Metadata,
+                b'#' => Kind::Hash,
+                b'^' => Kind::Summary,
+                b'$' if bytes.get(name_end(bytes, start)) != Some(&b':') => Kind::Comdat,
+                b'"' => {
+                    return match closing(bytes, start + 1, b"\"") {
+                        Ok(end) => self.label_or(Kind::String, start, end),
+                        Err(end) => self.token(Kind::Unterminated, start, start, end),
+                    };
+                }
+                b'0'..=b'9' | b'-' | b'+' => {
+                    let mut end = name_end(bytes, start + 1);
+                    if bytes.get(end) == Some(&b'+') && bytes[end - 1] | 0x20 == b'e' {
+                        end = name_end(bytes, end + 1);
+                    }
+                    return self.label_or(Kind::Number, start, end);
+                }
+                _ if is_name_byte(byte) => {
+                    return self.label_or(Kind::Word, start, name_end(bytes, start + 1));
+                }
+                _ => {
+                    let end = self.text.ceil_char_boundary(start + 1);
+                    return self.token(Kind::Punctuation(byte), start, start, end);
+                }
+            };
+            return match name_end(bytes, start + 1) {
+                end if end > start + 1 => self.token(sigil, start, start + 1, end),
+                end if bytes.get(end) == Some(&b'"') => match closing(bytes, end + 1, b"\"") {
+                    Ok(end) => self.token(sigil, start, start + 1, end),
+                    Err(end) => self.token(Kind::Unterminated, start, start, end),
+                },
+                end => self.token(Kind::Punctuation(byte), start, start, end),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn token(&mut self, kind: Kind, start: usize, text_start: usize, end: usize) -> Token<'a> {
+        self.position = end;
+        Token { kind, start: start as u32, text: &self.text[text_start..end] }
+    }
+
+    #[inline(always)]
+    fn label_or(&mut self, kind: Kind, start: usize, end: usize) -> Token<'a> {
+        let mut token = self.token(kind, start, start, end);
+        if self.text.as_bytes().get(end) == Some(&b':') {
+            token.kind = Kind::Label;
+            self.position += 1;
+        }
+        token
+    }
+}
+
+#[inline(always)]
+fn name_end(bytes: &[u8], mut position: usize) -> usize {
+    while position < bytes.len() && is_name_byte(bytes[position]) {
+        position += 1;
+    }
+    position
+}
+
+pub(crate) fn line_end(bytes: &[u8], position: usize) -> usize {
+    memchr(b'\n', &bytes[position..]).map_or(bytes.len(), |length| position + length)
+}
+
+/// Where a string or block comment ends, just past `delimiter`. One that is left open is cut off
+/// at the next line that starts an item with a keyword, so that it spoils nothing beyond.
+pub(crate) fn closing(bytes: &[u8], mut position: usize, delimiter: &[u8]) -> Result<usize, usize> {
+    while let Some(length) = memchr2(delimiter[0], b'\n', &bytes[position..]) {
+        position += length;
+        let rest = &bytes[position..];
+        if rest.starts_with(delimiter) {
+            return Ok(position + delimiter.len());
+        }
+        let starts = |keyword: &str| rest.starts_with(keyword.as_bytes());
+        if starts("\ndefine ") || starts("\ndeclare ") || starts("\nattributes ") {
+            return Err(position);
+        }
+        position += 1;
+    }
+    Err(bytes.len())
+}
+
+impl<'a> Token<'a> {
+    pub(crate) fn is_word(&self, word: &str) -> bool {
+        self.kind == Kind::Word && self.text == word
+    }
+
+    /// The value of a token that is all digits, such as `%7`.
+    #[inline]
+    pub(crate) fn number(&self) -> Option<u64> {
+        if self.text.is_empty() {
+            return None;
+        }
+        self.text.bytes().try_fold(0u64, |value, byte| {
+            let digit = byte.wrapping_sub(b'0');
+            if digit < 10 { value.checked_mul(10)?.checked_add(digit.into()) } else { None }
+        })
+    }
+
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.text.starts_with('"')
+    }
+
+    /// The bytes that a name or string stands for.
+    pub(crate) fn bytes(&self) -> Cow<'a, [u8]> {
+        let Some(mut rest) = self.text.strip_prefix('"').and_then(|text| text.strip_suffix('"'))
+        else {
+            return self.text.as_bytes().into();
+        };
+        if !rest.contains('\\') {
+            return rest.as_bytes().into();
+        }
+        let mut bytes = Vec::with_capacity(rest.len());
+        while let Some((plain, escaped)) = rest.split_once('\\') {
+            bytes.extend_from_slice(plain.as_bytes());
+            let digits = escaped.get(..2).filter(|digits| !digits.starts_with('+'));
+            let code = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
+            bytes.push(code.unwrap_or(b'\\'));
+            rest = match code {
+                Some(_) => &escaped[2..],
+                None => escaped.strip_prefix('\\').unwrap_or(escaped),
+            };
+        }
+        bytes.extend_from_slice(rest.as_bytes());
+        bytes.into()
+    }
+
+    /// [`Self::bytes`] as text.
+    pub(crate) fn name(&self) -> Cow<'a, str> {
+        if !self.is_quoted() {
+            return self.text.into();
+        }
+        match self.bytes() {
+            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The parser: one top-level item at a time.
+
+mod attributes;
+mod calls;
+mod constants;
+mod cursor;
+mod directives;
+mod function;
+mod initializer;
+mod instructions;
+mod locals;
+mod memory;
+mod metadata;
+pub(crate) mod numbers;
+mod symbol;
+mod types;
+
+use std::borrow::Cow;
+
+use la_arena::Arena;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+pub use self::directives::{
+    check_item, parse_attribute_group, parse_module_flags, parse_named_metadata, parse_setting,
+};
+use self::locals::Locals;
+use crate::{
+    Attributes, Declaration, DeclarationKind, Error, Function, Global, Metadata, Type, Types,
+    Value, ValueData, ValueKind,
+    lexer::{Kind, Lexer, Token},
+    limits, verify,
+};
+
+/// What an item may read of the rest of its module. Definitions are whole items, as split.
+pub trait ModuleScope {
+    fn type_definition(&self, name: &str) -> Option<&str>;
+    fn metadata_definition(&self, id: u32) -> Option<&str>;
+    fn attribute_group(&self, id: u32) -> Option<&Attributes>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parsed<T> {
+    /// `None` if errors leave nothing to rely on.
+    pub value: Option<T>,
+    pub errors: Box<[Error]>,
+    /// The other symbols that the item names. The parser does not look them up.
+    pub references: Box<[Reference]>,
+}
+
+/// The first mention of a symbol in an item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub name: SmolStr,
+    pub address_space: u32,
+    pub offset: u32,
+}
+
+/// What a module has under a symbol's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Undefined,
+    Broken,
+    Found { address_space: u32 },
+}
+
+impl Reference {
+    pub fn check(&self, found: Lookup) -> Option<Error> {
+        let Self { name, address_space: used, offset } = self;
+        let message = match found {
+            Lookup::Undefined => format!("`@{name}` is neither defined nor declared"),
+            Lookup::Broken => format!("`@{name}` cannot be used, as its definition has errors"),
+            Lookup::Found { address_space } if address_space == *used => return None,
+            Lookup::Found { address_space } => {
+                format!("`@{name}` is in address space {address_space}, not {used}")
+            }
+        };
+        Some(Error::new(*offset, message))
+    }
+}
+
+/// Where a function's parts are in its text. Names and debug information can be read from there.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Positions {
+    /// The offset of the function's name.
+    pub name: u32,
+    values: Vec<u32>,
+    /// The id of each instruction's `!dbg` node, in the order of the text.
+    pub debug_locations: Vec<(Value, u32)>,
+    /// The offsets of debug records and `llvm.dbg.*` calls.
+    pub debug_records: Vec<u32>,
+}
+
+impl Positions {
+    /// The offset of a value's definition, or of a constant's first use.
+    pub fn of(&self, value: Value) -> u32 {
+        self.values[value.into_raw().into_u32() as usize]
+    }
+}
+
+/// Parses and verifies a `define`.
+pub fn parse_function(text: &str, scope: &dyn ModuleScope) -> (Parsed<Function>, Positions) {
+    let mut parser = Parser::new(text, scope);
+    let mut function = parser.recover(Parser::function).flatten();
+    if let Some(parsed) = &function {
+        let faults = verify::verify(parsed);
+        if !faults.is_empty() {
+            function = None;
+        }
+        let place = |(value, message)| Error::new(parser.positions.of(value), message);
+        parser.errors.extend(faults.into_iter().take(limits::ERRORS_PER_FUNCTION).map(place));
+        // Whatever follows the closing brace is no fault of the function.
+        parser.recover(Parser::expect_end);
+    }
+    let mut positions = std::mem::take(&mut parser.positions);
+    positions.values.shrink_to_fit();
+    (parser.finish(function), positions)
+}
+
+/// Parses a variable, an alias, a `declare`, or a `define` up to its body. Errors in the last are
+/// left for [`parse_function`] to report.
+pub fn parse_declaration(text: &str, scope: &dyn ModuleScope) -> Parsed<Declaration> {
+    let mut parser = Parser::new(text, scope);
+    if parser.token.kind == Kind::Global {
+        let declaration = parser.recover(Parser::variable_or_alias);
+        return parser.finish(declaration);
+    }
+    let has_body = parser.token.is_word("define");
+    // Callers can still be compiled against a function whose header is being typed.
+    let declaration = parser.recover(Parser::function_declaration).unwrap_or_else(|| {
+        let unused_inputs = Default::default();
+        let kind = DeclarationKind::Function { kernel: false, unused_inputs, has_body };
+        Declaration { kind, ..Declaration::default() }
+    });
+    if has_body {
+        parser.errors.clear();
+    }
+    parser.finish(Some(declaration))
+}
+
+/// The error is boxed to keep results in registers.
+type Result<T> = std::result::Result<T, Box<Error>>;
+
+struct Parser<'a> {
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    scope: &'a dyn ModuleScope,
+    depth: u32,
+    errors: Vec<Error>,
+
+    types: Types,
+    values: Arena<ValueData>,
+    positions: Positions,
+    locals: Locals<'a>,
+    globals: Arena<SmolStr>,
+    references: Vec<Reference>,
+
+    /// `None` while the type's own definition is being read.
+    named_types: FxHashMap<Cow<'a, str>, Option<Type>>,
+    global_values: FxHashMap<Cow<'a, str>, Value>,
+    simple_constants: FxHashMap<(Type, constants::Simple), Value>,
+    attribute_groups: FxHashMap<u32, &'a Attributes>,
+    attachments: FxHashMap<u32, Metadata>,
+    metadata_nodes: u32,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, scope: &'a dyn ModuleScope) -> Self {
+        let mut lexer = Lexer::at(text, 0);
+        Self {
+            token: lexer.next(),
+            lexer,
+            scope,
+            depth: 0,
+            errors: Vec::new(),
+            types: Types::default(),
+            values: Arena::new(),
+            positions: Positions::default(),
+            locals: Locals::default(),
+            globals: Arena::new(),
+            references: Vec::new(),
+            named_types: FxHashMap::default(),
+            global_values: FxHashMap::default(),
+            simple_constants: FxHashMap::default(),
+            attribute_groups: FxHashMap::default(),
+            attachments: FxHashMap::default(),
+            metadata_nodes: 0,
+        }
+    }
+
+    fn recover<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        parse(self).map_err(|error| self.errors.push(*error)).ok()
+    }
+
+    fn finish<T>(mut self, value: Option<T>) -> Parsed<T> {
+        self.errors.sort_by_key(|error| error.offset);
+        Parsed { value, errors: self.errors.into(), references: self.references.into() }
+    }
+
+    #[inline]
+    fn add_value(&mut self, ty: Type, kind: ValueKind, offset: u32) -> Value {
+        self.positions.values.push(offset);
+        self.values.alloc(ValueData { ty, kind })
+    }
+
+    fn add_global(&mut self, name: &str, address_space: u32, offset: u32) -> Global {
+        let name = SmolStr::new(name);
+        self.references.push(Reference { name: name.clone(), address_space, offset });
+        self.globals.alloc(name)
+    }
+}

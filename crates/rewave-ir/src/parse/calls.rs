@@ -1,0 +1,124 @@
+//! Calls.
+
+use smol_str::SmolStr;
+
+use super::{Parser, Result, cursor::fail, instructions::Typed};
+use crate::{
+    Accuracy, Argument, Call, Callee, Flags, InlineAsm, Instruction, Intrinsic, TailKind, Type,
+    address_space, lexer::Kind, verify::intrinsics,
+};
+
+impl Parser<'_> {
+    /// What follows `call` and its flags. `None` for a call that only carries debug information.
+    pub(super) fn call(&mut self, tail: Option<TailKind>, flags: Flags) -> Result<Option<Typed>> {
+        let convention = self.calling_convention()?;
+        let result = self.parameter_attributes()?;
+        let pointer = self.callee_pointer_type()?;
+        let ty = self.result_type()?;
+        let spelled = self.eat(b'(').then(|| self.parameter_types()).transpose()?;
+
+        let start = self.token.start;
+        let name = (self.token.kind == Kind::Global).then(|| self.token.name());
+        let callee = match name.as_deref().and_then(|name| name.strip_prefix("llvm.")) {
+            Some(name) if name.starts_with("dbg.") => {
+                self.bump();
+                self.skip_parentheses()?;
+                self.function_attributes()?;
+                return Ok(None);
+            }
+            Some(name) => {
+                self.bump();
+                Callee::Intrinsic(Intrinsic(SmolStr::new(intrinsics::base_name(name))))
+            }
+            None if self.eat_word("asm") => Callee::InlineAsm(self.inline_asm()?),
+            None => Callee::Value(self.operand(pointer)?),
+        };
+
+        let mut arguments = Vec::with_capacity(3);
+        self.expect(b'(')?;
+        self.list(b')', |parser| {
+            let ty = parser.ty()?;
+            let attributes = parser.parameter_attributes()?;
+            parser.operand(ty).map(|value| arguments.push(Argument { value, attributes }))
+        })?;
+        let attributes = self.function_attributes()?;
+        if self.eat(b'[') {
+            self.list(b']', Self::operand_bundle)?;
+        }
+
+        let mut fixed_parameters = None;
+        if let Some((parameters, variadic)) = spelled {
+            let given = arguments.iter().map(|argument| self.values[argument.value].ty);
+            let compared = if variadic { parameters.len() } else { arguments.len() };
+            if !given.take(compared).eq(parameters.iter().copied()) {
+                return fail(start, "the arguments do not match the function type of this call");
+            }
+            fixed_parameters = variadic.then_some(parameters.len() as u32);
+        }
+        let (arguments, accuracy) = (arguments.into(), Accuracy::default());
+        let call = Call {
+            callee,
+            arguments,
+            fixed_parameters,
+            result,
+            convention,
+            tail,
+            flags,
+            accuracy,
+            attributes,
+        };
+        Ok(Some((ty, Instruction::Call(Box::new(call)))))
+    }
+
+    /// Virtual calls go through global pointers, which hold the same bits as flat ones.
+    fn callee_pointer_type(&mut self) -> Result<Type> {
+        let start = self.token.start;
+        match self.address_space()? {
+            None | Some(address_space::FLAT) => Ok(Type::PTR),
+            Some(address_space::GLOBAL) => Ok(Type::PTR_GLOBAL),
+            Some(address_space::CONSTANT) => Ok(Type::PTR_CONSTANT),
+            Some(space) => fail(start, format!("there is no code in address space {space}")),
+        }
+    }
+
+    /// The parameters of a function type, and whether more may follow them.
+    pub(super) fn parameter_types(&mut self) -> Result<(Vec<Type>, bool)> {
+        let (mut types, mut variadic) = (Vec::new(), false);
+        self.list(b')', |parser| {
+            if variadic {
+                return parser.expected("nothing after `...`");
+            }
+            variadic = parser.eat_word("...");
+            if variadic { Ok(()) } else { parser.ty().map(|ty| types.push(ty)) }
+        })?;
+        Ok((types, variadic))
+    }
+
+    fn inline_asm(&mut self) -> Result<InlineAsm> {
+        let side_effects = self.eat_word("sideeffect");
+        while self.eat_word("alignstack")
+            || self.eat_word("inteldialect")
+            || self.eat_word("unwind")
+        {}
+        let template = self.string()?.as_str().into();
+        self.expect(b',')?;
+        Ok(InlineAsm { template, constraints: self.string()?.as_str().into(), side_effects })
+    }
+
+    /// Bundles that only inform the optimiser are dropped.
+    fn operand_bundle(&mut self) -> Result<()> {
+        let start = self.token.start;
+        match self.string()?.as_str() {
+            "align"
+            | "nonnull"
+            | "noundef"
+            | "dereferenceable"
+            | "dereferenceable_or_null"
+            | "separate_storage"
+            | "ignore"
+            | "cold"
+            | "convergencectrl" => self.skip_parentheses().map(drop),
+            tag => fail(start, format!("the operand bundle `{tag}` is not supported")),
+        }
+    }
+}

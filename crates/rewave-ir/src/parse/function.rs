@@ -1,0 +1,239 @@
+//! A function's header and body.
+
+use std::mem::take;
+
+use smol_str::SmolStr;
+
+use super::{Parser, Result, cursor::fail, locals::Locals};
+use crate::{
+    Attributes, Block, Declaration, DeclarationKind, Function, Instruction, Metadata, Parameter,
+    Signature, Type, Value, ValueKind,
+    lexer::{Kind, Lexer, Token, line_end},
+    limits,
+};
+
+struct Header {
+    name: SmolStr,
+    declaration: Declaration,
+    signature: Signature,
+    attributes: Attributes,
+    align: Option<u32>,
+    metadata: Vec<(SmolStr, Metadata)>,
+}
+
+/// The blocks read so far.
+#[derive(Default)]
+struct Body {
+    layout: Vec<Block>,
+    /// The last block, until its terminator.
+    open: Option<Block>,
+    instructions: Vec<Value>,
+    /// The last statement had an error, and may have been a terminator.
+    after_error: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn function_declaration(&mut self) -> Result<Declaration> {
+        let has_body = self.token.is_word("define");
+        let header = self.header()?;
+        if !has_body {
+            self.expect_end()?;
+        }
+        Ok(header.declaration)
+    }
+
+    /// `None` if the body has errors, which are then in `self.errors`.
+    pub(super) fn function(&mut self) -> Result<Option<Function>> {
+        /// Few functions have less text than this for each value.
+        const BYTES_PER_VALUE: usize = 32;
+        self.locals = Locals::for_text(self.lexer.text);
+        self.values = la_arena::Arena::with_capacity(self.lexer.text.len() / BYTES_PER_VALUE);
+
+        let Header { name, declaration, signature, attributes, align, metadata } = self.header()?;
+        let layout = self.body()?;
+        if !self.errors.is_empty() {
+            return Ok(None);
+        }
+        self.values.shrink_to_fit();
+        Ok(Some(Function {
+            name,
+            linkage: declaration.linkage,
+            visibility: declaration.visibility,
+            align,
+            signature,
+            attributes,
+            metadata: metadata.into(),
+            types: take(&mut self.types),
+            values: take(&mut self.values),
+            blocks: take(&mut self.locals.blocks),
+            layout: layout.into(),
+            globals: take(&mut self.globals),
+        }))
+    }
+
+    fn header(&mut self) -> Result<Header> {
+        let has_body = self.bump().is_word("define");
+        let (mut metadata, mut align) = (Vec::new(), None);
+        self.function_attachments(&mut metadata)?;
+        let (mut declaration, _) = self.linkage_and_visibility();
+        let convention = self.calling_convention()?;
+        let result_attributes = self.parameter_attributes()?;
+        let result = self.result_type()?;
+        self.positions.name = self.token.start;
+        let name = self.symbol_name()?;
+        if has_body && name.starts_with("llvm.") {
+            return fail(self.positions.name, "names that start with `llvm.` are for intrinsics");
+        }
+        let (parameters, variadic) = self.parameters()?;
+        if convention.is_kernel() && (result != Type::VOID || variadic) {
+            return fail(self.positions.name, "a kernel returns `void` and is not variadic");
+        }
+        let _ = self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
+        if self.address_space()?.is_some_and(|space| space != 0) {
+            return fail(self.positions.name, "functions are in address space 0");
+        }
+        let attributes = self.function_attributes()?;
+        while self.placement(&name, &mut declaration, &mut align)? {}
+        if let word @ ("gc" | "prefix" | "prologue") = self.word() {
+            return fail(self.token.start, format!("`{word}` on a function is not supported"));
+        }
+        // Nothing can unwind here, so the routine is never called.
+        if self.eat_word("personality") {
+            self.ty()?;
+            self.expect_kind(Kind::Global, "a function's name")?;
+        }
+        self.function_attachments(&mut metadata)?;
+
+        let (kernel, unused_inputs) = (convention.is_kernel(), attributes.unused_inputs());
+        declaration.kind = DeclarationKind::Function { kernel, unused_inputs, has_body };
+        let signature = Signature { convention, parameters, variadic, result, result_attributes };
+        Ok(Header { name, declaration, signature, attributes, align, metadata })
+    }
+
+    fn parameters(&mut self) -> Result<(Box<[Parameter]>, bool)> {
+        let (mut parameters, mut variadic) = (Vec::new(), false);
+        self.expect(b'(')?;
+        self.list(b')', |parser| {
+            if variadic {
+                return parser.expected("nothing after `...`");
+            }
+            variadic = parser.eat_word("...");
+            if !variadic {
+                let start = parser.token.start;
+                let (ty, attributes) = (parser.ty()?, parser.parameter_attributes()?);
+                let name = (parser.token.kind == Kind::Local).then(|| parser.bump());
+                let kind = ValueKind::Parameter(parameters.len() as u32);
+                let value = parser.define_value(name, ty, kind, start)?;
+                parameters.push(Parameter { value, ty, attributes });
+            }
+            Ok(())
+        })?;
+        Ok((parameters.into(), variadic))
+    }
+
+    fn body(&mut self) -> Result<Vec<Block>> {
+        self.expect(b'{')?;
+        let mut body = Body::default();
+        while !self.at(b'}') {
+            if self.token.kind == Kind::End {
+                return if body.after_error { Ok(body.layout) } else { self.expected("`}`") };
+            }
+            let start = self.token.start;
+            body.after_error = self.recover(|parser| parser.statement(&mut body)).is_none();
+            if body.after_error {
+                if self.errors.len() >= limits::ERRORS_PER_FUNCTION {
+                    return Ok(body.layout);
+                }
+                self.skip_statement(start);
+            }
+        }
+        if !body.after_error && (body.open.is_some() || body.layout.is_empty()) {
+            return self.unterminated_block();
+        }
+        self.bump();
+        let room = limits::ERRORS_PER_FUNCTION - self.errors.len();
+        self.errors.extend(self.locals.undefined().take(room));
+        Ok(body.layout)
+    }
+
+    fn unterminated_block<T>(&self) -> Result<T> {
+        self.expected("the block to end with `ret`, `br`, `switch` or `unreachable`")
+    }
+
+    /// Resumes at the line after the one on which a faulty statement started.
+    fn skip_statement(&mut self, start: u32) {
+        let text = self.lexer.text;
+        let mut first = Lexer::at(text, start as usize);
+        if first.next().kind == Kind::Label {
+            self.lexer = first;
+        } else {
+            let next_line = line_end(text.as_bytes(), first.position);
+            if self.token.start as usize > next_line {
+                return;
+            }
+            self.lexer.position = next_line;
+        }
+        self.bump();
+    }
+
+    fn statement(&mut self, body: &mut Body) -> Result<()> {
+        let start = self.token.start;
+        match self.token.kind {
+            Kind::Label => {
+                if body.open.is_some() && !body.after_error {
+                    self.recover(|parser| parser.unterminated_block::<()>());
+                }
+                let name = self.bump();
+                return self.open_block(body, Some(name), start);
+            }
+            Kind::Hash if self.token.text.starts_with("dbg_") => {
+                self.bump();
+                self.positions.debug_records.push(start);
+                return self.skip_parentheses().map(drop);
+            }
+            _ if body.open.is_none() => self.open_block(body, None, start)?,
+            _ => {}
+        }
+        let name = (self.token.kind == Kind::Local).then(|| self.bump());
+        self.named_instruction(body, name, start).inspect_err(|_| {
+            if let Some(name) = name {
+                self.locals.mark_broken(name);
+            }
+        })
+    }
+
+    fn open_block(&mut self, body: &mut Body, name: Option<Token<'a>>, start: u32) -> Result<()> {
+        let block = self.define_block(name, start)?;
+        body.layout.push(block);
+        body.open = Some(block);
+        Ok(())
+    }
+
+    #[inline]
+    fn named_instruction(
+        &mut self,
+        body: &mut Body,
+        name: Option<Token<'a>>,
+        start: u32,
+    ) -> Result<()> {
+        if name.is_some() {
+            self.expect(b'=')?;
+        }
+        let Some((ty, mut instruction)) = self.instruction()? else {
+            self.positions.debug_records.push(start);
+            return self.attachments(Type::VOID, &mut Instruction::Unreachable).map(drop);
+        };
+        let location = if self.at(b',') { self.attachments(ty, &mut instruction)? } else { None };
+        let ends_block = instruction.is_terminator();
+        let value = self.define_value(name, ty, ValueKind::Instruction(instruction), start)?;
+        if let Some(id) = location {
+            self.positions.debug_locations.push((value, id));
+        }
+        body.instructions.push(value);
+        if ends_block && let Some(block) = body.open.take() {
+            self.locals.blocks[block].instructions = body.instructions[..].into();
+            body.instructions.clear();
+        }
+        Ok(())
+    }
+}

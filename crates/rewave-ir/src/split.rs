@@ -1,0 +1,208 @@
+//! Cuts a module into its top-level items without parsing them.
+//!
+//! An item runs until the next one starts, and no item holds tokens that could start another. So
+//! brackets are never matched, and an unfinished function cannot swallow its neighbours.
+
+use std::ops::Range;
+
+use memchr::{memchr2, memchr3};
+use smol_str::SmolStr;
+
+use crate::lexer::{Kind, Lexer, Token, closing, line_end};
+
+/// What an item defines. No two items of a valid module share a key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// A function, variable or alias.
+    Symbol(SmolStr),
+    Type(SmolStr),
+    Comdat(SmolStr),
+    AttributeGroup(u32),
+    Metadata(u32),
+    NamedMetadata(SmolStr),
+    Triple,
+    DataLayout,
+    SourceFilename,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Item {
+    /// `None` for text that defines nothing, which [`check_item`](crate::check_item) judges.
+    pub key: Option<Key>,
+    /// From its first token to its last.
+    pub span: Range<u32>,
+}
+
+impl Item {
+    pub fn text<'a>(&self, module: &'a str) -> &'a str {
+        &module[self.span.start as usize..self.span.end as usize]
+    }
+}
+
+/// The items of a module, which must be within [`MODULE_BYTES`](crate::limits::MODULE_BYTES).
+pub fn split(text: &str) -> Vec<Item> {
+    items_from(text, 0).collect()
+}
+
+/// Brings `items` from the split of `old` to that of `new`, reading only around what differs.
+/// Returns the items that were taken out, and the indices of those that replace them.
+pub fn resplit(items: &mut Vec<Item>, old: &str, new: &str) -> (Vec<Item>, Range<usize>) {
+    /// Where an item ends depends on three more tokens, which may each be an item.
+    const LOOKAHEAD: usize = 4;
+
+    let prefix = common_prefix(old.as_bytes(), new.as_bytes());
+    let suffix = common_suffix(&old.as_bytes()[prefix..], &new.as_bytes()[prefix..]);
+    let growth = (new.len() as u32).wrapping_sub(old.len() as u32);
+    let first = items.partition_point(|item| (item.span.start as usize) < prefix);
+    let first = first.saturating_sub(LOOKAHEAD + 1);
+    let from = if first == 0 { 0 } else { items[first].span.start as usize };
+
+    let (mut added, mut kept) = (Vec::new(), items.len());
+    for item in items_from(new, from) {
+        let old_start = item.span.start.wrapping_sub(growth);
+        if item.span.start as usize >= new.len() - suffix
+            && let Ok(index) = items.binary_search_by_key(&old_start, |item| item.span.start)
+        {
+            kept = index;
+            break;
+        }
+        added.push(item);
+    }
+    for Item { span, .. } in &mut items[kept..] {
+        *span = span.start.wrapping_add(growth)..span.end.wrapping_add(growth);
+    }
+    let indices = first..first + added.len();
+    (items.splice(first..kept, added).collect(), indices)
+}
+
+const CHUNK: usize = 4096;
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let chunks = a.chunks_exact(CHUNK).zip(b.chunks_exact(CHUNK));
+    let same = chunks.take_while(|(a, b)| a == b).count() * CHUNK;
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}
+
+fn common_suffix(a: &[u8], b: &[u8]) -> usize {
+    let chunks = a.rchunks_exact(CHUNK).zip(b.rchunks_exact(CHUNK));
+    let same = chunks.take_while(|(a, b)| a == b).count() * CHUNK;
+    let rest = a.iter().rev().skip(same).zip(b.iter().rev().skip(same));
+    same + rest.take_while(|(a, b)| a == b).count()
+}
+
+fn items_from(text: &str, from: usize) -> impl Iterator<Item = Item> {
+    const BYTE_ORDER_MARK: char = '\u{feff}';
+    let has_mark = from == 0 && text.starts_with(BYTE_ORDER_MARK);
+    let mut lexer = Lexer::at(text, if has_mark { BYTE_ORDER_MARK.len_utf8() } else { from });
+    std::iter::from_fn(move || {
+        let first = lexer.next();
+        if first.kind == Kind::End {
+            return None;
+        }
+        let end = if first.is_word("define") {
+            definition_end(text, lexer.position)
+        } else {
+            item_end(lexer.clone())
+        };
+        let key = key(first, Lexer::at(&text[..end], lexer.position));
+        lexer.position = end;
+        Some(Item { key, span: first.start..end as u32 })
+    })
+}
+
+/// Whether `token`, with what `lexer` has after it, starts an item.
+fn starts_item(token: Token<'_>, lexer: &Lexer<'_>) -> bool {
+    let mut ahead = lexer.clone();
+    let equals = Kind::Punctuation(b'=');
+    match token.kind {
+        Kind::End => true,
+        Kind::Word => match token.text {
+            "define" | "declare" | "attributes" | "source_filename" | "module" => true,
+            "target" => ahead.next().kind == Kind::Word,
+            _ => false,
+        },
+        Kind::Global | Kind::Comdat | Kind::Metadata | Kind::Summary => ahead.next().kind == equals,
+        Kind::Local => ahead.next().kind == equals && ahead.next().is_word("type"),
+        _ => false,
+    }
+}
+
+fn item_end(mut lexer: Lexer<'_>) -> usize {
+    loop {
+        let end = lexer.position;
+        if starts_item(lexer.next(), &lexer) {
+            return end;
+        }
+    }
+}
+
+/// [`item_end`] for the bulk of a module. It looks for the next item only after a closing brace,
+/// or on a line that is not indented, and otherwise skips whole lines.
+fn definition_end(text: &str, mut position: usize) -> usize {
+    let bytes = text.as_bytes();
+    // Trivia up to here has been looked through already.
+    let mut searched = 0;
+    let mut stop = 0;
+    loop {
+        if stop <= position {
+            let Some(length) = memchr3(b'\n', b'"', b'}', &bytes[position..]) else { break };
+            stop = position + length;
+        }
+        if let Some(length) = memchr2(b';', b'/', &bytes[position..stop]) {
+            position += length;
+            position = match bytes[position..] {
+                [b';', ..] => line_end(bytes, position),
+                [b'/', b'*', ..] => closing(bytes, position + 2, b"*/").unwrap_or_else(|end| end),
+                _ => position + 1,
+            };
+            continue;
+        }
+        position = stop + 1;
+        match (bytes[position - 1], bytes.get(position)) {
+            (b'"', _) => position = closing(bytes, position, b"\"").unwrap_or_else(|end| end),
+            (b'\n', Some(b' ' | b'\t')) => {}
+            _ if position <= searched => {}
+            _ => {
+                let mut lexer = Lexer::at(text, position);
+                let token = lexer.next();
+                if starts_item(token, &lexer) {
+                    return text[..position].trim_ascii_end().len();
+                }
+                searched = token.start as usize;
+            }
+        }
+    }
+    text.trim_ascii_end().len()
+}
+
+fn key(first: Token<'_>, mut rest: Lexer<'_>) -> Option<Key> {
+    if !starts_item(first, &rest) {
+        return None;
+    }
+    let name = |token: Token<'_>| SmolStr::new(token.name());
+    let id = |token: Token<'_>| u32::try_from(token.number()?).ok();
+    match (first.kind, first.text) {
+        (Kind::Global, _) => Some(Key::Symbol(name(first))),
+        (Kind::Local, _) => Some(Key::Type(name(first))),
+        (Kind::Comdat, _) => Some(Key::Comdat(name(first))),
+        (Kind::Metadata, _) => {
+            Some(id(first).map_or_else(|| Key::NamedMetadata(name(first)), Key::Metadata))
+        }
+        (_, "define" | "declare") => loop {
+            let token = rest.next();
+            match token.kind {
+                Kind::Global => return Some(Key::Symbol(name(token))),
+                Kind::End => return None,
+                _ => {}
+            }
+        },
+        (_, "attributes") => id(rest.next()).map(Key::AttributeGroup),
+        (_, "source_filename") => Some(Key::SourceFilename),
+        (_, "target") => match rest.next().text {
+            "triple" => Some(Key::Triple),
+            "datalayout" => Some(Key::DataLayout),
+            _ => None,
+        },
+        _ => None,
+    }
+}
