@@ -3,6 +3,7 @@
 //! This crate is internal to rewave and has no stable API.
 
 mod diagnostic;
+pub mod finish;
 mod info;
 
 use rewave_ir::{Function, SymbolFacts};

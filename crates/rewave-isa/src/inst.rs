@@ -79,11 +79,16 @@ impl Inst {
 
     /// The operands that it reads: its sources, and a destination whose old value matters.
     pub fn read(&self) -> impl Iterator<Item = Reg> {
-        let keeps_part = self.encoding == Encoding::Sdwa
-            && self.modifiers.sdwa.dst_unused == SdwaUnused::Preserve;
-        let operands =
-            if keeps_part || self.opcode.is(Flags::TIED) { &self.operands } else { self.sources() };
-        operands.iter().filter_map(|operand| operand.reg())
+        let kept = self.definitions().iter().filter(|_| self.reads_destination());
+        // A carry out is written whole, even beside a destination that is not.
+        let kept = kept.enumerate().filter_map(|(index, operand)| {
+            operand.reg().filter(|reg| index == 0 || reg.is_vector())
+        });
+        kept.chain(self.sources().iter().filter_map(|operand| operand.reg()))
+    }
+
+    pub fn reads_destination(&self) -> bool {
+        self.opcode.is(Flags::TIED) || self.modifiers.sdwa.dst_unused == SdwaUnused::Preserve
     }
 
     /// For a branch, the bytes from the next instruction to its target.

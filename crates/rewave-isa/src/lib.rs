@@ -6,6 +6,7 @@ pub mod code;
 mod constant;
 mod encoding;
 mod generated;
+pub mod hazard;
 mod info;
 mod inst;
 pub mod kernel;

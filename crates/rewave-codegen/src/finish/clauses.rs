@@ -1,0 +1,59 @@
+//! After a page fault, a run of memory instructions is replayed from its start. This breaks the
+//! runs in which that would repeat a store or read a register that the run has overwritten.
+
+use rewave_isa::{Flags, Format, Reg};
+
+use super::{Block, Item, Padding};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Registers([u64; Reg::COUNT / 64]);
+
+impl Registers {
+    fn extend(&mut self, regs: impl Iterator<Item = Reg>) {
+        for number in regs.flat_map(Reg::range).filter(|&number| number < Reg::COUNT) {
+            self.0[number / 64] |= 1 << (number % 64);
+        }
+    }
+
+    fn intersects(&self, other: &Registers) -> bool {
+        self.0.iter().zip(other.0).any(|(a, b)| a & b != 0)
+    }
+}
+
+#[derive(Default)]
+struct Clause {
+    is_scalar: bool,
+    read: Registers,
+    written: Registers,
+}
+
+/// A branch ends a clause, so only the layout order matters.
+pub(super) fn break_unsafe(blocks: &[Block], padding: &mut [Vec<Padding>]) {
+    let mut open: Option<Clause> = None;
+    for (item, padding) in blocks.iter().flatten().zip(padding.iter_mut().flatten()) {
+        if *padding != Padding::NONE || matches!(item, Item::Branch(..)) {
+            open = None;
+        }
+        let Some(inst) = item.inst() else { continue };
+        let is_scalar = inst.opcode.format() == Format::Smem;
+        if !is_scalar && !inst.opcode.format().is_vmem() {
+            open = None;
+            continue;
+        }
+        let add_to = |mut clause: Clause| {
+            clause.read.extend(inst.read());
+            clause.written.extend(inst.written());
+            Clause { is_scalar, ..clause }
+        };
+        let before = open.take().filter(|clause| clause.is_scalar == is_scalar).unwrap_or_default();
+        let has_load = before.written != Registers::default();
+        let mut clause = add_to(before);
+        let stores = inst.opcode.is(Flags::STORE | Flags::ATOMIC | Flags::LOADS_TO_LDS)
+            || inst.modifiers.lds;
+        if has_load && (stores || clause.written.intersects(&clause.read)) {
+            padding.wait_states = 1;
+            clause = add_to(Clause::default());
+        }
+        open = Some(clause);
+    }
+}

@@ -1,0 +1,84 @@
+//! Pads each hazard for the shortest path from its cause.
+
+use rewave_isa::hazard::{self, Cause, Hazard};
+use rewave_isa::{Flags, Inst, Opcode, Target, Waitcnt};
+
+use super::dataflow::{self, Debts, join_nearest};
+use super::{Block, Item, Padding, immediate};
+
+/// The hazards that have not settled, each with its duration, and the wait states since.
+#[derive(Clone, Default)]
+struct Unsettled(Vec<((Hazard, u8), u8)>);
+
+impl Debts for Unsettled {
+    fn join(&mut self, other: &Unsettled) -> bool {
+        join_nearest(&mut self.0, &other.0)
+    }
+}
+
+pub(super) fn pad(target: Target, blocks: &[Block], padding: &mut [Vec<Padding>]) {
+    dataflow::solve(blocks, padding, Unsettled::default(), |unsettled, items, padding| {
+        let item = &items[0];
+        let inserted = u8::from(padding.wait != Waitcnt::NONE) + u8::from(padding.repair.is_some());
+        let Some(inst) = item.inst() else {
+            return unsettled.pass(inserted + u8::from(matches!(item, Item::Branch(..))));
+        };
+        padding.wait_states = unsettled.owed_before(target, inst).saturating_sub(inserted);
+        let own = match item {
+            Item::Asm(_) => 0,
+            _ if inst.opcode == Opcode::s_nop => (immediate(inst) & 15) as u8 + 1,
+            _ => 1,
+        };
+        unsettled.pass(inserted + padding.wait_states + own);
+        hazard::hazards_left_by(inst, |hazard| unsettled.add(target, hazard));
+        match item {
+            _ if inst.opcode.is(Flags::CALL) => unsettled.0.clear(),
+            Item::Asm(_) => {
+                let results = inst.written().filter(|reg| reg.is_vector());
+                results.for_each(|reg| {
+                    unsettled.add(target, Hazard { cause: Cause::PartialWrite, reg })
+                });
+            }
+            _ => {}
+        }
+    });
+}
+
+impl Unsettled {
+    fn owed_before(&self, target: Target, inst: &Inst) -> u8 {
+        if self.0.is_empty() {
+            return 0;
+        }
+        if inst.opcode.is(Flags::CALL) || inst.opcode == Opcode::s_setpc_b64 {
+            // The other function knows of none of this. The jump is a wait state, and so is the
+            // `s_waitcnt` that every callee starts with.
+            let free = if inst.opcode.is(Flags::CALL) { 2 } else { 1 };
+            let longest = self.0.iter().map(|&((_, duration), since)| duration - since).max();
+            return longest.unwrap_or(0).saturating_sub(free);
+        }
+        let mut owed = 0;
+        for &(reg, uses) in &hazard::touches(inst) {
+            for &((hazard, _), since) in
+                self.0.iter().filter(|((hazard, _), _)| hazard.reg.overlaps(reg))
+            {
+                owed = owed
+                    .max(hazard.wait_states(target, inst.opcode, reg, uses).saturating_sub(since));
+            }
+        }
+        owed
+    }
+
+    fn pass(&mut self, wait_states: u8) {
+        self.0.retain_mut(|((_, duration), since)| {
+            *since += wait_states;
+            since < duration
+        });
+    }
+
+    fn add(&mut self, target: Target, hazard: Hazard) {
+        match self.0.iter_mut().find(|((known, _), _)| *known == hazard) {
+            Some((_, since)) => *since = 0,
+            None => self.0.push(((hazard, hazard.duration(target)), 0)),
+        }
+    }
+}

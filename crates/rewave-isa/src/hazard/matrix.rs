@@ -1,0 +1,112 @@
+//! The hazards of matrix operations, which grow with their number of passes.
+
+use super::Uses;
+use crate::target::Processor;
+use crate::{Opcode, Target};
+
+/// The wait states after a matrix operation, before each use of its result.
+#[derive(Clone, Copy)]
+pub(super) struct Timing {
+    /// Whether it runs on the XDL unit, and not on the f32 or f64 multipliers.
+    is_xdl: bool,
+    read: u8,
+    memory_read: u8,
+    write: u8,
+    /// Before its own accumulator is overwritten.
+    accumulator_write: u8,
+    /// Before another matrix operation accumulates into exactly the result.
+    same_accumulator: u8,
+    /// Before one, on the XDL unit or not, accumulates into registers that only overlap it.
+    overlap: (u8, u8),
+}
+
+const fn xdl(passes: u8) -> Timing {
+    Timing {
+        is_xdl: true,
+        read: passes + 3,
+        memory_read: passes + 3,
+        write: passes + 3,
+        accumulator_write: passes - 1,
+        same_accumulator: if passes == 2 { 2 } else { 0 },
+        overlap: (passes + 1, passes + 1),
+    }
+}
+
+const fn single(passes: u8) -> Timing {
+    let wait = passes + 2;
+    Timing {
+        is_xdl: false,
+        read: wait,
+        memory_read: wait,
+        write: wait,
+        accumulator_write: 0,
+        overlap: (0, passes),
+        ..xdl(passes)
+    }
+}
+
+const fn double(read: u8, memory_read: u8, same_accumulator: u8, overlap: u8) -> Timing {
+    Timing {
+        is_xdl: false,
+        read,
+        memory_read,
+        write: read,
+        accumulator_write: 0,
+        same_accumulator,
+        overlap: (0, overlap),
+    }
+}
+
+pub(super) fn timing(target: Target, opcode: Opcode) -> Timing {
+    match target.processor {
+        Processor::Gfx942 => gfx942(opcode),
+    }
+}
+
+fn gfx942(opcode: Opcode) -> Timing {
+    use Opcode::*;
+    match opcode {
+        v_mfma_f32_4x4x1_16b_f32 => single(2),
+        v_mfma_f32_16x16x1_4b_f32 | v_mfma_f32_16x16x4_f32 => single(8),
+        v_mfma_f32_32x32x1_2b_f32 | v_mfma_f32_32x32x2_f32 => single(16),
+        v_mfma_f64_4x4x4_4b_f64 => double(6, 9, 4, 4),
+        v_mfma_f64_16x16x4_f64 => double(11, 18, 0, 9),
+        v_mfma_f32_4x4x4_16b_f16 | v_mfma_f32_4x4x4_16b_bf16 | v_mfma_i32_4x4x4_16b_i8 => xdl(2),
+        _ => xdl((opcode.info().operands[0].dwords / 2).max(4)),
+    }
+}
+
+impl Timing {
+    pub(super) fn after_result(
+        self,
+        target: Target,
+        consumer: Opcode,
+        is_same_tuple: bool,
+        uses: Uses,
+    ) -> u8 {
+        let when =
+            |wanted: Uses, wait_states: u8| if uses.intersects(wanted) { wait_states } else { 0 };
+        let accumulate = match uses.contains(Uses::MATRIX_ACCUMULATOR) {
+            false => 0,
+            true if is_same_tuple => self.same_accumulator,
+            true if timing(target, consumer).is_xdl => self.overlap.0,
+            true => self.overlap.1,
+        };
+        accumulate
+            .max(when(Uses::PLAIN_READ | Uses::MATRIX_FACTOR, self.read))
+            .max(when(Uses::MEMORY_READ, self.memory_read))
+            .max(when(Uses::PLAIN_WRITE | Uses::LOAD_WRITE, self.write))
+    }
+
+    pub(super) fn after_accumulator(self, uses: Uses) -> u8 {
+        if uses.intersects(Uses::PLAIN_WRITE | Uses::LOAD_WRITE) {
+            self.accumulator_write
+        } else {
+            0
+        }
+    }
+
+    pub(super) fn longest(self) -> u8 {
+        self.read.max(self.memory_read)
+    }
+}

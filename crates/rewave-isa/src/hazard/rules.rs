@@ -1,0 +1,40 @@
+//! The general hazards of each processor.
+
+use super::{Cause, Uses};
+use crate::Target;
+use crate::target::Processor;
+
+macro_rules! rules {
+    ($($($uses:ident)|+ => $wait_states:literal),*) => {
+        const { &[$((Uses::empty()$(.union(Uses::$uses))+, $wait_states)),*] }
+    };
+}
+
+/// The uses that must wait after a cause, the longest wait first. Matrix results are in `matrix`.
+pub(super) fn after(target: Target, cause: Cause) -> &'static [(Uses, u8)] {
+    match target.processor {
+        Processor::Gfx942 => gfx942(cause),
+    }
+}
+
+fn gfx942(cause: Cause) -> &'static [(Uses, u8)] {
+    match cause {
+        Cause::ValuScalarWrite => rules![
+            VMEM_SCALAR | DPP_EXEC => 5,
+            LANE_SELECT | LANE_EXEC | DIV_FMAS_VCC | MATRIX_EXEC => 4,
+            VALU_READ => 2
+        ],
+        Cause::ValuVectorWrite => {
+            rules![DPP_READ | MATRIX_FACTOR | MATRIX_ACCUMULATOR => 2, LANE_READ => 1]
+        }
+        Cause::LoadVectorWrite => rules![DPP_READ => 2],
+        Cause::TransWrite => rules![NON_TRANS_READ => 1],
+        Cause::PartialWrite => rules![VALU_READ | VALU_WRITE => 1],
+        Cause::WideStoreData => rules![VALU_WRITE => 2],
+        Cause::SaluM0Write => rules![MESSAGE_M0 => 1],
+        Cause::HardwareRegisterWrite => rules![HARDWARE_REGISTER => 2, RETURN_FROM_TRAP => 1],
+        Cause::DotWrite(_) => rules![VALU_READ | MEMORY_READ | VALU_WRITE | LOAD_WRITE => 3],
+        Cause::DoubleMatrixIssue => rules![DOUBLE_FMA => 2],
+        Cause::MatrixWrite(_) | Cause::MatrixAccumulator(_) => &[],
+    }
+}
