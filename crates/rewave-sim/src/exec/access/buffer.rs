@@ -1,0 +1,86 @@
+//! Untyped `buffer_*` accesses through linear resources.
+
+use rewave_isa::{Inst, Reg, Target};
+
+use super::{Place, Shape, Transfer};
+use crate::exec::bits::ones;
+use crate::exec::{Behaviour, Unit, Usage, register};
+use crate::fault::Cause;
+use crate::wave::{Wave, lanes_of};
+
+/// A buffer's 128-bit descriptor.
+pub(super) struct Resource {
+    pub(super) base: u64,
+    pub(super) stride: u64,
+    /// Bytes, or elements if there is a stride.
+    pub(super) records: u64,
+    is_swizzled: bool,
+}
+
+impl Resource {
+    pub(super) fn read(wave: &Wave, reg: Reg) -> Resource {
+        let (low, high) = (wave.scalar(reg), wave.scalar(Reg::new(reg.first + 2, 2)));
+        let adds_lane = high >> (32 + 23) & 1 != 0;
+        Resource {
+            base: low & ones(48),
+            stride: low >> 48 & ones(14),
+            records: high & ones(32),
+            is_swizzled: low >> 63 != 0 || adds_lane,
+        }
+    }
+}
+
+pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
+    if matches!(name, "inv" | "wbl2" | "invl2" | "wbinvl1" | "wbinvl1_vol") {
+        return Usage::new(Unit::Cache, inst, 0).does(|_, _| {});
+    }
+    let &[_, address, resource, scalar_offset] = &inst.operands[..] else { return None };
+    let (first, resource, modifiers) = (register(inst, 0), resource.reg()?, inst.modifiers);
+    let is_load = name.starts_with("load");
+    let data = first.filter(|_| !is_load);
+    let result = first.filter(|_| is_load || name.starts_with("atomic") && modifiers.sc0);
+    let transfer = Transfer::parse(target, name, result, data, modifiers.offset)?;
+    let returned = data.and(result).map(|reg| Reg::new(reg.first, transfer.bytes() as u8 / 4));
+
+    let usage = Usage::new(Unit::Vmem, inst, is_load.into()).storing(data).writing(returned);
+    usage.reading(transfer.implied_read()).fallible(move |machine, _| {
+        let Resource { base, stride, records, is_swizzled } = Resource::read(machine.wave, resource);
+        if is_swizzled {
+            return Err(Cause::Unsupported("accesses to swizzled buffers").into());
+        }
+        let base = base + machine.wave.uniform(scalar_offset);
+        for lane in lanes_of(machine.wave.exec()) {
+            let fields = machine.wave.value(address, lane);
+            let (index, offset) = if modifiers.idxen { (fields & ones(32), fields >> 32) } else { (0, fields) };
+            let offset = (offset as u32).wrapping_add_signed(modifiers.offset);
+            for (at, part) in by_dword(transfer) {
+                let offset = u64::from(offset) + at;
+                let in_range = if stride == 0 || !modifiers.idxen {
+                    offset + part.bytes() as u64 <= records * stride.max(1)
+                } else {
+                    index < records
+                };
+                let place = in_range.then_some(Place::Global(base + index * stride + offset));
+                machine.transfer(lane, place, part)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The range is checked for each dword of a load or a store. Gives the parts and their offsets.
+fn by_dword(transfer: Transfer) -> impl Iterator<Item = (u64, Transfer)> {
+    let count = match transfer {
+        Transfer::Load(_, reg) | Transfer::Store(_, reg) => reg.dwords,
+        _ => 1,
+    };
+    let narrowed = |shape: Shape| Shape { bytes: shape.bytes.min(4), ..shape };
+    (0..count).map(move |n| {
+        let part = match transfer {
+            Transfer::Load(shape, reg) => Transfer::Load(narrowed(shape), reg.dword(n)),
+            Transfer::Store(shape, reg) => Transfer::Store(narrowed(shape), reg.dword(n)),
+            whole => whole,
+        };
+        (4 * u64::from(n), part)
+    })
+}

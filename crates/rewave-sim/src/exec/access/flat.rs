@@ -1,0 +1,53 @@
+//! `flat_*`, `global_*` and `scratch_*`.
+
+use rewave_isa::{Inst, Operand, Target};
+
+use super::{Place, Transfer};
+use crate::exec::{Behaviour, Unit, Usage, register};
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::wave::lanes_of;
+
+pub(in crate::exec) fn behaviour(
+    target: Target,
+    inst: &Inst,
+    family: &str,
+    name: &str,
+) -> Option<Behaviour> {
+    // From the vector address, the scalar address and the constant offset.
+    let (unit, locate): (_, fn(u64, u64, i32) -> Place) = match family {
+        "flat" => (Unit::Flat, through_apertures),
+        "global" => (Unit::Vmem, |vector, scalar, offset| {
+            Place::Global(scalar.wrapping_add(vector).wrapping_add_signed(offset.into()))
+        }),
+        // The registers are unsigned and their sum does not wrap, so neither may be negative.
+        "scratch" => (Unit::Vmem, |vector, scalar, offset| {
+            Place::Scratch((vector + scalar) as i64 + i64::from(offset))
+        }),
+        _ => return None,
+    };
+    let definitions = usize::from(!name.starts_with("store") && !name.starts_with("load_lds"));
+    let result = register(inst, 0).filter(|_| definitions == 1);
+    let data = register(inst, definitions + 1).filter(|_| !name.starts_with("load"));
+    let vector = *inst.operands.get(definitions)?;
+    let scalar = if unit == Unit::Flat { Operand::Off } else { *inst.operands.last()? };
+    let offset = inst.modifiers.offset;
+    let transfer = Transfer::parse(target, name, result, data, offset)?;
+
+    let usage = Usage::new(unit, inst, definitions).storing(data).reading(transfer.implied_read());
+    usage.fallible(move |machine, _| {
+        let scalar = machine.wave.uniform(scalar);
+        lanes_of(machine.wave.exec()).try_for_each(|lane| {
+            let place = locate(machine.wave.value(vector, lane), scalar, offset);
+            machine.transfer(lane, Some(place), transfer)
+        })
+    })
+}
+
+/// The hardware chooses the memory before it adds the offset.
+fn through_apertures(address: u64, _: u64, offset: i32) -> Place {
+    match (address >> 32) as u32 {
+        SHARED_APERTURE => Place::Lds((address as u32).wrapping_add_signed(offset)),
+        PRIVATE_APERTURE => Place::Scratch(i64::from(address as u32) + i64::from(offset)),
+        _ => Place::Global(address.wrapping_add_signed(offset.into())),
+    }
+}

@@ -1,0 +1,121 @@
+//! `ds_*`.
+
+use arrayvec::ArrayVec;
+use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
+
+use super::{Atomic, Place, Shape, Transfer};
+use crate::exec::{Behaviour, Unit, Usage, register};
+use crate::memory::little_endian;
+use crate::wave::{LANES, Row, lanes_of};
+
+pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
+    use Opcode::*;
+    let offset = inst.modifiers.offset as usize;
+    let selected = move |address: u32| (address as usize + offset) / 4 % LANES;
+    match inst.opcode {
+        _ if inst.modifiers.gds => None,
+        ds_nop => Usage::new(Unit::Lds, inst, 0).does(|_, _| {}),
+        ds_append => counter(inst, u32::wrapping_add),
+        ds_consume => counter(inst, u32::wrapping_sub),
+        ds_permute_b32 => exchange(inst, move |lane, address| (lane, selected(address))),
+        ds_bpermute_b32 => exchange(inst, move |lane, address| (selected(address), lane)),
+        ds_swizzle_b32 => exchange(inst, move |lane, _| (swizzled(offset, lane), lane)),
+        _ => access(target, inst, name),
+    }
+}
+
+/// Loads, stores and atomics, at one address or at two.
+fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
+    let by_lane = name.contains("_addtid");
+    let returns = name.starts_with("read") || name.contains("_rtn");
+    let name = name.replace("_rtn", "").replace("_addtid", "");
+    let (stem, ty) =
+        if name.starts_with("pk_") { name.rsplit_once('_') } else { name.split_once('_') }?;
+    let (stem, pair_stride) = match (stem.strip_suffix("2st64"), stem.strip_suffix('2')) {
+        (Some(stem), _) => (stem, Some(64)),
+        (_, Some(single)) if stem != "condxchg32" => (single, Some(1)),
+        _ => (stem, None),
+    };
+
+    let result = register(inst, 0).filter(|_| returns);
+    let address = if by_lane { Operand::Off } else { *inst.operands.get(usize::from(returns))? };
+    let data = |n: usize| register(inst, usize::from(returns) + usize::from(!by_lane) + n);
+    let transfer = |result: Option<Reg>, operands: [Option<Reg>; 2]| {
+        Some(match stem {
+            "read" => Transfer::Load(Shape::parse(target, ty)?, result?),
+            "write" => Transfer::Store(Shape::parse(target, ty)?, operands[0]?),
+            _ => Transfer::Atomic { atomic: Atomic::of_lds(stem, ty)?, operands, result },
+        })
+    };
+    let mut parts: ArrayVec<(u32, Transfer), 2> = ArrayVec::new();
+    let offsets = [inst.modifiers.offset as u32, inst.modifiers.offset1.into()];
+    match pair_stride {
+        None => parts.push((offsets[0], transfer(result, [data(0), data(1)])?)),
+        Some(stride) => {
+            for n in 0..2 {
+                let half = |reg: Reg| Reg::new(reg.dword(n * reg.dwords / 2).first, reg.dwords / 2);
+                let part = transfer(result.map(half), [data(n.into()), None])?;
+                parts.push((offsets[usize::from(n)] * stride * part.bytes() as u32, part));
+            }
+        }
+    }
+
+    let usage = Usage::new(Unit::Lds, inst, returns.into()).reading(by_lane.then_some(Reg::M0));
+    usage.fallible(move |machine, _| {
+        for lane in lanes_of(machine.wave.exec()) {
+            let base = if by_lane {
+                (machine.wave.m0() & 0xffff) + 4 * lane as u32
+            } else {
+                machine.wave.value(address, lane) as u32
+            };
+            for &(offset, part) in &parts {
+                machine.transfer(lane, Some(Place::Lds(base.wrapping_add(offset))), part)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Moves a counter by the number of active lanes, and gives them all its old value.
+fn counter(inst: &Inst, step: fn(u32, u32) -> u32) -> Option<Behaviour> {
+    let dst = register(inst, 0)?;
+    Usage::new(Unit::Lds, inst, 1).reading(Reg::M0).fallible(move |machine, inst| {
+        let exec = machine.wave.exec();
+        let address = (machine.wave.m0() & 0xffff) + inst.modifiers.offset as u32;
+        let bytes = machine.lds.bytes(address, 4)?;
+        let old = little_endian(bytes);
+        bytes.copy_from_slice(&step(old as u32, exec.count_ones()).to_le_bytes());
+        lanes_of(exec).for_each(|lane| machine.wave.set_lane(dst, lane, old));
+        Ok(())
+    })
+}
+
+/// Each active lane names a route, from one lane to another. An inactive lane supplies zero.
+fn exchange(
+    inst: &Inst,
+    route: impl Fn(usize, u32) -> (usize, usize) + Send + 'static,
+) -> Option<Behaviour> {
+    let (dst, address, data) = (register(inst, 0)?, *inst.operands.get(1)?, *inst.operands.last()?);
+    Usage::new(Unit::Lds, inst, 1).does(move |wave, _| {
+        let (exec, mut received): (_, Row) = (wave.exec(), [0; LANES]);
+        for lane in lanes_of(exec) {
+            let (from, to) = route(lane, wave.value(address, lane) as u32);
+            if exec >> from & 1 != 0 {
+                received[to] = wave.value(data, from) as u32;
+            }
+        }
+        lanes_of(exec).for_each(|lane| wave.set_lane(dst, lane, received[lane].into()));
+    })
+}
+
+/// The lane that `ds_swizzle_b32` reads. Patterns stay within 32 lanes.
+fn swizzled(pattern: usize, lane: usize) -> usize {
+    let (mask, middle, top) = (pattern & 31, pattern >> 5 & 31, pattern >> 10 & 31);
+    let source = match pattern {
+        0xe000.. => usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask,
+        0xc000.. => lane & mask | (lane + if top & 1 == 0 { middle } else { 32 - middle }) & !mask,
+        0x8000.. => lane & !3 | pattern >> (2 * (lane & 3)) & 3,
+        _ => (lane & mask | middle) ^ top,
+    };
+    lane & 32 | source & 31
+}

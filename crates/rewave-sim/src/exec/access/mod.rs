@@ -1,0 +1,213 @@
+//! Memory instructions. Each family works out where a lane's access goes; what happens there is
+//! the same for all. Data moves at once, and `timing` checks that the program would have waited.
+
+mod atomic;
+mod buffer;
+mod flat;
+mod lds;
+mod scalar;
+
+use rewave_isa::target::Setting;
+use rewave_isa::{Reg, Target};
+
+use super::Machine;
+use super::bits::signed;
+use crate::fault::{Cause, Stop};
+use crate::memory::little_endian;
+use atomic::Atomic;
+pub(super) use buffer::behaviour as buffer;
+pub(super) use flat::behaviour as flat;
+pub(super) use lds::behaviour as lds;
+pub(super) use scalar::behaviour as scalar;
+
+/// The most bytes that one lane moves.
+const MAX_BYTES: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Place {
+    Global(u64),
+    Lds(u32),
+    Scratch(i64),
+}
+
+/// How much a load or a store moves, and which part of the register it uses.
+#[derive(Clone, Copy)]
+struct Shape {
+    bytes: usize,
+    is_signed: bool,
+    /// The first bit of the half that a `d16` access uses.
+    half: Option<u32>,
+    /// Whether a `d16` load keeps the other half, which it cannot under SRAM ECC.
+    keeps_other_half: bool,
+}
+
+impl Shape {
+    /// From the end of a mnemonic, such as `sbyte_d16_hi` or `b64`.
+    fn parse(target: Target, name: &str) -> Option<Shape> {
+        let (size, half) = match name.split_once('_') {
+            None => (name, None),
+            Some((size, "d16")) => (size, Some(0)),
+            Some((size, "d16_hi")) => (size, Some(16)),
+            Some(_) => return None,
+        };
+        let bytes = match size {
+            "byte" | "ubyte" | "sbyte" | "b8" | "u8" | "i8" => 1,
+            "short" | "ushort" | "sshort" | "b16" | "u16" | "i16" => 2,
+            "dword" | "b32" => 4,
+            "dwordx2" | "b64" => 8,
+            "dwordx3" | "b96" => 12,
+            "dwordx4" | "b128" => 16,
+            _ => return None,
+        };
+        let is_signed = matches!(size, "sbyte" | "sshort" | "i8" | "i16");
+        Some(Shape { bytes, is_signed, half, keeps_other_half: target.sramecc == Setting::Off })
+    }
+
+    /// The register's value after a load of less than a dword.
+    fn extend(self, loaded: u32, old: u32) -> u32 {
+        let bits = 8 * self.bytes as u32;
+        let value = if self.is_signed { signed(loaded.into(), bits) as u32 } else { loaded };
+        let Some(shift) = self.half else { return value };
+        let other = if self.keeps_other_half { old & !(0xffff << shift) } else { 0 };
+        (value & 0xffff) << shift | other
+    }
+}
+
+/// What a lane does at its address.
+#[derive(Clone, Copy)]
+enum Transfer {
+    Load(Shape, Reg),
+    /// A load whose dword goes to LDS, at M0 plus this offset plus four bytes a lane.
+    LoadToLds(Shape, i32),
+    Store(Shape, Reg),
+    Atomic { atomic: Atomic, operands: [Option<Reg>; 2], result: Option<Reg> },
+}
+
+impl Transfer {
+    /// For the vector memory families, whose names end alike. Loads to LDS have no `result`.
+    fn parse(
+        target: Target,
+        name: &str,
+        result: Option<Reg>,
+        data: Option<Reg>,
+        offset: i32,
+    ) -> Option<Transfer> {
+        Some(match name.split_once('_')? {
+            ("load", shape) => {
+                let shape = Shape::parse(target, shape.trim_start_matches("lds_"))?;
+                result.map_or(Transfer::LoadToLds(shape, offset), |to| Transfer::Load(shape, to))
+            }
+            ("store", shape) => Transfer::Store(Shape::parse(target, shape)?, data?),
+            ("atomic", name) => {
+                let atomic = Atomic::of_memory(name)?;
+                Transfer::Atomic { atomic, operands: atomic.split(data?), result }
+            }
+            _ => return None,
+        })
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Transfer::Load(shape, _) | Transfer::LoadToLds(shape, _) | Transfer::Store(shape, _) => {
+                shape.bytes
+            }
+            Transfer::Atomic { atomic, .. } => atomic.bytes,
+        }
+    }
+
+    /// The register that the address of a load to LDS comes from.
+    fn implied_read(self) -> Option<Reg> {
+        matches!(self, Transfer::LoadToLds(..)).then_some(Reg::M0)
+    }
+}
+
+impl Machine<'_, '_> {
+    /// With no place, as outside a buffer's range, a load gives zero and a store is dropped.
+    fn transfer(&mut self, lane: usize, place: Option<Place>, what: Transfer) -> Result<(), Stop> {
+        let mut buffer = [0; MAX_BYTES];
+        let done = self.move_bytes(lane, place, what, &mut buffer);
+        done.map_err(|cause| cause.in_lane(lane))
+    }
+
+    fn move_bytes(
+        &mut self,
+        lane: usize,
+        place: Option<Place>,
+        what: Transfer,
+        buffer: &mut [u8; MAX_BYTES],
+    ) -> Result<(), Cause> {
+        let len = what.bytes();
+        if let (Some(place), false) = (place, matches!(what, Transfer::Store(..))) {
+            buffer[..len].copy_from_slice(self.readable(lane, place, len)?);
+        }
+        let dwords = buffer.as_chunks_mut::<4>().0;
+        match what {
+            Transfer::Load(shape, to) => {
+                for (row, &mut dword) in self.wave.rows_mut(to).iter_mut().zip(dwords) {
+                    let loaded = u32::from_le_bytes(dword);
+                    row[lane] = if len < 4 { shape.extend(loaded, row[lane]) } else { loaded };
+                }
+                return Ok(());
+            }
+            Transfer::LoadToLds(shape, offset) => {
+                let value = shape.extend(u32::from_le_bytes(dwords[0]), 0);
+                let address = (self.wave.m0() & 0xffff).wrapping_add_signed(offset + 4 * lane as i32);
+                self.lds.bytes(address, 4)?.copy_from_slice(&value.to_le_bytes());
+                self.wave.timing.loading_to_lds(address);
+                return Ok(());
+            }
+            Transfer::Store(shape, from) => {
+                for (row, dword) in self.wave.rows(from).iter().zip(dwords) {
+                    *dword = (row[lane] >> shape.half.unwrap_or(0)).to_le_bytes();
+                }
+            }
+            Transfer::Atomic { atomic, operands, result } => {
+                place.iter().try_for_each(|&place| check_atomic(place, len))?;
+                let old = little_endian(&buffer[..len]);
+                let [a, b] = operands.map(|reg| reg.map_or(0, |reg| self.wave.value(reg.into(), lane)));
+                let lds_mode = matches!(place, Some(Place::Lds(_))).then_some(self.wave.mode);
+                buffer[..8].copy_from_slice(&atomic.apply(old, a, b, lds_mode).to_le_bytes());
+                if let Some(result) = result {
+                    self.wave.set_lane(Reg::new(result.first, len as u8 / 4), lane, old);
+                }
+            }
+        }
+        if let Some(place) = place {
+            self.writable(lane, place, len)?.copy_from_slice(&buffer[..len]);
+        }
+        Ok(())
+    }
+
+    fn readable(&mut self, lane: usize, place: Place, len: usize) -> Result<&[u8], Cause> {
+        match place {
+            Place::Global(address) => self.global.read(address, len),
+            _ => self.writable(lane, place, len).map(|bytes| &*bytes),
+        }
+    }
+
+    fn writable(&mut self, lane: usize, place: Place, len: usize) -> Result<&mut [u8], Cause> {
+        match place {
+            Place::Global(address) => {
+                self.wave.timing.storing(address, len, self.concerns);
+                self.global.write_past_scalar_cache(address, len)
+            }
+            Place::Lds(address) => {
+                self.wave.timing.touching_lds(address, len, self.concerns);
+                self.lds.bytes(address, len)
+            }
+            Place::Scratch(offset) => self.wave.scratch.bytes(lane, offset, len),
+        }
+    }
+}
+
+fn check_atomic(place: Place, len: usize) -> Result<(), Cause> {
+    let address = match place {
+        Place::Global(address) => address,
+        Place::Lds(address) => address.into(),
+        Place::Scratch(_) if len > 4 => {
+            return Err(Cause::Unsupported("64-bit atomics on scratch, which the hardware drops"));
+        }
+        Place::Scratch(offset) => offset as u64,
+    };
+    if address.is_multiple_of(len as u64) { Ok(()) } else { Err(Cause::MisalignedAtomic(len)) }
+}

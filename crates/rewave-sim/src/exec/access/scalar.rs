@@ -1,0 +1,91 @@
+//! Scalar memory.
+
+use rewave_isa::{Inst, Reg};
+
+use super::buffer::Resource;
+use super::{Atomic, Place, check_atomic};
+use crate::exec::{Behaviour, Machine, Unit, Usage, register};
+use crate::fault::Cause;
+use crate::memory::little_endian;
+use crate::wave::Wave;
+
+pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
+    let usage = |definitions| Usage::new(Unit::Smem, inst, definitions);
+    let is_buffer = name.starts_with("buffer_");
+    let data = register(inst, 0);
+    match name.trim_start_matches("buffer_").split_once('_').unwrap_or((name, "")) {
+        ("dcache", "inv" | "inv_vol") => usage(0).fallible(|machine, _| {
+            machine.global.invalidate_scalar_cache();
+            Ok(())
+        }),
+        ("dcache" | "atc", _) => usage(0).does(|_, _| {}),
+        ("memtime" | "memrealtime", _) => {
+            let dst = data?;
+            usage(1).does(move |wave, _| wave.set_scalar(dst, wave.timing.clock()))
+        }
+        ("load", _) => {
+            let dst = data?;
+            usage(1).fallible(move |machine, inst| Ok(load(machine, inst, dst, is_buffer)?))
+        }
+        ("store", _) => {
+            let data = data?;
+            usage(0).storing(Some(data)).fallible(move |machine, inst| {
+                let (address, len) = locate(machine.wave, inst, data.dwords, is_buffer);
+                if len > 0 {
+                    let dwords = machine.global.write(address, len)?.as_chunks_mut().0;
+                    for (to, from) in dwords.iter_mut().zip(&machine.wave.scalars[data.range()]) {
+                        *to = from.to_le_bytes();
+                    }
+                }
+                Ok(())
+            })
+        }
+        ("atomic", name) => {
+            let atomic = Atomic::of_memory(name)?;
+            let operands = atomic.split(data?);
+            let result = operands[0].filter(|_| inst.modifiers.sc0);
+            usage(0).storing(data).writing(result).fallible(move |machine, inst| {
+                let (address, len) = locate(machine.wave, inst, atomic.bytes as u8 / 4, is_buffer);
+                let [a, b] = operands.map(|reg| reg.map_or(0, |reg| machine.wave.scalar(reg)));
+                let mut old = 0;
+                if len == atomic.bytes {
+                    check_atomic(Place::Global(address), len)?;
+                    let bytes = machine.global.write(address, len)?;
+                    old = little_endian(bytes);
+                    bytes.copy_from_slice(&atomic.apply(old, a, b, None).to_le_bytes()[..len]);
+                }
+                result.iter().for_each(|&result| machine.wave.set_scalar(result, old));
+                Ok(())
+            })
+        }
+        _ => None,
+    }
+}
+
+/// The address, whose low two bits the hardware ignores, and how many bytes are in range.
+fn locate(wave: &Wave, inst: &Inst, dwords: u8, is_buffer: bool) -> (u64, usize) {
+    let (base, len) = (inst.operands[1], 4 * u64::from(dwords));
+    let offset = wave.uniform(inst.operands[2]).wrapping_add_signed(inst.modifiers.offset.into());
+    let (base, len) = match base.reg().filter(|_| is_buffer) {
+        Some(reg) => {
+            let Resource { base, stride, records, .. } = Resource::read(wave, reg);
+            (base, len.min((records * stride.max(1)).saturating_sub(offset & !3) & !3))
+        }
+        None => (wave.uniform(base), len),
+    };
+    (base.wrapping_add(offset) & !3, len as usize)
+}
+
+fn load(machine: &mut Machine<'_, '_>, inst: &Inst, dst: Reg, is_buffer: bool) -> Result<(), Cause> {
+    let (address, len) = locate(machine.wave, inst, dst.dwords, is_buffer);
+    let mut bytes = [0; 64];
+    if len > 0 {
+        machine.global.read_widened(address, &mut bytes[..len])?;
+        let is_stale = !inst.modifiers.sc0 && machine.global.is_stale_in_scalar_cache(address);
+        machine.wave.timing.loading_scalars(address, len, is_stale, machine.concerns);
+    }
+    for (to, &from) in machine.wave.scalars[dst.range()].iter_mut().zip(bytes.as_chunks().0) {
+        *to = u32::from_le_bytes(from);
+    }
+    Ok(())
+}

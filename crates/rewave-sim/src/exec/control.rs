@@ -1,0 +1,137 @@
+//! Branches, calls, waits, hardware registers and relative addressing.
+
+use rewave_isa::{Inst, Opcode, Operand, Reg};
+
+use super::bits::{ones, signed};
+use super::{Behaviour, Unit, Usage, register};
+use crate::fault::Cause;
+use crate::wave::{Status, Wave};
+
+const MODE_REGISTER: u64 = 1;
+/// The bit of MODE that makes M0 an index into the VGPRs.
+const INDEXING: u32 = 1 << 27;
+
+pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
+    use Opcode::*;
+    let reads_all = || Usage::new(Unit::Salu, inst, 0);
+    let writes_first = || Usage::new(Unit::Salu, inst, 1);
+    let operand = |index: usize| inst.operands.get(index).copied().unwrap_or(Operand::Off);
+    let (a, b) = (operand(0), operand(1));
+    let branch = |tested: Option<Reg>, taken: fn(&Wave) -> bool| {
+        reads_all().reading(tested).does(move |wave, _| {
+            if taken(wave) {
+                wave.pc = relative(wave, a);
+            }
+        })
+    };
+    let link = |target: fn(&Wave, Operand) -> u64| {
+        let dst = register(inst, 0)?;
+        writes_first().does(move |wave, _| {
+            let next = wave.pc;
+            wave.pc = target(wave, b);
+            wave.set_scalar(dst, next);
+        })
+    };
+    match inst.opcode {
+        s_endpgm | s_endpgm_saved => reads_all().does(|wave, _| wave.status = Status::Ended),
+        s_barrier => reads_all().does(|wave, _| wave.status = Status::AtBarrier),
+        s_trap => reads_all().fallible(move |machine, _| match machine.wave.uniform(a) as u8 {
+            // With no debugger attached, the handler returns from a debug trap.
+            3 => Ok(()),
+            id => Err(Cause::Trap(id).into()),
+        }),
+
+        s_branch => branch(None, |_| true),
+        s_cbranch_scc0 => branch(None, |wave| !wave.scc),
+        s_cbranch_scc1 => branch(None, |wave| wave.scc),
+        s_cbranch_vccz => branch(Some(Reg::VCC), |wave| wave.scalar(Reg::VCC) == 0),
+        s_cbranch_vccnz => branch(Some(Reg::VCC), |wave| wave.scalar(Reg::VCC) != 0),
+        s_cbranch_execz => branch(Some(Reg::EXEC), |wave| wave.exec() == 0),
+        s_cbranch_execnz => branch(Some(Reg::EXEC), |wave| wave.exec() != 0),
+        s_cbranch_cdbgsys
+        | s_cbranch_cdbguser
+        | s_cbranch_cdbgsys_or_user
+        | s_cbranch_cdbgsys_and_user => branch(None, |_| false),
+        s_setpc_b64 => reads_all().does(move |wave, _| wave.pc = wave.uniform(a)),
+        s_getpc_b64 => link(|wave, _| wave.pc),
+        s_swappc_b64 => link(Wave::uniform),
+        s_call_b64 => link(relative),
+
+        s_getreg_b32 => {
+            let dst = register(inst, 0)?;
+            writes_first().does(move |wave, _| {
+                let (id, offset, mask) = hardware_field(wave.uniform(b));
+                let whole = if id == MODE_REGISTER { wave.mode.0 } else { 0 };
+                wave.set_scalar(dst, ((whole & mask) >> offset).into());
+            })
+        }
+        s_setreg_b32 | s_setreg_imm32_b32 => reads_all().does(move |wave, _| {
+            let (id, offset, mask) = hardware_field(wave.uniform(a));
+            if id == MODE_REGISTER {
+                wave.mode.0 = wave.mode.0 & !mask | (wave.uniform(b) as u32) << offset & mask;
+            }
+        }),
+
+        s_set_gpr_idx_on => reads_all().writing(Reg::M0).does(move |wave, _| {
+            wave.mode.0 |= INDEXING;
+            set_in_m0(wave, 0xf0ff, wave.uniform(a) & 0xff | wave.uniform(b) << 12);
+        }),
+        s_set_gpr_idx_idx => {
+            reads_all().writing(Reg::M0).does(move |wave, _| set_in_m0(wave, 0xff, wave.uniform(a)))
+        }
+        s_set_gpr_idx_mode => reads_all()
+            .writing(Reg::M0)
+            .does(move |wave, _| set_in_m0(wave, 0xf000, wave.uniform(a) << 12)),
+        s_set_gpr_idx_off => reads_all().does(|wave, _| wave.mode.0 &= !INDEXING),
+
+        // These change only timing.
+        s_sendmsg => reads_all().reading(Reg::M0).does(|_, _| {}),
+        s_nop | s_waitcnt | s_sleep | s_wakeup | s_setprio | s_icache_inv | s_incperflevel
+        | s_decperflevel | s_ttracedata => reads_all().does(|_, _| {}),
+        _ => None,
+    }
+}
+
+fn relative(wave: &Wave, dwords: Operand) -> u64 {
+    wave.pc.wrapping_add_signed(4 * signed(wave.uniform(dwords), 16))
+}
+
+/// The register, first bit and mask that a `hwreg` operand selects.
+fn hardware_field(field: u64) -> (u64, u32, u32) {
+    let (offset, width) = (field as u32 >> 6 & 31, (field as u32 >> 11 & 31) + 1);
+    (field & 63, offset, (ones(width) << offset) as u32)
+}
+
+fn set_in_m0(wave: &mut Wave, mask: u64, bits: u64) {
+    wave.set_scalar(Reg::M0, u64::from(wave.m0()) & !mask | bits & mask);
+}
+
+/// The instruction with the registers that it really uses, when M0 moves them.
+pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
+    use Opcode::*;
+    // Bit 0 is the destination, and the following bits are the sources.
+    let (moved, index) = match inst.opcode {
+        s_movreld_b32 | s_movreld_b64 => (0b01, wave.m0().min(255)),
+        s_movrels_b32 | s_movrels_b64 => (0b10, wave.m0().min(255)),
+        _ if usage.unit == Unit::Valu && wave.mode.0 & INDEXING != 0 => {
+            (wave.m0() >> 15 & 1 | wave.m0() >> 11 & 0b1110, wave.m0() & 0xff)
+        }
+        _ => return None,
+    };
+    let mut inst = inst.clone();
+    for (place, operand) in inst.operands.iter_mut().enumerate() {
+        let bit = (place + 1).saturating_sub(usage.definitions);
+        let Operand::Reg(reg) = operand else { continue };
+        let movable = if usage.unit == Unit::Valu { reg.is_vector() } else { reg.is_sgpr() };
+        if movable && moved >> bit & 1 != 0 {
+            let file = reg.first - reg.index();
+            let last = if reg.is_sgpr() { Reg::SGPR_COUNT } else { 256 } - u16::from(reg.dwords);
+            reg.first = file + (reg.index() + index as u16).min(last);
+            // A source out of range reads the file's first register; a destination will fault.
+            if bit > 0 && !wave.allocation.holds(*reg) {
+                reg.first = file;
+            }
+        }
+    }
+    Some(inst)
+}

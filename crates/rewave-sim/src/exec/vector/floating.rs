@@ -1,0 +1,103 @@
+//! Vector floating-point arithmetic.
+
+use half::f16;
+use rewave_isa::Opcode;
+
+use super::operation::{Input, Layout, Operation, Output, each, with_mode};
+use crate::float::special::{self, approximate, exactly};
+use crate::float::{Float, Mode, division};
+
+pub(super) fn operation(opcode: Opcode) -> Option<Operation> {
+    irregular(opcode).or_else(|| match opcode.name().strip_prefix("v_")?.rsplit_once('_')? {
+        (stem, "f16") => in_any_precision::<f16>(stem),
+        (stem, "f32") => in_any_precision::<f32>(stem),
+        (stem, "f64") => in_any_precision::<f64>(stem),
+        _ => None,
+    })
+}
+
+/// The instructions whose operands all have the precision that their name ends in.
+fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> {
+    let whole = |function: fn(f64) -> f64| each(move |a: F| exactly(a, function));
+    let estimate = |function: fn(f64) -> f64| each(move |a: F| approximate(a, function));
+    // On gfx9, three-source instructions in half precision keep the destination's other half,
+    // unless they are called legacy.
+    let ternary = |function: fn(Mode, F, F, F) -> F| {
+        let operation = with_mode(move |mode, (a, b, c)| function(mode, a, b, c));
+        if F::BITS == 16 && !stem.ends_with("legacy") { operation.keeping_half() } else { operation }
+    };
+    Some(match stem {
+        "add" => with_mode(|mode, (a, b): (F, F)| mode.add(a, b)),
+        "sub" => with_mode(|mode, (a, b): (F, F)| mode.add(a, -b)),
+        "subrev" => with_mode(|mode, (a, b): (F, F)| mode.add(b, -a)),
+        "mul" => with_mode(|mode, (a, b): (F, F)| mode.mul(a, b)),
+        "mul_legacy" => with_mode(|mode, (a, b): (F, F)| {
+            if a.magnitude() == 0 || b.magnitude() == 0 { F::with_bits(0) } else { mode.mul(a, b) }
+        }),
+        "fma" | "fmac" | "fmaak" | "fmamk" | "fma_legacy" => ternary(Mode::fma),
+        "mad" | "mac" | "madak" | "madmk" | "mad_legacy" => ternary(Mode::mad),
+
+        "min" => with_mode(|mode, (a, b): (F, F)| mode.min(a, b)),
+        "max" => with_mode(|mode, (a, b): (F, F)| mode.max(a, b)),
+        "min3" => ternary(|mode, a, b, c| mode.min(mode.min(a, b), c)),
+        "max3" => ternary(|mode, a, b, c| mode.max(mode.max(a, b), c)),
+        "med3" => ternary(Mode::median),
+
+        "trunc" => whole(f64::trunc),
+        "ceil" => whole(f64::ceil),
+        "floor" => whole(f64::floor),
+        "rndne" => whole(f64::round_ties_even),
+        "fract" => with_mode(special::fract::<F>),
+        "frexp_mant" => each(|a: F| special::frexp(a).0),
+        "frexp_exp_i32" => each(|a: F| special::frexp(a).1),
+        "frexp_exp_i16" => each(|a: F| special::frexp(a).1 as i16),
+        "ldexp" if F::BITS == 16 => with_mode(|mode, (a, b): (F, i16)| mode.ldexp(a, b.into())),
+        "ldexp" => with_mode(|mode, (a, b): (F, i32)| mode.ldexp(a, b)),
+
+        "rcp" | "rcp_iflag" => each(special::reciprocal::<F>),
+        "rsq" => estimate(|a| a.sqrt().recip()),
+        "sqrt" => estimate(f64::sqrt),
+        "exp" | "exp_legacy" => estimate(f64::exp2),
+        "log" | "log_legacy" => estimate(f64::log2),
+        "sin" => each(|a: F| special::sine(a, 0.0)),
+        "cos" => each(|a: F| special::sine(a, 0.25)),
+
+        "div_scale" => with_mode(|mode, (a, b, c): (F, F, F)| division::scale(mode, a, b, c)),
+        "div_fmas" => {
+            with_mode(|mode, (a, b, c, vcc): (F, F, F, bool)| division::fmas(mode, a, b, c, vcc))
+        }
+        "div_fixup" | "div_fixup_legacy" => ternary(|_, a, b, c| division::fixup(a, b, c)),
+        _ => return None,
+    })
+}
+
+fn irregular(opcode: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    let cube = |part: usize| each(move |(x, y, z)| special::cube_face(x, y, z)[part]);
+    let mixed_half = |high| {
+        let operation = with_mode(|mode, (a, b, c): (f32, f32, f32)| {
+            mode.round::<f16>(mode.fma(a, b, c).widen())
+        });
+        operation.laid_out(Layout::Mixed { high })
+    };
+    Some(match opcode {
+        v_fma_mix_f32 => operation(v_fma_f32)?.laid_out(Layout::Mixed { high: false }),
+        v_fma_mixlo_f16 => mixed_half(false),
+        v_fma_mixhi_f16 => mixed_half(true),
+        v_dot2_f32_f16 => each(dot).laid_out(Layout::Pairs),
+        v_dot2c_f32_f16 => each(dot),
+        v_trig_preop_f64 => with_mode(|mode, (a, b)| special::trig_preop(mode, a, b)),
+        v_cubeid_f32 => cube(0),
+        v_cubesc_f32 => cube(1),
+        v_cubetc_f32 => cube(2),
+        v_cubema_f32 => cube(3),
+        _ => return None,
+    })
+}
+
+/// Single-precision denormals are lost whatever the mode.
+fn dot((a, b, c): (u32, u32, f32)) -> f32 {
+    let half = |pair: u32, shift: u32| f16::from_bits((pair >> shift) as u16).widen();
+    let sum = half(a, 0) * half(b, 0) + half(a, 16) * half(b, 16) + c.flushed().widen();
+    f32::nearest(sum).flushed().or_nan_of([c])
+}

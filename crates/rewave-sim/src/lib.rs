@@ -1,0 +1,34 @@
+//! Executes an AMDGPU code object on the CPU, as the runtime and the hardware would.
+//!
+//! This crate is internal to rewave and has no stable API.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `launch`, `cases` | The JSON formats |
+//! | `runtime` | Loads the image, lays out arguments, starts waves and takes them in turns |
+//! | `program` | Decodes each instruction once, when it is first reached |
+//! | `exec` | What each instruction does |
+//! | `timing` | Missing waits and hazards |
+//!
+//! The simulator judges rewave's back end, so it shares only the decoder with it: which registers
+//! an instruction touches, and every timing rule, is worked out again here.
+
+mod cases;
+mod exec;
+mod fault;
+mod float;
+mod launch;
+mod memory;
+mod outcome;
+mod program;
+mod runtime;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod wave;
+
+pub use cases::check_cases;
+pub use fault::{Cause, Fault, RunError};
+pub use launch::{Argument, ElementType, Elements, Extent, Launch, LaunchFile};
+pub use outcome::{Finding, FindingKind, Outcome, Site, Stats};
+pub use runtime::{LoadError, Simulator};

@@ -1,0 +1,28 @@
+//! The three memories that a wave reaches, each with its bounds.
+
+mod global;
+mod lds;
+mod scratch;
+
+pub(crate) use global::{GlobalMemory, Region};
+pub(crate) use lds::Lds;
+pub(crate) use scratch::Scratch;
+
+/// The high halves of the flat addresses that lead to LDS and to scratch.
+pub(crate) const SHARED_APERTURE: u32 = 0x0001_0000;
+pub(crate) const PRIVATE_APERTURE: u32 = 0x0002_0000;
+
+/// What uninitialised storage holds: the same in every run, and different in every place.
+pub(crate) fn junk(place: u32) -> u32 {
+    let mixed = place.wrapping_add(0x5bad_c0de).wrapping_mul(0x9e37_79b1);
+    mixed ^ mixed >> 15
+}
+
+pub(crate) fn junk_bytes(len: usize) -> Vec<u8> {
+    (0..len).map(|place| junk(place as u32) as u8).collect()
+}
+
+/// The value of up to eight bytes.
+pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}

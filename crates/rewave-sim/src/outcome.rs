@@ -1,0 +1,66 @@
+//! What a launch gives.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Elements;
+
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    /// Every buffer after the run, by argument index.
+    pub buffers: BTreeMap<usize, Elements>,
+    pub findings: Vec<Finding>,
+    pub stats: Stats,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Stats {
+    /// Counted once per wave.
+    pub instructions: u64,
+}
+
+/// Something that would make the run unreliable on hardware.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+    #[serde(flatten)]
+    pub site: Site,
+    /// The earlier instruction that this one conflicts with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Site>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FindingKind {
+    Wait,
+    Hazard,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            FindingKind::Wait => "missing wait",
+            FindingKind::Hazard => "hazard",
+        };
+        write!(f, "{kind}: {}: {}", self.message, self.site)?;
+        self.after.iter().try_for_each(|site| write!(f, ", after {site}"))
+    }
+}
+
+/// An instruction and where it is.
+#[derive(Clone, Debug, Serialize)]
+pub struct Site {
+    pub instruction: String,
+    /// A function and an offset, such as `saxpy+0x1c`.
+    pub location: String,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` at {}", self.instruction, self.location)
+    }
+}

@@ -1,0 +1,142 @@
+//! Fills the kernarg segment from a launch and the kernel's metadata.
+
+use rewave_object::read::{ArgumentMetadata, KernelMetadata};
+
+use crate::launch::MAX_BUFFER_BYTES;
+use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SHARED_APERTURE, junk_bytes};
+use crate::{Argument, ElementType, Launch};
+
+/// Far beyond what any runtime accepts.
+const MAX_KERNARG_BYTES: u32 = 1 << 24;
+
+pub(super) struct Buffer {
+    pub(super) index: usize,
+    pub(super) ty: ElementType,
+    pub(super) address: u64,
+}
+
+pub(super) struct Arguments {
+    /// Readable up to a multiple of 64 bytes.
+    pub(super) bytes: Vec<u8>,
+    pub(super) buffers: Vec<Buffer>,
+    /// Static, dynamic and what local pointers take.
+    pub(super) lds_bytes: u64,
+}
+
+impl Arguments {
+    pub(super) fn new(
+        kernel: &KernelMetadata,
+        launch: &Launch,
+        queue: u64,
+        global: &mut GlobalMemory<'_>,
+    ) -> Result<Arguments, String> {
+        let (hidden, explicit): (Vec<_>, Vec<_>) =
+            kernel.arguments.iter().partition(|slot| slot.is_hidden());
+        if explicit.len() != launch.args.len() {
+            return Err(format!("it takes {} arguments, not {}", explicit.len(), launch.args.len()));
+        }
+        if launch.args.iter().map(buffer_bytes).sum::<u64>() > MAX_BUFFER_BYTES {
+            return Err(format!("the buffers take more than {} GiB", MAX_BUFFER_BYTES >> 30));
+        }
+        let end = |slot: &ArgumentMetadata| u64::from(slot.offset) + u64::from(slot.size);
+        let size = kernel.kernarg_bytes;
+        if size > MAX_KERNARG_BYTES || kernel.arguments.iter().any(|slot| end(slot) > size.into()) {
+            return Err(format!("its metadata does not fit a kernarg segment of {size} bytes"));
+        }
+
+        let mut arguments = Arguments {
+            bytes: junk_bytes(size.next_multiple_of(64) as usize),
+            buffers: Vec::new(),
+            lds_bytes: u64::from(kernel.lds_bytes) + u64::from(launch.dynamic_lds),
+        };
+        for (index, (slot, argument)) in explicit.into_iter().zip(&launch.args).enumerate() {
+            let value = arguments.explicit(index, slot, argument, global).map_err(|problem| {
+                let name = slot.name.as_ref().map(|name| format!(" (`{name}`)"));
+                format!("argument {index}{} {problem}", name.unwrap_or_default())
+            })?;
+            arguments.put(slot, &value);
+        }
+        let dynamic_lds = arguments.lds_bytes - u64::from(kernel.lds_bytes);
+        for slot in hidden {
+            let value = hidden_value(&slot.kind, launch, queue, dynamic_lds);
+            arguments.put(slot, &value.to_le_bytes());
+        }
+        Ok(arguments)
+    }
+
+    fn put(&mut self, slot: &ArgumentMetadata, value: &[u8]) {
+        let len = value.len().min(slot.size as usize);
+        self.bytes[slot.offset as usize..][..len].copy_from_slice(&value[..len]);
+    }
+
+    fn explicit(
+        &mut self,
+        index: usize,
+        slot: &ArgumentMetadata,
+        argument: &Argument,
+        global: &mut GlobalMemory<'_>,
+    ) -> Result<Vec<u8>, String> {
+        let (is_local, size) = (slot.kind == "dynamic_shared_pointer", slot.size as usize);
+        let mut buffer = |ty, bytes| {
+            let address = global.allocate(format!("argument {index}"), bytes, true);
+            self.buffers.push(Buffer { index, ty, address });
+            address
+        };
+        let pointer = match argument {
+            Argument::Null if is_local => u64::MAX,
+            Argument::Local(bytes) if is_local => {
+                let align = slot.pointee_align.unwrap_or(16).max(1);
+                let start = self.lds_bytes.next_multiple_of(align.into());
+                self.lds_bytes = start + u64::from(*bytes);
+                start
+            }
+            _ if is_local => return Err("is a local pointer; give it as {\"local\": BYTES}".into()),
+            Argument::Local(_) => return Err("is not a local pointer".into()),
+            Argument::Value(value) => {
+                let (given, element) = (value.bytes.len(), value.ty.size());
+                // A vector of three takes the room of four.
+                return if given == size || (given, size) == (3 * element, 4 * element) {
+                    Ok(value.bytes.clone())
+                } else {
+                    Err(format!("takes {size} bytes, not {given}"))
+                };
+            }
+            _ if size != 8 => return Err(format!("is a value of {size} bytes, not a pointer")),
+            Argument::Null => 0,
+            Argument::Buffer(elements) => buffer(elements.ty, elements.bytes.clone()),
+            Argument::Zeroes(ty, _) => buffer(*ty, vec![0; buffer_bytes(argument) as usize]),
+        };
+        Ok(pointer.to_le_bytes().into())
+    }
+}
+
+fn buffer_bytes(argument: &Argument) -> u64 {
+    match argument {
+        Argument::Buffer(elements) => elements.bytes.len() as u64,
+        Argument::Zeroes(ty, count) => ty.size() as u64 * u64::from(*count),
+        _ => 0,
+    }
+}
+
+/// Services that need a host, such as `printf` and the heap, get a null pointer.
+fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> u64 {
+    let (stem, axis) = match kind.rsplit_once('_') {
+        Some((stem, "x")) => (stem, 0),
+        Some((stem, "y")) => (stem, 1),
+        Some((stem, "z")) => (stem, 2),
+        _ => (kind, 0),
+    };
+    let (grid, workgroup) = (launch.grid.0[axis], launch.workgroup.0[axis]);
+    match stem {
+        "hidden_block_count" => (grid / workgroup).into(),
+        "hidden_group_size" => workgroup.into(),
+        "hidden_remainder" => (grid % workgroup).into(),
+        "hidden_global_offset" => launch.offset.get(axis).copied().unwrap_or(0),
+        "hidden_grid_dims" => launch.dimensions().into(),
+        "hidden_dynamic_lds_size" => dynamic_lds,
+        "hidden_private_base" => PRIVATE_APERTURE.into(),
+        "hidden_shared_base" => SHARED_APERTURE.into(),
+        "hidden_queue_ptr" => queue,
+        _ => 0,
+    }
+}

@@ -1,0 +1,217 @@
+//! Checks a launch, writes its packet, and sets each wave up from the kernel descriptor.
+
+use rewave_isa::target::Features;
+use rewave_isa::{Reg, Target};
+use rewave_object::read::{Kernel, KernelDescriptor, UserSgpr};
+
+use super::arguments::{Arguments, Buffer};
+use super::image;
+use crate::Launch;
+use crate::float::Mode;
+use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SHARED_APERTURE, junk};
+use crate::wave::{Allocation, Wave};
+
+/// Firmware that preloads arguments skips the header that loads them.
+const PRELOAD_HEADER_BYTES: u64 = 256;
+
+pub(super) struct Dispatch<'a> {
+    pub(super) launch: &'a Launch,
+    pub(super) lds_bytes: u32,
+    target: Target,
+    descriptor: KernelDescriptor,
+    entry: u64,
+    allocation: Allocation,
+    scratch_bytes: u32,
+    user_sgprs: Vec<u32>,
+    buffers: Vec<Buffer>,
+}
+
+impl<'a> Dispatch<'a> {
+    pub(super) fn new(
+        target: Target,
+        kernel: &Kernel,
+        launch: &'a Launch,
+        global: &mut GlobalMemory<'_>,
+    ) -> Result<Self, String> {
+        let descriptor = kernel.descriptor;
+        check_descriptor(target, kernel)?;
+        check_sizes(target, kernel, launch)?;
+        let scratch_bytes = scratch_bytes(target, &descriptor, launch)?;
+        let queue = global.allocate("the queue".into(), queue(), false);
+        let arguments = Arguments::new(&kernel.metadata, launch, queue, global)?;
+        let (needed, limit) = (arguments.lds_bytes, target.limits().lds_bytes);
+        if needed > limit.into() {
+            return Err(format!("it needs {needed} bytes of LDS, and {} has {limit}", target.name()));
+        }
+
+        let preloaded = descriptor.preloaded_dwords();
+        let header = if preloaded.is_empty() { 0 } else { PRELOAD_HEADER_BYTES };
+        let dword = |n: u32| arguments.bytes.as_chunks().0.get(n as usize).copied();
+        let preloaded = preloaded.map(|n| dword(n).map_or(junk(n), u32::from_le_bytes));
+        let preloaded: Vec<u32> = preloaded.collect();
+        let mut dispatch = Dispatch {
+            launch,
+            lds_bytes: needed as u32,
+            target,
+            descriptor,
+            entry: kernel.entry.wrapping_add(image::BASE + header),
+            allocation: allocation(target, &descriptor),
+            scratch_bytes,
+            user_sgprs: Vec::new(),
+            buffers: arguments.buffers,
+        };
+        let kernarg = global.allocate("the kernel arguments".into(), arguments.bytes, false);
+        let address = image::BASE.wrapping_add(kernel.entry).wrapping_sub(descriptor.entry_offset as u64);
+        let packet = dispatch.packet(address, kernarg);
+        let packet = global.allocate("the dispatch packet".into(), packet, false);
+
+        let pair = |value: u64| vec![value as u32, (value >> 32) as u32];
+        let inputs = descriptor.user_sgprs().flat_map(|input| match input {
+            UserSgpr::PrivateSegmentBuffer => vec![0; 4],
+            UserSgpr::DispatchPtr => pair(packet),
+            UserSgpr::QueuePtr => pair(queue),
+            UserSgpr::KernargPtr => pair(kernarg),
+            UserSgpr::DispatchId | UserSgpr::FlatScratchInit => pair(0),
+            UserSgpr::PrivateSegmentSize => vec![scratch_bytes],
+        });
+        dispatch.user_sgprs = inputs.chain(preloaded).collect();
+        let (enabled, counted) = (dispatch.user_sgprs.len(), descriptor.user_sgpr_count());
+        if enabled > counted as usize || counted > target.limits().max_user_sgprs {
+            return Err(format!("its descriptor enables {enabled} user SGPRs but counts {counted}"));
+        }
+        Ok(dispatch)
+    }
+
+    pub(super) fn buffers(&self) -> &[Buffer] {
+        &self.buffers
+    }
+
+    /// An `hsa_kernel_dispatch_packet_t`.
+    fn packet(&self, descriptor_address: u64, kernarg: u64) -> Vec<u8> {
+        const KERNEL_DISPATCH: u16 = 2;
+        let [x, y, z] = self.launch.workgroup.0.map(|size| size as u16);
+        let halves = [KERNEL_DISPATCH, self.launch.dimensions(), x, y, z, 0];
+        let words = self.launch.grid.0.into_iter().chain([self.scratch_bytes, self.lds_bytes]);
+        let mut packet: Vec<u8> = halves.into_iter().flat_map(u16::to_le_bytes).collect();
+        packet.extend(words.flat_map(u32::to_le_bytes));
+        packet.extend([descriptor_address, kernarg, 0, 0].into_iter().flat_map(u64::to_le_bytes));
+        packet
+    }
+
+    pub(super) fn workgroups(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let Launch { grid, workgroup, .. } = self.launch;
+        let [nx, ny, nz] = std::array::from_fn(|axis| grid.0[axis].div_ceil(workgroup.0[axis]));
+        (0..nz).flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
+    }
+
+    /// The waves of a workgroup, which is smaller where the grid ends.
+    pub(super) fn waves(&self, id: [u32; 3]) -> Vec<Wave> {
+        let Launch { grid, workgroup, .. } = self.launch;
+        let [nx, ny, nz] = std::array::from_fn(|axis| {
+            (grid.0[axis] - id[axis] * workgroup.0[axis]).min(workgroup.0[axis])
+        });
+        let given = (1u64 << (10 * self.descriptor.workitem_ids())) - 1;
+        let packed = |item: u32| (item % nx) | (item / nx % ny) << 10 | (item / nx / ny) << 20;
+        let (items, width) = (nx * ny * nz, self.target.wave_size());
+        let count = items.div_ceil(width);
+        let start = |index: u32| {
+            let mut wave = self.wave(id, u32::from(index == 0) << 31 | index << 6 | count);
+            let lanes = (items - index * width).min(width);
+            wave.set_scalar(Reg::EXEC, u64::MAX >> (64 - lanes));
+            for lane in 0..lanes {
+                let ids = u64::from(packed(index * width + lane)) & given;
+                wave.set_lane(Reg::vgpr(0, 1), lane as usize, ids);
+            }
+            wave
+        };
+        (0..count).map(start).collect()
+    }
+
+    fn wave(&self, id: [u32; 3], workgroup_info: u32) -> Wave {
+        let descriptor = &self.descriptor;
+        let mode = Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode());
+        let mut wave = Wave::new(self.allocation, self.entry, mode, self.scratch_bytes);
+        wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
+        let ids = id.into_iter().zip(descriptor.workgroup_ids());
+        let system = ids.chain([(workgroup_info, descriptor.workgroup_info())]);
+        let system = system.filter_map(|(value, enabled)| enabled.then_some(value));
+        let first = descriptor.user_sgpr_count() as usize;
+        wave.scalars[first..].iter_mut().zip(system).for_each(|(sgpr, value)| *sgpr = value);
+        wave
+    }
+}
+
+/// An `amd_queue_t`, of which code reads only the apertures.
+fn queue() -> Vec<u8> {
+    let mut queue = vec![0; 256];
+    queue[0x40..0x44].copy_from_slice(&SHARED_APERTURE.to_le_bytes());
+    queue[0x44..0x48].copy_from_slice(&PRIVATE_APERTURE.to_le_bytes());
+    queue
+}
+
+fn vector_registers(target: Target, descriptor: &KernelDescriptor) -> u32 {
+    descriptor.vgpr_granules() * target.limits().vgpr_encoding_granule
+}
+
+fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
+    let limits = target.limits();
+    let vectors = vector_registers(target, descriptor);
+    let split = if target.has(Features::UNIFIED_AGPRS) { descriptor.accum_offset() } else { vectors };
+    let vgprs = vectors.min(split);
+    // VCC and the other extras are the last of the wave's SGPRs.
+    let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(limits.sgpr_granule);
+    let sgprs = (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs);
+    let agprs = (vectors - vgprs).min(limits.addressable_agprs);
+    Allocation { sgprs: sgprs as u16, vgprs: vgprs as u16, agprs: agprs as u16 }
+}
+
+fn scratch_bytes(target: Target, descriptor: &KernelDescriptor, launch: &Launch) -> Result<u32, String> {
+    if !descriptor.scratch_enabled() {
+        return Ok(0);
+    }
+    let (fixed, limit) = (descriptor.scratch_bytes, target.limits().max_frame_bytes);
+    if fixed > limit {
+        return Err(format!("it needs {fixed} bytes of scratch a lane, and the limit is {limit}"));
+    }
+    let dynamic = if descriptor.uses_dynamic_stack() { launch.dynamic_stack } else { 0 };
+    Ok(fixed.saturating_add(dynamic).min(limit).next_multiple_of(4))
+}
+
+/// Runtimes differ in which of the two they believe, so descriptor and metadata must agree.
+fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
+    let Kernel { descriptor, metadata, .. } = kernel;
+    let wave_size = if descriptor.wave32() { 32 } else { 64 };
+    if wave_size != target.wave_size() {
+        return Err(format!("{} has no waves of {wave_size} lanes", target.name()));
+    }
+    let figures = [
+        ("LDS size", descriptor.lds_bytes, metadata.lds_bytes),
+        ("scratch size", descriptor.scratch_bytes, metadata.scratch_bytes),
+        ("dynamic stack flag", descriptor.uses_dynamic_stack().into(), metadata.uses_dynamic_stack.into()),
+    ];
+    match figures.into_iter().find(|(_, a, b)| a != b) {
+        Some((what, a, b)) => Err(format!("its {what} is {a} in the descriptor, {b} in the metadata")),
+        None => Ok(()),
+    }
+}
+
+fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), String> {
+    let (metadata, grid, workgroup) = (&kernel.metadata, launch.grid.0, launch.workgroup.0);
+    let items = workgroup.into_iter().fold(1, u32::saturating_mul);
+    let most = metadata.max_workgroup_size.min(target.limits().max_workgroup_size);
+    let vectors = vector_registers(target, &kernel.descriptor);
+    let is_ragged = grid.into_iter().zip(workgroup).any(|(grid, size)| grid % size != 0);
+    Err(match metadata.required_workgroup_size {
+        _ if items > most => format!("a workgroup may have {most} work-items, not {workgroup:?}"),
+        Some(size) if size != workgroup => format!("its workgroup must be {size:?}, not {workgroup:?}"),
+        _ if is_ragged && metadata.uniform_workgroups != 0 => {
+            format!("it needs whole workgroups, and {workgroup:?} does not divide {grid:?}")
+        }
+        _ if target.waves_for_vgprs(vectors) < target.min_waves_for_workgroup(items) => {
+            format!("{items} work-items with {vectors} vector registers each do not fit a compute unit")
+        }
+        _ if launch.offset.len() > 3 => "`offset` has more than three numbers".into(),
+        _ if !(1..=3).contains(&launch.dimensions()) => "`dims` must be 1, 2 or 3".into(),
+        _ => return Ok(()),
+    })
+}

@@ -1,0 +1,252 @@
+//! The pairs of instructions that gfx942 needs wait states between.
+
+use rewave_isa::{Encoding, Inst, Opcode, Reg, SdwaSelect};
+
+use super::{Concern, Concerns, immediate};
+use crate::exec::{Regs, Unit, Usage};
+
+/// A producer marks registers, which a consumer may not touch for some wait states.
+struct Rule {
+    what: &'static str,
+    states: u64,
+    producer: fn(&View<'_>) -> Regs,
+    consumer: fn(&View<'_>) -> Regs,
+    exempts_same_opcode: bool,
+}
+
+const fn rule(
+    what: &'static str,
+    states: u64,
+    producer: fn(&View<'_>) -> Regs,
+    consumer: fn(&View<'_>) -> Regs,
+) -> Rule {
+    Rule { what, states, producer, consumer, exempts_same_opcode: false }
+}
+
+static RULES: [Rule; 15] = [
+    rule("vector memory reads an SGPR or EXEC that a VALU wrote", 5, scalar_results, |i| {
+        only_if(i.is_vmem(), i.reads(Reg::is_scalar).into_iter().chain([Reg::EXEC]))
+    }),
+    rule("a lane is selected by an SGPR that a VALU wrote", 4, scalar_results, |i| {
+        only_if(i.is_lane_access(), i.operand(2))
+    }),
+    rule("v_div_fmas reads the VCC that a VALU wrote", 4, scalar_results, |i| {
+        only_if(i.name.starts_with("v_div_fmas"), [Reg::VCC])
+    }),
+    rule("a lane is read or written after a VALU wrote EXEC", 4, scalar_results, |i| {
+        only_if(i.is_lane_access(), [Reg::EXEC])
+    }),
+    rule("a DPP instruction follows a VALU that wrote EXEC", 5, scalar_results, |i| {
+        only_if(i.is_dpp(), [Reg::EXEC])
+    }),
+    rule("a VALU reads an SGPR that a VALU wrote", 2, scalar_results, |i| {
+        only_if(i.is_valu(), i.reads(Reg::is_scalar))
+    }),
+    rule(
+        "a lane is read from a VGPR that a VALU wrote",
+        1,
+        |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
+        |i| only_if(i.is_lane_access(), i.reads(Reg::is_vector)),
+    ),
+    rule(
+        "a DPP instruction reads a VGPR that was just written",
+        2,
+        |i| i.writes(Reg::is_vgpr),
+        |i| only_if(i.is_dpp(), i.reads(Reg::is_vgpr)),
+    ),
+    rule(
+        "a VALU reads the result of a transcendental",
+        1,
+        |i| only_if(i.is_transcendental(), i.writes(Reg::is_vector)),
+        |i| only_if(i.is_valu() && !i.is_transcendental(), i.reads(Reg::is_vector)),
+    ),
+    rule(
+        "a VALU touches a VGPR after a partial or packed write",
+        1,
+        |i| only_if(i.writes_partially(), i.writes(Reg::is_vector)),
+        |i| only_if(i.is_valu(), i.usage.registers().filter(|reg| reg.is_vector())),
+    ),
+    rule(
+        "a VALU overwrites the data of a store of more than 64 bits",
+        2,
+        |i| only_if(i.holds_store_data(), i.usage.stored),
+        |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
+    ),
+    rule("the result of a dot product is read", 3, dot_results, |i| {
+        // A dot product's accumulator falls under the next rule.
+        let sources = if i.is_dot() { 2 } else { i.inst.operands.len() };
+        let operands = (0..sources).filter_map(|n| i.operand(i.usage.definitions + n));
+        only_if(true, operands.filter(|reg| reg.is_vector()))
+    }),
+    Rule {
+        exempts_same_opcode: true,
+        ..rule("another opcode accumulates on or overwrites a dot product", 3, dot_results, |i| {
+            only_if(true, i.usage.registers().filter(|reg| reg.is_vector()))
+        })
+    },
+    rule(
+        "M0 is used after an SALU wrote it",
+        1,
+        |i| only_if(i.usage.unit == Unit::Salu, i.writes(|reg| reg == Reg::M0)),
+        |i| only_if(i.uses_m0_early(), [Reg::M0]),
+    ),
+    rule(
+        "a hardware register is used after s_setreg",
+        2,
+        |i| only_if(i.name.starts_with("s_setreg"), i.hardware_register()),
+        |i| only_if(true, i.hardware_register()),
+    ),
+];
+
+fn only_if(condition: bool, regs: impl IntoIterator<Item = Reg>) -> Regs {
+    if condition { regs.into_iter().collect() } else { Regs::new() }
+}
+
+fn scalar_results(i: &View<'_>) -> Regs {
+    only_if(i.is_valu(), i.writes(Reg::is_scalar))
+}
+
+fn dot_results(i: &View<'_>) -> Regs {
+    only_if(i.is_dot(), i.writes(Reg::is_vector))
+}
+
+/// An instruction, in the terms that the rules are stated in.
+struct View<'a> {
+    inst: &'a Inst,
+    usage: &'a Usage,
+    name: &'static str,
+}
+
+impl View<'_> {
+    fn reads(&self, wanted: fn(Reg) -> bool) -> Regs {
+        self.usage.reads.iter().copied().filter(|&reg| wanted(reg)).collect()
+    }
+
+    fn writes(&self, wanted: fn(Reg) -> bool) -> Regs {
+        self.usage.writes.iter().copied().filter(|&reg| wanted(reg)).collect()
+    }
+
+    fn operand(&self, index: usize) -> Option<Reg> {
+        self.inst.operands.get(index)?.reg()
+    }
+
+    fn is_valu(&self) -> bool {
+        self.usage.unit == Unit::Valu
+    }
+
+    fn is_vmem(&self) -> bool {
+        matches!(self.usage.unit, Unit::Vmem | Unit::Flat)
+    }
+
+    fn is_dpp(&self) -> bool {
+        self.inst.encoding == Encoding::Dpp
+    }
+
+    fn is_dot(&self) -> bool {
+        self.name.starts_with("v_dot")
+    }
+
+    fn is_lane_access(&self) -> bool {
+        use Opcode::*;
+        matches!(self.inst.opcode, v_readlane_b32 | v_readfirstlane_b32 | v_writelane_b32)
+    }
+
+    fn is_transcendental(&self) -> bool {
+        let stem = self.name.split('_').nth(1);
+        matches!(stem, Some("exp" | "log" | "rcp" | "rsq" | "sqrt" | "sin" | "cos"))
+    }
+
+    fn writes_partially(&self) -> bool {
+        use Opcode::*;
+        let modifiers = &self.inst.modifiers;
+        match self.inst.opcode {
+            _ if self.inst.encoding == Encoding::Sdwa => modifiers.sdwa.dst_sel != SdwaSelect::Dword,
+            v_fma_mixhi_f16 => true,
+            v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => modifiers.op_sel & 0b1100 != 0,
+            v_accvgpr_read_b32 | v_accvgpr_write_b32 | v_pk_fmac_f16 => false,
+            // LLVM pads after a packed instruction with this bit, so nobody has run code without.
+            _ => modifiers.op_sel & 8 != 0 || modifiers.op_sel_hi & 1 != 0,
+        }
+    }
+
+    /// Wide data is read in the cycles after the store issues.
+    fn holds_store_data(&self) -> bool {
+        let has_scalar_offset = self.name.starts_with("buffer_") && self.operand(3).is_some();
+        self.is_vmem() && !has_scalar_offset && self.usage.stored.is_some_and(|reg| reg.dwords > 2)
+    }
+
+    fn uses_m0_early(&self) -> bool {
+        let loads_to_lds = self.is_vmem() && self.usage.writes.is_empty() && self.name.contains("load");
+        loads_to_lds || ["s_sendmsg", "s_movrel", "_addtid"].iter().any(|part| self.name.contains(part))
+    }
+
+    /// The id in a `hwreg` operand, as if it numbered a register.
+    fn hardware_register(&self) -> Option<Reg> {
+        let place = match self.inst.opcode {
+            Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => 0,
+            Opcode::s_getreg_b32 => 1,
+            _ => return None,
+        };
+        Some(Reg::new(immediate(self.inst, place) & 63, 1))
+    }
+}
+
+/// The registers that an instruction marks and checks under each rule.
+pub(super) struct Roles {
+    marks: Box<[(u8, Reg)]>,
+    checks: Box<[(u8, Reg)]>,
+}
+
+impl Roles {
+    pub(super) fn new(inst: &Inst, usage: &Usage) -> Roles {
+        let view = View { inst, usage, name: inst.opcode.name() };
+        let (mut marks, mut checks) = (Vec::new(), Vec::new());
+        for (rule, index) in RULES.iter().zip(0..) {
+            marks.extend((rule.producer)(&view).into_iter().map(|reg| (index, reg)));
+            checks.extend((rule.consumer)(&view).into_iter().map(|reg| (index, reg)));
+        }
+        Roles { marks: marks.into(), checks: checks.into() }
+    }
+}
+
+/// A mark that has not yet run out.
+struct Mark {
+    rule: u8,
+    reg: Reg,
+    /// The clock at which a consumer may issue.
+    clear_at: u64,
+    opcode: Opcode,
+    address: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Hazards {
+    clock: u64,
+    marks: Vec<Mark>,
+}
+
+impl Hazards {
+    pub(super) fn clock(&self) -> u64 {
+        self.clock
+    }
+
+    pub(super) fn issue(&mut self, opcode: Opcode, roles: &Roles, states: u64, concerns: &mut Concerns) {
+        for mark in &self.marks {
+            let rule = &RULES[usize::from(mark.rule)];
+            let conflicts = |&(index, reg): &(u8, Reg)| index == mark.rule && reg.overlaps(mark.reg);
+            if roles.checks.iter().any(conflicts) && !(rule.exempts_same_opcode && opcode == mark.opcode) {
+                concerns.raise(Concern {
+                    states: Some((rule.states - (mark.clear_at - self.clock), rule.states)),
+                    after: Some(mark.address),
+                    ..Concern::hazard(rule.what)
+                });
+            }
+        }
+        self.clock += states;
+        self.marks.retain(|mark| mark.clear_at > self.clock);
+        self.marks.extend(roles.marks.iter().map(|&(rule, reg)| {
+            let clear_at = self.clock + RULES[usize::from(rule)].states;
+            Mark { rule, reg, clear_at, opcode, address: concerns.at }
+        }));
+    }
+}

@@ -1,0 +1,165 @@
+//! The state of one wave.
+
+use rewave_isa::{Operand, Reg};
+
+use crate::float::Mode;
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch, junk};
+use crate::timing::Timing;
+
+/// The lanes of the widest wave. A narrower one leaves the upper lanes off.
+pub(crate) const LANES: usize = 64;
+
+/// One vector register.
+pub(crate) type Row = [u32; LANES];
+
+/// How many registers of each file a wave is given, or an instruction needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Allocation {
+    pub(crate) sgprs: u16,
+    pub(crate) vgprs: u16,
+    pub(crate) agprs: u16,
+}
+
+impl Allocation {
+    pub(crate) fn including(mut self, reg: Reg) -> Allocation {
+        let count = match reg {
+            _ if reg.is_sgpr() => &mut self.sgprs,
+            _ if reg.is_vgpr() => &mut self.vgprs,
+            _ if reg.is_agpr() => &mut self.agprs,
+            _ => return self,
+        };
+        *count = (*count).max(reg.index() + u16::from(reg.dwords));
+        self
+    }
+
+    pub(crate) fn covers(self, other: Allocation) -> bool {
+        self.sgprs >= other.sgprs && self.vgprs >= other.vgprs && self.agprs >= other.agprs
+    }
+
+    pub(crate) fn holds(self, reg: Reg) -> bool {
+        self.covers(Allocation::default().including(reg))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Running,
+    AtBarrier,
+    Ended,
+}
+
+pub(crate) struct Wave {
+    /// By [`Reg::first`].
+    pub(crate) scalars: [u32; Reg::FIRST_VGPR as usize],
+    /// The VGPRs, then the AGPRs.
+    vectors: Box<[Row]>,
+    pub(crate) allocation: Allocation,
+    pub(crate) scc: bool,
+    /// While an instruction executes, the address of the next.
+    pub(crate) pc: u64,
+    pub(crate) mode: Mode,
+    pub(crate) status: Status,
+    pub(crate) scratch: Scratch,
+    pub(crate) timing: Timing,
+}
+
+impl Wave {
+    /// A wave whose registers hold junk.
+    pub(crate) fn new(allocation: Allocation, pc: u64, mode: Mode, scratch_bytes: u32) -> Wave {
+        let row = |index: u16| {
+            std::array::from_fn(|lane| junk(!(u32::from(index) * LANES as u32 + lane as u32)))
+        };
+        let mut wave = Wave {
+            scalars: std::array::from_fn(|index| junk(index as u32)),
+            vectors: (0..allocation.vgprs + allocation.agprs).map(row).collect(),
+            allocation,
+            scc: true,
+            pc,
+            mode,
+            status: Status::Running,
+            scratch: Scratch::new(scratch_bytes),
+            timing: Timing::default(),
+        };
+        for (base, limit, aperture) in [
+            (Reg::SHARED_BASE, Reg::SHARED_LIMIT, SHARED_APERTURE),
+            (Reg::PRIVATE_BASE, Reg::PRIVATE_LIMIT, PRIVATE_APERTURE),
+        ] {
+            wave.set_scalar(base, u64::from(aperture) << 32);
+            wave.set_scalar(limit, u64::from(aperture) << 32 | u64::from(u32::MAX));
+        }
+        wave
+    }
+
+    pub(crate) fn exec(&self) -> u64 {
+        self.scalar(Reg::EXEC)
+    }
+
+    pub(crate) fn m0(&self) -> u32 {
+        self.scalar(Reg::M0) as u32
+    }
+
+    /// The first one or two dwords of a scalar register.
+    pub(crate) fn scalar(&self, reg: Reg) -> u64 {
+        let dword = |n: usize| u64::from(self.scalars[usize::from(reg.first) + n]);
+        match reg.dword(0) {
+            Reg::SCC => self.scc.into(),
+            Reg::VCCZ => (self.scalar(Reg::VCC) == 0).into(),
+            Reg::EXECZ => (self.exec() == 0).into(),
+            _ if reg.dwords == 1 => dword(0),
+            _ => dword(0) | dword(1) << 32,
+        }
+    }
+
+    pub(crate) fn set_scalar(&mut self, reg: Reg, value: u64) {
+        for (slot, half) in self.scalars[reg.range()].iter_mut().zip([value, value >> 32]) {
+            *slot = half as u32;
+        }
+    }
+
+    fn row_index(&self, reg: Reg) -> usize {
+        usize::from(reg.index() + if reg.is_agpr() { self.allocation.vgprs } else { 0 })
+    }
+
+    pub(crate) fn rows(&self, reg: Reg) -> &[Row] {
+        &self.vectors[self.row_index(reg)..][..reg.dwords.into()]
+    }
+
+    pub(crate) fn rows_mut(&mut self, reg: Reg) -> &mut [Row] {
+        let start = self.row_index(reg);
+        &mut self.vectors[start..][..reg.dwords.into()]
+    }
+
+    /// What a lane sees of an operand's first one or two dwords. An absent operand is zero.
+    pub(crate) fn value(&self, operand: Operand, lane: usize) -> u64 {
+        match operand {
+            Operand::Reg(reg) if reg.is_scalar() => self.scalar(reg),
+            Operand::Reg(reg) => {
+                let dwords = self.rows(reg).iter().take(2).rev();
+                dwords.fold(0, |value, row| value << 32 | u64::from(row[lane]))
+            }
+            Operand::Const(bits) => bits,
+            Operand::Literal(bits) => bits.into(),
+            Operand::Off => 0,
+        }
+    }
+
+    /// The value of an operand that is the same in every lane.
+    pub(crate) fn uniform(&self, operand: Operand) -> u64 {
+        self.value(operand, 0)
+    }
+
+    pub(crate) fn set_lane(&mut self, reg: Reg, lane: usize, value: u64) {
+        for (row, half) in self.rows_mut(reg).iter_mut().zip([value, value >> 32]) {
+            row[lane] = half as u32;
+        }
+    }
+}
+
+/// The lanes whose bits are set, from the lowest.
+pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
