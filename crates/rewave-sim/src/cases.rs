@@ -16,7 +16,8 @@ pub fn check_cases(code_object: &[u8], cases: &str) -> Result<(), String> {
         return Err("the file has no cases".to_owned());
     }
     let mut simulator = Simulator::load(code_object).map_err(|error| error.to_string())?;
-    let failure = |case: &Case| Some(format!("{}: {}", case.name, case.check(&mut simulator).err()?));
+    let failure =
+        |case: &Case| Some(format!("{}: {}", case.name, case.check(&mut simulator).err()?));
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }

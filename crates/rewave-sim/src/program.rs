@@ -25,7 +25,8 @@ impl Step {
                 *operand = Operand::Const(rewave_isa::literal_value(literal, info.ty));
             }
         }
-        let behaviour = exec::behaviour(target, &inst).ok_or(Cause::Unsupported("this instruction"))?;
+        let behaviour =
+            exec::behaviour(target, &inst).ok_or(Cause::Unsupported("this instruction"))?;
         let profile = Profile::new(target, &inst, &behaviour.usage);
         let needs = behaviour.usage.registers().fold(Allocation::default(), Allocation::including);
         Ok(Step { inst, size, behaviour, profile, needs })
@@ -56,7 +57,8 @@ struct Code {
 impl Code {
     fn dword(&self, address: u64) -> Option<usize> {
         let offset = address.wrapping_sub(self.address);
-        (offset.is_multiple_of(4) && offset / 4 < self.steps.len() as u64).then_some(offset as usize / 4)
+        (offset.is_multiple_of(4) && offset / 4 < self.steps.len() as u64)
+            .then_some(offset as usize / 4)
     }
 }
 
@@ -103,10 +105,13 @@ impl Program {
     }
 
     pub(crate) fn site(&self, address: u64) -> Site {
-        let bytes = self.segments.iter().find_map(|code| Some(&code.bytes[4 * code.dword(address)?..]));
+        let bytes =
+            self.segments.iter().find_map(|code| Some(&code.bytes[4 * code.dword(address)?..]));
         let instruction = match bytes.map(|bytes| (bytes, rewave_isa::decode(self.target, bytes))) {
             Some((_, Ok((inst, _)))) => inst.display(self.target).to_string(),
-            Some((bytes, _)) => format!(".long {:#010x}", crate::memory::little_endian(&bytes[..4])),
+            Some((bytes, _)) => {
+                format!(".long {:#010x}", crate::memory::little_endian(&bytes[..4]))
+            }
             None => "the dispatch".to_owned(),
         };
         let offset = address.wrapping_sub(self.base);

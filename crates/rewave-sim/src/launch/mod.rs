@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use elements::Number;
-pub use elements::{ElementType, Elements};
 use elements::OneOrMany;
+pub use elements::{ElementType, Elements};
 
 /// The most bytes that one launch's buffers may hold together.
 pub(crate) const MAX_BUFFER_BYTES: u64 = 1 << 30;

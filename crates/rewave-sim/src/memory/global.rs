@@ -47,7 +47,7 @@ impl<'a> GlobalMemory<'a> {
             ..*region
         };
         let regions = image.iter().map(borrow).collect();
- GlobalMemory { regions, bypassed: vec![Vec::new(); image.len()] }
+        GlobalMemory { regions, bypassed: vec![Vec::new(); image.len()] }
     }
 
     /// Places an allocation across a 4 GiB boundary, where a lost carry shows.
@@ -87,7 +87,11 @@ impl<'a> GlobalMemory<'a> {
         Ok(&mut region.bytes.to_mut()[range])
     }
 
-    pub(crate) fn write_past_scalar_cache(&mut self, address: u64, len: usize) -> Result<&mut [u8], Cause> {
+    pub(crate) fn write_past_scalar_cache(
+        &mut self,
+        address: u64,
+        len: usize,
+    ) -> Result<&mut [u8], Cause> {
         let index = self.index(address);
         let (region, bypassed) = (&self.regions[index], &mut self.bypassed[index]);
         if let Some(range) = region.range(address, len) {

@@ -14,7 +14,12 @@ impl Scratch {
         Scratch { lanes: Box::new([const { Vec::new() }; LANES]), size: bytes_per_lane }
     }
 
-    pub(crate) fn bytes(&mut self, lane: usize, offset: i64, len: usize) -> Result<&mut [u8], Cause> {
+    pub(crate) fn bytes(
+        &mut self,
+        lane: usize,
+        offset: i64,
+        len: usize,
+    ) -> Result<&mut [u8], Cause> {
         if offset < 0 || offset + len as i64 > i64::from(self.size) {
             return Err(Cause::StackOverflow { offset, len, size: self.size });
         }

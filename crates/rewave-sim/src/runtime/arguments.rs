@@ -33,7 +33,11 @@ impl Arguments {
         let (hidden, explicit): (Vec<_>, Vec<_>) =
             kernel.arguments.iter().partition(|slot| slot.is_hidden());
         if explicit.len() != launch.args.len() {
-            return Err(format!("it takes {} arguments, not {}", explicit.len(), launch.args.len()));
+            return Err(format!(
+                "it takes {} arguments, not {}",
+                explicit.len(),
+                launch.args.len()
+            ));
         }
         if launch.args.iter().map(buffer_bytes).sum::<u64>() > MAX_BUFFER_BYTES {
             return Err(format!("the buffers take more than {} GiB", MAX_BUFFER_BYTES >> 30));

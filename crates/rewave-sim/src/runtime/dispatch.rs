@@ -41,7 +41,10 @@ impl<'a> Dispatch<'a> {
         let arguments = Arguments::new(&kernel.metadata, launch, queue, global)?;
         let (needed, limit) = (arguments.lds_bytes, target.limits().lds_bytes);
         if needed > limit.into() {
-            return Err(format!("it needs {needed} bytes of LDS, and {} has {limit}", target.name()));
+            return Err(format!(
+                "it needs {needed} bytes of LDS, and {} has {limit}",
+                target.name()
+            ));
         }
 
         let preloaded = descriptor.preloaded_dwords();
@@ -61,7 +64,8 @@ impl<'a> Dispatch<'a> {
             buffers: arguments.buffers,
         };
         let kernarg = global.allocate("the kernel arguments".into(), arguments.bytes, false);
-        let address = image::BASE.wrapping_add(kernel.entry).wrapping_sub(descriptor.entry_offset as u64);
+        let address =
+            image::BASE.wrapping_add(kernel.entry).wrapping_sub(descriptor.entry_offset as u64);
         let packet = dispatch.packet(address, kernarg);
         let packet = global.allocate("the dispatch packet".into(), packet, false);
 
@@ -77,7 +81,9 @@ impl<'a> Dispatch<'a> {
         dispatch.user_sgprs = inputs.chain(preloaded).collect();
         let (enabled, counted) = (dispatch.user_sgprs.len(), descriptor.user_sgpr_count());
         if enabled > counted as usize || counted > target.limits().max_user_sgprs {
-            return Err(format!("its descriptor enables {enabled} user SGPRs but counts {counted}"));
+            return Err(format!(
+                "its descriptor enables {enabled} user SGPRs but counts {counted}"
+            ));
         }
         Ok(dispatch)
     }
@@ -129,7 +135,8 @@ impl<'a> Dispatch<'a> {
 
     fn wave(&self, id: [u32; 3], workgroup_info: u32) -> Wave {
         let descriptor = &self.descriptor;
-        let mode = Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode());
+        let mode =
+            Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode());
         let mut wave = Wave::new(self.allocation, self.entry, mode, self.scratch_bytes);
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
         let ids = id.into_iter().zip(descriptor.workgroup_ids());
@@ -156,7 +163,8 @@ fn vector_registers(target: Target, descriptor: &KernelDescriptor) -> u32 {
 fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
     let limits = target.limits();
     let vectors = vector_registers(target, descriptor);
-    let split = if target.has(Features::UNIFIED_AGPRS) { descriptor.accum_offset() } else { vectors };
+    let split =
+        if target.has(Features::UNIFIED_AGPRS) { descriptor.accum_offset() } else { vectors };
     let vgprs = vectors.min(split);
     // VCC and the other extras are the last of the wave's SGPRs.
     let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(limits.sgpr_granule);
@@ -165,7 +173,11 @@ fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
     Allocation { sgprs: sgprs as u16, vgprs: vgprs as u16, agprs: agprs as u16 }
 }
 
-fn scratch_bytes(target: Target, descriptor: &KernelDescriptor, launch: &Launch) -> Result<u32, String> {
+fn scratch_bytes(
+    target: Target,
+    descriptor: &KernelDescriptor,
+    launch: &Launch,
+) -> Result<u32, String> {
     if !descriptor.scratch_enabled() {
         return Ok(0);
     }
@@ -187,10 +199,16 @@ fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
     let figures = [
         ("LDS size", descriptor.lds_bytes, metadata.lds_bytes),
         ("scratch size", descriptor.scratch_bytes, metadata.scratch_bytes),
-        ("dynamic stack flag", descriptor.uses_dynamic_stack().into(), metadata.uses_dynamic_stack.into()),
+        (
+            "dynamic stack flag",
+            descriptor.uses_dynamic_stack().into(),
+            metadata.uses_dynamic_stack.into(),
+        ),
     ];
     match figures.into_iter().find(|(_, a, b)| a != b) {
-        Some((what, a, b)) => Err(format!("its {what} is {a} in the descriptor, {b} in the metadata")),
+        Some((what, a, b)) => {
+            Err(format!("its {what} is {a} in the descriptor, {b} in the metadata"))
+        }
         None => Ok(()),
     }
 }
@@ -203,12 +221,16 @@ fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), S
     let is_ragged = grid.into_iter().zip(workgroup).any(|(grid, size)| grid % size != 0);
     Err(match metadata.required_workgroup_size {
         _ if items > most => format!("a workgroup may have {most} work-items, not {workgroup:?}"),
-        Some(size) if size != workgroup => format!("its workgroup must be {size:?}, not {workgroup:?}"),
+        Some(size) if size != workgroup => {
+            format!("its workgroup must be {size:?}, not {workgroup:?}")
+        }
         _ if is_ragged && metadata.uniform_workgroups != 0 => {
             format!("it needs whole workgroups, and {workgroup:?} does not divide {grid:?}")
         }
         _ if target.waves_for_vgprs(vectors) < target.min_waves_for_workgroup(items) => {
-            format!("{items} work-items with {vectors} vector registers each do not fit a compute unit")
+            format!(
+                "{items} work-items with {vectors} vector registers each do not fit a compute unit"
+            )
         }
         _ if launch.offset.len() > 3 => "`offset` has more than three numbers".into(),
         _ if !(1..=3).contains(&launch.dimensions()) => "`dims` must be 1, 2 or 3".into(),

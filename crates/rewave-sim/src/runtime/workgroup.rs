@@ -45,7 +45,8 @@ impl<'a, 'image> Runner<'a, 'image> {
                 if released && wave.status == Status::AtBarrier {
                     wave.status = Status::Running;
                 }
-                self.take_turn(wave, &mut lds, limit).map_err(|stop| self.fault(id, index, stop))?;
+                self.take_turn(wave, &mut lds, limit)
+                    .map_err(|stop| self.fault(id, index, stop))?;
             }
         }
         Ok(())

@@ -42,7 +42,9 @@ impl Clause {
         self.written.add(&usage.writes);
         if self.has_load {
             if usage.stored.is_some() {
-                concerns.raise(Concern::hazard("a store joins a clause of loads that XNACK may replay"));
+                concerns.raise(Concern::hazard(
+                    "a store joins a clause of loads that XNACK may replay",
+                ));
             } else if let register @ Some(_) = self.read.first_shared_with(&self.written) {
                 let what = "a clause that XNACK may replay overwrites a register that it reads";
                 concerns.raise(Concern { register, ..Concern::hazard(what) });

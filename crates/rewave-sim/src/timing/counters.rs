@@ -54,7 +54,11 @@ impl Counter {
             let (operation, at) = self.writers[number];
             if operation > self.done {
                 let register = Some(Reg::new(number as u16, 1));
-                return concerns.raise(Concern { register, after: Some(at), ..Concern::wait(what) });
+                return concerns.raise(Concern {
+                    register,
+                    after: Some(at),
+                    ..Concern::wait(what)
+                });
             }
         }
     }

@@ -160,7 +160,9 @@ impl View<'_> {
         use Opcode::*;
         let modifiers = &self.inst.modifiers;
         match self.inst.opcode {
-            _ if self.inst.encoding == Encoding::Sdwa => modifiers.sdwa.dst_sel != SdwaSelect::Dword,
+            _ if self.inst.encoding == Encoding::Sdwa => {
+                modifiers.sdwa.dst_sel != SdwaSelect::Dword
+            }
             v_fma_mixhi_f16 => true,
             v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => modifiers.op_sel & 0b1100 != 0,
             v_accvgpr_read_b32 | v_accvgpr_write_b32 | v_pk_fmac_f16 => false,
@@ -176,8 +178,10 @@ impl View<'_> {
     }
 
     fn uses_m0_early(&self) -> bool {
-        let loads_to_lds = self.is_vmem() && self.usage.writes.is_empty() && self.name.contains("load");
-        loads_to_lds || ["s_sendmsg", "s_movrel", "_addtid"].iter().any(|part| self.name.contains(part))
+        let loads_to_lds =
+            self.is_vmem() && self.usage.writes.is_empty() && self.name.contains("load");
+        loads_to_lds
+            || ["s_sendmsg", "s_movrel", "_addtid"].iter().any(|part| self.name.contains(part))
     }
 
     /// The id in a `hwreg` operand, as if it numbered a register.
@@ -230,11 +234,20 @@ impl Hazards {
         self.clock
     }
 
-    pub(super) fn issue(&mut self, opcode: Opcode, roles: &Roles, states: u64, concerns: &mut Concerns) {
+    pub(super) fn issue(
+        &mut self,
+        opcode: Opcode,
+        roles: &Roles,
+        states: u64,
+        concerns: &mut Concerns,
+    ) {
         for mark in &self.marks {
             let rule = &RULES[usize::from(mark.rule)];
-            let conflicts = |&(index, reg): &(u8, Reg)| index == mark.rule && reg.overlaps(mark.reg);
-            if roles.checks.iter().any(conflicts) && !(rule.exempts_same_opcode && opcode == mark.opcode) {
+            let conflicts =
+                |&(index, reg): &(u8, Reg)| index == mark.rule && reg.overlaps(mark.reg);
+            if roles.checks.iter().any(conflicts)
+                && !(rule.exempts_same_opcode && opcode == mark.opcode)
+            {
                 concerns.raise(Concern {
                     states: Some((rule.states - (mark.clear_at - self.clock), rule.states)),
                     after: Some(mark.address),

@@ -113,7 +113,13 @@ pub(crate) struct Timing {
 
 impl Timing {
     /// Checks an instruction that is about to execute, and remembers it.
-    pub(crate) fn issue(&mut self, opcode: Opcode, usage: &Usage, profile: &Profile, concerns: &mut Concerns) {
+    pub(crate) fn issue(
+        &mut self,
+        opcode: Opcode,
+        usage: &Usage,
+        profile: &Profile,
+        concerns: &mut Concerns,
+    ) {
         use Opcode::*;
         self.counters.issue(opcode, usage, concerns);
         let states = if opcode == s_nop { (profile.immediate & 15) + 1 } else { 1 };
@@ -148,7 +154,13 @@ impl Timing {
         self.hazards.clock()
     }
 
-    pub(crate) fn loading_scalars(&mut self, address: u64, len: usize, is_stale: bool, concerns: &mut Concerns) {
+    pub(crate) fn loading_scalars(
+        &mut self,
+        address: u64,
+        len: usize,
+        is_stale: bool,
+        concerns: &mut Concerns,
+    ) {
         if is_stale {
             let what = "a scalar load reads what a vector store wrote, and its cache may be stale";
             concerns.raise(Concern::hazard(what));

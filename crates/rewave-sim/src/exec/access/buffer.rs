@@ -44,14 +44,16 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
 
     let usage = Usage::new(Unit::Vmem, inst, is_load.into()).storing(data).writing(returned);
     usage.reading(transfer.implied_read()).fallible(move |machine, _| {
-        let Resource { base, stride, records, is_swizzled } = Resource::read(machine.wave, resource);
+        let Resource { base, stride, records, is_swizzled } =
+            Resource::read(machine.wave, resource);
         if is_swizzled {
             return Err(Cause::Unsupported("accesses to swizzled buffers").into());
         }
         let base = base + machine.wave.uniform(scalar_offset);
         for lane in lanes_of(machine.wave.exec()) {
             let fields = machine.wave.value(address, lane);
-            let (index, offset) = if modifiers.idxen { (fields & ones(32), fields >> 32) } else { (0, fields) };
+            let (index, offset) =
+                if modifiers.idxen { (fields & ones(32), fields >> 32) } else { (0, fields) };
             let offset = (offset as u32).wrapping_add_signed(modifiers.offset);
             for (at, part) in by_dword(transfer) {
                 let offset = u64::from(offset) + at;

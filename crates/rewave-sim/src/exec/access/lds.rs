@@ -112,7 +112,9 @@ fn exchange(
 fn swizzled(pattern: usize, lane: usize) -> usize {
     let (mask, middle, top) = (pattern & 31, pattern >> 5 & 31, pattern >> 10 & 31);
     let source = match pattern {
-        0xe000.. => usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask,
+        0xe000.. => {
+            usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask
+        }
         0xc000.. => lane & mask | (lane + if top & 1 == 0 { middle } else { 32 - middle }) & !mask,
         0x8000.. => lane & !3 | pattern >> (2 * (lane & 3)) & 3,
         _ => (lane & mask | middle) ^ top,

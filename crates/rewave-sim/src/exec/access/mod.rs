@@ -80,7 +80,11 @@ enum Transfer {
     /// A load whose dword goes to LDS, at M0 plus this offset plus four bytes a lane.
     LoadToLds(Shape, i32),
     Store(Shape, Reg),
-    Atomic { atomic: Atomic, operands: [Option<Reg>; 2], result: Option<Reg> },
+    Atomic {
+        atomic: Atomic,
+        operands: [Option<Reg>; 2],
+        result: Option<Reg>,
+    },
 }
 
 impl Transfer {
@@ -108,9 +112,9 @@ impl Transfer {
 
     fn bytes(self) -> usize {
         match self {
-            Transfer::Load(shape, _) | Transfer::LoadToLds(shape, _) | Transfer::Store(shape, _) => {
-                shape.bytes
-            }
+            Transfer::Load(shape, _)
+            | Transfer::LoadToLds(shape, _)
+            | Transfer::Store(shape, _) => shape.bytes,
             Transfer::Atomic { atomic, .. } => atomic.bytes,
         }
     }
@@ -151,7 +155,8 @@ impl Machine<'_, '_> {
             }
             Transfer::LoadToLds(shape, offset) => {
                 let value = shape.extend(u32::from_le_bytes(dwords[0]), 0);
-                let address = (self.wave.m0() & 0xffff).wrapping_add_signed(offset + 4 * lane as i32);
+                let address =
+                    (self.wave.m0() & 0xffff).wrapping_add_signed(offset + 4 * lane as i32);
                 self.lds.bytes(address, 4)?.copy_from_slice(&value.to_le_bytes());
                 self.wave.timing.loading_to_lds(address);
                 return Ok(());
@@ -164,7 +169,8 @@ impl Machine<'_, '_> {
             Transfer::Atomic { atomic, operands, result } => {
                 place.iter().try_for_each(|&place| check_atomic(place, len))?;
                 let old = little_endian(&buffer[..len]);
-                let [a, b] = operands.map(|reg| reg.map_or(0, |reg| self.wave.value(reg.into(), lane)));
+                let [a, b] =
+                    operands.map(|reg| reg.map_or(0, |reg| self.wave.value(reg.into(), lane)));
                 let lds_mode = matches!(place, Some(Place::Lds(_))).then_some(self.wave.mode);
                 buffer[..8].copy_from_slice(&atomic.apply(old, a, b, lds_mode).to_le_bytes());
                 if let Some(result) = result {

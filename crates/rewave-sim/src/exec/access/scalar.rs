@@ -76,7 +76,12 @@ fn locate(wave: &Wave, inst: &Inst, dwords: u8, is_buffer: bool) -> (u64, usize)
     (base.wrapping_add(offset) & !3, len as usize)
 }
 
-fn load(machine: &mut Machine<'_, '_>, inst: &Inst, dst: Reg, is_buffer: bool) -> Result<(), Cause> {
+fn load(
+    machine: &mut Machine<'_, '_>,
+    inst: &Inst,
+    dst: Reg,
+    is_buffer: bool,
+) -> Result<(), Cause> {
     let (address, len) = locate(machine.wave, inst, dst.dwords, is_buffer);
     let mut bytes = [0; 64];
     if len > 0 {

@@ -13,8 +13,8 @@ pub(in crate::exec) struct Relation(u8);
 impl Relation {
     /// In the order of their bits.
     const NAMES: [&str; 16] = [
-        "f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq", "nlt",
-        "tru",
+        "f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq",
+        "nlt", "tru",
     ];
 
     fn of_floats(name: &str) -> Option<Relation> {

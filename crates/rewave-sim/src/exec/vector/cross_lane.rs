@@ -41,7 +41,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             let sums = register(inst, 3)?;
             usage.does(move |wave, inst| {
                 for lane in lanes_of(wave.exec()) {
-                    let (bytes, reference) = (wave.value(a, lane), wave.value(inst.operands[2], lane));
+                    let (bytes, reference) =
+                        (wave.value(a, lane), wave.value(inst.operands[2], lane));
                     for n in 0..4 {
                         let added = masked_differences((bytes >> (8 * n)) as u32, reference as u32);
                         let sum = wave.value(sums.dword(n).into(), lane) + added as u64;
@@ -74,14 +75,14 @@ fn source_lane(pattern: usize, lane: usize) -> Option<usize> {
         0x101..=0x10f => (place + amount < 16).then_some(lane + amount),    // row_shl
         0x111..=0x11f => place.checked_sub(amount).map(|place| row | place), // row_shr
         0x121..=0x12f => Some(row | (place + 16 - amount) & 15),            // row_ror
-        0x130 => (lane + 1 < LANES).then_some(lane + 1),                   // wave_shl
-        0x134 => Some((lane + 1) % LANES),                                 // wave_rol
-        0x138 => lane.checked_sub(1),                                      // wave_shr
-        0x13c => Some((lane + LANES - 1) % LANES),                         // wave_ror
-        0x140 => Some(lane ^ 15),                                          // row_mirror
-        0x141 => Some(lane ^ 7),                                           // row_half_mirror
-        0x142 => row.checked_sub(1),                                       // row_bcast:15
-        0x143 => (lane >= 32).then_some(31),                               // row_bcast:31
+        0x130 => (lane + 1 < LANES).then_some(lane + 1),                    // wave_shl
+        0x134 => Some((lane + 1) % LANES),                                  // wave_rol
+        0x138 => lane.checked_sub(1),                                       // wave_shr
+        0x13c => Some((lane + LANES - 1) % LANES),                          // wave_ror
+        0x140 => Some(lane ^ 15),                                           // row_mirror
+        0x141 => Some(lane ^ 7),                                            // row_half_mirror
+        0x142 => row.checked_sub(1),                                        // row_bcast:15
+        0x143 => (lane >= 32).then_some(31),                                // row_bcast:31
         0x150..=0x15f => Some(row | amount),                                // row_newbcast
         _ => None,
     }

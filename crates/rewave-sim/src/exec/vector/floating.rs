@@ -24,7 +24,11 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
     // unless they are called legacy.
     let ternary = |function: fn(Mode, F, F, F) -> F| {
         let operation = with_mode(move |mode, (a, b, c)| function(mode, a, b, c));
-        if F::BITS == 16 && !stem.ends_with("legacy") { operation.keeping_half() } else { operation }
+        if F::BITS == 16 && !stem.ends_with("legacy") {
+            operation.keeping_half()
+        } else {
+            operation
+        }
     };
     Some(match stem {
         "add" => with_mode(|mode, (a, b): (F, F)| mode.add(a, b)),

@@ -157,7 +157,9 @@ fn on_fields(opcode: Opcode) -> Option<Operation> {
         v_sad_u8 => each(|(a, b, c): Three| exact::<u32>(differences(a, b, 8) + wide(c))),
         v_sad_u16 => each(|(a, b, c): Three| exact::<u32>(differences(a, b, 16) + wide(c))),
         v_sad_u32 => each(|(a, b, c): Three| exact::<u32>(differences(a, b, 32) + wide(c))),
-        v_sad_hi_u8 => each(|(a, b, c): Three| exact::<u32>((differences(a, b, 8) << 16) + wide(c))),
+        v_sad_hi_u8 => {
+            each(|(a, b, c): Three| exact::<u32>((differences(a, b, 8) << 16) + wide(c)))
+        }
         v_msad_u8 => each(|(a, b, c): Three| exact::<u32>(masked_differences(a, b) + wide(c))),
         v_qsad_pk_u16_u8 => sliding(|a, b| differences(a, b, 8)),
         v_mqsad_pk_u16_u8 => sliding(masked_differences),

@@ -53,7 +53,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         operation,
     };
     // What is left of a destination's old value counts as read.
-    let merged = plan.destination.as_ref().filter(|to| to.merges() || inst.encoding == Encoding::Dpp);
+    let merged =
+        plan.destination.as_ref().filter(|to| to.merges() || inst.encoding == Encoding::Dpp);
     let usage = usage.reading(merged.map(|to| to.reg)).writing(sets_exec.then_some(Reg::EXEC));
     usage.fallible(move |machine, inst| {
         plan.run(machine.wave, machine.alu, inst);
@@ -100,7 +101,8 @@ fn half_of(opcode: Opcode) -> Option<Opcode> {
 }
 
 fn destination(inst: &Inst, operation: &Operation) -> Option<Destination> {
-    let half = |high| (if high { SdwaSelect::Word1 } else { SdwaSelect::Word0 }, SdwaUnused::Preserve);
+    let half =
+        |high| (if high { SdwaSelect::Word1 } else { SdwaSelect::Word0 }, SdwaUnused::Preserve);
     let (select, unused) = match operation.layout {
         _ if inst.encoding == Encoding::Sdwa => {
             (inst.modifiers.sdwa.dst_sel, inst.modifiers.sdwa.dst_unused)

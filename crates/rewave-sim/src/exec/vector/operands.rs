@@ -27,11 +27,19 @@ enum Part {
     Whole,
     /// The lane's own bit of a mask.
     Bit,
-    Field { shift: u32, width: u32, is_signed: bool },
+    Field {
+        shift: u32,
+        width: u32,
+        is_signed: bool,
+    },
     /// An f16, converted to f32.
-    Widened { shift: u32 },
+    Widened {
+        shift: u32,
+    },
     /// Two halves, chosen apart.
-    Pair { shifts: [u32; 2] },
+    Pair {
+        shifts: [u32; 2],
+    },
 }
 
 pub(super) struct Source {
@@ -83,7 +91,10 @@ impl Source {
                     Part::Whole
                 }
             }
-            _ if inst.encoding == Encoding::Sdwa && index < 2 && index + 1 < inst.operands.len() => {
+            _ if inst.encoding == Encoding::Sdwa
+                && index < 2
+                && index + 1 < inst.operands.len() =>
+            {
                 let (shift, width) = field(modifiers.sdwa.src_sel[index]);
                 Part::Field { shift, width, is_signed: has(modifiers.sdwa.sext) }
             }
