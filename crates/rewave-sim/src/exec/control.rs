@@ -107,6 +107,7 @@ fn set_in_m0(wave: &mut Wave, mask: u64, bits: u64) {
 }
 
 /// The instruction with the registers that it really uses, when M0 moves them.
+#[inline]
 pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
     use Opcode::*;
     // Bit 0 is the destination, and the following bits are the sources.
@@ -118,7 +119,11 @@ pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
         }
         _ => return None,
     };
-    let mut inst = inst.clone();
+    Some(with_index(wave, inst.clone(), usage, moved, index))
+}
+
+#[cold]
+fn with_index(wave: &Wave, mut inst: Inst, usage: &Usage, moved: u32, index: u32) -> Inst {
     for (place, operand) in inst.operands.iter_mut().enumerate() {
         let bit = (place + 1).saturating_sub(usage.definitions);
         let Operand::Reg(reg) = operand else { continue };
@@ -133,5 +138,5 @@ pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
             }
         }
     }
-    Some(inst)
+    inst
 }

@@ -42,7 +42,7 @@ impl Launch {
     }
 
     fn default_max_instructions() -> u64 {
-        50_000_000
+        100_000_000
     }
 
     pub(crate) fn dimensions(&self) -> u16 {

@@ -1,31 +1,20 @@
 //! Under XNACK, back-to-back memory instructions of one kind may be replayed as a group.
 
+use arrayvec::ArrayVec;
 use rewave_isa::Reg;
 
 use super::{Concern, Concerns};
-use crate::exec::{Unit, Usage};
+use crate::exec::{Regs, Unit, Usage};
 
-#[derive(Default)]
-struct RegisterSet([u64; Reg::COUNT / 64]);
-
-impl RegisterSet {
-    fn add(&mut self, regs: &[Reg]) {
-        regs.iter().flat_map(|reg| reg.range()).for_each(|n| self.0[n / 64] |= 1 << (n % 64));
-    }
-
-    fn first_shared_with(&self, other: &RegisterSet) -> Option<Reg> {
-        let mut words = self.0.iter().zip(other.0).map(|(a, b)| a & b).zip(0..);
-        let (shared, word) = words.find(|&(shared, _)| shared != 0)?;
-        Some(Reg::new(64 * word + shared.trailing_zeros() as u16, 1))
-    }
-}
+/// How many instructions of a clause are looked at together. LLVM checks no more than these, and
+/// the code that it ships does break the rule at greater distances.
+const WINDOW: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Clause {
     unit: Option<Unit>,
-    has_load: bool,
-    read: RegisterSet,
-    written: RegisterSet,
+    /// What each of the latest members reads, and writes.
+    members: ArrayVec<(Regs, Regs), WINDOW>,
 }
 
 impl Clause {
@@ -35,21 +24,25 @@ impl Clause {
             Unit::Vmem | Unit::Flat => Unit::Vmem,
             _ => return self.unit = None,
         };
-        if self.unit != Some(unit) {
-            *self = Clause { unit: Some(unit), ..Clause::default() };
+        if self.unit.replace(unit) != Some(unit) {
+            self.members.clear();
+        } else if self.members.is_full() {
+            self.members.remove(0);
         }
-        self.read.add(&usage.reads);
-        self.written.add(&usage.writes);
-        if self.has_load {
-            if usage.stored.is_some() {
-                concerns.raise(Concern::hazard(
-                    "a store joins a clause of loads that XNACK may replay",
-                ));
-            } else if let register @ Some(_) = self.read.first_shared_with(&self.written) {
-                let what = "a clause that XNACK may replay overwrites a register that it reads";
-                concerns.raise(Concern { register, ..Concern::hazard(what) });
-            }
+        let has_load = self.members.iter().any(|(_, writes)| !writes.is_empty());
+        self.members.push((usage.reads.clone(), usage.writes.clone()));
+        if has_load && usage.stored.is_some() {
+            concerns
+                .raise(Concern::hazard("a store joins a clause of loads that XNACK may replay"));
+        } else if has_load && let register @ Some(_) = self.overwritten_source() {
+            let what = "a clause that XNACK may replay overwrites a register that it reads";
+            concerns.raise(Concern { register, ..Concern::hazard(what) });
         }
-        self.has_load |= !usage.writes.is_empty();
+    }
+
+    fn overwritten_source(&self) -> Option<Reg> {
+        let written = || self.members.iter().flat_map(|(_, writes)| writes);
+        let mut read = self.members.iter().flat_map(|(reads, _)| reads);
+        read.find(|source| written().any(|target| target.overlaps(**source))).copied()
     }
 }

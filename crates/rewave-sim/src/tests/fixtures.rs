@@ -1,0 +1,125 @@
+//! Runs `test_data/simulator/*.s`. Each paragraph is a kernel for one wave, which starts with the
+//! lane's number in `v0`, four times that in `v1`, and in `s[4:5]` a buffer of the 128 dwords 100,
+//! 101, ... What a line should cause stands in its comment:
+//!
+//! | Comment | Meaning |
+//! |---|---|
+//! | `v2 = 1, 0x2, 3.0` | Afterwards, the register's first lanes; `v2@16` starts at lane 16 |
+//! | `finding: TEXT` | The line has this finding; no other line may have any |
+//! | `needs N: TEXT` | The same with N - 1 wait states before the line, and none with N |
+//! | `fault: TEXT` | The line faults |
+
+use serde_json::json;
+
+use super::{assemble, code_object, kernel, run, words};
+
+const PROLOGUE: [&str; 7] = [
+    "s_load_dwordx2 s[4:5], s[0:1], 0",
+    "s_load_dwordx2 s[22:23], s[0:1], 8",
+    "v_lshlrev_b32 v1, 2, v0",
+    "v_mov_b32 v31, v1",
+    "s_mov_b32 m0, 0",
+    "s_waitcnt 0",
+    "s_nop 7",
+];
+
+/// Appends a register to the second buffer, without disturbing the fixture's state.
+fn record(register: &str) -> impl Iterator<Item = String> {
+    let copy = format!("v_mov_b32 v30, {register}");
+    let lines = [
+        "s_waitcnt 0",
+        "s_nop 7",
+        "s_mov_b64 s[20:21], exec",
+        "s_mov_b64 exec, -1",
+        &copy,
+        "global_store_dword v31, v30, s[22:23]",
+        "v_add_u32 v31, 256, v31",
+        "s_mov_b64 exec, s[20:21]",
+    ];
+    lines.map(str::to_owned).into_iter()
+}
+
+fn bits(text: &str) -> u32 {
+    match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(&digits.replace('_', ""), 16).unwrap(),
+        None if text.contains('.') => text.parse::<f32>().unwrap().to_bits(),
+        None => text.parse::<i64>().unwrap() as u32,
+    }
+}
+
+fn check_paragraph(paragraph: &str, padded: bool) {
+    let mut code = PROLOGUE.map(str::to_owned).to_vec();
+    let (mut values, mut findings, mut fault) = (Vec::new(), Vec::new(), None);
+    for line in paragraph.lines().filter(|line| !line.starts_with(';')) {
+        let (instruction, comment) = line.split_once(';').unwrap_or((line, ""));
+        let (keyword, text) = comment.trim().split_once(": ").unwrap_or_default();
+        let states = keyword.strip_prefix("needs ").map(|n| n.parse::<usize>().unwrap());
+        code.extend(vec!["s_nop 0".into(); states.map_or(0, |n| n - usize::from(!padded))]);
+        let location = || format!("k+{:#x}", assemble(&code).len());
+        match keyword {
+            "fault" => fault = Some((location(), text)),
+            "" => {}
+            _ if states.is_some() && padded => {}
+            _ => findings.push((location(), text)),
+        }
+        code.push(instruction.into());
+        for expected in comment.split(';').filter(|part| keyword.is_empty() && !part.is_empty()) {
+            let (register, lanes) = expected.trim().split_once(" = ").expect(line);
+            let (register, first) = register.split_once('@').unwrap_or((register, "0"));
+            code.extend(record(register));
+            values.push((
+                line,
+                bits(first) as usize,
+                lanes.split(", ").map(bits).collect::<Vec<_>>(),
+            ));
+        }
+    }
+    code.push("s_endpgm".into());
+
+    let input: Vec<u32> = (100..228).collect();
+    let args =
+        json!([{"type": "u32", "buffer": input}, {"type": "u32", "buffer": 64 * values.len()}]);
+    let launch = json!({
+        "kernel": "k", "grid": [64], "workgroup": [64], "max_instructions": 5000, "args": args
+    });
+    let result = run(code_object(kernel(), &assemble(&code)), launch);
+    if let Some((location, text)) = fault {
+        let error = result.expect_err(paragraph);
+        assert!(
+            error.contains(text) && error.contains(&format!("{location},")),
+            "{paragraph}\n{error}"
+        );
+        return;
+    }
+    let outcome = result.unwrap_or_else(|error| panic!("{paragraph}\n{error}"));
+    let agree = outcome.findings.len() == findings.len()
+        && outcome.findings.iter().zip(&findings).all(|(found, (location, text))| {
+            found.site.location == *location && found.message.contains(text)
+        });
+    assert!(agree, "{paragraph}\npadded: {padded}\n{:#?}", outcome.findings);
+    for ((line, first, wanted), found) in values.iter().zip(words(&outcome, 1).chunks(64)) {
+        let found = &found[*first..][..wanted.len()];
+        assert!(found == wanted, "{line}\nfound {found:#x?}");
+    }
+}
+
+fn check(name: &str) {
+    let path = format!("{}/../../test_data/simulator/{name}.s", env!("CARGO_MANIFEST_DIR"));
+    for paragraph in std::fs::read_to_string(path).unwrap().replace('\r', "").trim().split("\n\n") {
+        check_paragraph(paragraph, false);
+        if paragraph.contains("; needs ") {
+            check_paragraph(paragraph, true);
+        }
+    }
+}
+
+macro_rules! fixtures {
+    ($($name:ident),*) => {$(
+        #[test]
+        fn $name() {
+            check(stringify!($name));
+        }
+    )*};
+}
+
+fixtures!(scalar, integer, float, lanes, memory, faults, waits, hazards);
