@@ -1,9 +1,40 @@
-//! Writes a [`Module`] as assembly, as a relocatable object or as a loadable code object:
-//! `assembly(&module)`, `relocatable(&module)` and `loadable(&module)`, each of which gives a
-//! `Result<Vec<u8>, WriteError>`.
+//! Writes a [`Module`] as assembly, as a relocatable object or as a loadable code object.
+//!
+//! All three follow one `Plan`, which names the symbols, places them in sections and resolves
+//! every reference, so they cannot disagree.
 
+mod assembly;
 mod descriptor;
+mod elf;
+mod loadable;
+mod metadata;
 mod module;
+mod plan;
+mod relocatable;
 
+pub use assembly::assembly;
 pub use descriptor::Descriptor;
+pub use loadable::loadable;
 pub use module::*;
+pub use relocatable::relocatable;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("code object version {0} is not supported; the supported ones are 5 and 6")]
+    Version(u32),
+    #[error("`{0}` is defined twice")]
+    Duplicate(String),
+    #[error(
+        "`{name}`, which `{user}` uses, must be in the same code object but is not defined; \
+         write a relocatable object and link it with the definition"
+    )]
+    Undefined { name: String, user: String },
+    #[error("`{name}` {problem}")]
+    Malformed { name: String, problem: &'static str },
+    #[error(
+        "with `{0}`, the module passes the limit of 2 GiB of code and initialised data, or 1 TiB in all"
+    )]
+    TooLarge(String),
+    #[error("the symbol name {name:?} cannot be written in {format}")]
+    Unspellable { name: String, format: &'static str },
+}

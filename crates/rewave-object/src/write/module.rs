@@ -33,7 +33,7 @@ pub struct Symbol<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Linkage {
-    /// Local, and spelled with `.L` before it.
+    /// Local, like `Internal`; only the names of its resource symbols differ.
     Private,
     Internal,
     External,

@@ -1,0 +1,527 @@
+//! The symbols, sections and relocations of a module, before any file format.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rewave_isa::code::{Address, Fixup, FixupKind};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Descriptor, Function, LdsTable, Linkage, Module, Symbol, Variable, Visibility, WriteError,
+};
+
+const KERNEL_ALIGN: u64 = 256;
+const FUNCTION_ALIGN: u64 = 4;
+const LARGEST_ALIGN: u64 = 1 << 30;
+const FILE_LIMIT: u64 = 1 << 31;
+const MEMORY_LIMIT: u64 = 1 << 40;
+
+/// `s_nop 0`, which fills the gaps in code.
+pub(super) const NOP: u32 = 0xbf80_0000;
+/// The instruction cache fetches ahead, so code ends with this many more lines.
+pub(super) const PREFETCHED_LINES: u64 = 16;
+pub(super) const CACHE_LINE: u64 = 64;
+
+pub(super) struct Plan<'a> {
+    pub(super) module: &'a Module<'a>,
+    /// Functions in the module's order, then descriptors, variables, tables, aliases and imports.
+    pub(super) symbols: Vec<Entry<'a>>,
+    /// One of each kind, in the order of [`SectionKind::ALL`], then those of comdats.
+    pub(super) sections: Vec<Section<'a>>,
+    pub(super) relocations: Vec<Relocation>,
+    by_name: FxHashMap<Cow<'a, str>, usize>,
+}
+
+pub(super) struct Entry<'a> {
+    pub(super) name: Cow<'a, str>,
+    pub(super) linkage: Linkage,
+    pub(super) visibility: Visibility,
+    pub(super) content: Content<'a>,
+    /// The section's index and the offset in it; `None` for an import.
+    pub(super) place: Option<(usize, u64)>,
+    pub(super) size: u64,
+    pub(super) align: u64,
+    /// Its part of [`Plan::relocations`].
+    pub(super) relocations: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Content<'a> {
+    Function(&'a Function<'a>),
+    /// With its kernel's index among the symbols.
+    Descriptor(&'a Descriptor, usize),
+    Variable(&'a Variable<'a>),
+    LdsTable(&'a LdsTable<'a>),
+    Alias {
+        target: usize,
+        offset: u64,
+    },
+    Import,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum SectionKind {
+    Rodata,
+    Text,
+    /// Constant once the loader has filled in its pointers.
+    RelocatedRodata,
+    Data,
+    Bss,
+}
+
+pub(super) struct Section<'a> {
+    pub(super) kind: SectionKind,
+    pub(super) comdat: Option<&'a str>,
+    pub(super) size: u64,
+    pub(super) align: u64,
+    /// The symbols whose bytes it holds, by rising offset.
+    pub(super) members: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Relocation {
+    /// From the start of the symbol that holds it.
+    pub(super) offset: u64,
+    pub(super) kind: RelocationKind,
+    pub(super) target: usize,
+    pub(super) addend: i64,
+}
+
+/// Numbered as `R_AMDGPU_*`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum RelocationKind {
+    /// No relocation: the addend is the 32-bit value.
+    Value = 0,
+    Abs64 = 3,
+    Rel64 = 5,
+    GotLo = 8,
+    GotHi = 9,
+    RelLo = 10,
+    RelHi = 11,
+}
+
+impl SectionKind {
+    pub(super) const ALL: [SectionKind; 5] =
+        [Self::Rodata, Self::Text, Self::RelocatedRodata, Self::Data, Self::Bss];
+
+    pub(super) fn name(self) -> &'static str {
+        [".rodata", ".text", ".data.rel.ro", ".data", ".bss"][self as usize]
+    }
+
+    fn of(variable: &Variable<'_>) -> SectionKind {
+        match (variable.constant, variable.pointers.is_empty()) {
+            (true, true) => SectionKind::Rodata,
+            (true, false) => SectionKind::RelocatedRodata,
+            (false, true) if variable.bytes.iter().all(|&byte| byte == 0) => SectionKind::Bss,
+            (false, _) => SectionKind::Data,
+        }
+    }
+}
+
+impl<'a> Section<'a> {
+    fn new(kind: SectionKind, comdat: Option<&'a str>) -> Section<'a> {
+        Section { kind, comdat, size: 0, align: 1, members: Vec::new() }
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.comdat
+            .map_or(self.kind.name().into(), |comdat| format!("{}.{comdat}", self.kind.name()))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.size == 0 && self.members.is_empty()
+    }
+}
+
+impl Entry<'_> {
+    pub(super) fn is_local(&self) -> bool {
+        matches!(self.linkage, Linkage::Private | Linkage::Internal)
+    }
+}
+
+/// Whether comdats get sections of their own, for a linker to choose among.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Comdats {
+    Keep,
+    Merge,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(module: &'a Module<'a>, comdats: Comdats) -> Result<Plan<'a>, WriteError> {
+        if !matches!(module.code_object_version, 5 | 6) {
+            return Err(WriteError::Version(module.code_object_version));
+        }
+        let count = module.functions.len() + module.variables.len() + module.aliases.len();
+        let plan = Plan {
+            module,
+            symbols: Vec::with_capacity(count),
+            sections: SectionKind::ALL.map(|kind| Section::new(kind, None)).into(),
+            relocations: Vec::new(),
+            by_name: FxHashMap::with_capacity_and_hasher(count, Default::default()),
+        };
+        let declarations = module.declarations.iter().map(|symbol| (symbol.name, symbol)).collect();
+        let mut builder = Builder {
+            plan,
+            comdats,
+            comdat_sections: FxHashMap::default(),
+            declarations,
+            totals: [0; 2],
+        };
+        builder.define_all()?;
+        builder.relocate_all()?;
+        Ok(builder.plan)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(super) fn is_function(&self, entry: &Entry<'_>) -> bool {
+        match entry.content {
+            Content::Alias { target, .. } => {
+                matches!(self.symbols[target].content, Content::Function(_))
+            }
+            content => matches!(content, Content::Function(_)),
+        }
+    }
+
+    pub(super) fn relocations_of(&self, entry: &Entry<'_>) -> &[Relocation] {
+        &self.relocations[entry.relocations.clone()]
+    }
+
+    /// Appends a section's bytes, with zeroes where addresses go.
+    pub(super) fn write_section(&self, section: &Section<'_>, out: &mut Vec<u8>) {
+        let start = out.len();
+        let pad_to = |out: &mut Vec<u8>, offset: u64| {
+            let end = start + offset as usize;
+            while section.kind == SectionKind::Text && out.len() < end {
+                out.extend_from_slice(&NOP.to_le_bytes());
+            }
+            out.resize(end, 0);
+        };
+        for entry in section.members.iter().map(|&member| &self.symbols[member]) {
+            pad_to(out, entry.place.map_or(0, |(_, offset)| offset));
+            let at = out.len();
+            match entry.content {
+                Content::Function(function) => out.extend_from_slice(&function.code.bytes),
+                Content::Descriptor(descriptor, _) => {
+                    out.extend(descriptor.to_bytes(self.module.target))
+                }
+                Content::Variable(variable) => out.extend_from_slice(variable.bytes),
+                Content::LdsTable(table) => {
+                    out.extend(table.offsets.iter().flat_map(|offset| offset.to_le_bytes()))
+                }
+                Content::Alias { .. } | Content::Import => {}
+            }
+            out.resize(at + entry.size as usize, 0);
+            for relocation in self.relocations_of(entry) {
+                let value =
+                    if relocation.kind == RelocationKind::Value { relocation.addend } else { 0 };
+                relocation.kind.store(&mut out[at + relocation.offset as usize..], value as u64);
+            }
+        }
+        pad_to(out, section.size);
+    }
+}
+
+impl RelocationKind {
+    fn size(self) -> u64 {
+        if matches!(self, Self::Abs64 | Self::Rel64) { 8 } else { 4 }
+    }
+
+    /// Puts its part of `value` at the start of `place`.
+    pub(super) fn store(self, place: &mut [u8], value: u64) {
+        let value = if matches!(self, Self::GotHi | Self::RelHi) { value >> 32 } else { value };
+        let size = self.size() as usize;
+        place[..size].copy_from_slice(&value.to_le_bytes()[..size]);
+    }
+}
+
+fn lds_table_name(variable: &str) -> String {
+    format!("amdgpu.lds_offsets.{variable}")
+}
+
+fn malformed(name: &str, problem: &'static str) -> WriteError {
+    WriteError::Malformed { name: name.into(), problem }
+}
+
+struct Builder<'a> {
+    plan: Plan<'a>,
+    comdats: Comdats,
+    comdat_sections: FxHashMap<(SectionKind, &'a str), usize>,
+    declarations: FxHashMap<&'a str, &'a Symbol<'a>>,
+    /// Bounds on the bytes so far in the file and in memory.
+    totals: [u64; 2],
+}
+
+impl<'a> Builder<'a> {
+    fn define_all(&mut self) -> Result<(), WriteError> {
+        let module = self.plan.module;
+        for function in &module.functions {
+            let (mut symbol, size) = (function.symbol, function.code.bytes.len() as u64);
+            if size % 4 != 0 {
+                return Err(malformed(symbol.name, "ends inside an instruction"));
+            }
+            // Its descriptor points at it with a relocation that the loader does not have.
+            if function.kernel.is_some() && symbol.visibility == Visibility::Default {
+                symbol.visibility = Visibility::Protected;
+            }
+            let align = if function.kernel.is_some() { KERNEL_ALIGN } else { FUNCTION_ALIGN }
+                .max(function.align.into());
+            self.define(
+                symbol.name.into(),
+                &symbol,
+                Content::Function(function),
+                SectionKind::Text,
+                size,
+                align,
+            )?;
+        }
+        let text = &mut self.plan.sections[SectionKind::Text as usize];
+        text.size = text.size.next_multiple_of(CACHE_LINE) + PREFETCHED_LINES * CACHE_LINE;
+        text.align = text.align.max(CACHE_LINE);
+
+        for (index, function) in module.functions.iter().enumerate() {
+            if let Some(kernel) = function.kernel {
+                let symbol =
+                    Symbol { visibility: self.plan.symbols[index].visibility, ..function.symbol };
+                let (name, size) = (format!("{}.kd", symbol.name), Descriptor::SIZE as u64);
+                self.define(
+                    name.into(),
+                    &symbol,
+                    Content::Descriptor(kernel.descriptor, index),
+                    SectionKind::Rodata,
+                    size,
+                    size,
+                )?;
+            }
+        }
+        for variable in &module.variables {
+            let Variable { symbol, size, align, bytes, .. } = variable;
+            if bytes.len() as u64 > *size {
+                return Err(malformed(symbol.name, "has an initial value larger than itself"));
+            }
+            self.define(
+                symbol.name.into(),
+                symbol,
+                Content::Variable(variable),
+                SectionKind::of(variable),
+                *size,
+                (*align).into(),
+            )?;
+        }
+        for table in &module.lds_tables {
+            let symbol = Symbol {
+                name: "",
+                linkage: Linkage::Internal,
+                visibility: Visibility::Default,
+                comdat: None,
+            };
+            let (name, size) = (lds_table_name(table.variable), 4 * table.offsets.len() as u64);
+            self.define(
+                name.into(),
+                &symbol,
+                Content::LdsTable(table),
+                SectionKind::Rodata,
+                size,
+                4,
+            )?;
+        }
+        for alias in &module.aliases {
+            let found = self
+                .plan
+                .find(alias.target)
+                .and_then(|target| Some((target, self.plan.symbols[target].place?)));
+            let (target, (section, start)) = found.ok_or_else(|| {
+                malformed(alias.symbol.name, "is an alias of nothing in this module")
+            })?;
+            let size = self.plan.symbols[target].size.saturating_sub(alias.offset);
+            let entry = self.add(
+                alias.symbol.name.into(),
+                &alias.symbol,
+                Content::Alias { target, offset: alias.offset },
+            )?;
+            (entry.place, entry.size) = (Some((section, start.wrapping_add(alias.offset))), size);
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        name: Cow<'a, str>,
+        symbol: &Symbol<'_>,
+        content: Content<'a>,
+    ) -> Result<&mut Entry<'a>, WriteError> {
+        if name.is_empty() || name.contains('\0') {
+            return Err(WriteError::Unspellable { name: name.into(), format: "ELF" });
+        }
+        let index = self.plan.symbols.len();
+        if self.plan.by_name.insert(name.clone(), index).is_some() {
+            return Err(WriteError::Duplicate(name.into()));
+        }
+        let Symbol { linkage, visibility, .. } = *symbol;
+        self.plan.symbols.push(Entry {
+            name,
+            linkage,
+            visibility,
+            content,
+            place: None,
+            size: 0,
+            align: 1,
+            relocations: 0..0,
+        });
+        Ok(&mut self.plan.symbols[index])
+    }
+
+    fn define(
+        &mut self,
+        name: Cow<'a, str>,
+        symbol: &Symbol<'a>,
+        content: Content<'a>,
+        kind: SectionKind,
+        size: u64,
+        align: u64,
+    ) -> Result<(), WriteError> {
+        let align = align.max(1);
+        if !align.is_power_of_two() || align > LARGEST_ALIGN {
+            return Err(malformed(&name, "has an alignment that is no power of two up to 1 GiB"));
+        }
+        let [file, memory] = &mut self.totals;
+        *memory = memory.saturating_add(size).saturating_add(align);
+        *file = if kind == SectionKind::Bss {
+            *file
+        } else {
+            file.saturating_add(size).saturating_add(align)
+        };
+        if *file > FILE_LIMIT || *memory > MEMORY_LIMIT {
+            return Err(WriteError::TooLarge(name.into()));
+        }
+        let sections = &mut self.plan.sections;
+        let index = match symbol.comdat.filter(|_| self.comdats == Comdats::Keep) {
+            None => kind as usize,
+            Some(comdat) => *self.comdat_sections.entry((kind, comdat)).or_insert_with(|| {
+                sections.push(Section::new(kind, Some(comdat)));
+                sections.len() - 1
+            }),
+        };
+        let section = &mut sections[index];
+        let offset = section.size.next_multiple_of(align);
+        (section.size, section.align) = (offset + size, section.align.max(align));
+        section.members.push(self.plan.symbols.len());
+        let entry = self.add(name, symbol, content)?;
+        (entry.place, entry.size, entry.align) = (Some((index, offset)), size, align);
+        Ok(())
+    }
+
+    fn relocate_all(&mut self) -> Result<(), WriteError> {
+        let mut kernel_id = 0;
+        for index in 0..self.plan.symbols.len() {
+            let first = self.plan.relocations.len();
+            match self.plan.symbols[index].content {
+                Content::Function(function) => {
+                    for fixup in &function.code.fixups {
+                        let relocation = self.fixup(function, kernel_id, fixup)?;
+                        self.plan.relocations.push(relocation);
+                    }
+                    kernel_id += u32::from(function.kernel.is_some());
+                }
+                Content::Descriptor(_, target) => {
+                    let offset = Descriptor::ENTRY_OFFSET as u64;
+                    self.plan.relocations.push(Relocation {
+                        offset,
+                        kind: RelocationKind::Rel64,
+                        target,
+                        addend: offset as i64,
+                    });
+                }
+                Content::Variable(variable) => {
+                    for pointer in &variable.pointers {
+                        let target = self.reference(pointer.target)?;
+                        let (offset, addend) = (pointer.offset, pointer.addend);
+                        self.plan.relocations.push(Relocation {
+                            offset,
+                            kind: RelocationKind::Abs64,
+                            target,
+                            addend,
+                        });
+                    }
+                }
+                _ => {}
+            }
+            let entry = &mut self.plan.symbols[index];
+            entry.relocations = first..self.plan.relocations.len();
+            let end = self.plan.relocations[first..].iter().try_fold(0, |end, relocation| {
+                relocation
+                    .offset
+                    .checked_add(relocation.kind.size())
+                    .filter(|_| relocation.offset >= end)
+            });
+            if end.is_none_or(|end| end > entry.size) {
+                return Err(malformed(
+                    &entry.name,
+                    "has relocations that overlap or lie outside it",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn fixup(
+        &mut self,
+        function: &Function<'_>,
+        kernel_id: u32,
+        fixup: &'a Fixup,
+    ) -> Result<Relocation, WriteError> {
+        let name = function.symbol.name;
+        let kernel = || {
+            function.kernel.ok_or_else(|| malformed(name, "needs a value that only a kernel has"))
+        };
+        let (kind, target, value) = match &fixup.kind {
+            FixupKind::RelLo(address) => (RelocationKind::RelLo, self.near(name, address)?, 0),
+            FixupKind::RelHi(address) => (RelocationKind::RelHi, self.near(name, address)?, 0),
+            FixupKind::GotLo(target) => (RelocationKind::GotLo, self.reference(target)?, 0),
+            FixupKind::GotHi(target) => (RelocationKind::GotHi, self.reference(target)?, 0),
+            FixupKind::KernelId => (RelocationKind::Value, 0, kernel().map(|_| kernel_id)?),
+            FixupKind::DynamicLdsBase => (RelocationKind::Value, 0, kernel()?.dynamic_lds_base),
+            FixupKind::StaticLdsSize => (RelocationKind::Value, 0, kernel()?.descriptor.lds_bytes),
+        };
+        Ok(Relocation {
+            offset: fixup.offset.into(),
+            kind,
+            target,
+            addend: fixup.addend.wrapping_add(value.into()),
+        })
+    }
+
+    /// The symbol at an address that code reaches by its distance.
+    fn near(&mut self, user: &str, address: &'a Address) -> Result<usize, WriteError> {
+        let target = match address {
+            Address::Symbol(name) => self.reference(name)?,
+            Address::LdsTable(variable) => self
+                .plan
+                .find(&lds_table_name(variable))
+                .ok_or_else(|| malformed(user, "reads an LDS table that the module lacks"))?,
+        };
+        // A linker refuses a fixed distance to a name that the loader could bind elsewhere.
+        let entry = &mut self.plan.symbols[target];
+        if entry.visibility == Visibility::Default && !entry.is_local() {
+            entry.visibility = Visibility::Protected;
+        }
+        Ok(target)
+    }
+
+    fn reference(&mut self, name: &'a str) -> Result<usize, WriteError> {
+        if let Some(index) = self.plan.find(name) {
+            return Ok(index);
+        }
+        let external = Symbol {
+            name,
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            comdat: None,
+        };
+        let symbol = self.declarations.get(name).map_or(external, |symbol| **symbol);
+        self.add(name.into(), &symbol, Content::Import)?;
+        Ok(self.plan.symbols.len() - 1)
+    }
+}
