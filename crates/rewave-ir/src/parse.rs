@@ -85,6 +85,8 @@ pub struct Positions {
     /// The offset of the function's name.
     pub name: u32,
     values: Vec<u32>,
+    /// For a kernel, what its parameters are called, since the runtime is told.
+    pub parameter_names: Vec<Option<SmolStr>>,
     /// The id of each instruction's `!dbg` node, in the order of the text.
     pub debug_locations: Vec<(Value, u32)>,
     /// The offsets of debug records and `llvm.dbg.*` calls.
@@ -128,8 +130,8 @@ pub fn parse_declaration(text: &str, scope: &dyn ModuleScope) -> Parsed<Declarat
     let has_body = parser.token.is_word("define");
     // Callers can still be compiled against a function whose header is being typed.
     let declaration = parser.recover(Parser::function_declaration).unwrap_or_else(|| {
-        let unused_inputs = Default::default();
-        let kind = DeclarationKind::Function { kernel: false, unused_inputs, has_body };
+        let (unused_inputs, target_id) = Default::default();
+        let kind = DeclarationKind::Function { kernel: false, unused_inputs, has_body, target_id };
         Declaration { kind, ..Declaration::default() }
     });
     if has_body {

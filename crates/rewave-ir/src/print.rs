@@ -61,6 +61,7 @@ impl Display for Metadata {
             Self::String(text) => write!(f, "!{}", quoted(text.as_bytes())),
             Self::Int(value) => write!(f, "i64 {value}"),
             Self::Float(bits) => write!(f, "double 0x{bits:016X}"),
+            Self::Type(ty) => write!(f, "{ty} poison"),
             Self::Tuple(items) => write!(f, "!{{{}}}", commas(items)),
             Self::Other => f.write_str("null"),
         }

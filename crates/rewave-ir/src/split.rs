@@ -3,7 +3,7 @@
 //! An item runs until the next one starts, and no item holds tokens that could start another. So
 //! brackets are never matched, and an unfinished function cannot swallow its neighbours.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 use memchr::{memchr2, memchr3};
 use smol_str::SmolStr;
@@ -23,6 +23,22 @@ pub enum Key {
     Triple,
     DataLayout,
     SourceFilename,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Symbol(name) => write!(f, "`@{name}`"),
+            Self::Type(name) => write!(f, "`%{name}`"),
+            Self::Comdat(name) => write!(f, "`${name}`"),
+            Self::AttributeGroup(id) => write!(f, "`#{id}`"),
+            Self::Metadata(id) => write!(f, "`!{id}`"),
+            Self::NamedMetadata(name) => write!(f, "`!{name}`"),
+            Self::Triple => f.write_str("the target triple"),
+            Self::DataLayout => f.write_str("the data layout"),
+            Self::SourceFilename => f.write_str("the source file's name"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

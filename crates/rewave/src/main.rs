@@ -1,34 +1,72 @@
 //! The `rewave` command.
 
 mod commands;
+mod diagnostics;
+mod input;
+mod output;
+mod text;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
-use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use anyhow::Result;
 use clap::Parser;
+
+use crate::{
+    commands::{build, report, run, watch},
+    input::Input,
+};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {
+    /// Compile a module
+    Build(build::Options),
+    /// Show the registers, stack, LDS and occupancy of every kernel and function
+    Report(report::Options),
     /// Run kernels in the simulator
     Run {
-        /// A code object
-        input: Utf8PathBuf,
         #[command(flatten)]
-        options: commands::run::Options,
+        input: Input,
+        #[command(flatten)]
+        options: run::Options,
     },
+    /// Build, then rebuild on every save
+    Watch(watch::Options),
 }
 
 fn main() -> ExitCode {
     execute(Command::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            usage.exit();
+        }
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref()
+            .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        diagnostics::show_failure(&error);
         ExitCode::FAILURE
     })
 }
 
 fn execute(command: Command) -> Result<ExitCode> {
-    let Command::Run { input, options } = command;
-    let code_object = std::fs::read(&input).with_context(|| format!("cannot read {input}"))?;
-    commands::run::run(&code_object, input.as_str(), &options)
+    match command {
+        Command::Build(options) => build::build(&options),
+        Command::Report(options) => report::report(&options),
+        Command::Run { input, options } => match input.code_object()? {
+            Some(code_object) => run::run(&code_object, input.name(), &options),
+            None => Ok(ExitCode::FAILURE),
+        },
+        Command::Watch(options) => watch::watch(&options),
+    }
+}
+
+/// An error that ends the command with the status of wrong usage.
+fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).into()
 }

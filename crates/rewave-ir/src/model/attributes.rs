@@ -34,6 +34,18 @@ impl Attributes {
         self.0.as_deref().unwrap_or_default()
     }
 
+    /// The processor with its settings, as in `gfx942:xnack-`.
+    pub fn target_id(&self) -> Option<SmolStr> {
+        let mut id = self.get("target-cpu").filter(|cpu| !cpu.is_empty())?.to_owned();
+        for setting in ["sramecc", "xnack"] {
+            let mut features = self.get("target-features").unwrap_or_default().rsplit(',');
+            if let Some(sign @ ("+" | "-")) = features.find_map(|each| each.strip_suffix(setting)) {
+                id = format!("{id}:{setting}{sign}");
+            }
+        }
+        Some(id.into())
+    }
+
     /// The inputs that the `amdgpu-no-*` attributes give up.
     pub fn unused_inputs(&self) -> UnusedInputs {
         let flags = self.as_slice().iter().filter_map(|attribute| {

@@ -41,6 +41,8 @@ pub enum Metadata {
     Int(i128),
     /// The bits of a number, widened to `f64`.
     Float(u64),
+    /// `undef` or `poison`, which stands for its type. Holds the type as IR spells it.
+    Type(SmolStr),
     Tuple(Box<[Metadata]>),
     /// Anything that code does not depend on, such as debug information.
     Other,

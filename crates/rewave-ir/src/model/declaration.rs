@@ -16,14 +16,31 @@ pub struct Declaration {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeclarationKind {
-    Function { kernel: bool, unused_inputs: UnusedInputs, has_body: bool },
-    Variable { facts: VariableFacts, initializer: Option<Initializer> },
-    Alias { target: SmolStr, offset: i64, address_space: u32 },
+    Function {
+        kernel: bool,
+        unused_inputs: UnusedInputs,
+        has_body: bool,
+        target_id: Option<SmolStr>,
+    },
+    Variable {
+        facts: VariableFacts,
+        initializer: Option<Initializer>,
+    },
+    Alias {
+        target: SmolStr,
+        offset: i64,
+        address_space: u32,
+    },
 }
 
 impl Default for DeclarationKind {
     fn default() -> Self {
-        Self::Function { kernel: false, unused_inputs: UnusedInputs::empty(), has_body: false }
+        Self::Function {
+            kernel: false,
+            unused_inputs: UnusedInputs::empty(),
+            has_body: false,
+            target_id: None,
+        }
     }
 }
 
@@ -67,7 +84,7 @@ impl Declaration {
         let (mut current, mut aliasee) = (self, None::<(SmolStr, i64)>);
         for _ in 0..=limits::ALIAS_CHAIN {
             let (kind, has_content) = match current.kind {
-                DeclarationKind::Function { kernel, unused_inputs, has_body } => {
+                DeclarationKind::Function { kernel, unused_inputs, has_body, .. } => {
                     (SymbolKind::Function { kernel, unused_inputs }, has_body)
                 }
                 DeclarationKind::Variable { facts, ref initializer } => {

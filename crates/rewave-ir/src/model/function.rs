@@ -90,7 +90,12 @@ impl Function {
     }
 
     pub fn reqd_work_group_size(&self) -> Option<[u32; 3]> {
-        let [x, y, z] = self.metadata("reqd_work_group_size")?.items() else { return None };
+        self.dimensions("reqd_work_group_size")
+    }
+
+    /// An attachment of three sizes.
+    pub fn dimensions(&self, name: &str) -> Option<[u32; 3]> {
+        let [x, y, z] = self.metadata(name)?.items() else { return None };
         let size = |item: &Metadata| u32::try_from(item.as_int()?).ok();
         Some([size(x)?, size(y)?, size(z)?])
     }
@@ -134,6 +139,38 @@ impl Function {
         block: Block,
     ) -> impl DoubleEndedIterator<Item = (Value, &Instruction)> {
         self[block].instructions.iter().filter_map(|&value| Some((value, self.instruction(value)?)))
+    }
+
+    /// The symbols that the body uses other than by calling them.
+    pub fn addresses_taken(&self) -> Vec<&SmolStr> {
+        if self.globals.is_empty() {
+            return Vec::new();
+        }
+        let mut taken = Vec::new();
+        let mut visit = |value| {
+            if let Some(&Constant::Global(global)) = self.constant(value) {
+                taken.push(global);
+            }
+        };
+        for data in self.values.values() {
+            match &data.kind {
+                ValueKind::Instruction(Instruction::Call(call)) => {
+                    call.arguments.iter().for_each(|argument| visit(argument.value));
+                }
+                ValueKind::Instruction(instruction) => instruction.for_each_operand(&mut visit),
+                ValueKind::Constant(Constant::Expression(expression)) => {
+                    expression.for_each_operand(&mut visit)
+                }
+                ValueKind::Constant(Constant::Aggregate(members)) => {
+                    members.iter().copied().for_each(&mut visit)
+                }
+                &ValueKind::Constant(Constant::Splat(element)) => visit(element),
+                _ => {}
+            }
+        }
+        taken.sort_unstable();
+        taken.dedup();
+        taken.into_iter().map(|global| &self.globals[global]).collect()
     }
 
     pub fn terminator(&self, block: Block) -> &Instruction {

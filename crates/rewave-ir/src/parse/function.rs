@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
         if has_body && name.starts_with("llvm.") {
             return fail(self.positions.name, "names that start with `llvm.` are for intrinsics");
         }
-        let (parameters, variadic) = self.parameters()?;
+        let (parameters, variadic) = self.parameters(convention.is_kernel())?;
         if convention.is_kernel() && (result != Type::VOID || variadic) {
             return fail(self.positions.name, "a kernel returns `void` and is not variadic");
         }
@@ -105,12 +105,13 @@ impl<'a> Parser<'a> {
         self.function_attachments(&mut metadata)?;
 
         let (kernel, unused_inputs) = (convention.is_kernel(), attributes.unused_inputs());
-        declaration.kind = DeclarationKind::Function { kernel, unused_inputs, has_body };
+        let target_id = attributes.target_id();
+        declaration.kind = DeclarationKind::Function { kernel, unused_inputs, has_body, target_id };
         let signature = Signature { convention, parameters, variadic, result, result_attributes };
         Ok(Header { name, declaration, signature, attributes, align, metadata })
     }
 
-    fn parameters(&mut self) -> Result<(Box<[Parameter]>, bool)> {
+    fn parameters(&mut self, kernel: bool) -> Result<(Box<[Parameter]>, bool)> {
         let (mut parameters, mut variadic) = (Vec::new(), false);
         self.expect(b'(')?;
         self.list(b')', |parser| {
@@ -122,6 +123,10 @@ impl<'a> Parser<'a> {
                 let start = parser.token.start;
                 let (ty, attributes) = (parser.ty()?, parser.parameter_attributes()?);
                 let name = (parser.token.kind == Kind::Local).then(|| parser.bump());
+                if kernel {
+                    let name = name.filter(|name| name.number().is_none());
+                    parser.positions.parameter_names.push(name.map(|name| name.name().into()));
+                }
                 let kind = ValueKind::Parameter(parameters.len() as u32);
                 let value = parser.define_value(name, ty, kind, start)?;
                 parameters.push(Parameter { value, ty, attributes });

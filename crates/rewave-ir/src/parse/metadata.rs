@@ -165,6 +165,9 @@ impl Parser<'_> {
         let ty = self.ty()?;
         let text = self.token.text;
         let known = match self.types.int_bits(ty) {
+            _ if matches!(text, "undef" | "poison") => {
+                Some(Metadata::Type(self.types.display(ty).to_string().into()))
+            }
             Some(1) => Some(Metadata::Int(matches!(text, "true" | "1").into())),
             Some(bits @ ..=64) => numbers::integer(text, bits)
                 .map(|words| Metadata::Int(numbers::sign_extend(words[0], bits).into())),

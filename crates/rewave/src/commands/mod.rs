@@ -1,3 +1,6 @@
 //! One module for each command.
 
+pub(crate) mod build;
+pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod watch;

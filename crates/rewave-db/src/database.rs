@@ -1,0 +1,100 @@
+//! The salsa database and its inputs.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use rewave_ir::split::Key;
+use rewave_isa::Target;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// A top-level item of the module, or a name that something mentions and nothing defines.
+///
+/// Inputs are never freed, so there is one for each key that was ever seen, and it is reused.
+#[salsa::input(debug)]
+pub(crate) struct Item {
+    pub(crate) key: Key,
+    /// Empty while the module has no such item.
+    #[returns(deref)]
+    pub(crate) text: Box<str>,
+}
+
+impl Item {
+    /// A symbol's name; empty for any other item.
+    pub(crate) fn name(self, db: &dyn Db) -> &SmolStr {
+        static NONE: SmolStr = SmolStr::new_static("");
+        match self.key(db) {
+            Key::Symbol(name) => name,
+            _ => &NONE,
+        }
+    }
+}
+
+#[salsa::input(singleton)]
+pub(crate) struct Module {
+    /// In the order of the text.
+    #[returns(deref)]
+    pub(crate) symbols: Vec<Item>,
+    #[returns(copy)]
+    pub(crate) requested_target: Option<Target>,
+    /// The node of the call graph that stands for whatever a pointer may lead to.
+    #[returns(copy)]
+    pub(crate) indirect: Item,
+}
+
+#[salsa::db]
+pub(crate) trait Db: salsa::Database {
+    fn item(&self, key: Key) -> Item;
+
+    fn symbol(&self, name: &str) -> Item {
+        self.item(Key::Symbol(name.into()))
+    }
+
+    /// Records that the back end has run on a function.
+    fn note_compiled(&self, function: Item);
+}
+
+#[salsa::db]
+#[derive(Clone)]
+pub(crate) struct Database {
+    shared: Arc<Shared>,
+    storage: salsa::Storage<Self>,
+}
+
+#[derive(Default)]
+struct Shared {
+    items: RwLock<FxHashMap<Key, Item>>,
+    compiled: Mutex<rustc_hash::FxHashSet<Item>>,
+}
+
+impl Database {
+    pub(crate) fn new(storage: salsa::Storage<Self>, target: Option<Target>) -> Self {
+        let db = Self { shared: Arc::default(), storage };
+        let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Box::default());
+        Module::new(&db, Vec::new(), target, indirect);
+        db
+    }
+
+    pub(crate) fn take_compiled(&self) -> impl Iterator<Item = Item> {
+        let mut compiled = self.shared.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *compiled).into_iter()
+    }
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn item(&self, key: Key) -> Item {
+        let items = &self.shared.items;
+        if let Some(&item) = items.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return item;
+        }
+        let mut items = items.write().unwrap_or_else(PoisonError::into_inner);
+        *items.entry(key).or_insert_with_key(|key| Item::new(self, key.clone(), Box::default()))
+    }
+
+    fn note_compiled(&self, function: Item) {
+        self.shared.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(function);
+    }
+}

@@ -1,0 +1,80 @@
+//! The side of the database that takes changes.
+
+use std::sync::{Arc, atomic::AtomicBool};
+
+use salsa::{Database as _, Setter};
+
+use crate::{
+    Options, Snapshot,
+    database::{Database, Module},
+    source::Source,
+};
+
+/// One module and all that has been computed about it.
+///
+/// A change cancels the snapshots that exist, and waits until they are dropped. So a thread must
+/// drop its own snapshots before it makes a change.
+pub struct Host {
+    pub(crate) db: Database,
+    options: Options,
+    source: Arc<Source>,
+    is_analysed: Arc<AtomicBool>,
+}
+
+impl Host {
+    /// A host with an empty module.
+    pub fn new(options: Options) -> Self {
+        Self::with_storage(options, salsa::Storage::new(None))
+    }
+
+    pub(crate) fn with_storage(options: Options, storage: salsa::Storage<Database>) -> Self {
+        let db = Database::new(storage, options.target.map(|target| target.0));
+        Self { db, options, source: Arc::default(), is_analysed: Arc::default() }
+    }
+
+    /// The module's text.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// Replaces the module's text. Only the part that differs is read again.
+    ///
+    /// Text over [`MAX_MODULE_BYTES`](crate::MAX_MODULE_BYTES) is dropped, with a diagnostic.
+    pub fn set_text(&mut self, text: String) {
+        self.begin_change();
+        Arc::make_mut(&mut self.source).replace(&mut self.db, text);
+    }
+
+    /// Replaces the options.
+    pub fn set_options(&mut self, options: Options) {
+        if options.target != self.options.target {
+            self.begin_change();
+            let target = options.target.map(|target| target.0);
+            Module::get(&self.db).set_requested_target(&mut self.db).to(target);
+        }
+        self.options = options;
+    }
+
+    fn begin_change(&mut self) {
+        self.db.synthetic_write(salsa::Durability::LOW);
+        self.is_analysed = Arc::default();
+    }
+
+    /// A view of the module as it is now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            source: self.source.clone(),
+            is_analysed: self.is_analysed.clone(),
+            jobs: self.options.jobs,
+            db: self.db.clone(),
+        }
+    }
+
+    /// The functions whose machine code was generated since the last call, sorted by name.
+    pub fn take_compiled(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.db.take_compiled().map(|item| item.name(&self.db).to_string()).collect();
+        names.sort_unstable();
+        names
+    }
+}

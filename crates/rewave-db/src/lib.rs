@@ -1,0 +1,54 @@
+//! An incremental compiler for AMD GPUs, to embed in editors and build tools.
+//!
+//! A [`Host`] holds one module of LLVM IR and takes its changes. A [`Snapshot`] answers questions
+//! about it, on any thread, and recomputes only what the changes can have affected. Whatever the
+//! history of edits, the answers are those of a fresh build, byte for byte.
+//!
+//! ```
+//! use rewave_db::{Emit, Host, Options};
+//!
+//! let module = |value: u32| format!(
+//!     "define amdgpu_kernel void @fill(ptr addrspace(1) %out) {{
+//!        store i32 {value}, ptr addrspace(1) %out
+//!        ret void
+//!      }}
+//!      define amdgpu_kernel void @idle() {{ ret void }}"
+//! );
+//! let mut host = Host::new(Options::default());
+//! host.set_text(module(1));
+//! let code_object = host.snapshot().build(Emit::CodeObject)?;
+//! assert!(code_object.starts_with(b"\x7fELF"));
+//! assert_eq!(host.take_compiled(), ["fill", "idle"]);
+//!
+//! host.set_text(module(2));
+//! let report = host.snapshot().report()?;
+//! assert_eq!(report.function("fill").unwrap().occupancy, Some(8));
+//! assert_eq!(host.take_compiled(), ["fill"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod database;
+mod diagnostic;
+mod host;
+mod options;
+mod output;
+mod queries;
+mod report;
+mod snapshot;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    diagnostic::{Diagnostic, Location, Severity},
+    host::Host,
+    options::{Options, Target, UnknownTarget},
+    output::{BuildError, Emit},
+    report::{FunctionKind, FunctionReport, LdsStep, Limiter, Maxima, Report, Resources},
+    snapshot::{Cancelled, Snapshot},
+};
+
+/// The size of the largest module that a [`Host`] analyses.
+pub const MAX_MODULE_BYTES: usize = rewave_ir::limits::MODULE_BYTES;

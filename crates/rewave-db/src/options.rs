@@ -1,0 +1,55 @@
+//! What a host is asked to compile for.
+
+use std::{fmt, num::NonZeroUsize, str::FromStr};
+
+/// The settings of a [`Host`](crate::Host).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Without one, the target is that which the module's attributes name, or else gfx942.
+    pub target: Option<Target>,
+    /// The most threads to use; all cores by default. Results never depend on it.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// A processor with its settings, parsed from a target id such as `gfx942` or `gfx942:xnack-`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target(pub(crate) rewave_isa::Target);
+
+impl FromStr for Target {
+    type Err = UnknownTarget;
+
+    fn from_str(id: &str) -> Result<Self, UnknownTarget> {
+        id.parse().map(Self).map_err(UnknownTarget)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Target({self})")
+    }
+}
+
+impl serde::Serialize for Target {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A target id that names no supported processor or setting.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownTarget(rewave_isa::target::ParseTargetError);
+
+impl fmt::Display for UnknownTarget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for UnknownTarget {}

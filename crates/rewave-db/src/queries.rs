@@ -1,0 +1,14 @@
+//! The queries: `symbols` and `settings`, then `code`, `calls`, `kernels` and `interface`, and last
+//! `findings` and `report`.
+//!
+//! Each is a few lines around a pure function of another crate. A query with a large or volatile
+//! result is followed by small ones that pick from it, since an equal result stops an edit there.
+
+pub(crate) mod calls;
+pub(crate) mod code;
+pub(crate) mod findings;
+pub(crate) mod interface;
+pub(crate) mod kernels;
+pub(crate) mod report;
+pub(crate) mod settings;
+pub(crate) mod symbols;

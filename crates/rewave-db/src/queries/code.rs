@@ -1,0 +1,101 @@
+//! From a function's IR to its machine code and local usage. Nothing here reads another body.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, Severity};
+use rewave_ir::{Callee, Function, Instruction};
+use rewave_isa::code::{MachineCode, RegisterCounts};
+use rewave_resources::{LocalUsage, UndecodableCode};
+
+use super::{
+    calls::callees,
+    settings::{code_object_version, source_version, target},
+    symbols::{Scope, facts, function_ir},
+};
+use crate::database::{Db, Item};
+
+/// Turns a panic of the back end into an error of the function that caused it.
+pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        if payload.is::<salsa::Cancelled>() {
+            resume_unwind(payload);
+        }
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        let message = format!("internal error, which is a bug in rewave: {cause}");
+        Diagnostic { severity: Severity::Error, message, at: None }
+    })
+}
+
+/// `None` if there is no IR or no target.
+#[salsa::tracked(returns(as_ref))]
+fn function_info(db: &dyn Db, function: Item) -> Option<Result<FunctionInfo, Diagnostic>> {
+    let (target, ir, version) = (target(db)?, function_ir(db, function)?, code_object_version(db));
+    Some(contain(|| rewave_codegen::function_info(target, version, ir, &Scope(db))))
+}
+
+pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {
+    function_info(db, function)?.as_ref().ok()
+}
+
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
+    let (target, ir) = (target(db)?, function_ir(db, function)?);
+    let compiled = function_info(db, function)?.as_ref().map_err(Clone::clone).and_then(|info| {
+        check_hidden_arguments(ir, source_version(db))?;
+        contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)))
+    });
+    let compiled =
+        compiled.unwrap_or_else(|error| Compiled { code: None, diagnostics: vec![error] });
+    if compiled.code.is_some() {
+        db.note_compiled(function);
+    }
+    Some(compiled)
+}
+
+/// IR for an older code object is fine unless it reads hidden arguments, which have moved since.
+fn check_hidden_arguments(function: &Function, version: u32) -> Result<(), Diagnostic> {
+    let reads_them = |&value: &rewave_ir::Value| {
+        matches!(function.instruction(value), Some(Instruction::Call(call))
+            if matches!(&call.callee, Callee::Intrinsic(it) if it.name() == "amdgcn.implicitarg.ptr"))
+    };
+    let mut values = function.values.iter().map(|(value, _)| value);
+    let Some(at) = (version < 5).then(|| values.find(reads_them)).flatten() else { return Ok(()) };
+    let message = format!(
+        "the hidden arguments of code object version {version} are not supported: \
+         compile the source with `-mcode-object-version=5`"
+    );
+    Err(Diagnostic { severity: Severity::Error, message, at: Some(at) })
+}
+
+pub(crate) fn code(db: &dyn Db, function: Item) -> Option<&MachineCode> {
+    machine_code(db, function)?.code.as_ref()
+}
+
+/// `None` if there is no code.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn local_usage(
+    db: &dyn Db,
+    function: Item,
+) -> Option<Result<LocalUsage, UndecodableCode>> {
+    let (code, budget) = (code(db, function)?, info(db, function)?.budget);
+    let budget =
+        RegisterCounts { vgprs: budget.vgprs, agprs: budget.agprs, sgprs: budget.sgprs, vcc: true };
+    Some(LocalUsage::measure(target(db)?, code, budget).map(|mut usage| {
+        let direct = &callees(db, function).direct;
+        let is_declared = |&callee: &Item| !facts(db, callee).is_some_and(|facts| facts.defined);
+        usage.resources.has_indirect_call |= direct.iter().any(is_declared);
+        usage.resources.has_recursion = direct.contains(&function);
+        usage
+    }))
+}
+
+pub(crate) fn usage(db: &dyn Db, function: Item) -> Option<&LocalUsage> {
+    local_usage(db, function)?.as_ref().ok()
+}
+
+/// A function's own spilled VGPRs and SGPRs.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn local_spills(db: &dyn Db, function: Item) -> [u32; 2] {
+    code(db, function).map_or([0; 2], |code| [code.vgpr_spills, code.sgpr_spills])
+}

@@ -1,0 +1,130 @@
+//! From an item's text to its IR, and to what other symbols may know of it.
+
+use std::sync::Arc;
+
+use rewave_ir::{
+    Attributes, Declaration, DeclarationKind, Error, Function, Linkage, Lookup, ModuleScope,
+    Parsed, Positions, Reference, Resolved, SymbolFacts, split::Key,
+};
+
+use crate::database::{Db, Item, Module};
+
+/// The rest of the module, read so that salsa records just what was looked at.
+pub(crate) struct Scope<'db>(pub(crate) &'db dyn Db);
+
+impl Scope<'_> {
+    pub(crate) fn text(&self, key: Key) -> Option<&str> {
+        Some(self.0.item(key).text(self.0)).filter(|text| !text.is_empty())
+    }
+}
+
+impl ModuleScope for Scope<'_> {
+    fn type_definition(&self, name: &str) -> Option<&str> {
+        self.text(Key::Type(name.into()))
+    }
+
+    fn metadata_definition(&self, id: u32) -> Option<&str> {
+        self.text(Key::Metadata(id))
+    }
+
+    fn attribute_group(&self, id: u32) -> Option<&Attributes> {
+        attribute_group(self.0, self.0.item(Key::AttributeGroup(id))).as_ref()
+    }
+}
+
+impl rewave_codegen::ModuleFacts for Scope<'_> {
+    fn symbol(&self, name: &str) -> Option<&SymbolFacts> {
+        facts(self.0, self.0.symbol(name))
+    }
+
+    fn poll_cancelled(&self) {
+        self.0.unwind_if_revision_cancelled();
+    }
+}
+
+#[salsa::tracked]
+fn attribute_group(db: &dyn Db, group: Item) -> Option<Attributes> {
+    rewave_ir::parse_attribute_group(group.text(db), &Scope(db))
+}
+
+/// `None` for a name that the module lacks.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn parsed_declaration(db: &dyn Db, symbol: Item) -> Option<Parsed<Declaration>> {
+    let text = symbol.text(db);
+    (!text.is_empty()).then(|| rewave_ir::parse_declaration(text, &Scope(db)))
+}
+
+pub(crate) fn declaration(db: &dyn Db, symbol: Item) -> Option<&Declaration> {
+    parsed_declaration(db, symbol)?.value.as_ref()
+}
+
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn resolved(db: &dyn Db, symbol: Item) -> Option<Resolved> {
+    declaration(db, symbol)?.resolve(|name| declaration(db, db.symbol(name)))
+}
+
+pub(crate) fn facts(db: &dyn Db, symbol: Item) -> Option<&SymbolFacts> {
+    Some(&resolved(db, symbol)?.facts)
+}
+
+/// The symbol that a name stands for, with aliases followed.
+pub(crate) fn follow(db: &dyn Db, name: &str) -> Item {
+    let symbol = db.symbol(name);
+    match resolved(db, symbol) {
+        Some(Resolved { aliasee: Some((target, _)), .. }) => db.symbol(target),
+        _ => symbol,
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn lookup(db: &dyn Db, symbol: Item) -> Lookup {
+    match parsed_declaration(db, symbol) {
+        None => Lookup::Undefined,
+        Some(Parsed { value: Some(declaration), .. }) if resolved(db, symbol).is_some() => {
+            Lookup::Found { address_space: declaration.address_space() }
+        }
+        Some(_) => Lookup::Broken,
+    }
+}
+
+pub(crate) fn check_references(db: &dyn Db, references: &[Reference]) -> Vec<Error> {
+    references.iter().filter_map(|each| each.check(lookup(db, db.symbol(&each.name)))).collect()
+}
+
+/// Whether a symbol is a function that this module emits.
+pub(crate) fn is_emitted_function(declaration: &Declaration) -> bool {
+    matches!(declaration.kind, DeclarationKind::Function { has_body: true, .. })
+        && declaration.linkage != Linkage::AvailableExternally
+}
+
+/// The functions to compile, in the order of the text.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn functions(db: &dyn Db) -> Vec<Item> {
+    let symbols = Module::get(db).symbols(db).iter().copied();
+    symbols.filter(|&symbol| declaration(db, symbol).is_some_and(is_emitted_function)).collect()
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub(crate) struct ParsedFunction {
+    ir: Option<Arc<Function>>,
+    pub(crate) positions: Positions,
+    pub(crate) errors: Box<[Error]>,
+}
+
+/// Changes with any edit to the function's text, so only diagnostics may depend on it.
+#[salsa::tracked(no_eq)]
+pub(crate) fn parsed_function(db: &dyn Db, function: Item) -> ParsedFunction {
+    if !declaration(db, function).is_some_and(is_emitted_function) {
+        return ParsedFunction::default();
+    }
+    let (parsed, positions) = rewave_ir::parse_function(function.text(db), &Scope(db));
+    let undefined = check_references(db, &parsed.references);
+    let ir = parsed.value.filter(|_| undefined.is_empty()).map(Arc::new);
+    ParsedFunction { ir, positions, errors: parsed.errors.into_iter().chain(undefined).collect() }
+}
+
+/// Verified IR, which holds no positions, value names or numbers of attributes and metadata.
+#[salsa::tracked(returns(as_deref))]
+pub(crate) fn function_ir(db: &dyn Db, function: Item) -> Option<Arc<Function>> {
+    parsed_function(db, function).ir.clone()
+}

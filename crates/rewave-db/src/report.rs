@@ -1,0 +1,161 @@
+//! Resource usage as hosts see it. Serialised, these types are the JSON report of schema 1.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::Target;
+
+/// The resource usage of a module. Cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub(crate) target: Option<Target>,
+    pub(crate) maxima: Option<Maxima>,
+    pub(crate) functions: Arc<[Arc<FunctionReport>]>,
+}
+
+impl Report {
+    /// What the module was compiled for; `None` if it names a target that is not supported.
+    pub fn target(&self) -> Option<Target> {
+        self.target
+    }
+
+    /// `None` if a function that would count has errors.
+    pub fn maxima(&self) -> Option<Maxima> {
+        self.maxima
+    }
+
+    /// The functions that the module defines, in the order of its text.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = &FunctionReport> + Clone {
+        self.functions.iter().map(|function| &**function)
+    }
+
+    /// Searches for a function by its name, without `@`.
+    pub fn function(&self, name: &str) -> Option<&FunctionReport> {
+        self.functions().find(|function| function.name == name)
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let mut report = serializer.serialize_struct("Report", 5)?;
+        report.serialize_field("schema", &1)?;
+        report.serialize_field("target", &self.target)?;
+        report.serialize_field("engine", "native")?;
+        report.serialize_field("maxima", &self.maxima)?;
+        report.serialize_field("functions", &self.functions().collect::<Vec<_>>())?;
+        report.end()
+    }
+}
+
+/// One function's figures. Each is `None` where it does not apply or the function has errors.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    /// The symbol, without `@`.
+    pub name: String,
+    /// Whether it is a kernel.
+    pub kind: FunctionKind,
+    /// The functions that it calls directly, with aliases followed.
+    pub callees: Vec<String>,
+    /// The function alone.
+    pub local: Option<Resources>,
+    /// The function with all that it can reach.
+    pub resources: Option<Resources>,
+    /// The reachable functions that have no code here. If there are any, the figures are bounds.
+    pub unknown_callees: Vec<String>,
+    /// The static LDS that it can reach. For a kernel, as laid out, with padding.
+    pub lds_bytes: Option<u32>,
+    /// Whether the launch can add LDS, and so lower the occupancy.
+    pub dynamic_lds: Option<bool>,
+    /// A kernel's waves per SIMD, if the launch adds no LDS.
+    pub occupancy: Option<u32>,
+    /// What keeps a kernel's occupancy from being higher.
+    pub limiter: Option<Limiter>,
+    /// How a kernel's occupancy falls as the launch adds LDS; empty if it can add none.
+    pub occupancy_by_launch_lds: Vec<LdsStep>,
+    /// Spilled VGPRs, summed over the function and all that it can reach.
+    pub vgpr_spills: Option<u32>,
+    /// Spilled SGPRs, summed likewise.
+    pub sgpr_spills: Option<u32>,
+    /// The size of its own code.
+    pub code_bytes: Option<u32>,
+}
+
+/// How a function is entered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FunctionKind {
+    /// By a launch.
+    Kernel,
+    /// By a call.
+    #[default]
+    Function,
+}
+
+/// The values of a function's resource symbols, under LLVM's names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Resources {
+    /// The highest VGPR in use, plus one.
+    pub num_vgpr: u32,
+    /// The highest AGPR in use, plus one.
+    pub num_agpr: u32,
+    /// The highest SGPR in use, plus one, without `vcc` and the other extras.
+    pub numbered_sgpr: u32,
+    /// Bytes of stack per lane. Only a start if the stack is dynamic or there is recursion.
+    pub private_seg_size: u32,
+    /// `vcc` is used, or a call may clobber it.
+    pub uses_vcc: bool,
+    /// `flat_scratch` is used, or unknown code may use it.
+    pub uses_flat_scratch: bool,
+    /// The stack's size depends on run-time values, function pointers or unknown code.
+    pub has_dyn_sized_stack: bool,
+    /// The call graph has a cycle here.
+    pub has_recursion: bool,
+    /// There is a call through a pointer, or to a function that is only declared.
+    pub has_indirect_call: bool,
+}
+
+/// The largest local register counts among the functions that are not kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Maxima {
+    /// Of [`Resources::num_vgpr`].
+    pub num_vgpr: u32,
+    /// Of [`Resources::num_agpr`].
+    pub num_agpr: u32,
+    /// Of [`Resources::numbered_sgpr`].
+    pub numbered_sgpr: u32,
+}
+
+/// What limits a kernel's occupancy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Limiter {
+    /// VGPRs and AGPRs together.
+    Vgpr,
+    /// SGPRs.
+    Sgpr,
+    /// Static LDS.
+    Lds,
+    /// The workgroup's size.
+    Workgroup,
+    /// The maximum of `amdgpu-waves-per-eu`.
+    Attribute,
+    /// Nothing: the SIMD is full.
+    None,
+}
+
+/// An occupancy, and how much LDS a launch may add without losing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct LdsStep {
+    /// Waves per SIMD.
+    pub occupancy: u32,
+    /// Bytes per workgroup.
+    pub up_to_bytes: u32,
+}

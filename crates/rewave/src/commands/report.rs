@@ -1,0 +1,155 @@
+//! `rewave report`: the resource usage of every kernel and function.
+
+use std::{
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use rewave_db::{FunctionKind, FunctionReport, Limiter, Report};
+
+use crate::{
+    input::Input,
+    text::{readable, some_of},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    input: Input,
+    /// How to show the report
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+/// Reports on the sound functions even if others have errors.
+pub(crate) fn report(options: &Options) -> Result<ExitCode> {
+    let (snapshot, is_sound) = options.input.analyse()?;
+    let report = snapshot.report()?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    match options.format {
+        Format::Table => write_tables(&mut out, &report)?,
+        Format::Json => {
+            serde_json::to_writer_pretty(&mut out, &report).map_err(io::Error::from)?;
+            writeln!(out)?;
+        }
+    }
+    out.flush()?;
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+const HEADINGS: [&str; 9] =
+    ["VGPR", "AGPR", "SGPR", "Stack", "LDS", "Spills V/S", "Code", "Waves", "Limiter"];
+/// The columns that apply to callable functions too.
+const COMMON_COLUMNS: usize = 7;
+
+fn write_tables(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let Some(target) = report.target() else { return Ok(()) };
+    writeln!(out, "{target}, native engine. Figures include callees; sizes are in bytes.")?;
+    if report.functions().len() == 0 {
+        writeln!(out, "The module defines no function.")?;
+    }
+    for (kind, heading, columns) in [
+        (FunctionKind::Kernel, "Kernel", HEADINGS.len()),
+        (FunctionKind::Function, "Function", COMMON_COLUMNS),
+    ] {
+        let functions = report.functions().filter(|function| function.kind == kind);
+        let mut rows = vec![(HEADINGS.map(String::from), heading.to_owned())];
+        rows.extend(functions.map(|function| (cells(function), readable(&function.name))));
+        if rows.len() == 1 {
+            continue;
+        }
+        let width = |column: usize| rows.iter().map(|(cells, _)| cells[column].len()).max();
+        let widths: Vec<_> = (0..columns).filter_map(width).collect();
+        writeln!(out)?;
+        // Names come last, so that a long one leaves the figures in line.
+        for (cells, name) in &rows {
+            cells
+                .iter()
+                .zip(&widths)
+                .try_for_each(|(cell, width)| write!(out, "{cell:>width$}  "))?;
+            writeln!(out, "{name}")?;
+        }
+    }
+    let mut notes = report.functions().flat_map(notes).peekable();
+    if notes.peek().is_some() {
+        writeln!(out)?;
+    }
+    notes.try_for_each(|note| writeln!(out, "{note}"))
+}
+
+fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
+    let Some(resources) = function.resources else { return HEADINGS.map(|_| "?".to_owned()) };
+    let marked = |before: &str, figure: Option<u32>, after: &str| {
+        figure.map_or_else(String::new, |figure| format!("{before}{figure}{after}"))
+    };
+    let mark = |condition, mark| if condition { mark } else { "" };
+    let is_bound = !function.unknown_callees.is_empty();
+    let registers = |count| marked(mark(is_bound, "<="), Some(count), "");
+    let has_open_stack = resources.has_dyn_sized_stack || resources.has_recursion;
+    let has_open_lds = function.dynamic_lds == Some(true);
+    let waves = match (is_bound, has_open_lds) {
+        (true, true) => "~",
+        (true, false) => ">=",
+        (false, _) => mark(has_open_lds, "<="),
+    };
+    [
+        registers(resources.num_vgpr),
+        registers(resources.num_agpr),
+        registers(resources.numbered_sgpr),
+        marked("", Some(resources.private_seg_size), mark(has_open_stack, "+")),
+        marked("", function.lds_bytes, mark(has_open_lds, "+")),
+        marked("", function.vgpr_spills, "/") + &marked("", function.sgpr_spills, ""),
+        marked("", function.code_bytes, ""),
+        marked(waves, function.occupancy, ""),
+        match function.limiter {
+            Some(Limiter::Vgpr) => "VGPRs",
+            Some(Limiter::Sgpr) => "SGPRs",
+            Some(Limiter::Lds) => "LDS",
+            Some(Limiter::Workgroup) => "workgroup",
+            Some(Limiter::Attribute) => "attribute",
+            _ => "-",
+        }
+        .to_owned(),
+    ]
+}
+
+/// Says why a kernel's figures are marked.
+fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
+    let mut notes = Vec::new();
+    if let (FunctionKind::Kernel, Some(resources)) = (function.kind, function.resources) {
+        if !function.unknown_callees.is_empty() {
+            notes.push(format!(
+                "the figures are bounds, as there is no code for {}; such a callee is assumed to \
+                 use its caller's whole register budget and a dynamic stack",
+                some_of(&function.unknown_callees)
+            ));
+        }
+        if resources.has_recursion {
+            notes.push("it recurses, so its stack has no bound".to_owned());
+        } else if resources.has_dyn_sized_stack && function.unknown_callees.is_empty() {
+            let cause = if resources.has_indirect_call {
+                "calls through pointers"
+            } else {
+                "allocates at run time"
+            };
+            notes.push(format!("it {cause}, so it asks for a dynamic stack"));
+        }
+        let steps = function.occupancy_by_launch_lds.iter();
+        let steps: Vec<_> =
+            steps.map(|step| format!("{} up to {}", step.occupancy, step.up_to_bytes)).collect();
+        if !steps.is_empty() {
+            notes.push(format!(
+                "its waves depend on the LDS that the launch adds: {} bytes",
+                steps.join(", ")
+            ));
+        }
+    }
+    notes.into_iter().map(|note| format!("{}: {note}.", readable(&function.name)))
+}

@@ -1,0 +1,68 @@
+//! Shows diagnostics on standard error.
+
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use rewave_db::{Diagnostic, Severity};
+
+use crate::text::{printable, readable};
+
+/// More than these of each severity are only counted.
+const SHOWN: usize = 100;
+/// A longer line is named but not shown.
+const LONGEST_LINE: usize = 20_000;
+
+pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+pub(crate) fn show(path: &str, text: &str, diagnostics: &[Diagnostic]) {
+    let (mut errors, mut warnings) = (0, 0);
+    for diagnostic in diagnostics {
+        let (level, count) = match diagnostic.severity {
+            Severity::Error => (Level::ERROR, &mut errors),
+            _ => (Level::WARNING, &mut warnings),
+        };
+        *count += 1;
+        if *count <= SHOWN {
+            print(snippet(level, path, text, diagnostic), "\n\n");
+        }
+    }
+    for (count, what) in [(errors, "errors"), (warnings, "warnings")] {
+        if count > SHOWN {
+            let title = format!("{} more {what} are not shown", count - SHOWN);
+            print(Group::with_title(Level::NOTE.primary_title(title)), "\n");
+        }
+    }
+}
+
+/// An error that has no place in the input.
+pub(crate) fn show_failure(error: &anyhow::Error) {
+    print(Group::with_title(Level::ERROR.primary_title(format!("{error:#}"))), "\n");
+}
+
+fn snippet<'a>(
+    level: Level<'a>,
+    path: &'a str,
+    text: &'a str,
+    diagnostic: &Diagnostic,
+) -> Group<'a> {
+    let location = diagnostic.location;
+    let title = level.primary_title(printable(&diagnostic.message));
+    let (before, after) = text.split_at(location.offset);
+    let before = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+    let after = after.lines().next().unwrap_or_default();
+    if before.len() + after.len() > LONGEST_LINE {
+        return title.element(Origin::path(path).line(location.line).char_column(location.column));
+    }
+    let line = &text[location.offset - before.len()..location.offset + after.len()];
+    let word = after.find([' ', '\t', ',', '(', ')']).unwrap_or(after.len());
+    let label = diagnostic.symbol.as_deref().map(|symbol| format!("in {}", readable(symbol)));
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + word).label(label);
+    title.element(Snippet::source(line).path(path).line_start(location.line).annotation(mark))
+}
+
+fn print(group: Group<'_>, end: &str) {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = write!(anstream::stderr(), "{}{end}", Renderer::styled().render(&[group]));
+}
