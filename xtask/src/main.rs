@@ -1,6 +1,7 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod conformance;
+mod fuzz;
 mod generate_isa;
 mod llvm;
 
@@ -17,6 +18,8 @@ enum Task {
         /// The checks to run [default: all]
         checks: Vec<String>,
     },
+    /// Compare random programs in the simulator with the host CPU
+    Fuzz(fuzz::Options),
     /// Regenerate the opcode tables by probing llvm-mc
     GenerateIsa,
 }
@@ -24,6 +27,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Conformance { checks } => conformance::run(&checks),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::GenerateIsa => generate_isa::run(),
     }
 }

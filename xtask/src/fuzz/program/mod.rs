@@ -1,0 +1,226 @@
+//! Writes a random C program that gives the same result on the GPU and on the host.
+//!
+//! Programs are free of undefined behaviour by construction, and stay so when any line or block is
+//! removed, which the reducer relies on: every variable is initialised where it is declared,
+//! expressions have no side effects, and a loop's bound is on the line that repeats it.
+
+mod expressions;
+mod functions;
+mod places;
+mod statements;
+mod types;
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use clap::ValueEnum;
+use fastrand::Rng;
+
+use functions::{Family, Scope};
+use types::{Type, U32};
+
+const PRELUDE: &str = include_str!("prelude.c");
+const INPUT_WORDS: u32 = 128;
+/// The words of output of each lane.
+pub(super) const LANE_WORDS: u32 = 5;
+
+/// What a program may use. Each takes a random subset, so that no feature crowds out the others.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Feature {
+    Loops,
+    Switches,
+    Gotos,
+    Arrays,
+    Structs,
+    Pointers,
+    Calls,
+    ManyArguments,
+    Recursion,
+    FunctionPointers,
+    Variadics,
+    Allocas,
+    Atomics,
+    Division,
+    Builtins,
+    Int128,
+    BitInts,
+    Floats,
+    Halves,
+    Vectors,
+    /// Up to hundreds of values that are live at once
+    Pressure,
+}
+
+impl Feature {
+    fn percent_of_programs(self) -> u32 {
+        use Feature::*;
+        match self {
+            Loops => 90,
+            Calls => 60,
+            Switches | Arrays | Structs | Division | Builtins | Floats | Pointers => 45,
+            Gotos | Recursion | FunctionPointers | ManyArguments | Vectors | Halves => 30,
+            Variadics | Allocas | Atomics | Int128 | BitInts => 15,
+            Pressure => 10,
+        }
+    }
+}
+
+pub(super) struct Program {
+    /// What stays when the program is reduced.
+    pub(super) prelude: String,
+    pub(super) text: String,
+    pub(super) lanes: u32,
+    pub(super) input: Vec<u32>,
+}
+
+/// `largest` bounds the number of statements; most seeds take far fewer.
+pub(super) fn generate(seed: u64, largest: u32, without: &[Feature]) -> Program {
+    let rng = &mut Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let size = f64::from(largest).powf(rng.f64().sqrt()).ceil() as u32;
+    let all = Feature::value_variants().iter().copied();
+    let features = all.filter(|f| rng.u32(..100) < f.percent_of_programs() && !without.contains(f));
+    let features = features.collect();
+    let mut generator = Generator {
+        rng: rng.fork(),
+        features,
+        size,
+        types: Vec::new(),
+        tables: Vec::new(),
+        families: Vec::new(),
+        scope: Scope::default(),
+        text: String::new(),
+        indent: 0,
+    };
+    generator.choose_types();
+    generator.write_tables();
+    generator.write_functions();
+
+    let lanes = [64, 64, 64, 41, 7, 80][rng.usize(..6)];
+    let mut word = || match rng.u32(..8) {
+        0 => [0, 1, u32::MAX, 1 << 31, u32::MAX / 2][rng.usize(..5)],
+        1 => rng.u32(..16),
+        _ => rng.u32(..),
+    };
+    let input: Vec<u32> = (0..INPUT_WORDS).map(|_| word()).collect();
+    let listed = comma_separated(input.iter().map(|word| format!("{word:#x}")));
+    let restrict = if rng.bool() { "restrict" } else { "" };
+    let prelude = format!(
+        "// Seed {seed}.\n#define LANES {lanes}\n#define RESTRICT {restrict}\n#define INPUT {listed}\n{PRELUDE}"
+    );
+    Program { prelude, text: generator.text, lanes, input }
+}
+
+fn comma_separated(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
+struct Generator {
+    rng: Rng,
+    features: Vec<Feature>,
+    /// About how many statements the program has.
+    size: u32,
+    /// What variables are drawn from. Few, so that values often meet others of their type.
+    types: Vec<Type>,
+    /// Constant arrays.
+    tables: Vec<(String, Type)>,
+    families: Vec<Family>,
+    scope: Scope,
+    text: String,
+    indent: usize,
+}
+
+impl Generator {
+    fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    fn percent(&mut self, chance: u32) -> bool {
+        self.rng.u32(..100) < chance
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    /// A count in the range if the program has the feature, and otherwise none.
+    fn count_of(&mut self, feature: Feature, range: RangeInclusive<u32>) -> u32 {
+        if self.has(feature) { self.rng.u32(range) } else { 0 }
+    }
+
+    fn line(&mut self, line: impl AsRef<str>) {
+        let line = line.as_ref();
+        self.indent -= usize::from(line.starts_with('}'));
+        self.text += &format!("{:1$}{line}\n", "", 2 * self.indent);
+        self.indent += usize::from(line.ends_with('{'));
+    }
+
+    fn any_type(&mut self) -> Type {
+        self.types[self.rng.usize(..self.types.len())].clone()
+    }
+
+    /// `u32` if no type fits.
+    fn type_where(&mut self, fits: impl Fn(&Type) -> bool) -> Type {
+        let fitting: Vec<Type> = self.types.iter().filter(|ty| fits(ty)).cloned().collect();
+        if fitting.is_empty() { U32 } else { self.pick(&fitting) }
+    }
+
+    fn choose_types(&mut self) {
+        self.types = vec![U32, U32, Type::int(32, true), Type::Bool];
+        let standard = self.rng.u32(..4);
+        self.add_integers(standard, &[8, 16, 64, 64]);
+        let wide = self.count_of(Feature::Int128, 1..=2);
+        self.add_integers(wide, &[128]);
+        let odd = self.count_of(Feature::BitInts, 1..=3);
+        self.add_integers(odd, &[3, 7, 13, 24, 31, 33, 48, 63, 65, 96, 127]);
+        for _ in 0..self.count_of(Feature::Floats, 1..=3) {
+            let widths = if self.has(Feature::Halves) { &[16, 32, 64][..] } else { &[32, 32, 64] };
+            let bits = self.pick(widths);
+            self.types.push(Type::Float(bits));
+        }
+        for _ in 0..self.count_of(Feature::Vectors, 1..=3) {
+            let (bits, signed) = (self.pick(&[8, 16, 32, 64]), self.rng.bool());
+            let float = self.type_where(|ty| matches!(ty, Type::Float(_)));
+            let element = self.pick(&[Type::int(bits, signed), float]);
+            let length = self.pick(&[2, 2, 3, 4, 4, 8, 16]);
+            self.types.push(Type::Vector(element.into(), length));
+        }
+        for _ in 0..self.count_of(Feature::Arrays, 1..=2) {
+            self.add_array();
+        }
+        for number in 0..self.count_of(Feature::Structs, 1..=2) as usize {
+            let count = self.rng.u32(1..=5);
+            let fields: Rc<[Type]> =
+                (0..count).map(|_| self.type_where(|ty| ty.leaves() <= 40)).collect();
+            let members =
+                fields.iter().enumerate().map(|(n, ty)| ty.declare(&format!("m{n}")) + "; ");
+            self.line(format!("struct s{number} {{ {}}};", members.collect::<String>()));
+            self.types.push(Type::Struct(number, fields));
+        }
+        for _ in 0..self.count_of(Feature::Arrays, 0..=1) {
+            self.add_array();
+        }
+    }
+
+    fn add_integers(&mut self, count: u32, widths: &[u32]) {
+        for _ in 0..count {
+            let ty = Type::int(self.pick(widths), self.rng.bool());
+            self.types.push(ty);
+        }
+    }
+
+    fn add_array(&mut self) {
+        let element = self.type_where(|ty| ty.leaves() <= 8);
+        let length = self.pick(&[2, 3, 4, 5, 8, 13, 40]).min(40 / element.leaves());
+        self.types.push(Type::Array(element.into(), length));
+    }
+
+    fn write_tables(&mut self) {
+        for number in 0..self.count_of(Feature::Arrays, 0..=2) {
+            let (element, length) = (self.type_where(Type::is_scalar), self.rng.u32(2..10));
+            let values = comma_separated((0..length).map(|_| self.constant(&element)));
+            let (name, ty) = (format!("table{number}"), Type::Array(element.into(), length));
+            self.line(format!("static const {} = {{{values}}};", ty.declare(&name)));
+            self.tables.push((name, ty));
+        }
+    }
+}
