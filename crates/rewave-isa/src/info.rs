@@ -50,6 +50,24 @@ impl Opcode {
         self.info().flags.intersects(flags)
     }
 
+    /// Whether the SDWA form has `dst_sel` and `dst_unused`.
+    pub(crate) fn has_dst_sel(self) -> bool {
+        use Opcode::*;
+        self.format() != Format::Vopc
+            && !matches!(self, v_cvt_f32_fp8 | v_cvt_f32_bf8 | v_cvt_pk_f32_fp8 | v_cvt_pk_f32_bf8)
+    }
+
+    /// The bits of `op_sel` that it can have, in the order in which assembly lists them.
+    pub(crate) fn op_sel_bits(self) -> &'static [u8] {
+        let sources = self.info().sources().len().min(3);
+        match self {
+            _ if self.format() == Format::Vop3p => &[0, 1, 2][..sources],
+            // Stochastic rounding picks its destination byte with two bits.
+            Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => &[0, 1, 2, 3],
+            _ => [&[3][..], &[0, 3], &[0, 1, 3], &[0, 1, 2, 3]][sources],
+        }
+    }
+
     /// Looks up a mnemonic that has no encoding suffix.
     pub fn from_name(name: &str) -> Option<Opcode> {
         static SORTED: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
@@ -149,6 +167,8 @@ bitflags::bitflags! {
         const NO_FALLTHROUGH = 1 << 19;
         /// A VOP1, VOP2 or VOPC opcode that also exists in the VOP3 format.
         const HAS_E64 = 1 << 20;
+        /// Synchronises waves across the device; always has `gds`.
+        const GWS = 1 << 21;
     }
 }
 

@@ -1,5 +1,7 @@
 //! Checks that need LLVM's tools, one to a file.
 
+mod encodings;
+mod objects;
 mod tables;
 
 use anyhow::{Result, ensure};
@@ -12,6 +14,8 @@ type Check = fn() -> Result<String>;
 const CHECKS: &[(&str, Check)] = &[
     // In the order in which each rests on the last.
     ("tables", tables::check),
+    ("encodings", encodings::check),
+    ("objects", objects::check),
 ];
 
 pub(crate) fn run(wanted: &[String]) -> Result<()> {

@@ -34,6 +34,7 @@ const RULES: &[(&str, &str)] = &[
     ),
     ("LOADS_TO_LDS", "*_load_lds_*"),
     ("TWO_OFFSETS", "ds_read2* ds_write2* ds_wrxchg2*"),
+    ("GWS", "ds_gws_*"),
     ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_*"),
     ("DOT", "v_dot*"),
     ("MFMA", "v_mfma_* v_smfmac_*"),

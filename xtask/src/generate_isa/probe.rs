@@ -67,6 +67,7 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
         let bit = |set: usize, len: usize| {
             (0..len).map(|i| if i == set { "1" } else { "0" }).collect::<Vec<_>>().join(",")
         };
+        probes.add((index, "plain", 0), line(&row.sample, ""));
         probes.add((index, "CLAMP", 0), line(&row.sample, "clamp"));
         probes.add((index, "OMOD", 0), line(&row.sample, "mul:2"));
         let count = row.sources.len();
@@ -96,7 +97,11 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
     let answers = probes.ask(cpu)?;
     for (index, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.format.starts_with("Vop"))
     {
-        let takes = |probe, source| answers.contains_key(&(index, probe, source));
+        // The assembler accepts some modifiers only to drop them.
+        let plain = answers.get(&(index, "plain", 0));
+        let takes = |probe, source| {
+            answers.get(&(index, probe, source)).is_some_and(|bytes| Some(bytes) != plain)
+        };
         let is_inline = |(bits, inline), source| {
             takes(bits, source)
                 && answers.get(&(index, bits, source)) == answers.get(&(index, inline, source))

@@ -6,7 +6,7 @@ use super::layout::{self, Bits, Place};
 use super::{
     DPP_CODE, LITERAL_CODE, OFF_CODE, SDWA_CODE, modifiers, scalar_register, vector_dwords,
 };
-use crate::constant::{inline_value, is_inline_constant, literal_for, literal_value};
+use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
 use crate::{
     Accepts, Encoding, Field, Format, Forms, Inst, Opcode, Operand, OperandInfo, Reg, Target,
 };
@@ -161,10 +161,9 @@ impl Reader {
             return constant.or_else(|| scalar_register(code, operand.dwords).map(Operand::Reg));
         }
         self.has_literal = true;
-        let literal = (self.word >> 32) as u32;
+        let literal = truncate(self.word >> 32, operand.ty.bits()) as u32;
         let bits = literal_value(literal, operand.ty);
-        let is_canonical =
-            !is_inline_constant(bits, operand.ty) && literal_for(bits, operand.ty) == Some(literal);
+        let is_canonical = !is_inline_constant(bits, operand.ty);
         self.has_room_for_literal.then_some(if is_canonical {
             Operand::Const(bits)
         } else {

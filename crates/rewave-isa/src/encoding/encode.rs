@@ -3,12 +3,13 @@
 use std::fmt;
 
 use super::layout::{self, Bits, Place};
+use super::restrictions::{check_vector_sources, modifiers_apply};
 use super::{LITERAL_CODE, OFF_CODE, has_saddr, modifiers, scalar_code, vector_dwords};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
 use crate::{
-    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand,
-    OperandInfo, Reg, Target,
+    Accepts, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Operand, OperandInfo, Reg,
+    Target,
 };
 
 /// The bytes of one instruction.
@@ -118,7 +119,8 @@ fn modifier_bits(target: Target, inst: &Inst, forms: Forms) -> Result<u64, Encod
     let info = inst.opcode.info();
     let mut wanted = inst.modifiers;
     wanted.op_sel_hi |= inst.idle_op_sel_hi(target);
-    if inst.encoding != Encoding::Sdwa && wanted == Modifiers::default() {
+    let needs_modifiers = inst.encoding == Encoding::Sdwa || inst.opcode.is(Flags::GWS);
+    if !needs_modifiers && wanted == Modifiers::default() {
         return Ok(0);
     }
     let pieces = layout::modifier_pieces(info, inst.encoding);
@@ -128,72 +130,10 @@ fn modifier_bits(target: Target, inst: &Inst, forms: Forms) -> Result<u64, Encod
     if kept.offset != wanted.offset {
         return Err(EncodeError::OffsetOutOfRange);
     }
-    if kept != wanted || info.format.is_valu() && !vector_modifiers_apply(inst, forms) {
+    if kept != wanted || !modifiers_apply(inst, forms) {
         return Err(EncodeError::Modifier);
     }
     Ok(word)
-}
-
-/// A field may exist and yet mean nothing to the opcode.
-fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
-    let m = &inst.modifiers;
-    let info = inst.opcode.info();
-    let sources = (1 << info.sources().len()) - 1;
-    let signs_apply = (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
-    signs_apply
-        && match inst.encoding {
-            Encoding::Sdwa => {
-                m.sdwa.sext & forms.neg_mask() == 0
-                    && (m.omod == Omod::None || forms.contains(Forms::OMOD))
-            }
-            Encoding::Dpp => {
-                let is_wide = info
-                    .operands
-                    .iter()
-                    .any(|operand| operand.field == Field::Src0 && operand.dwords > 1);
-                m.dpp.is_valid() && (!is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl))
-            }
-            _ => {
-                // Stochastic rounding picks its destination byte with two bits.
-                let byte_select =
-                    matches!(inst.opcode, Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32);
-                let selectable = if !forms.contains(Forms::OP_SEL) {
-                    0
-                } else if byte_select {
-                    15
-                } else {
-                    sources | 8
-                };
-                m.op_sel & !selectable == 0
-                    && (!m.clamp || forms.contains(Forms::CLAMP))
-                    && (m.omod == Omod::None || forms.contains(Forms::OMOD))
-            }
-        }
-}
-
-fn check_vector_sources(target: Target, inst: &Inst, has_literal: bool) -> Result<(), EncodeError> {
-    let sources = inst.sources();
-    if inst.opcode.is(Flags::MFMA)
-        && let (Some(result), Some(accumulator)) = (inst.operands[0].reg(), sources[2].reg())
-        && !inst.opcode.is(Flags::TIED)
-        && result.dwords > 4
-        && result != accumulator
-        && result.overlaps(accumulator)
-    {
-        return Err(EncodeError::PartialOverlap(3));
-    }
-    let reads_vcc = inst.opcode.is(Flags::READS_VCC);
-    let mut reads = u32::from(has_literal) + u32::from(reads_vcc);
-    for (index, source) in sources.iter().enumerate() {
-        if let Operand::Reg(reg) = *source
-            && reg.is_scalar()
-        {
-            let is_free = reads_vcc && reg == Reg::VCC
-                || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
-            reads += u32::from(!is_free && !sources[..index].contains(source));
-        }
-    }
-    if reads > target.limits().constant_bus { Err(EncodeError::ConstantBus) } else { Ok(()) }
 }
 
 struct Writer<'a> {
@@ -227,9 +167,9 @@ impl Writer<'_> {
             (Operand::Reg(reg), _) if reg.is_vector() => self.vector(index, reg, info, place)?,
             (Operand::Reg(reg), _) => self.scalar(index, reg, info, place)?,
             (Operand::Const(bits), Place::Immediate(field)) => {
-                field
-                    .put(narrow(bits, field.1.into()).ok_or(EncodeError::ConstantTooWide(index))?
-                        as u32)
+                let value =
+                    narrow(bits, 16).map(|bits| bits as u32).filter(|&value| value <= field.max());
+                field.put(value.ok_or(EncodeError::ConstantTooWide(index))?)
             }
             (Operand::Const(_) | Operand::Literal(_), Place::Literal) => {
                 self.literal(index, info).map(|_| 0)?
@@ -262,7 +202,8 @@ impl Writer<'_> {
         if reg.range().end > Reg::COUNT || number + u32::from(reg.dwords) > 256 {
             return Err(EncodeError::NoSuchRegister(index));
         }
-        if reg.dwords > 1 && number % 2 != 0 && self.target.has(Features::ALIGNED_VGPR_TUPLES) {
+        let is_aligned = reg.dwords > 1 || self.inst.opcode.is(Flags::GWS);
+        if is_aligned && number % 2 != 0 && self.target.has(Features::ALIGNED_VGPR_TUPLES) {
             return Err(EncodeError::Misaligned(index));
         }
         let (bits, agpr) = match place {
@@ -308,7 +249,7 @@ impl Writer<'_> {
                 put(bits, code).map(|bits| bits | other.put(1))
             }
             Place::Tuple { bits, shift } => put(bits, code >> shift),
-            Place::Saddr(bits) if code != OFF_CODE => put(bits, code),
+            Place::Saddr(bits) if !reg.overlaps(Reg::EXEC_HI) => put(bits, code),
             Place::SmemOffset if self.inst.modifiers.no_offset => {
                 put(layout::SMEM_LONE_REGISTER, code)
             }
@@ -337,6 +278,9 @@ impl Writer<'_> {
         let value = match self.inst.operands[index] {
             Operand::Const(bits) => {
                 literal_for(bits, info.ty).ok_or(EncodeError::ConstantTooWide(index))?
+            }
+            Operand::Literal(value) if info.ty.bits() == 16 && value > 0xffff => {
+                return Err(EncodeError::ConstantTooWide(index));
             }
             Operand::Literal(value) => value,
             _ => return Err(EncodeError::WrongKind(index)),

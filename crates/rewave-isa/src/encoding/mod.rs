@@ -4,6 +4,7 @@ mod decode;
 mod encode;
 mod layout;
 mod modifiers;
+mod restrictions;
 
 pub use decode::{DecodeError, decode};
 pub use encode::{EncodeError, Encoded, encode};

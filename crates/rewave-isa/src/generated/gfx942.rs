@@ -8,8 +8,8 @@ crate::table::numbering! {
     [ABS CLAMP OMOD NEG0 NEG1 NEG2]
         v_cubeid_f32 = 452, v_cubesc_f32 = 453, v_cubetc_f32 = 454, v_cubema_f32 = 455, v_fma_f32 = 459,
         v_fma_f64 = 460, v_min3_f32 = 464, v_max3_f32 = 467, v_med3_f32 = 470, v_div_fixup_f32 = 478,
-        v_div_fixup_f64 = 479, v_div_scale_f32 = 480, v_div_scale_f64 = 481, v_div_fmas_f32 = 482,
-        v_div_fmas_f64 = 483, v_mad_legacy_f16 = 490, v_fma_legacy_f16 = 494, v_div_fixup_legacy_f16 = 495;
+        v_div_fixup_f64 = 479, v_div_fmas_f32 = 482, v_div_fmas_f64 = 483, v_mad_legacy_f16 = 490,
+        v_fma_legacy_f16 = 494, v_div_fixup_legacy_f16 = 495;
     [ABS CLAMP OMOD NEG0 NEG1]
         v_add_f64 = 640, v_mul_f64 = 641, v_min_f64 = 642, v_max_f64 = 643, v_cvt_pkrtz_f16_f32 = 662,
         v_mul_legacy_f32 = 673;
@@ -28,6 +28,8 @@ crate::table::numbering! {
     [CLAMP NEG0 NEG1 NEG2]
         v_dot2_f32_f16 = 35, v_dot2_i32_i16 = 38, v_dot2_u32_u16 = 39, v_dot4_i32_i8 = 40, v_dot4_u32_u8 = 41,
         v_dot8_i32_i4 = 42, v_dot8_u32_u4 = 43;
+    [CLAMP OMOD NEG0 NEG1 NEG2]
+        v_div_scale_f32 = 480, v_div_scale_f64 = 481;
     [CLAMP OP_SEL NEG0 NEG1 NEG2]
         v_pk_mad_i16 = 0, v_pk_mad_u16 = 9, v_pk_fma_f16 = 14, v_pk_fma_f32 = 48;
     [CLAMP OP_SEL NEG0 NEG1]
@@ -85,7 +87,7 @@ crate::table::numbering! {
         v_cvt_rpi_i32_f32 = 12, v_cvt_flr_i32_f32 = 13, v_frexp_exp_i32_f32 = 51;
     [E64 SDWA DPP ABS CLAMP OMOD NEG0 NEG1]
         v_add_f32 = 1, v_sub_f32 = 2, v_subrev_f32 = 3, v_mul_f32 = 5, v_min_f32 = 10, v_max_f32 = 11, v_add_f16 = 31,
-        v_sub_f16 = 32, v_subrev_f16 = 33, v_mul_f16 = 34, v_max_f16 = 45, v_min_f16 = 46;
+        v_sub_f16 = 32, v_subrev_f16 = 33, v_mul_f16 = 34, v_max_f16 = 45, v_min_f16 = 46, v_pk_fmac_f16 = 60;
     [E64 SDWA DPP ABS CLAMP OMOD NEG0]
         v_ldexp_f16 = 51, v_cvt_u32_f32 = 7, v_cvt_i32_f32 = 8, v_cvt_f16_f32 = 10, v_cvt_f32_f16 = 11,
         v_fract_f32 = 27, v_trunc_f32 = 28, v_ceil_f32 = 29, v_rndne_f32 = 30, v_floor_f32 = 31, v_exp_f32 = 32,
@@ -95,8 +97,6 @@ crate::table::numbering! {
         v_frexp_exp_i16_f16 = 67, v_floor_f16 = 68, v_ceil_f16 = 69, v_trunc_f16 = 70, v_rndne_f16 = 71,
         v_fract_f16 = 72, v_sin_f16 = 73, v_cos_f16 = 74, v_exp_legacy_f32 = 75, v_log_legacy_f32 = 76,
         v_cvt_norm_i16_f16 = 77, v_cvt_norm_u16_f16 = 78;
-    [E64 SDWA DPP ABS CLAMP OMOD OP_SEL NEG0 NEG1]
-        v_pk_fmac_f16 = 60;
     [E64 SDWA DPP ABS NEG0 NEG1]
         v_cndmask_b32 = 0;
     [E64 SDWA DPP CLAMP OMOD]

@@ -65,11 +65,11 @@ crate::table::opcodes! {
         ds_write_b64;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR I64 2] [ATOMIC])
         ds_max_i64, ds_min_i64;
-    (Ds [] [Addr VGPR B32 1] [READS_M0])
+    (Ds [] [Addr VGPR B32 1] [READS_M0 GWS])
         ds_gws_barrier, ds_gws_init, ds_gws_sema_br;
     (Ds [] [Data0 VECTOR B32 1] [READS_M0 STORE])
         ds_write_addtid_b32;
-    (Ds [] [] [READS_M0])
+    (Ds [] [] [READS_M0 GWS])
         ds_gws_sema_p, ds_gws_sema_release_all, ds_gws_sema_v;
     (Ds [] [] [])
         ds_nop;

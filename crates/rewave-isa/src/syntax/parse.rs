@@ -4,9 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::operand::{call, constant, integer, register};
-use super::{
-    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, op_sel_bits, selects_destination,
-};
+use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates};
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
     OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
@@ -56,11 +54,15 @@ pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
         encoding,
         expression: None,
         modifiers_seen: Vec::new(),
+        has_lane_pattern: false,
     };
     parser.inst.modifiers.sc0 = false;
     parser
         .words(&split_words(rest))
         .map_err(|(word, message)| error(word.unwrap_or(line), message))?;
+    if parser.encoding == Some(Encoding::Dpp) && !parser.has_lane_pattern {
+        return Err(error(mnemonic, format!("`{mnemonic}` needs a lane pattern")));
+    }
     parser
         .choose_encoding()
         .map_err(|problem| error(line, format!("cannot encode `{opcode}`: {problem}")))?;
@@ -130,6 +132,7 @@ struct Parser<'a> {
     encoding: Option<Encoding>,
     expression: Option<(usize, &'a str)>,
     modifiers_seen: Vec<&'a str>,
+    has_lane_pattern: bool,
 }
 
 const FLAGS: [&str; 12] = [
@@ -313,7 +316,7 @@ impl<'a> Parser<'a> {
             ("offset0", _) if opcode.is(Flags::TWO_OFFSETS) => m.offset = byte()?.into(),
             ("offset1", _) => m.offset1 = byte()?,
             ("format", _) => m.format = immediates::parse_buffer_format(value)?,
-            ("op_sel", _) => m.op_sel = immediates::parse_bit_list(value, op_sel_bits(opcode), 0)?,
+            ("op_sel", _) => m.op_sel = immediates::parse_bit_list(value, opcode.op_sel_bits(), 0)?,
             ("op_sel_hi", _) => m.op_sel_hi = sources(0)?,
             ("neg_lo", _) => m.neg = sources(0)?,
             ("neg_hi", _) => m.neg_hi = sources(0)?,
@@ -334,6 +337,7 @@ impl<'a> Parser<'a> {
             ("bound_ctrl", "0" | "1") => m.dpp.bound_ctrl = true,
             _ => {
                 m.dpp.ctrl = dpp_control(name, value)?;
+                self.has_lane_pattern = true;
                 self.encoding.get_or_insert(Encoding::Dpp);
             }
         }
@@ -365,7 +369,7 @@ impl<'a> Parser<'a> {
         match self.encoding {
             Some(Encoding::Sdwa)
                 if absent("dst_unused")
-                    && selects_destination(opcode)
+                    && opcode.has_dst_sel()
                     && !self.inst.operands.is_empty() =>
             {
                 sdwa.dst_unused = SdwaUnused::Preserve;
@@ -374,7 +378,7 @@ impl<'a> Parser<'a> {
                 dpp.row_mask |= if absent("row_mask") { 15 } else { 0 };
                 dpp.bank_mask |= if absent("bank_mask") { 15 } else { 0 };
             }
-            _ => *gds |= opcode.name().starts_with("ds_gws_"),
+            _ => *gds |= opcode.is(Flags::GWS),
         }
     }
 }

@@ -2,10 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{
-    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, lists_negation, op_sel_bits,
-    selects_destination,
-};
+use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, lists_negation};
 use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Opcode, Operand, OperandInfo, OperandType,
@@ -114,7 +111,7 @@ impl<'a> Printed<'a> {
                 number(f, "blgp", m.blgp)
             };
         }
-        let bits = op_sel_bits(*opcode);
+        let bits = opcode.op_sel_bits();
         bit_list(f, "op_sel", m.op_sel, 0, bits)?;
         if opcode.format() == Format::Vop3p {
             let op_sel_hi = m.op_sel_hi | self.inst.idle_op_sel_hi(self.target);
@@ -135,7 +132,7 @@ impl<'a> Printed<'a> {
 
     fn sdwa(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Inst { opcode, modifiers: m, operands, .. } = self.inst;
-        if selects_destination(*opcode) && !operands.is_empty() {
+        if opcode.has_dst_sel() && !operands.is_empty() {
             let (select, unused) =
                 (SDWA_SELECTS[m.sdwa.dst_sel as usize], SDWA_UNUSED[m.sdwa.dst_unused as usize]);
             write!(f, " dst_sel:{select} dst_unused:{unused}")?;

@@ -1,0 +1,85 @@
+//! What fits an instruction's fields and still means nothing, or nothing reliable, to the hardware.
+
+use super::EncodeError;
+use crate::{
+    Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand, Reg, Sdwa,
+    Target,
+};
+
+pub(super) fn modifiers_apply(inst: &Inst, forms: Forms) -> bool {
+    let (info, m) = (inst.opcode.info(), &inst.modifiers);
+    match info.format {
+        Format::Smem => !m.sc0 || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC),
+        // Only the synchronisation instructions remain of the global data share.
+        Format::Ds => {
+            m.gds == inst.opcode.is(Flags::GWS) && (inst.opcode != Opcode::ds_nop || m.offset == 0)
+        }
+        Format::Mubuf if info.operands.is_empty() => {
+            *m == Modifiers { sc0: m.sc0, sc1: m.sc1, ..Modifiers::default() }
+        }
+        format if format.is_valu() => {
+            let signs_apply =
+                (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
+            signs_apply && vector_modifiers_apply(inst, forms)
+        }
+        _ => true,
+    }
+}
+
+fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
+    let (info, m) = (inst.opcode.info(), &inst.modifiers);
+    let omod_applies = m.omod == Omod::None || forms.contains(Forms::OMOD);
+    match inst.encoding {
+        Encoding::Sdwa => {
+            let only_selects_sources =
+                m.sdwa == Sdwa { src_sel: m.sdwa.src_sel, ..Sdwa::default() };
+            m.sdwa.sext & forms.neg_mask() == 0
+                && (m.omod == Omod::None || info.operands[0].ty.is_float())
+                && (only_selects_sources
+                    || inst.opcode.has_dst_sel()
+                    || info.format == Format::Vopc)
+        }
+        Encoding::Dpp => {
+            let is_wide = info.operands.iter().any(|operand| {
+                matches!(operand.field, Field::Vdst | Field::Src0) && operand.dwords > 1
+            });
+            m.dpp.is_valid() && (!is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl))
+        }
+        Encoding::Base | Encoding::E64 => {
+            let selectable = inst.opcode.op_sel_bits().iter().fold(0, |mask, bit| mask | 1 << bit);
+            (m.op_sel == 0 || forms.contains(Forms::OP_SEL) && m.op_sel & !selectable == 0)
+                && (!m.clamp || forms.contains(Forms::CLAMP))
+                && (m.blgp == 0 || !inst.opcode.is(Flags::TIED))
+                && omod_applies
+        }
+    }
+}
+
+pub(super) fn check_vector_sources(
+    target: Target,
+    inst: &Inst,
+    has_literal: bool,
+) -> Result<(), EncodeError> {
+    let sources = inst.sources();
+    if inst.opcode.is(Flags::MFMA)
+        && let (Some(result), Some(accumulator)) = (inst.operands[0].reg(), sources[2].reg())
+        && !inst.opcode.is(Flags::TIED)
+        && result.dwords > 4
+        && result != accumulator
+        && result.overlaps(accumulator)
+    {
+        return Err(EncodeError::PartialOverlap(3));
+    }
+    let reads_vcc = inst.opcode.is(Flags::READS_VCC);
+    let mut reads = u32::from(has_literal) + u32::from(reads_vcc);
+    for (index, source) in sources.iter().enumerate() {
+        if let Operand::Reg(reg) = *source
+            && reg.is_scalar()
+        {
+            let is_free = reads_vcc && reg == Reg::VCC
+                || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
+            reads += u32::from(!is_free && !sources[..index].contains(source));
+        }
+    }
+    if reads > target.limits().constant_bus { Err(EncodeError::ConstantBus) } else { Ok(()) }
+}

@@ -1,0 +1,180 @@
+//! Every opcode in every encoding, with varied operands and modifiers, against llvm-mc.
+
+use anyhow::{Context, Result, ensure};
+use rewave_isa::target::Processor;
+use rewave_isa::{
+    Accepts, Dpp, Encoding, Field, Flags, Forms, Inst, Opcode, Operand, OperandType, Reg, Target,
+    decode, encode, is_inline_constant, parse,
+};
+
+use crate::llvm;
+
+/// How often each form is mutated.
+const STEPS: usize = 150;
+
+pub(super) fn check() -> Result<String> {
+    let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
+    for target in Processor::ALL.map(Target::new) {
+        let mut samples = Vec::new();
+        let mut random = Random(0x9e37_79b9_7f4a_7c15);
+        for &opcode in Opcode::ALL {
+            for encoding in [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp] {
+                if target.forms(opcode).is_some_and(|forms| forms.contains(Forms::of(encoding))) {
+                    vary(target, plain(opcode, encoding), &mut random, &mut samples)?;
+                    forms += 1;
+                }
+            }
+        }
+        instructions += samples.len();
+        compare(target, &samples, &mut faults)?;
+    }
+    ensure!(
+        faults.is_empty(),
+        "{} disagreements:\n{}",
+        faults.len(),
+        faults[..faults.len().min(40)].join("\n")
+    );
+    Ok(format!("{instructions} instructions in {forms} forms agree with llvm-mc"))
+}
+
+/// The form with a different register in each place.
+fn plain(opcode: Opcode, encoding: Encoding) -> Inst {
+    let operands =
+        opcode.info().operands.iter().zip(1..).map(|(operand, place)| match operand.field {
+            Field::MaskDst | Field::MaskSrc => Reg::VCC.into(),
+            Field::Saddr => Operand::Off,
+            Field::Addr if opcode.format().is_buffer() => Operand::Off,
+            Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
+            _ if operand.accepts.contains(Accepts::VGPR) => {
+                Reg::vgpr(32 * place, operand.dwords).into()
+            }
+            _ if operand.accepts.contains(Accepts::AGPR) => {
+                Reg::agpr(32 * place, operand.dwords).into()
+            }
+            _ if operand.accepts.contains(Accepts::SCALAR) => {
+                Reg::sgpr(16 * place, operand.dwords).into()
+            }
+            _ => Operand::Const(1),
+        });
+    let mut inst = Inst { encoding, ..Inst::new(opcode, operands) };
+    if encoding == Encoding::Dpp {
+        inst.modifiers.dpp.ctrl = *Dpp::ROW_NEWBCAST.start();
+    }
+    inst.modifiers.gds = opcode.is(Flags::GWS);
+    inst
+}
+
+/// Instructions that llvm-mc 22 mishandles, though it takes their siblings.
+fn trips_llvm(inst: &Inst) -> bool {
+    let returns_agpr = inst.written().any(Reg::is_agpr);
+    let has_constant = |bits| inst.operands.contains(&Operand::Const(bits));
+    match inst.opcode {
+        // It drops `sc1`.
+        Opcode::flat_atomic_min_f64 | Opcode::flat_atomic_max_f64 => {
+            returns_agpr && inst.modifiers.sc1
+        }
+        // It reads its own `0.5` back as zero.
+        Opcode::s_setreg_imm32_b32 => {
+            matches!(inst.operands[1], Operand::Const(bits) if bits > 64 && is_inline_constant(bits, OperandType::B32))
+        }
+        // It refuses the rest.
+        Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
+        Opcode::v_ldexp_f16 => inst.modifiers.sdwa.sext != 0 && inst.operands[2].reg().is_none(),
+        _ => {
+            inst.encoding == Encoding::Sdwa
+                && inst.opcode.info().sources().iter().any(|source| source.ty == OperandType::B16)
+                && has_constant(0x3e22_f983)
+        }
+    }
+}
+
+struct Random(u64);
+
+impl Random {
+    fn next(&mut self) -> u64 {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        self.0
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        (self.next() >> 16) as usize % bound
+    }
+}
+
+/// Walks from a form by flipping bits and planting constants, keeping what rewave finds legal.
+fn vary(
+    target: Target,
+    mut inst: Inst,
+    random: &mut Random,
+    samples: &mut Vec<Inst>,
+) -> Result<()> {
+    const CONSTANTS: [u64; 12] = [
+        0,
+        64,
+        65,
+        u64::MAX,
+        0xffff,
+        0xffef,
+        0x3800,
+        0x3118,
+        0x3f00_0000,
+        0x8000_0000,
+        0x3fe0 << 48,
+        0x4008 << 48,
+    ];
+    let mut bytes = encode(target, &inst)
+        .with_context(|| format!("cannot encode `{}`", inst.display(target)))?;
+    samples.push(inst.clone());
+    for _ in 0..STEPS {
+        let mut next = inst.clone();
+        if random.below(4) == 0 && !next.operands.is_empty() {
+            let constant = CONSTANTS[random.below(CONSTANTS.len())];
+            next.operands[random.below(inst.operands.len())] = Operand::Const(constant);
+        } else {
+            let mut word = [0; 8];
+            word[..bytes.bytes().len()].copy_from_slice(bytes.bytes());
+            let flipped = u64::from_le_bytes(word) ^ 1 << random.below(8 * bytes.bytes().len());
+            next = decode(target, &flipped.to_le_bytes()).map_or(next, |(decoded, _)| decoded);
+        }
+        if let Ok(encoded) = encode(target, &next)
+            && (next.opcode, next.encoding) == (inst.opcode, inst.encoding)
+            && encoded != bytes
+            && !trips_llvm(&next)
+        {
+            samples.push(next.clone());
+            (inst, bytes) = (next, encoded);
+        }
+    }
+    Ok(())
+}
+
+fn compare(target: Target, samples: &[Inst], faults: &mut Vec<String>) -> Result<()> {
+    let bytes_of = |inst: &Inst| encode(target, inst).ok().map(|encoded| encoded.bytes().to_vec());
+    let reparse = |text: &str| bytes_of(&parse(target, text).ok()?.inst);
+    let texts: Vec<String> = samples.iter().map(|inst| inst.display(target).to_string()).collect();
+    let assembled = llvm::assemble(target.name(), &texts)?;
+
+    // llvm-mc's own spelling is at times ambiguous, so it is held to what llvm-mc makes of it.
+    let spellings: Vec<String> =
+        assembled.iter().flatten().map(|listed| listed.text.clone()).collect();
+    for (text, theirs) in spellings.iter().zip(llvm::assemble(target.name(), &spellings)?) {
+        if theirs.is_some_and(|theirs| reparse(text) != Some(theirs.bytes)) {
+            faults.push(format!("rewave parses llvm-mc's spelling differently: {text}"));
+        }
+    }
+    for ((inst, text), theirs) in samples.iter().zip(&texts).zip(assembled) {
+        let ours = bytes_of(inst);
+        let decoded = ours.as_ref().and_then(|bytes| bytes_of(&decode(target, bytes).ok()?.0));
+        let fault = match theirs {
+            None => "llvm-mc refuses",
+            Some(theirs) if Some(&theirs.bytes) != ours.as_ref() => "llvm-mc encodes differently",
+            _ if decoded != ours => "decoding loses something",
+            _ if reparse(text) != ours => "parsing loses something",
+            _ => continue,
+        };
+        faults.push(format!("{fault}: {text}"));
+    }
+    Ok(())
+}
