@@ -1,27 +1,16 @@
-//! Compiles one program for the host and for the GPU, and compares what it gives.
+//! Builds a program's IR, runs it in the simulator, and compares the result with the host's.
 
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
+use std::{fmt, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::{Value, json};
-use wait_timeout::ChildExt;
 
+use super::clang::Level;
+use super::process::execute;
 use super::program::{LANE_WORDS, Program};
-
-const TIMEOUT: Duration = Duration::from_secs(60);
-const SOURCE_FLAGS: [&str; 6] = [
-    "program.c",
-    "-std=gnu17",
-    "-ffp-contract=off",
-    "-fno-math-errno",
-    "-Wno-everything",
-    "-Werror=return-type",
-];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Engine {
@@ -33,7 +22,7 @@ pub(super) enum Engine {
 /// One way of compiling a program for the GPU.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Variant {
-    level: &'static str,
+    pub(super) level: Level,
     /// Attributes that every function is given.
     budget: Option<&'static str>,
 }
@@ -49,8 +38,8 @@ impl Variant {
 
     pub(super) fn all(seed: u64) -> [Variant; 3] {
         let budget = Some(Self::BUDGETS[seed as usize % Self::BUDGETS.len()]);
-        let starved = if seed.is_multiple_of(4) { "O0" } else { "O2" };
-        [("O0", None), ("O2", None), (starved, budget)]
+        let starved = if seed.is_multiple_of(4) { Level::O0 } else { Level::O2 };
+        [(Level::O0, None), (Level::O2, None), (starved, budget)]
             .map(|(level, budget)| Variant { level, budget })
     }
 }
@@ -58,7 +47,7 @@ impl Variant {
 /// The stem of its files.
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.level, if self.budget.is_some() { "-starved" } else { "" })
+        write!(f, "{:?}{}", self.level, if self.budget.is_some() { "-starved" } else { "" })
     }
 }
 
@@ -85,15 +74,13 @@ pub(super) struct Checker {
 }
 
 impl Checker {
-    /// Leaves its files in `folder`. An error means that the program itself is at fault.
+    /// `folder` holds what [`Clang::prepare`](super::clang::Clang::prepare) left there.
     pub(super) fn check(
         &self,
         program: &Program,
         variants: &[Variant],
         folder: &Path,
     ) -> Result<Option<Failure>> {
-        fs::create_dir_all(folder)?;
-        fs::write(folder.join("program.c"), format!("{}{}", program.prelude, program.text))?;
         let launch = json!({
             "kernel": "fuzz", "grid": [program.lanes], "workgroup": [program.lanes],
             "dynamic_stack": 100_000, "max_instructions": 20_000_000,
@@ -104,13 +91,12 @@ impl Checker {
             ],
         });
         fs::write(folder.join("launch.json"), launch.to_string())?;
-        let expected = self.on_host(folder)?;
-        for (index, &variant) in variants.iter().enumerate() {
-            if !variants[..index].iter().any(|earlier| earlier.level == variant.level) {
-                self.write_ir(variant.level, folder)?;
-            }
+        let expected = fs::read_to_string(folder.join("expected.txt"))?;
+        let expected =
+            expected.split_whitespace().map(str::parse).collect::<Result<Vec<u64>, _>>()?;
+        for &variant in variants {
             if let Some(budget) = variant.budget {
-                let text = fs::read_to_string(folder.join(format!("{}.ll", variant.level)))?;
+                let text = fs::read_to_string(folder.join(format!("{:?}.ll", variant.level)))?;
                 fs::write(folder.join(format!("{variant}.ll")), with_attributes(&text, budget))?;
             }
             if let Some((symptom, detail)) = self.on_gpu(variant, &expected, folder)? {
@@ -118,30 +104,6 @@ impl Checker {
             }
         }
         Ok(None)
-    }
-
-    fn on_host(&self, folder: &Path) -> Result<Vec<u64>> {
-        let mut clang = Command::new("clang-22");
-        clang.args(SOURCE_FLAGS).args(["-fexcess-precision=16", "-lm", "-o", "host"]);
-        if self.engine == Engine::Llvm {
-            clang.args(["-fsanitize=undefined,local-bounds", "-fsanitize-trap=all"]);
-        }
-        execute(clang.arg("-fuse-ld=lld"), folder)?.succeeded()?;
-        let printed = execute(&mut Command::new(folder.join("host")), folder)?.succeeded()?;
-        fs::write(folder.join("expected.txt"), &printed)?;
-        Ok(printed.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
-    }
-
-    fn write_ir(&self, level: &str, folder: &Path) -> Result<()> {
-        let mut clang = Command::new("clang-22");
-        clang.args(SOURCE_FLAGS).args([
-            "--target=amdgcn-amd-amdhsa",
-            "-nogpulib",
-            "-S",
-            "-emit-llvm",
-        ]);
-        clang.args([format!("-mcpu={}", self.cpu), format!("-{level}"), format!("-o{level}.ll")]);
-        execute(&mut clang, folder)?.succeeded().map(drop)
     }
 
     fn on_gpu(
@@ -159,8 +121,8 @@ impl Checker {
             )?,
             Engine::Llvm => {
                 // Unoptimised, llc runs out of registers on a starved budget.
-                let level = if variant.budget.is_some() { "O2" } else { variant.level };
-                let (level, cpu) = (format!("-{level}"), format!("-mcpu={}", self.cpu));
+                let level = if variant.budget.is_some() { Level::O2 } else { variant.level };
+                let (level, cpu) = (format!("-{level:?}"), format!("-mcpu={}", self.cpu));
                 let flags = [&level, &cpu, "-filetype=obj", &ir, "-o", &object];
                 match execute(Command::new("llc-22").args(flags), folder)? {
                     failed if failed.code != Some(0) => failed,
@@ -220,52 +182,6 @@ fn with_attributes(module: &str, attributes: &str) -> String {
         _ => format!("{line}\n"),
     };
     module.lines().map(rewrite).collect()
-}
-
-struct Finished {
-    /// `None` after a signal or the timeout.
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-    program: String,
-}
-
-impl Finished {
-    fn succeeded(self) -> Result<String> {
-        if self.code != Some(0) {
-            bail!("{} failed: {}", self.program, self.complaint());
-        }
-        Ok(self.stdout)
-    }
-
-    /// The first error, or a panic's place and message.
-    fn complaint(&self) -> String {
-        let lines = || self.stderr.lines();
-        let error = lines().find(|line| line.contains("error")).map(str::to_owned);
-        let mut panic = lines().skip_while(|line| !line.contains("panicked at"));
-        let panic = panic.next().zip(panic.next()).map(|(place, what)| format!("{place} {what}"));
-        let first = lines().next().unwrap_or("killed by a signal or the timeout");
-        panic.or(error).unwrap_or_else(|| first.to_owned())
-    }
-}
-
-/// Output goes through files, so that a full pipe cannot stall the child.
-fn execute(command: &mut Command, folder: &Path) -> Result<Finished> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let [stdout, stderr] = ["stdout.txt", "stderr.txt"].map(|name| folder.join(name));
-    command.current_dir(folder).stdin(Stdio::null());
-    command.stdout(fs::File::create(&stdout)?).stderr(fs::File::create(&stderr)?);
-    let mut child = command.spawn().with_context(|| format!("cannot run {program}"))?;
-    if child.wait_timeout(TIMEOUT)?.is_none() {
-        child.kill()?;
-    }
-    let code = child.wait()?.code();
-    Ok(Finished {
-        code,
-        stdout: fs::read_to_string(stdout)?,
-        stderr: fs::read_to_string(stderr)?,
-        program,
-    })
 }
 
 #[cfg(test)]

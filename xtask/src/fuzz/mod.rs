@@ -1,6 +1,8 @@
 //! Hunts miscompiles: random C programs must give in the simulator what they give on the host.
 
 mod check;
+mod clang;
+mod process;
 mod program;
 mod reduce;
 
@@ -16,7 +18,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{llvm, project_root};
 use check::{Checker, Engine, Failure, Symptom, Variant};
+use clang::{Clang, Level};
 use program::{Feature, Program};
+
+/// The most programs that go through clang together.
+const BATCH: u64 = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -55,30 +61,31 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         None => build_rewave()?,
     };
     let checker = Checker { rewave, engine: options.engine, cpu: options.mcpu.clone() };
+    let clang = Clang::new(&options.mcpu, options.engine == Engine::Llvm)?;
+    let fuzzer = Fuzzer { options, clang, checker, failures: Mutex::default() };
+    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
+    let batch = options.count.div_ceil(jobs.get() as u64).clamp(1, BATCH);
     let (started, taken) = (Instant::now(), AtomicU64::new(0));
-    let failures: Mutex<BTreeMap<Symptom, Vec<(usize, u64)>>> = Mutex::default();
     let work = || -> Result<()> {
         loop {
-            let index = taken.fetch_add(1, Ordering::Relaxed);
-            if index >= options.count {
+            let first = taken.fetch_add(batch, Ordering::Relaxed);
+            if first >= options.count {
                 return Ok(());
             }
-            let seed = options.seed.wrapping_add(index);
-            let tried = try_seed(seed, &checker, options);
-            let tried = tried.inspect_err(|_| taken.store(options.count, Ordering::Relaxed))?;
-            if let Some((symptom, bytes)) = tried {
-                failures.lock().unwrap().entry(symptom).or_default().push((bytes, seed));
-            }
+            let indices = first..options.count.min(first + batch);
+            let seeds: Vec<u64> = indices.map(|index| options.seed.wrapping_add(index)).collect();
+            fuzzer
+                .try_seeds(&seeds)
+                .inspect_err(|_| taken.store(options.count, Ordering::Relaxed))?;
         }
     };
-    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
     thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs.get()).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
     })?;
 
     let mut failed = 0;
-    for (symptom, mut seeds) in failures.into_inner()? {
+    for (symptom, mut seeds) in fuzzer.failures.into_inner()? {
         failed += seeds.len() as u64;
         seeds.sort_unstable();
         let smallest: Vec<u64> = seeds.iter().take(12).map(|&(_, seed)| seed).collect();
@@ -103,39 +110,63 @@ fn build_rewave() -> Result<PathBuf> {
     Ok(target_folder().join("checked/rewave"))
 }
 
-/// Gives how the seed's program fails, and its size. Only a failing seed's folder is kept.
-fn try_seed(seed: u64, checker: &Checker, options: &Options) -> Result<Option<(Symptom, usize)>> {
-    let folder = target_folder().join("fuzz").join(seed.to_string());
-    if folder.exists() {
-        fs::remove_dir_all(&folder)?;
-    }
-    let program = program::generate(seed, options.size, &options.without);
-    let checked = checker.check(&program, &Variant::all(seed), &folder);
-    let Some(failure) = checked.with_context(|| format!("cannot check {}", folder.display()))?
-    else {
-        fs::remove_dir_all(&folder)?;
-        return Ok(None);
-    };
-    let (Failure { variant, symptom, detail }, bytes) = (&failure, program.text.len());
-    println!("seed {seed}: {symptom:?}: {detail}\n  {}/{variant}.ll", folder.display());
-    if options.reduce {
-        shrink(program, &failure, checker, &folder.join("reduced"))?;
-    }
-    Ok(Some((*symptom, bytes)))
+struct Fuzzer<'a> {
+    options: &'a Options,
+    clang: Clang,
+    checker: Checker,
+    /// The size and seed of each failing program.
+    failures: Mutex<BTreeMap<Symptom, Vec<(usize, u64)>>>,
 }
 
-fn shrink(mut program: Program, failure: &Failure, checker: &Checker, folder: &Path) -> Result<()> {
-    let original = program.text.clone();
-    let mut check = |text: &str| {
-        program.text = text.to_owned();
-        checker.check(&program, &[failure.variant], folder)
-    };
-    let smallest = reduce::reduce(
-        &original,
-        |text| matches!(check(text), Ok(Some(found)) if found.symptom == failure.symptom),
-    );
-    check(&smallest)?;
-    let (before, after) = (original.lines().count(), smallest.lines().count());
-    println!("  reduced from {before} lines to {after}: {}/program.c", folder.display());
-    Ok(())
+impl Fuzzer<'_> {
+    /// Only a failing seed's folder is kept.
+    fn try_seeds(&self, seeds: &[u64]) -> Result<()> {
+        let root = target_folder().join("fuzz");
+        let generate = |seed: &u64| {
+            let program = program::generate(*seed, self.options.size, &self.options.without);
+            (program, root.join(seed.to_string()))
+        };
+        let batch: Vec<_> = seeds.iter().map(generate).collect();
+        let mut stale = batch.iter().map(|(_, folder)| folder).filter(|folder| folder.exists());
+        stale.try_for_each(fs::remove_dir_all)?;
+        let prepared = self.clang.prepare(&batch, &[Level::O0, Level::O2]);
+        prepared.with_context(|| format!("a program is at fault among the seeds {seeds:?}"))?;
+
+        for (&seed, (program, folder)) in seeds.iter().zip(batch) {
+            let Some(failure) = self.checker.check(&program, &Variant::all(seed), &folder)? else {
+                fs::remove_dir_all(&folder)?;
+                continue;
+            };
+            let Failure { variant, symptom, detail } = &failure;
+            println!("seed {seed}: {symptom:?}: {detail}\n  {}/{variant}.ll", folder.display());
+            self.failures
+                .lock()
+                .unwrap()
+                .entry(*symptom)
+                .or_default()
+                .push((program.text.len(), seed));
+            if self.options.reduce {
+                self.shrink(program, &failure, &folder.join("reduced"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink(&self, program: Program, failure: &Failure, folder: &Path) -> Result<()> {
+        let original = program.text.clone();
+        let mut batch = [(program, folder.to_owned())];
+        let mut check = |text: &str| {
+            batch[0].0.text = text.to_owned();
+            self.clang.prepare(&batch, &[failure.variant.level])?;
+            self.checker.check(&batch[0].0, &[failure.variant], folder)
+        };
+        let smallest = reduce::reduce(
+            &original,
+            |text| matches!(check(text), Ok(Some(found)) if found.symptom == failure.symptom),
+        );
+        check(&smallest)?;
+        let (before, after) = (original.lines().count(), smallest.lines().count());
+        println!("  reduced from {before} lines to {after}: {}/program.c", folder.display());
+        Ok(())
+    }
 }

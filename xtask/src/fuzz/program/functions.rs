@@ -109,7 +109,8 @@ impl Generator {
             (0..family.members).map(|n| format!("{}_{n}", family.name)).collect();
         for name in &names {
             const NOINLINE: &str = "static __attribute__((noinline)) ";
-            let kind = self.pick(&[NOINLINE, NOINLINE, "static ", "__attribute__((noinline)) "]);
+            let kind =
+                self.pick(&[NOINLINE, NOINLINE, "static ", "EXTERN __attribute__((noinline)) "]);
             self.line(format!("{kind}{} {name}({list});", family.result));
         }
         if family.members > 1 {

@@ -23,6 +23,7 @@ static inline __attribute__((always_inline)) u32 body(u32 x, u32 u, const u32 *i
 
 #ifdef __AMDGPU__
 #define LANE __builtin_amdgcn_workitem_id_x()
+#define EXTERN extern
 #define GLOBAL __attribute__((address_space(1)))
 static __attribute__((address_space(3), loader_uninitialized)) u32 lds[4 * LANES];
 
@@ -33,7 +34,11 @@ __attribute__((amdgpu_kernel)) void fuzz(const GLOBAL u32 *RESTRICT in, GLOBAL u
 static u32 LANE;
 int printf(const char *, ...);
 
-int main(void) {
+// Several programs are linked into one.
+#define EXTERN static
+__attribute__((weak)) int main(void) { return 0; }
+
+__attribute__((constructor)) static void print_results(void) {
   static const u32 in[] = {INPUT};
   for (; LANE < LANES; LANE++) {
     u32 out[5] = {0}, shared[4];
