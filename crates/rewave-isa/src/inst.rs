@@ -48,7 +48,7 @@ impl Inst {
         match opcode.format() {
             Format::Vop3p if !opcode.is(Flags::MFMA | Flags::MIX) => modifiers.op_sel_hi = 7,
             Format::Flat | Format::Global if opcode.is(Flags::ATOMIC) => {
-                modifiers.sc0 = operands.first() != Some(&Operand::Off);
+                modifiers.sc0 = matches!(operands.first(), Some(Operand::Reg(_)));
             }
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! Every opcode in every encoding, with varied operands and modifiers, against llvm-mc.
 
 use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
 use rewave_isa::target::Processor;
 use rewave_isa::{
     Accepts, Dpp, Encoding, Field, Flags, Forms, Inst, Opcode, Operand, OperandType, Reg, Target,
@@ -16,7 +17,7 @@ pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
     for target in Processor::ALL.map(Target::new) {
         let mut samples = Vec::new();
-        let mut random = Random(0x9e37_79b9_7f4a_7c15);
+        let mut random = Rng::with_seed(1);
         for &opcode in Opcode::ALL {
             for encoding in [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp] {
                 if target.forms(opcode).is_some_and(|forms| forms.contains(Forms::of(encoding))) {
@@ -70,7 +71,7 @@ fn trips_llvm(inst: &Inst) -> bool {
     let has_constant = |bits| inst.operands.contains(&Operand::Const(bits));
     match inst.opcode {
         // It drops `sc1`.
-        Opcode::flat_atomic_min_f64 | Opcode::flat_atomic_max_f64 => {
+        _ if inst.opcode.is(Flags::ATOMIC) && inst.opcode.name().ends_with("f64") => {
             returns_agpr && inst.modifiers.sc1
         }
         // It reads its own `0.5` back as zero.
@@ -79,7 +80,7 @@ fn trips_llvm(inst: &Inst) -> bool {
         }
         // It refuses the rest.
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
-        Opcode::v_ldexp_f16 => inst.modifiers.sdwa.sext != 0 && inst.operands[2].reg().is_none(),
+        Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),
         _ => {
             inst.encoding == Encoding::Sdwa
                 && inst.opcode.info().sources().iter().any(|source| source.ty == OperandType::B16)
@@ -88,28 +89,8 @@ fn trips_llvm(inst: &Inst) -> bool {
     }
 }
 
-struct Random(u64);
-
-impl Random {
-    fn next(&mut self) -> u64 {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        self.0
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        (self.next() >> 16) as usize % bound
-    }
-}
-
 /// Walks from a form by flipping bits and planting constants, keeping what rewave finds legal.
-fn vary(
-    target: Target,
-    mut inst: Inst,
-    random: &mut Random,
-    samples: &mut Vec<Inst>,
-) -> Result<()> {
+fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst>) -> Result<()> {
     const CONSTANTS: [u64; 12] = [
         0,
         64,
@@ -129,13 +110,13 @@ fn vary(
     samples.push(inst.clone());
     for _ in 0..STEPS {
         let mut next = inst.clone();
-        if random.below(4) == 0 && !next.operands.is_empty() {
-            let constant = CONSTANTS[random.below(CONSTANTS.len())];
-            next.operands[random.below(inst.operands.len())] = Operand::Const(constant);
+        if random.usize(..4) == 0 && !next.operands.is_empty() {
+            let constant = CONSTANTS[random.usize(..CONSTANTS.len())];
+            next.operands[random.usize(..inst.operands.len())] = Operand::Const(constant);
         } else {
             let mut word = [0; 8];
             word[..bytes.bytes().len()].copy_from_slice(bytes.bytes());
-            let flipped = u64::from_le_bytes(word) ^ 1 << random.below(8 * bytes.bytes().len());
+            let flipped = u64::from_le_bytes(word) ^ 1 << random.usize(..8 * bytes.bytes().len());
             next = decode(target, &flipped.to_le_bytes()).map_or(next, |(decoded, _)| decoded);
         }
         if let Ok(encoded) = encode(target, &next)

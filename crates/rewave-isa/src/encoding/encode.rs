@@ -239,6 +239,12 @@ impl Writer<'_> {
         let is_m0_or_exec = code >= u32::from(Reg::M0.first);
         let bits = match place {
             Place::Code { .. } if info.field == Field::Sdata && is_m0_or_exec => None,
+            // Apertures and status bits stand only where constants may.
+            Place::Code { .. }
+                if info.field == Field::Src0 && info.accepts == Accepts::SCALAR && code >= 128 =>
+            {
+                None
+            }
             Place::Code { bits, .. } => put(bits, code),
             Place::Vector { bits, .. } if info.accepts == Accepts::SCALAR && code < 128 => {
                 put(bits, code)

@@ -56,7 +56,7 @@ pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
         modifiers_seen: Vec::new(),
         has_lane_pattern: false,
     };
-    parser.inst.modifiers.sc0 = false;
+
     parser
         .words(&split_words(rest))
         .map_err(|(word, message)| error(word.unwrap_or(line), message))?;
