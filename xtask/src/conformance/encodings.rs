@@ -108,6 +108,15 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
     let mut bytes = encode(target, &inst)
         .with_context(|| format!("cannot encode `{}`", inst.display(target)))?;
     samples.push(inst.clone());
+    for (index, operand) in inst.opcode.info().operands.iter().enumerate() {
+        for special in
+            [Reg::VCC, Reg::M0, Reg::EXEC, Reg::EXEC_HI, Reg::FLAT_SCRATCH, Reg::SHARED_BASE]
+        {
+            let mut with = inst.clone();
+            with.operands[index] = Reg::new(special.first, operand.dwords).into();
+            samples.extend(encode(target, &with).is_ok().then_some(with));
+        }
+    }
     for _ in 0..STEPS {
         let mut next = inst.clone();
         if random.usize(..4) == 0 && !next.operands.is_empty() {

@@ -246,7 +246,9 @@ impl Writer<'_> {
                 None
             }
             Place::Code { bits, .. } => put(bits, code),
-            Place::Vector { bits, .. } if info.accepts == Accepts::SCALAR && code < 128 => {
+            Place::Vector { bits, .. }
+                if info.accepts == Accepts::SCALAR && code < 128 && reg != Reg::M0 =>
+            {
                 put(bits, code)
             }
             Place::Sdwa { bits, scalar } => Some(bits.put(code) | scalar.put(1)),
