@@ -1,1 +1,209 @@
+//! Which queries an edit runs, read from salsa's events. What is not listed did not run.
 
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, Mutex},
+};
+
+use salsa::{Database, DatabaseKeyIndex, EventKind, plumbing::FromId};
+
+use crate::{Emit, Host, Options, database::Item, queries::code::contain};
+
+const MODULE: &str = r#"
+%cell = type { i32, i32 }
+
+define hidden void @leaf(ptr addrspace(1) %p) #0 {
+  %second = getelementptr %cell, ptr addrspace(1) %p, i32 0, i32 1
+  store i32 1, ptr addrspace(1) %second
+  call void asm sideeffect "", "~{v50}"()
+  ret void
+}
+
+define hidden void @middle() #1 {
+  call void @leaf(ptr addrspace(1) null)
+  ret void
+}
+
+define amdgpu_kernel void @caller() #1 {
+  call void @middle()
+  ret void
+}
+
+define amdgpu_kernel void @bystander(ptr addrspace(1) %out) #1 !reqd_work_group_size !0 {
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
+
+attributes #0 = { noinline }
+attributes #1 = { nounwind }
+!0 = !{i32 64, i32 1, i32 1}
+"#;
+
+struct Probe {
+    host: Host,
+    events: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
+}
+
+/// For each query that ran, the symbols that it ran on; none for a query about the whole module.
+#[derive(Debug)]
+struct Ran(BTreeMap<String, BTreeSet<String>>);
+
+impl Probe {
+    fn new() -> Self {
+        let events = Arc::<Mutex<Vec<_>>>::default();
+        let log = events.clone();
+        let storage = salsa::Storage::new(Some(Box::new(move |event| {
+            if let EventKind::WillExecute { database_key } = event.kind {
+                log.lock().unwrap().push(database_key);
+            }
+        })));
+        let mut probe = Self { host: Host::with_storage(Options::default(), storage), events };
+        probe.save(MODULE.into()).only("machine_code", "bystander caller leaf middle");
+        probe
+    }
+
+    fn edit(&mut self, old: &str, new: &str) -> Ran {
+        assert!(self.host.text().contains(old));
+        self.save(self.host.text().replace(old, new))
+    }
+
+    fn save(&mut self, text: String) -> Ran {
+        const WHOLE_MODULE: &str = "functions named_target foreign_triple target source_version \
+            opencl_version printf_formats indirect_targets call_graph spill_totals maxima lds_tables report";
+        self.host.set_text(text);
+        let snapshot = self.host.snapshot();
+        snapshot.report().unwrap();
+        snapshot.build(Emit::CodeObject).unwrap();
+
+        let (db, mut ran) = (&self.host.db, BTreeMap::<_, BTreeSet<_>>::new());
+        for key in self.events.lock().unwrap().drain(..) {
+            let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
+            let is_keyed = !WHOLE_MODULE.split(' ').any(|name| name == query);
+            let symbol = is_keyed.then(|| Item::from_id(key.key_index()).name(db).to_string());
+            ran.entry(query).or_default().extend(symbol);
+        }
+        Ran(ran)
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn only(&self, queries: &str, symbols: &str) -> &Self {
+        for query in queries.split(' ') {
+            let ran = self.0.get(query).unwrap_or_else(|| panic!("{query} did not run: {self:?}"));
+            assert_eq!(Vec::from_iter(ran.iter().cloned()).join(" "), symbols, "{query}");
+        }
+        self
+    }
+
+    #[track_caller]
+    fn never(&self, queries: &str) -> &Self {
+        queries.split(' ').for_each(|query| assert_eq!(self.0.get(query), None, "{query}"));
+        self
+    }
+}
+
+#[test]
+fn the_same_text_runs_nothing() {
+    assert!(Probe::new().save(MODULE.into()).0.is_empty());
+}
+
+#[test]
+fn a_body_edit_that_moves_no_figure_stays_in_its_function() {
+    Probe::new()
+        .edit("store i32 1,", "store i32 3,")
+        .only("parsed_function function_ir function_info machine_code local_usage callees", "leaf")
+        .only("function_report", "leaf")
+        .never("functions call_graph component reach maxima descriptor lds_layout");
+}
+
+#[test]
+fn a_body_edit_that_needs_more_registers_moves_its_callers_without_compiling_them() {
+    Probe::new()
+        .edit("v50", "v90")
+        .only("parsed_function machine_code local_usage", "leaf")
+        .only("reach function_report", "caller leaf middle")
+        .only("descriptor", "caller")
+        .only("maxima", "")
+        .never("call_graph component");
+}
+
+#[test]
+fn a_signature_edit_compiles_the_callers_whose_calls_change() {
+    let text = MODULE.replace("%p) #0", "%p, i32 %n) #0").replace("null)", "null, i32 7)");
+    Probe::new().save(text).only("function_ir machine_code", "leaf middle").never("call_graph");
+}
+
+#[test]
+fn a_new_interface_compiles_direct_callers_only() {
+    let mut probe = Probe::new();
+    probe.edit("hidden void @leaf", "void @leaf").only("machine_code", "leaf middle");
+    probe
+        .edit("{ noinline }", r#"{ noinline "amdgpu-no-queue-ptr" }"#)
+        .only("machine_code", "leaf middle");
+    probe.edit("noinline", "cold").only("machine_code", "leaf");
+}
+
+#[test]
+fn a_type_edit_compiles_its_users() {
+    Probe::new().edit("{ i32, i32 }", "{ i64, i32 }").only("parsed_function machine_code", "leaf");
+}
+
+#[test]
+fn a_new_or_removed_function_leaves_the_others_alone() {
+    let (mut probe, added) =
+        (Probe::new(), "define void @added() { call void @middle() ret void }");
+    probe
+        .edit("%cell = type", &format!("{added} %cell = type"))
+        .only("parsed_function machine_code reach function_report", "added")
+        .only("call_graph", "")
+        .never("descriptor");
+    probe
+        .edit(added, "")
+        .only("call_graph", "")
+        .never("parsed_function machine_code reach descriptor");
+}
+
+#[test]
+fn a_cycle_made_or_broken_joins_again_only_what_reaches_it() {
+    let mut probe = Probe::new();
+    for (old, new, recurses) in [
+        ("  store i32 1,", "  call void @middle() store i32 1,", true),
+        ("  call void @middle() store", "  store", false),
+    ] {
+        probe
+            .edit(old, new)
+            .only("machine_code", "leaf")
+            .only("reach", "caller leaf middle")
+            .only("descriptor", "caller");
+        let report = probe.host.snapshot().report().unwrap();
+        assert_eq!(report.function("caller").unwrap().resources.unwrap().has_recursion, recurses);
+    }
+}
+
+#[test]
+fn renumbering_and_renaming_parse_again_and_compile_nothing() {
+    let text = MODULE
+        .replace("#1", "#2")
+        .replace("#0", "#1")
+        .replace("!0", "!7")
+        .replace("%second", "%other");
+    Probe::new()
+        .save(format!("; moved\n{text}"))
+        .only("parsed_function function_ir", "bystander caller leaf middle")
+        .never("function_info machine_code local_usage call_graph reach descriptor report");
+}
+
+#[test]
+fn moving_a_function_parses_nothing() {
+    let (start, end) =
+        (MODULE.find("define hidden").unwrap(), MODULE.find("define amdgpu").unwrap());
+    let text = format!("{}{}{}", &MODULE[..start], &MODULE[end..], &MODULE[start..end]);
+    Probe::new().save(text).only("functions", "").never("parsed_function machine_code reach");
+}
+
+#[test]
+fn a_panic_of_the_back_end_becomes_an_error() {
+    let error = contain(|| std::panic::resume_unwind(Box::new("no such lane"))).unwrap_err();
+    assert_eq!(error.message, "internal error, which is a bug in rewave: no such lane");
+}
