@@ -13,11 +13,14 @@ use std::{
 
 use crate::{
     BuildError, Diagnostic, Emit, Report, Severity,
-    database::Database,
+    database::{Database, Item},
     diagnostic, output,
-    queries::{self, calls, code, symbols},
+    queries::{calls, code, findings, report, symbols},
     source::Source,
 };
+
+/// Functions are ranked by their text's size in steps of this.
+const LARGE_BYTES: usize = 1 << 14;
 
 /// A view of a [`Host`](crate::Host)'s module. It can be cloned and sent to other threads.
 #[derive(Clone)]
@@ -55,7 +58,7 @@ impl Snapshot {
 
     /// The resource usage of every function. One with errors is listed without figures.
     pub fn report(&self) -> Result<Report, Cancelled> {
-        self.answer(|| queries::report::report(&self.db).clone())
+        self.answer(|| report::report(&self.db).clone())
     }
 
     /// The compiled module.
@@ -70,8 +73,7 @@ impl Snapshot {
         salsa::Cancelled::catch(AssertUnwindSafe(|| {
             salsa::Database::unwind_if_revision_cancelled(&self.db);
             if !self.is_analysed.load(Ordering::Acquire) {
-                self.compile_functions();
-                calls::join_callees_first(&self.db);
+                self.analyse();
                 self.is_analysed.store(true, Ordering::Release);
             }
             question()
@@ -79,21 +81,34 @@ impl Snapshot {
         .map_err(|_| Cancelled)
     }
 
-    /// Runs the per-function queries on all cores. Threads are started here, outside any query.
-    fn compile_functions(&self) {
+    /// Brings every function's queries up to date. Threads are started here, outside any query.
+    fn analyse(&self) {
         let mut functions = symbols::functions(&self.db).to_vec();
-        // The largest go first, so that no thread is left alone with one at the end.
-        functions.sort_by_cached_key(|function| Reverse(function.text(&self.db).len()));
+        // The largest go first, so that no thread is left alone with one at the end. The rest keep
+        // the order in which their results lie in memory.
+        functions
+            .sort_by_cached_key(|function| Reverse(function.text(&self.db).len() / LARGE_BYTES));
+        self.in_parallel(&functions, |db, function| {
+            code::local_usage(db, function);
+            code::local_spills(db, function);
+            calls::callees(db, function);
+        });
+        calls::join_callees_first(&self.db);
+        self.in_parallel(&functions, |db, function| {
+            findings::findings(db, function);
+            report::function_report(db, function);
+        });
+    }
+
+    fn in_parallel(&self, functions: &[Item], ask: impl Fn(&Database, Item) + Sync) {
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {
             while let Some(&function) = functions.get(next.fetch_add(1, Ordering::Relaxed)) {
-                code::local_usage(db, function);
-                calls::callees(db, function);
-                calls::addresses_taken(db, function);
+                ask(db, function);
             }
         };
-        let jobs = self.jobs.map_or_else(rayon::current_num_threads, NonZeroUsize::get);
-        if jobs.min(functions.len()) <= 1 {
+        let jobs = self.jobs.map_or(usize::MAX, NonZeroUsize::get).min(functions.len());
+        if jobs <= 1 {
             return work(&self.db);
         }
         rayon::in_place_scope(|scope| {

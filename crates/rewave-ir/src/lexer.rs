@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -153,7 +153,7 @@ fn name_end(bytes: &[u8], mut position: usize) -> usize {
 }
 
 pub(crate) fn line_end(bytes: &[u8], position: usize) -> usize {
-    memchr(b'\n', &bytes[position..]).map_or(bytes.len(), |length| position + length)
+    memchr2(b'\n', b'\r', &bytes[position..]).map_or(bytes.len(), |length| position + length)
 }
 
 /// Where a string or block comment ends, just past `delimiter`. One that is left open is cut off

@@ -94,6 +94,7 @@ fn names_numbers_and_layout_are_not_identity() {
         .replace("%pair", "%duo");
     let other = format!("\u{feff}{}", other.replace('\n', " \r\n\r\n").replace("  ", "\t"));
     assert_eq!(sound(&other).functions, sound(SYNTAX).functions);
+    assert_eq!(sound(&SYNTAX.replace('\n', "\r")).functions, sound(SYNTAX).functions);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{
     calls::{edges, is_directive, reach},
     code::{local_usage, machine_code, usage},
-    kernels::descriptor,
+    kernels::{descriptor, is_kernel},
     settings::{self, foreign_triple, named_target, source_version},
     symbols::{
         Scope, check_references, facts, is_emitted_function, parsed_declaration, parsed_function,
@@ -78,8 +78,12 @@ fn setting(db: &dyn Db, key: &Key) -> Option<String> {
 
 fn symbol(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
     let Some(Parsed { value, errors, references }) = parsed_declaration(db, item) else { return };
-    found.extend(errors.iter().chain(&check_references(db, references)).map(Finding::from));
+    found.extend(errors.iter().map(Finding::from));
     let Some(declaration) = value else { return };
+    // A broken alias has a message of its own.
+    if resolved(db, item).is_some() {
+        found.extend(check_references(db, references).iter().map(Finding::from));
+    }
     if is_emitted_function(declaration) {
         function(db, item, found);
     } else if found.is_empty() {
@@ -116,7 +120,11 @@ fn data(db: &dyn Db, item: Item, declaration: &Declaration) -> Option<String> {
             Some(format!("`@{target}` is in LDS, so its address cannot initialise a variable"))
         }
         DeclarationKind::Alias { .. } => Some(match resolved(db, item) {
-            None => format!("this alias reaches no symbol within {} steps", limits::ALIAS_CHAIN),
+            None => format!(
+                "this alias reaches no symbol: its target is missing or has errors, \
+                 or leads through a circle or more than {} aliases",
+                limits::ALIAS_CHAIN
+            ),
             Some(_) if is_lds(item) => "aliases of LDS variables are not supported".into(),
             Some(Resolved { facts, .. }) if !facts.defined => {
                 "an alias must stand for a definition".into()
@@ -157,7 +165,9 @@ fn function(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
     if let Some(Err(error)) = local_usage(db, item) {
         found.push(Finding::error(here, error.to_string()));
     }
-    if let (Some(descriptor), Some(target)) = (descriptor(db, item), settings::target(db)) {
+    if is_kernel(db, item)
+        && let (Some(descriptor), Some(target)) = (descriptor(db, item), settings::target(db))
+    {
         kernel(db, item, target, descriptor, here, found);
     }
 }

@@ -25,12 +25,15 @@ pub(crate) fn report(db: &dyn Db) -> Report {
         maxima: maxima(db).map(|rewave_resources::Maxima { num_vgpr, num_agpr, numbered_sgpr }| {
             Maxima { num_vgpr, num_agpr, numbered_sgpr }
         }),
-        functions: functions(db).iter().map(|&function| function_report(db, function)).collect(),
+        functions: functions(db)
+            .iter()
+            .map(|&function| function_report(db, function).clone())
+            .collect(),
     }
 }
 
-#[salsa::tracked(returns(clone))]
-fn function_report(db: &dyn Db, function: Item) -> Arc<FunctionReport> {
+#[salsa::tracked]
+pub(crate) fn function_report(db: &dyn Db, function: Item) -> Arc<FunctionReport> {
     let kind = if is_kernel(db, function) { FunctionKind::Kernel } else { FunctionKind::Function };
     let mut report =
         FunctionReport { name: function.name(db).to_string(), kind, ..Default::default() };
