@@ -1,6 +1,8 @@
 ; Each line that has an error ends with a part of its message. Functions named `sound*` must survive.
 
-%loop = type { %loop } ; error: contains itself
+%loop = type { %loop }
+%holed = type { %absent } ; error: no type named `%absent`
+@endless = external global %loop ; error: in `%loop`: the type `%loop` contains itself
 @short = addrspace(1) global [2 x i8] [i8 1] ; error: must have 2 members
 @filled = addrspace(3) global i32 1 ; error: LDS cannot be initialised
 @narrow = addrspace(1) global i32 ptrtoint (ptr @sound_first to i32) ; error: nor a 64-bit address

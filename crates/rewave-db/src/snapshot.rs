@@ -58,7 +58,12 @@ impl Snapshot {
 
     /// The resource usage of every function. One with errors is listed without figures.
     pub fn report(&self) -> Result<Report, Cancelled> {
-        self.answer(|| report::report(&self.db).clone())
+        self.answer(|| {
+            self.in_parallel(symbols::functions(&self.db), |db, function| {
+                report::function_report(db, function);
+            });
+            report::report(&self.db).clone()
+        })
     }
 
     /// The compiled module.
@@ -96,7 +101,6 @@ impl Snapshot {
         calls::join_callees_first(&self.db);
         self.in_parallel(&functions, |db, function| {
             findings::findings(db, function);
-            report::function_report(db, function);
         });
     }
 

@@ -148,6 +148,8 @@ struct Parser<'a> {
     token: Token<'a>,
     scope: &'a dyn ModuleScope,
     depth: u32,
+    /// Whether named types need only exist. Checking every definition in full would be quadratic.
+    is_shallow: bool,
     errors: Vec<Error>,
 
     types: Types,
@@ -174,6 +176,7 @@ impl<'a> Parser<'a> {
             lexer,
             scope,
             depth: 0,
+            is_shallow: false,
             errors: Vec::new(),
             types: Types::default(),
             values: Arena::new(),

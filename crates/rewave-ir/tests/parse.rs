@@ -164,13 +164,13 @@ fn errors_are_where_the_fixture_says() {
 #[test]
 fn limits_are_enforced() {
     let deep = limits::NESTING as usize * 100;
-    let chain = |link: &dyn Fn(usize) -> String| (0..deep).map(link).collect::<String>();
+    let chain: String = (0..deep).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)).collect();
     let doubling = (0..40).map(|n| format!("!{n} = !{{!{0}, !{0}}}\n", n + 1)).collect::<String>();
     for (text, part) in [
         (format!("@g = global {}", "[1 x ".repeat(deep)), "nested more than"),
         (format!("@g = global i64 {}", "add (i64 ".repeat(deep)), "nested more than"),
         (format!("!0 = {}", "!{".repeat(deep)), "nested more than"),
-        (chain(&|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)), "nested more than"),
+        (format!("@g = external global %t0\n{chain}"), "nested more than"),
         (
             format!("define void @f() !x !0 {{ ret void }}\n{doubling}!40 = !{{}}"),
             "more than 1048576 nodes",

@@ -1,6 +1,7 @@
 //! Checks that need LLVM's tools, one to a file.
 
 mod encodings;
+mod kernel_metadata;
 mod objects;
 mod tables;
 
@@ -16,6 +17,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("tables", tables::check),
     ("encodings", encodings::check),
     ("objects", objects::check),
+    ("kernel-metadata", kernel_metadata::check),
 ];
 
 pub(crate) fn run(wanted: &[String]) -> Result<()> {

@@ -5,9 +5,11 @@ use smol_str::SmolStr;
 use super::{ModuleScope, Parser, Result, cursor::fail};
 use crate::{Attributes, Error, Metadata, lexer::Kind};
 
-/// The first fault of an item that is not a symbol.
+/// The first fault of an item that is not a symbol. Faults that arise between named types are
+/// found where those are used.
 pub fn check_item(text: &str, scope: &dyn ModuleScope) -> Option<Error> {
     let mut parser = Parser::new(text, scope);
+    parser.is_shallow = true;
     parser.item().and_then(|()| parser.expect_end()).err().map(|error| *error)
 }
 

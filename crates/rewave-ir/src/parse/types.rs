@@ -164,6 +164,9 @@ impl Parser<'_> {
         let Some(text) = self.scope.type_definition(&name) else {
             return fail(mention.start, format!("there is no type named `%{name}`"));
         };
+        if self.is_shallow {
+            return Ok(Type::I8);
+        }
         self.named_types.insert(name.clone(), None);
         let result = self.nested(|parser| parser.in_definition(text, mention, Self::type_body));
         match result {
