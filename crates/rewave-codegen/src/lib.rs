@@ -1,10 +1,22 @@
-//! The native back end: one function's IR to its machine code.
+//! The native back end: one function's IR to its machine code. `pipeline.rs` reads top to bottom.
 //!
 //! This crate is internal to rewave and has no stable API.
 
-mod diagnostic;
 pub mod finish;
+
+mod allocate;
+mod convention;
+mod diagnostic;
+mod emit;
+mod flow;
+mod index;
 mod info;
+mod lir;
+mod lower;
+mod mir;
+mod optimise;
+mod pipeline;
+mod select;
 
 use rewave_ir::{Function, SymbolFacts};
 use rewave_isa::{Target, code::MachineCode};
@@ -12,6 +24,7 @@ use rewave_isa::{Target, code::MachineCode};
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     info::*,
+    pipeline::Stage,
 };
 
 /// All that the back end may learn of the rest of the module.
@@ -29,9 +42,40 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn compile(_: Target, _: &Function, info: &FunctionInfo, _: &dyn ModuleFacts) -> Compiled {
+/// Expects a function that has passed the verifier.
+pub fn compile(
+    target: Target,
+    function: &Function,
+    info: &FunctionInfo,
+    module: &dyn ModuleFacts,
+) -> Compiled {
     let mut diagnostics = info.warnings.clone();
-    diagnostics
-        .extend(diagnostic::unsupported::<()>("generating code").map_err(|e| e.at(None)).err());
-    Compiled { code: None, diagnostics }
+    let result = pipeline::run(target, function, info, module, &mut diagnostics, &mut |_, _| {});
+    Compiled { code: result.map_err(|error| diagnostics.push(error)).ok(), diagnostics }
+}
+
+/// The function as text after a stage, or the error that stopped it sooner.
+pub fn dump(
+    target: Target,
+    function: &Function,
+    info: &FunctionInfo,
+    module: &dyn ModuleFacts,
+    stage: Stage,
+) -> Result<String, Diagnostic> {
+    let mut text = None;
+    let result =
+        pipeline::run(target, function, info, module, &mut Vec::new(), &mut |reached, state| {
+            if reached == stage {
+                text = Some(state.to_string());
+            }
+        });
+    text.map_or_else(|| result.map(|_| String::new()), Ok)
+}
+
+fn frame_too_large(target: Target, bytes: u64) -> Diagnostic {
+    let limit = target.limits().max_frame_bytes;
+    Diagnostic::error(format!(
+        "the stack frame needs {bytes} bytes per lane, and {} allows {limit}",
+        target.name()
+    ))
 }

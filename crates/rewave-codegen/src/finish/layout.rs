@@ -9,7 +9,7 @@ use super::{Block, Error, Item, Padding, Repair};
 const LONGEST_NOP: u8 = 16;
 
 /// The branch that is taken exactly when this one is not.
-pub(super) fn inverse(opcode: Opcode) -> Option<Opcode> {
+pub(crate) fn inverse(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
     let pairs = [
         (s_cbranch_scc0, s_cbranch_scc1),

@@ -10,6 +10,8 @@ mod waits;
 
 use std::fmt;
 
+pub(crate) use layout::inverse;
+
 use rewave_isa::code::{Fixup, FixupKind};
 use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, shrink};
 

@@ -1,0 +1,109 @@
+//! Sets of one bank's registers, by their index in the bank.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RegisterSet([u64; 4]);
+
+impl RegisterSet {
+    pub(crate) const EMPTY: RegisterSet = RegisterSet([0; 4]);
+    pub(crate) const CAPACITY: u16 = 256;
+
+    pub(crate) fn below(end: u16) -> Self {
+        Self(std::array::from_fn(|word| match end.saturating_sub(64 * word as u16) {
+            64.. => u64::MAX,
+            bits => (1 << bits) - 1,
+        }))
+    }
+
+    pub(crate) fn run(first: u16, len: u8) -> Self {
+        Self::below(first + u16::from(len)) - Self::below(first)
+    }
+
+    pub(crate) fn of(reg: rewave_isa::Reg) -> Self {
+        Self::run(reg.index(), reg.dwords)
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    pub(crate) fn contains(self, index: u16) -> bool {
+        self.0[usize::from(index / 64)] >> (index % 64) & 1 == 1
+    }
+
+    pub(crate) fn has_run(self, first: u16, len: u8) -> bool {
+        first + u16::from(len) <= Self::CAPACITY && (Self::run(first, len) - self).is_empty()
+    }
+
+    pub(crate) fn first(self) -> Option<u16> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word as u16 + self.0[word].trailing_zeros() as u16)
+    }
+
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = u16> {
+        std::iter::from_fn(move || {
+            let index = self.first()?;
+            self.0[usize::from(index / 64)] &= !(1 << (index % 64));
+            Some(index)
+        })
+    }
+
+    /// The aligned registers at which `len` members of the set start.
+    pub(crate) fn starts(self, len: u8, alignment: u8) -> Self {
+        let aligned = u64::MAX / ((1 << alignment) - 1);
+        Self(std::array::from_fn(|word| {
+            let wide = u128::from(self.0[word])
+                | u128::from(self.0.get(word + 1).copied().unwrap_or(0)) << 64;
+            (0..len).fold(aligned, |starts, offset| starts & (wide >> offset) as u64)
+        }))
+    }
+}
+
+impl FromIterator<u16> for RegisterSet {
+    fn from_iter<I: IntoIterator<Item = u16>>(indices: I) -> Self {
+        let mut set = Self::EMPTY;
+        indices.into_iter().for_each(|index| set.0[usize::from(index / 64)] |= 1 << (index % 64));
+        set
+    }
+}
+
+impl BitAnd for RegisterSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for RegisterSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl Sub for RegisterSet {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+}
+
+impl BitOrAssign for RegisterSet {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl SubAssign for RegisterSet {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

@@ -1,0 +1,40 @@
+//! The registers of LLVM's C calling convention.
+
+use rewave_isa::Reg;
+
+pub(crate) const DISPATCH_PTR: Reg = Reg::sgpr(4, 2);
+pub(crate) const QUEUE_PTR: Reg = Reg::sgpr(6, 2);
+pub(crate) const IMPLICITARG_PTR: Reg = Reg::sgpr(8, 2);
+pub(crate) const DISPATCH_ID: Reg = Reg::sgpr(10, 2);
+pub(crate) const WORKGROUP_IDS: [Reg; 3] = [Reg::sgpr(12, 1), Reg::sgpr(13, 1), Reg::sgpr(14, 1)];
+pub(crate) const KERNEL_ID: Reg = Reg::sgpr(15, 1);
+pub(crate) const RETURN_ADDRESS: Reg = Reg::sgpr(30, 2);
+/// Holds where a tail call goes, while the return address is back in its place.
+pub(crate) const TAIL_CALL_ADDRESS: Reg = Reg::sgpr(28, 2);
+pub(crate) const STACK_POINTER: Reg = Reg::sgpr(32, 1);
+pub(crate) const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
+/// Keeps the incoming stack pointer when the frame is realigned.
+pub(crate) const BASE_POINTER: Reg = Reg::sgpr(34, 1);
+pub(crate) const WORKITEM_IDS: Reg = Reg::vgpr(31, 1);
+
+pub(crate) const STACK_ALIGN: u32 = 16;
+pub(crate) const ARGUMENT_VGPRS: u16 = 31;
+pub(crate) const RESULT_VGPRS: usize = 32;
+
+/// The SGPRs that `inreg` arguments take, in order.
+pub(crate) fn argument_sgprs() -> impl Iterator<Item = Reg> {
+    (0..4).chain(16..30).map(|index| Reg::sgpr(index, 1))
+}
+
+/// Whether the register with this flat number survives a call.
+pub(crate) const fn is_callee_saved(number: u16) -> bool {
+    let reg = Reg::new(number, 1);
+    let index = reg.index();
+    if reg.is_agpr() {
+        index >= 32
+    } else if reg.is_vgpr() {
+        index >= 40 && index % 16 >= 8
+    } else {
+        reg.is_sgpr() && (index >= 96 || (index >= 32 && index % 16 < 8))
+    }
+}

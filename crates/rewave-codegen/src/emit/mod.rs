@@ -1,0 +1,295 @@
+//! Allocated machine IR to the hardware's instructions, with the frame built round them.
+
+mod assembly;
+mod frame;
+mod layout;
+mod moves;
+
+use rewave_isa::{
+    Encoding, Flags, Inst, Modifiers, Opcode, Operand, Reg, Target, Waitcnt,
+    code::{FixupKind, RegisterCounts},
+};
+
+use self::{
+    frame::Frame,
+    layout::{Label, Piece},
+};
+use crate::{
+    FunctionInfo,
+    allocate::{Allocation, Input, fill_registers},
+    convention,
+    diagnostic::Result,
+    finish::{self, Item},
+    index::Table,
+    lir,
+    mir::{self, Kind, Place, Source},
+};
+
+pub(crate) struct Emitted {
+    pub(crate) blocks: Vec<finish::Block>,
+    pub(crate) frame_bytes: u32,
+    pub(crate) implicit_registers: RegisterCounts,
+}
+
+struct Emitter<'a> {
+    target: Target,
+    info: &'a FunctionInfo,
+    source: &'a lir::Function,
+    function: &'a mir::Function,
+    allocation: &'a Allocation,
+    frame: Frame,
+    /// In layout order. The last is being filled.
+    pieces: Vec<Piece>,
+    /// The piece that each label stands for. The first labels are the blocks'.
+    labels: Table<Label, usize>,
+}
+
+pub(crate) fn emit(
+    target: Target,
+    info: &FunctionInfo,
+    source: &lir::Function,
+    function: &mir::Function,
+    allocation: &Allocation,
+) -> Result<Emitted> {
+    let frame = Frame::lay_out(target, info, source, function, allocation)?;
+    let labels = Table::filled(0, function.blocks.len());
+    let mut emitter =
+        Emitter { target, info, source, function, allocation, frame, pieces: Vec::new(), labels };
+    for (block, data) in function.blocks.entries() {
+        emitter.start(Label(block.0));
+        emitter.piece().items.reserve(data.insts.len());
+        if block == mir::Function::ENTRY {
+            emitter.prologue();
+        }
+        emitter.block(data)?;
+    }
+    let header = emitter.preload_header();
+    let blocks = layout::lay_out(emitter.pieces, &emitter.labels, header);
+    Ok(Emitted {
+        blocks,
+        frame_bytes: emitter.frame.bytes,
+        implicit_registers: implicit_registers(source, function),
+    })
+}
+
+/// The registers that calls and inline assembly use though no instruction may mention them.
+fn implicit_registers(source: &lir::Function, function: &mir::Function) -> RegisterCounts {
+    let mut counts = RegisterCounts { vcc: !source.calls.is_empty(), ..RegisterCounts::default() };
+    let insts = function.blocks.iter().flat_map(|data| &data.insts);
+    let opaque = insts
+        .filter(|inst| matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_) | Kind::Return));
+    let operands = opaque
+        .flat_map(|inst| &inst.operands)
+        .filter(|operand| operand.is_register())
+        .map(|operand| operand.reg);
+    for reg in operands.chain(source.named_registers()) {
+        let end = u32::from(reg.index()) + u32::from(reg.dwords);
+        match reg {
+            _ if reg.is_sgpr() => counts.sgprs = counts.sgprs.max(end),
+            _ if reg.is_vgpr() => counts.vgprs = counts.vgprs.max(end),
+            _ if reg.is_agpr() => counts.agprs = counts.agprs.max(end),
+            _ => counts.vcc = true,
+        }
+    }
+    counts
+}
+
+fn physical(operand: &mir::Operand) -> Operand {
+    match operand.source {
+        Source::Temp(..) | Source::Physical => Operand::Reg(operand.reg),
+        Source::Const(bits) => Operand::Const(bits),
+        Source::Undef => Operand::Const(0),
+        Source::Off => Operand::Off,
+    }
+}
+
+impl Emitter<'_> {
+    fn start(&mut self, label: Label) {
+        self.labels[label] = self.pieces.len();
+        self.pieces.push(Piece::default());
+    }
+
+    fn piece(&mut self) -> &mut Piece {
+        self.pieces.last_mut().expect("a block has been started")
+    }
+
+    fn push(&mut self, inst: Inst) {
+        self.piece().items.push(Item::Inst(inst));
+    }
+
+    fn add<const N: usize>(&mut self, opcode: Opcode, operands: [Operand; N]) {
+        self.push(Inst::new(opcode, operands));
+    }
+
+    fn block(&mut self, data: &mir::BlockData) -> Result<()> {
+        let label = |edge: &mir::Edge| Label(edge.target.0);
+        for inst in &data.insts {
+            match inst.kind {
+                Kind::Fork => self.fork(inst, &data.logical.edges),
+                Kind::Branch(opcode) => {
+                    self.piece().branch = Some((opcode, label(&data.linear.edges[1])))
+                }
+                _ => self.instruction(inst)?,
+            }
+            if matches!(inst.kind, Kind::Call { is_tail: true, .. } | Kind::Return) {
+                return Ok(());
+            }
+        }
+        for links in [&data.logical, &data.linear] {
+            if let [only] = &links.edges[..] {
+                self.moves(&only.moves);
+            }
+        }
+        self.piece().next = data.linear.edges.first().map(label);
+        Ok(())
+    }
+
+    fn fork(&mut self, fork: &mir::Inst, edges: &[mir::Edge]) {
+        let (exec, saved, condition) =
+            (Reg::EXEC.into(), physical(&fork.operands[0]), physical(&fork.operands[1]));
+        for edge in edges {
+            if edge.needs_mask {
+                self.add(
+                    if edge.when {
+                        Opcode::s_and_saveexec_b64
+                    } else {
+                        Opcode::s_andn1_saveexec_b64
+                    },
+                    [saved, condition],
+                );
+            }
+            self.moves(&edge.moves);
+            if edge.needs_mask {
+                self.add(Opcode::s_mov_b64, [exec, saved]);
+            }
+        }
+    }
+
+    fn instruction(&mut self, inst: &mir::Inst) -> Result<()> {
+        let operands = &inst.operands;
+        match inst.kind {
+            Kind::Machine(Opcode::v_writelane_b32) => {
+                self.copy(&operands[..1], &operands[3..]);
+                // The value and the lane cannot both come over the constant bus, unless one is `m0`.
+                let mut lane = physical(&operands[2]);
+                if lane.reg().is_some() {
+                    self.add(Opcode::s_mov_b32, [Reg::M0.into(), lane]);
+                    lane = Reg::M0.into();
+                }
+                self.add(
+                    Opcode::v_writelane_b32,
+                    [physical(&operands[0]), physical(&operands[1]), lane],
+                );
+            }
+            Kind::Machine(opcode) => {
+                let mut machine = Inst::new(
+                    opcode,
+                    operands.iter().take(opcode.info().operands.len()).map(physical),
+                );
+                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache } = inst.modifiers;
+                let lir::CachePolicy { sc0, sc1, nt } = cache;
+                machine.modifiers = Modifiers {
+                    offset,
+                    offset1,
+                    neg,
+                    abs,
+                    clamp,
+                    sc0,
+                    sc1,
+                    nt,
+                    ..machine.modifiers
+                };
+                let is_self_move = opcode == Opcode::s_mov_b64
+                    && operands[0].reg == operands[1].reg
+                    && operands[1].is_register();
+                if !is_self_move {
+                    self.push(machine);
+                }
+                debug_assert!(!opcode.is(Flags::TIED));
+            }
+            Kind::MoveDpp(dpp) => {
+                self.copy(&operands[..1], &operands[1..2]);
+                let plain =
+                    Inst::new(Opcode::v_mov_b32, [physical(&operands[0]), physical(&operands[2])]);
+                self.push(Inst {
+                    encoding: Encoding::Dpp,
+                    modifiers: Modifiers { dpp, ..plain.modifiers },
+                    ..plain
+                });
+            }
+            Kind::Collect | Kind::Split => self.copy(inst.definitions(), inst.uses()),
+            Kind::Moves(ref moves) => self.moves(moves),
+            Kind::Address(fixup) => self.address(operands[0].reg, fixup),
+            Kind::Linked(fixup) => self.with_fixup(
+                Inst::new(Opcode::s_mov_b32, [physical(&operands[0]), Operand::Literal(0)]),
+                fixup,
+                0,
+            ),
+            Kind::Wait(counters) => {
+                let field = |wanted| if wanted { 0 } else { u8::MAX };
+                let wait =
+                    Waitcnt { vm: field(counters.vm), lgkm: field(counters.lgkm), ..Waitcnt::NONE };
+                self.piece().items.push(Item::SoftWait(wait));
+            }
+            Kind::Call { address, is_tail } => {
+                let reg = if is_tail {
+                    convention::TAIL_CALL_ADDRESS
+                } else {
+                    convention::RETURN_ADDRESS
+                };
+                address.into_iter().for_each(|fixup| self.address(reg, fixup));
+                if is_tail {
+                    self.epilogue();
+                    self.add(Opcode::s_setpc_b64, [reg.into()]);
+                } else {
+                    self.add(Opcode::s_swappc_b64, [reg.into(), reg.into()]);
+                }
+            }
+            Kind::Return if self.info.kernel.is_some() => self.push(Inst::bare(Opcode::s_endpgm)),
+            Kind::Return => {
+                self.epilogue();
+                self.add(Opcode::s_setpc_b64, [convention::RETURN_ADDRESS.into()]);
+            }
+            Kind::Assembly(site) => self.inline_assembly(site, inst)?,
+            Kind::Entry | Kind::Fork | Kind::Branch(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Copies dword by dword from the operands in `from` to those in `to`, all at once.
+    fn copy(&mut self, to: &[mir::Operand], from: &[mir::Operand]) {
+        let inputs = from.iter().flat_map(|operand| {
+            (0..operand.dwords()).map(|dword| match operand.source {
+                Source::Temp(..) | Source::Physical => {
+                    Some(Input::Place(Place::Register(operand.reg.dword(dword).first)))
+                }
+                Source::Const(bits) => Some(Input::Constant((bits >> (32 * dword)) as u32)),
+                Source::Undef | Source::Off => None,
+            })
+        });
+        let outputs = to.iter().flat_map(|operand| {
+            operand.reg.range().map(move |number| (!operand.is_last).then_some(number as u16))
+        });
+        let mut moves = Vec::new();
+        fill_registers(outputs.zip(inputs).filter_map(|(to, from)| to.zip(from)), &mut moves);
+        self.moves(&moves);
+    }
+
+    fn with_fixup(&mut self, inst: Inst, fixup: u32, addend: i64) {
+        let kind: FixupKind = self.source.fixups[fixup as usize].clone();
+        self.piece().items.push(Item::Fixup(inst, kind, addend));
+    }
+
+    fn address(&mut self, pair: Reg, fixups: u32) {
+        self.add(Opcode::s_getpc_b64, [pair.into()]);
+        // The addends are how far each literal lies after the address that was just read.
+        for (half, opcode, addend) in [(0, Opcode::s_add_u32, 4), (1, Opcode::s_addc_u32, 12)] {
+            let reg = pair.dword(half).into();
+            self.with_fixup(
+                Inst::new(opcode, [reg, reg, Operand::Literal(0)]),
+                fixups + u32::from(half),
+                addend,
+            );
+        }
+    }
+}

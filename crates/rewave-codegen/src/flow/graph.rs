@@ -1,0 +1,63 @@
+//! Traversals and small edits of the control-flow graph.
+
+use crate::{
+    index::{Id, Table},
+    lir::{Block, BlockData, Edge, Function, Terminator},
+};
+
+/// The reachable blocks. Of two arms that could go either way, the true one comes first.
+pub(super) fn reverse_postorder(function: &Function) -> Vec<Block> {
+    let mut seen = Table::filled(false, function.blocks.len());
+    seen[Function::ENTRY] = true;
+    let frame = |block: Block| (block, function.blocks[block].terminator.edges());
+    let (mut order, mut stack) = (Vec::new(), vec![frame(Function::ENTRY)]);
+    while let Some((block, edges)) = stack.last_mut() {
+        match edges.split_off_last() {
+            Some(edge) if !std::mem::replace(&mut seen[edge.target], true) => {
+                stack.push(frame(edge.target))
+            }
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// Keeps just these blocks, numbered in this order. Gives each old block's new number.
+pub(super) fn renumber(function: &mut Function, order: &[Block]) -> Table<Block, Block> {
+    let mut new = Table::filled(Function::ENTRY, function.blocks.len());
+    order.iter().enumerate().for_each(|(position, &block)| new[block] = Block::new(position));
+    function.blocks =
+        order.iter().map(|&block| std::mem::take(&mut function.blocks[block])).collect();
+    for edge in function.blocks.iter_mut().flat_map(|data| data.terminator.edges_mut()) {
+        edge.target = new[edge.target];
+    }
+    new
+}
+
+/// Sends the edges from `sources` to `target` through one new block.
+pub(super) fn funnel(function: &mut Function, sources: &[Block], target: Block) {
+    let middle = function.blocks.add(BlockData::default());
+    let params = function.blocks[target].params.clone();
+    let args =
+        params.iter().map(|&param| function.add_param(middle, function.nodes[param].ty)).collect();
+    function.blocks[middle].terminator = Terminator::Jump(Edge { target, args });
+    for &source in sources {
+        let edges = function.blocks[source].terminator.edges_mut().iter_mut();
+        edges.filter(|edge| edge.target == target).for_each(|edge| edge.target = middle);
+    }
+}
+
+/// Makes a block's parameters copies of these values.
+pub(super) fn bind_params(function: &mut Function, block: Block, values: &[crate::lir::Value]) {
+    for (param, &value) in
+        std::mem::take(&mut function.blocks[block].params).into_iter().zip(values)
+    {
+        let node = &mut function.nodes[param];
+        (node.op, node.args) = (crate::lir::Op::Copy, [value].into_iter().collect());
+    }
+}

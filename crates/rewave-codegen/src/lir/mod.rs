@@ -1,0 +1,249 @@
+//! The low IR: SSA over booleans and dwords, with the hardware's operations but no register files
+//! yet. Each expansion is written once here, and divergence analysis then decides what is scalar.
+//!
+//! A value of several dwords is taken apart by [`Op::Extract`] and put together by [`Op::Pack`].
+//! Blocks have parameters instead of phis. Constants belong to no block.
+
+mod builder;
+mod fold;
+mod known;
+mod op;
+mod print;
+
+use rewave_isa::{Reg, code::FixupKind};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+pub(crate) use self::{builder::Builder, fold::unsigned, known::Known, op::*};
+use crate::index::{Table, id};
+
+id!(Value, "%");
+id!(Block, "b");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ty {
+    /// No result, or several, which the [`Op::Result`] nodes that follow it name.
+    None,
+    Bool,
+    Dwords(u8),
+}
+
+impl Ty {
+    pub(crate) const B32: Ty = Ty::Dwords(1);
+    pub(crate) const B64: Ty = Ty::Dwords(2);
+
+    /// The registers that it takes. A boolean is a mask with a bit for each lane.
+    pub(crate) fn dwords(self) -> u8 {
+        match self {
+            Ty::None => 0,
+            Ty::Bool => 2,
+            Ty::Dwords(count) => count,
+        }
+    }
+}
+
+pub(crate) type Values = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) op: Op,
+    pub(crate) ty: Ty,
+    pub(crate) args: Values,
+    pub(crate) known: Known,
+    pub(crate) origin: Option<rewave_ir::Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edge {
+    pub(crate) target: Block,
+    pub(crate) args: Values,
+}
+
+impl From<Block> for Edge {
+    fn from(target: Block) -> Edge {
+        Edge { target, args: Values::new() }
+    }
+}
+
+/// A function has one block that returns, so that a wave leaves with all its lanes.
+#[derive(Clone, Debug)]
+pub(crate) enum Terminator {
+    Jump(Edge),
+    /// The first edge is taken if the condition holds. The targets differ.
+    Branch(Value, [Edge; 2]),
+    Return(Values),
+}
+
+impl Default for Terminator {
+    fn default() -> Self {
+        Terminator::Return(Values::new())
+    }
+}
+
+impl Terminator {
+    pub(crate) fn edges(&self) -> &[Edge] {
+        match self {
+            Terminator::Jump(edge) => std::slice::from_ref(edge),
+            Terminator::Branch(_, edges) => edges,
+            Terminator::Return(_) => &[],
+        }
+    }
+
+    pub(crate) fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            Terminator::Jump(edge) => std::slice::from_mut(edge),
+            Terminator::Branch(_, edges) => edges,
+            Terminator::Return(_) => &mut [],
+        }
+    }
+
+    /// The values that it reads, apart from those that it passes along its edges.
+    pub(crate) fn operands(&self) -> &[Value] {
+        match self {
+            Terminator::Jump(_) => &[],
+            Terminator::Branch(condition, _) => std::slice::from_ref(condition),
+            Terminator::Return(values) => values,
+        }
+    }
+
+    pub(crate) fn for_each_use_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        match self {
+            Terminator::Jump(_) => {}
+            Terminator::Branch(condition, _) => visit(condition),
+            Terminator::Return(values) => values.iter_mut().for_each(&mut visit),
+        }
+        self.edges_mut().iter_mut().flat_map(|edge| &mut edge.args).for_each(visit);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BlockData {
+    pub(crate) params: Vec<Value>,
+    pub(crate) body: Vec<Value>,
+    pub(crate) terminator: Terminator,
+}
+
+impl BlockData {
+    pub(crate) fn successors(&self) -> impl Iterator<Item = Block> {
+        self.terminator.edges().iter().map(|edge| edge.target)
+    }
+}
+
+/// An [`Op::Call`]'s registers. Its first argument is the address; the rest go in `arguments`.
+#[derive(Clone, Debug)]
+pub(crate) struct CallSite {
+    pub(crate) callee: Option<SmolStr>,
+    pub(crate) arguments: Vec<Reg>,
+    pub(crate) results: Vec<Reg>,
+    /// Whether the caller's frame may be gone during the call, and nothing but a return follows.
+    pub(crate) may_be_tail: bool,
+}
+
+/// Where an operand of inline assembly goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Constraint {
+    Scalar,
+    Vector,
+    Fixed(Reg),
+    Immediate(i64),
+    /// An input that shares its register with this output.
+    Tied(u8),
+}
+
+impl Constraint {
+    pub(crate) fn is_scalar(self) -> bool {
+        matches!(self, Constraint::Scalar)
+            || matches!(self, Constraint::Fixed(reg) if reg.is_scalar())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Assembly {
+    pub(crate) template: Box<str>,
+    pub(crate) outputs: Vec<Constraint>,
+    pub(crate) inputs: Vec<Constraint>,
+    pub(crate) clobbers: Vec<Reg>,
+}
+
+/// The stack that a function needs before any spill.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stack {
+    /// Arguments that arrive at the incoming stack pointer.
+    pub(crate) incoming_bytes: u32,
+    /// Where the objects end, from [`Op::FrameBase`]. Unless the frame is realigned, the incoming
+    /// arguments are among them.
+    pub(crate) bytes: u32,
+    /// The alignment of the frame, if the stack's own is not enough.
+    pub(crate) realign: Option<u32>,
+    pub(crate) is_dynamic: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Function {
+    pub(crate) nodes: Table<Value, Node>,
+    pub(crate) blocks: Table<Block, BlockData>,
+    pub(crate) calls: Vec<CallSite>,
+    pub(crate) assembly: Vec<Assembly>,
+    /// What [`Op::Address`] and [`Op::Linked`] refer to.
+    pub(crate) fixups: Vec<FixupKind>,
+    pub(crate) stack: Stack,
+}
+
+impl Function {
+    pub(crate) const ENTRY: Block = Block(0);
+    /// The block that returns, until the blocks are put in order.
+    pub(crate) const EXIT: Block = Block(1);
+
+    pub(crate) fn add_node(&mut self, op: Op, ty: Ty, args: &[Value]) -> Value {
+        let known = match op {
+            Op::Const(bits) => Known::constant(bits, ty),
+            _ => Known::nothing(ty),
+        };
+        self.nodes.add(Node { op, ty, args: Values::from_slice(args), known, origin: None })
+    }
+
+    pub(crate) fn add_param(&mut self, block: Block, ty: Ty) -> Value {
+        let param = self.add_node(Op::Param, ty, &[]);
+        self.blocks[block].params.push(param);
+        param
+    }
+
+    /// A value of which nothing is promised. A boolean must agree between lanes, so it is false.
+    pub(crate) fn add_undef(&mut self, ty: Ty) -> Value {
+        self.add_node(if ty == Ty::Bool { Op::Const(0) } else { Op::Undef }, ty, &[])
+    }
+
+    pub(crate) fn constant(&self, value: Value) -> Option<u64> {
+        match self.nodes[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The operands of `value`, if it is this binary operation.
+    pub(crate) fn as_binary(&self, value: Value, op: IntOp) -> Option<(Value, Value)> {
+        let node = &self.nodes[value];
+        (node.op == Op::Int(op)).then(|| (node.args[0], node.args[1]))
+    }
+
+    /// The operands of `value`, if it is this operation with a constant on the right.
+    pub(crate) fn as_immediate(&self, value: Value, op: IntOp) -> Option<(Value, u64)> {
+        let (lhs, rhs) = self.as_binary(value, op)?;
+        Some((lhs, self.constant(rhs)?))
+    }
+
+    /// The types of a node's several results, which are the nodes right after it.
+    pub(crate) fn results(&self, value: Value) -> impl Iterator<Item = Value> {
+        (value.0 + 1..self.nodes.len() as u32)
+            .map(Value)
+            .take_while(|&next| matches!(self.nodes[next].op, Op::Result(_)))
+    }
+
+    pub(crate) fn predecessors(&self) -> Table<Block, SmallVec<[Block; 4]>> {
+        let mut predecessors = Table::filled(SmallVec::new(), self.blocks.len());
+        for (block, data) in self.blocks.entries() {
+            data.successors().for_each(|successor| predecessors[successor].push(block));
+        }
+        predecessors
+    }
+}

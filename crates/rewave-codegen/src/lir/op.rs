@@ -1,0 +1,240 @@
+//! The operations of the low IR.
+
+use rewave_ir::IntPredicate;
+use rewave_isa::{Dpp, Opcode, Reg};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Const(u64),
+    Undef,
+    Param,
+    /// A register's value on entry.
+    Input(Reg),
+    /// Another name for a value, until dead code is next removed.
+    Copy,
+    Pack,
+    Extract(u8),
+    Result(u8),
+    /// A value as each lane last saw it in a loop, for use after the loop.
+    Escape,
+
+    Int(IntOp),
+    Compare(IntPredicate),
+    Select,
+    FNeg(Format),
+    FAbs(Format),
+    /// A vector instruction that gives equal results for equal operands.
+    Valu(Opcode),
+    /// The same, with its result saturated.
+    Clamped(Opcode),
+    /// A vector instruction whose result depends on the lane.
+    PerLane(Opcode),
+
+    ReadFirstLane,
+    /// Moves a value to a scalar register if it is uniform, and else leaves it.
+    PreferScalar,
+    ReadLane,
+    /// Takes the value, the lane, and what the other lanes keep.
+    WriteLane,
+    Ballot,
+    InverseBallot,
+    /// Takes what a lane with no source keeps, and the source.
+    MoveDpp(Dpp),
+    /// An LDS instruction that moves data between lanes, with its offset field.
+    Permute(Opcode, u16),
+
+    Load(Access),
+    /// Takes the address and the data.
+    Store(Access),
+    Atomic(Opcode, Access),
+    Wait(Counters),
+    CacheControl(Opcode, CachePolicy),
+    /// A scalar instruction with an effect, or whose result changes with time.
+    Salu(Opcode),
+    /// Takes the message and the value of `m0`.
+    SendMessage(Opcode),
+
+    /// A symbol's address, or that of its slot in the offset table, by the fixups of its halves.
+    Address(u32),
+    /// A dword that is filled in when the module is written.
+    Linked(u32),
+    Aperture(Reg),
+    FrameBase,
+    /// The stack pointer as it was on entry.
+    ArgumentBase,
+    /// The end of the fixed frame, where the stack pointer stands unless an alloca has moved it.
+    StackTop,
+    SetStackPointer,
+    Call(u32),
+    Assembly(u32),
+}
+
+impl Op {
+    /// Whether it must run even if nothing reads its result.
+    pub(crate) fn has_effect(self) -> bool {
+        match self {
+            Op::Load(access) => access.ordered,
+            Op::Store(_)
+            | Op::Atomic(..)
+            | Op::Wait(_)
+            | Op::CacheControl(..)
+            | Op::Salu(_)
+            | Op::SendMessage(_)
+            | Op::SetStackPointer
+            | Op::Call(_)
+            | Op::Assembly(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a second one in the same block, with the same operands, has the same result.
+    pub(crate) fn is_pure(self) -> bool {
+        match self {
+            Op::Load(access) => access.stability == Stability::Invariant,
+            Op::StackTop => false,
+            _ => !self.has_effect(),
+        }
+    }
+}
+
+/// Shifts take their amount as one dword and use its low bits. Only `Add`, `Sub` and the shifts
+/// exist for 64 bits; `And`, `Or`, `Xor` and `Not` exist for booleans too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum IntOp {
+    Add,
+    Sub,
+    Mul,
+    MulHighUnsigned,
+    /// Two dwords to their 64-bit product.
+    MulWideUnsigned,
+    MulWideSigned,
+    And,
+    Or,
+    Xor,
+    Not,
+    Shl,
+    LShr,
+    AShr,
+    UMin,
+    UMax,
+    SMin,
+    SMax,
+    /// Copies the top bit of this many low bits upwards.
+    SignExtend(u8),
+    CountOnes,
+    ReverseBits,
+    /// All ones for zero, as is `TrailingZeros`.
+    LeadingZeros,
+    TrailingZeros,
+}
+
+impl IntOp {
+    pub(crate) fn commutes(self) -> bool {
+        use IntOp::*;
+        matches!(
+            self,
+            Add | Mul
+                | MulHighUnsigned
+                | MulWideUnsigned
+                | MulWideSigned
+                | And
+                | Or
+                | Xor
+                | UMin
+                | UMax
+                | SMin
+                | SMax
+        )
+    }
+}
+
+/// The floating-point formats that the hardware computes in. A half is the low half of a dword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Format {
+    F16,
+    F32,
+    F64,
+}
+
+impl Format {
+    pub(crate) fn bits(self) -> u32 {
+        16 << self as u32
+    }
+
+    pub(crate) fn sign_bit(self) -> u64 {
+        1 << (self.bits() - 1)
+    }
+
+    pub(crate) fn ty(self) -> super::Ty {
+        super::Ty::Dwords(self.bits().div_ceil(32) as u8)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Space {
+    Flat,
+    Global,
+    Lds,
+    Private,
+}
+
+impl Space {
+    /// The constant offsets that an instruction can hold.
+    pub(crate) fn offsets(self) -> std::ops::Range<i64> {
+        match self {
+            Space::Flat | Space::Private => 0..4096,
+            Space::Global => -4096..4096,
+            Space::Lds => 0..65536,
+        }
+    }
+}
+
+/// Whether what a load reads can have changed since the kernel started. If it cannot, the scalar
+/// cache, which stores do not update, may serve it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stability {
+    Mutable,
+    /// Nothing has written it yet.
+    Unclobbered,
+    Invariant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Access {
+    pub(crate) space: Space,
+    pub(crate) offset: i32,
+    /// 1, 2, or whole dwords. A load of less than a dword extends it.
+    pub(crate) bytes: u8,
+    /// Of the address with the offset added, in bytes, up to 16.
+    pub(crate) align: u8,
+    pub(crate) signed: bool,
+    /// Volatile or atomic: never dropped, merged or moved.
+    pub(crate) ordered: bool,
+    pub(crate) stability: Stability,
+    pub(crate) cache: CachePolicy,
+}
+
+impl Access {
+    /// Whether a scalar load can do it, given a uniform address.
+    pub(crate) fn suits_scalar_load(&self) -> bool {
+        let is_whole_dwords = self.align >= 4 && self.bytes >= 4 && self.bytes.is_power_of_two();
+        self.stability != Stability::Mutable
+            && is_whole_dwords
+            && self.offset >= 0
+            && self.offset % 4 == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct CachePolicy {
+    pub(crate) sc0: bool,
+    pub(crate) sc1: bool,
+    pub(crate) nt: bool,
+}
+
+/// The wait counters that must reach zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Counters {
+    pub(crate) vm: bool,
+    pub(crate) lgkm: bool,
+}

@@ -1,0 +1,15 @@
+//! Arithmetic on scalars of any type, in terms of what the hardware has.
+
+mod bits;
+mod convert;
+mod divide;
+mod float;
+mod integer;
+mod quotient;
+mod transcendental;
+
+pub(super) use self::{
+    bits::Overflowing,
+    float::{Extremum, Float, Precision, by_format},
+    transcendental::Base,
+};

@@ -1,0 +1,218 @@
+//! Calls, in LLVM's convention.
+
+use rewave_ir::{self as ir, IntPredicate, ParameterFlags, TailKind};
+use rewave_isa::{Reg, code::FixupKind};
+
+use super::{
+    Lowerer, Parts,
+    memory::Place,
+    passing::{self, Assigner, Location},
+};
+use crate::{
+    Diagnostic, convention,
+    diagnostic::Result,
+    info::callee_unused_inputs,
+    lir::{Builder, CallSite, Op, Space, Ty, Value, Values},
+};
+
+/// A call's arguments, as they are given their places.
+struct Outgoing {
+    assigner: Assigner,
+    stack_pointer: Value,
+    registers: Vec<Reg>,
+    values: Vec<Value>,
+}
+
+impl Outgoing {
+    fn pass(&mut self, b: &mut Builder, flags: ParameterFlags, dwords: &[Value]) {
+        for &dword in dwords {
+            match self.assigner.dword(flags) {
+                Location::Register(reg) => self.put(reg, dword),
+                Location::Stack(offset) => {
+                    b.store(Place::stack(self.stack_pointer).at(offset.into()), &[dword], 4)
+                }
+            }
+        }
+    }
+
+    fn put(&mut self, reg: Reg, value: Value) {
+        self.registers.push(reg);
+        self.values.push(value);
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn call(
+        &mut self,
+        this: ir::Value,
+        callee: ir::Value,
+        call: &ir::Call,
+    ) -> Result<Parts> {
+        let (types, result) = (self.types, self.source.ty(this));
+        let name = self
+            .source
+            .global_name(callee)
+            .filter(|name| self.module.symbol(name).is_some_and(|it| it.is_function()));
+        if call.convention.is_kernel()
+            || name.and_then(|name| self.module.symbol(name)).is_some_and(|it| it.is_kernel())
+        {
+            return Err(Diagnostic::error("a kernel cannot be called"));
+        }
+        let frame_before = self.b.function.stack.bytes;
+        let stack_pointer = self.stack_pointer_for_call();
+        let mut outgoing = Outgoing {
+            assigner: Assigner::default(),
+            stack_pointer,
+            registers: Vec::new(),
+            values: Vec::new(),
+        };
+        let result_buffer = match passing::returns_in_memory(types, result) {
+            true => Some(self.stack_object(types.alloc_size(result), types.align(result).max(4))?),
+            false => None,
+        };
+        outgoing.pass(&mut self.b, ParameterFlags::empty(), result_buffer.as_slice());
+        self.pass_arguments(&mut outgoing, call)?;
+        self.pass_inputs(&mut outgoing, callee);
+
+        let count =
+            if result_buffer.is_some() { 0 } else { passing::register_count(types, result) };
+        let uses_stack =
+            outgoing.assigner.stack_bytes > 0 || self.b.function.stack.bytes != frame_before;
+        let site = self.b.function.calls.len() as u32;
+        self.b.function.calls.push(CallSite {
+            callee: name.cloned(),
+            arguments: outgoing.registers,
+            results: (0..count as u16).map(|index| Reg::vgpr(index, 1)).collect(),
+            may_be_tail: matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail))
+                && !uses_stack
+                && !self.source.is_kernel(),
+        });
+        let address = self.numbers(callee)?;
+        let address = self.b.resize(&address, self.scalar_bits(callee), 64, false);
+        let invoke = |b: &mut Builder, address: &[Value]| {
+            let operands = [&[b.pack(address)], &outgoing.values[..]].concat();
+            b.emit_results(Op::Call(site), &vec![Ty::B32; count], &operands)
+        };
+        let dwords = if name.is_some() {
+            invoke(&mut self.b, &address)
+        } else {
+            self.b.for_each_target(&address, count, invoke)
+        };
+
+        Ok(match result_buffer {
+            Some(buffer) => {
+                let image = self.b.load(Place::stack(buffer), types.store_size(result) as u32);
+                self.b.read_image(types, result, &image, 0)
+            }
+            None => self.b.read_registers(types, result, &dwords),
+        })
+    }
+
+    fn pass_arguments(&mut self, outgoing: &mut Outgoing, call: &ir::Call) -> Result<()> {
+        let fixed = call.fixed_parameters.map_or(call.arguments.len(), |count| count as usize);
+        let (named, variadic) = call.arguments.split_at(fixed);
+        for argument in named {
+            let ir::Argument { value, attributes } = argument;
+            if let Some((bytes, align)) = passing::by_value(self.types, attributes) {
+                let offset = outgoing.assigner.memory(bytes, align);
+                self.copy_argument(
+                    argument,
+                    Place::stack(outgoing.stack_pointer).at(offset.into()),
+                )?;
+            } else {
+                let parts = self.parts(*value)?;
+                let dwords = self.b.write_registers(
+                    self.types,
+                    self.source.ty(*value),
+                    attributes.flags,
+                    &parts,
+                );
+                outgoing.pass(&mut self.b, attributes.flags, &dwords);
+            }
+        }
+        if call.fixed_parameters.is_some() {
+            let buffer = self.variadic_buffer(variadic)?;
+            let buffer = self.b.flat_pointer(buffer, Space::Private);
+            let dwords = self.b.dwords(buffer);
+            outgoing.pass(&mut self.b, ParameterFlags::empty(), &dwords);
+        }
+        Ok(())
+    }
+
+    /// The type of what an argument stands for in memory.
+    fn copied_type(&self, argument: &ir::Argument) -> Option<ir::Type> {
+        argument.attributes.pointee.filter(|_| {
+            argument.attributes.flags.intersects(ParameterFlags::BYVAL | ParameterFlags::BYREF)
+        })
+    }
+
+    fn copy_argument(&mut self, argument: &ir::Argument, to: Place) -> Result<()> {
+        if let Some(ty) = self.copied_type(argument) {
+            let from = self.place(argument.value, argument.attributes.align.unwrap_or(1))?;
+            self.b.copy_memory(to, from, self.types.alloc_size(ty));
+        } else {
+            let (ty, parts) = (self.source.ty(argument.value), self.parts(argument.value)?);
+            let image = self.b.image(self.types, ty, &parts);
+            self.b.store(to, &image, self.types.store_size(ty) as u32);
+        }
+        Ok(())
+    }
+
+    /// The unnamed arguments go into a buffer in the caller's frame, each on a dword boundary.
+    fn variadic_buffer(&mut self, arguments: &[ir::Argument]) -> Result<Value> {
+        let sizes: Vec<u64> = arguments
+            .iter()
+            .map(|it| {
+                self.types
+                    .alloc_size(self.copied_type(it).unwrap_or(self.source.ty(it.value)))
+                    .next_multiple_of(4)
+            })
+            .collect();
+        let buffer = self.stack_object(
+            sizes.iter().fold(0u64, |sum, &size| sum.saturating_add(size)).max(4),
+            4,
+        )?;
+        let mut place = Place::stack(buffer);
+        for (argument, size) in arguments.iter().zip(sizes) {
+            self.copy_argument(argument, place)?;
+            place = place.at(size);
+        }
+        Ok(buffer)
+    }
+
+    fn pass_inputs(&mut self, outgoing: &mut Outgoing, callee: ir::Value) {
+        let unused =
+            callee_unused_inputs(self.source, callee, self.module) | self.info.unused_inputs;
+        for &(_, reg, value) in
+            self.inputs.implicit.iter().filter(|input| !unused.contains(input.0))
+        {
+            outgoing.put(reg, value);
+        }
+        let kernel_id = self.inputs.kernel_id.unwrap_or_else(|| self.linked(FixupKind::KernelId));
+        outgoing.put(convention::KERNEL_ID, kernel_id);
+    }
+}
+
+impl Builder {
+    /// Calls through a pointer that may differ by lane: once for each distinct one, with the lanes
+    /// that hold it.
+    fn for_each_target(
+        &mut self,
+        address: &[Value],
+        results: usize,
+        invoke: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) -> Values {
+        let undefined = vec![self.undef(Ty::B32); results];
+        let mut returned = Values::new();
+        self.repeat(&[], |this, _| {
+            let target: Parts = address
+                .iter()
+                .map(|&half| this.emit(Op::ReadFirstLane, Ty::B32, &[half]))
+                .collect();
+            let is_served = this.compare_limbs(IntPredicate::Eq, address, &target);
+            returned = this.when(is_served, &undefined, |this| invoke(this, &target));
+            (this.not(is_served), Values::new())
+        });
+        returned
+    }
+}

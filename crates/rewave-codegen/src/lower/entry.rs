@@ -1,0 +1,241 @@
+//! What a function receives on entry, and how it leaves.
+
+use rewave_ir::{self as ir, ParameterFlags, UnusedInputs};
+use rewave_isa::{Reg, kernel::KernelInputs};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{
+    Lowerer, Parts,
+    memory::Place,
+    passing::{self, Assigner, Location},
+};
+use crate::{
+    KernelInfo, convention,
+    diagnostic::{Result, unsupported},
+    lir::{Function, Known, Op, Space, Terminator, Ty, Value, Values},
+};
+
+/// The most bytes of arguments that a kernel may have.
+const MAX_KERNARG_BYTES: u32 = 1 << 20;
+
+/// Values that are made once, in the entry block.
+#[derive(Default)]
+pub(super) struct Inputs {
+    /// Each input that is there, with the register in which a callee takes it.
+    pub(super) implicit: Vec<(UnusedInputs, Reg, Value)>,
+    pub(super) kernarg: Option<Value>,
+    /// In a callable function, which kernel is running.
+    pub(super) kernel_id: Option<Value>,
+    pub(super) lds_offsets: FxHashMap<SmolStr, u32>,
+    /// A kernel's frame starts at zero and has none.
+    pub(super) frame_base: Option<Value>,
+    pub(super) lane_stack_top: Option<Value>,
+    /// Where a result that is too large for registers goes.
+    result_pointer: Option<Value>,
+    pub(super) variadic_arguments: Option<Value>,
+}
+
+pub(super) const WORKITEM_IDS: UnusedInputs = UnusedInputs::WORKITEM_ID_X
+    .union(UnusedInputs::WORKITEM_ID_Y)
+    .union(UnusedInputs::WORKITEM_ID_Z);
+
+/// The inputs that callers pass on, each with its bit among a kernel's inputs, in the order in
+/// which a kernel gets them. The implicit arguments are found from the kernel's own.
+const IMPLICIT: [(UnusedInputs, Reg, KernelInputs); 7] = [
+    (UnusedInputs::DISPATCH_PTR, convention::DISPATCH_PTR, KernelInputs::DISPATCH_PTR),
+    (UnusedInputs::QUEUE_PTR, convention::QUEUE_PTR, KernelInputs::QUEUE_PTR),
+    (UnusedInputs::IMPLICITARG_PTR, convention::IMPLICITARG_PTR, KernelInputs::KERNARG_PTR),
+    (UnusedInputs::DISPATCH_ID, convention::DISPATCH_ID, KernelInputs::DISPATCH_ID),
+    (UnusedInputs::WORKGROUP_ID_X, convention::WORKGROUP_IDS[0], KernelInputs::WORKGROUP_ID_X),
+    (UnusedInputs::WORKGROUP_ID_Y, convention::WORKGROUP_IDS[1], KernelInputs::WORKGROUP_ID_Y),
+    (UnusedInputs::WORKGROUP_ID_Z, convention::WORKGROUP_IDS[2], KernelInputs::WORKGROUP_ID_Z),
+];
+
+impl Lowerer<'_> {
+    pub(super) fn enter(&mut self) -> Result<()> {
+        let result = self.source.signature.result;
+        let in_registers =
+            !self.source.is_kernel() && !passing::returns_in_memory(self.types, result);
+        let count = if in_registers { passing::register_count(self.types, result) } else { 0 };
+        let results = (0..count).map(|_| self.b.param(Function::EXIT, Ty::B32)).collect();
+        self.b.function.blocks[Function::EXIT].terminator = Terminator::Return(results);
+        match &self.info.kernel {
+            Some(kernel) => self.enter_kernel(kernel),
+            None => self.enter_function(),
+        }
+    }
+
+    fn implicit_input(&mut self, flag: UnusedInputs, reg: Reg) -> Value {
+        let value = self.b.input(reg);
+        if reg.dwords == 2 && flag != UnusedInputs::DISPATCH_ID {
+            self.b.function.nodes[value].known = Known::new(!3, 1, Ty::B64);
+        }
+        value
+    }
+
+    fn enter_kernel(&mut self, kernel: &KernelInfo) -> Result<()> {
+        let setup = &kernel.setup;
+        if setup.kernarg_bytes > MAX_KERNARG_BYTES {
+            return unsupported(format_args!(
+                "a kernel with more than {MAX_KERNARG_BYTES} bytes of arguments"
+            ));
+        }
+        let mut next = 0;
+        for (flag, callee_reg, _) in
+            IMPLICIT.into_iter().filter(|input| setup.inputs.contains(input.2))
+        {
+            if flag == UnusedInputs::WORKGROUP_ID_X {
+                next = setup.user_sgprs() as u16;
+            }
+            let mut value = self.implicit_input(flag, Reg::sgpr(next, callee_reg.dwords));
+            next += u16::from(callee_reg.dwords);
+            if flag == UnusedInputs::IMPLICITARG_PTR {
+                self.inputs.kernarg = Some(value);
+                value = self.b.add(value, kernel.implicit_offset());
+            }
+            self.inputs.implicit.push((flag, callee_reg, value));
+        }
+        let ids = self.b.input(Reg::vgpr(0, 1));
+        if !setup.inputs.contains(KernelInputs::WORKITEM_ID_Y) {
+            self.b.bound(ids, self.largest_workitem_id(0).into());
+        }
+        self.inputs.implicit.push((WORKITEM_IDS, convention::WORKITEM_IDS, ids));
+        self.inputs.lds_offsets = self.info.lds.variables.iter().cloned().collect();
+        self.set_up_stack(0)?;
+
+        let Some(segment) = self.inputs.kernarg else { return Ok(()) };
+        for (parameter, argument) in self.source.signature.parameters.iter().zip(&kernel.arguments)
+        {
+            let parts = if parameter.attributes.flags.contains(ParameterFlags::BYREF) {
+                let pointer = self.b.add(segment, argument.offset);
+                if self.types.bits(parameter.ty) != 64 {
+                    return unsupported("a `byref` kernel argument with a 32-bit pointer");
+                }
+                self.b.limbs(pointer)
+            } else if parameter.attributes.flags.contains(ParameterFlags::BYVAL) {
+                return unsupported("a `byval` kernel argument");
+            } else {
+                let end = argument.offset + self.types.store_size(parameter.ty) as u32;
+                let dword = |index| match index < setup.preload_dwords.into() {
+                    true => self.b.input(Reg::sgpr((setup.inputs.user_sgprs() + index) as u16, 1)),
+                    false => self.b.load(Place::constant(segment).at(4 * u64::from(index)), 4)[0],
+                };
+                let image: Parts = (argument.offset / 4..end.div_ceil(4)).map(dword).collect();
+                let parts =
+                    self.b.read_image(self.types, parameter.ty, &image, 8 * (argument.offset % 4));
+                match parts[..] {
+                    [low, high] if self.scalar_bits(parameter.value) == 64 => {
+                        Parts::from_slice(&self.b.pair(low, high))
+                    }
+                    _ => parts,
+                }
+            };
+            self.define(parameter.value, &parts);
+        }
+        Ok(())
+    }
+
+    pub(super) fn largest_workitem_id(&self, dimension: usize) -> u32 {
+        let required = self.source.reqd_work_group_size().map(|sizes| sizes[dimension]);
+        // A callee's attribute is only a hint for its budget; a larger kernel may still call it.
+        let flat = if self.source.is_kernel() {
+            self.info.workgroup_size.1
+        } else {
+            self.target.limits().max_workgroup_size
+        };
+        required.unwrap_or(flat).saturating_sub(1)
+    }
+
+    fn enter_function(&mut self) -> Result<()> {
+        let inputs = IMPLICIT
+            .map(|(flag, reg, _)| (flag, reg))
+            .into_iter()
+            .chain([(WORKITEM_IDS, convention::WORKITEM_IDS)]);
+        for (flag, reg) in inputs.filter(|input| !self.info.unused_inputs.contains(input.0)) {
+            let value = self.implicit_input(flag, reg);
+            self.inputs.implicit.push((flag, reg, value));
+        }
+        self.inputs.kernel_id = Some(self.b.input(convention::KERNEL_ID));
+
+        let realign = Some(self.info.frame.align).filter(|&align| align > convention::STACK_ALIGN);
+        let frame_base = self.b.emit(Op::FrameBase, Ty::B32, &[]);
+        let base = if realign.is_some() {
+            self.b.emit(Op::ArgumentBase, Ty::B32, &[])
+        } else {
+            frame_base
+        };
+        self.inputs.frame_base = Some(frame_base);
+
+        let mut assigner = Assigner::default();
+        let signature = &self.source.signature;
+        if passing::returns_in_memory(self.types, signature.result) {
+            self.inputs.result_pointer =
+                Some(self.receive(&mut assigner, base, ParameterFlags::empty(), 1)[0]);
+        }
+        for parameter in &signature.parameters {
+            let parts = if let Some((bytes, align)) =
+                passing::by_value(self.types, &parameter.attributes)
+            {
+                let offset = assigner.memory(bytes, align);
+                let pointer = self.b.add(base, offset);
+                let pointer = if parameter.ty == ir::Type::PTR {
+                    self.b.flat_pointer(pointer, Space::Private)
+                } else {
+                    pointer
+                };
+                self.b.limbs(pointer)
+            } else {
+                let count = passing::register_count(self.types, parameter.ty);
+                let dwords = self.receive(&mut assigner, base, parameter.attributes.flags, count);
+                self.b.read_registers(self.types, parameter.ty, &dwords)
+            };
+            self.define(parameter.value, &parts);
+        }
+        if signature.variadic {
+            let pointer = self.receive(&mut assigner, base, ParameterFlags::empty(), 2);
+            self.inputs.variadic_arguments = Some(self.b.pack(&pointer));
+        }
+        self.grow_frame(assigner.stack_bytes.into())?;
+        let stack = &mut self.b.function.stack;
+        (stack.incoming_bytes, stack.realign) = (assigner.stack_bytes, realign);
+        if realign.is_some() {
+            stack.bytes = 0;
+        }
+        self.set_up_stack(self.b.function.stack.bytes.into())
+    }
+
+    fn receive(
+        &mut self,
+        assigner: &mut Assigner,
+        base: Value,
+        flags: ParameterFlags,
+        count: usize,
+    ) -> Parts {
+        let dword = |_| match assigner.dword(flags) {
+            Location::Register(reg) => self.b.input(reg),
+            Location::Stack(offset) => self.b.load(Place::stack(base).at(offset.into()), 4)[0],
+        };
+        (0..count).map(dword).collect()
+    }
+
+    /// Goes to the one block that returns. Without a value, the results are undefined.
+    pub(super) fn leave(&mut self, value: Option<ir::Value>) -> Result<()> {
+        let signature = &self.source.signature;
+        let count = self.b.function.blocks[Function::EXIT].params.len();
+        let mut results = Values::from_elem(self.b.undef(Ty::B32), count);
+        if let Some(value) = value.filter(|_| !self.source.is_kernel()) {
+            let (ty, parts) = (signature.result, self.parts(value)?);
+            if let Some(pointer) = self.inputs.result_pointer {
+                let image = self.b.image(self.types, ty, &parts);
+                self.b.store(Place::stack(pointer), &image, self.types.store_size(ty) as u32);
+            } else {
+                let flags = signature.result_attributes.flags;
+                results =
+                    self.b.write_registers(self.types, ty, flags, &parts).into_iter().collect();
+            }
+        }
+        self.b.jump(Function::EXIT, &results);
+        Ok(())
+    }
+}

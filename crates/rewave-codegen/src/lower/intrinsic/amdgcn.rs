@@ -1,0 +1,212 @@
+//! The `llvm.amdgcn` intrinsics that query the dispatch, control the wave or stand for one
+//! arithmetic instruction.
+
+use rewave_ir::{Type, UnusedInputs};
+use rewave_isa::{Opcode, code::FixupKind};
+
+use super::{Lowered, Site};
+use crate::{
+    diagnostic::{Result, unsupported},
+    info::input_read_by,
+    lir::{Format, Op, Space, Ty, Value},
+    lower::{Lowerer, Parts, arithmetic::by_format, entry::WORKITEM_IDS, instruction::one},
+};
+
+/// The instruction for an intrinsic that is overloaded on the format of its first operand.
+#[rustfmt::skip]
+fn float_instruction(name: &str, format: Format) -> Option<Opcode> {
+    use {Format::*, Opcode::*};
+    Some(match (name, format) {
+        ("rcp", _) => by_format!(format, v_rcp_f16 v_rcp_f32 v_rcp_f64),
+        ("rsq", _) => by_format!(format, v_rsq_f16 v_rsq_f32 v_rsq_f64),
+        ("sqrt", _) => by_format!(format, v_sqrt_f16 v_sqrt_f32 v_sqrt_f64),
+        ("fract", _) => by_format!(format, v_fract_f16 v_fract_f32 v_fract_f64),
+        ("frexp.mant", _) => by_format!(format, v_frexp_mant_f16 v_frexp_mant_f32 v_frexp_mant_f64),
+        ("frexp.exp", _) => by_format!(format, v_frexp_exp_i16_f16 v_frexp_exp_i32_f32 v_frexp_exp_i32_f64),
+        ("class", _) => by_format!(format, v_cmp_class_f16 v_cmp_class_f32 v_cmp_class_f64),
+        ("div.fixup", _) => by_format!(format, v_div_fixup_f16 v_div_fixup_f32 v_div_fixup_f64),
+        ("ldexp", F32) => v_ldexp_f32, ("ldexp", F64) => v_ldexp_f64,
+        ("div.fmas", F32) => v_div_fmas_f32, ("div.fmas", F64) => v_div_fmas_f64,
+        ("exp2", F16) => v_exp_f16, ("exp2", F32) => v_exp_f32,
+        ("log", F16) => v_log_f16, ("log", F32) => v_log_f32,
+        ("sin", F16) => v_sin_f16, ("sin", F32) => v_sin_f32,
+        ("cos", F16) => v_cos_f16, ("cos", F32) => v_cos_f32,
+        ("fmed3", F16) => v_med3_f16, ("fmed3", F32) => v_med3_f32,
+        ("trig.preop", F64) => v_trig_preop_f64,
+        _ => return None,
+    })
+}
+
+/// The instruction for an intrinsic whose operands are the instruction's, and how many there are.
+#[rustfmt::skip]
+fn plain_instruction(name: &str) -> Option<(Opcode, usize)> {
+    use Opcode::*;
+    Some(match name {
+        "fmul.legacy" => (v_mul_legacy_f32, 2),
+        "cubeid" => (v_cubeid_f32, 3), "cubema" => (v_cubema_f32, 3),
+        "cubesc" => (v_cubesc_f32, 3), "cubetc" => (v_cubetc_f32, 3),
+        "cvt.pkrtz" => (v_cvt_pkrtz_f16_f32, 2),
+        "cvt.pknorm.i16" => (v_cvt_pknorm_i16_f32, 2), "cvt.pknorm.u16" => (v_cvt_pknorm_u16_f32, 2),
+        "cvt.pk.i16" => (v_cvt_pk_i16_i32, 2), "cvt.pk.u16" => (v_cvt_pk_u16_u32, 2),
+        "cvt.pk.u8.f32" => (v_cvt_pk_u8_f32, 3), "cvt.pk.u8" => (v_cvt_pk_u8_f32, 3),
+        "mul.i24" => (v_mul_i32_i24, 2), "mul.u24" => (v_mul_u32_u24, 2),
+        "mulhi.i24" => (v_mul_hi_i32_i24, 2), "mulhi.u24" => (v_mul_hi_u32_u24, 2),
+        "ubfe" => (v_bfe_u32, 3), "sbfe" => (v_bfe_i32, 3),
+        "alignbit" => (v_alignbit_b32, 3), "alignbyte" => (v_alignbyte_b32, 3), "perm" => (v_perm_b32, 3),
+        "sffbh" => (v_ffbh_i32, 1), "lerp" => (v_lerp_u8, 3),
+        "sad.u8" => (v_sad_u8, 3), "sad.hi.u8" => (v_sad_hi_u8, 3), "sad.u16" => (v_sad_u16, 3),
+        "msad.u8" => (v_msad_u8, 3),
+        _ => return None,
+    })
+}
+
+/// The instruction for an intrinsic with an effect, and whether it takes a 16-bit constant.
+fn wave_instruction(name: &str) -> Option<(Opcode, bool)> {
+    Some(match name {
+        "s.barrier" => (Opcode::s_barrier, false),
+        "s.dcache.inv" => (Opcode::s_dcache_inv, false),
+        "s.dcache.inv.vol" => (Opcode::s_dcache_inv_vol, false),
+        "s.dcache.wb" => (Opcode::s_dcache_wb, false),
+        "s.dcache.wb.vol" => (Opcode::s_dcache_wb_vol, false),
+        "endpgm" => (Opcode::s_endpgm, false),
+        "s.waitcnt" => (Opcode::s_waitcnt, true),
+        "s.nop" => (Opcode::s_nop, true),
+        "s.sleep" => (Opcode::s_sleep, true),
+        "s.setprio" => (Opcode::s_setprio, true),
+        "s.sethalt" => (Opcode::s_sethalt, true),
+        "s.incperflevel" => (Opcode::s_incperflevel, true),
+        "s.decperflevel" => (Opcode::s_decperflevel, true),
+        _ => return None,
+    })
+}
+
+impl Lowerer<'_> {
+    pub(super) fn target_intrinsic(&mut self, site: &Site) -> Lowered {
+        let input = input_read_by(site.name);
+        if !input.is_empty() {
+            let value = self.dispatch_input(input);
+            let parts = self.b.limbs(value);
+            return Ok(Some(self.within(site.call.result.range.as_deref(), site.ty, parts)));
+        }
+        let name = &site.name["amdgcn.".len()..];
+        let result = match name {
+            "kernarg.segment.ptr" => {
+                self.inputs.kernarg.unwrap_or_else(|| self.b.constant(0, Ty::B64))
+            }
+            "wavefrontsize" => self.b.dword(self.target.wave_size()),
+            "groupstaticsize" if self.source.is_kernel() => self.linked(FixupKind::StaticLdsSize),
+            "is.shared" | "is.private" => {
+                let pointer = self.scalar(site.exactly::<1>()?[0])?;
+                self.b.points_into(
+                    pointer,
+                    if name == "is.shared" { Space::Lds } else { Space::Private },
+                )
+            }
+            "s.memtime" => return Ok(Some(self.read_clock(Opcode::s_memtime))),
+            "s.memrealtime" => return Ok(Some(self.read_clock(Opcode::s_memrealtime))),
+            "s.getpc" => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
+            "s.getreg" => {
+                let field = self.field(site, 1)?;
+                self.b.emit(Op::Salu(Opcode::s_getreg_b32), Ty::B32, &[field])
+            }
+            "s.setreg" | "s.sendmsg" | "s.sendmsghalt" => {
+                let operands = [self.field(site, 2)?, self.parts(site.args[1])?[0]];
+                let op = match name {
+                    "s.setreg" if self.b.as_constant(operands[1]).is_some() => {
+                        Op::Salu(Opcode::s_setreg_imm32_b32)
+                    }
+                    "s.setreg" => Op::Salu(Opcode::s_setreg_b32),
+                    "s.sendmsg" => Op::SendMessage(Opcode::s_sendmsg),
+                    _ => Op::SendMessage(Opcode::s_sendmsghalt),
+                };
+                self.b.effect(op, &operands);
+                return Ok(Some(Parts::new()));
+            }
+            // Memory accesses keep their order, so these ask for nothing more.
+            "wave.barrier"
+            | "sched.barrier"
+            | "sched.group.barrier"
+            | "iglp.opt"
+            | "unreachable" => return Ok(Some(Parts::new())),
+            _ if let Some((opcode, has_field)) = wave_instruction(name) => {
+                let field = if has_field { Some(self.field(site, 1)?) } else { None };
+                self.b.effect(Op::Salu(opcode), field.as_slice());
+                return Ok(Some(Parts::new()));
+            }
+            _ => return self.arithmetic_instruction(site, name),
+        };
+        Ok(Some(self.b.limbs(result)))
+    }
+
+    /// The first of `count` arguments, as an instruction's 16-bit field.
+    fn field(&mut self, site: &Site, count: usize) -> Result<Value> {
+        if site.args.len() != count {
+            return unsupported(format_args!(
+                "`llvm.{}` with {} arguments",
+                site.name,
+                site.args.len()
+            ));
+        }
+        let number = self.immediate(site, site.args[0])?;
+        Ok(self.b.dword(number & 0xffff))
+    }
+
+    fn dispatch_input(&mut self, input: UnusedInputs) -> Value {
+        let found = self.inputs.implicit.iter().find(|(flags, ..)| flags.contains(input));
+        let &(.., value) = found.expect("function info enables every input that is read");
+        let Some(dimension) = WORKITEM_IDS.iter().position(|id| id == input) else { return value };
+        let mask = (self.largest_workitem_id(dimension) + 1).next_power_of_two().min(1024) - 1;
+        let shifted = self.b.lshr(value, 10 * dimension as u32);
+        self.b.and(shifted, mask)
+    }
+
+    fn arithmetic_instruction(&mut self, site: &Site, name: &str) -> Lowered {
+        let format = site.args.first().map(|&first| self.source.ty(first));
+        let format = format.filter(|ty| [Type::HALF, Type::FLOAT, Type::DOUBLE].contains(ty));
+        let format = format.map(|_| self.float_type(site.args[0]).format());
+        let mut operands = Vec::new();
+        for &argument in site.args {
+            let (ty, parts) = (self.source.ty(argument), self.parts(argument)?);
+            let image = if ty == Type::I1 { parts } else { self.b.image(self.types, ty, &parts) };
+            operands.push(if image.len() <= 2 { self.b.pack(&image) } else { return Ok(None) });
+        }
+        let opcode = match (name, format, &operands[..]) {
+            (
+                "div.scale",
+                Some(format @ (Format::F32 | Format::F64)),
+                &[numerator, denominator, _],
+            ) => {
+                let scaled =
+                    if self.immediate(site, site.args[2])? != 0 { numerator } else { denominator };
+                let opcode = if format == Format::F64 {
+                    Opcode::v_div_scale_f64
+                } else {
+                    Opcode::v_div_scale_f32
+                };
+                let results = self.b.emit_results(
+                    Op::Valu(opcode),
+                    &[format.ty(), Ty::Bool],
+                    &[scaled, denominator, numerator],
+                );
+                return Ok(Some(
+                    self.b.limbs(results[0]).into_iter().chain([results[1]]).collect(),
+                ));
+            }
+            (_, Some(format), _) if let Some(opcode) = float_instruction(name, format) => opcode,
+            _ if let Some((opcode, count)) = plain_instruction(name) => {
+                if count != operands.len() || self.types.bits(site.ty) != 32 {
+                    return site.unsupported_type(self.types, site.ty);
+                }
+                opcode
+            }
+            _ => return Ok(None),
+        };
+        if site.ty == Type::I1 {
+            return Ok(Some(one(self.b.valu(opcode, Ty::Bool, &operands))));
+        }
+        let result =
+            self.b.valu(opcode, Ty::Dwords(self.types.bits(site.ty).div_ceil(32) as u8), &operands);
+        let image = self.b.dwords(result);
+        Ok(Some(self.b.read_image(self.types, site.ty, &image, 0)))
+    }
+}

@@ -1,0 +1,178 @@
+//! LLVM's generic intrinsics on floats.
+
+use rewave_ir::{FloatPredicate, Type};
+use rewave_isa::Opcode;
+
+use super::{Lowered, Site};
+use crate::{
+    lir::{Builder, Format, Value},
+    lower::{
+        Lowerer,
+        arithmetic::{Base, Extremum, by_format},
+        instruction::one,
+    },
+};
+
+type Binary = fn(&mut Builder, Format, Value, Value) -> Value;
+
+/// `minnum` and its relatives.
+pub(super) fn extremum(name: &str) -> Option<Binary> {
+    Some(match name {
+        "minnum" | "minimumnum" => |b, format, x, y| b.extremum_number(Extremum::Min, format, x, y),
+        "maxnum" | "maximumnum" => |b, format, x, y| b.extremum_number(Extremum::Max, format, x, y),
+        "minimum" => |b, format, x, y| b.extremum(Extremum::Min, format, x, y),
+        "maximum" => |b, format, x, y| b.extremum(Extremum::Max, format, x, y),
+        _ => return None,
+    })
+}
+
+fn unary(name: &str) -> Option<fn(&mut Builder, Format, Value) -> Value> {
+    Some(match name {
+        "floor" => Builder::floor,
+        "ceil" => |b, format, x| {
+            b.valu(by_format!(format, v_ceil_f16 v_ceil_f32 v_ceil_f64), format.ty(), &[x])
+        },
+        "trunc" => Builder::ftrunc,
+        "rint" | "nearbyint" | "roundeven" => Builder::round_to_even,
+        "round" => Builder::round,
+        "canonicalize" => Builder::canonicalize,
+        _ => return None,
+    })
+}
+
+impl Lowerer<'_> {
+    pub(super) fn float_intrinsic(&mut self, site: &Site) -> Lowered {
+        let Site { name, ty, args, call } = *site;
+        let Some(&x) =
+            args.first().filter(|&&x| self.types.is_float(self.types.scalar(self.source.ty(x))))
+        else {
+            return Ok(None);
+        };
+        let (float, precision) = (self.float_type(x), self.precision(call.flags, call.accuracy));
+        let (format, result_bits) = (float.format(), self.types.bits(self.types.scalar(ty)) as u32);
+        let parts = match name {
+            "fmuladd" | "fma" => self
+                .map_floats(&site.exactly::<3>()?, |b, format, x| b.fma(format, x[0], x[1], x[2])),
+            "fabs" => self.map_float_bits(&[x], |b, format, x| b.fabs(format, x[0])),
+            "copysign" => self.map_float_bits(&site.exactly::<2>()?, |b, format, x| {
+                b.copy_sign(format, x[0], x[1])
+            }),
+            "sqrt" => self.map_floats(&[x], |b, format, x| b.sqrt(format, x[0], precision)),
+            _ if let Some(f) = extremum(name) => {
+                self.map_floats(&site.exactly::<2>()?, |b, format, x| f(b, format, x[0], x[1]))
+            }
+            _ if let Some(f) = unary(name) => {
+                self.map_floats(&[x], |b, format, x| f(b, format, x[0]))
+            }
+            "ldexp" | "powi" => {
+                let [_, n] = site.exactly()?;
+                let bits = self.scalar_bits(n);
+                self.map_numbers(ty, &[x, n], |b, x| {
+                    let (x, n) = (b.float_operand(float, x[0]), b.saturate_to_dword(x[1], bits));
+                    let result = if name == "powi" {
+                        b.integer_power(format, x, n, precision)
+                    } else {
+                        b.ldexp(format, x, n)
+                    };
+                    b.float_result(float, result)
+                })
+            }
+            "frexp" => {
+                let width = self
+                    .types
+                    .member(ty, 1)
+                    .map_or(32, |(second, _)| self.types.bits(self.types.scalar(second)));
+                self.map_to_pairs(&[x], |b, x| {
+                    let x = b.float_operand(float, x[0]);
+                    let (mantissa, exponent) = (b.mantissa(format, x), b.exponent(format, x));
+                    (b.float_result(float, mantissa), b.resize(&[exponent], 32, width as u32, true))
+                })
+            }
+            "modf" => self.map_to_pairs(&[x], |b, x| {
+                let x = b.float_operand(float, x[0]);
+                let whole = b.ftrunc(format, x);
+                let (rest, zero) = (b.fsub(format, x, whole), b.float(format, 0.0));
+                let is_whole = b.fcmp(FloatPredicate::Oeq, format, x, whole);
+                let rest = b.select(is_whole, zero, rest);
+                let rest = b.copy_sign(format, rest, x);
+                (b.float_result(float, rest), b.float_result(float, whole))
+            }),
+            "is.fpclass" => {
+                let mask = self.immediate(site, site.exactly::<2>()?[1])?;
+                self.map(&[x], |b, x| {
+                    let (x, mask) = (b.float_operand(float, x[0]), b.dword(mask));
+                    one(b.is_class(format, x, mask))
+                })
+            }
+            "lround" | "llround" | "lrint" | "llrint" => self.map_numbers(ty, &[x], |b, x| {
+                let x = b.float_operand(float, x[0]);
+                let whole = if name.ends_with("round") {
+                    b.round(format, x)
+                } else {
+                    b.round_to_even(format, x)
+                };
+                let whole = b.float_result(float, whole);
+                b.float_to_integer(float, &whole, result_bits, true)
+            }),
+            "fptosi.sat" | "fptoui.sat" => self.map_numbers(ty, &[x], |b, x| {
+                b.saturate_to_integer(float, x[0], result_bits, name == "fptosi.sat")
+            }),
+            _ => return self.transcendental(site, format),
+        };
+        parts.map(Some)
+    }
+
+    fn transcendental(&mut self, site: &Site, format: Format) -> Lowered {
+        let Site { name, args, call, .. } = *site;
+        let precision = self.precision(call.flags, call.accuracy);
+        let base = match name {
+            "exp" | "log" | "sin" | "cos" | "sincos" | "pow" => Base::E,
+            "exp2" | "log2" => Base::Two,
+            "exp10" | "log10" => Base::Ten,
+            _ => return Ok(None),
+        };
+        // The hardware has nothing for doubles to build on; device libraries have their own.
+        if format == Format::F64 {
+            return site.unsupported_type(self.types, Type::DOUBLE);
+        }
+        let float = self.float_type(args[0]);
+        let parts =
+            match name {
+                "sin" => self
+                    .map_floats(args, |b, format, x| b.sinusoid(Opcode::v_sin_f32, format, x[0])),
+                "cos" => self
+                    .map_floats(args, |b, format, x| b.sinusoid(Opcode::v_cos_f32, format, x[0])),
+                "sincos" => self.map_to_pairs(args, |b, x| {
+                    let x = b.float_operand(float, x[0]);
+                    let [sine, cosine] = [Opcode::v_sin_f32, Opcode::v_cos_f32]
+                        .map(|opcode| b.sinusoid(opcode, format, x));
+                    (b.float_result(float, sine), b.float_result(float, cosine))
+                }),
+                "pow" => self.map_floats(&site.exactly::<2>()?, |b, format, x| match format {
+                    Format::F16 => b.in_f32(x, |b, x| b.power(x[0], x[1], precision)),
+                    _ => b.power(x[0], x[1], precision),
+                }),
+                _ if name.starts_with("exp") => {
+                    self.map_floats(args, |b, format, x| b.exp(base, format, x[0], precision))
+                }
+                _ => self.map_floats(args, |b, format, x| b.log(base, format, x[0], precision)),
+            };
+        parts.map(Some)
+    }
+}
+
+impl Builder {
+    /// A signed integer, clamped to what a dword holds.
+    fn saturate_to_dword(&mut self, limbs: &[Value], bits: u32) -> Value {
+        let mut limbs = self.extend(limbs, bits, true);
+        if limbs.len() > 1 {
+            let (most, least) = (
+                self.limbs_where(limbs.len(), |bit| bit < 31),
+                self.limbs_where(limbs.len(), |bit| bit >= 31),
+            );
+            limbs = self.pick(rewave_ir::IntPredicate::Slt, bits, &limbs, &most);
+            limbs = self.pick(rewave_ir::IntPredicate::Sgt, bits, &limbs, &least);
+        }
+        limbs[0]
+    }
+}

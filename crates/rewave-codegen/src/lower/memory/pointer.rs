@@ -1,0 +1,315 @@
+//! Address arithmetic, arranged so that constants end up in an instruction's offset field.
+
+use rewave_ir::{
+    self as ir, BinaryOp, CastOp, Constant, Flags, Instruction, IntPredicate, ParameterFlags, Type,
+    TypeKind, ValueKind, address_space,
+};
+use rewave_isa::Reg;
+
+use super::Place;
+use crate::{
+    diagnostic::{Result, unsupported},
+    lir::{Builder, IntOp, Op, Space, Stability, Ty, Value},
+    lower::{Lowerer, Parts},
+};
+
+/// How far back through a chain of `getelementptr`s one access looks.
+const LOOK_BACK: usize = 8;
+/// LDS and private memory use address 0, so this is their null.
+const SEGMENT_NULL: u32 = u32::MAX;
+
+fn space_of(number: u32) -> Result<Space> {
+    use address_space::*;
+    Ok(match number {
+        FLAT => Space::Flat,
+        GLOBAL | CONSTANT | CONSTANT_32BIT => Space::Global,
+        LDS => Space::Lds,
+        PRIVATE => Space::Private,
+        other => return unsupported(format_args!("a pointer into address space {other}")),
+    })
+}
+
+fn aperture(space: Space) -> Option<Reg> {
+    match space {
+        Space::Lds => Some(Reg::SHARED_BASE),
+        Space::Private => Some(Reg::PRIVATE_BASE),
+        Space::Flat | Space::Global => None,
+    }
+}
+
+/// A `getelementptr` as a constant, and a factor for each index that is not one.
+struct Offsets {
+    constant: i64,
+    scaled: Vec<(ir::Value, u64)>,
+}
+
+impl Builder {
+    /// Moves a constant term from the base into the offset, where the hardware allows it.
+    pub(super) fn peel_offset(&mut self, place: Place) -> Place {
+        let signed = |bits: u64| {
+            if self.ty(place.base) == Ty::B32 { i64::from(bits as i32) } else { bits as i64 }
+        };
+        let (base, term) = match (
+            self.as_constant(place.base),
+            self.function.as_immediate(place.base, IntOp::Add),
+        ) {
+            (Some(address), _) if self.ty(place.base) == Ty::B32 => {
+                let term = signed(address);
+                (self.dword(0), term)
+            }
+            (_, Some((base, term))) => (base, signed(term)),
+            _ => return place,
+        };
+        let allowed = match place.space {
+            Space::Global | Space::Lds => true,
+            Space::Private => self.known(base).fits_unsigned(31),
+            Space::Flat => false,
+        };
+        if allowed {
+            Place { base, offset: place.offset.wrapping_add(term), ..place }
+        } else {
+            place
+        }
+    }
+
+    fn aperture_high(&mut self, aperture: Reg) -> Value {
+        let base = self.emit(Op::Aperture(aperture), Ty::B64, &[]);
+        self.extract(base, 1)
+    }
+
+    /// Whether a flat pointer points into LDS or private memory.
+    pub(crate) fn points_into(&mut self, flat: Value, space: Space) -> Value {
+        let Some(aperture) = aperture(space) else { return self.boolean(true) };
+        let (high, wanted) = (self.extract(flat, 1), self.aperture_high(aperture));
+        self.compare(IntPredicate::Eq, high, wanted)
+    }
+
+    pub(crate) fn flat_pointer(&mut self, pointer: Value, space: Space) -> Value {
+        let Some(aperture) = aperture(space) else { return pointer };
+        let high = self.aperture_high(aperture);
+        let flat = self.pack(&[pointer, high]);
+        if self.known(pointer).ones != SEGMENT_NULL.into() {
+            return flat;
+        }
+        let (is_null, null) =
+            (self.compare(IntPredicate::Eq, pointer, SEGMENT_NULL), self.constant(0, Ty::B64));
+        self.select(is_null, null, flat)
+    }
+
+    /// The segment and offset that a flat pointer was just made from.
+    fn segment_of(&mut self, flat: Value) -> Option<(Space, Value)> {
+        let [low, high] = self.halves(flat);
+        let source = (self.op(high) == Op::Extract(1)).then(|| self.op(self.arg(high, 0)))?;
+        let mut segments = [Space::Lds, Space::Private].into_iter();
+        segments
+            .find(|&space| aperture(space).map(Op::Aperture) == Some(source))
+            .map(|space| (space, low))
+    }
+
+    fn segment_pointer(&mut self, flat: Value) -> Value {
+        if let Some((_, offset)) = self.segment_of(flat) {
+            return offset;
+        }
+        let (is_null, null) = (self.compare(IntPredicate::Eq, flat, 0), self.dword(SEGMENT_NULL));
+        let offset = self.extract(flat, 0);
+        self.select(is_null, null, offset)
+    }
+}
+
+impl Lowerer<'_> {
+    fn address_space(&self, ty: Type) -> u32 {
+        self.types.address_space(self.types.scalar(ty)).unwrap_or(address_space::FLAT)
+    }
+
+    /// The instruction or constant expression that gives a value.
+    fn definition(&self, value: ir::Value) -> Option<&Instruction> {
+        match &self.source[value].kind {
+            ValueKind::Instruction(instruction) => Some(instruction),
+            ValueKind::Constant(Constant::Expression(expression)) => Some(expression),
+            _ => None,
+        }
+    }
+
+    pub(in crate::lower) fn place(&mut self, mut pointer: ir::Value, align: u32) -> Result<Place> {
+        let mut offset = 0i64;
+        for _ in 0..LOOK_BACK {
+            let Some(&Instruction::GetElementPtr { source, base, ref indices, flags }) =
+                self.definition(pointer)
+            else {
+                break;
+            };
+            let offsets = self.offsets(source, indices);
+            if !offsets.scaled.is_empty() || !flags.intersects(Flags::INBOUNDS | Flags::NUW) {
+                break;
+            }
+            (pointer, offset) = (base, offset.wrapping_add(offsets.constant));
+        }
+        let base = self.scalar(pointer)?;
+        Ok(Place { offset, ..self.place_of(self.source.ty(pointer), base, align)? })
+    }
+
+    pub(in crate::lower) fn place_of(
+        &mut self,
+        ty: Type,
+        pointer: Value,
+        align: u32,
+    ) -> Result<Place> {
+        let number = self.address_space(ty);
+        let (space, base) = match space_of(number)? {
+            Space::Flat => self.b.segment_of(pointer).unwrap_or((Space::Flat, pointer)),
+            space => (space, self.widen_constant_pointer(number, pointer)),
+        };
+        let is_constant = matches!(number, address_space::CONSTANT | address_space::CONSTANT_32BIT);
+        let stability = if is_constant { Stability::Invariant } else { Stability::Mutable };
+        Ok(Place { stability, ..Place::new(space, base, align) })
+    }
+
+    fn widen_constant_pointer(&mut self, address_space: u32, pointer: Value) -> Value {
+        if address_space != address_space::CONSTANT_32BIT {
+            return pointer;
+        }
+        let high = self.source.attributes.get("amdgpu-32bit-address-high-bits").and_then(|text| {
+            text.strip_prefix("0x")
+                .map_or_else(|| text.parse(), |hex| u32::from_str_radix(hex, 16))
+                .ok()
+        });
+        let high = self.b.dword(high.unwrap_or(0));
+        self.b.pack(&[pointer, high])
+    }
+
+    /// Whether it points into a kernel argument's buffer that nothing writes.
+    pub(super) fn is_read_only(&self, mut pointer: ir::Value) -> bool {
+        for _ in 0..LOOK_BACK {
+            match self.source[pointer].kind {
+                ValueKind::Instruction(Instruction::GetElementPtr { base, .. }) => pointer = base,
+                ValueKind::Parameter(index) if self.source.is_kernel() => {
+                    let flags = self.source.signature.parameters[index as usize].attributes.flags;
+                    return flags.contains(ParameterFlags::NOALIAS | ParameterFlags::READONLY);
+                }
+                _ => break,
+            }
+        }
+        false
+    }
+
+    fn signed_constant(&self, value: ir::Value) -> Option<i64> {
+        let unused = 64u32.saturating_sub(self.scalar_bits(value));
+        match *self.source.constant(value)? {
+            Constant::Int(bits) => Some((bits << unused) as i64 >> unused),
+            Constant::Splat(element) => self.signed_constant(element),
+            Constant::Aggregate(ref all)
+                if all.iter().all(|&each| self.source.int(each) == self.source.int(all[0])) =>
+            {
+                self.signed_constant(all[0])
+            }
+            Constant::Zero => Some(0),
+            _ => None,
+        }
+    }
+
+    fn offsets(&self, source: Type, indices: &[ir::Value]) -> Offsets {
+        let mut offsets = Offsets { constant: 0, scaled: Vec::new() };
+        let mut ty = source;
+        for (position, &index) in indices.iter().enumerate() {
+            let constant = self.signed_constant(index);
+            match *self.types.kind(ty) {
+                _ if position == 0 => {}
+                TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => ty = element,
+                _ => {
+                    let field = constant.and_then(|field| self.types.member(ty, field as u64));
+                    let (member, offset) = field.expect("the verifier checks struct indices");
+                    (ty, offsets.constant) = (member, offsets.constant.wrapping_add(offset as i64));
+                    continue;
+                }
+            }
+            let stride = self.types.alloc_size(ty);
+            match constant {
+                Some(count) => {
+                    offsets.constant =
+                        offsets.constant.wrapping_add(count.wrapping_mul(stride as i64))
+                }
+                None => offsets.scaled.push((index, stride)),
+            }
+        }
+        offsets
+    }
+
+    /// Sees an index of `width` bits as a value, how to extend it, and a constant to add after.
+    fn split_index(&self, index: ir::Value, width: u32) -> (ir::Value, bool, i64) {
+        let (narrow, signed) = match self.source.instruction(index) {
+            Some(&Instruction::Cast { op: CastOp::SExt, value, .. }) => (value, true),
+            Some(&Instruction::Cast { op: CastOp::ZExt, value, .. }) => (value, false),
+            _ => (index, true),
+        };
+        let no_wrap = if signed { Flags::NSW } else { Flags::NUW };
+        if let Some(&Instruction::Binary { op, lhs, rhs, flags, .. }) =
+            self.source.instruction(narrow)
+            && let Some(term) = self.signed_constant(rhs).filter(|&term| signed || term >= 0)
+            && match op {
+                BinaryOp::Add => flags.contains(no_wrap) || self.scalar_bits(narrow) >= width,
+                _ => op == BinaryOp::Or && flags.contains(Flags::DISJOINT),
+            }
+        {
+            return (lhs, signed, term);
+        }
+        (index, true, 0)
+    }
+
+    pub(in crate::lower) fn element_pointer(
+        &mut self,
+        ty: Type,
+        source: Type,
+        base: ir::Value,
+        indices: &[ir::Value],
+    ) -> Result<Parts> {
+        space_of(self.address_space(ty))?;
+        let width = self.scalar_bits(base);
+        let Offsets { mut constant, scaled } = self.offsets(source, indices);
+        let (mut operands, mut terms) = (vec![base], Vec::with_capacity(scaled.len()));
+        for (index, stride) in scaled {
+            let (index, signed, addend) = self.split_index(index, width);
+            constant = constant.wrapping_add(addend.wrapping_mul(stride as i64));
+            operands.push(index);
+            terms.push((self.scalar_bits(index), signed, stride));
+        }
+        let parts = self.map_numbers(ty, &operands, |b, x| {
+            let base = b.pack(x[0]);
+            let (mut sum, outer) = b.function.as_immediate(base, IntOp::Add).unwrap_or((base, 0));
+            for (limbs, &(bits, signed, stride)) in x[1..].iter().zip(&terms) {
+                let index = b.resize(limbs, bits, width, signed);
+                let (index, stride) = (b.pack(&index), b.constant(stride, b.ty(base)));
+                let term = b.mul(index, stride);
+                sum = b.add(term, sum);
+            }
+            let sum = b.add_constant(sum, constant.wrapping_add(outer as i64));
+            b.limbs(sum)
+        })?;
+        // A vector of equal constant indices still makes a vector of pointers.
+        let count = crate::lower::shape::part_count(self.types, ty);
+        Ok(parts.iter().copied().cycle().take(count).collect())
+    }
+
+    pub(in crate::lower) fn cast_address_space(
+        &mut self,
+        pointers: ir::Value,
+        to: Type,
+    ) -> Result<Parts> {
+        let (from, to) = (self.address_space(self.source.ty(pointers)), self.address_space(to));
+        let spaces = (space_of(from)?, space_of(to)?);
+        let mut result = Parts::new();
+        for parts in self.parts(pointers)?.chunks(self.element_size(pointers)) {
+            let pointer = self.b.pack(parts);
+            let pointer = self.widen_constant_pointer(from, pointer);
+            let cast = match spaces {
+                (Space::Flat | Space::Global, Space::Flat | Space::Global) => pointer,
+                (segment, Space::Flat) => self.b.flat_pointer(pointer, segment),
+                (Space::Flat, _) => self.b.segment_pointer(pointer),
+                _ => return unsupported(format_args!("a cast from address space {from} to {to}")),
+            };
+            result.extend(
+                self.b.dwords(cast).into_iter().take(address_space::pointer_bits(to) as usize / 32),
+            );
+        }
+        Ok(result)
+    }
+}

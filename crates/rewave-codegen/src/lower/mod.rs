@@ -1,0 +1,177 @@
+//! LLVM IR to the low IR. Vectors and aggregates become their scalars, scalars become dwords, and
+//! every operation that the hardware lacks is expanded.
+//!
+//! A value's *parts* are its scalars in order: a boolean for an `i1`, and dwords, lowest first, for
+//! anything else. The bits of the last dword above the scalar's width hold anything.
+
+mod arithmetic;
+mod assembly;
+mod call;
+mod constant;
+mod control;
+mod entry;
+mod instruction;
+mod intrinsic;
+mod memory;
+mod passing;
+mod shape;
+mod vector;
+
+use std::ops::Range;
+
+use rewave_ir::{self as ir, Instruction, ValueKind};
+use rewave_isa::Target;
+use smallvec::SmallVec;
+
+use self::{entry::Inputs, memory::Clobbers};
+use crate::{
+    Diagnostic, FunctionInfo, ModuleFacts,
+    diagnostic::Result,
+    lir::{self, Block, Builder, Value},
+};
+
+type Parts = SmallVec<[Value; 8]>;
+
+struct Lowerer<'a> {
+    target: Target,
+    source: &'a ir::Function,
+    types: &'a ir::Types,
+    info: &'a FunctionInfo,
+    module: &'a dyn ModuleFacts,
+    b: Builder,
+    /// For each IR value, where its parts are in `pool`.
+    ranges: Vec<Range<u32>>,
+    pool: Vec<Value>,
+    use_counts: Vec<u32>,
+    /// For each IR block, the block that it starts with.
+    blocks: Vec<Block>,
+    /// For each IR block, what it gives to the phis of its successors, sorted by successor.
+    outgoing: Vec<Vec<(ir::Block, ir::Value)>>,
+    inputs: Inputs,
+    clobbers: Clobbers,
+    /// For each global that has been mentioned, the first of its fixups.
+    fixups: Vec<Option<u32>>,
+    warnings: &'a mut Vec<Diagnostic>,
+}
+
+fn index<T>(id: la_arena::Idx<T>) -> usize {
+    id.into_raw().into_u32() as usize
+}
+
+pub(crate) fn lower(
+    target: Target,
+    source: &ir::Function,
+    info: &FunctionInfo,
+    module: &dyn ModuleFacts,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<lir::Function> {
+    shape::check_sizes(source)?;
+    let mut b = Builder::new();
+    let mut use_counts = vec![0; source.values.len()];
+    for data in source.values.values() {
+        if let ValueKind::Instruction(instruction) = &data.kind {
+            instruction.for_each_operand(|operand| use_counts[index(operand)] += 1);
+        }
+    }
+    let blocks = source
+        .blocks
+        .iter()
+        .map(|(block, _)| if block == source.entry() { b.current() } else { b.new_block() })
+        .collect();
+    let mut lowerer = Lowerer {
+        target,
+        source,
+        types: &source.types,
+        info,
+        module,
+        b,
+        ranges: vec![0..0; source.values.len()],
+        pool: Vec::with_capacity(2 * source.values.len()),
+        use_counts,
+        blocks,
+        outgoing: vec![Vec::new(); source.blocks.len()],
+        inputs: Inputs::default(),
+        clobbers: Clobbers::find(source),
+        fixups: vec![None; source.globals.len()],
+        warnings,
+    };
+    lowerer.declare_phis();
+    lowerer.enter()?;
+    let order = control::reverse_postorder(source);
+    for &block in &order {
+        lowerer.block(block)?;
+    }
+    lowerer.check_va_lists(&order);
+    Ok(lowerer.b.function)
+}
+
+impl Lowerer<'_> {
+    fn block(&mut self, block: ir::Block) -> Result<()> {
+        if block != self.source.entry() {
+            self.b.switch_to(self.blocks[index(block)]);
+        }
+        self.clobbers.enter(block);
+        for (value, instruction) in self.source.instructions(block) {
+            self.b.origin = Some(value);
+            let lowered = match instruction {
+                Instruction::Phi { .. } => Ok(()),
+                _ if instruction.is_terminator() => self.terminator(block, instruction),
+                _ => self.instruction(value, instruction).map(|parts| self.define(value, &parts)),
+            };
+            lowered.map_err(|error| error.at(Some(value)))?;
+            self.clobbers.step(self.source, instruction);
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, value: ir::Value, parts: &[Value]) {
+        debug_assert_eq!(parts.len(), shape::part_count(self.types, self.source.ty(value)));
+        let start = self.pool.len() as u32;
+        self.pool.extend_from_slice(parts);
+        self.ranges[index(value)] = start..self.pool.len() as u32;
+    }
+
+    fn parts(&mut self, value: ir::Value) -> Result<Parts> {
+        match self.source.constant(value) {
+            Some(constant) => self.constant(value, constant),
+            None => {
+                let Range { start, end } = self.ranges[index(value)];
+                Ok(Parts::from_slice(&self.pool[start as usize..end as usize]))
+            }
+        }
+    }
+
+    /// A scalar as one value of the low IR.
+    fn scalar(&mut self, value: ir::Value) -> Result<Value> {
+        let parts = self.parts(value)?;
+        Ok(self.b.pack(&parts))
+    }
+
+    fn is_used(&self, value: ir::Value) -> bool {
+        self.use_counts[index(value)] > 0
+    }
+
+    /// Adds an object to the frame, and gives its address.
+    fn stack_object(&mut self, bytes: u64, align: u32) -> Result<Value> {
+        let align = align.min(crate::convention::STACK_ALIGN);
+        let offset = u64::from(self.b.function.stack.bytes).next_multiple_of(align.into());
+        self.grow_frame(offset.saturating_add(bytes))?;
+        Ok(self.frame_address(offset as u32))
+    }
+
+    fn grow_frame(&mut self, bytes: u64) -> Result<()> {
+        let limit = self.target.limits().max_frame_bytes;
+        if bytes > limit.into() {
+            return Err(crate::frame_too_large(self.target, bytes));
+        }
+        self.b.function.stack.bytes = bytes as u32;
+        Ok(())
+    }
+
+    fn frame_address(&mut self, offset: u32) -> Value {
+        match self.inputs.frame_base {
+            Some(base) => self.b.add(base, offset),
+            None => self.b.dword(offset),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Removes the instructions that selection folded into others, and masks that nothing reads.
+
+use rewave_isa::{Flags, Format};
+
+use super::{Bank, Function, Inst, Kind, Operand, Source, Temp};
+use crate::index::Table;
+
+fn must_stay(inst: &Inst) -> bool {
+    let only_compares =
+        matches!(inst.kind, Kind::Machine(opcode) if opcode.format() == Format::Sopc);
+    let writes_register = inst.definitions().iter().any(|it| it.source == Source::Physical);
+    inst.is_pinned || writes_register || inst.definitions().is_empty() && !only_compares
+}
+
+pub(crate) fn remove_dead_code(function: &mut Function) {
+    // Dead parameters were removed in the low IR, so every argument counts as read, and all other
+    // reads come after their definitions.
+    let mut is_read = Table::<Temp, bool>::filled(false, function.temps.len());
+    let edges = function
+        .blocks
+        .iter()
+        .flat_map(|data| Bank::BOTH.into_iter().flat_map(|bank| &data.links(bank).edges));
+    edges
+        .flat_map(|edge| &edge.args)
+        .filter_map(|arg| arg.temp())
+        .for_each(|temp| is_read[temp] = true);
+
+    let mut keep = Vec::new();
+    for data in function.blocks.iter_mut().rev() {
+        let mut scc_is_read = false;
+        for inst in data.insts.iter().rev() {
+            let is_needed = |operand: &Operand| operand.temp().is_some_and(|temp| is_read[temp]);
+            let stays = must_stay(inst)
+                || inst.definitions().iter().any(is_needed)
+                || scc_is_read && inst.is(Flags::WRITES_SCC);
+            if stays {
+                scc_is_read =
+                    inst.is(Flags::READS_SCC) || scc_is_read && !inst.is(Flags::WRITES_SCC);
+                inst.uses()
+                    .iter()
+                    .filter_map(|operand| operand.temp())
+                    .for_each(|temp| is_read[temp] = true);
+            }
+            keep.push(stays);
+        }
+        data.insts.retain(|_| keep.pop().unwrap_or(true));
+    }
+}

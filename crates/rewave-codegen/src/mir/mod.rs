@@ -1,0 +1,323 @@
+//! Machine IR: the hardware's instructions on SSA temporaries, which allocation gives registers.
+//!
+//! The blocks carry two graphs. Scalar registers belong to the wave, so they live on the *linear*
+//! graph, which is the path that the wave takes. A vector register is only written in active
+//! lanes, so those live on the *logical* graph, which is the path that each lane takes. Blocks
+//! stand in layout order, and a loop is a contiguous run in both graphs.
+
+mod dead_code;
+mod print;
+
+use rewave_isa::{Dpp, Opcode, Reg};
+use smallvec::SmallVec;
+
+pub(crate) use self::dead_code::remove_dead_code;
+use crate::{
+    index::{Table, id},
+    lir::{CachePolicy, Counters},
+};
+
+id!(Temp, "%");
+id!(Block, "bb");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bank {
+    Scalar,
+    Vector,
+}
+
+impl Bank {
+    pub(crate) const BOTH: [Bank; 2] = [Bank::Scalar, Bank::Vector];
+
+    pub(crate) fn of(reg: Reg) -> Bank {
+        if reg.is_scalar() { Bank::Scalar } else { Bank::Vector }
+    }
+
+    /// The flat number of its first register.
+    pub(crate) fn base(self) -> u16 {
+        if self == Bank::Scalar { 0 } else { Reg::FIRST_VGPR }
+    }
+
+    /// What the first register of a tuple must be a multiple of.
+    pub(crate) fn alignment(self, dwords: u8) -> u8 {
+        match (self, dwords) {
+            (_, 1) => 1,
+            (Bank::Vector, _) | (Bank::Scalar, 2) => 2,
+            (Bank::Scalar, _) => 4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TempData {
+    pub(crate) bank: Bank,
+    pub(crate) dwords: u8,
+    /// If it only holds a constant, it is made again instead of being spilled.
+    pub(crate) constant: Option<u64>,
+    /// A mask for which `vcc` allows a shorter encoding.
+    pub(crate) prefers_vcc: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// A temporary, from this dword on.
+    Temp(Temp, u8),
+    Const(u64),
+    Undef,
+    /// A register that allocation does not manage, such as `exec`.
+    Physical,
+    Off,
+}
+
+/// An operand or a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Operand {
+    pub(crate) source: Source,
+    /// Its size, and for a temporary its register once that is known.
+    pub(crate) reg: Reg,
+    /// Whether `reg` is prescribed.
+    pub(crate) is_fixed: bool,
+    /// Whether the temporary is dead after this instruction.
+    pub(crate) is_last: bool,
+}
+
+impl Operand {
+    pub(crate) const OFF: Operand = Operand::new(Source::Off, Reg::new(0, 0));
+    pub(crate) const EXEC: Operand = Operand::physical(Reg::EXEC);
+
+    pub(crate) const fn new(source: Source, reg: Reg) -> Operand {
+        Operand { source, reg, is_fixed: false, is_last: false }
+    }
+
+    pub(crate) const fn physical(reg: Reg) -> Operand {
+        Operand::new(Source::Physical, reg)
+    }
+
+    pub(crate) const fn constant(bits: u64, dwords: u8) -> Operand {
+        Operand::new(Source::Const(bits), Reg::new(0, dwords))
+    }
+
+    pub(crate) fn dword(bits: u32) -> Operand {
+        Operand::constant(bits.into(), 1)
+    }
+
+    pub(crate) fn dwords(self) -> u8 {
+        self.reg.dwords
+    }
+
+    pub(crate) fn temp(self) -> Option<Temp> {
+        if let Source::Temp(temp, _) = self.source { Some(temp) } else { None }
+    }
+
+    /// The temporary and the offset into it, if it is one of this bank.
+    pub(crate) fn temp_in(self, bank: Bank) -> Option<(Temp, u8)> {
+        match self.source {
+            Source::Temp(temp, offset) if Bank::of(self.reg) == bank => Some((temp, offset)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_vector(self) -> bool {
+        self.reg.is_vector()
+    }
+
+    pub(crate) fn is_register(self) -> bool {
+        matches!(self.source, Source::Temp(..) | Source::Physical)
+    }
+
+    pub(crate) fn fixed(self, reg: Reg) -> Operand {
+        Operand { reg, is_fixed: true, ..self }
+    }
+
+    pub(crate) fn slice(self, start: u8, dwords: u8) -> Operand {
+        match self.source {
+            Source::Temp(temp, offset) => {
+                Operand::new(Source::Temp(temp, offset + start), Reg::new(self.reg.first, dwords))
+            }
+            Source::Const(bits) if dwords == 1 => Operand::dword((bits >> (32 * start)) as u32),
+            Source::Physical => {
+                Operand::physical(Reg::new(self.reg.first + u16::from(start), dwords))
+            }
+            source => Operand::new(source, Reg::new(0, dwords)),
+        }
+    }
+
+    pub(crate) fn halves(self) -> [Operand; 2] {
+        [self.slice(0, 1), self.slice(1, 1)]
+    }
+}
+
+/// A dword of storage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Place {
+    /// By its flat number.
+    Register(u16),
+    /// A dword of the bank's spill area.
+    Slot(u32),
+}
+
+/// One step of the copying that allocation adds. At most one of its places is a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Move {
+    Copy { to: Place, from: Place },
+    Set { to: u16, bits: u32 },
+    Swap(u16, u16),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Its operands are those of [`rewave_isa::Inst`]. One that is tied or implicit comes last.
+    Machine(Opcode),
+    /// Takes what a lane with no source keeps, and the source.
+    MoveDpp(Dpp),
+    /// Copies its operands, of either bank or constants, into one tuple.
+    Collect,
+    /// Copies consecutive pieces of its operand.
+    Split,
+    /// Defines the registers that hold something on entry.
+    Entry,
+    /// Takes the address, unless it has the fixups of one, and then the arguments.
+    Call {
+        address: Option<u32>,
+        is_tail: bool,
+    },
+    Return,
+    Assembly(u32),
+    Address(u32),
+    Linked(u32),
+    Wait(Counters),
+    /// Where lanes part. The vector moves of both logical edges happen here, each in the lanes that
+    /// the operand selects for it. It defines a scratch mask.
+    Fork,
+    /// Ends a block: to its second linear successor if the condition holds, else to its first.
+    Branch(Opcode),
+    Moves(Box<[Move]>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    pub(crate) offset: i32,
+    pub(crate) offset1: u8,
+    pub(crate) neg: u8,
+    pub(crate) abs: u8,
+    pub(crate) clamp: bool,
+    pub(crate) cache: CachePolicy,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Inst {
+    pub(crate) kind: Kind,
+    /// The definitions, and then what it reads.
+    pub(crate) operands: SmallVec<[Operand; 4]>,
+    pub(crate) definition_count: u8,
+    pub(crate) modifiers: Modifiers,
+    /// Whether it must stay even if nothing reads what it defines.
+    pub(crate) is_pinned: bool,
+}
+
+impl Inst {
+    pub(crate) fn new(kind: Kind, definitions: &[Operand], uses: &[Operand]) -> Inst {
+        let mut operands = SmallVec::from_slice(definitions);
+        operands.extend_from_slice(uses);
+        Inst {
+            kind,
+            operands,
+            definition_count: definitions.len() as u8,
+            modifiers: Modifiers::default(),
+            is_pinned: false,
+        }
+    }
+
+    pub(crate) fn definitions(&self) -> &[Operand] {
+        &self.operands[..self.definition_count.into()]
+    }
+
+    pub(crate) fn uses(&self) -> &[Operand] {
+        &self.operands[self.definition_count.into()..]
+    }
+
+    pub(crate) fn split_mut(&mut self) -> (&mut [Operand], &mut [Operand]) {
+        self.operands.split_at_mut(self.definition_count.into())
+    }
+
+    /// Whether it may write a definition before it has read all its operands.
+    pub(crate) fn clobbers_early(&self) -> bool {
+        matches!(self.kind, Kind::Assembly(_) | Kind::Fork | Kind::MoveDpp(_))
+    }
+
+    pub(crate) fn is(&self, flags: rewave_isa::Flags) -> bool {
+        matches!(self.kind, Kind::Machine(opcode) | Kind::Branch(opcode) if opcode.is(flags))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub(crate) target: Block,
+    pub(crate) args: Vec<Operand>,
+    /// After a [`Kind::Fork`], the value of the condition in the lanes that take it.
+    pub(crate) when: bool,
+    /// What allocation does on it.
+    pub(crate) moves: Vec<Move>,
+    /// After a fork, whether those moves would harm the lanes that go the other way.
+    pub(crate) needs_mask: bool,
+}
+
+impl Edge {
+    pub(crate) fn new(target: Block, args: Vec<Operand>) -> Edge {
+        Edge { target, args, when: true, moves: Vec::new(), needs_mask: false }
+    }
+}
+
+/// A block's part in one bank's graph.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    pub(crate) params: Vec<Operand>,
+    /// For each parameter that has no register on entry, the slot that it arrives in.
+    pub(crate) spilled_params: Vec<(Temp, u32)>,
+    /// In the linear graph, a block with two edges passes nothing along them, and is the only
+    /// predecessor of each target.
+    pub(crate) edges: SmallVec<[Edge; 1]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BlockData {
+    pub(crate) insts: Vec<Inst>,
+    pub(crate) linear: Links,
+    pub(crate) logical: Links,
+}
+
+impl BlockData {
+    pub(crate) fn links(&self, bank: Bank) -> &Links {
+        if bank == Bank::Scalar { &self.linear } else { &self.logical }
+    }
+
+    pub(crate) fn links_mut(&mut self, bank: Bank) -> &mut Links {
+        if bank == Bank::Scalar { &mut self.linear } else { &mut self.logical }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Function {
+    pub(crate) temps: Table<Temp, TempData>,
+    pub(crate) blocks: Table<Block, BlockData>,
+    /// Whether it makes a call that comes back.
+    pub(crate) makes_calls: bool,
+    /// Whether it has a frame pointer apart from the stack pointer.
+    pub(crate) has_frame_pointer: bool,
+}
+
+impl Function {
+    pub(crate) const ENTRY: Block = Block(0);
+
+    pub(crate) fn new_temp(&mut self, bank: Bank, dwords: u8) -> Operand {
+        let temp = self.temps.add(TempData { bank, dwords, constant: None, prefers_vcc: false });
+        Operand::new(Source::Temp(temp, 0), Reg::new(bank.base(), dwords))
+    }
+
+    pub(crate) fn predecessors(&self, bank: Bank) -> crate::index::Groups<Block, Block> {
+        let edges = self.blocks.entries().flat_map(|(block, data)| {
+            data.links(bank).edges.iter().map(move |edge| (edge.target, block))
+        });
+        crate::index::Groups::new(self.blocks.len(), &edges.collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,120 @@
+//! The passes, in order.
+
+use rewave_ir::Function;
+use rewave_isa::{
+    Target,
+    code::{Address, FixupKind, MachineCode},
+};
+use smol_str::SmolStr;
+
+use crate::{
+    Diagnostic, FunctionInfo, ModuleFacts,
+    allocate::Allocator,
+    diagnostic::Result,
+    emit::emit,
+    finish::{self, finish},
+    flow, lir,
+    lower::lower,
+    mir::{self, Bank},
+    optimise,
+    select::select,
+};
+
+/// A point in the pipeline at which the function can be printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Lower,
+    Optimise,
+    Order,
+    Select,
+    AllocateSgprs,
+    AllocateVgprs,
+}
+
+/// Called after each stage with the function as it then is.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn std::fmt::Display);
+
+pub(crate) fn run(
+    target: Target,
+    function: &Function,
+    info: &FunctionInfo,
+    module: &dyn ModuleFacts,
+    warnings: &mut Vec<Diagnostic>,
+    observe: Observer,
+) -> Result<MachineCode> {
+    let mut after = |stage, state: &dyn std::fmt::Display| {
+        observe(stage, state);
+        module.poll_cancelled();
+    };
+    let is_kernel = function.is_kernel();
+
+    let mut low = lower(target, function, info, module, warnings)?;
+    flow::simplify(&mut low);
+    after(Stage::Lower, &low);
+
+    optimise::remove_dead_code(&mut low);
+    optimise::merge_loads(&mut low);
+    after(Stage::Optimise, &low);
+
+    let order = flow::put_in_order(&mut low);
+    optimise::remove_dead_code(&mut low);
+    let divergence = flow::analyse(&mut low, &order);
+    after(Stage::Order, &low);
+
+    // Only a very large function has to go round again, with two registers set aside.
+    let mut far_branch_pair = None;
+    loop {
+        let mut machine = select(target, &low, &order, &divergence, is_kernel);
+        mir::remove_dead_code(&mut machine);
+        after(Stage::Select, &machine.display(&[]));
+
+        let allocator = Allocator { target, info, source: &low, far_branch_pair };
+        let scalar = allocator.scalar(&mut machine)?;
+        after(Stage::AllocateSgprs, &machine.display(&[Bank::Scalar]));
+        let allocation = allocator.vector(&mut machine, scalar)?;
+        after(Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
+
+        let emitted = emit(target, info, &low, &machine, &allocation)?;
+        let (bytes, fixups) = match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
+            Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
+                far_branch_pair = Some(Allocator::choose_far_branch_pair(info));
+                continue;
+            }
+            result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
+        };
+        let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
+            FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
+            _ => None,
+        }));
+        return Ok(MachineCode {
+            bytes: bytes.into(),
+            fixups: fixups.into(),
+            callees: distinct(low.live_calls().filter_map(|site| site.callee.as_ref())),
+            has_indirect_call: low.live_calls().any(|site| site.callee.is_none()),
+            frame_bytes: emitted.frame_bytes,
+            has_dyn_sized_stack: low.stack.is_dynamic,
+            vgpr_spills: allocation.vector.spilled_dwords,
+            sgpr_spills: allocation.scalar.usage.spilled_dwords,
+            implicit_registers: emitted.implicit_registers,
+            lds_variables,
+        });
+    }
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Box<[SmolStr]> {
+    let mut names: Vec<_> = names.cloned().collect();
+    names.sort_unstable();
+    names.dedup();
+    names.into()
+}
+
+impl lir::Function {
+    fn live_calls(&self) -> impl Iterator<Item = &lir::CallSite> {
+        let nodes =
+            self.blocks.iter().flat_map(|data| &data.body).take_while(|_| !self.calls.is_empty());
+        nodes.filter_map(|&value| match self.nodes[value].op {
+            lir::Op::Call(site) => Some(&self.calls[site as usize]),
+            _ => None,
+        })
+    }
+}

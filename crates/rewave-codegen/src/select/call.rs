@@ -1,0 +1,131 @@
+//! Instructions whose operands must be in certain registers: entry, calls, returns, inline assembly.
+
+use rewave_isa::Reg;
+
+use super::{Selector, operands::Operands};
+use crate::{
+    convention,
+    flow::Divergence,
+    lir::{self, CallSite, Constraint, Op, Terminator, Ty, Value},
+    mir::{Bank, Inst, Kind, Operand, Source},
+};
+
+/// The calls that can be jumps: all the wave's lanes make them and then return their results.
+pub(super) fn find_tail_calls(function: &lir::Function, divergence: &Divergence) -> Vec<Value> {
+    let through_pairs = |value: Value| match function.nodes[value] {
+        lir::Node { op: Op::Extract(index), ref args, .. }
+            if function.nodes[args[0]].op == Op::Pack =>
+        {
+            function.nodes[args[0]].args[usize::from(index)]
+        }
+        _ => value,
+    };
+    let tail_call = |(block, data): (lir::Block, &lir::BlockData)| {
+        let returned = match &data.terminator {
+            Terminator::Return(values) => values,
+            Terminator::Jump(edge) => {
+                let exit = &function.blocks[edge.target];
+                let only_returns = matches!(&exit.terminator, Terminator::Return(values) if values[..] == exit.params[..]);
+                (only_returns && exit.body.is_empty()).then_some(&edge.args)?
+            }
+            Terminator::Branch(..) => return None,
+        };
+        let &call = data.body.iter().rfind(|&&value| function.nodes[value].op.has_effect())?;
+        let Op::Call(site) = function.nodes[call].op else { return None };
+        let site = &function.calls[site as usize];
+        let gives_results = returned
+            .iter()
+            .map(|&value| through_pairs(value))
+            .eq(function.results(call).take(returned.len()));
+        let has_room =
+            !site.arguments.iter().any(|reg| reg.overlaps(convention::TAIL_CALL_ADDRESS));
+        let has_all_lanes = divergence.visits[block].waiting_before.is_none();
+        (site.may_be_tail && site.callee.is_some() && gives_results && has_room && has_all_lanes)
+            .then_some(call)
+    };
+    function.blocks.entries().filter_map(tail_call).collect()
+}
+
+impl Selector<'_> {
+    pub(super) fn entry(&mut self, body: &[Value]) {
+        let mut inputs = Operands::new();
+        for &value in body {
+            if let Op::Input(reg) = self.source.nodes[value].op {
+                self.locations[value] = self.result(value);
+                inputs.push(self.locations[value].fixed(reg));
+            }
+        }
+        self.push(Inst::new(Kind::Entry, &inputs, &[])).is_pinned = true;
+    }
+
+    fn in_register(&mut self, value: Value, reg: Reg) -> Option<Operand> {
+        let location = self.locations[value];
+        (location.source != Source::Undef).then(|| self.in_temp(Bank::of(reg), location).fixed(reg))
+    }
+
+    pub(super) fn leave(&mut self, values: &[Value]) {
+        let results: Operands = (0..)
+            .zip(values)
+            .filter_map(|(index, &value)| self.in_register(value, Reg::vgpr(index, 1)))
+            .collect();
+        self.push(Inst::new(Kind::Return, &[], &results));
+    }
+
+    pub(super) fn call(&mut self, value: Value, site: &CallSite) -> Option<Operand> {
+        let (args, is_tail) = (&self.source.nodes[value].args, self.tail_calls.contains(&value));
+        let mut uses = Operands::new();
+        let address =
+            if let Op::Address(fixup) = self.source.nodes[args[0]].op { Some(fixup) } else { None };
+        if address.is_none() {
+            let reg =
+                if is_tail { convention::TAIL_CALL_ADDRESS } else { convention::RETURN_ADDRESS };
+            uses.push(self.in_temp(Bank::Scalar, self.locations[args[0]]).fixed(reg));
+        }
+        uses.extend(
+            args[1..]
+                .iter()
+                .zip(&site.arguments)
+                .filter_map(|(&arg, &reg)| self.in_register(arg, reg)),
+        );
+        let mut results = Operands::new();
+        for (result, &reg) in self.source.results(value).zip(&site.results) {
+            self.locations[result] = self.function.new_temp(Bank::Vector, 1);
+            results.push(self.locations[result].fixed(reg));
+        }
+        self.push(Inst::new(Kind::Call { address, is_tail }, &results, &uses)).is_pinned = true;
+        None
+    }
+
+    pub(super) fn assembly(&mut self, value: Value, site: u32) -> Option<Operand> {
+        let assembly = &self.source.assembly[site as usize];
+        let bank = |constraint: Constraint| {
+            if constraint.is_scalar() { Bank::Scalar } else { Bank::Vector }
+        };
+        let constrain = |operand: Operand, constraint| {
+            if let Constraint::Fixed(reg) = constraint { operand.fixed(reg) } else { operand }
+        };
+        let mut uses = Operands::new();
+        for (&arg, &constraint) in self.source.nodes[value].args.iter().zip(&assembly.inputs) {
+            let location = if self.source.nodes[arg].ty == Ty::Bool {
+                self.mask(arg)
+            } else {
+                self.locations[arg]
+            };
+            uses.push(match constraint {
+                Constraint::Immediate(number) => Operand::constant(number as u64, 1),
+                Constraint::Tied(output) => {
+                    self.in_temp(bank(assembly.outputs[usize::from(output)]), location)
+                }
+                _ => constrain(self.in_temp(bank(constraint), location), constraint),
+            });
+        }
+        let mut results = Operands::new();
+        for (result, &constraint) in self.source.results(value).zip(&assembly.outputs) {
+            self.locations[result] =
+                self.function.new_temp(bank(constraint), self.source.nodes[result].ty.dwords());
+            results.push(constrain(self.locations[result], constraint));
+        }
+        self.push(Inst::new(Kind::Assembly(site), &results, &uses)).is_pinned = true;
+        None
+    }
+}

@@ -1,0 +1,454 @@
+//! The wave's control flow: execution masks, and the linear and logical edges.
+//!
+//! A block that lanes can wait for starts with a *head* that loads `exec` from its mask and skips
+//! the block if that is empty. So no block runs without an active lane.
+//!
+//! Until the wave gets there, that mask is a variable that each edge adds its lanes to. A boolean
+//! parameter of such a block is a variable too, to which an edge adds the lanes where it is true.
+//! Variables travel along the linear edges and become parameters where paths disagree.
+
+use rewave_isa::Opcode::{self, *};
+
+use super::Selector;
+use crate::{
+    flow::{Class, Divergence},
+    index::Table,
+    lir::{self, Terminator, Ty},
+    mir::{self, Bank, Edge, Inst, Kind, Operand, Source},
+};
+
+const NO_LANES: Operand = Operand::constant(0, 2);
+
+/// A block and, unless its own mask is meant, one of its parameters.
+type Variable = (lir::Block, Option<lir::Value>);
+
+/// The variables that are not empty, sorted.
+#[derive(Clone, Default)]
+struct Variables(Vec<(Variable, Operand)>);
+
+impl Variables {
+    fn get(&self, variable: Variable) -> Operand {
+        self.0.binary_search_by_key(&variable, |entry| entry.0).map_or(NO_LANES, |at| self.0[at].1)
+    }
+
+    fn set(&mut self, variable: Variable, mask: Operand) {
+        match self.0.binary_search_by_key(&variable, |entry| entry.0) {
+            Ok(at) => self.0[at].1 = mask,
+            Err(at) => self.0.insert(at, (variable, mask)),
+        }
+    }
+}
+
+/// A linear edge whose target has not been made yet.
+#[derive(Clone)]
+struct WaveArrival {
+    from: mir::Block,
+    args: Vec<Operand>,
+    variables: Variables,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Arrivals {
+    wave: Vec<WaveArrival>,
+    lanes: Vec<(mir::Block, Edge)>,
+    /// How many edges of the low IR lead here.
+    edge_count: u32,
+    /// Whether a later block has the same lanes, and then their mask.
+    saves_mask: bool,
+    saved_mask: Option<Operand>,
+    /// The variables as the block's body sees them.
+    variables: Variables,
+    /// For a loop header, its block and the variables that the loop changes.
+    header: Option<(mir::Block, Vec<Variable>)>,
+}
+
+impl Arrivals {
+    pub(super) fn for_blocks(
+        function: &lir::Function,
+        divergence: &Divergence,
+    ) -> Table<lir::Block, Arrivals> {
+        let mut all = Table::filled(Arrivals::default(), divergence.visits.len());
+        divergence
+            .visits
+            .iter()
+            .filter_map(|visit| visit.same_lanes_as)
+            .for_each(|block| all[block].saves_mask = true);
+        function
+            .blocks
+            .iter()
+            .flat_map(|data| data.successors())
+            .for_each(|block| all[block].edge_count += 1);
+        all
+    }
+}
+
+/// The lanes that take an edge.
+#[derive(Clone, Copy)]
+enum Lanes {
+    Active,
+    /// Those of `.0` in which the mask `.1` has the value `.2`.
+    Where(Operand, Operand, bool),
+}
+
+impl Selector<'_> {
+    fn start_block(&mut self) -> mir::Block {
+        self.copies.clear();
+        self.scc = None;
+        self.current = self.function.blocks.add(mir::BlockData::default());
+        self.current
+    }
+
+    fn waits_for(&self, block: lir::Block) -> bool {
+        self.divergence.visits[block].has_waiting_lanes
+    }
+
+    pub(super) fn begin_block(&mut self, block: lir::Block) {
+        let mut arrivals = std::mem::take(&mut self.control[block].wave);
+        let first = self.start_block();
+        let params = &self.source.blocks[block].params;
+        if !self.waits_for(block) {
+            self.declare_params(params, Bank::Scalar);
+        }
+        let mut variables = self.join_variables(block, &mut arrivals);
+        for arrival in arrivals {
+            self.function.blocks[arrival.from].linear.edges.push(Edge::new(first, arrival.args));
+        }
+        if self.waits_for(block) {
+            self.head(block, &mut variables);
+        }
+        self.declare_params(params, Bank::Vector);
+        for (from, edge) in std::mem::take(&mut self.control[block].lanes) {
+            self.function.blocks[from].logical.edges.push(Edge { target: self.current, ..edge });
+        }
+        self.control[block].variables = variables;
+    }
+
+    fn declare_params(&mut self, params: &[lir::Value], bank: Bank) {
+        for &param in params {
+            if self.bank(param) == bank {
+                self.locations[param] = self.result(param);
+                self.function.blocks[self.current]
+                    .links_mut(bank)
+                    .params
+                    .push(self.locations[param]);
+            }
+        }
+    }
+
+    fn join_variables(&mut self, block: lir::Block, arrivals: &mut [WaveArrival]) -> Variables {
+        let mut changed_in_loop = Vec::new();
+        if let Some(this) = self.order.forest.headed_by(block) {
+            for &exit in self.order.exits[this].iter().filter(|&&exit| self.waits_for(exit)) {
+                changed_in_loop.extend(
+                    self.divergence.visits[exit].same_lanes_as.is_none().then_some((exit, None)),
+                );
+                let booleans = self.source.blocks[exit]
+                    .params
+                    .iter()
+                    .filter(|&&param| self.source.nodes[param].ty == Ty::Bool);
+                changed_in_loop.extend(booleans.map(|&param| (exit, Some(param))));
+            }
+            changed_in_loop.sort_unstable();
+            self.control[block].header = Some((self.current, changed_in_loop.clone()));
+        }
+        let mut all: Vec<Variable> =
+            arrivals.iter().flat_map(|arrival| &arrival.variables.0).map(|entry| entry.0).collect();
+        all.extend(&changed_in_loop);
+        all.sort_unstable();
+        all.dedup();
+        let mut joined = Variables::default();
+        for variable in all.into_iter().filter(|variable| variable.0 >= block) {
+            let mut mask = arrivals[0].variables.get(variable);
+            if changed_in_loop.binary_search(&variable).is_ok()
+                || arrivals.iter().any(|it| it.variables.get(variable) != mask)
+            {
+                mask = self.function.new_temp(Bank::Scalar, 2);
+                self.function.blocks[self.current].linear.params.push(mask);
+                arrivals
+                    .iter_mut()
+                    .for_each(|arrival| arrival.args.push(arrival.variables.get(variable)));
+            }
+            joined.0.push((variable, mask));
+        }
+        joined
+    }
+
+    fn head(&mut self, block: lir::Block, variables: &mut Variables) {
+        let visit = self.divergence.visits[block];
+        let saved = visit.same_lanes_as.and_then(|earlier| self.control[earlier].saved_mask);
+        let mask = saved.unwrap_or_else(|| variables.get((block, None)));
+        for &param in self.source.blocks[block]
+            .params
+            .iter()
+            .filter(|&&param| self.source.nodes[param].ty == Ty::Bool)
+        {
+            self.locations[param] = variables.get((block, Some(param)));
+        }
+        variables.0.retain(|entry| entry.0.0 != block);
+        self.machine(s_mov_b64, &[Operand::EXEC], &[mask]);
+
+        // If no lanes can be anywhere else, some are here. None leave a uniform loop early.
+        let forest = &self.order.forest;
+        let stays_inside = |next: &lir::Block| {
+            forest.innermost[block].is_none_or(|it| {
+                self.divergence.is_divergent_loop[it] || *next <= forest.loops[it].latch
+            })
+        };
+        if let Some(next) =
+            visit.waiting_before.filter(|next| saved.is_none() && stays_inside(next))
+        {
+            let head = self.branch(s_cbranch_execnz);
+            self.wave_goes_to(next, Vec::new(), variables.clone());
+            let body = self.start_block();
+            self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
+        } else {
+            let (head, body) = (self.current, self.start_block());
+            self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
+        }
+    }
+
+    /// Ends the current block with a branch, and starts the block that it falls through to.
+    fn branch(&mut self, opcode: Opcode) -> mir::Block {
+        self.push(Inst::new(Kind::Branch(opcode), &[], &[]));
+        let (from, next) = (self.current, self.start_block());
+        self.function.blocks[from].linear.edges.push(Edge::new(next, Vec::new()));
+        from
+    }
+
+    /// Starts the block that the branch at the end of `from` goes to.
+    fn branch_target(&mut self, from: mir::Block) {
+        let next = self.start_block();
+        self.function.blocks[from].linear.edges.push(Edge::new(next, Vec::new()));
+    }
+
+    fn wave_goes_to(&mut self, target: lir::Block, mut args: Vec<Operand>, variables: Variables) {
+        match &self.control[target].header {
+            Some((header, changed)) => {
+                args.extend(changed.iter().map(|&variable| variables.get(variable)));
+                self.function.blocks[self.current].linear.edges.push(Edge::new(*header, args));
+            }
+            None => {
+                self.control[target].wave.push(WaveArrival { from: self.current, args, variables })
+            }
+        }
+    }
+
+    fn lanes_go_to(&mut self, edge: &lir::Edge, when: bool) {
+        let args = self.edge_args(edge, Bank::Vector);
+        let logical = Edge { when, ..Edge::new(self.current, args) };
+        match self.control[edge.target].header {
+            Some((target, _)) => {
+                self.function.blocks[self.current].logical.edges.push(Edge { target, ..logical })
+            }
+            None => self.control[edge.target].lanes.push((self.current, logical)),
+        }
+    }
+
+    fn edge_args(&mut self, edge: &lir::Edge, bank: Bank) -> Vec<Operand> {
+        let mut args = Vec::new();
+        for (&arg, &param) in edge.args.iter().zip(&self.source.blocks[edge.target].params) {
+            if self.bank(param) == bank {
+                let location = if self.source.nodes[arg].ty == Ty::Bool {
+                    self.mask(arg)
+                } else {
+                    self.locations[arg]
+                };
+                args.push(match location.source {
+                    // Whatever a vector register holds need not be the same in every lane.
+                    Source::Undef if self.divergence.class[param] == Class::Uniform => {
+                        super::operands::defined(location)
+                    }
+                    Source::Const(_) | Source::Undef => location,
+                    _ => self.in_temp(bank, location),
+                });
+            }
+        }
+        args
+    }
+
+    /// The values of the boolean parameters that an edge to a block with waiting lanes passes.
+    fn boolean_args(&mut self, edge: &lir::Edge) -> Vec<(lir::Value, Operand)> {
+        let pairs = edge.args.iter().zip(&self.source.blocks[edge.target].params);
+        pairs
+            .filter(|&(&arg, _)| self.source.nodes[arg].ty == Ty::Bool)
+            .map(|(&arg, &param)| (param, self.mask(arg)))
+            .collect()
+    }
+
+    fn add_waiting_lanes(
+        &mut self,
+        target: lir::Block,
+        booleans: &[(lir::Value, Operand)],
+        lanes: Lanes,
+        variables: &mut Variables,
+    ) {
+        let lanes = match lanes {
+            Lanes::Active => Operand::EXEC,
+            Lanes::Where(active, condition, when) => {
+                self.salu(if when { s_and_b64 } else { s_andn2_b64 }, &[active, condition])
+            }
+        };
+        let own_mask = self.divergence.visits[target]
+            .same_lanes_as
+            .is_none()
+            .then_some((None, Operand::constant(u64::MAX, 2)));
+        for (param, truth) in
+            booleans.iter().map(|&(param, truth)| (Some(param), truth)).chain(own_mask)
+        {
+            let added = match truth.source {
+                Source::Const(0) => continue,
+                Source::Const(u64::MAX) => lanes,
+                _ => self.salu(s_and_b64, &[lanes, truth]),
+            };
+            let mask = match variables.get((target, param)) {
+                NO_LANES if added == Operand::EXEC => self.salu(s_mov_b64, &[added]),
+                NO_LANES => added,
+                earlier => self.salu(s_or_b64, &[earlier, added]),
+            };
+            variables.set((target, param), mask);
+        }
+    }
+
+    /// Sends all active lanes along an edge.
+    fn follow(&mut self, edge: &lir::Edge, mut variables: Variables) {
+        self.lanes_go_to(edge, true);
+        if self.waits_for(edge.target) {
+            let booleans = self.boolean_args(edge);
+            self.add_waiting_lanes(edge.target, &booleans, Lanes::Active, &mut variables);
+            let waiting = self.divergence.visits[self.here].waiting_after;
+            self.wave_goes_to(
+                waiting.map_or(edge.target, |waiting| waiting.min(edge.target)),
+                Vec::new(),
+                variables,
+            );
+        } else {
+            let args = self.edge_args(edge, Bank::Scalar);
+            self.wave_goes_to(edge.target, args, variables);
+        }
+    }
+
+    /// Whether a block is the next one, and can only be reached from this one.
+    fn comes_straight_after(&self, target: lir::Block) -> bool {
+        target.0 == self.here.0 + 1
+            && self.control[target].edge_count == 1
+            && !self.waits_for(target)
+    }
+
+    pub(super) fn end_block(&mut self, block: lir::Block) {
+        let variables = std::mem::take(&mut self.control[block].variables);
+        match &self.source.blocks[block].terminator {
+            Terminator::Return(values) => self.leave(values),
+            Terminator::Jump(edge) => {
+                self.save_mask();
+                self.follow(edge, variables);
+            }
+            &Terminator::Branch(condition, ref edges)
+                if self.divergence.class[condition] == Class::Divergent =>
+            {
+                self.divergent_branch(condition, edges, variables);
+            }
+            &Terminator::Branch(condition, ref edges) => {
+                self.uniform_branch(condition, edges, variables)
+            }
+        }
+    }
+
+    fn save_mask(&mut self) {
+        if self.control[self.here].saves_mask {
+            self.control[self.here].saved_mask = Some(self.salu(s_mov_b64, &[Operand::EXEC]));
+        }
+    }
+
+    fn uniform_branch(
+        &mut self,
+        condition: lir::Value,
+        edges: &[lir::Edge; 2],
+        variables: Variables,
+    ) {
+        self.save_mask();
+        self.set_scc(condition);
+        // The side that leads on is laid out last, so that it can fall through.
+        let onward = |edge: &lir::Edge| (edge.target <= self.here, edge.target);
+        let near_is_true = onward(&edges[0]) < onward(&edges[1]);
+        let (near, far) = (&edges[usize::from(!near_is_true)], &edges[usize::from(near_is_true)]);
+        let from = self.branch(if near_is_true { s_cbranch_scc1 } else { s_cbranch_scc0 });
+        self.function.blocks[from].logical.edges.push(Edge::new(self.current, Vec::new()));
+        self.follow(far, variables.clone());
+        if self.comes_straight_after(near.target) {
+            self.current = from;
+        } else {
+            self.branch_target(from);
+            self.function.blocks[from].logical.edges.push(Edge::new(self.current, Vec::new()));
+        }
+        self.follow(near, variables);
+    }
+
+    fn divergent_branch(
+        &mut self,
+        condition: lir::Value,
+        edges: &[lir::Edge; 2],
+        mut variables: Variables,
+    ) {
+        let first_is_true = edges[0].target < edges[1].target;
+        let (first, second) =
+            (&edges[usize::from(!first_is_true)], &edges[usize::from(first_is_true)]);
+        let runs_first = !self.waits_for(first.target);
+
+        // All that needs the vector unit comes before the fork.
+        let condition = self.mask(condition);
+        self.lanes_go_to(first, first_is_true);
+        self.lanes_go_to(second, !first_is_true);
+        let first_args = if runs_first { self.edge_args(first, Bank::Scalar) } else { Vec::new() };
+        let first_booleans = if runs_first { Vec::new() } else { self.boolean_args(first) };
+        let second_booleans = self.boolean_args(second);
+        let scratch = self.function.new_temp(Bank::Scalar, 2);
+        self.push(Inst::new(Kind::Fork, &[scratch], &[condition])).is_pinned = true;
+
+        let mut active = Operand::EXEC;
+        let saves_and_narrows = runs_first && first_is_true && self.control[self.here].saves_mask;
+        if saves_and_narrows {
+            active = self.salu(s_and_saveexec_b64, &[condition]);
+            self.last_inst().is_pinned = true;
+            self.control[self.here].saved_mask = Some(active);
+        } else {
+            self.save_mask();
+        }
+        self.add_waiting_lanes(
+            second.target,
+            &second_booleans,
+            Lanes::Where(active, condition, !first_is_true),
+            &mut variables,
+        );
+        let waiting = self.divergence.visits[self.here].waiting_after.unwrap_or(second.target);
+        if !runs_first {
+            self.add_waiting_lanes(
+                first.target,
+                &first_booleans,
+                Lanes::Where(active, condition, first_is_true),
+                &mut variables,
+            );
+            return self.wave_goes_to(waiting.min(first.target), Vec::new(), variables);
+        }
+        if !saves_and_narrows {
+            self.machine(
+                if first_is_true { s_and_b64 } else { s_andn2_b64 },
+                &[Operand::EXEC],
+                &[Operand::EXEC, condition],
+            );
+        }
+        let mut sides = [(waiting, Vec::new()), (first.target, first_args)];
+        let repeats = first.target <= self.here;
+        if repeats {
+            sides.reverse();
+        }
+        let [(far, far_args), (near, near_args)] = sides;
+        let from = self.branch(if repeats { s_cbranch_execz } else { s_cbranch_execnz });
+        self.wave_goes_to(far, far_args, variables.clone());
+        if self.comes_straight_after(near) {
+            self.current = from;
+        } else {
+            self.branch_target(from);
+        }
+        self.wave_goes_to(near, near_args, variables);
+    }
+}

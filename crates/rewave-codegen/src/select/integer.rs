@@ -1,0 +1,236 @@
+//! Integer arithmetic, on either unit.
+
+use rewave_isa::Opcode::{self, *};
+
+use super::Selector;
+use crate::{
+    lir::{IntOp, Op, Ty, Value},
+    mir::{Bank, Operand},
+};
+
+/// `v_lshl_add_u64` shifts by no more than this.
+const MAX_ADDRESS_SHIFT: u64 = 4;
+
+/// The scalar and the vector opcode for dwords. The vector shifts take the amount first.
+fn opcodes(op: IntOp) -> [Opcode; 2] {
+    match op {
+        IntOp::Add => [s_add_i32, v_add_u32],
+        IntOp::Sub => [s_sub_i32, v_sub_u32],
+        IntOp::Mul => [s_mul_i32, v_mul_lo_u32],
+        IntOp::MulHighUnsigned => [s_mul_hi_u32, v_mul_hi_u32],
+        IntOp::MulWideUnsigned => [s_mul_hi_u32, v_mad_u64_u32],
+        IntOp::MulWideSigned => [s_mul_hi_i32, v_mad_i64_i32],
+        IntOp::And => [s_and_b32, v_and_b32],
+        IntOp::Or => [s_or_b32, v_or_b32],
+        IntOp::Xor => [s_xor_b32, v_xor_b32],
+        IntOp::Not => [s_not_b32, v_not_b32],
+        IntOp::Shl => [s_lshl_b32, v_lshlrev_b32],
+        IntOp::LShr => [s_lshr_b32, v_lshrrev_b32],
+        IntOp::AShr => [s_ashr_i32, v_ashrrev_i32],
+        IntOp::UMin => [s_min_u32, v_min_u32],
+        IntOp::UMax => [s_max_u32, v_max_u32],
+        IntOp::SMin => [s_min_i32, v_min_i32],
+        IntOp::SMax => [s_max_i32, v_max_i32],
+        IntOp::SignExtend(_) => [s_bfe_i32, v_bfe_i32],
+        IntOp::CountOnes => [s_bcnt1_i32_b32, v_bcnt_u32_b32],
+        IntOp::ReverseBits => [s_brev_b32, v_bfrev_b32],
+        IntOp::LeadingZeros => [s_flbit_i32_b32, v_ffbh_u32],
+        IntOp::TrailingZeros => [s_ff1_i32_b32, v_ffbl_b32],
+    }
+}
+
+/// The three-operand form of `outer(inner(a, b), c)`.
+fn fused(outer: IntOp, inner: IntOp) -> Option<Opcode> {
+    use IntOp::*;
+    Some(match (outer, inner) {
+        (Add, Add) => v_add3_u32,
+        (Add, Shl) => v_lshl_add_u32,
+        (Add, Xor) => v_xad_u32,
+        (Shl, Add) => v_add_lshl_u32,
+        (Or, Shl) => v_lshl_or_b32,
+        (Or, And) => v_and_or_b32,
+        (Or, Or) => v_or3_b32,
+        (UMin, UMin) => v_min3_u32,
+        (UMax, UMax) => v_max3_u32,
+        (SMin, SMin) => v_min3_i32,
+        (SMax, SMax) => v_max3_i32,
+        _ => return None,
+    })
+}
+
+impl Selector<'_> {
+    pub(super) fn integer(&mut self, value: Value, op: IntOp, args: &[Value]) -> Operand {
+        match (self.source.nodes[value].ty, self.is_scalar(value)) {
+            (Ty::B32, true) => self.scalar_dword(op, args),
+            (Ty::B32, false) => self.vector_dword(op, args),
+            (_, true) => self.scalar_pair(op, args[0], args[1]),
+            (_, false) => self.vector_pair(op, args[0], args[1]),
+        }
+    }
+
+    /// The operands of a value that is this operation, if it can be folded into its only reader.
+    pub(super) fn operands_of(&self, value: Value, op: IntOp) -> Option<&[Value]> {
+        self.foldable(value).filter(|node| node.op == Op::Int(op)).map(|node| &node.args[..])
+    }
+
+    /// Sees an operation as taking `width` bits from `start` on out of a dword.
+    fn bit_field(&self, op: IntOp, args: &[Value]) -> Option<(Operand, u32, u32)> {
+        let width = match op {
+            IntOp::SignExtend(bits) => u32::from(bits),
+            IntOp::And => self
+                .source
+                .constant(args[1])
+                .filter(|mask| (mask + 1).is_power_of_two())?
+                .count_ones(),
+            _ => return None,
+        };
+        let shifted = self
+            .operands_of(args[0], IntOp::LShr)
+            .and_then(|it| Some((it[0], self.source.constant(it[1])? as u32)));
+        let (source, start) = match shifted.filter(|&(_, start)| start + width <= 32) {
+            Some(field) => field,
+            None if op == IntOp::And => return None,
+            None => (args[0], 0),
+        };
+        (1..32).contains(&width).then(|| (self.locations[source], start, width))
+    }
+
+    fn scalar_dword(&mut self, op: IntOp, args: &[Value]) -> Operand {
+        match (self.bit_field(op, args), op) {
+            (Some((source, 0, 8)), IntOp::SignExtend(_)) => self.salu(s_sext_i32_i8, &[source]),
+            (Some((source, 0, 16)), IntOp::SignExtend(_)) => self.salu(s_sext_i32_i16, &[source]),
+            (Some((source, start, width)), _) => self.salu(
+                if op == IntOp::And { s_bfe_u32 } else { s_bfe_i32 },
+                &[source, Operand::dword(start | width << 16)],
+            ),
+            (None, _) => {
+                let operands: super::operands::Operands =
+                    args.iter().map(|&arg| self.locations[arg]).collect();
+                self.salu(opcodes(op)[0], &operands)
+            }
+        }
+    }
+
+    fn vector_dword(&mut self, op: IntOp, args: &[Value]) -> Operand {
+        if let Some((source, start, width)) = self.bit_field(op, args) {
+            let opcode = if op == IntOp::And { v_bfe_u32 } else { v_bfe_i32 };
+            return self.valu(opcode, &[source, Operand::dword(start), Operand::dword(width)]);
+        }
+        if let Some((opcode, sources)) = self.three_operand_form(op, args) {
+            return self.valu(opcode, &sources);
+        }
+        let (opcode, a) = (opcodes(op)[1], self.locations[args[0]]);
+        let Some(b) = args.get(1).map(|&arg| self.locations[arg]) else {
+            return if op == IntOp::CountOnes {
+                self.valu(opcode, &[a, Operand::dword(0)])
+            } else {
+                self.valu(opcode, &[a])
+            };
+        };
+        match op {
+            IntOp::Shl | IntOp::LShr | IntOp::AShr => self.valu(opcode, &[b, a]),
+            IntOp::Mul => self
+                .valu(self.narrow_product(args).map_or(opcode, |[multiply, _]| multiply), &[a, b]),
+            _ => self.valu(opcode, &[a, b]),
+        }
+    }
+
+    /// The full-rate multiplication, and the one that also adds, if the factors have 24 bits.
+    fn narrow_product(&self, factors: &[Value]) -> Option<[Opcode; 2]> {
+        let known = [0, 1].map(|index| self.source.nodes[factors[index]].known);
+        if known.iter().all(|it| it.fits_unsigned(24)) {
+            return Some([v_mul_u32_u24, v_mad_u32_u24]);
+        }
+        known.iter().all(|it| it.fits_signed(24)).then_some([v_mul_i32_i24, v_mad_i32_i24])
+    }
+
+    fn three_operand_form(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, [Operand; 3])> {
+        let &[a, b] = args else { return None };
+        let orders = [(a, b), (b, a)];
+        orders[..if op.commutes() { 2 } else { 1 }].iter().find_map(|&(inner, other)| {
+            let node = self.foldable(inner).filter(|_| !self.is_scalar(inner))?;
+            let Op::Int(inner_op) = node.op else { return None };
+            let opcode = match (op, inner_op) {
+                (IntOp::Add, IntOp::Mul) => self.narrow_product(&node.args)?[1],
+                _ => fused(op, inner_op)?,
+            };
+            let sources = [node.args[0], node.args[1], other].map(|source| self.locations[source]);
+            // The long encoding has no literal and reads one scalar, so more would cost a copy.
+            let costs = |source: &&Operand| match source.source {
+                crate::mir::Source::Const(bits) => {
+                    !rewave_isa::is_inline_constant(bits, rewave_isa::OperandType::B32)
+                }
+                _ => !source.is_vector(),
+            };
+            (sources.iter().filter(costs).count() <= self.target.limits().constant_bus as usize)
+                .then_some((opcode, sources))
+        })
+    }
+
+    fn scalar_pair(&mut self, op: IntOp, a: Value, b: Value) -> Operand {
+        let whole = [self.locations[a], self.locations[b]];
+        let (opcodes, operands) = match op {
+            IntOp::Shl => return self.salu(s_lshl_b64, &whole),
+            IntOp::LShr => return self.salu(s_lshr_b64, &whole),
+            IntOp::AShr => return self.salu(s_ashr_i64, &whole),
+            IntOp::Add | IntOp::Sub => {
+                let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+                let opcodes = if op == IntOp::Add {
+                    [s_add_u32, s_addc_u32]
+                } else {
+                    [s_sub_u32, s_subb_u32]
+                };
+                (opcodes, [[a_low, b_low], [a_high, b_high]])
+            }
+            _ => ([s_mul_i32, opcodes(op)[0]], [whole, whole]),
+        };
+        let operands = operands.map(|operands| self.scalar_operands(&operands));
+        let halves = [0, 1].map(|half| self.salu(opcodes[half], &operands[half]));
+        self.collect(Bank::Scalar, &halves)
+    }
+
+    fn vector_pair(&mut self, op: IntOp, a: Value, b: Value) -> Operand {
+        let (x, y) = (self.locations[a], self.locations[b]);
+        match op {
+            IntOp::Shl => self.valu(v_lshlrev_b64, &[y, x]),
+            IntOp::LShr => self.valu(v_lshrrev_b64, &[y, x]),
+            IntOp::AShr => self.valu(v_ashrrev_i64, &[y, x]),
+            IntOp::Add => {
+                let (opcode, sources) = self
+                    .fused_sum(a, y)
+                    .or_else(|| self.fused_sum(b, x))
+                    .unwrap_or((v_lshl_add_u64, [x, Operand::dword(0), y]));
+                self.valu(opcode, &sources)
+            }
+            IntOp::Sub => {
+                let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+                let low = self.valu_with(v_sub_co_u32, &[a_low, b_low], Default::default());
+                let high = self.valu(v_subb_co_u32, &[a_high, b_high, low[1]]);
+                self.collect(Bank::Vector, &[low[0], high])
+            }
+            _ => self.valu(opcodes(op)[1], &[x, y, Operand::constant(0, 2)]),
+        }
+    }
+
+    /// One instruction that computes `term` and adds `addend` to it.
+    fn fused_sum(&self, term: Value, addend: Operand) -> Option<(Opcode, [Operand; 3])> {
+        let node = &self.source.nodes[term];
+        let opcode = match node.op {
+            _ if self.is_scalar(term) => return None,
+            // The shift is free, so it is worth repeating for every sum.
+            Op::Int(IntOp::Shl)
+                if self.homes[term] == Some(self.here)
+                    && self.source.constant(node.args[1])? <= MAX_ADDRESS_SHIFT =>
+            {
+                v_lshl_add_u64
+            }
+            Op::Int(op @ (IntOp::MulWideUnsigned | IntOp::MulWideSigned))
+                if self.foldable(term).is_some() =>
+            {
+                opcodes(op)[1]
+            }
+            _ => return None,
+        };
+        Some((opcode, [self.locations[node.args[0]], self.locations[node.args[1]], addend]))
+    }
+}

@@ -1,0 +1,191 @@
+//! Memory instructions and their addressing modes.
+
+use rewave_isa::Opcode::{self, *};
+
+use super::{Selector, operands::Operands};
+use crate::{
+    lir::{Access, IntOp, Op, Space, Ty, Value},
+    mir::{Modifiers, Operand, Source},
+};
+
+/// The loads and the stores of 1, 2, 4, 8, 12 and 16 bytes.
+#[rustfmt::skip]
+fn opcodes(space: Space) -> [[Opcode; 6]; 2] {
+    match space {
+        Space::Flat => [
+            [flat_load_ubyte, flat_load_ushort, flat_load_dword, flat_load_dwordx2, flat_load_dwordx3, flat_load_dwordx4],
+            [flat_store_byte, flat_store_short, flat_store_dword, flat_store_dwordx2, flat_store_dwordx3, flat_store_dwordx4],
+        ],
+        Space::Global => [
+            [global_load_ubyte, global_load_ushort, global_load_dword, global_load_dwordx2, global_load_dwordx3, global_load_dwordx4],
+            [global_store_byte, global_store_short, global_store_dword, global_store_dwordx2, global_store_dwordx3, global_store_dwordx4],
+        ],
+        Space::Private => [
+            [scratch_load_ubyte, scratch_load_ushort, scratch_load_dword, scratch_load_dwordx2, scratch_load_dwordx3, scratch_load_dwordx4],
+            [scratch_store_byte, scratch_store_short, scratch_store_dword, scratch_store_dwordx2, scratch_store_dwordx3, scratch_store_dwordx4],
+        ],
+        Space::Lds => [
+            [ds_read_u8, ds_read_u16, ds_read_b32, ds_read_b64, ds_read_b96, ds_read_b128],
+            [ds_write_b8, ds_write_b16, ds_write_b32, ds_write_b64, ds_write_b96, ds_write_b128],
+        ],
+    }
+}
+
+pub(crate) fn memory_opcode(space: Space, bytes: u8, is_store: bool) -> Opcode {
+    opcodes(space)[usize::from(is_store)]
+        [usize::from(if bytes < 4 { bytes - 1 } else { bytes / 4 + 1 })]
+}
+
+/// An address as an instruction takes it.
+struct Address {
+    vector: Operand,
+    /// For the instructions that have a scalar base.
+    scalar: Option<Operand>,
+    modifiers: Modifiers,
+}
+
+impl Address {
+    fn around(&self, data: &[Operand]) -> Operands {
+        [self.vector].into_iter().chain(data.iter().copied()).chain(self.scalar).collect()
+    }
+}
+
+/// LDS is slow at a wide access that is not aligned to its size, but can do its halves as a pair.
+fn is_lds_pair(access: Access) -> bool {
+    access.space == Space::Lds && matches!(access.bytes, 8 | 16) && access.align < access.bytes
+}
+
+impl Selector<'_> {
+    /// Sees a 64-bit address as a scalar base and an unsigned 32-bit offset.
+    fn base_and_offset(&self, address: Value) -> Option<(Operand, Operand)> {
+        let (a, b) = self.source.as_binary(address, IntOp::Add)?;
+        [(a, b), (b, a)].into_iter().find_map(|(base, offset)| {
+            let node = &self.source.nodes[offset];
+            let is_offset = self.is_scalar(base)
+                && node.known.fits_unsigned(32)
+                && self.source.constant(offset).is_none();
+            let low = if node.op == Op::Pack {
+                self.locations[node.args[0]]
+            } else {
+                self.locations[offset].slice(0, 1)
+            };
+            is_offset.then_some((self.locations[base], low))
+        })
+    }
+
+    fn address(&mut self, address: Value, access: Access) -> Address {
+        let whole = self.locations[address];
+        let mut modifiers =
+            Modifiers { offset: access.offset, cache: access.cache, ..Modifiers::default() };
+        let (vector, scalar) = match access.space {
+            Space::Global if !whole.is_vector() => {
+                (self.in_vgprs(Operand::dword(0)), Some(self.in_sgprs(whole)))
+            }
+            Space::Global if let Some((base, offset)) = self.base_and_offset(address) => {
+                (self.in_vgprs(offset), Some(self.in_sgprs(base)))
+            }
+            Space::Private if whole.source == Source::Const(0) => {
+                (Operand::OFF, Some(Operand::OFF))
+            }
+            Space::Private if !whole.is_vector() => (Operand::OFF, Some(self.in_sgprs(whole))),
+            Space::Global | Space::Private => (whole, Some(Operand::OFF)),
+            Space::Lds if is_lds_pair(access) => {
+                // A pair has two 8-bit offsets, which count in halves.
+                let half = i32::from(access.bytes / 2);
+                let kept = if access.offset % half == 0 { access.offset % (128 * half) } else { 0 };
+                (modifiers.offset, modifiers.offset1) = (kept / half, (kept / half + 1) as u8);
+                (self.displaced(whole, access.offset - kept), None)
+            }
+            Space::Lds | Space::Flat => (self.in_vgprs(whole), None),
+        };
+        Address { vector, scalar, modifiers }
+    }
+
+    fn displaced(&mut self, base: Operand, distance: i32) -> Operand {
+        match base.source {
+            _ if distance == 0 => self.in_vgprs(base),
+            Source::Const(bits) => {
+                self.in_vgprs(Operand::dword((bits as u32).wrapping_add_signed(distance)))
+            }
+            _ => self.valu(v_add_u32, &[Operand::dword(distance as u32), base]),
+        }
+    }
+
+    pub(super) fn load(&mut self, value: Value, access: Access) -> Operand {
+        let (address, result) = (self.source.nodes[value].args[0], self.result(value));
+        if self.is_scalar(value) {
+            let (base, offset) =
+                self.base_and_offset(address).unwrap_or((self.locations[address], Operand::OFF));
+            // The hardware drops the low bits of the base and of the offset, not of their sum.
+            let is_aligned = |sum: (Value, Value)| {
+                [sum.0, sum.1].iter().any(|&term| self.source.nodes[term].known.ones & 3 == 0)
+            };
+            let is_split = offset.is_register()
+                && self.source.as_binary(address, IntOp::Add).is_some_and(is_aligned);
+            let uses = if is_split {
+                [self.in_sgprs(base), offset]
+            } else {
+                [self.in_sgprs(self.locations[address]), Operand::OFF]
+            };
+            let opcode = [s_load_dword, s_load_dwordx2, s_load_dwordx4, s_load_dwordx8]
+                [access.bytes.ilog2() as usize - 2];
+            self.machine(opcode, &[result], &uses).modifiers.offset = access.offset;
+        } else {
+            let opcode = match access.bytes {
+                8 if is_lds_pair(access) => ds_read2_b32,
+                _ if is_lds_pair(access) => ds_read2_b64,
+                bytes => memory_opcode(access.space, bytes, false),
+            };
+            let address = self.address(address, access);
+            let inst = self.machine(opcode, &[result], &address.around(&[]));
+            (inst.modifiers, inst.is_pinned) = (address.modifiers, access.ordered);
+        }
+        self.split(value, result);
+        result
+    }
+
+    pub(super) fn store(&mut self, args: &[Value], access: Access) -> Operand {
+        let address = self.address(args[0], access);
+        let (opcode, data) = match access.bytes {
+            8 if is_lds_pair(access) => {
+                (ds_write2_b32, self.halves(args[1]).map(|half| self.in_vgprs(half)).to_vec())
+            }
+            _ if is_lds_pair(access) => {
+                let data = self.in_vgprs(self.locations[args[1]]);
+                (ds_write2_b64, vec![data.slice(0, 2), data.slice(2, 2)])
+            }
+            bytes => (memory_opcode(access.space, bytes, true), vec![self.data(args[1])]),
+        };
+        self.machine(opcode, &[], &address.around(&data)).modifiers = address.modifiers;
+        Operand::OFF
+    }
+
+    /// A value in vector registers. A scalar tuple goes there from its pieces.
+    fn data(&mut self, value: Value) -> Operand {
+        let node = &self.source.nodes[value];
+        if node.op == Op::Pack
+            && self.is_scalar(value)
+            && self.homes[value] == Some(self.here)
+            && node.args.len() > 2
+        {
+            let pieces: Operands = node.args.iter().map(|&arg| self.locations[arg]).collect();
+            return self.collect(crate::mir::Bank::Vector, &pieces);
+        }
+        self.in_vgprs(self.locations[value])
+    }
+
+    pub(super) fn atomic(&mut self, value: Value, opcode: Opcode, access: Access) -> Operand {
+        let node = &self.source.nodes[value];
+        let address = self.address(node.args[0], access);
+        let data: Operands = node.args[1..].iter().map(|&arg| self.data(arg)).collect();
+        let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
+        let definitions = &[result][..opcode.info().definitions.into()];
+        let inst = self.machine(opcode, definitions, &address.around(&data));
+        (inst.modifiers, inst.is_pinned) = (address.modifiers, true);
+        inst.modifiers.cache.sc0 = access.space != Space::Lds && node.ty != Ty::None;
+        if access.space == Space::Lds {
+            inst.modifiers.cache = Default::default();
+        }
+        result
+    }
+}

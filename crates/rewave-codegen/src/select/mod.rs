@@ -1,0 +1,240 @@
+//! Instruction selection, in one pass from the low IR to machine IR.
+//!
+//! Every node is selected, and a node that a later one folds in is left for dead-code removal.
+
+mod call;
+mod control;
+mod integer;
+mod lanes;
+mod logic;
+mod memory;
+mod operands;
+mod tuple;
+mod vector_unit;
+
+use rewave_isa::{Flags, Opcode, Reg, Target};
+
+pub(crate) use self::memory::memory_opcode;
+use self::{control::Arrivals, operands::Copied};
+use crate::{
+    convention,
+    flow::{Class, Divergence, Order},
+    index::Table,
+    lir::{self, Op, Ty, Value},
+    mir::{self, Bank, Inst, Kind, Operand, Source},
+};
+
+struct Selector<'a> {
+    target: Target,
+    source: &'a lir::Function,
+    order: &'a Order,
+    divergence: &'a Divergence,
+    function: mir::Function,
+    current: mir::Block,
+    locations: Table<Value, Operand>,
+    /// The block of each node that has been selected.
+    homes: Table<Value, Option<lir::Block>>,
+    here: lir::Block,
+    tuples: tuple::Tuples,
+    control: Table<lir::Block, Arrivals>,
+    /// Recent copies into another bank, and constants.
+    copies: Vec<Copied>,
+    /// The condition that SCC holds. Only scalar instructions may stand between its writer and its
+    /// readers, since the code that spills a vector register can overwrite it.
+    scc: Option<Value>,
+    tail_calls: Vec<Value>,
+}
+
+pub(crate) fn select(
+    target: Target,
+    source: &lir::Function,
+    order: &Order,
+    divergence: &Divergence,
+    is_kernel: bool,
+) -> mir::Function {
+    let tail_calls = call::find_tail_calls(source, divergence);
+    let calls = source
+        .blocks
+        .iter()
+        .flat_map(|data| &data.body)
+        .filter(|&&value| matches!(source.nodes[value].op, Op::Call(_)));
+    let makes_calls = calls.count() > tail_calls.len();
+    let stack = source.stack;
+    let has_frame_pointer =
+        !is_kernel && (makes_calls || stack.is_dynamic || stack.realign.is_some());
+    let mut selector = Selector {
+        target,
+        source,
+        order,
+        divergence,
+        function: mir::Function { makes_calls, has_frame_pointer, ..Default::default() },
+        current: mir::Function::ENTRY,
+        locations: source.nodes.iter().map(initial_location).collect(),
+        homes: Table::filled(None, source.nodes.len()),
+        here: lir::Function::ENTRY,
+        tuples: tuple::Tuples::survey(source),
+        control: Arrivals::for_blocks(source, divergence),
+        copies: Vec::new(),
+        scc: None,
+        tail_calls,
+    };
+    for (block, data) in source.blocks.entries() {
+        selector.here = block;
+        selector.begin_block(block);
+        if block == lir::Function::ENTRY {
+            selector.entry(&data.body);
+        }
+        selector.insts().reserve(data.body.len());
+        for &value in &data.body {
+            selector.homes[value] = Some(block);
+            if let Some(location) = selector.node(value) {
+                selector.locations[value] = location;
+            }
+        }
+        selector.end_block(block);
+    }
+    selector.function
+}
+
+fn initial_location(node: &lir::Node) -> Operand {
+    match node.op {
+        Op::Const(1) if node.ty == Ty::Bool => Operand::constant(u64::MAX, 2),
+        Op::Const(bits) => Operand::constant(bits, node.ty.dwords()),
+        _ => Operand::new(Source::Undef, Reg::new(0, node.ty.dwords())),
+    }
+}
+
+impl Selector<'_> {
+    /// Selects a node, and gives its location unless that has been set already.
+    fn node(&mut self, value: Value) -> Option<Operand> {
+        let node = &self.source.nodes[value];
+        let args = &node.args[..];
+        Some(match node.op {
+            Op::Const(_) | Op::Undef | Op::Param | Op::Input(_) | Op::Result(_) => return None,
+            Op::Copy => self.locations[args[0]],
+            Op::Pack => self.pack(value),
+            Op::Extract(index) => self.extract(args[0], index),
+            Op::Escape => self.escape(value),
+            Op::Int(op) if node.ty == Ty::Bool => self.logic(op, args),
+            Op::Int(op) => self.integer(value, op, args),
+            Op::Compare(predicate) => self.compare(value, predicate, args),
+            Op::Select => self.choose(value, args),
+            Op::FNeg(format) | Op::FAbs(format) => self.change_sign(value, format),
+            Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {
+                return self.vector_node(value, opcode);
+            }
+            Op::ReadFirstLane
+            | Op::PreferScalar
+            | Op::ReadLane
+            | Op::WriteLane
+            | Op::Ballot
+            | Op::InverseBallot
+            | Op::MoveDpp(_)
+            | Op::Permute(..) => self.across_lanes(value),
+            Op::Load(access) => self.load(value, access),
+            Op::Store(access) => self.store(args, access),
+            Op::Atomic(opcode, access) => self.atomic(value, opcode, access),
+            Op::Wait(counters) => self.define(Kind::Wait(counters), Operand::OFF, &[]),
+            Op::CacheControl(opcode, cache) => {
+                self.machine(opcode, &[], &[]).modifiers.cache = cache;
+                return None;
+            }
+            Op::Salu(opcode) | Op::SendMessage(opcode) => self.scalar_effect(value, opcode),
+            Op::Address(fixup) | Op::Linked(fixup) => {
+                let result = self.result(value);
+                self.define(
+                    if node.ty == Ty::B64 { Kind::Address(fixup) } else { Kind::Linked(fixup) },
+                    result,
+                    &[],
+                )
+            }
+            Op::Aperture(aperture) => self.salu(Opcode::s_mov_b64, &[Operand::physical(aperture)]),
+            Op::FrameBase if self.function.has_frame_pointer => {
+                Operand::physical(convention::FRAME_POINTER)
+            }
+            Op::ArgumentBase => Operand::physical(convention::BASE_POINTER),
+            Op::StackTop if self.source.stack.is_dynamic => {
+                self.copy(Bank::Scalar, Operand::physical(convention::STACK_POINTER))
+            }
+            Op::FrameBase | Op::StackTop => Operand::physical(convention::STACK_POINTER),
+            Op::SetStackPointer => {
+                let top = self.uniform(self.locations[args[0]]);
+                self.define(
+                    Kind::Machine(Opcode::s_mov_b32),
+                    Operand::physical(convention::STACK_POINTER),
+                    &[top],
+                )
+            }
+            Op::Call(site) => return self.call(value, &self.source.calls[site as usize]),
+            Op::Assembly(site) => return self.assembly(value, site),
+        })
+    }
+
+    fn scalar_effect(&mut self, value: Value, opcode: Opcode) -> Operand {
+        let node = &self.source.nodes[value];
+        let mut operands: Vec<_> =
+            node.args.iter().map(|&arg| self.uniform(self.locations[arg])).collect();
+        if let (Op::SendMessage(_), Some(data)) = (node.op, operands.get(1).copied()) {
+            // Nothing is inserted between these two, as the second has no temporaries.
+            self.machine(Opcode::s_mov_b32, &[Operand::physical(Reg::M0)], &[data]);
+            operands.pop();
+        }
+        let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
+        self.define(Kind::Machine(opcode), result, &operands);
+        self.last_inst().is_pinned = true;
+        result
+    }
+
+    fn is_scalar(&self, value: Value) -> bool {
+        self.divergence.class[value] == Class::Scalar
+    }
+
+    fn bank(&self, value: Value) -> Bank {
+        if self.is_scalar(value) || self.source.nodes[value].ty == Ty::Bool {
+            Bank::Scalar
+        } else {
+            Bank::Vector
+        }
+    }
+
+    /// A new temporary that suits a value.
+    fn result(&mut self, value: Value) -> Operand {
+        self.function.new_temp(self.bank(value), self.source.nodes[value].ty.dwords())
+    }
+
+    /// The node of a value that only the node being selected reads, in this block.
+    fn foldable(&self, value: Value) -> Option<&lir::Node> {
+        (self.divergence.use_counts[value] == 1 && self.homes[value] == Some(self.here))
+            .then(|| &self.source.nodes[value])
+    }
+
+    fn insts(&mut self) -> &mut Vec<Inst> {
+        &mut self.function.blocks[self.current].insts
+    }
+
+    fn last_inst(&mut self) -> &mut Inst {
+        self.insts().last_mut().expect("an instruction was just added")
+    }
+
+    fn push(&mut self, inst: Inst) -> &mut Inst {
+        let is_scalar = matches!(inst.kind, Kind::Machine(opcode) if opcode.format().is_salu());
+        if !is_scalar || inst.is(Flags::WRITES_SCC) {
+            self.scc = None;
+        }
+        self.insts().push_mut(inst)
+    }
+
+    fn machine(&mut self, opcode: Opcode, definitions: &[Operand], uses: &[Operand]) -> &mut Inst {
+        self.push(Inst::new(Kind::Machine(opcode), definitions, uses))
+    }
+
+    /// Adds an instruction with one result, or with none if that is `Operand::OFF`.
+    fn define(&mut self, kind: Kind, result: Operand, uses: &[Operand]) -> Operand {
+        self.push(Inst::new(
+            kind,
+            if result == Operand::OFF { &[] } else { std::slice::from_ref(&result) },
+            uses,
+        ));
+        result
+    }
+}

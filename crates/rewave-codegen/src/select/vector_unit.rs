@@ -1,0 +1,175 @@
+//! Vector arithmetic: source modifiers, literals and the constant bus.
+
+use rewave_isa::{Accepts, Field, Flags, Format, Opcode, OperandType, Reg, is_inline_constant};
+
+use super::{
+    Selector,
+    operands::{Operands, defined},
+};
+use crate::{
+    lir::{self, Op, Ty, Value},
+    mir::{Bank, Modifiers, Operand, Source},
+};
+
+fn float_format(ty: OperandType) -> Option<lir::Format> {
+    match ty {
+        OperandType::F16 => Some(lir::Format::F16),
+        OperandType::F32 => Some(lir::Format::F32),
+        OperandType::F64 => Some(lir::Format::F64),
+        _ => None,
+    }
+}
+
+/// Whether the short encoding, the only one with room for a literal, can have one as this source.
+fn takes_literal(opcode: Opcode, sources: &[Operand], index: usize) -> bool {
+    let info = opcode.info();
+    let others_are_vgprs =
+        sources.iter().enumerate().all(|(other, source)| other == index || source.is_vector());
+    let is_short = matches!(info.format, Format::Vop1 | Format::Vop2) && info.definitions == 1;
+    let has_place = is_short && (index == 0 || index == 1 && info.commuted.is_some())
+        || opcode == Opcode::v_fma_f32;
+    others_are_vgprs && has_place && sources[index].dwords() == 1
+}
+
+impl Selector<'_> {
+    pub(super) fn vector_node(&mut self, value: Value, opcode: Opcode) -> Option<Operand> {
+        let node = &self.source.nodes[value];
+        let forms = self.target.forms(opcode).unwrap_or(rewave_isa::Forms::empty());
+        // These keep the bits where others have `abs` for their second result.
+        let abs_mask = if opcode.info().definitions == 1 { forms.abs_mask() } else { 0 };
+        let mut modifiers =
+            Modifiers { clamp: matches!(node.op, Op::Clamped(_)), ..Modifiers::default() };
+        let mut sources = Operands::new();
+        for (index, &(mut arg)) in node.args.iter().enumerate() {
+            let format =
+                opcode.info().sources().get(index).and_then(|about| float_format(about.ty));
+            for (field, allowed, op) in [
+                (&mut modifiers.neg, forms.neg_mask(), format.map(Op::FNeg)),
+                (&mut modifiers.abs, abs_mask, format.map(Op::FAbs)),
+            ] {
+                if allowed & 1 << index != 0 && op == Some(self.source.nodes[arg].op) {
+                    *field |= 1 << index;
+                    arg = self.source.nodes[arg].args[0];
+                }
+            }
+            sources.push(if self.source.nodes[arg].ty == Ty::Bool {
+                self.mask(arg)
+            } else {
+                self.locations[arg]
+            });
+        }
+        let results = self.valu_with(opcode, &sources, modifiers);
+        if node.ty != Ty::None {
+            return Some(results[0]);
+        }
+        self.source
+            .results(value)
+            .zip(results)
+            .for_each(|(result, location)| self.locations[result] = location);
+        None
+    }
+
+    /// Gives the first result.
+    pub(super) fn valu(&mut self, opcode: Opcode, sources: &[Operand]) -> Operand {
+        self.valu_with(opcode, sources, Modifiers::default())[0]
+    }
+
+    pub(super) fn valu_with(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Operand],
+        modifiers: Modifiers,
+    ) -> Operands {
+        let sources = self.legal_sources(opcode, sources, modifiers == Modifiers::default());
+        let info = opcode.info();
+        let result = |about: &rewave_isa::OperandInfo| {
+            let bank =
+                if about.accepts.contains(Accepts::VGPR) { Bank::Vector } else { Bank::Scalar };
+            let result = self.function.new_temp(bank, about.dwords);
+            if let Some(data) = self.function.temps.last_mut() {
+                data.prefers_vcc = about.field == Field::MaskDst && info.format != Format::Vop3;
+            }
+            result
+        };
+        let results: Operands =
+            info.operands[..info.definitions.into()].iter().map(result).collect();
+        self.machine(opcode, &results, &sources).modifiers = modifiers;
+        results
+    }
+
+    fn legal_sources(&mut self, opcode: Opcode, sources: &[Operand], is_plain: bool) -> Operands {
+        let about = opcode.info().sources();
+        let mut sources: Operands = sources.iter().map(|&source| defined(source)).collect();
+        // The scalar values that it reads. A mask has no other way in, so it goes first.
+        let mut bus = Operands::new();
+        for (index, source) in sources.iter_mut().enumerate() {
+            if about.get(index).is_none_or(|about| about.field == Field::MaskSrc) {
+                *source = self.in_temp(Bank::Scalar, *source);
+                bus.push(*source);
+                if opcode.is(Flags::READS_VCC) {
+                    *source = source.fixed(Reg::VCC);
+                }
+            }
+        }
+        let room = self.target.limits().constant_bus as usize;
+        for constants in [false, true] {
+            for (index, about) in about.iter().enumerate() {
+                let mut source = sources[index];
+                if source.is_vector()
+                    || source.is_register() == constants
+                    || about.field == Field::MaskSrc
+                {
+                    continue;
+                }
+                if let Source::Const(bits) = source.source {
+                    let bits = bits & u64::MAX >> (64 - about.ty.bits());
+                    source = Operand::constant(bits, source.dwords());
+                    sources[index] = source;
+                    if about.accepts.contains(Accepts::INLINE) && is_inline_constant(bits, about.ty)
+                    {
+                        continue;
+                    }
+                    if is_plain
+                        && about.accepts.contains(Accepts::LITERAL)
+                        && takes_literal(opcode, &sources, index)
+                    {
+                        bus.push(source);
+                        continue;
+                    }
+                }
+                sources[index] = if about.accepts.contains(Accepts::SCALAR)
+                    && (bus.contains(&source) || bus.len() < room)
+                {
+                    bus.push(source);
+                    self.in_sgprs(source)
+                } else {
+                    self.in_vgprs(source)
+                };
+            }
+        }
+        sources
+    }
+
+    /// A negation or an absolute value that no instruction took as a modifier.
+    pub(super) fn change_sign(&mut self, value: Value, format: lir::Format) -> Operand {
+        let node = &self.source.nodes[value];
+        let operand = self.locations[node.args[0]];
+        let top = operand.dwords() - 1;
+        let sign = (format.sign_bit() >> (32 * top)) as u32;
+        let (mask, opcodes) = match node.op {
+            Op::FNeg(_) => (sign, [Opcode::s_xor_b32, Opcode::v_xor_b32]),
+            _ => (sign - 1, [Opcode::s_and_b32, Opcode::v_and_b32]),
+        };
+        let sources = [Operand::dword(mask), operand.slice(top, 1)];
+        let changed = if self.is_scalar(value) {
+            self.salu(opcodes[0], &sources)
+        } else {
+            self.valu(opcodes[1], &sources)
+        };
+        if top == 0 {
+            changed
+        } else {
+            self.collect(self.bank(value), &[operand.slice(0, 1), changed])
+        }
+    }
+}
