@@ -2,7 +2,7 @@
 
 use crate::{
     index::{Id, Table},
-    lir::{Block, BlockData, Edge, Function, Terminator},
+    lir::{Block, BlockData, Edge, Function, Op, Terminator, Value, Values},
 };
 
 /// The reachable blocks. Of two arms that could go either way, the true one comes first.
@@ -42,22 +42,36 @@ pub(super) fn renumber(function: &mut Function, order: &[Block]) -> Table<Block,
 /// Sends the edges from `sources` to `target` through one new block.
 pub(super) fn funnel(function: &mut Function, sources: &[Block], target: Block) {
     let middle = function.blocks.add(BlockData::default());
-    let params = function.blocks[target].params.clone();
-    let args =
-        params.iter().map(|&param| function.add_param(middle, function.nodes[param].ty)).collect();
-    function.blocks[middle].terminator = Terminator::Jump(Edge { target, args });
-    for &source in sources {
-        let edges = function.blocks[source].terminator.edges_mut().iter_mut();
-        edges.filter(|edge| edge.target == target).for_each(|edge| edge.target = middle);
+    let mut args = Values::new();
+    if sources.len() > 1 {
+        let params = function.blocks[target].params.clone();
+        args.extend(
+            params.iter().map(|&param| function.add_param(middle, function.nodes[param].ty)),
+        );
     }
+    for &source in sources {
+        for edge in function.blocks[source]
+            .terminator
+            .edges_mut()
+            .iter_mut()
+            .filter(|edge| edge.target == target)
+        {
+            edge.target = middle;
+            // A block with one predecessor has no parameters.
+            if sources.len() == 1 {
+                args = std::mem::take(&mut edge.args);
+            }
+        }
+    }
+    function.blocks[middle].terminator = Terminator::Jump(Edge { target, args });
 }
 
 /// Makes a block's parameters copies of these values.
-pub(super) fn bind_params(function: &mut Function, block: Block, values: &[crate::lir::Value]) {
+pub(super) fn bind_params(function: &mut Function, block: Block, values: &[Value]) {
     for (param, &value) in
         std::mem::take(&mut function.blocks[block].params).into_iter().zip(values)
     {
         let node = &mut function.nodes[param];
-        (node.op, node.args) = (crate::lir::Op::Copy, [value].into_iter().collect());
+        (node.op, node.args) = (Op::Copy, [value].into_iter().collect());
     }
 }

@@ -28,7 +28,9 @@ impl Lowerer<'_> {
         let (list, pointer) = match (site.name, self.inputs.variadic_arguments) {
             ("va_start", Some(first)) => (site.exactly::<1>()?[0], self.b.limbs(first)),
             ("va_start", None) => {
-                return Err(Diagnostic::error("`llvm.va_start` in a function that is not variadic"));
+                return Err(Diagnostic::error(
+                    "`llvm.va_start` in a function that is not variadic",
+                ));
             }
             ("va_copy", _) => {
                 let [to, from] = site.exactly()?;
