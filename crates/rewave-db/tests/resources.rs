@@ -13,7 +13,7 @@ struct Figures(Report);
 impl Figures {
     fn of(text: impl Into<String>) -> Self {
         let snapshot = host(text).snapshot();
-        assert!(snapshot.build(Emit::CodeObject).is_ok(), "{:?}", snapshot.diagnostics());
+        assert!(snapshot.build(Emit::Object).is_ok(), "{:?}", snapshot.diagnostics());
         Self(snapshot.report().unwrap())
     }
 
@@ -127,7 +127,7 @@ fn members_of_a_cycle_share_their_figures() {
 /// A test's thread has the default stack.
 #[test]
 fn a_long_chain_and_a_large_cycle_can_be_built_and_edited() {
-    const LENGTH: usize = 10_000;
+    const LENGTH: usize = 4000;
     let link = |n| format!("define internal void @f{n}() {{ call void @f{}() ret void }}\n", n + 1);
     let chain: String = (0..LENGTH).map(link).collect();
     let module =

@@ -183,6 +183,19 @@ fn run_takes_ir_or_a_code_object() {
     }
 }
 
+#[test]
+fn a_shared_callee_finds_each_kernels_lds() {
+    let folder = Folder::new();
+    folder.write("in.ll", include_str!("../../../test_data/cli/shared_lds.ll"));
+    for (kernel, offsets) in [("bare", [0, 32]), ("crowded", [36, 64])] {
+        let arguments = json!([{"type": "u32", "buffer": 2}]);
+        let launch = json!({"kernel": kernel, "grid": [1], "workgroup": [1], "args": arguments});
+        folder.write("launch.json", launch.to_string());
+        let outcome = folder.json("run in.ll --launch launch.json --format json");
+        assert_eq!(outcome["buffers"]["0"], json!(offsets));
+    }
+}
+
 struct Watcher(Child);
 
 impl Drop for Watcher {
