@@ -15,6 +15,7 @@ mod lir;
 mod lower;
 mod mir;
 mod optimise;
+mod origin;
 mod pipeline;
 mod select;
 
@@ -24,6 +25,7 @@ use rewave_isa::{Target, code::MachineCode};
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     info::*,
+    origin::{Cause, Origin, Purpose},
     pipeline::Stage,
 };
 
@@ -35,10 +37,12 @@ pub trait ModuleFacts {
     fn poll_cancelled(&self);
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Compiled {
     /// `None` if any diagnostic is an error.
     pub code: Option<MachineCode>,
+    /// In the order of their offsets.
+    pub origins: Box<[Origin]>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -51,7 +55,8 @@ pub fn compile(
 ) -> Compiled {
     let mut diagnostics = info.warnings.clone();
     let result = pipeline::run(target, function, info, module, &mut diagnostics, &mut |_, _| {});
-    Compiled { code: result.map_err(|error| diagnostics.push(error)).ok(), diagnostics }
+    let (code, origins) = result.map_err(|error| diagnostics.push(error)).ok().unzip();
+    Compiled { code, origins: origins.unwrap_or_default(), diagnostics }
 }
 
 /// The function as text after a stage, or the error that stopped it sooner.

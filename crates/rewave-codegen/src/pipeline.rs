@@ -8,11 +8,11 @@ use rewave_isa::{
 use smol_str::SmolStr;
 
 use crate::{
-    Diagnostic, FunctionInfo, ModuleFacts,
+    Diagnostic, FunctionInfo, ModuleFacts, Origin,
     allocate::Allocator,
     diagnostic::Result,
     emit::emit,
-    finish::{self, finish},
+    finish::{self, Finished, finish},
     flow, lir,
     lower::lower,
     mir::{self, Bank},
@@ -41,7 +41,7 @@ pub(crate) fn run(
     module: &dyn ModuleFacts,
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
-) -> Result<MachineCode> {
+) -> Result<(MachineCode, Box<[Origin]>)> {
     let mut after = |stage, state: &dyn std::fmt::Display| {
         observe(stage, state);
         module.poll_cancelled();
@@ -75,18 +75,20 @@ pub(crate) fn run(
         after(Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
 
         let emitted = emit(target, info, &low, &machine, &allocation)?;
-        let (bytes, fixups) = match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
-            Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
-                far_branch_pair = Some(Allocator::choose_far_branch_pair(info));
-                continue;
-            }
-            result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
-        };
+        let Finished { bytes, fixups, offsets } =
+            match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
+                Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
+                    far_branch_pair = Some(Allocator::choose_far_branch_pair(info));
+                    continue;
+                }
+                result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
+            };
         let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
             FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
             _ => None,
         }));
-        return Ok(MachineCode {
+        let origins = emitted.causes.locate(&offsets);
+        let code = MachineCode {
             bytes: bytes.into(),
             fixups: fixups.into(),
             callees: distinct(low.live_calls().filter_map(|site| site.callee.as_ref())),
@@ -97,7 +99,8 @@ pub(crate) fn run(
             sgpr_spills: allocation.scalar.usage.spilled_dwords,
             implicit_registers: emitted.implicit_registers,
             lds_variables,
-        });
+        };
+        return Ok((code, origins));
     }
 }
 

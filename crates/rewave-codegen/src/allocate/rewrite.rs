@@ -251,7 +251,11 @@ fn insert(insts: &mut Vec<Inst>, insertions: Vec<(usize, Vec<Move>)>) {
     let mut taken = 0;
     for (index, moves) in insertions {
         insts.extend(old.by_ref().take(index - taken));
-        insts.push(Inst::new(Kind::Moves(moves.into()), &[], &[]));
+        // A store belongs to the definition before it, and anything else to the reader after it.
+        let is_store = matches!(moves[0], Move::Copy { to: Place::Slot(_), .. });
+        let neighbour = if is_store { insts.last() } else { old.as_slice().first() };
+        let origin = neighbour.and_then(|inst| inst.origin);
+        insts.push(Inst { origin, ..Inst::new(Kind::Moves(moves.into()), &[], &[]) });
         taken = index;
     }
     insts.extend(old);

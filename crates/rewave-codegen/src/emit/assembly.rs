@@ -113,7 +113,7 @@ impl Emitter<'_> {
                 let opcode = parsed.inst.opcode;
                 match parsed.expression {
                     None if !opcode.is(Flags::BRANCH) => {
-                        self.piece().items.push(Item::Asm(parsed.inst));
+                        self.item(Item::Asm(parsed.inst));
                         continue;
                     }
                     Some((_, name)) if opcode.is(Flags::BRANCH) && !opcode.is(Flags::CALL) => {

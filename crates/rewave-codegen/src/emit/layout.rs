@@ -4,6 +4,7 @@
 use rewave_isa::{Flags, Format, Opcode};
 
 use crate::{
+    Cause, Origin,
     finish::{self, Item},
     index::{Table, id},
 };
@@ -19,9 +20,26 @@ const PRELOADED_ENTRY: u32 = 256;
 #[derive(Default)]
 pub(super) struct Piece {
     pub(super) items: Vec<Item>,
+    /// Where the cause changes, by the index of the item.
+    pub(super) causes: Vec<(usize, Cause)>,
     pub(super) branch: Option<(Opcode, Label)>,
     /// Where it goes if the branch is not taken. `None` after a return.
     pub(super) next: Option<Label>,
+}
+
+/// The causes of the code, by block and item.
+pub(crate) struct Causes(Vec<(usize, usize, Cause)>);
+
+impl Causes {
+    pub(crate) fn locate(&self, offsets: &[Vec<u32>]) -> Box<[Origin]> {
+        let locate = |&(block, item, cause): &(usize, usize, Cause)| Origin {
+            offset: offsets[block][item],
+            cause,
+        };
+        let mut origins: Vec<_> = self.0.iter().map(locate).collect();
+        origins.dedup_by_key(|origin| origin.cause);
+        origins.into()
+    }
 }
 
 /// Whether it does no harm, and reads no lane, when none is active.
@@ -43,7 +61,7 @@ pub(super) fn lay_out(
     mut pieces: Vec<Piece>,
     labels: &Table<Label, usize>,
     mut header: Vec<Item>,
-) -> Vec<finish::Block> {
+) -> (Vec<finish::Block>, Causes) {
     // For each piece, the first one with something in it that it leads to.
     let mut onward: Vec<usize> = (0..pieces.len()).collect();
     for (index, piece) in pieces.iter().enumerate().rev() {
@@ -58,7 +76,7 @@ pub(super) fn lay_out(
     for index in 0..pieces.len() {
         if let Piece { branch: Some((Opcode::s_cbranch_execnz, body)), next: Some(skip), .. } =
             pieces[index]
-            && let Piece { ref items, branch: None, next: Some(after) } = pieces[resolve(body)]
+            && let Piece { ref items, branch: None, next: Some(after), .. } = pieces[resolve(body)]
             && resolve(after) == resolve(skip)
             && items.len() <= NOT_WORTH_SKIPPING
             && items.iter().all(is_harmless)
@@ -81,7 +99,7 @@ pub(super) fn lay_out(
             );
         }
     }
-    let mut blocks = Vec::new();
+    let (mut blocks, mut located) = (Vec::new(), Vec::new());
     if !header.is_empty() {
         header.extend([Item::Branch(Opcode::s_branch, 1), Item::Align(PRELOADED_ENTRY)]);
         blocks.push(header);
@@ -92,9 +110,10 @@ pub(super) fn lay_out(
         count - 1
     };
     let numbers: Vec<usize> = is_reached.iter().map(number).collect();
-    for (Piece { mut items, branch, next }, _) in
+    for (Piece { mut items, causes, branch, next }, _) in
         pieces.into_iter().zip(is_reached).filter(|entry| entry.1)
     {
+        located.extend(causes.into_iter().map(|(item, cause)| (blocks.len(), item, cause)));
         let following = blocks.len() + 1;
         let mut next = next.map(|label| numbers[resolve(label)]);
         match (branch.map(|(opcode, label)| (opcode, numbers[resolve(label)])), next) {
@@ -112,5 +131,5 @@ pub(super) fn lay_out(
         );
         blocks.push(items);
     }
-    blocks
+    (blocks, Causes(located))
 }

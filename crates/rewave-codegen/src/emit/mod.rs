@@ -12,10 +12,10 @@ use rewave_isa::{
 
 use self::{
     frame::Frame,
-    layout::{Label, Piece},
+    layout::{Causes, Label, Piece},
 };
 use crate::{
-    FunctionInfo,
+    Cause, FunctionInfo, Purpose,
     allocate::{Allocation, Input, fill_registers},
     convention,
     diagnostic::Result,
@@ -27,6 +27,7 @@ use crate::{
 
 pub(crate) struct Emitted {
     pub(crate) blocks: Vec<finish::Block>,
+    pub(crate) causes: Causes,
     pub(crate) frame_bytes: u32,
     pub(crate) implicit_registers: RegisterCounts,
 }
@@ -38,6 +39,7 @@ struct Emitter<'a> {
     function: &'a mir::Function,
     allocation: &'a Allocation,
     frame: Frame,
+    cause: Cause,
     /// In layout order. The last is being filled.
     pieces: Vec<Piece>,
     /// The piece that each label stands for. The first labels are the blocks'.
@@ -53,20 +55,30 @@ pub(crate) fn emit(
 ) -> Result<Emitted> {
     let frame = Frame::lay_out(target, info, source, function, allocation)?;
     let labels = Table::filled(0, function.blocks.len());
-    let mut emitter =
-        Emitter { target, info, source, function, allocation, frame, pieces: Vec::new(), labels };
+    let mut emitter = Emitter {
+        target,
+        info,
+        source,
+        function,
+        allocation,
+        frame,
+        cause: Cause::default(),
+        pieces: Vec::new(),
+        labels,
+    };
     for (block, data) in function.blocks.entries() {
         emitter.start(Label(block.0));
         emitter.piece().items.reserve(data.insts.len());
         if block == mir::Function::ENTRY {
-            emitter.prologue();
+            emitter.with_purpose(Purpose::Frame, Emitter::prologue);
         }
         emitter.block(data)?;
     }
     let header = emitter.preload_header();
-    let blocks = layout::lay_out(emitter.pieces, &emitter.labels, header);
+    let (blocks, causes) = layout::lay_out(emitter.pieces, &emitter.labels, header);
     Ok(Emitted {
         blocks,
+        causes,
         frame_bytes: emitter.frame.bytes,
         implicit_registers: implicit_registers(source, function),
     })
@@ -113,8 +125,25 @@ impl Emitter<'_> {
         self.pieces.last_mut().expect("a block has been started")
     }
 
+    fn item(&mut self, item: Item) {
+        let (cause, piece) = (self.cause, self.piece());
+        if piece.causes.last().is_none_or(|last| last.1 != cause) {
+            piece.causes.push((piece.items.len(), cause));
+        }
+        piece.items.push(item);
+    }
+
     fn push(&mut self, inst: Inst) {
-        self.piece().items.push(Item::Inst(inst));
+        self.item(Item::Inst(inst));
+    }
+
+    /// Marks what `emit` adds, unless it is part of something that is marked already.
+    fn with_purpose<T>(&mut self, purpose: Purpose, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.cause.purpose;
+        self.cause.purpose = if outer == Purpose::Program { purpose } else { outer };
+        let result = emit(self);
+        self.cause.purpose = outer;
+        result
     }
 
     fn add<const N: usize>(&mut self, opcode: Opcode, operands: [Operand; N]) {
@@ -124,6 +153,7 @@ impl Emitter<'_> {
     fn block(&mut self, data: &mir::BlockData) -> Result<()> {
         let label = |edge: &mir::Edge| Label(edge.target.0);
         for inst in &data.insts {
+            self.cause.at = inst.origin.or(self.cause.at);
             match inst.kind {
                 Kind::Fork => self.fork(inst, &data.logical.edges),
                 Kind::Branch(opcode) => {
@@ -229,7 +259,7 @@ impl Emitter<'_> {
                 let field = |wanted| if wanted { 0 } else { u8::MAX };
                 let wait =
                     Waitcnt { vm: field(counters.vm), lgkm: field(counters.lgkm), ..Waitcnt::NONE };
-                self.piece().items.push(Item::SoftWait(wait));
+                self.item(Item::SoftWait(wait));
             }
             Kind::Call { address, is_tail } => {
                 let reg = if is_tail {
@@ -239,7 +269,7 @@ impl Emitter<'_> {
                 };
                 address.into_iter().for_each(|fixup| self.address(reg, fixup));
                 if is_tail {
-                    self.epilogue();
+                    self.with_purpose(Purpose::Frame, Self::epilogue);
                     self.add(Opcode::s_setpc_b64, [reg.into()]);
                 } else {
                     self.add(Opcode::s_swappc_b64, [reg.into(), reg.into()]);
@@ -247,7 +277,7 @@ impl Emitter<'_> {
             }
             Kind::Return if self.info.kernel.is_some() => self.push(Inst::bare(Opcode::s_endpgm)),
             Kind::Return => {
-                self.epilogue();
+                self.with_purpose(Purpose::Frame, Self::epilogue);
                 self.add(Opcode::s_setpc_b64, [convention::RETURN_ADDRESS.into()]);
             }
             Kind::Assembly(site) => self.inline_assembly(site, inst)?,
@@ -277,7 +307,7 @@ impl Emitter<'_> {
 
     fn with_fixup(&mut self, inst: Inst, fixup: u32, addend: i64) {
         let kind: FixupKind = self.source.fixups[fixup as usize].clone();
-        self.piece().items.push(Item::Fixup(inst, kind, addend));
+        self.item(Item::Fixup(inst, kind, addend));
     }
 
     fn address(&mut self, pair: Reg, fixups: u32) {

@@ -3,7 +3,10 @@
 use rewave_isa::{Opcode, Operand, OperandType, Reg, is_inline_constant};
 
 use super::Emitter;
-use crate::mir::{Move, Place};
+use crate::{
+    Purpose,
+    mir::{Move, Place},
+};
 
 fn next_place(place: Place, step: u16) -> Place {
     match place {
@@ -88,6 +91,11 @@ impl Emitter<'_> {
 
     /// Stores or reloads the first dwords of `regs`, and says how many.
     fn spill(&mut self, regs: Reg, slot: u32, is_store: bool) -> u8 {
+        let purpose = if is_store { Purpose::Spill } else { Purpose::Reload };
+        self.with_purpose(purpose, |this| this.access_slot(regs, slot, is_store))
+    }
+
+    fn access_slot(&mut self, regs: Reg, slot: u32, is_store: bool) -> u8 {
         let first = regs.dword(0).into();
         if regs.is_scalar() {
             let wave_size = self.target.wave_size();

@@ -3,7 +3,7 @@
 use rewave_isa::code::Fixup;
 use rewave_isa::{Encoded, Inst, Opcode, Operand, Reg, Target, Waitcnt, encode};
 
-use super::{Block, Error, Item, Padding, Repair};
+use super::{Block, Error, Finished, Item, Padding, Repair};
 
 /// The most wait states that one `s_nop` gives.
 const LONGEST_NOP: u8 = 16;
@@ -24,7 +24,7 @@ pub(super) fn assemble(
     blocks: &[Block],
     padding: &[Vec<Padding>],
     far_branch_pair: Option<Reg>,
-) -> Result<(Vec<u8>, Vec<Fixup>), Error> {
+) -> Result<Finished, Error> {
     let lay_out = |far: &[Option<Reg>]| Layout::new(target, blocks, padding, far);
     let mut layout = lay_out(&[])?;
     if !layout.branches.iter().all(|branch| layout.is_near(branch)) {
@@ -49,6 +49,7 @@ struct Layout {
     bytes: Vec<u8>,
     fixups: Vec<Fixup>,
     block_starts: Vec<usize>,
+    offsets: Vec<Vec<u32>>,
     branches: Vec<Branch>,
 }
 
@@ -69,16 +70,25 @@ impl Layout {
     ) -> Result<Layout, Error> {
         let bytes = Vec::with_capacity(blocks.iter().map(Vec::len).sum::<usize>() * 8);
         let block_starts = Vec::with_capacity(blocks.len());
-        let mut layout =
-            Layout { target, bytes, fixups: Vec::new(), block_starts, branches: Vec::new() };
+        let mut layout = Layout {
+            target,
+            bytes,
+            fixups: Vec::new(),
+            block_starts,
+            offsets: Vec::new(),
+            branches: Vec::new(),
+        };
         for (block, padding) in blocks.iter().zip(padding) {
             layout.block_starts.push(layout.bytes.len());
+            let mut offsets = Vec::with_capacity(block.len());
             for (item, padding) in block.iter().zip(padding) {
+                offsets.push(layout.bytes.len() as u32);
                 if *padding != Padding::NONE {
                     layout.padding(padding)?;
                 }
                 layout.item(item, far)?;
             }
+            layout.offsets.push(offsets);
         }
         Ok(layout)
     }
@@ -164,7 +174,7 @@ impl Layout {
         i16::try_from(self.distance(branch) / 4).is_ok()
     }
 
-    fn resolve(mut self) -> Result<(Vec<u8>, Vec<Fixup>), Error> {
+    fn resolve(mut self) -> Result<Finished, Error> {
         for branch in &self.branches {
             let distance = self.distance(branch);
             if branch.is_far {
@@ -176,6 +186,6 @@ impl Layout {
                 self.bytes[branch.from - 4..][..2].copy_from_slice(&dwords.to_le_bytes());
             }
         }
-        Ok((self.bytes, self.fixups))
+        Ok(Finished { bytes: self.bytes, fixups: self.fixups, offsets: self.offsets })
     }
 }

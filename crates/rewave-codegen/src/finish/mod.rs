@@ -60,6 +60,14 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finished {
+    pub bytes: Vec<u8>,
+    pub fixups: Vec<Fixup>,
+    /// For each block, where each item's padding starts. Jumps that were dropped have no entry.
+    pub offsets: Vec<Vec<u32>>,
+}
+
 /// Turns a function's blocks into its bytes and fixups. `far_branch_pair` is an aligned SGPR pair
 /// that is free at every branch.
 pub fn finish(
@@ -67,7 +75,7 @@ pub fn finish(
     is_kernel: bool,
     mut blocks: Vec<Block>,
     far_branch_pair: Option<Reg>,
-) -> Result<(Vec<u8>, Vec<Fixup>), Error> {
+) -> Result<Finished, Error> {
     prepare(target, &mut blocks)?;
     let mut padding: Vec<Vec<Padding>> =
         blocks.iter().map(|block| vec![Padding::NONE; block.len()]).collect();

@@ -58,7 +58,7 @@ fn check(fixture: &str) {
             }
         }
 
-        let code = disassemble(&finish(target, is_kernel, blocks, None).unwrap().0);
+        let code = disassemble(&finish(target, is_kernel, blocks, None).unwrap().bytes);
         let print = |(inst, end): &(Inst, usize)| {
             let Some(distance) = inst.branch_distance() else { return inst.display(T).to_string() };
             let line = code.partition_point(|&(_, before)| before as i32 <= *end as i32 + distance);
@@ -91,14 +91,14 @@ fn a_count_stays_below_its_limit() {
     let mut block = vec![item("ds_read_b32 v0, v1", &[])];
     block.extend(vec![item("ds_write_b32 v1, v1", &[]); 300]);
     block.push(item("v_mov_b32 v1, v0", &[]));
-    let code = disassemble(&finish(T, true, vec![block], None).unwrap().0);
+    let code = disassemble(&finish(T, true, vec![block], None).unwrap().bytes);
     assert_eq!(code[301].0.display(T).to_string(), "s_waitcnt lgkmcnt(14)");
 }
 
 #[test]
 fn fixups_follow_their_literals_past_padding() {
     let block = vec![item("s_nop 0", &[]), Item::Align(256), item("v_mov_b32 v0, lit(0)", &[])];
-    let (bytes, fixups) = finish(T, false, vec![block], None).unwrap();
+    let super::Finished { bytes, fixups, .. } = finish(T, false, vec![block], None).unwrap();
     assert_eq!(
         (bytes.len(), fixups),
         (264, vec![Fixup { offset: 260, kind: FixupKind::KernelId, addend: 0 }])
@@ -111,10 +111,10 @@ fn far_branches() {
         let near = vec![Item::Branch(Opcode::s_cbranch_vccz, 2), Item::Branch(Opcode::s_branch, 0)];
         vec![vec![Item::Branch(Opcode::s_cbranch_execz, 2)], vec![item("s_nop 0", &[]); nops], near]
     };
-    assert_eq!(finish(T, true, blocks(32765), None).unwrap().0.len(), 4 * 32768);
+    assert_eq!(finish(T, true, blocks(32765), None).unwrap().bytes.len(), 4 * 32768);
     assert_eq!(finish(T, true, blocks(32766), None), Err(Error::BranchTooFar));
 
-    let code = disassemble(&finish(T, true, blocks(40000), Some(Reg::sgpr(8, 2))).unwrap().0);
+    let code = disassemble(&finish(T, true, blocks(40000), Some(Reg::sgpr(8, 2))).unwrap().bytes);
     let jumps =
         code.iter().filter(|(inst, _)| !matches!(inst.opcode, Opcode::s_nop | Opcode::s_waitcnt));
     let jumps: Vec<String> =

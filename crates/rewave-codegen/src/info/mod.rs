@@ -2,13 +2,16 @@
 
 mod budget;
 mod frame;
+mod inputs;
 mod kernel;
 mod lds;
 mod mode;
+mod yaml;
 
 use rewave_ir::{Callee, Function, Instruction, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
 
+pub(crate) use self::inputs::{Input, WORKITEM_IDS};
 pub use self::{
     budget::Budget,
     frame::{Frame, FrameObject},

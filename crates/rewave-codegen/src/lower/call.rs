@@ -183,10 +183,10 @@ impl Lowerer<'_> {
     fn pass_inputs(&mut self, outgoing: &mut Outgoing, callee: ir::Value) {
         let unused =
             callee_unused_inputs(self.source, callee, self.module) | self.info.unused_inputs;
-        for &(_, reg, value) in
-            self.inputs.implicit.iter().filter(|input| !unused.contains(input.0))
+        for &(input, value) in
+            self.inputs.implicit.iter().filter(|(input, _)| !unused.contains(input.what))
         {
-            outgoing.put(reg, value);
+            outgoing.put(input.passed_on_in, value);
         }
         let kernel_id = self.inputs.kernel_id.unwrap_or_else(|| self.linked(FixupKind::KernelId));
         outgoing.put(convention::KERNEL_ID, kernel_id);

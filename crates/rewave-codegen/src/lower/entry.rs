@@ -13,6 +13,7 @@ use super::{
 use crate::{
     KernelInfo, convention,
     diagnostic::{Result, unsupported},
+    info::{Input, WORKITEM_IDS},
     lir::{Function, Known, Op, Space, Terminator, Ty, Value, Values},
 };
 
@@ -22,8 +23,7 @@ const MAX_KERNARG_BYTES: u32 = 1 << 20;
 /// Values that are made once, in the entry block.
 #[derive(Default)]
 pub(super) struct Inputs {
-    /// Each input that is there, with the register in which a callee takes it.
-    pub(super) implicit: Vec<(UnusedInputs, Reg, Value)>,
+    pub(super) implicit: Vec<(Input, Value)>,
     pub(super) kernarg: Option<Value>,
     /// In a callable function, which kernel is running.
     pub(super) kernel_id: Option<Value>,
@@ -36,22 +36,6 @@ pub(super) struct Inputs {
     pub(super) variadic_arguments: Option<Value>,
 }
 
-pub(super) const WORKITEM_IDS: UnusedInputs = UnusedInputs::WORKITEM_ID_X
-    .union(UnusedInputs::WORKITEM_ID_Y)
-    .union(UnusedInputs::WORKITEM_ID_Z);
-
-/// The inputs that callers pass on, each with its bit among a kernel's inputs, in the order in
-/// which a kernel gets them. The implicit arguments are found from the kernel's own.
-const IMPLICIT: [(UnusedInputs, Reg, KernelInputs); 7] = [
-    (UnusedInputs::DISPATCH_PTR, convention::DISPATCH_PTR, KernelInputs::DISPATCH_PTR),
-    (UnusedInputs::QUEUE_PTR, convention::QUEUE_PTR, KernelInputs::QUEUE_PTR),
-    (UnusedInputs::IMPLICITARG_PTR, convention::IMPLICITARG_PTR, KernelInputs::KERNARG_PTR),
-    (UnusedInputs::DISPATCH_ID, convention::DISPATCH_ID, KernelInputs::DISPATCH_ID),
-    (UnusedInputs::WORKGROUP_ID_X, convention::WORKGROUP_IDS[0], KernelInputs::WORKGROUP_ID_X),
-    (UnusedInputs::WORKGROUP_ID_Y, convention::WORKGROUP_IDS[1], KernelInputs::WORKGROUP_ID_Y),
-    (UnusedInputs::WORKGROUP_ID_Z, convention::WORKGROUP_IDS[2], KernelInputs::WORKGROUP_ID_Z),
-];
-
 impl Lowerer<'_> {
     pub(super) fn enter(&mut self) -> Result<()> {
         let result = self.source.signature.result;
@@ -60,18 +44,33 @@ impl Lowerer<'_> {
         let count = if in_registers { passing::register_count(self.types, result) } else { 0 };
         let results = (0..count).map(|_| self.b.param(Function::EXIT, Ty::B32)).collect();
         self.b.function.blocks[Function::EXIT].terminator = Terminator::Return(results);
+        self.receive_inputs();
         match &self.info.kernel {
             Some(kernel) => self.enter_kernel(kernel),
             None => self.enter_function(),
         }
     }
 
-    fn implicit_input(&mut self, flag: UnusedInputs, reg: Reg) -> Value {
-        let value = self.b.input(reg);
-        if reg.dwords == 2 && flag != UnusedInputs::DISPATCH_ID {
-            self.b.function.nodes[value].known = Known::new(!3, 1, Ty::B64);
+    fn receive_inputs(&mut self) {
+        for input in self.info.inputs() {
+            let mut value = self.b.input(input.arrives_in);
+            if input.arrives_in.dwords == 2 && input.what != UnusedInputs::DISPATCH_ID {
+                self.b.function.nodes[value].known = Known::new(!3, 1, Ty::B64);
+            }
+            match (&self.info.kernel, input.what) {
+                (Some(kernel), UnusedInputs::IMPLICITARG_PTR) => {
+                    self.inputs.kernarg = Some(value);
+                    value = self.b.add(value, kernel.implicit_offset());
+                }
+                (Some(kernel), WORKITEM_IDS)
+                    if !kernel.setup.inputs.contains(KernelInputs::WORKITEM_ID_Y) =>
+                {
+                    self.b.bound(value, self.largest_workitem_id(0).into());
+                }
+                _ => {}
+            }
+            self.inputs.implicit.push((input, value));
         }
-        value
     }
 
     fn enter_kernel(&mut self, kernel: &KernelInfo) -> Result<()> {
@@ -81,26 +80,6 @@ impl Lowerer<'_> {
                 "a kernel with more than {MAX_KERNARG_BYTES} bytes of arguments"
             ));
         }
-        let mut next = 0;
-        for (flag, callee_reg, _) in
-            IMPLICIT.into_iter().filter(|input| setup.inputs.contains(input.2))
-        {
-            if flag == UnusedInputs::WORKGROUP_ID_X {
-                next = setup.user_sgprs() as u16;
-            }
-            let mut value = self.implicit_input(flag, Reg::sgpr(next, callee_reg.dwords));
-            next += u16::from(callee_reg.dwords);
-            if flag == UnusedInputs::IMPLICITARG_PTR {
-                self.inputs.kernarg = Some(value);
-                value = self.b.add(value, kernel.implicit_offset());
-            }
-            self.inputs.implicit.push((flag, callee_reg, value));
-        }
-        let ids = self.b.input(Reg::vgpr(0, 1));
-        if !setup.inputs.contains(KernelInputs::WORKITEM_ID_Y) {
-            self.b.bound(ids, self.largest_workitem_id(0).into());
-        }
-        self.inputs.implicit.push((WORKITEM_IDS, convention::WORKITEM_IDS, ids));
         self.inputs.lds_offsets = self.info.lds.variables.iter().cloned().collect();
         self.set_up_stack(0)?;
 
@@ -148,14 +127,6 @@ impl Lowerer<'_> {
     }
 
     fn enter_function(&mut self) -> Result<()> {
-        let inputs = IMPLICIT
-            .map(|(flag, reg, _)| (flag, reg))
-            .into_iter()
-            .chain([(WORKITEM_IDS, convention::WORKITEM_IDS)]);
-        for (flag, reg) in inputs.filter(|input| !self.info.unused_inputs.contains(input.0)) {
-            let value = self.implicit_input(flag, reg);
-            self.inputs.implicit.push((flag, reg, value));
-        }
         self.inputs.kernel_id = Some(self.b.input(convention::KERNEL_ID));
 
         let realign = Some(self.info.frame.align).filter(|&align| align > convention::STACK_ALIGN);

@@ -213,6 +213,7 @@ pub(crate) struct Inst {
     pub(crate) modifiers: Modifiers,
     /// Whether it must stay even if nothing reads what it defines.
     pub(crate) is_pinned: bool,
+    pub(crate) origin: Option<rewave_ir::Value>,
 }
 
 impl Inst {
@@ -225,6 +226,7 @@ impl Inst {
             definition_count: definitions.len() as u8,
             modifiers: Modifiers::default(),
             is_pinned: false,
+            origin: None,
         }
     }
 

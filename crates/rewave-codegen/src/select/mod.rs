@@ -35,6 +35,7 @@ struct Selector<'a> {
     /// The block of each node that has been selected.
     homes: Table<Value, Option<lir::Block>>,
     here: lir::Block,
+    origin: Option<rewave_ir::Value>,
     tuples: tuple::Tuples,
     control: Table<lir::Block, Arrivals>,
     /// Recent copies into another bank, and constants.
@@ -72,6 +73,7 @@ pub(crate) fn select(
         locations: source.nodes.iter().map(initial_location).collect(),
         homes: Table::filled(None, source.nodes.len()),
         here: lir::Function::ENTRY,
+        origin: None,
         tuples: tuple::Tuples::survey(source),
         control: Arrivals::for_blocks(source, divergence),
         copies: Vec::new(),
@@ -87,6 +89,7 @@ pub(crate) fn select(
         selector.insts().reserve(data.body.len());
         for &value in &data.body {
             selector.homes[value] = Some(block);
+            selector.origin = source.nodes[value].origin.or(selector.origin);
             if let Some(location) = selector.node(value) {
                 selector.locations[value] = location;
             }
@@ -221,7 +224,8 @@ impl Selector<'_> {
         if !is_scalar || inst.is(Flags::WRITES_SCC) {
             self.scc = None;
         }
-        self.insts().push_mut(inst)
+        let origin = self.origin;
+        self.insts().push_mut(Inst { origin, ..inst })
     }
 
     fn machine(&mut self, opcode: Opcode, definitions: &[Operand], uses: &[Operand]) -> &mut Inst {

@@ -45,8 +45,8 @@ pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
         check_hidden_arguments(ir, source_version(db))?;
         contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)))
     });
-    let compiled =
-        compiled.unwrap_or_else(|error| Compiled { code: None, diagnostics: vec![error] });
+    let compiled = compiled
+        .unwrap_or_else(|error| Compiled { diagnostics: vec![error], ..Compiled::default() });
     if compiled.code.is_some() {
         db.note_compiled(function);
     }

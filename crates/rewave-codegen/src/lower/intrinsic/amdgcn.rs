@@ -7,9 +7,9 @@ use rewave_isa::{Opcode, code::FixupKind};
 use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
-    info::input_read_by,
+    info::{WORKITEM_IDS, input_read_by},
     lir::{Format, Op, Space, Ty, Value},
-    lower::{Lowerer, Parts, arithmetic::by_format, entry::WORKITEM_IDS, instruction::one},
+    lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
 };
 
 /// The instruction for an intrinsic that is overloaded on the format of its first operand.
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
     }
 
     fn dispatch_input(&mut self, input: UnusedInputs) -> Value {
-        let found = self.inputs.implicit.iter().find(|(flags, ..)| flags.contains(input));
+        let found = self.inputs.implicit.iter().find(|(it, _)| it.what.contains(input));
         let &(.., value) = found.expect("function info enables every input that is read");
         let Some(dimension) = WORKITEM_IDS.iter().position(|id| id == input) else { return value };
         let mask = (self.largest_workitem_id(dimension) + 1).next_power_of_two().min(1024) - 1;
