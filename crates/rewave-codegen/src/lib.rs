@@ -59,14 +59,14 @@ pub fn compile(
     Compiled { code, origins: origins.unwrap_or_default(), diagnostics }
 }
 
-/// The function as text after a stage, or the error that stopped it sooner.
+/// The function as text after a stage, unless an error stops it sooner.
 pub fn dump(
     target: Target,
     function: &Function,
     info: &FunctionInfo,
     module: &dyn ModuleFacts,
     stage: Stage,
-) -> Result<String, Diagnostic> {
+) -> Option<String> {
     let mut text = None;
     let result =
         pipeline::run(target, function, info, module, &mut Vec::new(), &mut |reached, state| {
@@ -74,7 +74,9 @@ pub fn dump(
                 text = Some(state.to_string());
             }
         });
-    text.map_or_else(|| result.map(|_| String::new()), Ok)
+    // An error in a later stage does not matter here.
+    drop(result);
+    text
 }
 
 fn frame_too_large(target: Target, bytes: u64) -> Diagnostic {

@@ -31,6 +31,7 @@
 
 mod database;
 mod diagnostic;
+mod dump;
 mod host;
 mod options;
 mod output;
@@ -43,6 +44,7 @@ mod tests;
 
 pub use self::{
     diagnostic::{Diagnostic, Location, Severity},
+    dump::{DumpError, Stage},
     host::Host,
     options::{Options, Target, UnknownTarget},
     output::{BuildError, Emit},

@@ -12,7 +12,7 @@ use std::{
 };
 
 use crate::{
-    BuildError, Diagnostic, Emit, Report, Severity,
+    BuildError, Diagnostic, DumpError, Emit, Report, Severity, Stage,
     database::{Database, Item},
     diagnostic, output,
     queries::{calls, code, findings, report, symbols},
@@ -72,6 +72,11 @@ impl Snapshot {
             return Err(BuildError::HasErrors);
         }
         self.answer(|| output::write(&self.db, emit))?
+    }
+
+    /// One function as text, at a stage of the native back end.
+    pub fn dump(&self, function: &str, stage: Stage) -> Result<String, DumpError> {
+        self.answer(|| crate::dump::dump(&self.db, function, stage))?
     }
 
     fn answer<T>(&self, question: impl FnOnce() -> T) -> Result<T, Cancelled> {

@@ -12,7 +12,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::{
-    commands::{build, report, run, watch},
+    commands::{build, dump, report, run, watch},
     input::Input,
 };
 
@@ -26,6 +26,8 @@ enum Command {
     Build(build::Options),
     /// Show the registers, stack, LDS and occupancy of every kernel and function
     Report(report::Options),
+    /// Show one function at a stage of the back end
+    Dump(dump::Options),
     /// Run kernels in the simulator
     Run {
         #[command(flatten)]
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(options) => build::build(&options),
+        Command::Dump(options) => dump::dump(&options),
         Command::Report(options) => report::report(&options),
         Command::Run { input, options } => match input.code_object()? {
             Some(code_object) => run::run(&code_object, input.name(), &options),

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub(crate) mod build;
+pub(crate) mod dump;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod watch;
