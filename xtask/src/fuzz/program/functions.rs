@@ -151,8 +151,11 @@ impl Generator {
             self.statement(0);
         }
         self.recursive_call();
-        if let Some(last) = self.families.last().cloned() {
-            self.call_family(&last, false);
+        // The kernel leaves no family uncalled. Elsewhere costs would multiply along the chain.
+        for family in self.families.clone() {
+            if self.scope.is_kernel || self.affords(family.cost) {
+                self.call_family(&family, false);
+            }
         }
         while self.scope.labels_placed < self.scope.labels {
             self.label();

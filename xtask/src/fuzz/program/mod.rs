@@ -60,7 +60,7 @@ impl Feature {
             Switches | Arrays | Structs | Division | Builtins | Floats | Pointers => 45,
             Gotos | Recursion | FunctionPointers | ManyArguments | Vectors | Halves => 30,
             Variadics | Allocas | Atomics | Int128 | BitInts => 15,
-            Pressure => 10,
+            Pressure => 20,
         }
     }
 }
@@ -222,5 +222,23 @@ impl Generator {
             self.line(format!("static const {} = {{{values}}};", ty.declare(&name)));
             self.tables.push((name, ty));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_gives_one_program_at_any_size() {
+        for (seed, size) in (0..60).zip([1, 60, 1000].into_iter().cycle()) {
+            assert_eq!(generate(seed, size, &[]).text, generate(seed, size, &[]).text);
+        }
+    }
+
+    #[test]
+    fn a_feature_can_be_left_out() {
+        let jumps = |without| (0..40).any(|seed| generate(seed, 60, without).text.contains("goto"));
+        assert!(jumps(&[]) && !jumps(&[Feature::Gotos]));
     }
 }
