@@ -6,13 +6,16 @@
 //!
 //! This crate is internal to rewave and has no stable API.
 
+pub mod debug;
 mod error;
+pub mod hints;
 mod lexer;
 pub mod limits;
 mod model;
 mod module;
 mod parse;
 mod print;
+pub mod slice;
 pub mod split;
 mod verify;
 

@@ -2,5 +2,6 @@
 //!
 //! This crate is internal to rewave and has no stable API.
 
+pub mod image;
 pub mod read;
 pub mod write;

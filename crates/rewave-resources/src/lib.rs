@@ -5,20 +5,25 @@
 //!
 //! This crate is internal to rewave and has no stable API.
 
+mod flow;
 mod graph;
 mod join;
 mod lds;
 mod local;
 mod names;
 mod occupancy;
+mod pressure;
+pub mod recover;
 
 pub use rewave_object::write::{Maxima, Resources};
 
 pub use self::{
+    flow::{Flow, Step},
     graph::Components,
     join::{Reach, join},
     lds::{KernelLds, LdsVariable},
     local::{LocalUsage, UndecodableCode, maxima},
     names::NameSet,
     occupancy::{Demand, Limiter},
+    pressure::{Live, LiveRun, Pressure},
 };

@@ -13,7 +13,7 @@ pub enum Limiter {
 }
 
 /// All that a kernel's occupancy depends on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Demand {
     /// VGPRs and AGPRs together.
     pub vector_registers: u32,

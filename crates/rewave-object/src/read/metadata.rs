@@ -10,6 +10,12 @@ pub struct Metadata {
     pub kernels: Vec<KernelMetadata>,
 }
 
+impl Metadata {
+    pub fn parse(document: &[u8]) -> Result<Metadata, super::ReadError> {
+        Ok(rmp_serde::from_slice(document)?)
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct KernelMetadata {
     #[serde(rename = ".name")]

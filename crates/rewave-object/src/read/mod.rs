@@ -1,12 +1,17 @@
-//! Reads a loadable code object as the runtime's loader sees it.
+//! Reads binaries: a loadable code object as the runtime's loader sees it, and any code object,
+//! wherever it is embedded, as an [`Image`](crate::image::Image).
 
+mod bundle;
 mod descriptor;
+mod image;
+mod lines;
 mod metadata;
 
 use object::read::elf::{ElfFile64, ElfSymbol64, FileHeader, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol, ObjectSymbolTable};
 use object::{RelocationFlags, RelocationTarget, SymbolKind, elf};
 
+pub use bundle::{images, is_binary};
 pub use descriptor::{KernelDescriptor, UserSgpr};
 pub use metadata::{ArgumentMetadata, KernelMetadata, Metadata};
 
@@ -33,6 +38,18 @@ pub enum ReadError {
     Metadata(#[from] rmp_serde::decode::Error),
     #[error("the metadata names the kernel descriptor `{0}`, which the file does not hold")]
     NoDescriptor(String),
+    #[error("{0}")]
+    Target(#[from] rewave_isa::target::ParseTargetError),
+    #[error("code object version {0} is not supported; the supported ones are 4, 5 and 6")]
+    Version(u32),
+    #[error("{0}")]
+    Damaged(String),
+    #[error("it holds no AMDGPU code object")]
+    Empty,
+    #[error("it holds no code for {wanted}, only for {found}")]
+    NoSuchTarget { wanted: String, found: String },
+    #[error("it holds code for {0}: choose one with `--mcpu`")]
+    SeveralTargets(String),
 }
 
 /// A linked code object. Addresses are relative to wherever it is loaded.

@@ -14,7 +14,7 @@ pub fn assembly(module: &Module<'_>) -> Result<Vec<u8>, WriteError> {
     let plan = Plan::new(module, Comdats::Keep)?;
     check_names(&plan)?;
     let mut printer = Printer { plan: &plan, out: String::new(), section: None };
-    printer.module().expect("a string takes any text");
+    printer.module(module).expect("a string takes any text");
     Ok(printer.out.into_bytes())
 }
 
@@ -75,8 +75,8 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn module(&mut self) -> fmt::Result {
-        let (plan, module) = (self.plan, self.plan.module);
+    fn module(&mut self, module: &Module<'_>) -> fmt::Result {
+        let plan = self.plan;
         writeln!(self.out, "\t.amdgcn_target \"{}\"", metadata::target_id(module))?;
         writeln!(self.out, "\t.amdhsa_code_object_version {}", module.code_object_version)?;
         for (index, entry) in plan.symbols.iter().enumerate() {
@@ -98,7 +98,7 @@ impl Printer<'_> {
             writeln!(self.out, "\t.set amdgpu.max_num_{name}, {value}")?;
         }
         self.out.push_str("\n\t.amdgpu_metadata\n");
-        metadata::write_yaml(module, &mut self.out)?;
+        metadata::write_yaml(&plan.metadata, &mut self.out)?;
         self.out.write_str("\t.end_amdgpu_metadata\n")
     }
 
@@ -187,7 +187,7 @@ impl Printer<'_> {
     }
 
     fn code(&mut self, function: usize, entry: &Entry<'_>, bytes: &[u8]) -> fmt::Result {
-        let target = self.plan.module.target;
+        let target = self.plan.target;
         let mut listing: Vec<(usize, usize, Option<Inst>)> = Vec::new();
         let mut at = 0;
         while at < bytes.len() {

@@ -6,7 +6,7 @@ use object::write::elf::{
 use object::{LittleEndian, elf};
 
 use super::plan::{Entry, Plan, Section, SectionKind};
-use super::{Linkage, Module, Visibility, metadata};
+use super::{Linkage, Visibility, metadata};
 
 const ELFOSABI_AMDGPU_HSA: elf::OsAbi = elf::OsAbi(64);
 
@@ -67,7 +67,7 @@ impl File {
             sh_addralign: 4,
             ..Default::default()
         };
-        file.section(".note", note, |out| metadata::write_note(plan.module, out));
+        file.section(".note", note, |out| metadata::write_note(&plan.metadata, out));
         file
     }
 
@@ -155,7 +155,7 @@ impl File {
 
     pub(super) fn finish(
         mut self,
-        module: &Module<'_>,
+        plan: &Plan<'_>,
         e_type: elf::FileType,
         segments: &[ProgramHeader],
     ) -> Vec<u8> {
@@ -175,11 +175,11 @@ impl File {
 
         let header = FileHeader {
             os_abi: ELFOSABI_AMDGPU_HSA,
-            abi_version: module.code_object_version as u8 - 2,
+            abi_version: plan.code_object_version as u8 - 2,
             e_type,
             e_machine: elf::EM_AMDGPU,
             e_entry: 0,
-            e_flags: elf::FileFlags(module.target.elf_flags()),
+            e_flags: elf::FileFlags(plan.target.elf_flags()),
         };
         let mut head = Vec::new();
         encoder().file_header(&mut head, &header, &layout).expect("the file has section headers");

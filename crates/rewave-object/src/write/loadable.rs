@@ -14,12 +14,15 @@ const SEGMENTS: usize = 6;
 const NOTE: u32 = 1;
 
 pub fn loadable(module: &Module<'_>) -> Result<Vec<u8>, WriteError> {
-    let plan = Plan::new(module, Comdats::Merge)?;
-    let links = Links::new(&plan)?;
+    link(&Plan::new(module, Comdats::Merge)?)
+}
+
+pub(super) fn link(plan: &Plan<'_>) -> Result<Vec<u8>, WriteError> {
+    let links = Links::new(plan)?;
     let mut linker = Linker {
-        plan: &plan,
+        plan,
         links: &links,
-        file: File::new(&plan, SEGMENTS),
+        file: File::new(plan, SEGMENTS),
         sections: [0; _],
         segments: Vec::new(),
     };
@@ -345,8 +348,10 @@ impl Linker<'_> {
         }
 
         // What the loader does not see is local from here on.
-        let locals =
-            plan.symbols.iter().filter(|entry| !is_dynamic(entry) && entry.place.is_some());
+        let locals = plan
+            .symbols
+            .iter()
+            .filter(|entry| !is_dynamic(entry) && entry.place.is_some() && entry.is_listed());
         let globals = self.links.dynamic.iter().map(|&index| &plan.symbols[index]);
         let symbols: Vec<_> = locals
             .chain(globals)
@@ -355,6 +360,6 @@ impl Linker<'_> {
             })
             .collect();
         self.file.symbol_table(symbols.len() - self.links.dynamic.len(), symbols.into_iter());
-        self.file.finish(plan.module, elf::ET_DYN, &segments)
+        self.file.finish(plan, elf::ET_DYN, &segments)
     }
 }

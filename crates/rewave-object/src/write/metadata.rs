@@ -170,26 +170,20 @@ pub(super) fn target_id(module: &Module<'_>) -> String {
     format!("amdgcn-amd-amdhsa--{}", module.target)
 }
 
-fn pack(module: &Module<'_>, out: &mut Vec<u8>) {
-    rmp_serde::encode::write(out, &Document(module)).expect("plain data serialises into memory");
+pub(super) fn pack(module: &Module<'_>) -> Vec<u8> {
+    rmp_serde::to_vec(&Document(module)).expect("plain data serialises into memory")
 }
 
 /// Appends the whole note.
-pub(super) fn write_note(module: &Module<'_>, out: &mut Vec<u8>) {
+pub(super) fn write_note(document: &[u8], out: &mut Vec<u8>) {
     const OWNER: &[u8] = b"AMDGPU\0";
-    let start = out.len();
-    out.extend([OWNER.len() as u32, 0, NT_AMDGPU_METADATA].into_iter().flat_map(u32::to_le_bytes));
-    out.extend(OWNER.iter().chain(&[0]));
-    let document = out.len();
-    pack(module, out);
-    let size = (out.len() - document) as u32;
-    out[start + 4..][..4].copy_from_slice(&size.to_le_bytes());
+    let header = [OWNER.len() as u32, document.len() as u32, NT_AMDGPU_METADATA];
+    out.extend(header.into_iter().flat_map(u32::to_le_bytes));
+    out.extend(OWNER.iter().chain(&[0]).chain(document));
     out.resize(out.len().next_multiple_of(4), 0);
 }
 
-pub(super) fn write_yaml(module: &Module<'_>, out: &mut String) -> fmt::Result {
-    let mut packed = Vec::new();
-    pack(module, &mut packed);
+pub(super) fn write_yaml(packed: &[u8], out: &mut String) -> fmt::Result {
     let document = rmpv::decode::read_value_ref(&mut &packed[..]).expect("it has just been packed");
     out.push_str("---");
     yaml(out, &document, 0, false)?;

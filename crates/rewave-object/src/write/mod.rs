@@ -7,6 +7,7 @@ mod assembly;
 mod descriptor;
 mod elf;
 mod loadable;
+mod merge;
 mod metadata;
 mod module;
 mod plan;
@@ -15,6 +16,7 @@ mod relocatable;
 pub use assembly::assembly;
 pub use descriptor::Descriptor;
 pub use loadable::loadable;
+pub use merge::{link_images, merge_images};
 pub use module::*;
 pub use relocatable::relocatable;
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rewave_isa::Target;
 use rewave_isa::code::{Address, Fixup, FixupKind};
 use rustc_hash::FxHashMap;
 
@@ -23,7 +24,10 @@ pub(super) const PREFETCHED_LINES: u64 = 16;
 pub(super) const CACHE_LINE: u64 = 64;
 
 pub(super) struct Plan<'a> {
-    pub(super) module: &'a Module<'a>,
+    pub(super) target: Target,
+    pub(super) code_object_version: u32,
+    /// The metadata document, as MessagePack.
+    pub(super) metadata: Vec<u8>,
     /// Functions in the module's order, then descriptors, variables, tables, aliases and imports.
     pub(super) symbols: Vec<Entry<'a>>,
     /// One of each kind, in the order of [`SectionKind::ALL`], then those of comdats.
@@ -55,6 +59,12 @@ pub(super) enum Content<'a> {
     Alias {
         target: usize,
         offset: u64,
+    },
+    /// A whole section of an image. No symbol table lists it.
+    Section(&'a [u8]),
+    /// A name for a place in such a section.
+    Label {
+        is_function: bool,
     },
     Import,
 }
@@ -134,6 +144,10 @@ impl<'a> Section<'a> {
 }
 
 impl Entry<'_> {
+    pub(super) fn is_listed(&self) -> bool {
+        !matches!(self.content, Content::Section(_))
+    }
+
     pub(super) fn is_local(&self) -> bool {
         matches!(self.linkage, Linkage::Private | Linkage::Internal)
     }
@@ -148,26 +162,16 @@ pub(super) enum Comdats {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(module: &'a Module<'a>, comdats: Comdats) -> Result<Plan<'a>, WriteError> {
-        if !matches!(module.code_object_version, 5 | 6) {
-            return Err(WriteError::Version(module.code_object_version));
+        let (version, metadata) = (module.code_object_version, super::metadata::pack(module));
+        if !matches!(version, 5 | 6) {
+            return Err(WriteError::Version(version));
         }
+        let mut builder = Builder::new(module.target, version, metadata, comdats);
         let count = module.functions.len() + module.variables.len() + module.aliases.len();
-        let plan = Plan {
-            module,
-            symbols: Vec::with_capacity(count),
-            sections: SectionKind::ALL.map(|kind| Section::new(kind, None)).into(),
-            relocations: Vec::new(),
-            by_name: FxHashMap::with_capacity_and_hasher(count, Default::default()),
-        };
-        let declarations = module.declarations.iter().map(|symbol| (symbol.name, symbol)).collect();
-        let mut builder = Builder {
-            plan,
-            comdats,
-            comdat_sections: FxHashMap::default(),
-            declarations,
-            totals: [0; 2],
-        };
-        builder.define_all()?;
+        builder.plan.symbols.reserve(count);
+        builder.plan.by_name.reserve(count);
+        builder.declarations.extend(module.declarations.iter().map(|symbol| (symbol.name, symbol)));
+        builder.define_all(module)?;
         builder.relocate_all()?;
         Ok(builder.plan)
     }
@@ -181,7 +185,9 @@ impl<'a> Plan<'a> {
             Content::Alias { target, .. } => {
                 matches!(self.symbols[target].content, Content::Function(_))
             }
-            content => matches!(content, Content::Function(_)),
+            content => {
+                matches!(content, Content::Function(_) | Content::Label { is_function: true })
+            }
         }
     }
 
@@ -204,14 +210,13 @@ impl<'a> Plan<'a> {
             let at = out.len();
             match entry.content {
                 Content::Function(function) => out.extend_from_slice(&function.code.bytes),
-                Content::Descriptor(descriptor, _) => {
-                    out.extend(descriptor.to_bytes(self.module.target))
-                }
+                Content::Descriptor(descriptor, _) => out.extend(descriptor.to_bytes(self.target)),
                 Content::Variable(variable) => out.extend_from_slice(variable.bytes),
                 Content::LdsTable(table) => {
                     out.extend(table.offsets.iter().flat_map(|offset| offset.to_le_bytes()))
                 }
-                Content::Alias { .. } | Content::Import => {}
+                Content::Section(bytes) => out.extend_from_slice(bytes),
+                Content::Alias { .. } | Content::Label { .. } | Content::Import => {}
             }
             out.resize(at + entry.size as usize, 0);
             for relocation in self.relocations_of(entry) {
@@ -241,12 +246,12 @@ fn lds_table_name(variable: &str) -> String {
     format!("amdgpu.lds_offsets.{variable}")
 }
 
-fn malformed(name: &str, problem: &'static str) -> WriteError {
+pub(super) fn malformed(name: &str, problem: &'static str) -> WriteError {
     WriteError::Malformed { name: name.into(), problem }
 }
 
-struct Builder<'a> {
-    plan: Plan<'a>,
+pub(super) struct Builder<'a> {
+    pub(super) plan: Plan<'a>,
     comdats: Comdats,
     comdat_sections: FxHashMap<(SectionKind, &'a str), usize>,
     declarations: FxHashMap<&'a str, &'a Symbol<'a>>,
@@ -255,8 +260,27 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn define_all(&mut self) -> Result<(), WriteError> {
-        let module = self.plan.module;
+    pub(super) fn new(target: Target, version: u32, metadata: Vec<u8>, comdats: Comdats) -> Self {
+        let plan = Plan {
+            target,
+            code_object_version: version,
+            metadata,
+            symbols: Vec::new(),
+            sections: SectionKind::ALL.map(|kind| Section::new(kind, None)).into(),
+            relocations: Vec::new(),
+            by_name: FxHashMap::default(),
+        };
+        let (comdat_sections, declarations) = Default::default();
+        Builder { plan, comdats, comdat_sections, declarations, totals: [0; 2] }
+    }
+
+    pub(super) fn end_text(&mut self) {
+        let text = &mut self.plan.sections[SectionKind::Text as usize];
+        text.size = text.size.next_multiple_of(CACHE_LINE) + PREFETCHED_LINES * CACHE_LINE;
+        text.align = text.align.max(CACHE_LINE);
+    }
+
+    fn define_all(&mut self, module: &'a Module<'a>) -> Result<(), WriteError> {
         for function in &module.functions {
             let (mut symbol, size) = (function.symbol, function.code.bytes.len() as u64);
             if size % 4 != 0 {
@@ -277,9 +301,7 @@ impl<'a> Builder<'a> {
                 align,
             )?;
         }
-        let text = &mut self.plan.sections[SectionKind::Text as usize];
-        text.size = text.size.next_multiple_of(CACHE_LINE) + PREFETCHED_LINES * CACHE_LINE;
-        text.align = text.align.max(CACHE_LINE);
+        self.end_text();
 
         for (index, function) in module.functions.iter().enumerate() {
             if let Some(kernel) = function.kernel {
@@ -346,7 +368,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         name: Cow<'a, str>,
         symbol: &Symbol<'_>,
@@ -373,7 +395,7 @@ impl<'a> Builder<'a> {
         Ok(&mut self.plan.symbols[index])
     }
 
-    fn define(
+    pub(super) fn define(
         &mut self,
         name: Cow<'a, str>,
         symbol: &Symbol<'a>,

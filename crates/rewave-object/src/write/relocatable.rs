@@ -15,22 +15,26 @@ struct Group<'a> {
 }
 
 pub fn relocatable(module: &Module<'_>) -> Result<Vec<u8>, WriteError> {
-    let plan = Plan::new(module, Comdats::Keep)?;
-    let groups = groups(&plan);
+    Ok(write(&Plan::new(module, Comdats::Keep)?))
+}
+
+pub(super) fn write(plan: &Plan<'_>) -> Vec<u8> {
+    let groups = groups(plan);
 
     // A group is named by a symbol. Where the module has none of that name, a local one is added.
     let unnamed: Vec<usize> =
         (0..groups.len()).filter(|&group| plan.find(groups[group].name).is_none()).collect();
-    let (locals, globals): (Vec<usize>, Vec<usize>) =
-        (0..plan.symbols.len()).partition(|&index| plan.symbols[index].is_local());
+    let (locals, globals): (Vec<usize>, Vec<usize>) = (0..plan.symbols.len())
+        .filter(|&index| plan.symbols[index].is_listed())
+        .partition(|&index| plan.symbols[index].is_local());
     let mut numbers = vec![0; plan.symbols.len()];
     for (position, &index) in locals.iter().chain(&globals).enumerate() {
         numbers[index] = (1 + unnamed.len() + position) as u32;
     }
 
     let mut writer = Writer {
-        plan: &plan,
-        file: File::new(&plan, 0),
+        plan,
+        file: File::new(plan, 0),
         numbers,
         sections: vec![0; plan.sections.len()],
         linked: Vec::new(),
@@ -55,12 +59,12 @@ pub fn relocatable(module: &Module<'_>) -> Result<Vec<u8>, WriteError> {
     let symbols = locals.iter().chain(&globals).map(|&index| {
         let entry = &plan.symbols[index];
         let place = entry.place.map(|(section, offset)| (sections[section], offset));
-        (&*entry.name, symbol(&plan, entry, entry.is_local(), place))
+        (&*entry.name, symbol(plan, entry, entry.is_local(), place))
     });
     let table =
         file.symbol_table(signatures.len() + locals.len(), signatures.into_iter().chain(symbols));
     linked.into_iter().for_each(|index| file.header(index).sh_link = table);
-    Ok(file.finish(module, elf::ET_REL, &[]))
+    file.finish(plan, elf::ET_REL, &[])
 }
 
 fn groups<'a>(plan: &'a Plan<'a>) -> Vec<Group<'a>> {

@@ -1,0 +1,88 @@
+//! Hands each directive to the part that knows it.
+
+use rewave_isa::Target;
+use rewave_object::write::{Linkage, Visibility};
+
+use crate::{Assembler, Result, metadata, text};
+
+impl Assembler<'_> {
+    pub(crate) fn directive(&mut self, name: &str, operands: &str, comment: &str) -> Result<()> {
+        match name {
+            ".loc" => self.location(operands, comment),
+            ".file" => self.file(operands),
+            ".set" | ".equ" | ".equiv" => {
+                let (symbol, value) = text::name_and_rest(operands)?;
+                self.assign(&symbol, value)
+            }
+            ".globl" | ".global" => self.mark(operands, |it| it.linkage = Some(Linkage::External)),
+            ".weak" => self.mark(operands, |it| it.linkage = Some(Linkage::Weak)),
+            ".local" => self.mark(operands, |it| it.linkage = Some(Linkage::Internal)),
+            ".protected" => self.mark(operands, |it| it.visibility = Visibility::Protected),
+            ".hidden" | ".internal" => self.mark(operands, |it| it.visibility = Visibility::Hidden),
+            ".type" => {
+                let (symbol, kind) = text::name_and_rest(operands)?;
+                let symbol = self.symbols.get(&symbol, self.at);
+                self.symbols.all[symbol].is_function =
+                    kind.contains("function") || kind == "STT_FUNC";
+                Ok(())
+            }
+            ".size" => {
+                let (symbol, size) = text::name_and_rest(operands)?;
+                self.set_size(&symbol, size)
+            }
+            ".amdgcn_target" => self.target(operands),
+            ".amdhsa_code_object_version" => match self.constant(operands)? {
+                version @ 4..=6 => {
+                    self.image.code_object_version = version as u32;
+                    Ok(())
+                }
+                version => Err(format!("code object version {version} is not supported")),
+            },
+            ".amdhsa_kernel" => self.descriptor(operands),
+            ".amdgpu_metadata" => {
+                let document = metadata::pack(self.input.verbatim(".end_amdgpu_metadata")?)?;
+                self.image.metadata.push(document);
+                Ok(())
+            }
+            ".error" | ".err" => {
+                let message =
+                    text::string(operands).map_or("`.error` is reached".into(), |it| it.0);
+                Err(String::from_utf8_lossy(&message).into())
+            }
+            ".end" => {
+                self.input.stop();
+                Ok(())
+            }
+            ".ident" | ".addrsig" | ".addrsig_sym" | ".extern" | ".warning" | ".print" => Ok(()),
+            _ if name.starts_with(".cfi_") => Ok(()),
+            _ => self
+                .conditional(name, operands)
+                .or_else(|| self.expansion(name, operands))
+                .or_else(|| self.section_directive(name, operands))
+                .unwrap_or_else(|| self.data_directive(name, operands)),
+        }
+    }
+
+    pub(crate) fn set_size(&mut self, name: &str, size: &str) -> Result<()> {
+        let (size, symbol) = (self.expression(size)?, self.symbols.get(name, self.at));
+        self.symbols.all[symbol].size = Some((size, self.at));
+        Ok(())
+    }
+
+    /// Nothing can be read for another target than ours, so a mismatch ends the file.
+    fn target(&mut self, operands: &str) -> Result<()> {
+        let id = text::only_name(operands)?;
+        let named = match id.strip_prefix("amdgcn-amd-amdhsa-").and_then(|it| it.split_once('-')) {
+            Some((_, id)) => id.parse::<Target>().map_err(|error| error.to_string()),
+            None => Err(format!("`{id}` is not supported: only `amdgcn-amd-amdhsa` is")),
+        };
+        let target = named.and_then(|named| match self.requested {
+            Some(requested) if requested.processor != named.processor => {
+                Err(format!("this assembly is for {named}, not {requested}"))
+            }
+            _ => Ok(named),
+        });
+        self.image.target = target.inspect_err(|_| self.input.stop())?;
+        Ok(())
+    }
+}

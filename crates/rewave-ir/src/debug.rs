@@ -1,0 +1,51 @@
+//! What people call a value, and where in the source it comes from. Both are read from the text when
+//! they are wanted, since the model holds neither.
+
+use smol_str::SmolStr;
+
+use crate::{
+    ModuleScope,
+    lexer::{Kind, Lexer, Token},
+};
+
+/// Longer chains of inlined calls or of scopes are cut off.
+const MOST_LINKS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    pub file: SmolStr,
+    pub line: u32,
+    pub column: u32,
+    pub function: Option<SmolStr>,
+}
+
+/// The `%name` that starts `text`.
+pub fn value_name(text: &str) -> Option<String> {
+    let token = Lexer::at(text, 0).next();
+    (token.kind == Kind::Local).then(|| format!("%{}", token.name()))
+}
+
+/// The place that a `DILocation` names, then each call that it was inlined through, outwards.
+pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {
+    let field = |node: u32, name: &str| -> Option<Token<'_>> {
+        let mut lexer = Lexer::at(scope.metadata_definition(node)?, 0);
+        let mut tokens =
+            std::iter::from_fn(|| Some(lexer.next()).filter(|it| it.kind != Kind::End));
+        tokens.find(|token| token.kind == Kind::Label && token.text == name).and(tokens.next())
+    };
+    let number = |node, name: &str| u32::try_from(field(node, name)?.number()?).ok();
+    let chain = |first: Option<u32>, link: &'static str| {
+        std::iter::successors(first, move |&node| number(node, link)).take(MOST_LINKS)
+    };
+    let line = |location: u32| {
+        let mut scopes = chain(number(location, "scope"), "scope");
+        let file = scopes.clone().find_map(|scope| field(number(scope, "file")?, "filename"))?;
+        Some(SourceLine {
+            file: file.name().trim_start_matches("./").into(),
+            line: number(location, "line").filter(|&line| line > 0)?,
+            column: number(location, "column").unwrap_or(0),
+            function: scopes.find_map(|scope| field(scope, "name")).map(|name| name.name().into()),
+        })
+    };
+    chain(Some(location), "inlinedAt").filter_map(line).collect()
+}

@@ -1,0 +1,149 @@
+//! A function's frame and spills, from how it moves the stack pointer and what it stores.
+
+use rewave_isa::{Flags, Format, Inst, Opcode::*, Operand, Reg};
+
+use rustc_hash::FxHashSet;
+
+use super::Recovered;
+use crate::flow::{Flow, constant};
+
+const STACK_POINTER: Reg = Reg::sgpr(32, 1);
+const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
+const BASE_POINTER: Reg = Reg::sgpr(34, 1);
+
+/// An instruction that spills to the stack or reloads from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpillAccess {
+    /// Of the instruction.
+    pub offset: u32,
+    pub is_reload: bool,
+}
+
+/// The data and the offset of a stack access whose address is the same in every lane.
+pub(super) fn fixed_slot(inst: &Inst) -> Option<(Reg, i32)> {
+    let data = match (inst.opcode.format(), &inst.operands[..]) {
+        (Format::Scratch, &[Operand::Off, Operand::Reg(data), _]) => data,
+        (Format::Scratch, &[Operand::Reg(data), Operand::Off, _]) => data,
+        _ => return None,
+    };
+    Some((data, inst.modifiers.offset))
+}
+
+fn access_bytes(inst: &Inst, data: Reg) -> i32 {
+    match inst.opcode.name() {
+        name if name.contains("byte") => 1,
+        name if name.contains("short") => 2,
+        _ => 4 * i32::from(data.dwords),
+    }
+}
+
+pub(super) fn touches_lds(flow: &Flow) -> bool {
+    let is_access = |name: &str| name.starts_with("ds_read") || name.starts_with("ds_write");
+    flow.steps.iter().any(|step| is_access(step.inst.opcode.name()))
+}
+
+/// `stated` is what a resource symbol says.
+pub(super) fn read_frame(
+    function: &mut Recovered,
+    flow: &Flow,
+    stated: Option<u32>,
+    is_leaf: bool,
+) {
+    let is_kernel = function.declared.is_some();
+    // A kernel that calls nothing has no stack pointer, and may use s32 for anything.
+    let has_pointer = !is_kernel || !is_leaf;
+    let bases = if is_kernel { &[Operand::Off][..] } else { &[STACK_POINTER.into()] };
+    let (mut moved, mut touched, mut is_exposed) = (None, 0, false);
+    for step in &flow.steps {
+        let inst = &step.inst;
+        if let Some((data, offset)) = fixed_slot(inst).filter(|_| bases.contains(&inst.operands[2]))
+        {
+            touched = touched.max(offset + access_bytes(inst, data));
+        } else if has_pointer && inst.written().any(|reg| reg.overlaps(STACK_POINTER)) {
+            let step = match (inst.opcode, inst.sources()) {
+                (s_addk_i32, &[size]) => constant(size).map(|size| (size as i16).into()),
+                (s_movk_i32, &[size]) if is_kernel => constant(size).map(|it| (it as i16).into()),
+                (s_mov_b32, &[Operand::Reg(FRAME_POINTER | BASE_POINTER)]) => Some(0),
+                (s_mov_b32, &[size]) if is_kernel => constant(size).map(|size| size as i32),
+                (s_add_i32 | s_add_u32, &[Operand::Reg(STACK_POINTER), size]) => {
+                    constant(size).map(|size| size as i32)
+                }
+                (s_sub_i32 | s_sub_u32, &[Operand::Reg(STACK_POINTER), size]) => {
+                    constant(size).map(|_| 0)
+                }
+                _ => None,
+            };
+            match step {
+                Some(step) => moved = moved.max(Some(step.max(0) as u32)),
+                None => function.code.has_dyn_sized_stack = true,
+            }
+        } else {
+            is_exposed |= inst.read().any(|reg| reg.overlaps(STACK_POINTER));
+        }
+    }
+    let touched = touched as u32;
+    let declared = function.declared.as_ref().map(|declared| declared.stack_bytes);
+    let known = match (stated, declared.filter(|_| is_leaf)) {
+        (Some(bytes), _) | (_, Some(bytes)) if is_leaf => Some(bytes.max(moved.unwrap_or(touched))),
+        (Some(bytes), _) => Some(bytes.max(moved.unwrap_or(0))),
+        _ => moved.or((!is_exposed).then_some(touched)),
+    };
+    (function.code.frame_bytes, function.is_frame_known) =
+        (known.unwrap_or(touched), known.is_some());
+}
+
+/// `marked` has the offsets of the instructions that LLVM's comments call spills, if there are
+/// comments. Saving a register for the caller is part of the frame, and no spill.
+pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<&[u32]>) {
+    let is_callable = function.declared.is_none();
+    let (mut is_written, mut saves) = ([false; Reg::COUNT + 32], FxHashSet::default());
+    is_written[Reg::vgpr(0, 32).range()].fill(true);
+    is_written[Reg::sgpr(0, 30).range()].fill(true);
+    let (mut accesses, mut counts, mut may_spill) = (Vec::new(), [0; 2], false);
+    let (mut whole_wave, mut old_pointer) = (false, None);
+    for step in &flow.steps {
+        let inst = &step.inst;
+        let is_marked = marked.map(|offsets| offsets.binary_search(&step.offset).is_ok());
+        let is_callers = |reg: Reg| {
+            is_callable
+                && (!is_written[reg.range().start] || whole_wave || old_pointer == Some(reg))
+        };
+        match (inst.opcode, inst.sources(), fixed_slot(inst)) {
+            (_, _, Some((data, offset))) if is_marked != Some(false) && !inst.modifiers.sc1 => {
+                let is_reload = inst.opcode.is(Flags::LOAD);
+                if !is_reload && is_callers(data) {
+                    saves.insert((data, offset));
+                } else if !saves.contains(&(data, offset)) {
+                    accesses.push(SpillAccess { offset: step.offset, is_reload });
+                    counts[0] += if is_reload { 0 } else { u32::from(data.dwords) };
+                }
+            }
+            (v_accvgpr_write_b32, &[Operand::Reg(from)], _) if !is_callers(from) => {
+                counts[0] += u32::from(is_marked == Some(true));
+                may_spill = true;
+            }
+            (v_writelane_b32, &[Operand::Reg(from), _], _) if !is_callers(from) => counts[1] += 1,
+            _ => {}
+        }
+        for reg in inst.written() {
+            is_written[reg.range()].fill(true);
+            let is_copy = inst.opcode == s_mov_b32
+                && matches!(inst.sources(), [Operand::Reg(FRAME_POINTER | BASE_POINTER)]);
+            old_pointer =
+                if is_copy { Some(reg) } else { old_pointer.filter(|it| !it.overlaps(reg)) };
+        }
+        if inst.opcode.is(Flags::WRITES_EXEC) || inst.written().any(|reg| reg == Reg::EXEC) {
+            whole_wave = matches!(inst.opcode, s_or_saveexec_b64 | s_xor_saveexec_b64)
+                && constant(inst.operands[1]) == Some(u32::MAX);
+        }
+    }
+
+    let has_none = !may_spill && counts == [0; 2];
+    let stated = function.declared.as_ref().and_then(|declared| declared.spills);
+    let known = stated.or((marked.is_some() || has_none).then_some(counts));
+    [function.code.vgpr_spills, function.code.sgpr_spills] = known.unwrap_or_default();
+    function.are_spills_known = known.is_some();
+    if known.is_none_or(|[vgprs, _]| vgprs > 0) {
+        function.spill_accesses = accesses.into();
+    }
+}
