@@ -16,6 +16,9 @@ pub(crate) struct Item {
     /// Empty while the module has no such item.
     #[returns(deref)]
     pub(crate) text: Box<str>,
+    /// The function of this name, while the module is assembly or a binary.
+    #[default]
+    pub(crate) imported: Option<Arc<rewave_resources::recover::Recovered>>,
 }
 
 impl Item {
@@ -39,6 +42,11 @@ pub(crate) struct Module {
     /// The node of the call graph that stands for whatever a pointer may lead to.
     #[returns(copy)]
     pub(crate) indirect: Item,
+    #[default]
+    pub(crate) engine: crate::Engine,
+    /// `None` while the module is IR.
+    #[default]
+    pub(crate) imported: Option<crate::import::Contents>,
 }
 
 #[salsa::db]

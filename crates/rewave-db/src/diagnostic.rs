@@ -78,6 +78,9 @@ pub(crate) fn collect(db: &dyn Db, source: &Source) -> Vec<Diagnostic> {
             Finding::error(0, format!("the module is over {} bytes", crate::MAX_MODULE_BYTES)),
         );
     }
+    for (start, key, finding) in source.import.iter().flat_map(|import| import.findings(db)) {
+        add(start, key, finding);
+    }
     for (piece, item) in source.pieces.iter().zip(&source.items) {
         let add = |finding| add(piece.span.start, piece.key.as_ref(), finding);
         match (item, &piece.key) {

@@ -28,7 +28,8 @@ impl Host {
     }
 
     pub(crate) fn with_storage(options: Options, storage: salsa::Storage<Database>) -> Self {
-        let db = Database::new(storage, options.target.map(|target| target.0));
+        let mut db = Database::new(storage, options.target.map(|target| target.0));
+        Module::get(&db).set_engine(&mut db).to(options.engine.clone());
         Self { db, options, source: Arc::default(), is_analysed: Arc::default() }
     }
 
@@ -45,12 +46,34 @@ impl Host {
         Arc::make_mut(&mut self.source).replace(&mut self.db, text);
     }
 
+    /// Replaces the module by AMDGPU assembly. The whole text is read again, and only the
+    /// functions that differ are analysed again.
+    pub fn set_assembly(&mut self, text: String) {
+        self.begin_change();
+        let target = self.options.target.map(|target| target.0);
+        Arc::make_mut(&mut self.source).import_assembly(&mut self.db, text, target);
+    }
+
+    /// Replaces the module by the code objects in a file: a code object, a relocatable object, an
+    /// offload bundle, or a program or library that embeds them. The target of the options, as they
+    /// are now, picks among several. After an error the module is as it was.
+    pub fn set_binary(&mut self, bytes: &[u8]) -> Result<(), crate::BinaryError> {
+        let binary = crate::import::Import::binary(bytes, self.options.target.map(|it| it.0))?;
+        self.begin_change();
+        Arc::make_mut(&mut self.source).import(&mut self.db, String::new(), binary);
+        Ok(())
+    }
+
     /// Replaces the options.
     pub fn set_options(&mut self, options: Options) {
         if options.target != self.options.target {
             self.begin_change();
             let target = options.target.map(|target| target.0);
             Module::get(&self.db).set_requested_target(&mut self.db).to(target);
+        }
+        if options.engine != self.options.engine {
+            self.begin_change();
+            Module::get(&self.db).set_engine(&mut self.db).to(options.engine.clone());
         }
         self.options = options;
     }

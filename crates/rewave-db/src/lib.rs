@@ -32,7 +32,10 @@
 mod database;
 mod diagnostic;
 mod dump;
+mod explain;
 mod host;
+mod import;
+mod llc;
 mod options;
 mod output;
 mod queries;
@@ -45,10 +48,20 @@ mod tests;
 pub use self::{
     diagnostic::{Diagnostic, Location, Severity},
     dump::{DumpError, Stage},
+    explain::{
+        AccessCause, Cycle, Explanation, Frame, HintedAccess, Hints, Instruction, LdsUse, Listing,
+        LiveValue, Maximum, NextWave, Occupancy, Paragraph, Peak, Place, RegisterCap, RegisterFile,
+        SourceLine, SpillSite, Spills, StackArray, WhatIf,
+    },
     host::Host,
+    import::{BinaryError, is_binary},
+    llc::{Engine, Llc, LlcNotFound},
     options::{Options, Target, UnknownTarget},
     output::{BuildError, Emit},
-    report::{FunctionKind, FunctionReport, LdsStep, Limiter, Maxima, Report, Resources},
+    report::{
+        Defect, DefectKind, FunctionKind, FunctionReport, Generator, LdsStep, Limiter, Maxima,
+        Report, Resources,
+    },
     snapshot::{Cancelled, Snapshot},
 };
 

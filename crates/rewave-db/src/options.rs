@@ -10,6 +10,8 @@ pub struct Options {
     pub target: Option<Target>,
     /// The most threads to use; all cores by default. Results never depend on it.
     pub jobs: Option<NonZeroUsize>,
+    /// Who generates code from IR.
+    pub engine: crate::Engine,
 }
 
 /// A processor with its settings, parsed from a target id such as `gfx942` or `gfx942:xnack-`.

@@ -1,5 +1,6 @@
 //! The queries: `symbols` and `settings`, then `code`, `calls`, `kernels` and `interface`, and last
-//! `findings` and `report`.
+//! `findings` and `report`. `foreign` stands in for the back end when the code is llc's, through
+//! `llvm`, or comes with the input.
 //!
 //! Each is a few lines around a pure function of another crate. A query with a large or volatile
 //! result is followed by small ones that pick from it, since an equal result stops an edit there.
@@ -7,8 +8,11 @@
 pub(crate) mod calls;
 pub(crate) mod code;
 pub(crate) mod findings;
+pub(crate) mod foreign;
+pub(crate) mod hints;
 pub(crate) mod interface;
 pub(crate) mod kernels;
+pub(crate) mod llvm;
 pub(crate) mod report;
 pub(crate) mod settings;
 pub(crate) mod symbols;

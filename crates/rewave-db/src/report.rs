@@ -10,6 +10,7 @@ use crate::Target;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub(crate) target: Option<Target>,
+    pub(crate) generator: Generator,
     pub(crate) maxima: Option<Maxima>,
     pub(crate) functions: Arc<[Arc<FunctionReport>]>,
 }
@@ -18,6 +19,11 @@ impl Report {
     /// What the module was compiled for; `None` if it names a target that is not supported.
     pub fn target(&self) -> Option<Target> {
         self.target
+    }
+
+    /// Whose code the figures describe.
+    pub fn generator(&self) -> Generator {
+        self.generator
     }
 
     /// `None` if a function that would count has errors.
@@ -42,7 +48,7 @@ impl Serialize for Report {
         let mut report = serializer.serialize_struct("Report", 5)?;
         report.serialize_field("schema", &1)?;
         report.serialize_field("target", &self.target)?;
-        report.serialize_field("engine", "native")?;
+        report.serialize_field("engine", &self.generator)?;
         report.serialize_field("maxima", &self.maxima)?;
         report.serialize_field("functions", &self.functions().collect::<Vec<_>>())?;
         report.end()
@@ -62,7 +68,17 @@ pub struct FunctionReport {
     /// The function alone.
     pub local: Option<Resources>,
     /// The function with all that it can reach.
+    ///
+    /// For a kernel that rewave did not generate, this is what it declares.
     pub resources: Option<Resources>,
+    /// For a kernel that rewave did not generate: what its instructions and callees need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached: Option<Resources>,
+    /// What makes such a kernel unsafe to launch. In rewave's own code these are errors.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defects: Vec<Defect>,
+    /// Only in [`Snapshot::report_with_hints`](crate::Snapshot::report_with_hints), and only for IR.
+    pub hints: Option<crate::Hints>,
     /// The reachable functions that have no code here. If there are any, the figures are bounds.
     pub unknown_callees: Vec<String>,
     /// The static LDS that it can reach. For a kernel, as laid out, with padding.
@@ -96,7 +112,7 @@ pub enum FunctionKind {
 }
 
 /// The values of a function's resource symbols, under LLVM's names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Resources {
     /// The highest VGPR in use, plus one.
@@ -107,6 +123,9 @@ pub struct Resources {
     pub numbered_sgpr: u32,
     /// Bytes of stack per lane. Only a start if the stack is dynamic or there is recursion.
     pub private_seg_size: u32,
+    /// If not, a binary does not tell a frame's size: `private_seg_size` is only what is sure, and
+    /// is serialised as `null`.
+    pub is_stack_known: bool,
     /// `vcc` is used, or a call may clobber it.
     pub uses_vcc: bool,
     /// `flat_scratch` is used, or unknown code may use it.
@@ -117,6 +136,62 @@ pub struct Resources {
     pub has_recursion: bool,
     /// There is a call through a pointer, or to a function that is only declared.
     pub has_indirect_call: bool,
+}
+
+impl Serialize for Resources {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let mut fields = serializer.serialize_struct("Resources", 9)?;
+        fields.serialize_field("num_vgpr", &self.num_vgpr)?;
+        fields.serialize_field("num_agpr", &self.num_agpr)?;
+        fields.serialize_field("numbered_sgpr", &self.numbered_sgpr)?;
+        let stack = self.is_stack_known.then_some(self.private_seg_size);
+        fields.serialize_field("private_seg_size", &stack)?;
+        fields.serialize_field("uses_vcc", &self.uses_vcc)?;
+        fields.serialize_field("uses_flat_scratch", &self.uses_flat_scratch)?;
+        fields.serialize_field("has_dyn_sized_stack", &self.has_dyn_sized_stack)?;
+        fields.serialize_field("has_recursion", &self.has_recursion)?;
+        fields.serialize_field("has_indirect_call", &self.has_indirect_call)?;
+        fields.end()
+    }
+}
+
+/// Where machine code comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Generator {
+    /// rewave's own back end.
+    Native,
+    /// The user's llc.
+    Llvm,
+    /// The input is assembly.
+    Assembly,
+    /// The input is a binary.
+    Binary,
+}
+
+/// A reason not to launch a kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Defect {
+    /// What is wrong.
+    pub kind: DefectKind,
+    /// One sentence, which names the function at fault.
+    pub message: String,
+}
+
+/// The kinds of [`Defect`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DefectKind {
+    /// It declares fewer registers than its code reaches.
+    DeclaredRegisters,
+    /// It declares less stack than its code reaches.
+    DeclaredStack,
+    /// Its largest workgroup does not fit a compute unit.
+    Launch,
 }
 
 /// The largest local register counts among the functions that are not kernels.

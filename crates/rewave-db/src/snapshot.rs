@@ -15,7 +15,7 @@ use crate::{
     BuildError, Diagnostic, DumpError, Emit, Report, Severity, Stage,
     database::{Database, Item},
     diagnostic, output,
-    queries::{calls, code, findings, report, symbols},
+    queries::{calls, code, findings, llvm, report, symbols},
     source::Source,
 };
 
@@ -71,7 +71,10 @@ impl Snapshot {
         if self.diagnostics()?.iter().any(|each| each.severity == Severity::Error) {
             return Err(BuildError::HasErrors);
         }
-        self.answer(|| output::write(&self.db, emit))?
+        self.answer(|| {
+            crate::import::write(&self.db, &self.source, emit)
+                .unwrap_or_else(|| output::write(&self.db, emit))
+        })?
     }
 
     /// One function as text, at a stage of the native back end.
@@ -79,7 +82,7 @@ impl Snapshot {
         self.answer(|| crate::dump::dump(&self.db, function, stage))?
     }
 
-    fn answer<T>(&self, question: impl FnOnce() -> T) -> Result<T, Cancelled> {
+    pub(crate) fn answer<T>(&self, question: impl FnOnce() -> T) -> Result<T, Cancelled> {
         salsa::Cancelled::catch(AssertUnwindSafe(|| {
             salsa::Database::unwind_if_revision_cancelled(&self.db);
             if !self.is_analysed.load(Ordering::Acquire) {
@@ -93,6 +96,7 @@ impl Snapshot {
 
     /// Brings every function's queries up to date. Threads are started here, outside any query.
     fn analyse(&self) {
+        self.in_parallel(&llvm::slices_by_size(&self.db), |db, slice| _ = llvm::output(db, slice));
         let mut functions = symbols::functions(&self.db).to_vec();
         // The largest go first, so that no thread is left alone with one at the end. The rest keep
         // the order in which their results lie in memory.
@@ -109,7 +113,7 @@ impl Snapshot {
         });
     }
 
-    fn in_parallel(&self, functions: &[Item], ask: impl Fn(&Database, Item) + Sync) {
+    pub(crate) fn in_parallel(&self, functions: &[Item], ask: impl Fn(&Database, Item) + Sync) {
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {
             while let Some(&function) = functions.get(next.fetch_add(1, Ordering::Relaxed)) {

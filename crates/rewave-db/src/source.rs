@@ -15,10 +15,13 @@ pub(crate) struct Source {
     pub(crate) items: Vec<Option<Item>>,
     /// The text was over the limit, and is held as empty.
     pub(crate) is_too_large: bool,
+    /// While there is one, the text is assembly or empty, and has no pieces.
+    pub(crate) import: Option<std::sync::Arc<crate::import::Import>>,
 }
 
 impl Source {
     pub(crate) fn replace(&mut self, db: &mut Database, text: String) {
+        self.end_import(db);
         self.is_too_large = text.len() > crate::MAX_MODULE_BYTES;
         let text = if self.is_too_large { String::new() } else { text };
         let (removed, added) = split::resplit(&mut self.pieces, &self.text, &text);

@@ -22,6 +22,8 @@ pub struct Image {
     pub own_shares: FxHashMap<SmolStr, u32>,
     /// Whether LLVM's comments are there, so that an instruction without one is no spill.
     pub marks_spills: bool,
+    /// The file that it was read from, if that can be loaded as it is.
+    pub loadable: Option<Box<[u8]>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -128,6 +130,7 @@ impl Image {
             metadata: Vec::new(),
             own_shares: FxHashMap::default(),
             marks_spills: false,
+            loadable: None,
         }
     }
 

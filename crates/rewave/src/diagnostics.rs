@@ -49,6 +49,10 @@ fn snippet<'a>(
 ) -> Group<'a> {
     let location = diagnostic.location;
     let title = level.primary_title(printable(&diagnostic.message));
+    // A binary has no text.
+    if text.is_empty() {
+        return title.element(Origin::path(path));
+    }
     let (before, after) = text.split_at(location.offset);
     let before = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
     let after = after.lines().next().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The input and the flags that every command shares.
 
 mod bitcode;
+mod engine;
 
 use std::{
     fs::File,
@@ -14,19 +15,19 @@ use rewave_db::{Emit, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
 
 use crate::diagnostics;
 
-const ELF_MAGIC: &[u8] = b"\x7fELF";
+/// How a code object starts: 64-bit ELF for the HSA runtime.
+const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct Input {
-    /// LLVM IR as text or bitcode, or `-` for standard input; `run` also takes a code object
+    /// LLVM IR as text or bitcode, assembly or a binary, or `-` for standard input
     #[arg(value_name = "INPUT")]
     pub(crate) path: Utf8PathBuf,
     /// The target, as in `gfx942` or `gfx942:xnack-` [default: what the input names, or gfx942]
     #[arg(long, value_name = "CPU")]
     mcpu: Option<Target>,
-    /// Who generates code from IR
-    #[arg(long, value_enum, default_value_t = Engine::Native)]
-    engine: Engine,
+    #[command(flatten)]
+    engine: engine::Flags,
     /// How many threads to use; the output never depends on it [default: all cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -35,10 +36,20 @@ pub(crate) struct Input {
     no_cache: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Engine {
-    /// rewave's own back end
-    Native,
+/// What an input holds.
+pub(crate) enum Module {
+    Ir(String),
+    Assembly(String),
+    Binary(Vec<u8>),
+}
+
+impl Module {
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Module::Ir(text) | Module::Assembly(text) => Some(text),
+            Module::Binary(_) => None,
+        }
+    }
 }
 
 impl Input {
@@ -51,25 +62,37 @@ impl Input {
     }
 
     /// A host with no text yet.
-    pub(crate) fn host(&self) -> Host {
+    pub(crate) fn host(&self) -> Result<Host> {
         let mut options = Options::default();
         (options.target, options.jobs) = (self.mcpu, self.jobs);
-        Host::new(options)
+        options.engine = self.engine.engine()?;
+        Ok(Host::new(options))
     }
 
-    pub(crate) fn read_ir(&self) -> Result<String> {
-        self.ir(self.read()?)
+    pub(crate) fn read_module(&self) -> Result<Module> {
+        self.module(self.read()?)
+    }
+
+    pub(crate) fn load(&self, host: &mut Host, module: Module) -> Result<()> {
+        match module {
+            Module::Ir(text) => host.set_text(text),
+            Module::Assembly(text) => host.set_assembly(text),
+            Module::Binary(bytes) => {
+                host.set_binary(&bytes).with_context(|| format!("cannot read {}", self.name()))?;
+            }
+        }
+        Ok(())
     }
 
     /// Analyses the input once, shows its diagnostics, and says whether it is free of errors.
     pub(crate) fn analyse(&self) -> Result<(Snapshot, bool)> {
-        self.analyse_text(self.read_ir()?)
+        self.analyse_bytes(self.read()?)
     }
 
-    fn analyse_text(&self, text: String) -> Result<(Snapshot, bool)> {
+    pub(crate) fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
         // Freeing a database takes longer than leaving it to the end of the process.
-        let host = Box::leak(Box::new(self.host()));
-        host.set_text(text);
+        let host = Box::leak(Box::new(self.host()?));
+        self.load(host, self.module(bytes)?)?;
         let snapshot = host.snapshot();
         let found = snapshot.diagnostics()?;
         diagnostics::show(self.name(), snapshot.text(), &found);
@@ -79,14 +102,14 @@ impl Input {
     /// The input itself if it is a code object, and otherwise its build. `None` if it has errors.
     pub(crate) fn code_object(&self) -> Result<Option<Vec<u8>>> {
         let bytes = self.read()?;
-        if bytes.starts_with(ELF_MAGIC) {
+        if bytes.starts_with(CODE_OBJECT) {
             return Ok(Some(bytes));
         }
-        let (snapshot, is_sound) = self.analyse_text(self.ir(bytes)?)?;
+        let (snapshot, is_sound) = self.analyse_bytes(bytes)?;
         Ok(is_sound.then(|| snapshot.build(Emit::CodeObject)).transpose()?)
     }
 
-    fn read(&self) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self) -> Result<Vec<u8>> {
         let limit = MAX_MODULE_BYTES as u64;
         let mut bytes = Vec::new();
         let mut read = || -> io::Result<u64> {
@@ -106,25 +129,25 @@ impl Input {
         Ok(bytes)
     }
 
-    fn ir(&self, mut bytes: Vec<u8>) -> Result<String> {
-        let name = self.name();
-        if bytes.starts_with(ELF_MAGIC) {
-            bail!("{name} is an ELF file, and this command takes LLVM IR");
+    fn module(&self, mut bytes: Vec<u8>) -> Result<Module> {
+        let (name, extension) = (self.name(), self.path.extension());
+        if rewave_db::is_binary(&bytes) || matches!(extension, Some("hsaco" | "co" | "hipfb")) {
+            return Ok(Module::Binary(bytes));
         }
-        match self.path.extension() {
-            Some("s" | "amdgcn") => bail!("{name} is assembly, and this command takes LLVM IR"),
-            Some("hip" | "cl" | "c" | "cpp") => {
-                bail!("{name} is source code: turn it into LLVM IR with `clang -S -emit-llvm`")
-            }
-            _ => {}
+        if matches!(extension, Some("hip" | "cl" | "c" | "cpp")) {
+            bail!("{name} is source code: turn it into LLVM IR with `clang -S -emit-llvm`")
         }
         if bitcode::is_bitcode(&bytes) {
             bytes = bitcode::disassemble(&bytes).with_context(|| format!("cannot read {name}"))?;
         }
-        String::from_utf8(bytes).or_else(|error| {
+        let text = String::from_utf8(bytes).or_else(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
             bail!("{name}:{line}: this is not UTF-8 text")
-        })
+        })?;
+        let is_directive = |line: &str| line.trim_start().starts_with(".amdgcn_target");
+        let is_assembly = matches!(extension, Some("s" | "amdgcn"))
+            || self.is_standard_input() && text.lines().take(100).any(is_directive);
+        Ok(if is_assembly { Module::Assembly(text) } else { Module::Ir(text) })
     }
 }

@@ -12,7 +12,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::{
-    commands::{build, dump, report, run, watch},
+    commands::{build, dump, report, run, watch, why},
     input::Input,
 };
 
@@ -26,6 +26,8 @@ enum Command {
     Build(build::Options),
     /// Show the registers, stack, LDS and occupancy of every kernel and function
     Report(report::Options),
+    /// Explain what limits a function's occupancy and what fills its scratch
+    Why(why::Options),
     /// Show one function at a stage of the back end
     Dump(dump::Options),
     /// Run kernels in the simulator
@@ -59,6 +61,7 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(options) => build::build(&options),
+        Command::Why(options) => why::why(&options),
         Command::Dump(options) => dump::dump(&options),
         Command::Report(options) => report::report(&options),
         Command::Run { input, options } => match input.code_object()? {

@@ -61,6 +61,9 @@ pub(crate) fn addresses_taken(db: &dyn Db, symbol: Item) -> Box<[Item]> {
 /// Where a function pointer may lead.
 #[salsa::tracked(returns(deref))]
 fn indirect_targets(db: &dyn Db) -> Box<[Item]> {
+    if let Some(targets) = super::foreign::addresses_taken(db) {
+        return targets;
+    }
     let symbols = Module::get(db).symbols(db).iter();
     distinct(symbols.flat_map(|&symbol| addresses_taken(db, symbol)).copied())
 }
@@ -183,6 +186,19 @@ fn spill_totals(db: &dyn Db) -> FxHashMap<Item, [u32; 2]> {
     nodes.iter().copied().zip(totals).filter(|&(_, spills)| spills != [0, 0]).collect()
 }
 
+/// For each function, the flags of all that it reaches, if there are any.
+pub(crate) fn flags_over_reach(db: &dyn Db, own: impl Fn(Item) -> u8) -> FxHashMap<Item, u8> {
+    let CallGraph { nodes, components, .. } = call_graph(db);
+    let mut flags: Vec<u8> = Vec::new();
+    for component in 0..components.count() {
+        let members = components.members(component).iter().map(|&it| own(nodes[it as usize]));
+        let exits = components.exits(component).iter().map(|&exit| flags[exit as usize]);
+        flags.push(members.chain(exits).fold(0, |all, each| all | each));
+    }
+    let joined = (0..).map(|node| flags[components.of(node) as usize]);
+    nodes.iter().copied().zip(joined).filter(|&(_, flags)| flags != 0).collect()
+}
+
 pub(crate) fn spills(db: &dyn Db, function: Item) -> [u32; 2] {
     spill_totals(db).get(&function).copied().unwrap_or_default()
 }
@@ -190,8 +206,7 @@ pub(crate) fn spills(db: &dyn Db, function: Item) -> [u32; 2] {
 /// `None` if a function that would count has no code.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn maxima(db: &dyn Db) -> Option<Maxima> {
-    let callable =
-        functions(db).iter().filter(|&&each| !facts(db, each).is_some_and(|it| it.is_kernel()));
+    let callable = functions(db).iter().filter(|&&each| !super::kernels::is_kernel(db, each));
     let usages: Option<Vec<_>> = callable.map(|&function| usage(db, function)).collect();
     Some(rewave_resources::maxima(usages?.into_iter()))
 }

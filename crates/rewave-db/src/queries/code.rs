@@ -9,6 +9,7 @@ use rewave_resources::{LocalUsage, UndecodableCode};
 
 use super::{
     calls::callees,
+    foreign::{is_foreign, recovered},
     settings::{code_object_version, source_version, target},
     symbols::{Scope, facts, function_ir},
 };
@@ -69,6 +70,9 @@ fn check_hidden_arguments(function: &Function, version: u32) -> Result<(), Diagn
 }
 
 pub(crate) fn code(db: &dyn Db, function: Item) -> Option<&MachineCode> {
+    if is_foreign(db) {
+        return Some(&recovered(db, function)?.code);
+    }
     machine_code(db, function)?.code.as_ref()
 }
 
@@ -78,12 +82,18 @@ pub(crate) fn local_usage(
     db: &dyn Db,
     function: Item,
 ) -> Option<Result<LocalUsage, UndecodableCode>> {
-    let (code, budget) = (code(db, function)?, info(db, function)?.budget);
-    let budget =
-        RegisterCounts { vgprs: budget.vgprs, agprs: budget.agprs, sgprs: budget.sgprs, vcc: true };
+    let code = code(db, function)?;
+    let budget = match info(db, function) {
+        Some(FunctionInfo { budget: it, .. }) => {
+            RegisterCounts { vgprs: it.vgprs, agprs: it.agprs, sgprs: it.sgprs, vcc: true }
+        }
+        None => recovered(db, function)?.budget(target(db)?),
+    };
     Some(LocalUsage::measure(target(db)?, code, budget).map(|mut usage| {
         let direct = &callees(db, function).direct;
-        let is_declared = |&callee: &Item| !facts(db, callee).is_some_and(|facts| facts.defined);
+        let is_declared = |&callee: &Item| {
+            !facts(db, callee).map_or_else(|| callee.imported(db).is_some(), |it| it.defined)
+        };
         usage.resources.has_indirect_call |= direct.iter().any(is_declared);
         usage.resources.has_recursion = direct.contains(&function);
         usage

@@ -35,7 +35,7 @@ impl Finding {
         Self { severity: Severity::Error, offset, message: message.into() }
     }
 
-    fn warning(offset: u32, message: impl Into<String>) -> Self {
+    pub(crate) fn warning(offset: u32, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(offset, message) }
     }
 }
@@ -51,6 +51,12 @@ impl From<&rewave_ir::Error> for Finding {
 pub(crate) fn findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
     let mut found = Vec::new();
     match item.key(db) {
+        // llc is the judge of its own input.
+        key if super::foreign::is_foreign(db) => {
+            found.extend(setting(db, key).map(|message| Finding::error(0, message)));
+            found.extend(target_finding(db, item, 0));
+            found.extend(super::foreign::findings(db, item));
+        }
         Key::Symbol(_) => symbol(db, item, &mut found),
         key => {
             found
@@ -139,22 +145,25 @@ fn data(db: &dyn Db, item: Item, declaration: &Declaration) -> Option<String> {
     }
 }
 
+/// What is wrong with the target, if this is the function that names it.
+fn target_finding(db: &dyn Db, item: Item, here: u32) -> Option<Finding> {
+    let (_, id) = named_target(db).filter(|(function, _)| *function == item)?;
+    let named = id.split(':').next().unwrap_or_default();
+    match (Module::get(db).requested_target(db), id.parse::<Target>()) {
+        (None, Err(error)) => Some(Finding::error(here, error.to_string())),
+        (Some(requested), _) if requested.name() != named => {
+            let message = format!("this IR was made for {named}, and is compiled for {requested}");
+            Some(Finding::warning(here, message))
+        }
+        _ => None,
+    }
+}
+
 fn function(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
     let parsed = parsed_function(db, item);
     let here = parsed.positions.name;
     found.extend(parsed.errors.iter().map(Finding::from));
-    if let Some((_, id)) = named_target(db).filter(|(function, _)| *function == item) {
-        let named = id.split(':').next().unwrap_or_default();
-        match (Module::get(db).requested_target(db), id.parse::<Target>()) {
-            (None, Err(error)) => found.push(Finding::error(here, error.to_string())),
-            (Some(requested), _) if requested.name() != named => {
-                let message =
-                    format!("this IR was made for {named}, and is compiled for {requested}");
-                found.push(Finding::warning(here, message));
-            }
-            _ => {}
-        }
-    }
+    found.extend(target_finding(db, item, here));
     for diagnostic in machine_code(db, item).iter().flat_map(|compiled| &compiled.diagnostics) {
         let offset = diagnostic.at.map_or(here, |value| parsed.positions.of(value));
         found.push(match diagnostic.severity {

@@ -13,7 +13,10 @@ use super::{
 use crate::database::{Db, Item};
 
 pub(crate) fn is_kernel(db: &dyn Db, function: Item) -> bool {
-    facts(db, function).is_some_and(|facts| facts.is_kernel())
+    match facts(db, function) {
+        Some(facts) => facts.is_kernel(),
+        None => function.imported(db).as_ref().is_some_and(|it| it.declared.is_some()),
+    }
 }
 
 /// The LDS variables that a function, or what it reaches, finds through tables.

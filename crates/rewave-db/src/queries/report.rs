@@ -8,6 +8,7 @@ use rewave_resources::Demand;
 use super::{
     calls::{callees, maxima, reach, spills},
     code::{code, usage},
+    foreign,
     interface::kernel_interface,
     kernels::{descriptor, is_kernel, reached_lds},
     settings::target,
@@ -22,6 +23,7 @@ use crate::{
 pub(crate) fn report(db: &dyn Db) -> Report {
     Report {
         target: target(db).map(Target),
+        generator: foreign::generator(db),
         maxima: maxima(db).map(|rewave_resources::Maxima { num_vgpr, num_agpr, numbered_sgpr }| {
             Maxima { num_vgpr, num_agpr, numbered_sgpr }
         }),
@@ -38,6 +40,7 @@ pub(crate) fn function_report(db: &dyn Db, function: Item) -> Arc<FunctionReport
     let mut report =
         FunctionReport { name: function.name(db).to_string(), kind, ..Default::default() };
     let (Some(code), Some(local)) = (code(db, function), usage(db, function)) else {
+        foreign::complete(db, function, &mut report);
         return Arc::new(report);
     };
     let reach = reach(db, function);
@@ -48,7 +51,9 @@ pub(crate) fn function_report(db: &dyn Db, function: Item) -> Arc<FunctionReport
     report.unknown_callees = reach.unknown_callees.iter().map(ToString::to_string).collect();
     [report.vgpr_spills, report.sgpr_spills] = spills(db, function).map(Some);
     report.code_bytes = Some(code.bytes.len() as u32);
-    if kind == FunctionKind::Kernel {
+    if foreign::is_foreign(db) {
+        foreign::complete(db, function, &mut report);
+    } else if kind == FunctionKind::Kernel {
         add_launch(db, function, &mut report);
     } else {
         let sizes = || reached_lds(db, function).map(|variable| variable.size);
@@ -58,23 +63,34 @@ pub(crate) fn function_report(db: &dyn Db, function: Item) -> Arc<FunctionReport
     Arc::new(report)
 }
 
-fn add_launch(db: &dyn Db, kernel: Item, report: &mut FunctionReport) -> Option<()> {
+/// What a kernel's occupancy depends on, and whether the launch can add LDS.
+pub(crate) fn demand(db: &dyn Db, kernel: Item) -> Option<(Demand, bool)> {
+    if foreign::is_foreign(db) {
+        return foreign::demand(db, kernel);
+    }
+    let hidden = kernel_interface(db, kernel)?.hidden;
+    Some((Demand::of(descriptor(db, kernel)?), hidden.contains(HiddenArguments::DYNAMIC_LDS_SIZE)))
+}
+
+pub(crate) fn published_limiter(limiter: Option<rewave_resources::Limiter>) -> Limiter {
     use rewave_resources::Limiter as Found;
-    let (target, demand) = (target(db)?, Demand::of(descriptor(db, kernel)?));
-    let is_dynamic =
-        kernel_interface(db, kernel)?.hidden.contains(HiddenArguments::DYNAMIC_LDS_SIZE);
-    let (occupancy, limiter) = demand.occupancy(target);
-    report.lds_bytes = Some(demand.lds_bytes);
-    report.dynamic_lds = Some(is_dynamic);
-    report.occupancy = Some(occupancy);
-    report.limiter = Some(match limiter {
+    match limiter {
         Some(Found::Vgpr) => Limiter::Vgpr,
         Some(Found::Sgpr) => Limiter::Sgpr,
         Some(Found::Lds) => Limiter::Lds,
         Some(Found::Workgroup) => Limiter::Workgroup,
         Some(Found::Attribute) => Limiter::Attribute,
         None => Limiter::None,
-    });
+    }
+}
+
+pub(super) fn add_launch(db: &dyn Db, kernel: Item, report: &mut FunctionReport) -> Option<()> {
+    let (target, (demand, is_dynamic)) = (target(db)?, demand(db, kernel)?);
+    let (occupancy, limiter) = demand.occupancy(target);
+    report.lds_bytes = Some(demand.lds_bytes);
+    report.dynamic_lds = Some(is_dynamic);
+    report.occupancy = Some(occupancy);
+    report.limiter = Some(published_limiter(limiter));
     if is_dynamic {
         let steps = demand.launch_lds_steps(target).into_iter();
         report.occupancy_by_launch_lds =
@@ -83,12 +99,13 @@ fn add_launch(db: &dyn Db, kernel: Item, report: &mut FunctionReport) -> Option<
     Some(())
 }
 
-fn published(resources: &rewave_resources::Resources) -> Resources {
+pub(super) fn published(resources: &rewave_resources::Resources) -> Resources {
     Resources {
         num_vgpr: resources.num_vgpr,
         num_agpr: resources.num_agpr,
         numbered_sgpr: resources.numbered_sgpr,
         private_seg_size: resources.private_seg_size,
+        is_stack_known: true,
         uses_vcc: resources.uses_vcc,
         uses_flat_scratch: resources.uses_flat_scratch,
         has_dyn_sized_stack: resources.has_dyn_sized_stack,

@@ -34,6 +34,9 @@ pub(crate) fn foreign_triple(db: &dyn Db) -> Option<SmolStr> {
 /// `None` if the module is for a target that is not supported, and then nothing is compiled.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn target(db: &dyn Db) -> Option<Target> {
+    if let Some(contents) = Module::get(db).imported(db) {
+        return Some(contents.target);
+    }
     if foreign_triple(db).is_some() {
         return None;
     }

@@ -100,6 +100,9 @@ pub(crate) fn is_emitted_function(declaration: &Declaration) -> bool {
 /// The functions to compile, in the order of the text.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn functions(db: &dyn Db) -> Vec<Item> {
+    if let Some(contents) = Module::get(db).imported(db) {
+        return contents.functions.clone();
+    }
     let symbols = Module::get(db).symbols(db).iter().copied();
     symbols.filter(|&symbol| declaration(db, symbol).is_some_and(is_emitted_function)).collect()
 }

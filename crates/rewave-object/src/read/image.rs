@@ -63,6 +63,7 @@ pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
         image.spread_sections();
     } else {
         add_symbols(&mut image, file.symbols())?;
+        image.loadable = Some(data.into());
         let dynamic = image.symbols.len();
         add_symbols(&mut image, file.dynamic_symbols())?;
         for (address, found) in file.dynamic_relocations().into_iter().flatten() {

@@ -5,3 +5,4 @@ pub(crate) mod dump;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod watch;
+pub(crate) mod why;

@@ -6,11 +6,11 @@ use std::{
 };
 
 use anyhow::Result;
-use rewave_db::{FunctionKind, FunctionReport, Limiter, Report};
+use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Report};
 
 use crate::{
     input::Input,
-    text::{readable, some_of},
+    text::{printable, readable, some_of},
 };
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ enum Format {
 /// Reports on the sound functions even if others have errors.
 pub(crate) fn report(options: &Options) -> Result<ExitCode> {
     let (snapshot, is_sound) = options.input.analyse()?;
-    let report = snapshot.report()?;
+    let report = snapshot.report_with_hints()?;
     let mut out = BufWriter::new(io::stdout().lock());
     match options.format {
         Format::Table => write_tables(&mut out, &report)?,
@@ -48,10 +48,26 @@ const HEADINGS: [&str; 9] =
     ["VGPR", "AGPR", "SGPR", "Stack", "LDS", "Spills V/S", "Code", "Waves", "Limiter"];
 /// The columns that apply to callable functions too.
 const COMMON_COLUMNS: usize = 7;
+/// Of those that cause a hint.
+const SHOWN_ACCESSES: usize = 2;
+
+/// Whose code the figures describe.
+pub(crate) fn origin(generator: Generator) -> &'static str {
+    match generator {
+        Generator::Native => "native engine",
+        Generator::Llvm => "llvm engine",
+        Generator::Assembly => "the input's assembly",
+        _ => "the input's machine code",
+    }
+}
 
 fn write_tables(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let Some(target) = report.target() else { return Ok(()) };
-    writeln!(out, "{target}, native engine. Figures include callees; sizes are in bytes.")?;
+    writeln!(
+        out,
+        "{target}, {}. Figures include callees; sizes are in bytes.",
+        origin(report.generator())
+    )?;
     if report.functions().len() == 0 {
         writeln!(out, "The module defines no function.")?;
     }
@@ -90,9 +106,11 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
         figure.map_or_else(String::new, |figure| format!("{before}{figure}{after}"))
     };
     let mark = |condition, mark| if condition { mark } else { "" };
-    let is_bound = !function.unknown_callees.is_empty();
+    // What a kernel declares is exact, whatever it calls.
+    let is_bound = !function.unknown_callees.is_empty() && function.reached.is_none();
     let registers = |count| marked(mark(is_bound, "<="), Some(count), "");
-    let has_open_stack = resources.has_dyn_sized_stack || resources.has_recursion;
+    let has_open_stack =
+        resources.has_dyn_sized_stack || resources.has_recursion || !resources.is_stack_known;
     let has_open_lds = function.dynamic_lds == Some(true);
     let waves = match (is_bound, has_open_lds) {
         (true, true) => "~",
@@ -105,7 +123,10 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
         registers(resources.numbered_sgpr),
         marked("", Some(resources.private_seg_size), mark(has_open_stack, "+")),
         marked("", function.lds_bytes, mark(has_open_lds, "+")),
-        marked("", function.vgpr_spills, "/") + &marked("", function.sgpr_spills, ""),
+        function
+            .vgpr_spills
+            .zip(function.sgpr_spills)
+            .map_or("?".into(), |(v, s)| format!("{v}/{s}")),
         marked("", function.code_bytes, ""),
         marked(waves, function.occupancy, ""),
         match function.limiter {
@@ -124,7 +145,27 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
 fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
     let mut notes = Vec::new();
     if let (FunctionKind::Kernel, Some(resources)) = (function.kind, function.resources) {
-        if !function.unknown_callees.is_empty() {
+        let figures = |it: rewave_db::Resources| {
+            (it.num_vgpr, it.num_agpr, it.numbered_sgpr, it.private_seg_size)
+        };
+        if let Some((vgprs, agprs, sgprs, stack)) = function.reached.map(figures)
+            && (vgprs, agprs, sgprs, stack) != figures(resources)
+            && function.unknown_callees.is_empty()
+            && (!function.callees.is_empty()
+                || resources.has_indirect_call
+                || !function.defects.is_empty())
+        {
+            notes.push(format!(
+                "the table has what it declares; its code reaches {vgprs} VGPRs, {agprs} AGPRs, \
+                 {sgprs} SGPRs and {stack} bytes of stack"
+            ));
+        }
+        if function.reached.is_some() && !function.unknown_callees.is_empty() {
+            let callees = some_of(&function.unknown_callees);
+            notes.push(format!(
+                "what it declares may not cover {callees}, for which there is no code"
+            ));
+        } else if !function.unknown_callees.is_empty() {
             notes.push(format!(
                 "the figures are bounds, as there is no code for {}; such a callee is assumed to \
                  use its caller's whole register budget and a dynamic stack",
@@ -151,5 +192,11 @@ fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
             ));
         }
     }
-    notes.into_iter().map(|note| format!("{}: {note}.", readable(&function.name)))
+    let hints = function.hints.iter().filter(|_| function.kind == FunctionKind::Kernel);
+    let hints = hints.flat_map(|hints| hints.lines(&readable)).take(1 + SHOWN_ACCESSES);
+    let lines = notes.into_iter().map(|note| note + ".").chain(hints);
+    lines.map(|line| match line.starts_with(' ') {
+        true => printable(&line),
+        false => format!("{}: {}", readable(&function.name), printable(&line)),
+    })
 }

@@ -17,7 +17,7 @@ use serde::Serialize;
 use self::saves::Saves;
 use crate::{
     diagnostics,
-    input::Input,
+    input::{Input, Module},
     output::{Form, Output},
     text::{readable, some_of},
     usage_error,
@@ -80,7 +80,7 @@ pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
     // Watching starts before the first read, so that no save falls in between.
     let mut saves = Saves::of(&input.path)?;
     let mut session =
-        Session { options, output, host: input.host(), last_good: None, is_settled: false };
+        Session { options, output, host: input.host()?, last_good: None, is_settled: false };
     loop {
         session.rebuild()?;
         saves.wait()?;
@@ -91,9 +91,11 @@ impl Session<'_> {
     fn rebuild(&mut self) -> Result<()> {
         let started = Instant::now();
         let mut built = Built::default();
-        let result = match self.options.input.read_ir() {
-            Ok(text) if self.is_settled && text == self.host.text() => return Ok(()),
-            text => text.and_then(|text| self.build(text, &mut built)),
+        let result = match self.options.input.read_module() {
+            Ok(module) if self.is_settled && module.text() == Some(self.host.text()) => {
+                return Ok(());
+            }
+            module => module.and_then(|module| self.build(module, &mut built)),
         };
         self.is_settled = result.is_ok();
         built.elapsed_ms = (started.elapsed().as_secs_f64() * 1e5).round() / 100.0;
@@ -113,8 +115,8 @@ impl Session<'_> {
         Ok(out.flush()?)
     }
 
-    fn build(&mut self, text: String, built: &mut Built) -> Result<()> {
-        self.host.set_text(text);
+    fn build(&mut self, module: Module, built: &mut Built) -> Result<()> {
+        self.options.input.load(&mut self.host, module)?;
         let snapshot = self.host.snapshot();
         built.diagnostics = snapshot.diagnostics()?;
         built.compiled = self.host.take_compiled();

@@ -1,0 +1,161 @@
+//! A function's instructions, with their places and the registers that are live at each.
+
+use rewave_codegen::Purpose;
+use rewave_isa::Target;
+use rewave_resources::{Flow, LiveRun, Pressure};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{LiveValue, Peak, Place, RegisterFile, places::Places};
+use crate::{
+    database::Item,
+    queries::{
+        code::{code, machine_code},
+        foreign::recovered,
+        kernels::is_kernel,
+        settings::target,
+    },
+};
+
+/// A function's machine code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// In the order of the code.
+    pub instructions: Vec<Instruction>,
+    /// The index of the first with the most vector registers live, if there are any instructions.
+    pub peak: Option<usize>,
+}
+
+/// A machine instruction. The counts are of the registers that are live as it starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// In bytes from the start of the function.
+    pub offset: u32,
+    /// As assembly.
+    pub text: String,
+    /// Live VGPRs.
+    pub vgprs: u32,
+    /// Live AGPRs.
+    pub agprs: u32,
+    /// Live numbered SGPRs.
+    pub sgprs: u32,
+    /// 0 outside loops.
+    pub loop_depth: u32,
+    /// It spills or reloads. In a binary that does not tell, it looks as if it did.
+    pub is_spill: bool,
+    /// Where it comes from.
+    pub place: Place,
+}
+
+pub(super) struct Profile<'p, 'a> {
+    places: &'p Places<'a>,
+    function: Item,
+    target: Target,
+    pub(super) flow: Flow,
+    pub(super) depths: Vec<u16>,
+    /// Where each run of instructions with one place starts.
+    runs: Vec<(u32, Place)>,
+    /// For each instruction of spill code, whether it reloads.
+    pub(super) reloads: Vec<Option<bool>>,
+}
+
+/// The last of these that starts at or before `offset`.
+fn covering<T>(runs: &[T], offset: u32, start: impl Fn(&T) -> u32) -> Option<&T> {
+    runs[..runs.partition_point(|run| start(run) <= offset)].last()
+}
+
+impl<'p, 'a> Profile<'p, 'a> {
+    pub(super) fn new(places: &'p Places<'a>, function: Item) -> Option<Self> {
+        let (db, target) = (places.db, target(places.db)?);
+        let flow = Flow::new(target, &code(db, function)?.bytes).ok()?;
+        let offsets = flow.steps.iter().map(|step| step.offset);
+        let (runs, reloads) = if let Some(recovered) = recovered(db, function) {
+            let access = |offset| {
+                let last = covering(&recovered.spill_accesses, offset, |access| access.offset);
+                last.filter(|access| access.offset == offset).map(|access| access.is_reload)
+            };
+            (places.of_foreign_code(function), offsets.map(access).collect())
+        } else {
+            let (origins, place) =
+                (&machine_code(db, function)?.origins, places.of_values(function));
+            let runs =
+                origins.iter().map(|it| (it.offset, it.cause.at.map(&place).unwrap_or_default()));
+            let reloads = |offset| match covering(origins, offset, |it| it.offset)?.cause.purpose {
+                Purpose::Spill => Some(false),
+                Purpose::Reload => Some(true),
+                _ => None,
+            };
+            (runs.collect(), offsets.map(reloads).collect())
+        };
+        Some(Profile { places, function, target, depths: flow.loop_depths(), flow, runs, reloads })
+    }
+
+    pub(super) fn place(&self, index: usize) -> Place {
+        let run = covering(&self.runs, self.flow.steps[index].offset, |run| run.0);
+        run.map(|run| run.1.clone()).unwrap_or_default()
+    }
+
+    fn pressure(&self) -> Pressure {
+        Pressure::measure(&self.flow, is_kernel(self.places.db, self.function))
+    }
+
+    fn instruction(&self, pressure: &Pressure, index: usize) -> Instruction {
+        let (step, live) = (&self.flow.steps[index], pressure.live[index]);
+        Instruction {
+            offset: step.offset,
+            text: step.inst.display(self.target).to_string(),
+            vgprs: live.vgprs,
+            agprs: live.agprs,
+            sgprs: live.sgprs,
+            loop_depth: self.depths[index].into(),
+            is_spill: self.reloads[index].is_some(),
+            place: self.place(index),
+        }
+    }
+
+    pub(super) fn listing(&self) -> Listing {
+        let (pressure, count) = (self.pressure(), self.flow.steps.len());
+        let instructions = (0..count).map(|index| self.instruction(&pressure, index)).collect();
+        Listing { instructions, peak: (count > 0).then_some(pressure.peak) }
+    }
+
+    pub(super) fn peak(&self) -> Option<Peak> {
+        let pressure = Some(self.pressure()).filter(|pressure| !pressure.live.is_empty())?;
+        let (mut groups, mut indices) =
+            (Vec::<(LiveValue, Vec<rewave_isa::Reg>)>::new(), FxHashMap::default());
+        for &LiveRun { registers, writer } in &pressure.at_peak {
+            let file = RegisterFile::ALL
+                [usize::from(registers.is_agpr()) + 2 * usize::from(registers.is_sgpr())];
+            let written_at = writer.map(|writer| self.place(writer));
+            let name = written_at.as_ref().and_then(|place| self.places.name(place));
+            let key = (file, name.clone(), written_at.as_ref().map(Place::line_key));
+            let index = *indices.entry(key).or_insert_with(|| {
+                groups.push((
+                    LiveValue { registers: String::new(), count: 0, file, name, written_at },
+                    vec![],
+                ));
+                groups.len() - 1
+            });
+            let (value, runs) = &mut groups[index];
+            value.count += u32::from(registers.dwords);
+            match runs.last_mut().filter(|last| last.range().end == registers.range().start) {
+                Some(last) if let Some(sum) = last.dwords.checked_add(registers.dwords) => {
+                    last.dwords = sum
+                }
+                _ => runs.push(registers),
+            }
+        }
+        let spelled = |(value, runs): (LiveValue, Vec<rewave_isa::Reg>)| {
+            let runs: Vec<_> = runs.iter().map(ToString::to_string).collect();
+            LiveValue { registers: runs.join(", "), ..value }
+        };
+        let mut live: Vec<_> = groups.into_iter().map(spelled).collect();
+        live.sort_by_key(|value| {
+            (value.file == RegisterFile::Sgpr, std::cmp::Reverse(value.count))
+        });
+        let function = self.function.name(self.places.db).to_string();
+        Some(Peak { function, at: self.instruction(&pressure, pressure.peak), live })
+    }
+}

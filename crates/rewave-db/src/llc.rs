@@ -1,0 +1,151 @@
+//! Finding and running the user's llc.
+
+use std::{
+    env, fmt,
+    io::{self, Read, Seek, Write},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use rewave_isa::{Target, target::Setting};
+
+/// How often a running llc is checked for being no longer wanted.
+const POLL: Duration = Duration::from_millis(10);
+
+/// Who generates code from IR.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// rewave's own back end.
+    #[default]
+    Native,
+    /// llc, run on one part of the module at a time. The figures are those of the whole module.
+    Llvm(Llc),
+}
+
+/// An llc, and the flags to give it after `-O2` and the target.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Llc {
+    path: PathBuf,
+    flags: Vec<String>,
+}
+
+/// There is no llc where one was looked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LlcNotFound(Option<PathBuf>);
+
+impl fmt::Display for LlcNotFound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some(path) => write!(f, "there is no llc at {}", path.display()),
+            None => {
+                f.write_str("there is no `llc` or `llc-NN` on the path, and none in ROCm's folder")
+            }
+        }
+    }
+}
+
+impl std::error::Error for LlcNotFound {}
+
+fn on_path(name: &Path) -> Option<PathBuf> {
+    let name = name.with_added_extension(env::consts::EXE_EXTENSION);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|it| it.is_file())
+}
+
+impl Llc {
+    /// The first of `llc` on the path, the newest `llc-NN` there, and that of `ROCM_PATH` or
+    /// `/opt/rocm`.
+    pub fn find() -> Result<Llc, LlcNotFound> {
+        let numbered = (16..=40).rev().map(|release| format!("llc-{release}"));
+        let found =
+            ["llc".to_owned()].into_iter().chain(numbered).find_map(|it| on_path(it.as_ref()));
+        let rocm = PathBuf::from(env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into()));
+        Llc::at(found.unwrap_or(rocm.join("llvm/bin/llc"))).map_err(|_| LlcNotFound(None))
+    }
+
+    /// That at a path, or that of this name on the path.
+    pub fn at(path: impl Into<PathBuf>) -> Result<Llc, LlcNotFound> {
+        let path = path.into();
+        let found = match path.components().count() {
+            1 => on_path(&path),
+            _ => Some(path.clone()).filter(|path| path.is_file()),
+        };
+        Ok(Llc { path: found.ok_or(LlcNotFound(Some(path)))?, flags: Vec::new() })
+    }
+
+    /// Adds flags.
+    #[must_use]
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item = impl Into<String>>) -> Llc {
+        self.flags.extend(flags.into_iter().map(Into::into));
+        self
+    }
+
+    /// The program.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Gives the assembly, or how llc ended, and what it printed. `poll` may unwind.
+    pub(crate) fn run(
+        &self,
+        target: Target,
+        module: &str,
+        own_flags: &[&str],
+        poll: &dyn Fn(),
+    ) -> (Result<String, String>, String) {
+        let mut command = Command::new(&self.path);
+        command.args(["-mtriple=amdgcn-amd-amdhsa", &format!("-mcpu={}", target.name())]);
+        for (name, setting) in [("xnack", target.xnack), ("sramecc", target.sramecc)] {
+            let sign = if setting == Setting::On { '+' } else { '-' };
+            command.args((setting != Setting::Any).then(|| format!("-mattr={sign}{name}")));
+        }
+        command.args((!self.flags.iter().any(|flag| flag.starts_with("-O"))).then_some("-O2"));
+        command.args(own_flags).args(&self.flags);
+        let program = self.path.display();
+        match capture(command, module, poll) {
+            Err(error) => (Err(format!("cannot run {program}: {error}")), String::new()),
+            Ok((status, out, said)) if status.success() => (Ok(out), said),
+            Ok((status, _, said)) => (Err(format!("{program} failed ({status})")), said),
+        }
+    }
+}
+
+/// Ends the process if the wait for it is cancelled.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // It may have ended already.
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+fn capture(
+    mut command: Command,
+    input: &str,
+    poll: &dyn Fn(),
+) -> io::Result<(std::process::ExitStatus, String, String)> {
+    let text = |from: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        from.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input.as_bytes())?;
+    stdin.rewind()?;
+    let mut child =
+        Running(command.stdin(stdin).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?);
+    let mut stdout = child.0.stdout.take().expect("it is piped");
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(text(&mut stdout)))?;
+    let out = loop {
+        match receiver.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => poll(),
+            result => break result.map_err(io::Error::other)??,
+        }
+    };
+    let status = child.0.wait()?;
+    stderr.rewind()?;
+    Ok((status, out, text(&mut stderr)?))
+}

@@ -1,0 +1,86 @@
+//! `rewave why`: what limits a function's occupancy, and what fills its scratch.
+
+use std::{
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail};
+use rewave_db::{Report, WhatIf};
+
+use super::report::origin;
+use crate::{
+    input::Input,
+    text::{printable, readable, some_of},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    input: Input,
+    /// The function's symbol, or its C++ name with or without parameters
+    function: String,
+    /// Explain a launch with this many work-items in a workgroup
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    workgroup_size: Option<u32>,
+    /// Explain a launch that adds this much LDS
+    #[arg(long, value_name = "BYTES")]
+    dynamic_lds: Option<u32>,
+    /// How to show the explanation
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub(crate) fn why(options: &Options) -> Result<ExitCode> {
+    let (snapshot, is_sound) = options.input.analyse()?;
+    let report = snapshot.report()?;
+    let symbol = find(&report, options.function.trim_start_matches('@'))?;
+    let mut what_if = WhatIf::default();
+    (what_if.workgroup_size, what_if.dynamic_lds) = (options.workgroup_size, options.dynamic_lds);
+    let explanation = snapshot.why(symbol, what_if)?.context("the function is gone")?;
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    match options.format {
+        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
+        Format::Text => {
+            let target = report.target().map(|it| format!("{it}, ")).unwrap_or_default();
+            writeln!(out, "{} ({target}{})", readable(symbol), origin(report.generator()))?;
+            for paragraph in explanation.paragraphs(&readable) {
+                writeln!(out, "\n{}", paragraph.heading)?;
+                paragraph
+                    .lines
+                    .iter()
+                    .try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+            }
+        }
+    }
+    out.flush()?;
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
+    if let Some(function) = report.function(wanted) {
+        return Ok(&function.name);
+    }
+    let symbols = report.functions().map(|function| function.name.as_str());
+    let is_named = |symbol: &&str| {
+        let name = readable(symbol);
+        let bare = name.split(['(', '<']).next().and_then(|head| head.rsplit(' ').next());
+        name == wanted || bare == Some(wanted)
+    };
+    match symbols.clone().filter(is_named).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        [] if report.functions().len() == 0 => bail!("the input defines no function"),
+        [] => bail!(
+            "there is no function `{wanted}`; there are {}",
+            some_of(&symbols.collect::<Vec<_>>())
+        ),
+        ref several => bail!("`{wanted}` may be any of {}", printable(&several.join(", "))),
+    }
+}
