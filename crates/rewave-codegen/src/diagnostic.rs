@@ -1,18 +1,20 @@
 //! What the back end has to say about a function.
 
 use rewave_ir::Value;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     /// The instruction that it is about; without one, the function as a whole.
+    #[serde(with = "crate::origin::value_number")]
     pub at: Option<Value>,
 }
 

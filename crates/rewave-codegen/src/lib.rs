@@ -37,7 +37,7 @@ pub trait ModuleFacts {
     fn poll_cancelled(&self);
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Compiled {
     /// `None` if any diagnostic is an error.
     pub code: Option<MachineCode>,

@@ -1,11 +1,13 @@
 //! The salsa database and its inputs.
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use rewave_ir::split::Key;
 use rewave_isa::Target;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+
+use crate::{Cache, Progress, ledger::Ledger, queries::settled::Settled};
 
 /// A top-level item of the module, or a name that something mentions and nothing defines.
 ///
@@ -59,12 +61,21 @@ pub(crate) trait Db: salsa::Database {
 
     /// Records that the back end has run on a function.
     fn note_compiled(&self, function: Item);
+
+    /// No result depends on it, so it is no input.
+    fn cache(&self) -> Option<&Cache>;
+
+    /// Queries read it through [`crate::queries::settled`], and none runs while it is held.
+    fn settled(&self) -> RwLockReadGuard<'_, Settled>;
+
+    fn settled_mut(&self) -> RwLockWriteGuard<'_, Settled>;
 }
 
 #[salsa::db]
 #[derive(Clone)]
 pub(crate) struct Database {
     shared: Arc<Shared>,
+    pub(crate) cache: Option<Arc<Cache>>,
     storage: salsa::Storage<Self>,
 }
 
@@ -72,14 +83,27 @@ pub(crate) struct Database {
 struct Shared {
     items: RwLock<FxHashMap<Key, Item>>,
     compiled: Mutex<rustc_hash::FxHashSet<Item>>,
+    ledger: Mutex<Ledger>,
+    settled: RwLock<Settled>,
+    progress: Progress,
 }
 
 impl Database {
     pub(crate) fn new(storage: salsa::Storage<Self>, target: Option<Target>) -> Self {
-        let db = Self { shared: Arc::default(), storage };
+        let db = Self { shared: Arc::default(), cache: None, storage };
         let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Box::default());
         Module::new(&db, Vec::new(), target, indirect);
+        db.ledger().forget_all();
         db
+    }
+
+    /// A cancelled analysis poisons the lock, but leaves the ledger sound.
+    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.shared.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.shared.progress
     }
 
     pub(crate) fn take_compiled(&self) -> impl Iterator<Item = Item> {
@@ -104,5 +128,17 @@ impl Db for Database {
 
     fn note_compiled(&self, function: Item) {
         self.shared.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(function);
+    }
+
+    fn cache(&self) -> Option<&Cache> {
+        self.cache.as_deref()
+    }
+
+    fn settled(&self) -> RwLockReadGuard<'_, Settled> {
+        self.shared.settled.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn settled_mut(&self) -> RwLockWriteGuard<'_, Settled> {
+        self.shared.settled.write().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,10 +5,8 @@ use serde::Serialize;
 
 use crate::{
     database::Db,
-    queries::{
-        findings::{Finding, findings},
-        symbols::Scope,
-    },
+    ledger::Ledger,
+    queries::{findings::Finding, symbols::Scope},
     source::Source,
 };
 
@@ -50,47 +48,34 @@ pub struct Location {
     pub column: usize,
 }
 
-impl Location {
-    /// Moves forward to `offset`.
-    fn advance(&mut self, text: &str, offset: usize) {
-        let mut passed = &text[self.offset..offset];
-        if let Some(last) = memchr::memrchr(b'\n', passed.as_bytes()) {
-            self.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
-            (self.column, passed) = (1, &passed[last + 1..]);
-        }
-        self.column += passed.trim_start_matches('\u{feff}').chars().count();
-        self.offset = offset;
-    }
-}
-
-pub(crate) fn collect(db: &dyn Db, source: &Source) -> Vec<Diagnostic> {
+pub(crate) fn collect(db: &dyn Db, source: &Source, ledger: &Ledger) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    let mut location = Location { offset: 0, line: 1, column: 1 };
     let mut add = |start: u32, key: Option<&Key>, Finding { severity, offset, message }| {
-        location.advance(&source.text, (start + offset) as usize);
+        let location = source.text.locate((start + offset) as usize);
         let symbol = if let Some(Key::Symbol(name)) = key { Some(name.to_string()) } else { None };
         diagnostics.push(Diagnostic { severity, message, symbol, location });
     };
     if source.is_too_large {
-        add(
-            0,
-            None,
-            Finding::error(0, format!("the module is over {} bytes", crate::MAX_MODULE_BYTES)),
-        );
+        let message = format!("the module is over {} bytes", crate::MAX_MODULE_BYTES);
+        add(0, None, Finding::error(0, message));
     }
     for (start, key, finding) in source.import.iter().flat_map(|import| import.findings(db)) {
         add(start, key, finding);
     }
-    for (piece, item) in source.pieces.iter().zip(&source.items) {
+    let faulty = ledger.findings.keys().filter_map(|item| source.places.get(item).copied());
+    let mut faulty: Vec<_> = faulty.chain(source.strays.iter().copied()).collect();
+    faulty.sort_unstable();
+    for index in faulty {
+        let piece = &source.pieces[index];
         let add = |finding| add(piece.span.start, piece.key.as_ref(), finding);
-        match (item, &piece.key) {
-            (&Some(item), _) => findings(db, item).iter().cloned().for_each(add),
+        match (&source.items[index], &piece.key) {
+            (Some(item), _) => ledger.findings[item].iter().cloned().for_each(add),
             (None, Some(key)) => {
                 [Finding::error(0, format!("{key} is defined twice"))].into_iter().for_each(add);
             }
             (None, None) => {
-                let fault = rewave_ir::check_item(piece.text(&source.text), &Scope(db));
-                fault.iter().map(Finding::from).for_each(add);
+                let text = source.text.slice(source.range(index)).unwrap_or_default();
+                rewave_ir::check_item(&text, &Scope(db)).iter().map(Finding::from).for_each(add);
             }
         }
     }

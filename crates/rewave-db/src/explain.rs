@@ -29,7 +29,7 @@ use crate::{
         code::usage,
         foreign::generator,
         report::function_report,
-        symbols::{facts, function_ir, functions},
+        symbols::{facts, function_ir},
     },
 };
 
@@ -50,7 +50,7 @@ impl Snapshot {
     }
 
     fn defined(&self, name: &str) -> Option<Item> {
-        functions(&self.db).iter().copied().find(|function| function.name(&self.db) == name)
+        Some(self.db.symbol(name)).filter(|&item| self.db.ledger().position(item).is_some())
     }
 }
 

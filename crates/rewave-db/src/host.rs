@@ -1,11 +1,14 @@
 //! The side of the database that takes changes.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::{
+    ops::Range,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use salsa::{Database as _, Setter};
 
 use crate::{
-    Options, Snapshot,
+    BadRange, Options, Progress, Snapshot, Text,
     database::{Database, Module},
     source::Source,
 };
@@ -29,12 +32,13 @@ impl Host {
 
     pub(crate) fn with_storage(options: Options, storage: salsa::Storage<Database>) -> Self {
         let mut db = Database::new(storage, options.target.map(|target| target.0));
+        db.cache = options.cache.clone().map(Arc::new);
         Module::get(&db).set_engine(&mut db).to(options.engine.clone());
         Self { db, options, source: Arc::default(), is_analysed: Arc::default() }
     }
 
     /// The module's text.
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Text {
         &self.source.text
     }
 
@@ -64,18 +68,47 @@ impl Host {
         Ok(())
     }
 
+    /// Replaces a range of bytes. In IR, an edit within a function's body costs what that function
+    /// and its moved callers do, however large the module is. Assembly is read again whole.
+    pub fn edit(&mut self, range: Range<usize>, text: &str) -> Result<(), BadRange> {
+        self.source.text.check(&range)?;
+        if self.is_assembly() {
+            let old = self.text();
+            self.set_assembly([&old[..range.start], text, &old[range.end..]].concat());
+            return Ok(());
+        }
+        self.begin_change();
+        Arc::make_mut(&mut self.source).edit(&mut self.db, range, text);
+        Ok(())
+    }
+
+    /// A handle on how far the analysis has come.
+    pub fn progress(&self) -> Progress {
+        self.db.progress().clone()
+    }
+
     /// Replaces the options.
     pub fn set_options(&mut self, options: Options) {
         if options.target != self.options.target {
             self.begin_change();
             let target = options.target.map(|target| target.0);
             Module::get(&self.db).set_requested_target(&mut self.db).to(target);
+            self.db.ledger().forget_all();
         }
         if options.engine != self.options.engine {
             self.begin_change();
             Module::get(&self.db).set_engine(&mut self.db).to(options.engine.clone());
+            self.db.ledger().forget_all();
         }
-        self.options = options;
+        self.db.cache = options.cache.clone().map(Arc::new);
+        let before = std::mem::replace(&mut self.options, options);
+        if self.is_assembly() && before.target != self.options.target {
+            self.set_assembly(self.text().to_string());
+        }
+    }
+
+    fn is_assembly(&self) -> bool {
+        self.source.import.as_ref().is_some_and(|import| import.is_assembly())
     }
 
     fn begin_change(&mut self) {

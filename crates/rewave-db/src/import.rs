@@ -76,6 +76,10 @@ impl Import {
         Import { generator: Generator::Assembly, images, program, errors, definitions }
     }
 
+    pub(crate) fn is_assembly(&self) -> bool {
+        self.generator == Generator::Assembly
+    }
+
     /// Where the text has a function's label.
     pub(crate) fn definition(&self, span: &Span) -> Option<u32> {
         self.definitions.get(span.symbol?).copied()
@@ -131,12 +135,13 @@ impl Source {
         let address_taken = import.program.address_taken.iter().map(|it| db.symbol(it)).collect();
         let (generator, target) = (import.generator, import.images[0].target);
         set_contents(db, Some(Contents { generator, target, functions, address_taken }));
-        (self.text, self.import) = (text, Some(Arc::new(import)));
+        (self.text, self.import) = (text.into(), Some(Arc::new(import)));
     }
 
     pub(crate) fn end_import(&mut self, db: &mut Database) {
         if self.import.take().is_some() {
-            self.text.clear();
+            self.text = crate::Text::default();
+            db.ledger().forget_all();
             set_contents(db, None);
         }
     }
@@ -174,7 +179,7 @@ pub(crate) fn write(
                 }
             });
         }
-        (Some(_), Emit::Assembly) => return Some(Ok(source.text.clone().into_bytes())),
+        (Some(_), Emit::Assembly) => return Some(Ok(source.text.as_bytes().to_vec())),
         (Some(import), _) => Some(import.images.iter().collect()),
         (None, _) if llvm::llc(db).is_none() => return None,
         (None, Emit::Assembly) => {

@@ -29,23 +29,28 @@
 
 #![warn(missing_docs)]
 
+mod cache;
 mod database;
 mod diagnostic;
 mod dump;
 mod explain;
 mod host;
 mod import;
+mod ledger;
 mod llc;
 mod options;
 mod output;
+mod progress;
 mod queries;
 mod report;
 mod snapshot;
 mod source;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use self::{
+    cache::{Cache, CacheUsage},
     diagnostic::{Diagnostic, Location, Severity},
     dump::{DumpError, Stage},
     explain::{
@@ -58,11 +63,13 @@ pub use self::{
     llc::{Engine, Llc, LlcNotFound},
     options::{Options, Target, UnknownTarget},
     output::{BuildError, Emit},
+    progress::Progress,
     report::{
-        Defect, DefectKind, FunctionKind, FunctionReport, Generator, LdsStep, Limiter, Maxima,
-        Report, Resources,
+        Defect, DefectKind, FunctionChange, FunctionKind, FunctionReport, Generator, LdsStep,
+        Limiter, Maxima, Report, Resources,
     },
     snapshot::{Cancelled, Snapshot},
+    text::{BadRange, Encoding, Position, Text},
 };
 
 /// The size of the largest module that a [`Host`] analyses.

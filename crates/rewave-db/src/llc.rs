@@ -87,6 +87,19 @@ impl Llc {
         &self.path
     }
 
+    /// A hash of the program, its version and its flags, which is the same on any machine.
+    pub(crate) fn identity(&self) -> Option<[u8; 32]> {
+        let version = Command::new(&self.path).arg("--version").output().ok()?.stdout;
+        let version = String::from_utf8_lossy(&version);
+        let lines = version.lines().filter(|line| !line.contains("Host CPU"));
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(std::fs::File::open(&self.path).ok()?).ok()?;
+        for part in lines.chain(self.flags.iter().map(String::as_str)) {
+            hasher.update(part.as_bytes()).update(&[0]);
+        }
+        Some(hasher.finalize().into())
+    }
+
     /// Gives the assembly, or how llc ended, and what it printed. `poll` may unwind.
     pub(crate) fn run(
         &self,

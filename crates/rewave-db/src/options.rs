@@ -10,6 +10,8 @@ pub struct Options {
     pub target: Option<Target>,
     /// The most threads to use; all cores by default. Results never depend on it.
     pub jobs: Option<NonZeroUsize>,
+    /// Where generated code is kept between processes; nowhere by default. Results never depend on it.
+    pub cache: Option<crate::Cache>,
     /// Who generates code from IR.
     pub engine: crate::Engine,
 }

@@ -4,6 +4,10 @@
 //!
 //! Each is a few lines around a pure function of another crate. A query with a large or volatile
 //! result is followed by small ones that pick from it, since an equal result stops an edit there.
+//!
+//! After an edit to a function's body, the [ledger](crate::ledger) asks again only about that
+//! function and those whose facts in `settled` move. So `findings` and `report` may learn of other
+//! functions' bodies through `settled` alone.
 
 pub(crate) mod calls;
 pub(crate) mod code;
@@ -15,4 +19,5 @@ pub(crate) mod kernels;
 pub(crate) mod llvm;
 pub(crate) mod report;
 pub(crate) mod settings;
+pub(crate) mod settled;
 pub(crate) mod symbols;

@@ -1,10 +1,9 @@
 //! Resource usage as hosts see it. Serialised, these types are the JSON report of schema 1.
 
-use std::sync::Arc;
-
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::Target;
+use crate::{Target, ledger::Reports};
 
 /// The resource usage of a module. Cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +11,7 @@ pub struct Report {
     pub(crate) target: Option<Target>,
     pub(crate) generator: Generator,
     pub(crate) maxima: Option<Maxima>,
-    pub(crate) functions: Arc<[Arc<FunctionReport>]>,
+    pub(crate) functions: Reports,
 }
 
 impl Report {
@@ -33,13 +32,46 @@ impl Report {
 
     /// The functions that the module defines, in the order of its text.
     pub fn functions(&self) -> impl ExactSizeIterator<Item = &FunctionReport> + Clone {
-        self.functions.iter().map(|function| &**function)
+        self.functions.iter()
     }
 
     /// Searches for a function by its name, without `@`.
     pub fn function(&self, name: &str) -> Option<&FunctionReport> {
         self.functions().find(|function| function.name == name)
     }
+
+    /// The functions that came or differ since an older report, in the order of the text, and then
+    /// those that went. Between reports of one host it takes time only for what changed.
+    pub fn changes_since<'a>(&'a self, older: &'a Report) -> Vec<FunctionChange<'a>> {
+        let old = older.functions.apart_from(&self.functions);
+        let mut by_name: FxHashMap<_, _> = old.iter().map(|&it| (it.name.as_str(), it)).collect();
+        let mut changes = Vec::new();
+        for after in self.functions.apart_from(&older.functions) {
+            let before = by_name.remove(after.name.as_str());
+            if !before.is_some_and(|before| std::ptr::eq(before, after) || before == after) {
+                changes.push(FunctionChange { name: &after.name, before, after: Some(after) });
+            }
+        }
+        let gone = old.into_iter().filter(|it| by_name.contains_key(it.name.as_str()));
+        changes.extend(gone.map(|it| FunctionChange {
+            name: &it.name,
+            before: Some(it),
+            after: None,
+        }));
+        changes
+    }
+}
+
+/// One function in two reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FunctionChange<'a> {
+    /// The symbol, without `@`.
+    pub name: &'a str,
+    /// `None` if the function is new.
+    pub before: Option<&'a FunctionReport>,
+    /// `None` if it has gone.
+    pub after: Option<&'a FunctionReport>,
 }
 
 impl Serialize for Report {

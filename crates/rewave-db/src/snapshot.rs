@@ -1,7 +1,6 @@
 //! The side of the database that answers.
 
 use std::{
-    cmp::Reverse,
     fmt,
     num::NonZeroUsize,
     panic::AssertUnwindSafe,
@@ -12,15 +11,12 @@ use std::{
 };
 
 use crate::{
-    BuildError, Diagnostic, DumpError, Emit, Report, Severity, Stage,
-    database::{Database, Item},
+    BuildError, Diagnostic, DumpError, Emit, FunctionReport, Report, Severity, Stage, Text,
+    database::{Database, Db, Item},
     diagnostic, output,
-    queries::{calls, code, findings, llvm, report, symbols},
+    queries::report,
     source::Source,
 };
-
-/// Functions are ranked by their text's size in steps of this.
-const LARGE_BYTES: usize = 1 << 14;
 
 /// A view of a [`Host`](crate::Host)'s module. It can be cloned and sent to other threads.
 #[derive(Clone)]
@@ -47,22 +43,25 @@ impl std::error::Error for Cancelled {}
 
 impl Snapshot {
     /// The module's text.
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Text {
         &self.source.text
     }
 
     /// Errors and warnings, in the order of the text.
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Cancelled> {
-        self.answer(|| diagnostic::collect(&self.db, &self.source))
+        self.answer(|| diagnostic::collect(&self.db, &self.source, &self.db.ledger()))
     }
 
     /// The resource usage of every function. One with errors is listed without figures.
     pub fn report(&self) -> Result<Report, Cancelled> {
+        self.answer(|| report::report(&self.db, self.db.ledger().reports.clone()))
+    }
+
+    /// One function's part of the report, by its name without `@`.
+    pub fn function(&self, name: &str) -> Result<Option<FunctionReport>, Cancelled> {
         self.answer(|| {
-            self.in_parallel(symbols::functions(&self.db), |db, function| {
-                report::function_report(db, function);
-            });
-            report::report(&self.db).clone()
+            let ledger = self.db.ledger();
+            Some(ledger.reports.get(ledger.position(self.db.symbol(name))?).clone())
         })
     }
 
@@ -87,32 +86,21 @@ impl Snapshot {
             salsa::Database::unwind_if_revision_cancelled(&self.db);
             if !self.is_analysed.load(Ordering::Acquire) {
                 self.analyse();
-                self.is_analysed.store(true, Ordering::Release);
             }
             question()
         }))
         .map_err(|_| Cancelled)
     }
 
-    /// Brings every function's queries up to date. Threads are started here, outside any query.
     fn analyse(&self) {
-        self.in_parallel(&llvm::slices_by_size(&self.db), |db, slice| _ = llvm::output(db, slice));
-        let mut functions = symbols::functions(&self.db).to_vec();
-        // The largest go first, so that no thread is left alone with one at the end. The rest keep
-        // the order in which their results lie in memory.
-        functions
-            .sort_by_cached_key(|function| Reverse(function.text(&self.db).len() / LARGE_BYTES));
-        self.in_parallel(&functions, |db, function| {
-            code::local_usage(db, function);
-            code::local_spills(db, function);
-            calls::callees(db, function);
-        });
-        calls::join_callees_first(&self.db);
-        self.in_parallel(&functions, |db, function| {
-            findings::findings(db, function);
-        });
+        let mut ledger = self.db.ledger();
+        if !self.is_analysed.load(Ordering::Acquire) {
+            ledger.update(self);
+            self.is_analysed.store(true, Ordering::Release);
+        }
     }
 
+    /// Threads are started here, outside any query.
     pub(crate) fn in_parallel(&self, functions: &[Item], ask: impl Fn(&Database, Item) + Sync) {
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {

@@ -68,8 +68,8 @@ impl Probe {
     }
 
     fn save(&mut self, text: String) -> Ran {
-        const WHOLE_MODULE: &str = "functions named_target foreign_triple target source_version \
-            opencl_version printf_formats indirect_targets call_graph spill_totals maxima lds_tables report";
+        const WHOLE_MODULE: &str = "generator outline named_target foreign_triple target source_version \
+            opencl_version printf_formats indirect_targets call_graph maxima lds_tables";
         self.host.set_text(text);
         let snapshot = self.host.snapshot();
         snapshot.report().unwrap();
@@ -104,8 +104,10 @@ impl Ran {
 }
 
 #[test]
-fn the_same_text_runs_nothing() {
-    assert!(Probe::new().save(MODULE.into()).0.is_empty());
+fn the_same_text_runs_only_lookups() {
+    const LOOKUPS: [&str; 5] = ["call_graph", "maxima", "outline", "reach", "spills"];
+    let ran = Probe::new().save(MODULE.into());
+    assert!(ran.0.keys().all(|query| LOOKUPS.contains(&query.as_str())), "{ran:?}");
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn a_body_edit_that_moves_no_figure_stays_in_its_function() {
         .edit("store i32 1,", "store i32 3,")
         .only("parsed_function function_ir function_info machine_code local_usage callees", "leaf")
         .only("function_report", "leaf")
-        .never("functions call_graph component reach maxima descriptor lds_layout");
+        .never("component joined descriptor lds_layout");
 }
 
 #[test]
@@ -122,16 +124,15 @@ fn a_body_edit_that_needs_more_registers_moves_its_callers_without_compiling_the
     Probe::new()
         .edit("v50", "v90")
         .only("parsed_function machine_code local_usage", "leaf")
-        .only("reach function_report", "caller leaf middle")
+        .only("joined function_report", "caller leaf middle")
         .only("descriptor", "caller")
-        .only("maxima", "")
-        .never("call_graph component");
+        .never("component");
 }
 
 #[test]
 fn a_signature_edit_compiles_the_callers_whose_calls_change() {
     let text = MODULE.replace("%p) #0", "%p, i32 %n) #0").replace("null)", "null, i32 7)");
-    Probe::new().save(text).only("function_ir machine_code", "leaf middle").never("call_graph");
+    Probe::new().save(text).only("function_ir machine_code", "leaf middle").never("component");
 }
 
 #[test]
@@ -155,13 +156,9 @@ fn a_new_or_removed_function_leaves_the_others_alone() {
         (Probe::new(), "define void @added() { call void @middle() ret void }");
     probe
         .edit("%cell = type", &format!("{added} %cell = type"))
-        .only("parsed_function machine_code reach function_report", "added")
-        .only("call_graph", "")
+        .only("parsed_function machine_code joined function_report", "added")
         .never("descriptor");
-    probe
-        .edit(added, "")
-        .only("call_graph", "")
-        .never("parsed_function machine_code reach descriptor");
+    probe.edit(added, "").never("parsed_function machine_code joined descriptor");
 }
 
 #[test]
@@ -174,7 +171,7 @@ fn a_cycle_made_or_broken_joins_again_only_what_reaches_it() {
         probe
             .edit(old, new)
             .only("machine_code", "leaf")
-            .only("reach", "caller leaf middle")
+            .only("joined", if recurses { "caller leaf" } else { "caller leaf middle" })
             .only("descriptor", "caller");
         let report = probe.host.snapshot().report().unwrap();
         assert_eq!(report.function("caller").unwrap().resources.unwrap().has_recursion, recurses);
@@ -191,7 +188,7 @@ fn renumbering_and_renaming_parse_again_and_compile_nothing() {
     Probe::new()
         .save(format!("; moved\n{text}"))
         .only("parsed_function function_ir", "bystander caller leaf middle")
-        .never("function_info machine_code local_usage call_graph reach descriptor report");
+        .never("function_info machine_code local_usage component joined descriptor");
 }
 
 #[test]
@@ -199,7 +196,34 @@ fn moving_a_function_parses_nothing() {
     let (start, end) =
         (MODULE.find("define hidden").unwrap(), MODULE.find("define amdgpu").unwrap());
     let text = format!("{}{}{}", &MODULE[..start], &MODULE[end..], &MODULE[start..end]);
-    Probe::new().save(text).only("functions", "").never("parsed_function machine_code reach");
+    Probe::new().save(text).never("parsed_function machine_code joined");
+}
+
+#[test]
+fn a_keystroke_does_not_even_check_the_functions_that_it_cannot_move() {
+    let checked = Arc::<Mutex<Vec<_>>>::default();
+    let log = checked.clone();
+    let storage = salsa::Storage::new(Some(Box::new(move |event| {
+        if let EventKind::WillExecute { database_key }
+        | EventKind::DidValidateMemoizedValue { database_key } = event.kind
+        {
+            log.lock().unwrap().push(database_key);
+        }
+    })));
+    let mut host = Host::with_storage(Options::default(), storage);
+    let mut cost = |length: usize| {
+        let link = |n| format!("define void @f{n}() {{ call void @f{}() ret void }}\n", n + 1);
+        let chain: String = (0..length).map(link).collect();
+        host.set_text(format!("{chain}define void @f{length}() {{ ret void }}"));
+        host.snapshot().report().unwrap();
+        checked.lock().unwrap().clear();
+        let at = chain.find("call void @f6(").unwrap();
+        host.edit(at..at, "fence syncscope(\"agent\") release ").unwrap();
+        assert_eq!(host.snapshot().diagnostics().unwrap(), []);
+        host.snapshot().report().unwrap();
+        checked.lock().unwrap().len()
+    };
+    assert_eq!(cost(20), cost(200));
 }
 
 #[test]

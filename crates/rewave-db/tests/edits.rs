@@ -127,7 +127,7 @@ fn body() -> impl Strategy<Value = Vec<Statement>> {
 fn edit() -> impl Strategy<Value = Edit> {
     let linkage = prop::sample::select(&["", "hidden", "internal", "private", "weak"][..]);
     prop_oneof![
-        6 => (0..SYMBOLS, body()).prop_map(|(symbol, body)| Edit::Define(symbol, body)),
+        12 => (0..SYMBOLS, body()).prop_map(|(symbol, body)| Edit::Define(symbol, body)),
         1 => (1..SYMBOLS).prop_map(Edit::Declare),
         1 => (0..CALLABLE, linkage).prop_map(|(symbol, linkage)| Edit::Linkage(symbol, linkage)),
         1 => (0..SYMBOLS, 0..SYMBOLS).prop_map(|(a, b)| Edit::Swap(a, b)),
@@ -146,7 +146,7 @@ fn answers(host: &Host) -> (Vec<Diagnostic>, Report, Result<Vec<u8>, BuildError>
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 40,
+        cases: 80,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -156,6 +156,7 @@ proptest! {
     fn edits_equal_a_fresh_build(
         bodies in prop::array::uniform7(body()),
         edits in prop::collection::vec(edit(), 1..16),
+        by_range: bool,
     ) {
         let order = (0..SYMBOLS).collect();
         let mut program = Program { bodies: bodies.map(Some), order, ..Program::default() };
@@ -172,7 +173,14 @@ proptest! {
             }
             let mut fresh = Host::new(serial.clone());
             fresh.set_text(text.clone());
-            edited.set_text(text);
+            if by_range {
+                let (prefix, suffix) = rewave_ir::split::common_ends(edited.text(), &text);
+                let old = prefix..edited.text().len() - suffix;
+                edited.edit(old, &text[prefix..text.len() - suffix]).unwrap();
+            } else {
+                edited.set_text(text.clone());
+            }
+            prop_assert_eq!(&**edited.text(), text);
             let found = answers(&edited);
             prop_assert!(found.2.is_ok() || matches!(edit, Edit::Slip { .. }), "{:?}", (found.0, found.2));
             prop_assert!(found == answers(&fresh));

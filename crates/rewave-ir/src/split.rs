@@ -63,12 +63,28 @@ pub fn split(text: &str) -> Vec<Item> {
 /// Brings `items` from the split of `old` to that of `new`, reading only around what differs.
 /// Returns the items that were taken out, and the indices of those that replace them.
 pub fn resplit(items: &mut Vec<Item>, old: &str, new: &str) -> (Vec<Item>, Range<usize>) {
-    /// Where an item ends depends on three more tokens, which may each be an item.
-    const LOOKAHEAD: usize = 4;
+    let (prefix, suffix) = common_ends(old, new);
+    resplit_between(items, old.len(), new, prefix, suffix)
+}
 
+/// Where an item ends depends on three more tokens, which may each be an item.
+const LOOKAHEAD: usize = 4;
+
+/// How many bytes two texts share at their starts, and then at their ends.
+pub fn common_ends(old: &str, new: &str) -> (usize, usize) {
     let prefix = common_prefix(old.as_bytes(), new.as_bytes());
-    let suffix = common_suffix(&old.as_bytes()[prefix..], &new.as_bytes()[prefix..]);
-    let growth = (new.len() as u32).wrapping_sub(old.len() as u32);
+    (prefix, common_suffix(&old.as_bytes()[prefix..], &new.as_bytes()[prefix..]))
+}
+
+/// [`resplit`], given the [`common_ends`].
+pub fn resplit_between(
+    items: &mut Vec<Item>,
+    old_length: usize,
+    new: &str,
+    prefix: usize,
+    suffix: usize,
+) -> (Vec<Item>, Range<usize>) {
+    let growth = (new.len() as u32).wrapping_sub(old_length as u32);
     let first = items.partition_point(|item| (item.span.start as usize) < prefix);
     let first = first.saturating_sub(LOOKAHEAD + 1);
     let from = if first == 0 { 0 } else { items[first].span.start as usize };
@@ -91,6 +107,48 @@ pub fn resplit(items: &mut Vec<Item>, old: &str, new: &str) -> (Vec<Item>, Range
     (items.splice(first..kept, added).collect(), indices)
 }
 
+/// The whole items around an edit, which are nearly always enough to split it.
+pub fn window(items: &[Item], length: usize, edit: Range<usize>) -> Range<usize> {
+    let before = |offset| items.partition_point(|item| (item.span.start as usize) < offset);
+    let first = before(edit.start).saturating_sub(LOOKAHEAD + 1);
+    let end = items.get(before(edit.end + 1) + 2 * LOOKAHEAD);
+    let start = if first == 0 { 0 } else { items[first].span.start as usize };
+    start..end.map_or(length, |item| item.span.start as usize)
+}
+
+/// [`resplit`], given only the new text of a [`window`]. If the edit reaches further, as an open
+/// quote can, it changes nothing and gives `None`.
+pub fn resplit_window(
+    items: &mut Vec<Item>,
+    old_length: usize,
+    window: Range<usize>,
+    new: &str,
+) -> Option<(Vec<Item>, Range<usize>)> {
+    let shifted = |item: &Item, by: u32| Item {
+        key: item.key.clone(),
+        span: item.span.start.wrapping_add(by)..item.span.end.wrapping_add(by),
+    };
+    let [first, end] = [window.start, window.end]
+        .map(|offset| items.partition_point(|item| (item.span.start as usize) < offset));
+    let growth = (new.len() as u32).wrapping_sub(window.len() as u32);
+    let added: Vec<_> = items_from(new, 0).map(|it| shifted(&it, window.start as u32)).collect();
+    let is_in_step = || {
+        let old = items[..end].iter().rev().take(2 * LOOKAHEAD).map(|item| shifted(item, growth));
+        old.eq(added.iter().rev().take(2 * LOOKAHEAD).cloned())
+    };
+    if (window.end < old_length && !is_in_step())
+        || (window.start > 0 && new.starts_with(BYTE_ORDER_MARK))
+    {
+        return None;
+    }
+    for Item { span, .. } in &mut items[end..] {
+        *span = span.start.wrapping_add(growth)..span.end.wrapping_add(growth);
+    }
+    let indices = first..first + added.len();
+    Some((items.splice(first..end, added).collect(), indices))
+}
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 const CHUNK: usize = 4096;
 
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
@@ -107,7 +165,6 @@ fn common_suffix(a: &[u8], b: &[u8]) -> usize {
 }
 
 fn items_from(text: &str, from: usize) -> impl Iterator<Item = Item> {
-    const BYTE_ORDER_MARK: char = '\u{feff}';
     let has_mark = from == 0 && text.starts_with(BYTE_ORDER_MARK);
     let mut lexer = Lexer::at(text, if has_mark { BYTE_ORDER_MARK.len_utf8() } else { from });
     std::iter::from_fn(move || {

@@ -2,7 +2,7 @@
 
 use rewave_ir::{
     DeclarationKind, Initializer, Module, Relocation, Type, TypeKind, Types, limits,
-    split::{resplit, split},
+    split::{common_ends, resplit, resplit_window, split, window},
 };
 
 const SYNTAX: &str = include_str!("../../../test_data/ir/syntax.ll");
@@ -232,7 +232,14 @@ fn damaged_text_never_panics_and_splits_as_if_afresh() {
         for _ in 0..4 {
             let old = text.clone();
             random.damage(&mut text);
+            let (prefix, suffix) = common_ends(&old, &text);
+            let near = window(&items, old.len(), prefix..old.len() - suffix);
+            let new = &text[near.start..text.len() - (old.len() - near.end)];
+            let mut windowed = items.clone();
             resplit(&mut items, &old, &text);
+            if resplit_window(&mut windowed, old.len(), near, new).is_some() {
+                assert_eq!(windowed, items, "seed {seed}");
+            }
             assert_eq!(items, split(&text), "seed {seed}");
             let module = Module::parse(&text);
             assert!(

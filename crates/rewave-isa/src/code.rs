@@ -1,9 +1,10 @@
 //! The one form of a function's machine code, whoever generated it.
 
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 /// A function's encoded instructions, and what cannot be read back from them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MachineCode {
     pub bytes: Box<[u8]>,
     /// In the order of their offsets.
@@ -23,7 +24,7 @@ pub struct MachineCode {
 }
 
 /// For each register file, the highest index in use plus one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RegisterCounts {
     pub vgprs: u32,
     pub agprs: u32,
@@ -32,7 +33,7 @@ pub struct RegisterCounts {
 }
 
 /// A 32-bit literal whose value the whole module decides.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fixup {
     /// Of the literal, from the function's start.
     pub offset: u32,
@@ -41,7 +42,7 @@ pub struct Fixup {
     pub addend: i64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FixupKind {
     /// The low half of the distance to an address.
     RelLo(Address),
@@ -57,7 +58,7 @@ pub enum FixupKind {
     StaticLdsSize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Address {
     Symbol(SmolStr),
     /// The `u32` table that gives, by kernel id, this LDS variable's offset.

@@ -82,31 +82,23 @@ impl fmt::Display for Place {
 pub(super) struct Places<'a> {
     pub(super) db: &'a dyn Db,
     source: &'a Source,
-    newlines: OnceCell<Vec<u32>>,
-    starts: OnceCell<FxHashMap<Item, u32>>,
     spans: OnceCell<FxHashMap<&'a str, &'a Span>>,
 }
 
 impl<'a> Places<'a> {
     pub(super) fn new(snapshot: &'a Snapshot) -> Self {
-        let (newlines, starts, spans) = Default::default();
-        Places { db: &snapshot.db, source: &snapshot.source, newlines, starts, spans }
+        Places { db: &snapshot.db, source: &snapshot.source, spans: OnceCell::new() }
     }
 
     fn in_text(&self, offset: u32) -> Place {
-        let find = || {
-            memchr::memchr_iter(b'\n', self.source.text.as_bytes()).map(|it| it as u32).collect()
-        };
-        let line = 1 + self.newlines.get_or_init(find).partition_point(|&it| it < offset);
+        let line = self.source.text.locate(offset as usize).line;
         Place { offset: Some(offset as usize), line: Some(line), source: Vec::new() }
     }
 
     /// Finds the places of one function's values.
     pub(super) fn of_values(&self, function: Item) -> impl Fn(Value) -> Place {
-        let pieces = self.source.items.iter().zip(&self.source.pieces);
-        let find =
-            || pieces.filter_map(|(item, piece)| Some(((*item)?, piece.span.start))).collect();
-        let start = self.starts.get_or_init(find).get(&function).copied().unwrap_or(0);
+        let start =
+            self.source.places.get(&function).map_or(0, |&it| self.source.pieces[it].span.start);
         let positions = &parsed_function(self.db, function).positions;
         let locations: FxHashMap<_, _> = positions.debug_locations.iter().copied().collect();
         move |value| {
@@ -120,9 +112,9 @@ impl<'a> Places<'a> {
 
     /// The name of the IR value that is defined at a place.
     pub(super) fn name(&self, place: &Place) -> Option<String> {
-        debug::value_name(
-            &self.source.text[place.offset.filter(|_| self.source.import.is_none())?..],
-        )
+        let offset = place.offset.filter(|_| self.source.import.is_none())?;
+        let end = self.source.text.line_range(place.line? - 1).end;
+        debug::value_name(&self.source.text.slice(offset..end)?)
     }
 
     /// For code that rewave did not generate, where each run of instructions starts, and its place.

@@ -1,21 +1,23 @@
 //! The call graph, and usage joined over it.
 
 use rewave_ir::{Declaration, DeclarationKind, Initializer};
-use rewave_resources::{Components, Maxima, Reach};
+use rewave_resources::{Components, Reach};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use super::settled::{maxima, reach, spills};
 use super::{
-    code::{code, local_spills, usage},
+    code::{code, usage},
     settings::target,
-    symbols::{declaration, facts, follow, function_ir, functions},
+    settled::call_graph,
+    symbols::{declaration, facts, follow, function_ir},
 };
 use crate::database::{Db, Item, Module};
 
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Callees {
     /// Distinct, with aliases followed.
     pub(crate) direct: Box<[Item]>,
-    through_pointer: bool,
+    pub(crate) through_pointer: bool,
 }
 
 #[salsa::tracked]
@@ -60,7 +62,7 @@ pub(crate) fn addresses_taken(db: &dyn Db, symbol: Item) -> Box<[Item]> {
 
 /// Where a function pointer may lead.
 #[salsa::tracked(returns(deref))]
-fn indirect_targets(db: &dyn Db) -> Box<[Item]> {
+pub(crate) fn indirect_targets(db: &dyn Db) -> Box<[Item]> {
     if let Some(targets) = super::foreign::addresses_taken(db) {
         return targets;
     }
@@ -79,116 +81,119 @@ pub(crate) fn edges(db: &dyn Db, node: Item, indirect: Item) -> impl Iterator<It
     direct.iter().copied().chain(through_pointer.then_some(indirect))
 }
 
-#[derive(PartialEq, Eq)]
-struct CallGraph {
+#[derive(Default, PartialEq, Eq)]
+pub(crate) struct CallGraph {
     /// The module's functions, then whatever else they reach.
-    nodes: Vec<Item>,
+    pub(crate) nodes: Vec<Item>,
     numbers: FxHashMap<Item, u32>,
+    /// Each edge as callee and caller, sorted.
+    backwards: Vec<(u32, u32)>,
     components: Components,
 }
 
 impl CallGraph {
+    pub(crate) fn new<I: Iterator<Item = Item>>(
+        functions: &[Item],
+        edges: impl Fn(Item) -> I,
+    ) -> Self {
+        let mut nodes = functions.to_vec();
+        let mut numbers: FxHashMap<_, _> = nodes.iter().copied().zip(0..).collect();
+        let mut rows: Vec<Vec<u32>> = Vec::with_capacity(nodes.len());
+        while let Some(&node) = nodes.get(rows.len()) {
+            let number = |callee| {
+                *numbers.entry(callee).or_insert_with(|| {
+                    nodes.push(callee);
+                    nodes.len() as u32 - 1
+                })
+            };
+            rows.push(edges(node).map(number).collect());
+        }
+        let calls = (0..).zip(&rows).flat_map(|(from, row)| row.iter().map(move |&to| (to, from)));
+        let mut backwards: Vec<_> = calls.collect();
+        backwards.sort_unstable();
+        Self { nodes, numbers, backwards, components: Components::new(&rows) }
+    }
+
     /// The member that stands for a component as the key of queries.
-    fn leader(&self, component: u32) -> Item {
+    pub(crate) fn leader(&self, component: u32) -> Item {
         self.nodes[self.components.members(component)[0] as usize]
     }
 
-    fn component_of(&self, node: Item) -> Option<u32> {
+    pub(crate) fn component_of(&self, node: Item) -> Option<u32> {
         Some(self.components.of(*self.numbers.get(&node)?))
     }
-}
 
-#[salsa::tracked]
-fn call_graph(db: &dyn Db) -> CallGraph {
-    let indirect = Module::get(db).indirect(db);
-    let mut nodes = functions(db).to_vec();
-    let mut numbers: FxHashMap<_, _> = nodes.iter().copied().zip(0..).collect();
-    let mut rows = Vec::with_capacity(nodes.len());
-    while let Some(&node) = nodes.get(rows.len()) {
-        let number = |callee| {
-            *numbers.entry(callee).or_insert_with(|| {
-                nodes.push(callee);
-                nodes.len() as u32 - 1
-            })
-        };
-        rows.push(edges(db, node, indirect).map(number).collect());
+    pub(crate) fn members(&self, component: u32) -> impl Iterator<Item = Item> {
+        self.components.members(component).iter().map(|&member| self.nodes[member as usize])
     }
-    CallGraph { nodes, numbers, components: Components::new(&rows) }
+
+    /// A node with the rest of its component.
+    pub(crate) fn cycle_through(&self, node: Item) -> impl Iterator<Item = Item> {
+        self.component_of(node).into_iter().flat_map(|component| self.members(component))
+    }
+
+    /// The nodes that call a node, with their components.
+    pub(crate) fn callers(&self, node: Item) -> impl Iterator<Item = (Item, u32)> {
+        let number = self.numbers.get(&node).copied().unwrap_or(u32::MAX);
+        let edges = &self.backwards[self.backwards.partition_point(|edge| edge.0 < number)..];
+        let edges = edges.iter().take_while(move |edge| edge.0 == number);
+        edges.map(|&(_, caller)| (self.nodes[caller as usize], self.components.of(caller)))
+    }
+
+    /// Sums the spills of some nodes, given by number, over all that each node reaches.
+    pub(crate) fn spill_totals(&self, local: Vec<(u32, [u32; 2])>) -> FxHashMap<Item, [u32; 2]> {
+        let [vgprs, sgprs] = [0, 1].map(|file| {
+            let weights = local.iter().map(|&(node, spills)| (node, spills[file]));
+            self.components.sums_over_reach(&Vec::from_iter(weights.filter(|it| it.1 > 0)))
+        });
+        let components = (0..).map(|node| self.components.of(node) as usize);
+        let totals = components.map(|at| [vgprs[at], sgprs[at]]);
+        self.nodes.iter().copied().zip(totals).filter(|&(_, spills)| spills != [0, 0]).collect()
+    }
 }
 
 /// A node's share of the call graph. It stays equal while edges change elsewhere.
 #[derive(PartialEq, Eq)]
-enum Place {
-    /// Another member leads the node's component.
-    Follows(Item),
-    Leads {
-        members: Box<[Item]>,
-        exits: Box<[Item]>,
-        is_cycle: bool,
-    },
+struct Component {
+    members: Box<[Item]>,
+    exits: Box<[Item]>,
+    is_cycle: bool,
 }
 
 #[salsa::tracked(returns(as_ref))]
-fn component(db: &dyn Db, node: Item) -> Option<Place> {
+fn component(db: &dyn Db, node: Item) -> Option<Component> {
     let graph = call_graph(db);
     let (components, number) = (&graph.components, graph.component_of(node)?);
-    if graph.leader(number) != node {
-        return Some(Place::Follows(graph.leader(number)));
-    }
-    let members = components.members(number).iter().map(|&member| graph.nodes[member as usize]);
     let mut exits: Box<_> =
         components.exits(number).iter().map(|&exit| graph.leader(exit)).collect();
     // Components are renumbered by edits elsewhere.
     exits.sort_unstable_by_key(salsa::plumbing::AsId::as_id);
-    Some(Place::Leads { members: members.collect(), exits, is_cycle: components.is_cycle(number) })
+    let members = graph.members(number).collect();
+    Some(Component { members, exits, is_cycle: components.is_cycle(number) })
 }
 
-/// The resource symbols of a node, which all members of its component share.
-///
-/// It asks for those of its callees, so [`join_callees_first`] must have run in this revision.
+/// The resource symbols of the component that a node leads. Those of its callees must have been
+/// settled, so it never nests, however deep the calls go.
 #[salsa::tracked]
-pub(crate) fn reach(db: &dyn Db, node: Item) -> Reach {
-    let unknown = || Reach::unknown(node.name(db).clone());
-    match (component(db, node), target(db)) {
-        (Some(&Place::Follows(leader)), _) => reach(db, leader).clone(),
-        (Some(Place::Leads { members, exits, is_cycle }), Some(target)) => {
-            let members: Vec<_> = members.iter().filter_map(|&member| usage(db, member)).collect();
-            let exits: Vec<_> = exits.iter().map(|&exit| reach(db, exit)).collect();
-            let is_pointer = || node == Module::get(db).indirect(db) && !exits.is_empty();
-            if members.is_empty() && !is_pointer() {
-                return unknown();
-            }
-            rewave_resources::join(target, &members, *is_cycle, &exits)
-        }
-        _ => unknown(),
+pub(crate) fn joined(db: &dyn Db, leader: Item) -> Reach {
+    let unknown = || Reach::unknown(leader.name(db).clone());
+    let (Some(Component { members, exits, is_cycle }), Some(target)) =
+        (component(db, leader), target(db))
+    else {
+        return unknown();
+    };
+    let members: Vec<_> = members.iter().filter_map(|&member| usage(db, member)).collect();
+    let exits: Vec<_> = exits.iter().map(|&exit| reach(db, exit)).collect();
+    let is_pointer = || leader == Module::get(db).indirect(db) && !exits.is_empty();
+    if members.is_empty() && !is_pointer() {
+        return unknown();
     }
-}
-
-/// Brings [`reach`] up to date from the leaves upwards, so that it never nests deeply, whether it
-/// is computed or only revalidated.
-pub(crate) fn join_callees_first(db: &dyn Db) {
-    let graph = call_graph(db);
-    for component in 0..graph.components.count() {
-        reach(db, graph.leader(component));
-    }
-}
-
-/// Spilled VGPRs and SGPRs, summed over all that a function reaches. Most have none and no entry.
-#[salsa::tracked]
-fn spill_totals(db: &dyn Db) -> FxHashMap<Item, [u32; 2]> {
-    let CallGraph { nodes, components, .. } = call_graph(db);
-    let local: Vec<_> = functions(db).iter().map(|&function| local_spills(db, function)).collect();
-    let [vgprs, sgprs] = [0, 1].map(|file| {
-        let weights = (0..).zip(&local).map(|(node, spills)| (node, spills[file]));
-        components.sums_over_reach(&weights.filter(|&(_, count)| count > 0).collect::<Vec<_>>())
-    });
-    let totals = (0..).map(|node| components.of(node) as usize).map(|at| [vgprs[at], sgprs[at]]);
-    nodes.iter().copied().zip(totals).filter(|&(_, spills)| spills != [0, 0]).collect()
+    rewave_resources::join(target, &members, *is_cycle, &exits)
 }
 
 /// For each function, the flags of all that it reaches, if there are any.
 pub(crate) fn flags_over_reach(db: &dyn Db, own: impl Fn(Item) -> u8) -> FxHashMap<Item, u8> {
-    let CallGraph { nodes, components, .. } = call_graph(db);
+    let CallGraph { nodes, components, .. } = &**call_graph(db);
     let mut flags: Vec<u8> = Vec::new();
     for component in 0..components.count() {
         let members = components.members(component).iter().map(|&it| own(nodes[it as usize]));
@@ -197,16 +202,4 @@ pub(crate) fn flags_over_reach(db: &dyn Db, own: impl Fn(Item) -> u8) -> FxHashM
     }
     let joined = (0..).map(|node| flags[components.of(node) as usize]);
     nodes.iter().copied().zip(joined).filter(|&(_, flags)| flags != 0).collect()
-}
-
-pub(crate) fn spills(db: &dyn Db, function: Item) -> [u32; 2] {
-    spill_totals(db).get(&function).copied().unwrap_or_default()
-}
-
-/// `None` if a function that would count has no code.
-#[salsa::tracked(returns(copy))]
-pub(crate) fn maxima(db: &dyn Db) -> Option<Maxima> {
-    let callable = functions(db).iter().filter(|&&each| !super::kernels::is_kernel(db, each));
-    let usages: Option<Vec<_>> = callable.map(|&function| usage(db, function)).collect();
-    Some(rewave_resources::maxima(usages?.into_iter()))
 }

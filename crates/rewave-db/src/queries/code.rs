@@ -13,7 +13,10 @@ use super::{
     settings::{code_object_version, source_version, target},
     symbols::{Scope, facts, function_ir},
 };
-use crate::database::{Db, Item};
+use crate::{
+    Cache,
+    database::{Db, Item},
+};
 
 /// Turns a panic of the back end into an error of the function that caused it.
 pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
@@ -42,16 +45,24 @@ pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
     let (target, ir) = (target(db)?, function_ir(db, function)?);
-    let compiled = function_info(db, function)?.as_ref().map_err(Clone::clone).and_then(|info| {
-        check_hidden_arguments(ir, source_version(db))?;
-        contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)))
-    });
-    let compiled = compiled
-        .unwrap_or_else(|error| Compiled { diagnostics: vec![error], ..Compiled::default() });
-    if compiled.code.is_some() {
-        db.note_compiled(function);
-    }
-    Some(compiled)
+    let failed = |error| Compiled { diagnostics: vec![error], ..Compiled::default() };
+    let generate = || {
+        let info = function_info(db, function).expect("there is IR, and a target");
+        let compiled = info.as_ref().map_err(Clone::clone).and_then(|info| {
+            check_hidden_arguments(ir, source_version(db))?;
+            contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)))
+        });
+        let compiled = compiled.unwrap_or_else(failed);
+        if compiled.code.is_some() {
+            db.note_compiled(function);
+        }
+        compiled
+    };
+    // The back end learns of the module only through the symbols that the function names.
+    let named =
+        db.cache().map(|_| Vec::from_iter(ir.globals.values().map(|it| facts(db, db.symbol(it)))));
+    let inputs = (target, source_version(db), ir, named);
+    Some(Cache::get_or(db.cache(), inputs, generate, |compiled| compiled.code.is_some()))
 }
 
 /// IR for an older code object is fine unless it reads hidden arguments, which have moved since.

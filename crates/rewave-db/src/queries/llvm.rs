@@ -25,7 +25,7 @@ use super::{
     symbols::{Scope, declaration, facts, function_ir, functions, is_emitted_function},
 };
 use crate::{
-    Engine, Llc, Severity,
+    Cache, Engine, Llc, Severity,
     database::{Db, Item, Module},
 };
 
@@ -202,13 +202,25 @@ struct Message {
     place: Option<(SmolStr, usize)>,
 }
 
+#[salsa::tracked(returns(copy))]
+fn llc_identity(db: &dyn Db) -> Option<[u8; 32]> {
+    llc(db)?.identity()
+}
+
 #[salsa::tracked(no_eq)]
 pub(crate) fn output(db: &dyn Db, slice: Item) -> Output {
     let (Some(llc), Some(target)) = (llc(db), target(db)) else { return Output::default() };
     let text = slice_text(db, slice);
     // With a section for each symbol, one that several slices hold can be kept once.
     let flags = ["-function-sections", "-data-sections"];
-    let (assembly, said) = llc.run(target, text, &flags, &|| db.unwind_if_revision_cancelled());
+    let mut has_run = false;
+    let run = || {
+        has_run = true;
+        llc.run(target, text, &flags, &|| db.unwind_if_revision_cancelled())
+    };
+    let identity = db.cache().and_then(|_| llc_identity(db));
+    let cache = db.cache().filter(|_| identity.is_some());
+    let (assembly, said) = Cache::get_or(cache, (identity, target, text), run, |it| it.0.is_ok());
     let mut output = Output { messages: messages(text, &said), ..Output::default() };
     let read = assembly.and_then(|assembly| read(&assembly, target));
     match read {
@@ -225,7 +237,9 @@ pub(crate) fn output(db: &dyn Db, slice: Item) -> Output {
         let names = function.code.callees.iter_mut().chain([&mut function.name]);
         names.for_each(|name| *name = name.trim_start_matches(".L").into());
         output.by_name.insert(function.name.clone(), index);
-        db.note_compiled(db.symbol(&function.name));
+        if has_run {
+            db.note_compiled(db.symbol(&function.name));
+        }
     }
     output
 }

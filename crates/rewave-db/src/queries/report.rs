@@ -12,25 +12,21 @@ use super::{
     interface::kernel_interface,
     kernels::{descriptor, is_kernel, reached_lds},
     settings::target,
-    symbols::functions,
 };
 use crate::{
     FunctionKind, FunctionReport, LdsStep, Limiter, Maxima, Report, Resources, Target,
     database::{Db, Item},
+    ledger::Reports,
 };
 
-#[salsa::tracked(no_eq)]
-pub(crate) fn report(db: &dyn Db) -> Report {
+pub(crate) fn report(db: &dyn Db, functions: Reports) -> Report {
     Report {
         target: target(db).map(Target),
         generator: foreign::generator(db),
         maxima: maxima(db).map(|rewave_resources::Maxima { num_vgpr, num_agpr, numbered_sgpr }| {
             Maxima { num_vgpr, num_agpr, numbered_sgpr }
         }),
-        functions: functions(db)
-            .iter()
-            .map(|&function| function_report(db, function).clone())
-            .collect(),
+        functions,
     }
 }
 

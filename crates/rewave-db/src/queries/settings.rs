@@ -1,10 +1,10 @@
 //! What the module says about itself as a whole.
 
-use rewave_ir::{DeclarationKind, Metadata, split::Key};
+use rewave_ir::{Metadata, split::Key};
 use rewave_isa::{Target, target::Setting};
 use smol_str::SmolStr;
 
-use super::symbols::{Scope, declaration, functions};
+use super::symbols::Scope;
 use crate::database::{Db, Item, Module};
 
 pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
@@ -12,10 +12,7 @@ pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
 /// The first function whose attributes name a target, and that target's id.
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn named_target(db: &dyn Db) -> Option<(Item, SmolStr)> {
-    functions(db).iter().find_map(|&function| match &declaration(db, function)?.kind {
-        DeclarationKind::Function { target_id, .. } => Some((function, target_id.clone()?)),
-        _ => None,
-    })
+    super::settled::outline(db).named_target.clone()
 }
 
 /// A triple that is not one of ours.

@@ -7,7 +7,7 @@ use rewave_ir::{
     Parsed, Positions, Reference, Resolved, SymbolFacts, split::Key,
 };
 
-use crate::database::{Db, Item, Module};
+use crate::database::{Db, Item};
 
 /// The rest of the module, read so that salsa records just what was looked at.
 pub(crate) struct Scope<'db>(pub(crate) &'db dyn Db);
@@ -98,13 +98,8 @@ pub(crate) fn is_emitted_function(declaration: &Declaration) -> bool {
 }
 
 /// The functions to compile, in the order of the text.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn functions(db: &dyn Db) -> Vec<Item> {
-    if let Some(contents) = Module::get(db).imported(db) {
-        return contents.functions.clone();
-    }
-    let symbols = Module::get(db).symbols(db).iter().copied();
-    symbols.filter(|&symbol| declaration(db, symbol).is_some_and(is_emitted_function)).collect()
+pub(crate) fn functions(db: &dyn Db) -> &[Item] {
+    &super::settled::outline(db).functions
 }
 
 #[derive(Default, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use crate::{Global, Instruction, Value};
 
 /// A constant. Its type is that of the [`ValueData`](crate::ValueData) around it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
     /// An integer of at most 64 bits, zero-extended.
     Int(u64),

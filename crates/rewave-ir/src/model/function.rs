@@ -15,33 +15,33 @@ pub type Block = Idx<BlockData>;
 /// An index into [`Function::globals`].
 pub type Global = Idx<SmolStr>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ValueData {
     pub ty: Type,
     pub kind: ValueKind,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ValueKind {
     Parameter(u32),
     Constant(Constant),
     Instruction(Instruction),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockData {
     /// Phis first, the terminator last.
     pub instructions: Box<[Value]>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Parameter {
     pub value: Value,
     pub ty: Type,
     pub attributes: ParameterAttributes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub convention: CallingConvention,
     pub parameters: Box<[Parameter]>,
@@ -51,7 +51,7 @@ pub struct Signature {
 }
 
 /// A function with all that it takes from its module, so that equal functions give equal code.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
     pub name: SmolStr,
     pub linkage: Linkage,

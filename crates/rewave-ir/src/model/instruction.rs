@@ -11,7 +11,7 @@ use crate::{
 
 /// An instruction. Its result type is that of the [`ValueData`](crate::ValueData) around it.
 /// Alignments are in bytes and always filled in.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction {
     Binary {
         op: BinaryOp,
@@ -155,7 +155,7 @@ pub struct Access {
     pub flags: MemoryFlags,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
     pub callee: Callee,
     pub arguments: Box<[Argument]>,
@@ -170,13 +170,13 @@ pub struct Call {
     pub attributes: Attributes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub value: Value,
     pub attributes: ParameterAttributes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Callee {
     /// A direct call if the value is a [`Constant::Global`](crate::Constant::Global).
     Value(Value),
@@ -194,7 +194,7 @@ impl Intrinsic {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InlineAsm {
     pub template: Box<str>,
     pub constraints: Box<str>,

@@ -141,6 +141,13 @@ impl PartialEq for Types {
 
 impl Eq for Types {}
 
+impl std::hash::Hash for Types {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_usize(self.data.len());
+        self.data.iter().for_each(|data| data.kind.hash(state));
+    }
+}
+
 impl Types {
     /// Sizes saturate instead of overflowing; the parser refuses types long before that.
     pub fn intern(&mut self, kind: TypeKind) -> Type {

@@ -92,7 +92,7 @@ impl Session<'_> {
         let started = Instant::now();
         let mut built = Built::default();
         let result = match self.options.input.read_module() {
-            Ok(module) if self.is_settled && module.text() == Some(self.host.text()) => {
+            Ok(module) if self.is_settled && module.text() == Some(&**self.host.text()) => {
                 return Ok(());
             }
             module => module.and_then(|module| self.build(module, &mut built)),
