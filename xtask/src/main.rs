@@ -1,11 +1,15 @@
 //! Development tasks: `cargo xtask --help`.
 
+mod bench;
 mod conformance;
 mod fuzz;
 mod generate_isa;
 mod llvm;
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use clap::Parser;
 
@@ -13,6 +17,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time a cold build and an edit beside llc
+    Bench(bench::Options),
     /// Check rewave against LLVM 22's tools
     Conformance {
         /// The checks to run [default: all]
@@ -26,6 +32,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Conformance { checks } => conformance::run(&checks),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::GenerateIsa => generate_isa::run(),
@@ -34,4 +41,16 @@ fn main() -> anyhow::Result<()> {
 
 fn project_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn target_folder() -> PathBuf {
+    project_root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Builds the `rewave` binary with a cargo profile, and gives its path.
+fn build_rewave(profile: &str) -> anyhow::Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--package", "rewave", "--profile", profile]).current_dir(project_root());
+    anyhow::ensure!(cargo.status()?.success(), "rewave does not build");
+    Ok(target_folder().join(profile).join("rewave"))
 }

@@ -1,5 +1,6 @@
 //! Checks that need LLVM's tools, one to a file.
 
+mod convention;
 mod encodings;
 mod kernel_metadata;
 mod objects;
@@ -18,6 +19,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("encodings", encodings::check),
     ("objects", objects::check),
     ("kernel-metadata", kernel_metadata::check),
+    ("convention", convention::check),
 ];
 
 pub(crate) fn run(wanted: &[String]) -> Result<()> {

@@ -8,7 +8,6 @@ mod reduce;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
@@ -16,7 +15,7 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{llvm, project_root};
+use crate::{build_rewave, llvm, target_folder};
 use check::{Checker, Engine, Failure, Symptom, Variant};
 use clang::{Clang, Level};
 use program::{Feature, Program};
@@ -58,7 +57,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     llvm::require(&["clang-22", "llc-22", "ld.lld-22"])?;
     let rewave = match &options.rewave {
         Some(path) => path.canonicalize().with_context(|| format!("no {}", path.display()))?,
-        None => build_rewave()?,
+        None => build_rewave("checked")?,
     };
     let checker = Checker { rewave, engine: options.engine, cpu: options.mcpu.clone() };
     let clang = Clang::new(&options.mcpu, options.engine == Engine::Llvm)?;
@@ -95,19 +94,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     println!("{} of {count} programs agree with the host ({seconds} s)", count - failed);
     ensure!(failed == 0, "{failed} programs failed");
     Ok(())
-}
-
-fn target_folder() -> PathBuf {
-    project_root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
-}
-
-fn build_rewave() -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--package", "rewave", "--profile", "checked"])
-        .current_dir(project_root());
-    ensure!(cargo.status()?.success(), "rewave does not build");
-    Ok(target_folder().join("checked/rewave"))
 }
 
 struct Fuzzer<'a> {

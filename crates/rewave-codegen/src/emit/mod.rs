@@ -280,7 +280,9 @@ impl Emitter<'_> {
                 self.with_purpose(Purpose::Frame, Self::epilogue);
                 self.add(Opcode::s_setpc_b64, [convention::RETURN_ADDRESS.into()]);
             }
-            Kind::Assembly(site) => self.inline_assembly(site, inst)?,
+            Kind::Assembly(site) => {
+                self.inline_assembly(site, inst).map_err(|error| error.at(inst.origin))?
+            }
             Kind::Entry | Kind::Fork | Kind::Branch(_) => {}
         }
         Ok(())

@@ -121,7 +121,7 @@ impl Function {
                             f,
                             "  {name} -> {:?}({}){moves}",
                             edge.target,
-                            printer.operands(&edge.args)
+                            Printer { allocated: &[], ..printer }.operands(&edge.args)
                         )?;
                     }
                 }

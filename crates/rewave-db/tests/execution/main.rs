@@ -1,0 +1,45 @@
+//! Compiles kernels, runs them in the simulator, and compares their results with known values.
+
+mod floats;
+mod integers;
+mod operation;
+mod programs;
+mod sizes;
+
+use rewave_db::{Emit, Host, Options};
+use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
+
+fn load(module: &str) -> Simulator {
+    let mut host = Host::new(Options::default());
+    host.set_text(module.to_owned());
+    let snapshot = host.snapshot();
+    let built = snapshot.build(Emit::CodeObject);
+    let bytes = built.unwrap_or_else(|_| panic!("{:#?}\n{module:.3000}", snapshot.diagnostics()));
+    Simulator::load(&bytes).unwrap()
+}
+
+/// Runs a kernel whose arguments are these buffers, and gives what it leaves in the first.
+fn run(
+    simulator: &mut Simulator,
+    kernel: &str,
+    [grid, workgroup]: [usize; 2],
+    buffers: Vec<Vec<u8>>,
+) -> Vec<u8> {
+    let text = format!(
+        r#"{{"kernel": "{kernel}", "grid": [{grid}], "workgroup": [{workgroup}], "dynamic_lds": 1024, "args": []}}"#
+    );
+    let mut launch = LaunchFile::parse(&text).unwrap().launches()[0].clone();
+    launch.args = buffers
+        .into_iter()
+        .map(|bytes| Argument::Buffer(Elements { ty: ElementType::U8, bytes }))
+        .collect();
+    let mut outcome = simulator.run(&launch).unwrap_or_else(|error| panic!("{kernel}: {error}"));
+    assert!(outcome.findings.is_empty(), "{kernel}: {}", outcome.findings[0]);
+    outcome.buffers.remove(&0).unwrap().bytes
+}
+
+/// Runs one workgroup of a kernel that fills a buffer with an `i32` for each work-item.
+fn run_lanes(simulator: &mut Simulator, kernel: &str, lanes: usize) -> Vec<i32> {
+    let bytes = run(simulator, kernel, [lanes; 2], vec![vec![0; 4 * lanes]]);
+    bytes.as_chunks().0.iter().map(|&chunk| i32::from_le_bytes(chunk)).collect()
+}

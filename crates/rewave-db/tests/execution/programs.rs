@@ -1,0 +1,44 @@
+//! The programs in `test_data/execute`. Above each kernel, a line `; gives: 1 2 3` says what its
+//! work-items must store. Every kernel runs with plenty of registers, and again starved of them.
+
+const STARVED: &str = r#""amdgpu-num-vgpr"="8" "amdgpu-num-sgpr"="24""#;
+
+/// What every program may use.
+const PRELUDE: &str = "
+define internal void @put(ptr addrspace(1) %out, i32 %value) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %value, ptr addrspace(1) %at
+  ret void
+}";
+
+fn check(program: &str) {
+    let expectations: Vec<_> = program.split("; gives:").skip(1).collect();
+    assert!(!expectations.is_empty());
+    for attributes in ["nounwind", STARVED] {
+        let mut simulator =
+            crate::load(&format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}"));
+        for expectation in &expectations {
+            let (values, rest) = expectation.split_once('\n').unwrap();
+            let wanted: Vec<i32> =
+                values.split_whitespace().map(|value| value.parse().unwrap()).collect();
+            let kernel = rest.split(['@', '(']).nth(1).unwrap();
+            assert_eq!(
+                crate::run_lanes(&mut simulator, kernel, wanted.len()),
+                wanted,
+                "{kernel} with {attributes}"
+            );
+        }
+    }
+}
+
+macro_rules! programs {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            check(include_str!(concat!("../../../../test_data/execute/", stringify!($name), ".ll")));
+        }
+    )*};
+}
+
+programs!(assembly atomics calls control_flow lanes memory);

@@ -1,0 +1,75 @@
+//! Functions that are large in one way, on a test thread's small stack.
+
+use std::fmt::Write;
+
+fn check(body: &str, wanted: impl Fn(i32) -> i32) {
+    let module = format!(
+        "define amdgpu_kernel void @large(ptr addrspace(1) %out) {{
+         entry:
+           %lane = call i32 @llvm.amdgcn.workitem.id.x()
+           {body}
+           %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+           store i32 %result, ptr addrspace(1) %at
+           ret void
+         }}"
+    );
+    assert_eq!(
+        crate::run_lanes(&mut crate::load(&module), "large", 4),
+        (0..4).map(wanted).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_branch_too_far_for_its_field() {
+    const STEPS: i32 = 9000;
+    let mut body = "%odd = trunc i32 %lane to i1  br i1 %odd, label %long, label %join  long: %v0 = add i32 %lane, 0".to_owned();
+    for step in 0..STEPS {
+        write!(
+            body,
+            "\n%m{step} = mul i32 %v{step}, %lane  %v{} = xor i32 %m{step}, {}",
+            step + 1,
+            step + 100
+        )
+        .unwrap();
+    }
+    body +=
+        &format!("\nbr label %join  join: %result = phi i32 [ %v{STEPS}, %long ], [ -1, %entry ]");
+    check(&body, |lane| {
+        if lane % 2 == 1 {
+            (0..STEPS).fold(lane, |v, step| v.wrapping_mul(lane) ^ (step + 100))
+        } else {
+            -1
+        }
+    });
+}
+
+#[test]
+fn thousands_of_early_exits() {
+    const EXITS: i32 = 2000;
+    let (mut body, mut incoming) =
+        ("%key = mul i32 %lane, 700  br label %b0".to_owned(), String::new());
+    for exit in 0..EXITS {
+        write!(body, "\nb{exit}: %is{exit} = icmp eq i32 %key, {exit}  br i1 %is{exit}, label %done, label %b{}", exit + 1).unwrap();
+        write!(incoming, "[ {}, %b{exit} ], ", 2 * exit).unwrap();
+    }
+    body += &format!(
+        "\nb{EXITS}: br label %done  done: %result = phi i32 {incoming} [ -1, %b{EXITS} ]"
+    );
+    check(&body, |lane| if 700 * lane < EXITS { 1400 * lane } else { -1 });
+}
+
+#[test]
+fn hundreds_of_values_rotate_through_a_loop() {
+    const VALUES: i32 = 300;
+    for start in ["%lane", "0"] {
+        let mut body: String =
+            (0..VALUES).map(|n| format!("%first{n} = add i32 {start}, {n}\n")).collect();
+        body += "br label %loop  loop: %turn = phi i32 [ 0, %entry ], [ %next, %loop ]\n";
+        body.extend((0..VALUES).map(|n| {
+            format!("%v{n} = phi i32 [ %first{n}, %entry ], [ %v{}, %loop ]\n", (n + 7) % VALUES)
+        }));
+        body += "%next = add i32 %turn, 1  %again = icmp ule i32 %next, %lane  br i1 %again, label %loop, label %done  done:\n";
+        body += "%result = sub i32 %v299, %turn";
+        check(&body, |lane| (299 + 7 * lane) % VALUES - if start == "0" { lane } else { 0 });
+    }
+}
