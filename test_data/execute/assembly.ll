@@ -40,3 +40,12 @@ define amdgpu_kernel void @clobbers(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; gives: 40 41
+define amdgpu_kernel void @other_files(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %moved = call i32 asm "v_accvgpr_mov_b32 $0, $1", "=a,a"(i32 %lane)
+  %result = call i32 asm "v_add_u32 $0, m0, $1", "=v,v,{m0}"(i32 %moved, i32 40)
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

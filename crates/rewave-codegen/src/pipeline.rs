@@ -5,6 +5,7 @@ use rewave_isa::{
     Target,
     code::{Address, FixupKind, MachineCode},
 };
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::{
@@ -48,18 +49,29 @@ pub(crate) fn run(
     };
     let is_kernel = function.is_kernel();
 
-    let mut low = lower(target, function, info, module, warnings)?;
-    flow::simplify(&mut low);
-    after(Stage::Lower, &low);
+    // Only a function with a divergent call target or buffer resource has to go round again.
+    let (mut divergent_operands, earlier_warnings) = (FxHashSet::default(), warnings.len());
+    let (low, order, divergence) = loop {
+        warnings.truncate(earlier_warnings);
+        let mut low = lower(target, function, info, module, &divergent_operands, warnings)?;
+        flow::simplify(&mut low);
+        after(Stage::Lower, &low);
 
-    optimise::remove_dead_code(&mut low);
-    optimise::merge_loads(&mut low);
-    after(Stage::Optimise, &low);
+        optimise::remove_dead_code(&mut low);
+        optimise::merge_loads(&mut low);
+        after(Stage::Optimise, &low);
 
-    let order = flow::put_in_order(&mut low);
-    optimise::remove_dead_code(&mut low);
-    let divergence = flow::analyse(&mut low, &order);
-    after(Stage::Order, &low);
+        let order = flow::put_in_order(&mut low);
+        optimise::remove_dead_code(&mut low);
+        let divergence = flow::analyse(&mut low, &order);
+        after(Stage::Order, &low);
+
+        let known = divergent_operands.len();
+        divergent_operands.extend(divergence.broken_assumptions(&low));
+        if divergent_operands.len() == known {
+            break (low, order, divergence);
+        }
+    };
 
     // Only a very large function has to go round again, with two registers set aside.
     let mut far_branch_pair = None;

@@ -274,6 +274,7 @@ impl Assigner<'_> {
         for (operand, temp, _) in inst.definitions().iter().filter_map(own) {
             let register = match operand.is_fixed {
                 true => operand.reg.index(),
+                false if let Some(register) = self.in_place(inst) => register,
                 false => {
                     self.place(temp, Role::Definition, &self.suggestions(inst, temp, offset))?
                 }
@@ -320,6 +321,15 @@ impl Assigner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The registers of an accumulator that nothing else needs.
+    fn in_place(&self, inst: &Inst) -> Option<u16> {
+        let accumulator = inst.accumulator().filter(|operand| operand.is_last)?;
+        let (temp, _) = accumulator.temp_in(self.bank)?;
+        let is_alone =
+            inst.uses().iter().filter(|operand| operand.temp() == Some(temp)).count() == 1;
+        self.homes[temp].filter(|_| is_alone && self.dwords(temp) == accumulator.dwords())
     }
 
     /// Registers for a definition that would let the instruction vanish or take a shorter form.

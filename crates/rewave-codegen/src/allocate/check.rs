@@ -125,8 +125,15 @@ impl Checker<'_> {
             .iter()
             .for_each(|index| set(state, Place::Register(self.bank.base() + index), None));
         for operand in inst.definitions().iter().filter(is_own) {
-            let overlaps =
-                inst.uses().iter().filter(is_own).any(|other| other.reg.overlaps(operand.reg));
+            let is_updated = |other: &Operand| {
+                inst.accumulator().is_some_and(|it| std::ptr::eq(it, other))
+                    && other.reg == operand.reg
+            };
+            let overlaps = inst
+                .uses()
+                .iter()
+                .filter(is_own)
+                .any(|other| other.reg.overlaps(operand.reg) && !is_updated(other));
             if !operand.is_fixed && inst.clobbers_early() && overlaps {
                 return Err(format!("{} is written before it is read", operand.reg));
             }

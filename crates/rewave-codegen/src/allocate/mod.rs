@@ -82,7 +82,7 @@ pub(crate) fn in_file(base: u16, registers: impl IntoIterator<Item = Reg>) -> Re
 impl lir::Assembly {
     fn prescribed(&self) -> impl Iterator<Item = Reg> {
         self.outputs.iter().chain(&self.inputs).filter_map(|constraint| match constraint {
-            Constraint::Fixed(reg) => Some(*reg),
+            Constraint::Fixed(reg) | Constraint::Staged(reg) if *reg != Reg::M0 => Some(*reg),
             _ => None,
         })
     }

@@ -92,11 +92,17 @@ impl Emitter<'_> {
     pub(super) fn inline_assembly(&mut self, site: u32, inst: &mir::Inst) -> Result<()> {
         let assembly = &self.source.assembly[site as usize];
         let mut operands = inst.operands.to_vec();
-        for (index, constraint) in (assembly.outputs.len()..).zip(&assembly.inputs) {
-            if let Constraint::Tied(output) = *constraint {
-                let output = mir::Operand { is_last: false, ..operands[usize::from(output)] };
-                self.copy(&[output], &operands[index..=index]);
-                operands[index] = output;
+        let constraints = assembly.outputs.iter().chain(&assembly.inputs);
+        for (index, &constraint) in constraints.enumerate() {
+            operands[index] = match constraint {
+                Constraint::Staged(reg) => mir::Operand::physical(reg),
+                Constraint::Tied(output) => {
+                    mir::Operand::physical(operands[usize::from(output)].reg)
+                }
+                _ => continue,
+            };
+            if index >= assembly.outputs.len() {
+                self.copy(&operands[index..=index], &inst.operands[index..=index]);
             }
         }
         let text = substitute(&assembly.template, &operands, site)?;
@@ -138,6 +144,7 @@ impl Emitter<'_> {
             }
             self.start(labels[index]);
         }
+        self.copy(inst.definitions(), &operands[..assembly.outputs.len()]);
         Ok(())
     }
 }

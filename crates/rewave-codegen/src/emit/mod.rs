@@ -199,7 +199,7 @@ impl Emitter<'_> {
         let operands = &inst.operands;
         match inst.kind {
             Kind::Machine(Opcode::v_writelane_b32) => {
-                self.copy(&operands[..1], &operands[3..]);
+                self.fill_accumulator(inst);
                 // The value and the lane cannot both come over the constant bus, unless one is `m0`.
                 let mut lane = physical(&operands[2]);
                 if lane.reg().is_some() {
@@ -235,17 +235,44 @@ impl Emitter<'_> {
                 if !is_self_move {
                     self.push(machine);
                 }
-                debug_assert!(!opcode.is(Flags::TIED));
             }
             Kind::MoveDpp(dpp) => {
-                self.copy(&operands[..1], &operands[1..2]);
+                self.fill_accumulator(inst);
                 let plain =
-                    Inst::new(Opcode::v_mov_b32, [physical(&operands[0]), physical(&operands[2])]);
+                    Inst::new(Opcode::v_mov_b32, [physical(&operands[0]), physical(&operands[1])]);
                 self.push(Inst {
                     encoding: Encoding::Dpp,
                     modifiers: Modifiers { dpp, ..plain.modifiers },
                     ..plain
                 });
+            }
+            Kind::Matrix(opcode, lir::Broadcast { cbsz, abid, blgp }) => {
+                if opcode.is(Flags::TIED) {
+                    self.fill_accumulator(inst);
+                }
+                let plain = Inst::new(opcode, operands[..4].iter().map(physical));
+                self.push(Inst {
+                    modifiers: Modifiers { cbsz, abid, blgp, ..plain.modifiers },
+                    ..plain
+                });
+            }
+            Kind::Buffer(opcode, access) => {
+                self.fill_accumulator(inst);
+                let data = inst.definitions().first().unwrap_or(&operands[operands.len() - 1]);
+                let mut machine =
+                    Inst::new(opcode, [data].into_iter().chain(&inst.uses()[..3]).map(physical));
+                let (offset, lir::CachePolicy { sc0, sc1, nt }) =
+                    (access.offset.into(), access.cache);
+                machine.modifiers = Modifiers {
+                    offset,
+                    sc0,
+                    sc1,
+                    nt,
+                    offen: true,
+                    idxen: access.is_indexed,
+                    ..machine.modifiers
+                };
+                self.push(machine);
             }
             Kind::Collect | Kind::Split => self.copy(inst.definitions(), inst.uses()),
             Kind::Moves(ref moves) => self.moves(moves),
@@ -286,6 +313,12 @@ impl Emitter<'_> {
             Kind::Entry | Kind::Fork | Kind::Branch(_) => {}
         }
         Ok(())
+    }
+
+    fn fill_accumulator(&mut self, inst: &mir::Inst) {
+        if let Some(&accumulator) = inst.accumulator() {
+            self.copy(&[mir::Operand { is_last: false, ..inst.operands[0] }], &[accumulator]);
+        }
     }
 
     /// Copies dword by dword from the operands in `from` to those in `to`, all at once.

@@ -37,7 +37,8 @@ impl Emitter<'_> {
         while let Some(&first) = moves.first() {
             let done = match first {
                 Move::Copy { to: Place::Register(to), from: Place::Register(from) } => {
-                    let dwords = run_length(moves).min(2);
+                    let most = if to.max(from) >= Reg::FIRST_AGPR { 1 } else { 2 };
+                    let dwords = run_length(moves).min(most);
                     self.move_into(Reg::new(to, dwords), Reg::new(from, dwords).into())
                 }
                 Move::Copy { to: Place::Register(number), from: Place::Slot(slot) } => {
@@ -68,12 +69,15 @@ impl Emitter<'_> {
     }
 
     fn move_into(&mut self, to: Reg, from: Operand) -> u8 {
-        let opcodes = if to.is_scalar() {
-            [Opcode::s_mov_b32, Opcode::s_mov_b64]
-        } else {
-            [Opcode::v_mov_b32, Opcode::v_mov_b64]
+        let opcode = match to.dwords {
+            _ if to.is_agpr() => Opcode::v_accvgpr_write_b32,
+            _ if from.reg().is_some_and(Reg::is_agpr) => Opcode::v_accvgpr_read_b32,
+            1 if to.is_scalar() => Opcode::s_mov_b32,
+            _ if to.is_scalar() => Opcode::s_mov_b64,
+            1 => Opcode::v_mov_b32,
+            _ => Opcode::v_mov_b64,
         };
-        self.add(opcodes[usize::from(to.dwords) - 1], [to.into(), from]);
+        self.add(opcode, [to.into(), from]);
         to.dwords
     }
 
@@ -110,15 +114,14 @@ impl Emitter<'_> {
             return 1;
         }
         match self.frame.spill_agprs.get(slot as usize) {
-            Some(&agpr) if is_store => self.add(Opcode::v_accvgpr_write_b32, [agpr.into(), first]),
-            Some(&agpr) => self.add(Opcode::v_accvgpr_read_b32, [first, agpr.into()]),
+            Some(&agpr) if is_store => self.move_into(agpr, first),
+            Some(&agpr) => self.move_into(regs.dword(0), agpr.into()),
             None => {
                 let offset =
                     self.frame.spill_offset + 4 * (slot - self.frame.spill_agprs.len() as u32);
                 self.access_frame(regs, self.frame.base, offset, is_store);
-                return regs.dwords;
+                regs.dwords
             }
         }
-        1
     }
 }

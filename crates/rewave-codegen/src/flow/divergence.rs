@@ -44,6 +44,22 @@ pub(crate) struct Divergence {
     pub(crate) use_counts: Table<Value, u32>,
 }
 
+impl Divergence {
+    /// The instructions with an operand that was wrongly taken to be uniform.
+    pub(crate) fn broken_assumptions(
+        &self,
+        function: &Function,
+    ) -> impl Iterator<Item = rewave_ir::Value> {
+        let nodes =
+            function.blocks.iter().flat_map(|data| &data.body).map(|&value| &function.nodes[value]);
+        nodes
+            .filter(|node| {
+                node.op == Op::AssumeUniform && self.class[node.args[0]] == Class::Divergent
+            })
+            .filter_map(|node| node.origin)
+    }
+}
+
 struct Analysis<'a> {
     function: &'a Function,
     order: &'a Order,
@@ -112,8 +128,10 @@ impl Analysis<'_> {
             | Op::MoveDpp(_)
             | Op::Permute(..)
             | Op::InverseBallot => Class::Divergent,
-            Op::Atomic(..) | Op::Call(_) => Class::Divergent,
-            Op::ReadFirstLane | Op::ReadLane | Op::Ballot | Op::Salu(_) => Class::Scalar,
+            Op::Atomic(..) | Op::Call(_) | Op::Buffer(..) | Op::Matrix(..) => Class::Divergent,
+            Op::ReadFirstLane | Op::AssumeUniform | Op::ReadLane | Op::Ballot | Op::Salu(_) => {
+                Class::Scalar
+            }
             Op::PreferScalar if operand == Class::Uniform => Class::Scalar,
             Op::Valu(_) | Op::Clamped(_) => in_vector_unit,
             Op::Load(access) if matches!(access.space, Space::Private | Space::Flat) => {

@@ -145,6 +145,8 @@ pub(crate) enum Constraint {
     Scalar,
     Vector,
     Fixed(Reg),
+    /// A register that allocation does not manage, which is copied to or from around the text.
+    Staged(Reg),
     Immediate(i64),
     /// An input that shares its register with this output.
     Tied(u8),
@@ -153,7 +155,7 @@ pub(crate) enum Constraint {
 impl Constraint {
     pub(crate) fn is_scalar(self) -> bool {
         matches!(self, Constraint::Scalar)
-            || matches!(self, Constraint::Fixed(reg) if reg.is_scalar())
+            || matches!(self, Constraint::Fixed(reg) | Constraint::Staged(reg) if reg.is_scalar())
     }
 }
 

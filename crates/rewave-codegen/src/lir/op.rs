@@ -30,7 +30,12 @@ pub(crate) enum Op {
     /// A vector instruction whose result depends on the lane.
     PerLane(Opcode),
 
+    /// A product of matrices that are spread over the wave. The accumulator is its last operand.
+    Matrix(Opcode, Broadcast),
+
     ReadFirstLane,
+    /// The same, of a value that is expected to be uniform.
+    AssumeUniform,
     /// Moves a value to a scalar register if it is uniform, and else leaves it.
     PreferScalar,
     ReadLane,
@@ -47,6 +52,8 @@ pub(crate) enum Op {
     /// Takes the address and the data.
     Store(Access),
     Atomic(Opcode, Access),
+    /// Takes the index and offset, the resource, the scalar offset, and any data.
+    Buffer(Opcode, BufferAccess),
     Wait(Counters),
     CacheControl(Opcode, CachePolicy),
     /// A scalar instruction with an effect, or whose result changes with time.
@@ -74,6 +81,7 @@ impl Op {
     pub(crate) fn has_effect(self) -> bool {
         match self {
             Op::Load(access) => access.ordered,
+            Op::Buffer(_, access) => access.is_ordered,
             Op::Store(_)
             | Op::Atomic(..)
             | Op::Wait(_)
@@ -91,7 +99,7 @@ impl Op {
     pub(crate) fn is_pure(self) -> bool {
         match self {
             Op::Load(access) => access.stability == Stability::Invariant,
-            Op::StackTop => false,
+            Op::StackTop | Op::Buffer(..) | Op::AssumeUniform => false,
             _ => !self.has_effect(),
         }
     }
@@ -237,4 +245,21 @@ pub(crate) struct CachePolicy {
 pub(crate) struct Counters {
     pub(crate) vm: bool,
     pub(crate) lgkm: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BufferAccess {
+    pub(crate) offset: u16,
+    pub(crate) cache: CachePolicy,
+    pub(crate) is_indexed: bool,
+    /// A store, an atomic or a volatile load.
+    pub(crate) is_ordered: bool,
+}
+
+/// The fields that say which blocks and lanes of a matrix product's inputs stand for the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Broadcast {
+    pub(crate) cbsz: u8,
+    pub(crate) abid: u8,
+    pub(crate) blgp: u8,
 }

@@ -16,6 +16,7 @@ const MAX_OPERAND_DWORDS: u64 = 32;
 /// Reads `v7`, `s[4:7]` or `vcc`.
 fn register(name: &str) -> Option<Reg> {
     match name {
+        "m0" => return Some(Reg::M0),
         "vcc" => return Some(Reg::VCC),
         "vcc_lo" => return Some(Reg::VCC_LO),
         "vcc_hi" => return Some(Reg::VCC_HI),
@@ -65,13 +66,26 @@ impl Lowerer<'_> {
             clobbers: vec![],
         };
         let (mut output_types, mut operands) = (Vec::new(), Vec::new());
+        let named = constraints()
+            .filter_map(|text| register(in_braces(text.trim_start_matches(['=', '&', '~']))?));
+        let mut next_agpr = named
+            .filter(|reg| reg.is_agpr())
+            .map(|reg| reg.index() + u16::from(reg.dwords))
+            .max()
+            .unwrap_or(0);
         for text in constraints() {
             if let Some(clobber) = text.strip_prefix('~') {
                 // Memory, `scc`, `m0` and `exec` hold nothing of the compiler's across an instruction.
-                assembly.clobbers.extend(in_braces(clobber).and_then(register));
+                assembly
+                    .clobbers
+                    .extend(in_braces(clobber).and_then(register).filter(|&reg| reg != Reg::M0));
             } else if let Some(output) = text.strip_prefix('=') {
                 let ty = self.operand_type(result_types[output_types.len()])?;
-                assembly.outputs.push(register_constraint(output.trim_start_matches('&'), ty)?);
+                assembly.outputs.push(register_constraint(
+                    output.trim_start_matches('&'),
+                    ty,
+                    &mut next_agpr,
+                )?);
                 output_types.push(ty);
             } else {
                 let value = call.arguments[operands.len()].value;
@@ -95,7 +109,7 @@ impl Lowerer<'_> {
                     {
                         Constraint::Immediate(number)
                     }
-                    _ => register_constraint(text, ty)?,
+                    _ => register_constraint(text, ty, &mut next_agpr)?,
                 });
                 operands.push(operand);
             }
@@ -127,12 +141,21 @@ impl Lowerer<'_> {
     }
 }
 
-fn register_constraint(text: &str, ty: Ty) -> Result<Constraint> {
-    let fits = |reg: &Reg| {
-        reg.dwords == ty.dwords() && !reg.is_agpr() && (ty != Ty::Bool || reg.is_scalar())
-    };
+fn register_constraint(text: &str, ty: Ty, next_agpr: &mut u16) -> Result<Constraint> {
+    let fits = |reg: &Reg| reg.dwords == ty.dwords() && (ty != Ty::Bool || reg.is_scalar());
     match in_braces(text) {
-        Some(name) if let Some(reg) = register(name).filter(fits) => Ok(Constraint::Fixed(reg)),
+        Some(name) if let Some(reg) = register(name).filter(fits) => {
+            Ok(if reg.is_agpr() || reg == Reg::M0 {
+                Constraint::Staged(reg)
+            } else {
+                Constraint::Fixed(reg)
+            })
+        }
+        None if text == "a" && ty != Ty::Bool && *next_agpr + u16::from(ty.dwords()) < 256 => {
+            let reg = Reg::agpr(next_agpr.next_multiple_of(2), ty.dwords());
+            *next_agpr = reg.index() + u16::from(reg.dwords);
+            Ok(Constraint::Staged(reg))
+        }
         None if text.contains('*') => unsupported("an indirect operand of inline assembly"),
         None if text.contains('v') && ty != Ty::Bool => Ok(Constraint::Vector),
         None if text.contains(['s', 'r']) => Ok(Constraint::Scalar),

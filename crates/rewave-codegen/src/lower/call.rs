@@ -1,6 +1,6 @@
 //! Calls, in LLVM's convention.
 
-use rewave_ir::{self as ir, IntPredicate, ParameterFlags, TailKind};
+use rewave_ir::{self as ir, ParameterFlags, TailKind};
 use rewave_isa::{Reg, code::FixupKind};
 
 use super::{
@@ -12,7 +12,7 @@ use crate::{
     Diagnostic, convention,
     diagnostic::Result,
     info::callee_unused_inputs,
-    lir::{Builder, CallSite, Op, Space, Ty, Value, Values},
+    lir::{Builder, CallSite, Op, Space, Ty, Value},
 };
 
 /// A call's arguments, as they are given their places.
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         let dwords = if name.is_some() {
             invoke(&mut self.b, &address)
         } else {
-            self.b.for_each_target(&address, count, invoke)
+            self.with_uniform(&address, count, invoke)
         };
 
         Ok(match result_buffer {
@@ -190,29 +190,5 @@ impl Lowerer<'_> {
         }
         let kernel_id = self.inputs.kernel_id.unwrap_or_else(|| self.linked(FixupKind::KernelId));
         outgoing.put(convention::KERNEL_ID, kernel_id);
-    }
-}
-
-impl Builder {
-    /// Calls through a pointer that may differ by lane: once for each distinct one, with the lanes
-    /// that hold it.
-    fn for_each_target(
-        &mut self,
-        address: &[Value],
-        results: usize,
-        invoke: impl FnOnce(&mut Self, &[Value]) -> Values,
-    ) -> Values {
-        let undefined = vec![self.undef(Ty::B32); results];
-        let mut returned = Values::new();
-        self.repeat(&[], |this, _| {
-            let target: Parts = address
-                .iter()
-                .map(|&half| this.emit(Op::ReadFirstLane, Ty::B32, &[half]))
-                .collect();
-            let is_served = this.compare_limbs(IntPredicate::Eq, address, &target);
-            returned = this.when(is_served, &undefined, |this| invoke(this, &target));
-            (this.not(is_served), Values::new())
-        });
-        returned
     }
 }

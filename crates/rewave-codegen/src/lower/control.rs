@@ -51,6 +51,11 @@ impl Lowerer<'_> {
                     let param = self.b.param(self.blocks[index(block)], ty);
                     parts.extend(self.b.dwords(param));
                 }
+                if shape::crosses_edges_packed(self.types, self.source.ty(phi)) {
+                    self.b.switch_to(self.blocks[index(block)]);
+                    parts = self.b.read_image(self.types, self.source.ty(phi), &parts, 0);
+                    self.b.switch_to(crate::lir::Function::ENTRY);
+                }
                 self.define(phi, &parts);
                 for &(predecessor, value) in incoming {
                     if last_phi[index(predecessor)].replace(phi) != Some(phi) {
@@ -67,7 +72,10 @@ impl Lowerer<'_> {
         while let Some(&(_, value)) =
             self.outgoing[index(from)].get(next).filter(|entry| entry.0 == to)
         {
-            let parts = self.parts(value)?;
+            let mut parts = self.parts(value)?;
+            if shape::crosses_edges_packed(self.types, self.source.ty(value)) {
+                parts = self.b.image(self.types, self.source.ty(value), &parts);
+            }
             let mut rest = &parts[..];
             for ty in shape::edge_types(self.types, self.source.ty(value)) {
                 let (taken, left) = rest.split_at(if ty == crate::lir::Ty::B64 { 2 } else { 1 });

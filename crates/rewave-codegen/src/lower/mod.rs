@@ -15,12 +15,14 @@ mod intrinsic;
 mod memory;
 mod passing;
 mod shape;
+mod uniform;
 mod vector;
 
 use std::ops::Range;
 
 use rewave_ir::{self as ir, Instruction, ValueKind};
 use rewave_isa::Target;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use self::{entry::Inputs, memory::Clobbers};
@@ -38,6 +40,8 @@ struct Lowerer<'a> {
     types: &'a ir::Types,
     info: &'a FunctionInfo,
     module: &'a dyn ModuleFacts,
+    /// The instructions whose scalar operands have turned out to differ by lane.
+    divergent_operands: &'a FxHashSet<ir::Value>,
     b: Builder,
     /// For each IR value, where its parts are in `pool`.
     ranges: Vec<Range<u32>>,
@@ -63,6 +67,7 @@ pub(crate) fn lower(
     source: &ir::Function,
     info: &FunctionInfo,
     module: &dyn ModuleFacts,
+    divergent_operands: &FxHashSet<ir::Value>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<lir::Function> {
     shape::check_sizes(source)?;
@@ -84,6 +89,7 @@ pub(crate) fn lower(
         types: &source.types,
         info,
         module,
+        divergent_operands,
         b,
         ranges: vec![0..0; source.values.len()],
         pool: Vec::with_capacity(2 * source.values.len()),

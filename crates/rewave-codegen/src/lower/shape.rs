@@ -74,9 +74,17 @@ pub(super) fn for_each_scalar(types: &Types, ty: Type, mut visit: impl FnMut(Typ
     });
 }
 
+/// A vector of bytes or halves crosses an edge as its image, which takes fewer registers.
+pub(super) fn crosses_edges_packed(types: &Types, ty: Type) -> bool {
+    types.vector_len(ty).is_some() && matches!(types.bits(types.scalar(ty)), 8 | 16)
+}
+
 /// The types in which a value crosses an edge. A 64-bit scalar stays whole, so that it keeps an
 /// aligned pair of registers.
 pub(super) fn edge_types(types: &Types, ty: Type) -> Vec<Ty> {
+    if crosses_edges_packed(types, ty) {
+        return vec![Ty::B32; types.bits(ty).div_ceil(32) as usize];
+    }
     let mut result = Vec::new();
     for_each_scalar(types, ty, |scalar, _| match types.bits(scalar) {
         1 => result.push(Ty::Bool),

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 pub(crate) use self::dead_code::remove_dead_code;
 use crate::{
     index::{Table, id},
-    lir::{CachePolicy, Counters},
+    lir::{Broadcast, BufferAccess, CachePolicy, Counters},
 };
 
 id!(Temp, "%");
@@ -168,8 +168,11 @@ pub(crate) enum Move {
 pub(crate) enum Kind {
     /// Its operands are those of [`rewave_isa::Inst`]. One that is tied or implicit comes last.
     Machine(Opcode),
-    /// Takes what a lane with no source keeps, and the source.
+    /// Takes the source, and what a lane with no source keeps.
     MoveDpp(Dpp),
+    Matrix(Opcode, Broadcast),
+    /// Takes what [`lir::Op::Buffer`](crate::lir::Op::Buffer) does.
+    Buffer(Opcode, BufferAccess),
     /// Copies its operands, of either bank or constants, into one tuple.
     Collect,
     /// Copies consecutive pieces of its operand.
@@ -244,7 +247,20 @@ impl Inst {
 
     /// Whether it may write a definition before it has read all its operands.
     pub(crate) fn clobbers_early(&self) -> bool {
-        matches!(self.kind, Kind::Assembly(_) | Kind::Fork | Kind::MoveDpp(_))
+        matches!(self.kind, Kind::Assembly(_) | Kind::Fork) || self.accumulator().is_some()
+    }
+
+    /// The operand that the result updates. It alone may have the result's registers, and then
+    /// exactly those.
+    pub(crate) fn accumulator(&self) -> Option<&Operand> {
+        let updates = match self.kind {
+            Kind::MoveDpp(_) | Kind::Matrix(..) | Kind::Machine(Opcode::v_writelane_b32) => true,
+            Kind::Buffer(opcode, _) => {
+                opcode.is(rewave_isa::Flags::ATOMIC) && self.definition_count == 1
+            }
+            _ => false,
+        };
+        self.operands.last().filter(|_| updates)
     }
 
     pub(crate) fn is(&self, flags: rewave_isa::Flags) -> bool {

@@ -27,7 +27,7 @@ impl Selector<'_> {
                 (Kind::Machine(Opcode::v_writelane_b32), vec![data, lane, rest])
             }
             Op::MoveDpp(dpp) => {
-                (Kind::MoveDpp(dpp), vec![self.in_vgprs(args[0]), self.in_vgprs(args[1])])
+                (Kind::MoveDpp(dpp), vec![self.in_vgprs(args[1]), self.in_vgprs(args[0])])
             }
             Op::Permute(opcode, _) => {
                 (Kind::Machine(opcode), args.iter().map(|&arg| self.in_vgprs(arg)).collect())

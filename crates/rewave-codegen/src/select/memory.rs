@@ -161,7 +161,7 @@ impl Selector<'_> {
     }
 
     /// A value in vector registers. A scalar tuple goes there from its pieces.
-    fn data(&mut self, value: Value) -> Operand {
+    pub(super) fn data(&mut self, value: Value) -> Operand {
         let node = &self.source.nodes[value];
         if node.op == Op::Pack
             && self.is_scalar(value)

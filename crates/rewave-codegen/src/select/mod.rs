@@ -9,6 +9,7 @@ mod lanes;
 mod logic;
 mod memory;
 mod operands;
+mod tile;
 mod tuple;
 mod vector_unit;
 
@@ -126,7 +127,10 @@ impl Selector<'_> {
             Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {
                 return self.vector_node(value, opcode);
             }
+            Op::Matrix(opcode, broadcast) => self.matrix(value, opcode, broadcast),
+            Op::Buffer(opcode, access) => self.buffer(value, opcode, access),
             Op::ReadFirstLane
+            | Op::AssumeUniform
             | Op::PreferScalar
             | Op::ReadLane
             | Op::WriteLane

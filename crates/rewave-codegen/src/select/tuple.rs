@@ -12,7 +12,7 @@ pub(super) struct Tuples {
     /// Whether anything but an `Extract` reads the value.
     is_read_whole: Table<Value, bool>,
     /// Bit `n` says that dwords `n` and `n + 1` are put together again somewhere.
-    pairs: Table<Value, u8>,
+    pairs: Table<Value, u32>,
     /// For a value that has been split, where its dwords start in `dwords`.
     first_dword: Table<Value, Option<u32>>,
     dwords: Vec<Operand>,
@@ -30,7 +30,8 @@ impl Tuples {
             }
             if let (Op::Pack, &[low, high]) = (node.op, &node.args[..])
                 && let (low, high) = (&function.nodes[low], &function.nodes[high])
-                && let Op::Extract(index @ (0 | 2 | 4 | 6)) = low.op
+                && let Op::Extract(index) = low.op
+                && index.is_multiple_of(2)
                 && (high.op, &high.args) == (Op::Extract(index + 1), &low.args)
             {
                 pairs[low.args[0]] |= 1 << index;
@@ -54,7 +55,7 @@ impl Selector<'_> {
         self.tuples.first_dword[value] = Some(self.tuples.dwords.len() as u32);
         let (mut pieces, mut start) = (Operands::new(), 0);
         while start < whole.dwords() {
-            let piece = self.function.new_temp(Bank::of(whole.reg), 1 + (pairs >> start & 1));
+            let piece = self.function.new_temp(Bank::of(whole.reg), 1 + (pairs >> start & 1) as u8);
             self.tuples.dwords.extend((0..piece.dwords()).map(|index| piece.slice(index, 1)));
             start += piece.dwords();
             pieces.push(piece);

@@ -125,7 +125,10 @@ impl Selector<'_> {
                     let bits = bits & u64::MAX >> (64 - about.ty.bits());
                     source = Operand::constant(bits, source.dwords());
                     sources[index] = source;
-                    if about.accepts.contains(Accepts::INLINE) && is_inline_constant(bits, about.ty)
+                    // What an inline constant means to a packed operation differs by opcode.
+                    if opcode.format() != Format::Vop3p
+                        && about.accepts.contains(Accepts::INLINE)
+                        && is_inline_constant(bits, about.ty)
                     {
                         continue;
                     }

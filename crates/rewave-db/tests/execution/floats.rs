@@ -23,7 +23,7 @@ fn nearest(ty: &str, number: f64) -> u128 {
     let sign = 1 << (bits(ty) - 1);
     let (mut low, mut high) = (0, sign - 1);
     while low < high {
-        let middle = (low + high + 1) / 2;
+        let middle = u128::div_ceil(low + high, 2);
         if value(ty, middle) <= number.abs() { low = middle } else { high = middle - 1 }
     }
     let (below, above) = (value(ty, low), value(ty, low + 1));

@@ -39,7 +39,7 @@ fn check(operations: &[(usize, &str, Model)]) {
             let mut cases = cases(bits);
             if body.contains("sh") && !body.contains("fsh") {
                 cases.iter_mut().for_each(|case| {
-                    case[1] = case[1] & !mask(bits) | (case[1] & mask(bits)) % u128::from(bits)
+                    case[1] = (case[1] & !mask(bits)) | ((case[1] & mask(bits)) % u128::from(bits))
                 });
             }
             operation.check(&cases, |x, result| {

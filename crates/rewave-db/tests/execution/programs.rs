@@ -41,4 +41,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(assembly atomics calls control_flow lanes memory);
+programs!(assembly atomics buffers calls control_flow lanes memory);

@@ -201,6 +201,7 @@ impl Lowerer<'_> {
             }
             _ => return Ok(None),
         };
+        self.available(site, opcode)?;
         if site.ty == Type::I1 {
             return Ok(Some(one(self.b.valu(opcode, Ty::Bool, &operands))));
         }

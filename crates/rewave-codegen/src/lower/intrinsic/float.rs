@@ -42,7 +42,7 @@ fn unary(name: &str) -> Option<fn(&mut Builder, Format, Value) -> Value> {
 
 impl Lowerer<'_> {
     pub(super) fn float_intrinsic(&mut self, site: &Site) -> Lowered {
-        let Site { name, ty, args, call } = *site;
+        let Site { name, ty, args, call, .. } = *site;
         let Some(&x) =
             args.first().filter(|&&x| self.types.is_float(self.types.scalar(self.source.ty(x))))
         else {

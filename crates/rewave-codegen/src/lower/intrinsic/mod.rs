@@ -1,9 +1,11 @@
 //! Calls of intrinsics. Each family says whether it knows a name.
 
 mod amdgcn;
+mod buffer;
 mod float;
 mod integer;
 mod lanes;
+mod matrix;
 mod variadic;
 mod vector;
 
@@ -20,6 +22,7 @@ use crate::{
 
 /// One call, as the families see it.
 struct Site<'a> {
+    this: ir::Value,
     name: &'a str,
     ty: Type,
     args: &'a [ir::Value],
@@ -50,9 +53,15 @@ impl Lowerer<'_> {
         call: &ir::Call,
     ) -> Result<Parts> {
         let args: SmallVec<[_; 4]> = call.arguments.iter().map(|argument| argument.value).collect();
-        let site = Site { name, ty: self.source.ty(this), args: &args, call };
+        let site = Site { this, name, ty: self.source.ty(this), args: &args, call };
         let families: &[fn(&mut Self, &Site) -> Lowered] = match name.starts_with("amdgcn.") {
-            true => &[Self::target_intrinsic, Self::lane_intrinsic],
+            true => &[
+                Self::target_intrinsic,
+                Self::lane_intrinsic,
+                Self::matrix_intrinsic,
+                Self::buffer_intrinsic,
+                Self::old_atomic_intrinsic,
+            ],
             false => &[
                 Self::float_intrinsic,
                 Self::integer_intrinsic,
@@ -147,6 +156,50 @@ impl Lowerer<'_> {
     fn read_clock(&mut self, opcode: Opcode) -> Parts {
         let time = self.b.emit(Op::Salu(opcode), Ty::B64, &[]);
         self.b.limbs(time)
+    }
+
+    fn lacks(&self, site: &Site) -> Diagnostic {
+        Diagnostic::error(format!(
+            "{} has no instruction for `llvm.{}`",
+            self.target.name(),
+            site.name
+        ))
+    }
+
+    fn available(&self, site: &Site, opcode: Opcode) -> Result<Opcode> {
+        self.target.forms(opcode).map(|_| opcode).ok_or_else(|| self.lacks(site))
+    }
+
+    /// The intrinsics that LLVM 19 and 20 replaced by `atomicrmw`, as LLVM upgrades them.
+    fn old_atomic_intrinsic(&mut self, site: &Site) -> Lowered {
+        use ir::{AtomicOp::*, MemoryFlags};
+        let op = match site.name.rsplit_once('.') {
+            Some(("amdgcn.atomic", "inc")) => UIncWrap,
+            Some(("amdgcn.atomic", "dec")) => UDecWrap,
+            Some((
+                "amdgcn.ds" | "amdgcn.global.atomic" | "amdgcn.flat.atomic",
+                name @ ("fadd" | "fmin" | "fmax"),
+            )) => ir::AtomicOp::from_keyword(name).unwrap_or(FAdd),
+            _ => return Ok(None),
+        };
+        let &[pointer, value, ..] = site.args else { return site.exactly::<2>().map(|_| None) };
+        let is_float = self.types.is_float(self.types.scalar(site.ty));
+        if self.source.ty(value) != site.ty
+            || is_float != op.is_float()
+            || self.types.address_space(self.source.ty(pointer)).is_none()
+        {
+            return site.unsupported_type(self.types, site.ty);
+        }
+        let access = ir::Access {
+            align: self.types.align(site.ty),
+            flags: MemoryFlags::NO_FINE_GRAINED_MEMORY | MemoryFlags::NOT_PRIVATE,
+        };
+        let atomic = ir::Atomicity {
+            ordering: ir::Ordering::SeqCst,
+            scope: ir::Scope::Agent,
+            one_address_space: false,
+        };
+        self.read_modify_write(site.this, op, pointer, value, access, atomic).map(Some)
     }
 
     /// An argument that must be a constant.

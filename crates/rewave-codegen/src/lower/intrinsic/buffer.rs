@@ -1,0 +1,141 @@
+//! Buffer resources, and the loads, stores and atomics through them.
+
+use rewave_isa::Opcode::{self, *};
+
+use super::{Lowered, Site};
+use crate::{
+    diagnostic::Result,
+    lir::{BufferAccess, CachePolicy, IntOp, Op, Ty, Value, Values},
+    lower::{Lowerer, Parts},
+};
+
+/// One past the largest constant offset of a buffer instruction.
+const OFFSET_LIMIT: u64 = 4096;
+
+/// The load and the store of this many bytes.
+pub(crate) fn buffer_opcodes(bytes: u64) -> Option<[Opcode; 2]> {
+    Some(match bytes {
+        1 => [buffer_load_ubyte, buffer_store_byte],
+        2 => [buffer_load_ushort, buffer_store_short],
+        4 => [buffer_load_dword, buffer_store_dword],
+        8 => [buffer_load_dwordx2, buffer_store_dwordx2],
+        12 => [buffer_load_dwordx3, buffer_store_dwordx3],
+        16 => [buffer_load_dwordx4, buffer_store_dwordx4],
+        _ => return None,
+    })
+}
+
+fn atomic_opcode(operation: &str, element_bits: u64, bytes: u64) -> Option<Opcode> {
+    let mnemonic = match (operation, element_bits, bytes) {
+        ("fadd", 16, 4) => "pk_add_f16".to_owned(),
+        ("fadd" | "fmin" | "fmax", ..) => format!("{}_f{element_bits}", &operation[1..]),
+        (_, 32, 4) => operation.to_owned(),
+        (_, 64, 8) => format!("{operation}_x2"),
+        _ => return None,
+    };
+    Opcode::from_name(&format!("buffer_atomic_{mnemonic}"))
+}
+
+impl Lowerer<'_> {
+    pub(super) fn buffer_intrinsic(&mut self, site: &Site) -> Lowered {
+        let name = &site.name["amdgcn.".len()..];
+        if name == "make.buffer.rsrc" {
+            let [pointer, stride, records, flags] = site.exactly()?;
+            let pointer = self.tuple(site, pointer, 2)?;
+            let [low, high] = self.b.halves(pointer);
+            let (high, stride) = (self.b.zero_extend(high, 16), self.parts(stride)?[0]);
+            let stride = self.b.shl(stride, 16);
+            return Ok(Some(Parts::from_slice(&[
+                low,
+                self.b.or(high, stride),
+                self.parts(records)?[0],
+                self.parts(flags)?[0],
+            ])));
+        }
+        let Some((form @ ("raw" | "raw.ptr" | "struct" | "struct.ptr"), operation)) =
+            name.split_once(".buffer.")
+        else {
+            return Ok(None);
+        };
+        let is_indexed = form.starts_with("struct");
+        let Some((data, address)) =
+            site.args.split_at_checked(site.args.len().wrapping_sub(4 + usize::from(is_indexed)))
+        else {
+            return site.exactly::<4>().map(|_| None);
+        };
+        let ty = data.first().map_or(site.ty, |&first| self.source.ty(first));
+        let (bytes, element) = (self.types.store_size(ty), self.types.scalar(ty));
+        let opcode = match (operation, data.len()) {
+            ("load", 0) => buffer_opcodes(bytes).map(|[load, _]| load),
+            ("store", 1) => buffer_opcodes(bytes).map(|[_, store]| store),
+            _ => match operation
+                .strip_prefix("atomic.")
+                .filter(|&it| data.len() == if it == "cmpswap" { 2 } else { 1 })
+            {
+                Some(_) if element == rewave_ir::Type::BFLOAT => None,
+                Some(operation) => atomic_opcode(operation, self.types.bits(element), bytes),
+                None => return Ok(None),
+            },
+        };
+        let Some(opcode) = opcode else { return site.unsupported_type(self.types, ty) };
+        let dwords = bytes.div_ceil(4) as u8;
+        let mut image = Values::new();
+        for &value in data {
+            let tuple = self.tuple(site, value, dwords)?;
+            image.extend(self.b.dwords(tuple));
+        }
+        let result = self.buffer_access(site, self.available(site, opcode)?, address, &image)?;
+        Ok(Some(self.b.read_image(self.types, site.ty, &result, 0)))
+    }
+
+    /// `address` is the resource, perhaps an index, the two offsets and the cache policy.
+    fn buffer_access(
+        &mut self,
+        site: &Site,
+        opcode: Opcode,
+        address: &[rewave_ir::Value],
+        data: &[Value],
+    ) -> Result<Values> {
+        let &[resource, ref index @ .., offset, scalar_offset, policy] = address else {
+            unreachable!("the caller counts them")
+        };
+        let (resource, policy) = (self.tuple(site, resource, 4)?, self.immediate(site, policy)?);
+        let mut uniform = self.b.dwords(resource);
+        uniform.push(self.tuple(site, scalar_offset, 1)?);
+
+        // The range check sees the sum of the two before it wraps, so the base must not be negative.
+        let offset = self.tuple(site, offset, 1)?;
+        let peeled = self.b.function.as_immediate(offset, IntOp::Add);
+        let (offset, constant) = peeled
+            .filter(|&(base, it)| it < OFFSET_LIMIT && self.b.known(base).fits_unsigned(31))
+            .unwrap_or((offset, 0));
+        let mut vector_address =
+            index.iter().map(|&index| self.tuple(site, index, 1)).collect::<Result<Values>>()?;
+        vector_address.push(offset);
+
+        let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
+        let returns = site.ty != rewave_ir::Type::VOID;
+        let cache = CachePolicy {
+            sc0: is_atomic || policy & 1 != 0,
+            nt: policy & 2 != 0,
+            sc1: policy & 16 != 0,
+        };
+        let access = BufferAccess {
+            offset: constant as u16,
+            cache,
+            is_indexed: !index.is_empty(),
+            is_ordered: !data.is_empty() || policy >> 31 != 0,
+        };
+        let dwords = if returns { opcode.info().operands[0].dwords } else { 0 };
+        Ok(self.with_uniform(&uniform, dwords.into(), |b, uniform| {
+            let mut operands = vec![b.pack(&vector_address), b.pack(&uniform[..4]), uniform[4]];
+            operands.extend((!data.is_empty()).then(|| b.pack(data)));
+            let result = b.emit(
+                Op::Buffer(opcode, access),
+                if returns { Ty::Dwords(dwords) } else { Ty::None },
+                &operands,
+            );
+            if returns { b.dwords(result) } else { Values::new() }
+        }))
+    }
+}

@@ -1,0 +1,53 @@
+//! Matrix products and buffer accesses.
+
+use rewave_isa::{Flags, Opcode, OperandType, is_inline_constant};
+
+use super::{Selector, operands::Operands};
+use crate::{
+    lir::{Broadcast, BufferAccess, Op, Ty, Value},
+    mir::{Kind, Operand, Source},
+};
+
+impl Selector<'_> {
+    pub(super) fn matrix(&mut self, value: Value, opcode: Opcode, broadcast: Broadcast) -> Operand {
+        let args = &self.source.nodes[value].args;
+        let is_zero = |pack: &crate::lir::Node| {
+            pack.op == Op::Pack
+                && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
+        };
+        let starts_at_zero = !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[2]]);
+        let operand = |(index, &arg)| {
+            if index == 2 && starts_at_zero { Operand::dword(0) } else { self.data(arg) }
+        };
+        let operands: Operands = args.iter().enumerate().map(operand).collect();
+        let result = self.result(value);
+        self.define(Kind::Matrix(opcode, broadcast), result, &operands);
+        self.split(value, result);
+        result
+    }
+
+    pub(super) fn buffer(&mut self, value: Value, opcode: Opcode, access: BufferAccess) -> Operand {
+        let node = &self.source.nodes[value];
+        let offset = match self.uniform(self.locations[node.args[2]]) {
+            constant @ Operand { source: Source::Const(bits), .. }
+                if is_inline_constant(bits, OperandType::B32) =>
+            {
+                constant
+            }
+            offset => self.in_sgprs(offset),
+        };
+        let mut operands = Operands::from_slice(&[
+            self.data(node.args[0]),
+            self.in_sgprs(self.locations[node.args[1]]),
+            offset,
+        ]);
+        operands.extend(node.args.get(3).map(|&data| self.data(data)));
+        let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
+        self.define(Kind::Buffer(opcode, access), result, &operands);
+        self.last_inst().is_pinned = access.is_ordered;
+        if node.ty != Ty::None {
+            self.split(value, result);
+        }
+        result
+    }
+}
