@@ -52,12 +52,20 @@ pub(crate) fn disassemble(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Option
     listing(cpu, "--disassemble", &input, encodings.len())
 }
 
+const WIDE_WAVES: &str = ":wavefrontsize64+";
+
 fn listing(cpu: &str, mode: &str, input: &str, count: usize) -> Result<Vec<Option<Listed>>> {
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
     let Output { stdout, .. } = Command::new("llvm-mc-22")
-        .args([TRIPLE, &format!("-mcpu={cpu}"), mode, "--show-encoding"])
+        .args([
+            TRIPLE,
+            &format!("-mcpu={}", cpu.trim_end_matches(WIDE_WAVES)),
+            mode,
+            "--show-encoding",
+        ])
+        .args(cpu.ends_with(WIDE_WAVES).then_some("-mattr=+wavefrontsize64"))
         .stdin(stdin)
         .stderr(std::process::Stdio::null())
         .output()

@@ -4,6 +4,7 @@ use rewave_ir::Function;
 use rewave_isa::{
     Target,
     code::{Address, FixupKind, MachineCode},
+    target::Processor,
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -11,7 +12,7 @@ use smol_str::SmolStr;
 use crate::{
     Diagnostic, FunctionInfo, ModuleFacts, Origin,
     allocate::Allocator,
-    diagnostic::Result,
+    diagnostic::{Result, unsupported},
     emit::emit,
     finish::{self, Finished, finish},
     flow, lir,
@@ -43,6 +44,10 @@ pub(crate) fn run(
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
 ) -> Result<(MachineCode, Box<[Origin]>)> {
+    match target.processor {
+        Processor::Gfx942 => {}
+        _ => return unsupported(format_args!("{} in the native engine", target.name())),
+    }
     let mut after = |stage, state: &dyn std::fmt::Display| {
         observe(stage, state);
         module.poll_cancelled();

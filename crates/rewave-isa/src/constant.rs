@@ -4,18 +4,18 @@ use crate::OperandType;
 
 const FIRST_FLOAT: u32 = 240;
 
-/// The inline floats in the order of their codes: spelling, then bits as f16, f32 and f64.
-pub(crate) const FLOATS: [(&str, [u64; 3]); 9] = [
-    ("0.5", [0x3800, 0x3f00_0000, 0x3fe0 << 48]),
-    ("-0.5", [0xb800, 0xbf00_0000, 0xbfe0 << 48]),
-    ("1.0", [0x3c00, 0x3f80_0000, 0x3ff0 << 48]),
-    ("-1.0", [0xbc00, 0xbf80_0000, 0xbff0 << 48]),
-    ("2.0", [0x4000, 0x4000_0000, 0x4000 << 48]),
-    ("-2.0", [0xc000, 0xc000_0000, 0xc000 << 48]),
-    ("4.0", [0x4400, 0x4080_0000, 0x4010 << 48]),
-    ("-4.0", [0xc400, 0xc080_0000, 0xc010 << 48]),
+/// The inline floats in the order of their codes: spelling, then bits as f16, f32, f64 and bf16.
+pub(crate) const FLOATS: [(&str, [u64; 4]); 9] = [
+    ("0.5", [0x3800, 0x3f00_0000, 0x3fe0 << 48, 0x3f00]),
+    ("-0.5", [0xb800, 0xbf00_0000, 0xbfe0 << 48, 0xbf00]),
+    ("1.0", [0x3c00, 0x3f80_0000, 0x3ff0 << 48, 0x3f80]),
+    ("-1.0", [0xbc00, 0xbf80_0000, 0xbff0 << 48, 0xbf80]),
+    ("2.0", [0x4000, 0x4000_0000, 0x4000 << 48, 0x4000]),
+    ("-2.0", [0xc000, 0xc000_0000, 0xc000 << 48, 0xc000]),
+    ("4.0", [0x4400, 0x4080_0000, 0x4010 << 48, 0x4080]),
+    ("-4.0", [0xc400, 0xc080_0000, 0xc010 << 48, 0xc080]),
     // 1/(2*pi), with the digits that f64 needs.
-    ("0.15915494309189532", [0x3118, 0x3e22_f983, 0x3fc4_5f30_6dc9_c882]),
+    ("0.15915494309189532", [0x3118, 0x3e22_f983, 0x3fc4_5f30_6dc9_c882, 0x3e22]),
 ];
 
 /// Which column of `FLOATS` a type sees. A 16-bit integer operand is handed the f32 pattern.
@@ -23,6 +23,7 @@ pub(crate) const fn float_column(ty: OperandType) -> usize {
     match ty {
         OperandType::F16 | OperandType::PackedF16 => 0,
         OperandType::B16 | OperandType::B32 | OperandType::F32 => 1,
+        OperandType::Bf16 | OperandType::PackedBf16 => 3,
         _ => 2,
     }
 }

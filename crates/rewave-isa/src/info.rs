@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::Opcode;
 use crate::generated::opcode::INFO;
+use crate::{Opcode, Target};
 
 #[derive(Debug)]
 pub struct OpcodeInfo {
@@ -26,6 +26,11 @@ impl OpcodeInfo {
     /// The index of the operand that a field holds.
     pub fn position(&self, field: Field) -> Option<usize> {
         self.operands.iter().position(|operand| operand.field == field)
+    }
+
+    /// The bit of `op_sel` that belongs to the operand with this index, as a mask.
+    pub(crate) fn op_sel_of(&self, index: usize) -> u8 {
+        if index == 0 { 8 } else { 1 << index.saturating_sub(self.definitions.into()) & 7 }
     }
 }
 
@@ -62,20 +67,25 @@ impl Opcode {
         let sources = self.info().sources().len().min(3);
         match self {
             _ if self.format() == Format::Vop3p => &[0, 1, 2][..sources],
+            // These say whether to fetch from inactive lanes, and to write when there is no source.
+            Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32 => &[0, 1],
             // Stochastic rounding picks its destination byte with two bits.
             Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => &[0, 1, 2, 3],
             _ => [&[3][..], &[0, 3], &[0, 1, 3], &[0, 1, 2, 3]][sources],
         }
     }
 
-    /// Looks up a mnemonic that has no encoding suffix.
+    /// Looks up a mnemonic that has no encoding suffix, as any target spells it.
     pub fn from_name(name: &str) -> Option<Opcode> {
-        static SORTED: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
-            let mut all = Opcode::ALL.to_vec();
-            all.sort_unstable_by_key(|opcode| opcode.name());
+        static SORTED: LazyLock<Vec<(&str, Opcode)>> = LazyLock::new(|| {
+            let mut all: Vec<_> =
+                Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode)).collect();
+            all.extend(Target::all().flat_map(|target| target.numbering().other_spellings()));
+            all.sort_unstable();
+            all.dedup();
             all
         });
-        SORTED.binary_search_by_key(&name, |opcode| opcode.name()).ok().map(|index| SORTED[index])
+        SORTED.binary_search_by_key(&name, |&(name, _)| name).ok().map(|index| SORTED[index].1)
     }
 }
 
@@ -169,6 +179,7 @@ bitflags::bitflags! {
         const HAS_E64 = 1 << 20;
         /// Synchronises waves across the device; always has `gds`.
         const GWS = 1 << 21;
+        const WMMA = 1 << 22;
     }
 }
 
@@ -198,6 +209,7 @@ pub enum Field {
     MaskSrc,
     Imm4,
     Imm7,
+    Imm8,
     Imm16,
     /// A literal that is always there.
     Imm32,
@@ -243,6 +255,9 @@ pub enum OperandType {
     F16,
     /// An inline float fills the low half and leaves the high half zero.
     PackedF16,
+    Bf16,
+    /// As `PackedF16`.
+    PackedBf16,
     /// Any other 32 bits, packed integers too.
     B32,
     F32,
@@ -259,8 +274,11 @@ pub enum OperandType {
 impl OperandType {
     pub const fn bits(self) -> u32 {
         match self {
-            OperandType::B16 | OperandType::F16 => 16,
-            OperandType::PackedF16 | OperandType::B32 | OperandType::F32 => 32,
+            OperandType::B16 | OperandType::F16 | OperandType::Bf16 => 16,
+            OperandType::PackedBf16
+            | OperandType::PackedF16
+            | OperandType::B32
+            | OperandType::F32 => 32,
             OperandType::B64 | OperandType::I64 | OperandType::F64 | OperandType::Mask => 64,
         }
     }

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use crate::{Accepts, Flags, Format, Forms, Opcode, Reg, Target};
+use crate::target::Family;
+use crate::{Accepts, Field, Flags, Format, Forms, Opcode, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
 
@@ -13,7 +14,7 @@ pub const MAX_OPERANDS: usize = 6;
 ///
 /// | Kind | Operands |
 /// |---|---|
-/// | `v_cmp_*`, `v_cmpx_*` | mask (`vcc` in the short form), a, b |
+/// | `v_cmp_*`, `v_cmpx_*` | mask (`vcc` in the short form; always `exec` for `v_cmpx_*` in GFX11), a, b |
 /// | `v_add_co_u32`, `v_addc_co_u32` | dst, carry out, a, b, and the carry in |
 /// | `v_cndmask_b32` | dst, if false, if true, mask |
 /// | `v_fmac_*` and other accumulators | dst, a, b: dst is also read |
@@ -74,7 +75,9 @@ impl Inst {
         let returns_in_place =
             self.modifiers.sc0 && self.opcode.is(Flags::ATOMIC) && self.definitions().is_empty();
         let count = if returns_in_place { 1 } else { self.definitions().len() };
-        self.operands.iter().take(count).filter_map(|operand| operand.reg())
+        let second = self.second_of_dual().map(|_| &self.operands[3]);
+        let operands = self.operands.iter().take(count).chain(second);
+        operands.filter_map(|operand| operand.reg()).filter(|reg| !reg.is_null())
     }
 
     /// The operands that it reads: its sources, and a destination whose old value matters.
@@ -84,7 +87,17 @@ impl Inst {
         let kept = kept.enumerate().filter_map(|(index, operand)| {
             operand.reg().filter(|reg| index == 0 || reg.is_vector())
         });
-        kept.chain(self.sources().iter().filter_map(|operand| operand.reg()))
+        let second = self.second_of_dual();
+        let only_written = second.filter(|opcode| !opcode.is(Flags::TIED)).map(|_| 2);
+        let sources = self
+            .sources()
+            .iter()
+            .enumerate()
+            .filter(move |&(index, _)| Some(index) != only_written);
+        let selects =
+            second.is_some_and(|second| [self.opcode, second].contains(&Opcode::v_cndmask_b32));
+        kept.chain(sources.filter_map(|(_, operand)| operand.reg()))
+            .chain(selects.then_some(Reg::VCC_LO))
     }
 
     pub fn reads_destination(&self) -> bool {
@@ -125,6 +138,53 @@ impl Accepts {
     }
 }
 
+impl Inst {
+    /// Two short instructions as one, which reads the sources of both before it writes. Each has
+    /// three operands in it: its destination and two sources, without `vcc_lo` and [its constant](Modifiers::dual_constant).
+    /// `None` unless both have the shape for that.
+    pub fn dual(halves: &[Inst; 2]) -> Option<Inst> {
+        let mut dual =
+            Inst { encoding: Encoding::Dual(halves[1].opcode), ..Inst::bare(halves[0].opcode) };
+        for (half, end) in halves.iter().zip([3, 6]) {
+            for (&operand, about) in half.operands.iter().zip(half.opcode.info().operands) {
+                match (about.field, operand) {
+                    (Field::Imm32, Operand::Const(bits)) => {
+                        dual.modifiers.dual_constant = bits as u32
+                    }
+                    (Field::MaskSrc, _) => {}
+                    _ => dual.operands.try_push(operand).ok()?,
+                }
+            }
+            while dual.operands.len() < end {
+                dual.operands.push(Operand::Off);
+            }
+        }
+        (dual.halves().as_ref() == Some(halves)).then_some(dual)
+    }
+
+    /// The two instructions that a dual one stands for.
+    pub fn halves(&self) -> Option<[Inst; 2]> {
+        let half = |opcode: Opcode, held: &[Operand]| {
+            let mut held = held.iter().copied();
+            let operands = opcode.info().operands.iter().map(|about| match about.field {
+                Field::Imm32 => Operand::Const(self.modifiers.dual_constant.into()),
+                Field::MaskSrc => Reg::VCC_LO.into(),
+                _ => held.next().unwrap_or(Operand::Off),
+            });
+            Inst { encoding: Encoding::Base, ..Inst::new(opcode, operands) }
+        };
+        let second = self.second_of_dual()?;
+        Some([half(self.opcode, &self.operands[..3]), half(second, &self.operands[3..])])
+    }
+
+    fn second_of_dual(&self) -> Option<Opcode> {
+        match self.encoding {
+            Encoding::Dual(second) if self.operands.len() == 6 => Some(second),
+            _ => None,
+        }
+    }
+}
+
 /// Which of an opcode's encodings an instruction takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Encoding {
@@ -134,6 +194,16 @@ pub enum Encoding {
     E64,
     Sdwa,
     Dpp,
+    /// DPP in the VOP3 or VOP3P format.
+    E64Dpp,
+    /// Issued together with this second opcode: see [`Inst::dual`].
+    Dual(Opcode),
+}
+
+impl Encoding {
+    pub const fn is_dpp(self) -> bool {
+        matches!(self, Encoding::Dpp | Encoding::E64Dpp)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -187,7 +257,9 @@ pub struct Modifiers {
     pub omod: Omod,
     /// `glc` on scalar memory and on older targets.
     pub sc0: bool,
+    /// `scc` on gfx90a, and `dlc` in GFX11.
     pub sc1: bool,
+    /// `slc` on older targets.
     pub nt: bool,
     /// A buffer access whose vaddr holds an offset.
     pub offen: bool,
@@ -202,6 +274,10 @@ pub struct Modifiers {
     pub abid: u8,
     /// For f64 matrix operations, the mask of negated sources.
     pub blgp: u8,
+    /// The truth table of `v_bitop3_*`.
+    pub bitop3: u8,
+    /// The constant of `v_fmaak_f32` or `v_fmamk_f32` in a [dual](Inst::dual) instruction.
+    pub dual_constant: u32,
     pub sdwa: Sdwa,
     pub dpp: Dpp,
 }
@@ -256,6 +332,8 @@ pub struct Dpp {
     pub bank_mask: u8,
     /// A lane with no source reads zero, instead of keeping its destination.
     pub bound_ctrl: bool,
+    /// Inactive lanes are sources too.
+    pub fetch_inactive: bool,
 }
 
 impl Omod {
@@ -274,28 +352,40 @@ impl SdwaUnused {
     pub const ALL: [SdwaUnused; 3] = [Self::Pad, Self::Sext, Self::Preserve];
 }
 
+type Pattern = (&'static str, RangeInclusive<u16>, Option<u16>);
+
 impl Dpp {
     /// The only patterns that 64-bit sources take.
     pub const ROW_NEWBCAST: RangeInclusive<u16> = 0x150..=0x15f;
 
     /// The patterns other than `quad_perm`: name, controls, and the argument of the first control.
-    pub(crate) const PATTERNS: [(&str, RangeInclusive<u16>, Option<u16>); 12] = [
-        ("row_shl", 0x101..=0x10f, Some(1)),
-        ("row_shr", 0x111..=0x11f, Some(1)),
-        ("row_ror", 0x121..=0x12f, Some(1)),
-        ("wave_shl", 0x130..=0x130, Some(1)),
-        ("wave_rol", 0x134..=0x134, Some(1)),
-        ("wave_shr", 0x138..=0x138, Some(1)),
-        ("wave_ror", 0x13c..=0x13c, Some(1)),
-        ("row_mirror", 0x140..=0x140, None),
-        ("row_half_mirror", 0x141..=0x141, None),
-        ("row_bcast", 0x142..=0x142, Some(15)),
-        ("row_bcast", 0x143..=0x143, Some(31)),
-        ("row_newbcast", Dpp::ROW_NEWBCAST, Some(0)),
-    ];
+    pub(crate) fn patterns(target: Target) -> impl Iterator<Item = &'static Pattern> {
+        const COMMON: &[Pattern] = &[
+            ("row_shl", 0x101..=0x10f, Some(1)),
+            ("row_shr", 0x111..=0x11f, Some(1)),
+            ("row_ror", 0x121..=0x12f, Some(1)),
+            ("row_mirror", 0x140..=0x140, None),
+            ("row_half_mirror", 0x141..=0x141, None),
+        ];
+        const GFX9: &[Pattern] = &[
+            ("wave_shl", 0x130..=0x130, Some(1)),
+            ("wave_rol", 0x134..=0x134, Some(1)),
+            ("wave_shr", 0x138..=0x138, Some(1)),
+            ("wave_ror", 0x13c..=0x13c, Some(1)),
+            ("row_bcast", 0x142..=0x142, Some(15)),
+            ("row_bcast", 0x143..=0x143, Some(31)),
+            ("row_newbcast", Dpp::ROW_NEWBCAST, Some(0)),
+        ];
+        const GFX11: &[Pattern] =
+            &[("row_share", Dpp::ROW_NEWBCAST, Some(0)), ("row_xmask", 0x160..=0x16f, Some(0))];
+        COMMON.iter().chain(match target.family() {
+            Family::Gfx9 => GFX9,
+            Family::Gfx11 => GFX11,
+        })
+    }
 
-    pub fn is_valid(self) -> bool {
+    pub fn is_valid(self, target: Target) -> bool {
         self.ctrl < 0x100
-            || Dpp::PATTERNS.iter().any(|(_, controls, _)| controls.contains(&self.ctrl))
+            || Dpp::patterns(target).any(|(_, controls, _)| controls.contains(&self.ctrl))
     }
 }

@@ -1,5 +1,8 @@
 //! What a kernel asks the hardware to set up before its first instruction.
 
+use crate::Target;
+use crate::target::Features;
+
 /// The part of a kernel's descriptor that follows from its signature and attributes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KernelSetup {
@@ -17,9 +20,19 @@ pub struct KernelSetup {
 }
 
 impl KernelSetup {
-    /// How many SGPRs the dispatcher fills before the workgroup ids.
+    /// How many user SGPRs hold something.
     pub fn user_sgprs(&self) -> u32 {
         self.inputs.user_sgprs() + u32::from(self.preload_dwords)
+    }
+
+    /// Where the workgroup ids start, and after them the scratch wave offset.
+    pub fn first_system_sgpr(&self, target: Target) -> u32 {
+        let padded = if target.has(Features::USER_SGPR_PADDING) {
+            16 - self.inputs.workgroup_id_sgprs()
+        } else {
+            0
+        };
+        self.user_sgprs().max(padded)
     }
 }
 
@@ -38,6 +51,9 @@ bitflags::bitflags! {
         const WORKGROUP_ID_Z = 1 << 8;
         const WORKITEM_ID_Y = 1 << 9;
         const WORKITEM_ID_Z = 1 << 10;
+        /// Without architected flat scratch: the system SGPR after the workgroup ids. The hardware
+        /// fills it only if the kernel turns out to need scratch.
+        const SCRATCH_WAVE_OFFSET = 1 << 11;
     }
 }
 

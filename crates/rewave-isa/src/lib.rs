@@ -29,4 +29,4 @@ pub use shrink::shrink;
 pub use syntax::{ParseError, Parsed, Printed, parse};
 pub use table::Forms;
 pub use target::Target;
-pub use waitcnt::Waitcnt;
+pub use waitcnt::{Waitcnt, depctr};

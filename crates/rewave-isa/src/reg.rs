@@ -48,6 +48,15 @@ impl Reg {
         Reg { first, dwords }
     }
 
+    /// Reads as zero and drops what is written. GFX9 lacks it.
+    pub const fn null(dwords: u8) -> Reg {
+        Reg::new(148, dwords)
+    }
+
+    pub const fn is_null(self) -> bool {
+        self.first == Reg::null(1).first
+    }
+
     pub const fn sgpr(index: u16, dwords: u8) -> Reg {
         Reg::new(index, dwords)
     }
@@ -128,6 +137,7 @@ impl fmt::Display for Reg {
             Reg::FIRST_TTMP..124 => ("ttmp", self.first - Reg::FIRST_TTMP),
             Reg::FIRST_VGPR..Reg::FIRST_AGPR => ("v", self.index()),
             Reg::FIRST_AGPR.. => ("a", self.first - Reg::FIRST_AGPR),
+            _ if self.is_null() => return f.write_str("null"),
             _ if *self == Reg::M0 => return f.write_str("m0"),
             _ => {
                 for (name, pair) in NAMED_PAIRS {

@@ -20,8 +20,8 @@ pub fn shrink(target: Target, inst: &mut Inst) {
         Opcode::s_mov_b32 | Opcode::v_mov_b32 => shrink_move(inst),
         Opcode::s_add_i32 => shrink_update(inst, Opcode::s_addk_i32),
         Opcode::s_mul_i32 => shrink_update(inst, Opcode::s_mulk_i32),
-        Opcode::v_fma_f32 => shrink_fma(inst, Opcode::v_fmac_f32),
-        Opcode::v_fma_f64 => shrink_fma(inst, Opcode::v_fmac_f64),
+        Opcode::v_fma_f32 => shrink_fma(target, inst, Opcode::v_fmac_f32),
+        Opcode::v_fma_f64 => shrink_fma(target, inst, Opcode::v_fmac_f64),
         _ if info.format == Format::Sopc => shrink_compare(inst),
         _ => {}
     }
@@ -121,35 +121,48 @@ fn shrink_compare(inst: &mut Inst) {
     }
 }
 
-fn shrink_fma(inst: &mut Inst, accumulate: Opcode) {
+fn shrink_fma(target: Target, inst: &mut Inst, accumulate: Opcode) {
     let [dst, a, b, c] = inst.operands[..] else { return };
     let (a, b) = if is_vgpr(b) { (a, b) } else { (b, a) };
-    let is_single = inst.opcode == Opcode::v_fma_f32;
+    let takes_constant =
+        inst.opcode == Opcode::v_fma_f32 && target.forms(Opcode::v_fmaak_f32).is_some();
     if !is_vgpr(b) {
         return;
     }
-    if c == dst {
+    if c == dst && target.forms(accumulate).is_some() {
         *inst = Inst::new(accumulate, [dst, a, b]);
-    } else if is_single && literal(c).is_some() {
+    } else if takes_constant && literal(c).is_some() {
         *inst = Inst::new(Opcode::v_fmaak_f32, [dst, a, b, c]);
-    } else if is_single && literal(a).is_some() && is_vgpr(c) {
+    } else if takes_constant && literal(a).is_some() && is_vgpr(c) {
         *inst = Inst::new(Opcode::v_fmamk_f32, [dst, b, a, c]);
     }
 }
 
 fn shrink_e64(target: Target, inst: &mut Inst) {
     let info = inst.opcode.info();
+    let has_short = |opcode| target.forms(opcode).is_some_and(|forms| forms.has(Encoding::Base));
+    if !has_short(inst.opcode) {
+        return;
+    }
+    let mask = if target.implies_exec(inst.opcode) { target.exec() } else { target.vcc() };
+    let halves = target.half_mask(inst.opcode);
     let mut second_source = None;
     for (index, (operand, about)) in inst.operands.iter().zip(info.operands).enumerate() {
         match about.field {
-            Field::MaskDst | Field::MaskSrc if *operand != Operand::Reg(Reg::VCC) => return,
+            Field::MaskDst | Field::MaskSrc if *operand != Operand::Reg(mask) => return,
+            // A short encoding spends the top bit of the register's number on the half.
+            _ if halves & info.op_sel_of(index) != 0
+                && operand.reg().is_some_and(|reg| reg.is_vgpr() && reg.index() >= 128) =>
+            {
+                return;
+            }
             Field::Src1 if !is_vgpr(*operand) => second_source = Some(index),
             _ => {}
         }
     }
     if let Some(index) = second_source {
         match info.commuted {
-            Some(twin) if is_vgpr(inst.operands[index - 1]) && target.forms(twin).is_some() => {
+            Some(twin) if is_vgpr(inst.operands[index - 1]) && has_short(twin) => {
                 inst.opcode = twin;
                 inst.operands.swap(index - 1, index);
             }

@@ -1,7 +1,7 @@
 //! The shape of the generated tables: one of signatures, and one of numbers for each processor.
 
-use crate::target::Processor;
-use crate::{Encoding, Format, Opcode, Target, generated};
+use crate::target::{Family, Processor};
+use crate::{Encoding, Field, Flags, Format, Opcode, OperandInfo, Target, generated};
 
 /// Defines `Opcode`. Each group is a signature and the opcodes that share it:
 ///
@@ -46,14 +46,15 @@ macro_rules! opcodes {
     };
 }
 
-/// Defines a processor's `NUMBERING` from groups of `[forms] opcode = number, ...;`.
+/// Defines a processor's `NUMBERING` from groups of `[forms] opcode = number as spelling, ...;`.
+/// The spelling stands only where it is not the opcode's name.
 macro_rules! numbering {
-    ($([$($form:ident)*] $($name:ident = $number:literal),+;)+) => {
+    ($([$($form:ident)*] $($name:ident = $number:literal $(as $spelling:ident)?),+;)+) => {
         use crate::table::Numbering;
         use crate::{Forms, Opcode};
 
         pub(crate) static NUMBERING: Numbering = Numbering::new(&[
-            $((Forms::empty()$(.union(Forms::$form))*, &[$((Opcode::$name, $number)),+]),)+
+            $((Forms::empty()$(.union(Forms::$form))*, &[$((Opcode::$name, $number, [$(stringify!($spelling),)? ""][0])),+]),)+
         ]);
     };
 }
@@ -64,7 +65,7 @@ bitflags::bitflags! {
     /// The further encodings that a vector opcode has on a processor, and the modifiers that its
     /// most general one takes.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Forms: u16 {
+    pub struct Forms: u32 {
         const NEG0 = 1 << 0;
         const NEG1 = 1 << 1;
         const NEG2 = 1 << 2;
@@ -76,18 +77,33 @@ bitflags::bitflags! {
         const E64 = 1 << 7;
         const SDWA = 1 << 8;
         const DPP = 1 << 9;
+        const E64_DPP = 1 << 10;
+        /// The opcode has lost its short encoding, and its number is a VOP3 number.
+        const E64_ONLY = 1 << 11;
+        /// The operand is half a register, chosen by its bit of `op_sel` in every encoding.
+        const HALF0 = 1 << 12;
+        const HALF1 = 1 << 13;
+        const HALF2 = 1 << 14;
+        const HALF_DST = 1 << 15;
     }
 }
 
 impl Forms {
-    /// What an opcode needs in order to have an encoding.
-    pub const fn of(encoding: Encoding) -> Forms {
+    /// Whether the opcode has an encoding. Which opcodes may be issued in pairs is not told here.
+    pub const fn has(self, encoding: Encoding) -> bool {
         match encoding {
-            Encoding::Base => Forms::empty(),
-            Encoding::E64 => Forms::E64,
-            Encoding::Sdwa => Forms::SDWA,
-            Encoding::Dpp => Forms::DPP,
+            Encoding::Base => !self.contains(Forms::E64_ONLY),
+            Encoding::E64 => self.contains(Forms::E64),
+            Encoding::Sdwa => self.contains(Forms::SDWA),
+            Encoding::Dpp => self.contains(Forms::DPP),
+            Encoding::E64Dpp => self.contains(Forms::E64_DPP),
+            Encoding::Dual(_) => false,
         }
+    }
+
+    /// The bits of `op_sel` that choose register halves.
+    pub const fn half_mask(self) -> u8 {
+        (self.bits() >> 12) as u8 & 15
     }
 
     /// The mask of sources that take `neg`.
@@ -104,28 +120,46 @@ impl Forms {
 /// No format has a wider opcode field than ten bits.
 const NUMBERS: usize = 1024;
 
+type Group = (Forms, &'static [(Opcode, u16, &'static str)]);
+
 /// One processor's opcodes, indexed both ways.
 pub(crate) struct Numbering {
     by_opcode: [Option<(u16, Forms)>; Opcode::ALL.len()],
     by_number: [[Option<Opcode>; NUMBERS]; Format::COUNT],
+    groups: &'static [Group],
+    /// Empty where the opcode is spelled as it is named.
+    spellings: [&'static str; Opcode::ALL.len()],
 }
 
 impl Numbering {
-    pub(crate) const fn new(groups: &[(Forms, &[(Opcode, u16)])]) -> Numbering {
-        let mut table = Numbering { by_opcode: [None; _], by_number: [[None; _]; _] };
+    pub(crate) const fn new(groups: &'static [Group]) -> Numbering {
+        let mut table = Numbering {
+            by_opcode: [None; _],
+            by_number: [[None; _]; _],
+            groups,
+            spellings: [""; _],
+        };
         let mut group = 0;
         while group < groups.len() {
             let (forms, rows) = groups[group];
             let mut row = 0;
             while row < rows.len() {
-                let (opcode, number) = rows[row];
+                let (opcode, number, spelling) = rows[row];
+                let format =
+                    if forms.contains(Forms::E64_ONLY) { Format::Vop3 } else { opcode.format() };
+                table.spellings[opcode as usize] = spelling;
                 table.by_opcode[opcode as usize] = Some((number, forms));
-                table.by_number[opcode.format() as usize][number as usize] = Some(opcode);
+                table.by_number[format as usize][number as usize] = Some(opcode);
                 row += 1;
             }
             group += 1;
         }
         table
+    }
+
+    pub(crate) fn other_spellings(&self) -> impl Iterator<Item = (&'static str, Opcode)> {
+        let rows = self.groups.iter().flat_map(|(_, rows)| *rows);
+        rows.filter(|row| !row.2.is_empty()).map(|&(opcode, _, spelling)| (spelling, opcode))
     }
 
     pub(crate) fn number(&self, opcode: Opcode) -> Option<(u16, Forms)> {
@@ -141,7 +175,43 @@ impl Target {
     pub(crate) fn numbering(self) -> &'static Numbering {
         match self.processor {
             Processor::Gfx942 => &generated::gfx942::NUMBERING,
+            Processor::Gfx90a => &generated::gfx90a::NUMBERING,
+            Processor::Gfx950 => &generated::gfx950::NUMBERING,
+            Processor::Gfx1100 | Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103 => {
+                &generated::gfx1100::NUMBERING
+            }
         }
+    }
+
+    /// What this target's assembly calls an opcode.
+    pub fn spelling(self, opcode: Opcode) -> &'static str {
+        match self.numbering().spellings[opcode as usize] {
+            "" => opcode.name(),
+            other => other,
+        }
+    }
+
+    /// An operand's width on this target, where the wave size decides it.
+    #[inline]
+    pub fn operand_dwords(self, opcode: Opcode, operand: &OperandInfo) -> u8 {
+        match operand.field {
+            Field::MaskDst | Field::MaskSrc => self.mask_dwords(),
+            Field::Vdst | Field::Src2 if self.wide_waves && opcode.is(Flags::WMMA) => {
+                operand.dwords / 2
+            }
+            _ => operand.dwords,
+        }
+    }
+
+    /// Whether the opcode's first operand can only be `exec`, and is left out in assembly.
+    pub(crate) fn implies_exec(self, opcode: Opcode) -> bool {
+        opcode.format() == Format::Vopc
+            && opcode.is(Flags::WRITES_EXEC)
+            && self.family() != Family::Gfx9
+    }
+
+    pub(crate) fn half_mask(self, opcode: Opcode) -> u8 {
+        self.forms(opcode).map_or(0, Forms::half_mask)
     }
 
     /// `None` if this target lacks the opcode.

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use rewave_isa::target::Processor;
+use rewave_isa::target::{Features, Processor};
 use rewave_isa::{
-    Accepts, Dpp, Encoding, Field, Flags, Forms, Inst, Opcode, Operand, OperandType, Reg, Target,
+    Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Opcode, Operand, OperandType, Reg, Target,
     decode, encode, is_inline_constant, parse,
 };
 
@@ -15,15 +15,36 @@ const STEPS: usize = 150;
 
 pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
-    for target in Processor::ALL.map(Target::new) {
+    let shares_tables =
+        |it| matches!(it, Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103);
+    for target in Target::all().filter(|target| !shares_tables(target.processor)) {
         let mut samples = Vec::new();
         let mut random = Rng::with_seed(1);
         for &opcode in Opcode::ALL {
-            for encoding in [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp] {
-                if target.forms(opcode).is_some_and(|forms| forms.contains(Forms::of(encoding))) {
-                    vary(target, plain(opcode, encoding), &mut random, &mut samples)?;
+            for encoding in
+                [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp, Encoding::E64Dpp]
+            {
+                if target.forms(opcode).is_some_and(|forms| forms.has(encoding)) {
+                    vary(target, plain(target, opcode, encoding), &mut random, &mut samples)?;
                     forms += 1;
                 }
+            }
+        }
+        for first in ["fmac_f32", "mov_b32", "cndmask_b32", "mul_dx9_zero_f32"]
+            .into_iter()
+            .filter(|_| target.wave_size() == 32)
+        {
+            for second in [
+                "add_nc_u32 v1, 0x99, v3",
+                "fmamk_f32 v1, v2, 0x99, v3",
+                "fmaak_f32 v1, v2, v3, 0x99",
+                "mov_b32 v1, s0",
+            ] {
+                let sources = if first == "mov_b32" { "v4" } else { "v4, v5" };
+                let pair =
+                    parse(target, &format!("v_dual_{first} v0, {sources} :: v_dual_{second}"))?
+                        .inst;
+                vary(target, pair, &mut random, &mut samples)?;
             }
         }
         instructions += samples.len();
@@ -33,22 +54,27 @@ pub(super) fn check() -> Result<String> {
         faults.is_empty(),
         "{} disagreements:\n{}",
         faults.len(),
-        faults[..faults.len().min(40)].join("\n")
+        faults[..faults.len().min(40000)].join("\n")
     );
     Ok(format!("{instructions} instructions in {forms} forms agree with llvm-mc"))
 }
 
 /// The form with a different register in each place.
-fn plain(opcode: Opcode, encoding: Encoding) -> Inst {
+fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
     let operands =
         opcode.info().operands.iter().zip(1..).map(|(operand, place)| match operand.field {
-            Field::MaskDst | Field::MaskSrc => Reg::VCC.into(),
+            Field::MaskDst if opcode.is(Flags::WRITES_EXEC) && target.has(Features::WAVE32) => {
+                target.exec().into()
+            }
+            Field::MaskDst | Field::MaskSrc => target.vcc().into(),
             Field::Saddr => Operand::Off,
             Field::Addr if opcode.format().is_buffer() => Operand::Off,
             Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
-            _ if operand.accepts.contains(Accepts::VGPR) => {
-                Reg::vgpr(32 * place, operand.dwords).into()
-            }
+            _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
+                if opcode.format() == Format::Vop3p { 32 } else { 16 } * place,
+                target.operand_dwords(opcode, operand),
+            )
+            .into(),
             _ if operand.accepts.contains(Accepts::AGPR) => {
                 Reg::agpr(32 * place, operand.dwords).into()
             }
@@ -58,7 +84,7 @@ fn plain(opcode: Opcode, encoding: Encoding) -> Inst {
             _ => Operand::Const(1),
         });
     let mut inst = Inst { encoding, ..Inst::new(opcode, operands) };
-    if encoding == Encoding::Dpp {
+    if encoding.is_dpp() {
         inst.modifiers.dpp.ctrl = *Dpp::ROW_NEWBCAST.start();
     }
     inst.modifiers.gds = opcode.is(Flags::GWS);
@@ -109,11 +135,18 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
         .with_context(|| format!("cannot encode `{}`", inst.display(target)))?;
     samples.push(inst.clone());
     for (index, operand) in inst.opcode.info().operands.iter().enumerate() {
-        for special in
-            [Reg::VCC, Reg::M0, Reg::EXEC, Reg::EXEC_HI, Reg::FLAT_SCRATCH, Reg::SHARED_BASE]
-        {
+        for special in [
+            Reg::VCC,
+            Reg::M0,
+            Reg::EXEC,
+            Reg::EXEC_HI,
+            Reg::FLAT_SCRATCH,
+            Reg::SHARED_BASE,
+            Reg::null(1),
+        ] {
             let mut with = inst.clone();
-            with.operands[index] = Reg::new(special.first, operand.dwords).into();
+            with.operands[index] =
+                Reg::new(special.first, target.operand_dwords(inst.opcode, operand)).into();
             samples.extend(encode(target, &with).is_ok().then_some(with));
         }
     }
@@ -123,9 +156,9 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
             let constant = CONSTANTS[random.usize(..CONSTANTS.len())];
             next.operands[random.usize(..inst.operands.len())] = Operand::Const(constant);
         } else {
-            let mut word = [0; 8];
+            let mut word = [0; 16];
             word[..bytes.bytes().len()].copy_from_slice(bytes.bytes());
-            let flipped = u64::from_le_bytes(word) ^ 1 << random.usize(..8 * bytes.bytes().len());
+            let flipped = u128::from_le_bytes(word) ^ 1 << random.usize(..8 * bytes.bytes().len());
             next = decode(target, &flipped.to_le_bytes()).map_or(next, |(decoded, _)| decoded);
         }
         if let Ok(encoded) = encode(target, &next)
@@ -144,12 +177,12 @@ fn compare(target: Target, samples: &[Inst], faults: &mut Vec<String>) -> Result
     let bytes_of = |inst: &Inst| encode(target, inst).ok().map(|encoded| encoded.bytes().to_vec());
     let reparse = |text: &str| bytes_of(&parse(target, text).ok()?.inst);
     let texts: Vec<String> = samples.iter().map(|inst| inst.display(target).to_string()).collect();
-    let assembled = llvm::assemble(target.name(), &texts)?;
+    let assembled = llvm::assemble(&target.to_string(), &texts)?;
 
     // llvm-mc's own spelling is at times ambiguous, so it is held to what llvm-mc makes of it.
     let spellings: Vec<String> =
         assembled.iter().flatten().map(|listed| listed.text.clone()).collect();
-    for (text, theirs) in spellings.iter().zip(llvm::assemble(target.name(), &spellings)?) {
+    for (text, theirs) in spellings.iter().zip(llvm::assemble(&target.to_string(), &spellings)?) {
         if theirs.is_some_and(|theirs| reparse(text) != Some(theirs.bytes)) {
             faults.push(format!("rewave parses llvm-mc's spelling differently: {text}"));
         }
@@ -164,7 +197,7 @@ fn compare(target: Target, samples: &[Inst], faults: &mut Vec<String>) -> Result
             _ if reparse(text) != ours => "parsing loses something",
             _ => continue,
         };
-        faults.push(format!("{fault}: {text}"));
+        faults.push(format!("{target}: {fault}: {text}"));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Row;
+use super::{Row, names};
 use crate::llvm;
 
 struct Space {
@@ -26,16 +26,19 @@ const fn space(
 /// `v0` as the first one, two or three sources of a 64-bit vector format.
 const V0: [u32; 3] = [256, 256 | 256 << 9, 256 | 256 << 9 | 256 << 18];
 
-const GFX9: &[Space] = &[
+const COMMON: &[Space] = &[
     space("Sop2", 0..96, 23, &[&[0x8000_0000]]),
     space("Sopk", 0..29, 23, &[&[0xb000_0000], &[0xb000_0000, 0]]),
     space("Sop1", 0..256, 8, &[&[0xbe80_0000]]),
     space("Sopc", 0..128, 16, &[&[0xbf00_0000]]),
     space("Sopp", 0..128, 16, &[&[0xbf80_0000]]),
-    space("Smem", 0..256, 18, &[&[0xc002_0000, 0], &[0xc000_0000, 0]]),
     space("Vop2", 0..62, 25, &[&[256], &[256, 0]]),
     space("Vop1", 0..256, 9, &[&[0x7e00_0100], &[0x7e00_0000]]),
     space("Vopc", 0..256, 17, &[&[0x7c00_0100]]),
+];
+
+const GFX9: &[Space] = &[
+    space("Smem", 0..256, 18, &[&[0xc002_0000, 0], &[0xc000_0000, 0]]),
     space(
         "Vop3",
         448..896,
@@ -56,9 +59,35 @@ const GFX9: &[Space] = &[
     space("Mtbuf", 0..16, 15, &[&[0xe800_0000, 0]]),
 ];
 
+const GFX11: &[Space] = &[
+    space("Smem", 0..256, 18, &[&[0xf400_0000, 0xf800_0000], &[0xf400_0000, 0]]),
+    space(
+        "Vop3",
+        512..1024,
+        16,
+        &[&[0xd400_0000, V0[2]], &[0xd400_0000, V0[1]], &[0xd400_0000, V0[0]]],
+    ),
+    space(
+        "Vop3p",
+        0..128,
+        16,
+        &[&[0xcc00_0000, V0[2]], &[0xcc00_4000, V0[1]], &[0xcc00_4000, V0[2] | 3 << 27]],
+    ),
+    space("Ds", 0..256, 18, &[&[0xd800_0000, 0]]),
+    space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7c_0000]]),
+    space("Scratch", 0..128, 18, &[&[0xdc01_0000, 0]]),
+    space("Global", 0..128, 18, &[&[0xdc02_0000, 0], &[0xdc02_4000, 0]]),
+    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0], &[0xe000_4000, 0]]),
+];
+
 pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
-    let candidates =
-        || GFX9.iter().flat_map(|space| space.numbers.clone().map(move |number| (space, number)));
+    let own = if cpu == "gfx1100" { GFX11 } else { GFX9 };
+    let candidates = || {
+        COMMON
+            .iter()
+            .chain(own)
+            .flat_map(|space| space.numbers.clone().map(move |number| (space, number)))
+    };
     let mut encodings = Vec::new();
     for (space, number) in candidates() {
         for filler in space.fillers {
@@ -73,11 +102,24 @@ pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
         let tried: Vec<_> = answers.by_ref().take(space.fillers.len()).flatten().collect();
         if let Some(listed) = tried.iter().find(|listed| !listed.text.contains("/*")) {
             let (name, rest) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
+            let spelling = name.trim_end_matches("_e32");
+            if names::is_left_out(cpu, spelling) {
+                continue;
+            }
+            let mut sample = operands(rest);
+            if spelling == "v_cndmask_b16" {
+                sample[3] = "s0".into();
+            }
+            // This one exists only in the form that returns a value.
+            if spelling == "global_atomic_csub_u32" {
+                sample.remove(0);
+            }
             rows.push(Row {
-                name: name.trim_end_matches("_e32").into(),
+                name: names::canonical(cpu, spelling),
+                spelling: spelling.into(),
                 format: space.format,
                 number,
-                sample: operands(rest),
+                sample,
                 definitions: Vec::new(),
                 sources: Vec::new(),
                 forms: Vec::new(),

@@ -12,17 +12,17 @@ const RULES: &[(&str, &str)] = &[
     ),
     ("READS_VCC", "v_div_fmas_* s_cbranch_vcc*"),
     ("READS_EXEC", "s_*exec* s_cbranch_*fork"),
-    ("WRITES_EXEC", "s_*exec_b64 v_cmpx_* s_cbranch_*fork s_cbranch_join"),
+    ("WRITES_EXEC", "s_*exec_b* v_cmpx_* s_cbranch_*fork s_cbranch_join"),
     (
         "READS_M0",
-        "s_movrel* s_sendmsg* s_ttracedata s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode ds_*addtid* \
+        "*_movrel* s_sendmsg s_sendmsghalt s_ttracedata s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode ds_*addtid* \
          ds_gws_* ds_append ds_consume *_load_lds_*",
     ),
     ("WRITES_M0", "s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode"),
     (
         "TIED",
         "s_cmov* s_addk_* s_mulk_* s_bitset* v_mac_* v_fmac_* v_pk_fmac_* v_dot*c_* v_smfmac_* v_writelane_* \
-         v_swap_* v_fma_mixlo_* v_fma_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
+         *_swap_b* v_permlane*16_b32 v_fma_mixlo_* v_fma_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),
     ("LOAD", "*_load_* ds_read*"),
@@ -30,7 +30,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "ATOMIC",
         "*_atomic_* ds_*_rtn_* ds_add_* ds_sub_* ds_rsub_* ds_inc_* ds_dec_* ds_min_* ds_max_* ds_and_* ds_or_* \
-         ds_xor_* ds_mskor_* ds_cmpst_* ds_pk_add_* ds_append ds_consume",
+         ds_xor_* ds_mskor_* ds_cmpst* ds_pk_add_* ds_append ds_consume",
     ),
     ("LOADS_TO_LDS", "*_load_lds_*"),
     ("TWO_OFFSETS", "ds_read2* ds_write2* ds_wrxchg2*"),
@@ -38,6 +38,7 @@ const RULES: &[(&str, &str)] = &[
     ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_*"),
     ("DOT", "v_dot*"),
     ("MFMA", "v_mfma_* v_smfmac_*"),
+    ("WMMA", "v_wmma_*"),
     ("MIX", "v_fma_mix*"),
     ("CALL", "s_call_b64 s_swappc_b64"),
     ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_*"),
@@ -81,7 +82,7 @@ pub(super) fn twin(name: &str) -> Option<String> {
     (compares || subtracts || any_matches(COMMUTATIVE, name)).then_some(mirrored)
 }
 
-fn any_matches(patterns: &str, name: &str) -> bool {
+pub(super) fn any_matches(patterns: &str, name: &str) -> bool {
     patterns.split_whitespace().any(|pattern| matches(pattern, name))
 }
 

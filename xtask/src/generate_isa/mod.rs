@@ -6,6 +6,7 @@
 
 mod discover;
 mod effects;
+mod names;
 mod operands;
 mod probe;
 
@@ -17,12 +18,15 @@ use anyhow::Result;
 
 use crate::{llvm, project_root};
 
-const PROCESSORS: [&str; 1] = ["gfx942"];
+/// An opcode takes its operands from the first of these that has it.
+const PROCESSORS: [&str; 4] = ["gfx942", "gfx950", "gfx90a", "gfx1100"];
 const HEADER: &str = "// Written by `cargo xtask generate-isa`. Do not edit.\n\n";
 
 /// An opcode of one processor. The strings are identifiers of `rewave-isa`.
 struct Row {
     name: String,
+    /// What this processor's assembly calls it.
+    spelling: String,
     format: &'static str,
     number: u32,
     /// The operands as the disassembler printed them.
@@ -50,12 +54,27 @@ pub(crate) fn run() -> Result<()> {
 pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     let folder = project_root().join("crates/rewave-isa/src/generated");
     let mut files = Vec::new();
-    let mut opcodes = BTreeMap::new();
+    let mut processors = Vec::new();
     for cpu in PROCESSORS {
         let mut rows = discover::opcodes(cpu)?;
         rows.iter_mut().for_each(operands::assign);
         probe::forms(cpu, &mut rows)?;
         probe::modifiers_and_types(cpu, &mut rows)?;
+        processors.push(rows);
+    }
+    // An opcode that some processor has in a short format counts as short on all of them.
+    let mut short = BTreeMap::new();
+    for row in processors.iter().flatten().filter(|row| row.forms.contains(&"E64")) {
+        short.insert(row.name.clone(), row.format);
+    }
+    let mut opcodes = BTreeMap::new();
+    for (cpu, mut rows) in PROCESSORS.into_iter().zip(processors) {
+        for row in &mut rows {
+            if let Some(format) = short.get(&row.name).filter(|_| row.format == "Vop3") {
+                row.format = format;
+                row.forms.extend(["E64", "E64_ONLY"]);
+            }
+        }
         files.push((folder.join(format!("{cpu}.rs")), numbering(&rows)));
         for row in rows {
             opcodes.entry(row.name.clone()).or_insert(row);
@@ -88,7 +107,9 @@ fn signatures(opcodes: &BTreeMap<String, Row>) -> String {
 
 fn numbering(rows: &[Row]) -> String {
     let entry = |row: &Row| {
-        (format!("[{}]", row.forms.join(" ")), format!("{} = {},", row.name, row.number))
+        let spelled =
+            if row.spelling == row.name { String::new() } else { format!(" as {}", row.spelling) };
+        (format!("[{}]", row.forms.join(" ")), format!("{} = {}{spelled},", row.name, row.number))
     };
     grouped("numbering", rows.iter().map(entry))
 }

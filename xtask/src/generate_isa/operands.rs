@@ -32,6 +32,10 @@ pub(super) fn assign(row: &mut Row) {
     if roles.first() == Some(&("Vdst", "OPTIONAL_VECTOR")) {
         widths.insert(0, if row.name.contains("cmpswap") { widths[1] / 2 } else { widths[1] });
     }
+    // Where `v_cmpx` writes only `exec`, assembly leaves that operand out.
+    if row.format == "Vopc" && widths.len() == 2 {
+        widths.insert(0, 2);
+    }
     roles.truncate(widths.len());
     assert_eq!(roles.len(), widths.len(), "{} has an operand with no field", row.name);
     let operands =
@@ -97,6 +101,7 @@ fn scalar(row: &Row) -> (usize, Vec<Role>) {
     let branches = name.contains("branch") || name == "s_call_b64";
     match (row.format, name) {
         (_, "s_getpc_b64") => (1, vec![SDST]),
+        (_, "s_sendmsg_rtn_b32" | "s_sendmsg_rtn_b64") => (1, vec![SDST, ("Imm8", "IMMEDIATE")]),
         (_, "s_setpc_b64" | "s_rfe_b64" | "s_cbranch_join") => (0, vec![("Src0", "SCALAR")]),
         (_, "s_movrels_b32" | "s_movrels_b64") => (1, vec![SDST, ("Src0", "SCALAR")]),
         (_, "s_cbranch_g_fork") => (0, vec![("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
@@ -107,7 +112,7 @@ fn scalar(row: &Row) -> (usize, Vec<Role>) {
         (_, "s_rfe_restore_b64" | "s_set_gpr_idx_idx") | ("Sopc", _) => (0, vec![SSRC0, SSRC1]),
         ("Sopp", _) => (0, vec![if branches { LABEL } else { IMM16 }]),
         ("Sopk", _) => {
-            let writes = !name.contains("cmpk") && !name.contains("fork");
+            let writes = !["cmpk", "fork", "waitcnt"].iter().any(|word| name.contains(word));
             (usize::from(writes), vec![SDST, if branches { LABEL } else { IMM16 }])
         }
         _ => (1, vec![SDST, SSRC0, SSRC1]),
@@ -133,12 +138,21 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
             (1, vec![("Vdst", "SCALAR"), ("Src0", "VGPR"), ("Src1", "SCALAR_INLINE")])
         }
         "v_writelane_b32" => (1, vec![VDST, ("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
-        "v_swap_b32" => (2, vec![VDST, ("Src0", "VGPR")]),
+        "v_permlane64_b32" | "v_movrels_b32" | "v_movrelsd_b32" => {
+            (1, vec![VDST, ("Src0", "VGPR")])
+        }
+        "v_permlane16_b32" | "v_permlanex16_b32" => {
+            (1, vec![VDST, ("Src0", "VGPR"), SSRC1, ("Src2", "SCALAR_SOURCE")])
+        }
+        _ if name.starts_with("v_wmma") => {
+            (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VECTOR_INLINE")])
+        }
+        _ if name.contains("_swap_") => (2, vec![VDST, ("Src0", "VGPR")]),
         "v_accvgpr_mov_b32" => (1, vec![("Vdst", "AGPR"), ("Src0", "AGPR")]),
         "v_accvgpr_read_b32" => (1, vec![VDST, ("Src0", "AGPR")]),
         "v_accvgpr_write_b32" => (1, vec![("Vdst", "AGPR"), src0]),
         "v_mqsad_u32_u8" => (1, vec![VDST, src0, src1, ("Src2", "VGPR")]),
-        "v_cndmask_b32" => (1, vec![VDST, src0, src1, MASK_SRC]),
+        "v_cndmask_b32" | "v_cndmask_b16" => (1, vec![VDST, src0, src1, MASK_SRC]),
         _ if name.contains("mk_f") => (1, vec![VDST, src0, IMM32, src1]),
         _ if name.contains("ak_f") => (1, vec![VDST, src0, src1, IMM32]),
         _ if name.starts_with("v_mfma") => matrix("VECTOR_INLINE"),

@@ -29,31 +29,47 @@ impl Probes {
 }
 
 pub(super) fn forms(cpu: &str, rows: &mut [Row]) -> Result<()> {
-    const FORMS: [(&str, &str, &str); 3] =
-        [("E64", "_e64", ""), ("SDWA", "_sdwa", ""), ("DPP", "_dpp", "row_newbcast:1")];
+    let pattern = if cpu == "gfx1100" { "row_share:1" } else { "row_newbcast:1" };
+    let forms = [
+        ("E64", "_e64", "", 8),
+        ("SDWA", "_sdwa", "", 8),
+        ("DPP", "_dpp", pattern, 8),
+        ("E64_DPP", "_e64_dpp", pattern, 12),
+    ];
     let mut probes = Probes::default();
     for (index, row) in rows.iter().enumerate() {
-        if matches!(row.format, "Vop1" | "Vop2" | "Vopc") {
-            for (form, suffix, control) in FORMS {
+        let is_short = matches!(row.format, "Vop1" | "Vop2" | "Vopc");
+        for (form, suffix, control, _) in forms {
+            if is_short || form == "E64_DPP" && row.format.starts_with("Vop") {
                 probes.add(
                     (index, form, 0),
-                    format!("{}{suffix} {} {control}", row.name, row.sample.join(", ")),
+                    format!("{}{suffix} {} {control}", row.spelling, row.sample.join(", ")),
                 );
             }
         }
     }
     let answers = probes.ask(cpu)?;
     for (index, row) in rows.iter_mut().enumerate() {
-        let exists = |form: &&'static str| {
-            answers.get(&(index, *form, 0)).is_some_and(|bytes| bytes.len() == 8)
-        };
-        row.forms.extend(FORMS.iter().map(|form| form.0).filter(exists));
+        for (form, _, _, len) in forms {
+            if answers.get(&(index, form, 0)).is_some_and(|bytes| bytes.len() == len) {
+                row.forms.push(form);
+            }
+        }
+        let first_source = row.sample.len() - row.sources.len();
+        for (at, _) in row.sample.iter().enumerate().filter(|(_, text)| text.ends_with(".l")) {
+            row.forms.push(if at == 0 && first_source > 0 {
+                "HALF_DST"
+            } else {
+                ["HALF0", "HALF1", "HALF2"][at.saturating_sub(first_source)]
+            });
+        }
     }
     Ok(())
 }
 
 /// Spellings that give the inline constant beside them for just some types.
 const HALF: (&str, &str) = ("0x3800", "0.5");
+const BRAIN: (&str, &str) = ("0x3f00", "0.5");
 const SHORT: (&str, &str) = ("0xffff", "-1");
 const DOUBLE: (&str, &str) = ("0x3fe0000000000000", "0.5");
 
@@ -62,7 +78,7 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.format.starts_with("Vop")) {
         let suffix = if row.forms.contains(&"E64") { "_e64" } else { "" };
         let line = |operands: &[String], modifier: &str| {
-            format!("{}{suffix} {} {modifier}", row.name, operands.join(", "))
+            format!("{}{suffix} {} {modifier}", row.spelling, operands.join(", "))
         };
         let bit = |set: usize, len: usize| {
             (0..len).map(|i| if i == set { "1" } else { "0" }).collect::<Vec<_>>().join(",")
@@ -77,7 +93,7 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
             line(&row.sample, &format!("op_sel:[{}]", bit(selectors.saturating_sub(1), selectors))),
         );
         for source in 0..count {
-            let at = row.definitions.len() + source;
+            let at = row.sample.len() - count + source;
             let with = |text: String| {
                 let mut operands = row.sample.clone();
                 operands[at] = text;
@@ -89,7 +105,7 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
                 line(&row.sample, &format!("neg_lo:[{}]", bit(source, count))),
             );
             probes.add((index, "ABS", 0), with(format!("|{}|", row.sample[at])));
-            for constant in [HALF.0, HALF.1, SHORT.0, SHORT.1, DOUBLE.0] {
+            for constant in [BRAIN.0, HALF.0, HALF.1, SHORT.0, SHORT.1, DOUBLE.0] {
                 probes.add((index, constant, source), with(constant.into()));
             }
         }
@@ -128,6 +144,13 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
                         "F16"
                     } else {
                         "PackedF16"
+                    }
+                }
+                _ if is_inline(BRAIN, source) => {
+                    if is_inline(SHORT, source) {
+                        "Bf16"
+                    } else {
+                        "PackedBf16"
                     }
                 }
                 _ if operand.ty == "B16" => continue,

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use super::layout::{self, Bits, Place};
+use super::layout::{self, Bits, Place, Shape};
 use super::{
-    DPP_CODE, LITERAL_CODE, OFF_CODE, SDWA_CODE, modifiers, scalar_register, vector_dwords,
+    DPP_CODE, LITERAL_CODE, SDWA_CODE, dual, modifiers, off_code, scalar_register, vector_dwords,
 };
 use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
-use crate::{
-    Accepts, Encoding, Field, Format, Forms, Inst, Opcode, Operand, OperandInfo, Reg, Target,
-};
+use crate::target::Family;
+use crate::{Accepts, Encoding, Format, Inst, Opcode, Operand, OperandInfo, Reg, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
@@ -36,20 +35,29 @@ impl std::error::Error for DecodeError {}
 
 /// Decodes the instruction at the start of `bytes`, and gives its length.
 pub fn decode(target: Target, bytes: &[u8]) -> Result<(Inst, usize), DecodeError> {
-    let dword = |at: usize| {
-        bytes.get(at..).and_then(<[u8]>::first_chunk).map(|chunk| u32::from_le_bytes(*chunk))
+    let mut padded = [0; 16];
+    match bytes.first_chunk() {
+        Some(chunk) => padded = *chunk,
+        None if bytes.len() < 4 => return Err(DecodeError::Truncated),
+        None => padded[..bytes.len()].copy_from_slice(bytes),
+    }
+    let word = u128::from_le_bytes(padded);
+    let (inst, len) = if dual::is_dual(target, word as u32) {
+        dual::decode(target, word)?
+    } else {
+        single(target, word)?
     };
-    let first = dword(0).ok_or(DecodeError::Truncated)?;
-    let (opcode, encoding) =
-        identify(target, first).ok_or(DecodeError::UnknownInstruction(first))?;
-    let info = opcode.info();
-    let len = if encoding == Encoding::Base { layout::frame(info.format).2 } else { 8 };
-    let word = u64::from(first) | u64::from(dword(4).unwrap_or(0)) << 32;
+    if bytes.len() < len { Err(DecodeError::Truncated) } else { Ok((inst, len)) }
+}
 
+fn single(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
+    let shape = identify(target, word).ok_or(DecodeError::UnknownInstruction(word as u32))?;
+    let Shape { opcode, encoding, .. } = shape;
+    let (info, (_, len)) = (opcode.info(), shape.opcode_bits());
     let reserved = DecodeError::Reserved(opcode);
-    let mut modifiers =
-        modifiers::unpack(word, layout::modifier_pieces(info, encoding)).ok_or(reserved)?;
+    let mut modifiers = modifiers::unpack(word, shape.modifier_pieces()).ok_or(reserved)?;
     if info.format == Format::Smem
+        && target.family() == Family::Gfx9
         && info.operands.len() >= 2
         && layout::SMEM_HAS_CONSTANT.get(word) == 0
     {
@@ -57,51 +65,66 @@ pub fn decode(target: Target, bytes: &[u8]) -> Result<(Inst, usize), DecodeError
     }
     let mut inst = Inst { opcode, encoding, operands: Default::default(), modifiers };
     inst.modifiers.op_sel_hi |= inst.idle_op_sel_hi(target);
-    let mut reader = Reader { word, has_room_for_literal: len == 4, has_literal: false };
-    for operand in info.operands {
-        let decoded = reader.operand(&inst, operand).ok_or(reserved)?;
+    let mut reader =
+        Reader { shape, word, literal: (word >> (8 * len)) as u32, has_literal: false };
+    for (index, operand) in info.operands.iter().enumerate() {
+        let mut decoded = reader.operand(&inst, operand).ok_or(reserved)?;
+        let half = shape.halves_in_operands() & info.op_sel_of(index);
+        if let Operand::Reg(reg) = &mut decoded
+            && half != 0
+            && reg.is_vgpr()
+            && reg.index() >= 128
+        {
+            reg.first -= 128;
+            inst.modifiers.op_sel |= half;
+        }
         inst.operands.push(decoded);
     }
-    let len = if reader.has_literal { 8 } else { len };
-    if bytes.len() < len { Err(DecodeError::Truncated) } else { Ok((inst, len)) }
+    Ok((inst, len + 4 * usize::from(reader.has_literal)))
 }
 
-fn identify(target: Target, word: u32) -> Option<(Opcode, Encoding)> {
-    let mut format = layout::format_of(word)?;
-    let mut number = layout::frame(format).1.get(word.into());
-    let mut encoding = Encoding::Base;
-    match format {
-        Format::Vop3 => {
-            if let Some((short, numbers)) =
-                layout::E64_NUMBERS.iter().find(|(_, numbers)| numbers.contains(&number))
-            {
-                (format, number, encoding) = (*short, number - numbers.start, Encoding::E64);
-            }
-        }
-        Format::Vop1 | Format::Vop2 | Format::Vopc if word & 0x1ff == SDWA_CODE => {
-            encoding = Encoding::Sdwa
-        }
-        Format::Vop1 | Format::Vop2 | Format::Vopc if word & 0x1ff == DPP_CODE => {
-            encoding = Encoding::Dpp
-        }
-        _ => {}
+fn identify(target: Target, word: u128) -> Option<Shape> {
+    let family = target.family();
+    let mut format = layout::format_of(family, word as u32)?;
+    let mut number = layout::frame(family, format).1.get(word);
+    let first_source =
+        Bits(if matches!(format, Format::Vop3 | Format::Vop3p) { 32 } else { 0 }, 9).get(word);
+    let mut encoding = match (format, first_source) {
+        (Format::Vop3 | Format::Vop3p, DPP_CODE) => Encoding::E64Dpp,
+        (Format::Vop1 | Format::Vop2 | Format::Vopc, SDWA_CODE) => Encoding::Sdwa,
+        (Format::Vop1 | Format::Vop2 | Format::Vopc, DPP_CODE) => Encoding::Dpp,
+        _ => Encoding::Base,
+    };
+    let is_vop3 = format == Format::Vop3;
+    if is_vop3
+        && let Some((short, numbers)) =
+            layout::e64_numbers(family).into_iter().find(|(_, numbers)| numbers.contains(&number))
+    {
+        (format, number) = (short, number - numbers.start);
     }
     let opcode = target.numbering().opcode(format, number)?;
-    target.forms(opcode)?.contains(Forms::of(encoding)).then_some((opcode, encoding))
+    if is_vop3 && opcode.format() != Format::Vop3 && encoding == Encoding::Base {
+        encoding = Encoding::E64;
+    }
+    Shape::new(target, opcode, encoding).filter(|shape| shape.forms.has(encoding))
 }
 
 struct Reader {
-    word: u64,
-    has_room_for_literal: bool,
+    shape: Shape,
+    word: u128,
+    /// The dword after the instruction proper.
+    literal: u32,
     has_literal: bool,
 }
 
 impl Reader {
     fn operand(&mut self, inst: &Inst, operand: &OperandInfo) -> Option<Operand> {
-        let word = self.word;
-        let scalar = |code| scalar_register(code, operand.dwords).map(Operand::Reg);
-        let info = inst.opcode.info();
-        let decoded = match layout::place(info, inst.encoding, operand.field) {
+        let (word, shape, target) = (self.word, self.shape, self.shape.target);
+        let operand =
+            &OperandInfo { dwords: target.operand_dwords(inst.opcode, operand), ..*operand };
+        let scalar = |code| scalar_register(target, code, operand.dwords).map(Operand::Reg);
+        let decoded = match shape.place(operand.field) {
+            Place::Exec(_) => Some(target.exec().into()),
             Place::Code { bits, agpr } => match bits.get(word) {
                 code @ 256.. => self.vector(code - 256, agpr, operand, operand.dwords),
                 code => self.source(code, operand),
@@ -110,8 +133,17 @@ impl Reader {
                 scalar(bits.get(word))
             }
             Place::Vector { bits, agpr } => {
-                let has_saddr = matches!(layout::place(info, inst.encoding, Field::Saddr), Place::Saddr(bits) if bits.get(word) != OFF_CODE);
-                self.vector(bits.get(word), agpr, operand, vector_dwords(inst, operand, has_saddr))
+                let dwords = if shape.format.is_vmem() {
+                    vector_dwords(
+                        target,
+                        inst,
+                        operand,
+                        layout::SADDR.get(word) != off_code(target),
+                    )
+                } else {
+                    operand.dwords
+                };
+                self.vector(bits.get(word), agpr, operand, dwords)
             }
             Place::OptionalVector { bits, present } => {
                 self.vector(bits.get(word), layout::NONE, operand, present.get(word) as u8)
@@ -123,10 +155,10 @@ impl Reader {
                 self.vector(bits.get(word), layout::NONE, operand, operand.dwords)
             }
             Place::Mask { bits, other } if other.get(word) != 0 => scalar(bits.get(word)),
-            Place::Mask { .. } => Some(Reg::VCC.into()),
+            Place::Mask { .. } => Some(target.vcc().into()),
             Place::Tuple { bits, shift } => scalar(bits.get(word) << shift),
-            Place::Saddr(bits) if bits.get(word) == OFF_CODE => Some(Operand::Off),
-            Place::Saddr(bits) => scalar(bits.get(word)),
+            Place::OptionalScalar(bits) if bits.get(word) == off_code(target) => Some(Operand::Off),
+            Place::OptionalScalar(bits) => scalar(bits.get(word)),
             Place::SmemOffset if layout::SMEM_HAS_REGISTER.get(word) != 0 => {
                 scalar(layout::SMEM_REGISTER.get(word))
             }
@@ -137,10 +169,10 @@ impl Reader {
             Place::Immediate(bits) => Some(Operand::Const(bits.get(word).into())),
             Place::Literal => {
                 self.has_literal = true;
-                Some(Operand::Const(literal_value((word >> 32) as u32, operand.ty)))
+                Some(Operand::Const(literal_value(self.literal, operand.ty)))
             }
         }?;
-        operand.accepts.admits(decoded).then_some(decoded)
+        shape.accepts(operand).admits(decoded).then_some(decoded)
     }
 
     fn vector(&self, index: u32, agpr: Bits, operand: &OperandInfo, dwords: u8) -> Option<Operand> {
@@ -158,13 +190,15 @@ impl Reader {
         if code != LITERAL_CODE {
             let constant =
                 if code < 128 { None } else { inline_value(code, operand.ty).map(Operand::Const) };
-            return constant.or_else(|| scalar_register(code, operand.dwords).map(Operand::Reg));
+            return constant.or_else(|| {
+                scalar_register(self.shape.target, code, operand.dwords).map(Operand::Reg)
+            });
         }
         self.has_literal = true;
-        let literal = truncate(self.word >> 32, operand.ty.bits()) as u32;
+        let literal = truncate(self.literal.into(), operand.ty.bits()) as u32;
         let bits = literal_value(literal, operand.ty);
         let is_canonical = !is_inline_constant(bits, operand.ty);
-        self.has_room_for_literal.then_some(if is_canonical {
+        self.shape.has_room_for_literal().then_some(if is_canonical {
             Operand::Const(bits)
         } else {
             Operand::Literal(literal)

@@ -2,25 +2,38 @@
 
 use std::fmt;
 
-use super::layout::{self, Bits, Place};
+use super::layout::{self, Bits, Place, Shape};
 use super::restrictions::{check_vector_sources, modifiers_apply};
-use super::{LITERAL_CODE, OFF_CODE, has_saddr, modifiers, scalar_code, vector_dwords};
+use super::{LITERAL_CODE, dual, has_saddr, modifiers, off_code, scalar_code, vector_dwords};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
 use crate::{
-    Accepts, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Operand, OperandInfo, Reg,
-    Target,
+    Accepts, Encoding, Field, Flags, Format, Inst, Modifiers, Operand, OperandInfo, Reg, Target,
 };
 
 /// The bytes of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoded {
-    bytes: [u8; 8],
+    bytes: [u8; 16],
     len: u8,
     has_literal: bool,
 }
 
 impl Encoded {
+    pub(super) fn new(word: u128, len: usize, literal: Option<u32>) -> Encoded {
+        let word = word | u128::from(literal.unwrap_or(0)) << (8 * len);
+        let has_literal = literal.is_some();
+        Encoded {
+            bytes: word.to_le_bytes(),
+            len: len as u8 + 4 * u8::from(has_literal),
+            has_literal,
+        }
+    }
+
+    pub(super) fn word(&self) -> u128 {
+        u128::from_le_bytes(self.bytes)
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.len)]
     }
@@ -48,6 +61,8 @@ pub enum EncodeError {
     /// Operands that share one bit for their file are not all VGPRs or all AGPRs.
     MixedFiles(usize),
     PartialOverlap(usize),
+    /// The halves of a dual instruction use one bank of registers.
+    SameBank(usize),
     ConstantBus,
     OffsetOutOfRange,
     Modifier,
@@ -78,6 +93,7 @@ impl fmt::Display for EncodeError {
             EncodeError::NoRoomForLiteral(index) => {
                 (index, "needs a literal, for which there is no room")
             }
+            EncodeError::SameBank(index) => (index, "is in the same bank as its counterpart"),
             EncodeError::MixedFiles(index) => (index, "mixes VGPRs and AGPRs"),
             EncodeError::PartialOverlap(index) => (index, "overlaps only part of the destination"),
         };
@@ -89,48 +105,45 @@ impl std::error::Error for EncodeError {}
 
 pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
     let info = inst.opcode.info();
-    let (number, forms) = target.numbering().number(inst.opcode).ok_or(EncodeError::NotOnTarget)?;
-    if !forms.contains(Forms::of(inst.encoding)) {
+    if let Encoding::Dual(_) = inst.encoding {
+        return dual::encode(target, inst);
+    }
+    let shape = Shape::new(target, inst.opcode, inst.encoding).ok_or(EncodeError::NotOnTarget)?;
+    if !shape.forms.has(inst.encoding) {
         return Err(EncodeError::NoSuchEncoding);
     }
     if inst.operands.len() != info.operands.len() {
         return Err(EncodeError::OperandCount { expected: info.operands.len() });
     }
-    let (word, len) = layout::opcode_bits(info.format, inst.encoding, number.into());
-    let word = word | modifier_bits(target, inst, forms)?;
-    let mut writer =
-        Writer { target, inst, word, file_bits: 0, has_room_for_literal: len == 4, literal: None };
+    let (word, len) = shape.opcode_bits();
+    let word = word | modifier_bits(shape, inst)?;
+    let mut writer = Writer { target, shape, inst, word, file_bits: 0, literal: None };
     for (index, operand) in info.operands.iter().enumerate() {
         writer.operand(index, operand)?;
     }
     if info.format.is_valu() {
         check_vector_sources(target, inst, writer.literal.is_some())?;
     }
-    let word = writer.word | u64::from(writer.literal.unwrap_or(0)) << 32;
-    let has_literal = writer.literal.is_some();
-    Ok(Encoded {
-        bytes: word.to_le_bytes(),
-        len: if has_literal { 8 } else { len as u8 },
-        has_literal,
-    })
+    Ok(Encoded::new(writer.word, len, writer.literal))
 }
 
-fn modifier_bits(target: Target, inst: &Inst, forms: Forms) -> Result<u64, EncodeError> {
+fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeError> {
     let info = inst.opcode.info();
     let mut wanted = inst.modifiers;
-    wanted.op_sel_hi |= inst.idle_op_sel_hi(target);
+    wanted.op_sel_hi |= inst.idle_op_sel_hi(shape.target);
+    wanted.op_sel &= !shape.halves_in_operands();
     let needs_modifiers = inst.encoding == Encoding::Sdwa || inst.opcode.is(Flags::GWS);
     if !needs_modifiers && wanted == Modifiers::default() {
         return Ok(0);
     }
-    let pieces = layout::modifier_pieces(info, inst.encoding);
+    let pieces = shape.modifier_pieces();
     let word = modifiers::pack(&wanted, pieces);
     let mut kept = modifiers::unpack(word, pieces).ok_or(EncodeError::Modifier)?;
     kept.no_offset = wanted.no_offset && info.format == Format::Smem && wanted.offset == 0;
     if kept.offset != wanted.offset {
         return Err(EncodeError::OffsetOutOfRange);
     }
-    if kept != wanted || !modifiers_apply(inst, forms) {
+    if kept != wanted || !modifiers_apply(shape, inst) {
         return Err(EncodeError::Modifier);
     }
     Ok(word)
@@ -138,11 +151,11 @@ fn modifier_bits(target: Target, inst: &Inst, forms: Forms) -> Result<u64, Encod
 
 struct Writer<'a> {
     target: Target,
+    shape: Shape,
     inst: &'a Inst,
-    word: u64,
+    word: u128,
     /// The bits that choose between VGPRs and AGPRs and that an operand has already decided.
-    file_bits: u64,
-    has_room_for_literal: bool,
+    file_bits: u128,
     literal: Option<u32>,
 }
 
@@ -151,15 +164,20 @@ impl Writer<'_> {
         let inst = self.inst;
         let operand = inst.operands[index];
         let wrong_kind = EncodeError::WrongKind(index);
-        if !info.accepts.admits(operand) {
+        let is_half_of_nothing = inst.modifiers.op_sel
+            & self.shape.halves_in_operands()
+            & inst.opcode.info().op_sel_of(index)
+            != 0
+            && !operand.reg().is_some_and(Reg::is_vgpr);
+        if !self.shape.accepts(info).admits(operand) || is_half_of_nothing {
             return Err(wrong_kind);
         }
         let dwords = if inst.opcode.format().is_vmem() {
-            vector_dwords(inst, info, has_saddr(inst))
+            vector_dwords(self.target, inst, info, has_saddr(inst))
         } else {
-            info.dwords
+            self.target.operand_dwords(inst.opcode, info)
         };
-        let place = layout::place(inst.opcode.info(), inst.encoding, info.field);
+        let place = self.shape.place(info.field);
         self.word |= match (operand, place) {
             (Operand::Reg(reg), _) if reg.dwords != dwords => {
                 return Err(EncodeError::WrongWidth(index));
@@ -180,7 +198,7 @@ impl Writer<'_> {
             (Operand::Const(_) | Operand::Literal(_), Place::Sdwa { bits, scalar }) => {
                 bits.put(self.constant(index, info)?) | scalar.put(1)
             }
-            (Operand::Off, Place::Saddr(bits)) => bits.put(OFF_CODE),
+            (Operand::Off, Place::OptionalScalar(bits)) => bits.put(off_code(self.target)),
             (Operand::Off, Place::SmemOffset) if !inst.modifiers.no_offset => {
                 layout::SMEM_HAS_CONSTANT.put(1)
             }
@@ -197,10 +215,19 @@ impl Writer<'_> {
         reg: Reg,
         info: &OperandInfo,
         place: Place,
-    ) -> Result<u64, EncodeError> {
-        let number = u32::from(reg.index());
-        if reg.range().end > Reg::COUNT || number + u32::from(reg.dwords) > 256 {
+    ) -> Result<u128, EncodeError> {
+        let mut number = u32::from(reg.index());
+        let half = self.shape.halves_in_operands() & self.inst.opcode.info().op_sel_of(index);
+        let count = match half {
+            _ if reg.is_agpr() => self.target.limits().addressable_agprs,
+            0 => 256,
+            _ => 128,
+        };
+        if reg.range().end > Reg::COUNT || number + u32::from(reg.dwords) > count {
             return Err(EncodeError::NoSuchRegister(index));
+        }
+        if self.inst.modifiers.op_sel & half != 0 {
+            number += 128;
         }
         let is_aligned = reg.dwords > 1 || self.inst.opcode.is(Flags::GWS);
         if is_aligned && number % 2 != 0 && self.target.has(Features::ALIGNED_VGPR_TUPLES) {
@@ -230,9 +257,12 @@ impl Writer<'_> {
         reg: Reg,
         info: &OperandInfo,
         place: Place,
-    ) -> Result<u64, EncodeError> {
-        let code = scalar_code(reg).ok_or(EncodeError::NoSuchRegister(index))?;
-        if code < 128 && code % u32::from(reg.dwords.min(4)).next_power_of_two() != 0 {
+    ) -> Result<u128, EncodeError> {
+        let code = scalar_code(self.target, reg).ok_or(EncodeError::NoSuchRegister(index))?;
+        if code < 128
+            && !reg.is_null()
+            && code % u32::from(reg.dwords.min(4)).next_power_of_two() != 0
+        {
             return Err(EncodeError::Misaligned(index));
         }
         let put = |bits: Bits, code: u32| (code <= bits.max()).then(|| bits.put(code));
@@ -252,12 +282,18 @@ impl Writer<'_> {
                 put(bits, code)
             }
             Place::Sdwa { bits, scalar } => Some(bits.put(code) | scalar.put(1)),
-            Place::Mask { .. } if reg == Reg::VCC => Some(0),
+            Place::Exec(bits) if reg == self.target.exec() => Some(bits.put(code)),
+            Place::Mask { .. } if reg == self.target.vcc() => Some(0),
             Place::Mask { bits, other } if other.max() != 0 => {
                 put(bits, code).map(|bits| bits | other.put(1))
             }
             Place::Tuple { bits, shift } => put(bits, code >> shift),
-            Place::Saddr(bits) if !reg.overlaps(Reg::EXEC_HI) => put(bits, code),
+            Place::OptionalScalar(bits)
+                if !reg.is_null()
+                    && (info.field == Field::Soffset || !reg.overlaps(Reg::EXEC_HI)) =>
+            {
+                put(bits, code)
+            }
             Place::SmemOffset if self.inst.modifiers.no_offset => {
                 put(layout::SMEM_LONE_REGISTER, code)
             }
@@ -276,7 +312,7 @@ impl Writer<'_> {
         {
             return Ok(code);
         }
-        if !info.accepts.contains(Accepts::LITERAL) {
+        if !self.shape.accepts(info).contains(Accepts::LITERAL) {
             return Err(EncodeError::NoRoomForLiteral(index));
         }
         self.literal(index, info)
@@ -293,7 +329,7 @@ impl Writer<'_> {
             Operand::Literal(value) => value,
             _ => return Err(EncodeError::WrongKind(index)),
         };
-        if !self.has_room_for_literal || *self.literal.get_or_insert(value) != value {
+        if !self.shape.has_room_for_literal() || *self.literal.get_or_insert(value) != value {
             return Err(EncodeError::NoRoomForLiteral(index));
         }
         Ok(LITERAL_CODE)

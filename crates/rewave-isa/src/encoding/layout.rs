@@ -1,20 +1,23 @@
-//! Where the GFX9 formats keep their opcode, operands and modifiers.
+//! Where the formats keep their opcode, operands and modifiers.
 
 use super::modifiers::Modifier::{self, *};
 use super::{DPP_CODE, SDWA_CODE};
-use crate::{Encoding, Field, Flags, Format, OpcodeInfo};
+use crate::target::{Family, Features};
+use crate::{
+    Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OpcodeInfo, OperandInfo, Target,
+};
 
-/// A run of bits in a 64-bit instruction: its lowest bit and its width.
+/// A run of bits in an instruction: its lowest bit and its width.
 #[derive(Clone, Copy)]
 pub(super) struct Bits(pub(super) u8, pub(super) u8);
 
 impl Bits {
-    pub(super) fn get(self, word: u64) -> u32 {
+    pub(super) fn get(self, word: u128) -> u32 {
         (word >> self.0) as u32 & self.max()
     }
 
-    pub(super) fn put(self, value: u32) -> u64 {
-        u64::from(value & self.max()) << self.0
+    pub(super) fn put(self, value: u32) -> u128 {
+        u128::from(value & self.max()) << self.0
     }
 
     pub(super) fn max(self) -> u32 {
@@ -53,6 +56,8 @@ pub(super) enum Place {
         bits: Bits,
         scalar: Bits,
     },
+    /// Holds nothing but `exec`, in these bits if there are any.
+    Exec(Bits),
     /// `vcc`, or another mask if `other` is set.
     Mask {
         bits: Bits,
@@ -63,14 +68,15 @@ pub(super) enum Place {
         bits: Bits,
         shift: u8,
     },
-    /// A scalar register or `OFF_CODE`.
-    Saddr(Bits),
+    /// A scalar register, or the code that stands for none.
+    OptionalScalar(Bits),
     /// Scalar memory's offset register, which shares its bits with the constant offset.
     SmemOffset,
     Immediate(Bits),
     Literal,
 }
 
+pub(super) const SADDR: Bits = Bits(48, 7);
 pub(super) const SMEM_HAS_CONSTANT: Bits = bit(17);
 pub(super) const SMEM_HAS_REGISTER: Bits = bit(14);
 pub(super) const SMEM_REGISTER: Bits = Bits(57, 7);
@@ -87,8 +93,18 @@ const fn vector(at: u8, agpr: Bits) -> Place {
 const VCC: Place = Place::Mask { bits: NONE, other: NONE };
 
 /// The bits that mark a format, where its opcode number stands, and its length in bytes.
-pub(super) const fn frame(format: Format) -> (u64, Bits, usize) {
+pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
+    let is_gfx11 = matches!(family, Family::Gfx11);
     match format {
+        Format::Smem if is_gfx11 => (0xf400_0000, Bits(18, 8), 8),
+        Format::Vop3 if is_gfx11 => (0xd400_0000, Bits(16, 10), 8),
+        Format::Vop3p if is_gfx11 => (0xcc00_0000, Bits(16, 7), 8),
+        Format::Ds if is_gfx11 => (0xd800_0000, Bits(18, 8), 8),
+        // Its absent saddr is `null`.
+        Format::Flat if is_gfx11 => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
+        Format::Scratch if is_gfx11 => (0xdc01_0000, Bits(18, 7), 8),
+        Format::Global if is_gfx11 => (0xdc02_0000, Bits(18, 7), 8),
+        Format::Mubuf if is_gfx11 => (0xe000_0000, Bits(18, 8), 8),
         Format::Sop1 => (0xbe80_0000, Bits(8, 8), 4),
         Format::Sop2 => (0x8000_0000, Bits(23, 7), 4),
         Format::Sopc => (0xbf00_0000, Bits(16, 7), 4),
@@ -110,7 +126,9 @@ pub(super) const fn frame(format: Format) -> (u64, Bits, usize) {
 }
 
 /// The format that an instruction's first dword announces.
-pub(super) fn format_of(word: u32) -> Option<Format> {
+pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
+    let is_gfx9 = family == Family::Gfx9;
+    let segment = word as usize >> if is_gfx9 { 14 } else { 16 } & 3;
     Some(match word >> 23 {
         0x000..0x0f8 => Format::Vop2,
         0x0f8..0x0fc => Format::Vopc,
@@ -120,13 +138,14 @@ pub(super) fn format_of(word: u32) -> Option<Format> {
         0x17d => Format::Sop1,
         0x17e => Format::Sopc,
         0x17f => Format::Sopp,
-        0x180..0x188 => Format::Smem,
-        0x1a0..0x1a7 => Format::Vop3,
-        0x1a7 => Format::Vop3p,
+        0x180..0x188 if is_gfx9 => Format::Smem,
+        0x1a0..0x1a7 if is_gfx9 => Format::Vop3,
+        0x1a7 if is_gfx9 => Format::Vop3p,
+        0x198 if !is_gfx9 => Format::Vop3p,
+        0x1a8..0x1b0 if !is_gfx9 => Format::Vop3,
+        0x1e8..0x1f0 if !is_gfx9 => Format::Smem,
         0x1b0..0x1b8 => Format::Ds,
-        0x1b8..0x1c0 => {
-            *[Format::Flat, Format::Scratch, Format::Global].get(word as usize >> 14 & 3)?
-        }
+        0x1b8..0x1c0 => *[Format::Flat, Format::Scratch, Format::Global].get(segment)?,
         0x1c0..0x1c8 => Format::Mubuf,
         0x1d0..0x1d8 => Format::Mtbuf,
         _ => return None,
@@ -134,81 +153,167 @@ pub(super) fn format_of(word: u32) -> Option<Format> {
 }
 
 /// Where the short formats' opcodes start among VOP3's numbers.
-pub(super) const E64_NUMBERS: [(Format, std::ops::Range<u32>); 3] =
-    [(Format::Vopc, 0..256), (Format::Vop2, 256..320), (Format::Vop1, 320..448)];
-
-/// An opcode's marking bits and number in an encoding, and the length without a literal.
-pub(super) fn opcode_bits(format: Format, encoding: Encoding, number: u32) -> (u64, usize) {
-    let (mark, place, len) = frame(format);
-    match encoding {
-        Encoding::Base => (mark | place.put(number), len),
-        Encoding::Sdwa => (mark | place.put(number) | u64::from(SDWA_CODE), 8),
-        Encoding::Dpp => (mark | place.put(number) | u64::from(DPP_CODE), 8),
-        Encoding::E64 => {
-            let first = E64_NUMBERS
-                .iter()
-                .find(|(short, _)| *short == format)
-                .map_or(0, |(_, numbers)| numbers.start);
-            opcode_bits(Format::Vop3, Encoding::Base, first + number)
-        }
-    }
+pub(super) fn e64_numbers(family: Family) -> [(Format, std::ops::Range<u32>); 3] {
+    let vop1 = if family == Family::Gfx9 { 320..448 } else { 384..512 };
+    [(Format::Vopc, 0..256), (Format::Vop2, 256..320), (Format::Vop1, vop1)]
 }
 
-#[inline]
-pub(super) fn place(info: &OpcodeInfo, encoding: Encoding, field: Field) -> Place {
-    use Format::*;
-    let format = if encoding == Encoding::E64 { Vop3 } else { info.format };
-    let matrix = |at| if info.flags.contains(Flags::MFMA) { bit(at) } else { NONE };
-    let agpr = if format == Ds { bit(25) } else { bit(55) };
-    match (field, format) {
-        (Field::Imm32, _) => Place::Literal,
-        (Field::Imm16 | Field::Label, _) => Place::Immediate(Bits(0, 16)),
-        (Field::Imm4, Sopc) => Place::Immediate(Bits(8, 4)),
-        (Field::Imm4, _) => Place::Immediate(Bits(0, 4)),
-        (Field::Imm7, _) => Place::Immediate(Bits(6, 7)),
-        (Field::Sdst, _) => code(16, 7),
-        (Field::Sdata, _) => code(6, 7),
+/// An opcode in one of its encodings on one target: all that decides where its parts stand.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub(super) target: Target,
+    pub(super) opcode: Opcode,
+    pub(super) encoding: Encoding,
+    pub(super) forms: Forms,
+    /// The format that the bits are in.
+    pub(super) format: Format,
+    family: Family,
+    number: u32,
+}
 
-        (Field::Vdst, Vop1 | Vop2) => vector(17, NONE),
-        (Field::Vdst, Vop3 | Vop3p) => vector(0, matrix(15)),
-        (Field::Vdst, _) => vector(56, agpr),
-        (Field::MaskDst, Vop3) if info.format == Vopc => code(0, 7),
-        (Field::MaskDst, Vop3) => code(8, 7),
-        (Field::MaskDst, Vopc) if encoding == Encoding::Sdwa => {
-            Place::Mask { bits: Bits(40, 7), other: bit(47) }
+impl Shape {
+    #[inline]
+    pub(super) fn new(target: Target, opcode: Opcode, encoding: Encoding) -> Option<Shape> {
+        let (number, forms) = target.numbering().number(opcode)?;
+        let is_promoted = matches!(encoding, Encoding::E64 | Encoding::E64Dpp)
+            && opcode.format() != Format::Vop3p;
+        let format = if is_promoted { Format::Vop3 } else { opcode.format() };
+        Some(Shape {
+            target,
+            opcode,
+            encoding,
+            forms,
+            format,
+            family: target.family(),
+            number: number.into(),
+        })
+    }
+
+    /// The marking bits and the opcode's number, and the length without a literal.
+    pub(super) fn opcode_bits(self) -> (u128, usize) {
+        let (mark, place, len) = frame(self.family, self.format);
+        let mut number = self.number;
+        if self.format != self.opcode.format() && !self.forms.contains(Forms::E64_ONLY) {
+            let short = e64_numbers(self.family)
+                .into_iter()
+                .find(|(short, _)| *short == self.opcode.format());
+            number += short.map_or(0, |(_, numbers)| numbers.start);
         }
-        (Field::MaskSrc, Vop3) => code(50, 8),
-        (Field::MaskDst | Field::MaskSrc, _) => VCC,
-
-        (Field::Src0, Vop3 | Vop3p) => Place::Code { bits: Bits(32, 9), agpr: matrix(59) },
-        (Field::Src1, Vop3 | Vop3p) => Place::Code { bits: Bits(41, 9), agpr: matrix(60) },
-        (Field::Src2, _) => Place::Code { bits: Bits(50, 9), agpr: matrix(15) },
-        (Field::Src0, Vop1 | Vop2 | Vopc) => match encoding {
-            Encoding::Sdwa => Place::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
-            Encoding::Dpp => vector(32, NONE),
-            _ => code(0, 9),
-        },
-        (Field::Src1, Vop2 | Vopc) if encoding == Encoding::Sdwa => {
-            Place::Sdwa { bits: Bits(9, 8), scalar: bit(63) }
+        let word = mark | place.put(number);
+        match self.encoding {
+            Encoding::Sdwa => (word | u128::from(SDWA_CODE), 8),
+            Encoding::Dpp => (word | u128::from(DPP_CODE), 8),
+            Encoding::E64Dpp => (word | u128::from(DPP_CODE) << 32, 12),
+            _ => (word, len),
         }
-        (Field::Src1, Vop2 | Vopc) => vector(9, NONE),
-        (Field::Src0, _) => code(0, 8),
-        (Field::Src1, _) => code(8, 8),
+    }
 
-        (Field::Sbase, Smem) => Place::Tuple { bits: Bits(0, 6), shift: 1 },
-        (Field::Sbase, _) => Place::Tuple { bits: Bits(48, 5), shift: 2 },
-        (Field::Soffset, Smem) => Place::SmemOffset,
-        (Field::Soffset, _) => code(56, 8),
-        (Field::Saddr, _) => Place::Saddr(Bits(48, 7)),
-        (Field::Addr, Scratch) => Place::OptionalVector { bits: Bits(32, 8), present: bit(13) },
-        (Field::Addr, _) => vector(32, NONE),
-        (Field::Data0, _) => vector(40, agpr),
-        (Field::Data1, _) => vector(48, agpr),
+    pub(super) fn has_room_for_literal(self) -> bool {
+        match self.format {
+            _ if self.encoding.is_dpp() || self.encoding == Encoding::Sdwa => false,
+            Format::Vop3 | Format::Vop3p => self.target.has(Features::VOP3_LITERAL),
+            format => format.is_salu() || format.is_valu(),
+        }
+    }
+
+    pub(super) fn accepts(self, operand: &OperandInfo) -> Accepts {
+        let writes_lane = self.opcode == Opcode::v_writelane_b32 && operand.field == Field::Src0;
+        if writes_lane { operand.accepts | Accepts::LITERAL } else { operand.accepts }
+    }
+
+    /// The bits of `op_sel` that stand in the top bit of their operand's register number.
+    pub(super) fn halves_in_operands(self) -> u8 {
+        if self.format == Format::Vop3 { 0 } else { self.forms.half_mask() }
+    }
+
+    #[inline]
+    pub(super) fn place(self, field: Field) -> Place {
+        use Format::*;
+        let Shape { target, encoding, format, .. } = self;
+        let (info, is_gfx9) = (self.opcode.info(), self.family == Family::Gfx9);
+        let matrix = |at| if info.flags.contains(Flags::MFMA) { bit(at) } else { NONE };
+        let agpr = if is_gfx9 { bit(if format == Ds { 25 } else { 55 }) } else { NONE };
+        match (field, format) {
+            (Field::MaskDst, _) if target.implies_exec(self.opcode) => {
+                Place::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
+            }
+            (Field::Src0, _) if encoding == Encoding::E64Dpp => vector(64, NONE),
+            (Field::Soffset, Smem) if !is_gfx9 => Place::OptionalScalar(SMEM_REGISTER),
+            (Field::Addr, Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
+                vector(32, NONE)
+            }
+            (Field::Imm8, _) => Place::Immediate(Bits(0, 8)),
+            (Field::Imm32, _) => Place::Literal,
+            (Field::Imm16 | Field::Label, _) => Place::Immediate(Bits(0, 16)),
+            (Field::Imm4, Sopc) => Place::Immediate(Bits(8, 4)),
+            (Field::Imm4, _) => Place::Immediate(Bits(0, 4)),
+            (Field::Imm7, _) => Place::Immediate(Bits(6, 7)),
+            (Field::Sdst, _) => code(16, 7),
+            (Field::Sdata, _) => code(6, 7),
+
+            (Field::Vdst, Vop1 | Vop2) => vector(17, NONE),
+            (Field::Vdst, Vop3 | Vop3p) => vector(0, matrix(15)),
+            (Field::Vdst, _) => vector(56, agpr),
+            (Field::MaskDst, Vop3) if info.format == Vopc => code(0, 7),
+            (Field::MaskDst, Vop3) => code(8, 7),
+            (Field::MaskDst, Vopc) if encoding == Encoding::Sdwa => {
+                Place::Mask { bits: Bits(40, 7), other: bit(47) }
+            }
+            (Field::MaskSrc, Vop3) => code(50, 8),
+            (Field::MaskDst | Field::MaskSrc, _) => VCC,
+
+            (Field::Src0, Vop3 | Vop3p) => Place::Code { bits: Bits(32, 9), agpr: matrix(59) },
+            (Field::Src1, Vop3 | Vop3p) => Place::Code { bits: Bits(41, 9), agpr: matrix(60) },
+            (Field::Src2, _) => Place::Code { bits: Bits(50, 9), agpr: matrix(15) },
+            (Field::Src0, Vop1 | Vop2 | Vopc) => match encoding {
+                Encoding::Sdwa => Place::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
+                Encoding::Dpp => vector(32, NONE),
+                _ => code(0, 9),
+            },
+            (Field::Src1, Vop2 | Vopc) if encoding == Encoding::Sdwa => {
+                Place::Sdwa { bits: Bits(9, 8), scalar: bit(63) }
+            }
+            (Field::Src1, Vop2 | Vopc) => vector(9, NONE),
+            (Field::Src0, _) => code(0, 8),
+            (Field::Src1, _) => code(8, 8),
+
+            (Field::Sbase, Smem) => Place::Tuple { bits: Bits(0, 6), shift: 1 },
+            (Field::Sbase, _) => Place::Tuple { bits: Bits(48, 5), shift: 2 },
+            (Field::Soffset, Smem) => Place::SmemOffset,
+            (Field::Soffset, _) => code(56, 8),
+            (Field::Saddr, _) => Place::OptionalScalar(SADDR),
+            (Field::Addr, Scratch) => Place::OptionalVector {
+                bits: Bits(32, 8),
+                present: bit(if is_gfx9 { 13 } else { 55 }),
+            },
+            (Field::Addr, _) => vector(32, NONE),
+            (Field::Data0, _) => vector(40, agpr),
+            (Field::Data1, _) => vector(48, agpr),
+        }
+    }
+
+    pub(super) fn modifier_pieces(self) -> Pieces {
+        let own = match self.family {
+            Family::Gfx9 => None,
+            Family::Gfx11 => gfx11_memory_pieces(self.opcode.info()),
+        };
+        let own = own.unwrap_or_else(|| gfx9_pieces(self.opcode, self.encoding, self.format));
+        [
+            own,
+            match self.encoding {
+                Encoding::E64Dpp => E64_DPP,
+                Encoding::Dpp if self.family != Family::Gfx9 => &[(FetchInactive, 0, Bits(50, 1))],
+                _ => &[],
+            },
+        ]
     }
 }
 
 /// A modifier, the lowest of its bits that are meant, and where those stand.
-pub(super) type Piece = (Modifier, u8, Bits);
+type Piece = (Modifier, u8, Bits);
+
+/// Those of the format, and those that its DPP dword adds.
+pub(super) type Pieces = [&'static [Piece]; 2];
 
 macro_rules! pieces {
     ($($modifier:ident $(>> $from:literal)? : $at:literal + $width:literal),* $(,)?) => {
@@ -216,11 +321,31 @@ macro_rules! pieces {
     };
 }
 
+const E64_DPP: &[Piece] = pieces![DppCtrl: 72 + 9, FetchInactive: 82 + 1, BoundCtrl: 83 + 1, BankMask: 88 + 4, RowMask: 92 + 4];
+
 #[rustfmt::skip]
-pub(super) fn modifier_pieces(info: &OpcodeInfo, encoding: Encoding) -> &'static [Piece] {
+fn gfx11_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
     use Format::*;
+    Some(match info.format {
+        Smem if info.operands.len() < 2 => &[],
+        Smem if info.operands[1].dwords == 4 => pieces![Sc1: 13 + 1, Sc0: 14 + 1, Offset: 32 + 20],
+        Smem => pieces![Sc1: 13 + 1, Sc0: 14 + 1, SignedOffset: 32 + 21],
+        Ds if info.flags.contains(Flags::TWO_OFFSETS) => pieces![Offset: 0 + 8, Offset1: 8 + 8, Gds: 17 + 1],
+        Ds => pieces![Offset: 0 + 16, Gds: 17 + 1],
+        Flat => pieces![Offset: 0 + 12, Sc1: 13 + 1, Sc0: 14 + 1, Nt: 15 + 1],
+        Global | Scratch => pieces![SignedOffset: 0 + 13, Sc1: 13 + 1, Sc0: 14 + 1, Nt: 15 + 1],
+        Mubuf => pieces![Offset: 0 + 12, Nt: 12 + 1, Sc1: 13 + 1, Sc0: 14 + 1, Offen: 54 + 1, Idxen: 55 + 1],
+        _ => return None,
+    })
+}
+
+/// GFX11 keeps these for arithmetic.
+#[rustfmt::skip]
+fn gfx9_pieces(opcode: Opcode, encoding: Encoding, format: Format) -> &'static [Piece] {
+    use Format::*;
+    let info = opcode.info();
     let has = |flag| info.flags.contains(flag);
-    match (encoding, info.format) {
+    match (encoding, format) {
         (Encoding::Dpp, _) => pieces![
             DppCtrl: 40 + 9, BoundCtrl: 51 + 1, Neg: 52 + 1, Abs: 53 + 1, Neg >> 1: 54 + 1, Abs >> 1: 55 + 1,
             BankMask: 56 + 4, RowMask: 60 + 4,
@@ -238,7 +363,10 @@ pub(super) fn modifier_pieces(info: &OpcodeInfo, encoding: Encoding) -> &'static
                 _ => SDWA,
             }
         }
-        (Encoding::E64, _) | (_, Vop3) => {
+        _ if matches!(opcode, Opcode::v_bitop3_b16 | Opcode::v_bitop3_b32) => {
+            pieces![OpSel: 11 + 4, Bitop3: 61 + 3, Bitop3 >> 3: 8 + 3, Bitop3 >> 6: 59 + 2]
+        }
+        (_, Vop3) => {
             const VOP3: &[Piece] = pieces![Clamp: 15 + 1, OutputMod: 59 + 2, Neg: 61 + 3, Abs: 8 + 3, OpSel: 11 + 4];
             // A second destination takes the bits of `abs` and `op_sel`.
             if info.definitions == 2 { &VOP3[..3] } else { VOP3 }

@@ -1,6 +1,7 @@
 //! Instructions to bytes and back. Both directions read the same description of the bits.
 
 mod decode;
+mod dual;
 mod encode;
 mod layout;
 mod modifiers;
@@ -9,14 +10,20 @@ mod restrictions;
 pub use decode::{DecodeError, decode};
 pub use encode::{EncodeError, Encoded, encode};
 
-use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg};
+use crate::target::{Family, Features};
+use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 
 /// Source codes that say that the operand is in the next dword.
 const SDWA_CODE: u32 = 249;
 const DPP_CODE: u32 = 250;
 const LITERAL_CODE: u32 = 255;
-/// A saddr that is absent.
-const OFF_CODE: u32 = 0x7f;
+/// In GFX11, where `m0` has made way for it.
+const NULL_CODE: u32 = 124;
+
+/// The code of a scalar register that is absent.
+fn off_code(target: Target) -> u32 {
+    if target.family() == Family::Gfx9 { 0x7f } else { NULL_CODE }
+}
 
 /// The scalar registers whose code is not their flat number.
 const RENUMBERED: [(Reg, u32); 10] = [
@@ -33,10 +40,14 @@ const RENUMBERED: [(Reg, u32); 10] = [
 ];
 
 /// The code of a scalar register or tuple, if the hardware has it.
-fn scalar_code(reg: Reg) -> Option<u32> {
+fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
     let (first, end) = (u32::from(reg.first), reg.range().end);
+    let is_gfx11 = target.family() == Family::Gfx11;
+    let sgprs = target.limits().addressable_sgprs;
     let limit = match first {
-        0..102 => 102,
+        _ if first < sgprs => sgprs as usize,
+        124 if is_gfx11 => return (reg == Reg::M0).then_some(125),
+        _ if reg.is_null() => return (is_gfx11 && reg.dwords <= 2).then_some(NULL_CODE),
         106..108 => 108,
         108..124 => 124,
         124 => 125,
@@ -44,15 +55,20 @@ fn scalar_code(reg: Reg) -> Option<u32> {
         _ => {
             let &(named, code) =
                 RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
-            let fits = end <= named.range().start + 2;
+            let fits =
+                end <= named.range().start + 2 && (!is_gfx11 || matches!(code, 235..=238 | 253));
             return fits.then_some(code + first - u32::from(named.first));
         }
     };
     (end <= limit).then_some(first)
 }
 
-fn scalar_register(code: u32, dwords: u8) -> Option<Reg> {
+fn scalar_register(target: Target, code: u32, dwords: u8) -> Option<Reg> {
+    let is_gfx11 = target.family() == Family::Gfx11;
     let first = match code {
+        NULL_CODE if is_gfx11 => Reg::null(dwords).first,
+        125 if is_gfx11 => Reg::M0.first,
+        102..106 if is_gfx11 => code as u16,
         0..102 | 106..128 => code as u16,
         _ => {
             let covers = |&&(named, first): &&(Reg, u32)| {
@@ -62,14 +78,17 @@ fn scalar_register(code: u32, dwords: u8) -> Option<Reg> {
             named.first + (code - first) as u16
         }
     };
-    Some(Reg::new(first, dwords)).filter(|&reg| scalar_code(reg).is_some())
+    Some(Reg::new(first, dwords)).filter(|&reg| scalar_code(target, reg).is_some())
 }
 
 /// How wide a vector memory operand is, given the rest of its instruction; 0 if it is `Off`.
-fn vector_dwords(inst: &Inst, operand: &OperandInfo, has_saddr: bool) -> u8 {
+fn vector_dwords(target: Target, inst: &Inst, operand: &OperandInfo, has_saddr: bool) -> u8 {
     let modifiers = &inst.modifiers;
     match (operand.field, inst.opcode.format()) {
         (Field::Addr, Format::Global) if has_saddr => 1,
+        (Field::Addr, Format::Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
+            u8::from(!has_saddr)
+        }
         (Field::Addr, Format::Mubuf | Format::Mtbuf) => {
             u8::from(modifiers.offen) + u8::from(modifiers.idxen)
         }
@@ -79,7 +98,7 @@ fn vector_dwords(inst: &Inst, operand: &OperandInfo, has_saddr: bool) -> u8 {
         {
             0
         }
-        _ => operand.dwords,
+        _ => target.operand_dwords(inst.opcode, operand),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Modifiers as numbers, so that tables can place them.
 
-use super::layout::Piece;
+use super::layout::Pieces;
 use crate::constant::sign_extend;
 use crate::{Modifiers, Omod, SdwaSelect, SdwaUnused};
 
@@ -36,10 +36,12 @@ pub(super) enum Modifier {
     RowMask,
     BankMask,
     BoundCtrl,
+    FetchInactive,
+    Bitop3,
 }
 
 /// Drops whatever has no place; unpacking the result again shows whether anything was lost.
-pub(super) fn pack(m: &Modifiers, pieces: &[Piece]) -> u64 {
+pub(super) fn pack(m: &Modifiers, pieces: Pieces) -> u128 {
     let value = |modifier| match modifier {
         Modifier::Offset | Modifier::SignedOffset => m.offset as u32,
         Modifier::Offset1 => m.offset1.into(),
@@ -70,14 +72,19 @@ pub(super) fn pack(m: &Modifiers, pieces: &[Piece]) -> u64 {
         Modifier::RowMask => m.dpp.row_mask.into(),
         Modifier::BankMask => m.dpp.bank_mask.into(),
         Modifier::BoundCtrl => m.dpp.bound_ctrl.into(),
+        Modifier::FetchInactive => m.dpp.fetch_inactive.into(),
+        Modifier::Bitop3 => m.bitop3.into(),
     };
-    pieces.iter().fold(0, |word, &(modifier, from, bits)| word | bits.put(value(modifier) >> from))
+    pieces
+        .into_iter()
+        .flatten()
+        .fold(0, |word, &(modifier, from, bits)| word | bits.put(value(modifier) >> from))
 }
 
 /// `None` if a field holds a reserved value.
-pub(super) fn unpack(word: u64, pieces: &[Piece]) -> Option<Modifiers> {
+pub(super) fn unpack(word: u128, pieces: Pieces) -> Option<Modifiers> {
     let mut m = Modifiers::default();
-    for &(modifier, from, bits) in pieces {
+    for &(modifier, from, bits) in pieces.into_iter().flatten() {
         let value = bits.get(word) << from;
         let (byte, flag, index) = (value as u8, value != 0, value as usize);
         match modifier {
@@ -111,6 +118,8 @@ pub(super) fn unpack(word: u64, pieces: &[Piece]) -> Option<Modifiers> {
             Modifier::RowMask => m.dpp.row_mask = byte,
             Modifier::BankMask => m.dpp.bank_mask = byte,
             Modifier::BoundCtrl => m.dpp.bound_ctrl = flag,
+            Modifier::FetchInactive => m.dpp.fetch_inactive = flag,
+            Modifier::Bitop3 => m.bitop3 |= byte,
         }
     }
     Some(m)

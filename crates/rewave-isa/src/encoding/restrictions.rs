@@ -1,26 +1,33 @@
 //! What fits an instruction's fields and still means nothing, or nothing reliable, to the hardware.
 
 use super::EncodeError;
+use super::layout::Shape;
+use crate::target::{Family, Features};
 use crate::{
     Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand, Reg, Sdwa,
     Target,
 };
 
-pub(super) fn modifiers_apply(inst: &Inst, forms: Forms) -> bool {
+pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
+    let Shape { target, forms, .. } = shape;
     let (info, m) = (inst.opcode.info(), &inst.modifiers);
     match info.format {
+        _ if m.sc1 && target.family() == Family::Gfx11 && inst.opcode.is(Flags::ATOMIC) => false,
         Format::Smem => !m.sc0 || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC),
         // Only the synchronisation instructions remain of the global data share.
         Format::Ds => {
             m.gds == inst.opcode.is(Flags::GWS) && (inst.opcode != Opcode::ds_nop || m.offset == 0)
         }
         Format::Mubuf if info.operands.is_empty() => {
-            *m == Modifiers { sc0: m.sc0, sc1: m.sc1, ..Modifiers::default() }
+            target.has(Features::SCOPED_CACHE_POLICY)
+                && *m == Modifiers { sc0: m.sc0, sc1: m.sc1, ..Modifiers::default() }
         }
         format if format.is_valu() => {
             let signs_apply =
                 (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
-            signs_apply && vector_modifiers_apply(inst, forms)
+            signs_apply
+                && vector_modifiers_apply(inst, forms)
+                && (!inst.encoding.is_dpp() || m.dpp.is_valid(target))
         }
         _ => true,
     }
@@ -43,11 +50,15 @@ fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
             let is_wide = info.operands.iter().any(|operand| {
                 matches!(operand.field, Field::Vdst | Field::Src0) && operand.dwords > 1
             });
-            m.dpp.is_valid() && (!is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl))
+            !is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl)
         }
-        Encoding::Base | Encoding::E64 => {
+        _ => {
             let selectable = inst.opcode.op_sel_bits().iter().fold(0, |mask, bit| mask | 1 << bit);
-            (m.op_sel == 0 || forms.contains(Forms::OP_SEL) && m.op_sel & !selectable == 0)
+            let selectable = match forms.half_mask() {
+                0 if forms.contains(Forms::OP_SEL) => selectable,
+                halves => halves,
+            };
+            m.op_sel & !selectable == 0
                 && (!m.clamp || forms.contains(Forms::CLAMP))
                 && (m.blgp == 0 || !inst.opcode.is(Flags::TIED))
                 && omod_applies
@@ -70,16 +81,34 @@ pub(super) fn check_vector_sources(
     {
         return Err(EncodeError::PartialOverlap(3));
     }
+    if inst.encoding == Encoding::E64Dpp
+        && inst
+            .opcode
+            .info()
+            .position(Field::Src1)
+            .is_some_and(|at| !inst.operands[at].reg().is_some_and(Reg::is_vgpr))
+    {
+        return Err(EncodeError::WrongKind(inst.definitions().len() + 1));
+    }
     let reads_vcc = inst.opcode.is(Flags::READS_VCC);
     let mut reads = u32::from(has_literal) + u32::from(reads_vcc);
     for (index, source) in sources.iter().enumerate() {
         if let Operand::Reg(reg) = *source
             && reg.is_scalar()
         {
-            let is_free = reads_vcc && reg == Reg::VCC
+            let is_free = reg.is_null()
+                || reads_vcc && reg == target.vcc()
                 || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
             reads += u32::from(!is_free && !sources[..index].contains(source));
         }
     }
-    if reads > target.limits().constant_bus { Err(EncodeError::ConstantBus) } else { Ok(()) }
+    let is_wide_shift = matches!(
+        inst.opcode,
+        Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64
+    );
+    if reads > if is_wide_shift { 1 } else { target.limits().constant_bus } {
+        Err(EncodeError::ConstantBus)
+    } else {
+        Ok(())
+    }
 }

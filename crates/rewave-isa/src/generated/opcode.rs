@@ -2,7 +2,8 @@
 
 crate::table::opcodes! {
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [ATOMIC])
-        ds_cmpst_rtn_b32, ds_cmpst_rtn_f32, ds_mskor_rtn_b32, ds_wrap_rtn_b32;
+        ds_cmpst_rtn_b32, ds_cmpst_rtn_f32, ds_cmpstore_rtn_b32, ds_cmpstore_rtn_f32, ds_mskor_rtn_b32,
+        ds_wrap_rtn_b32;
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1, Data0 VECTOR B32 1] [ATOMIC])
         ds_add_rtn_f32, ds_add_rtn_u32, ds_and_rtn_b32, ds_dec_rtn_u32, ds_inc_rtn_u32, ds_max_rtn_f32,
         ds_max_rtn_i32, ds_max_rtn_u32, ds_min_rtn_f32, ds_min_rtn_i32, ds_min_rtn_u32, ds_or_rtn_b32,
@@ -30,7 +31,7 @@ crate::table::opcodes! {
     (Ds [Vdst VECTOR B64 2] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [ATOMIC TWO_OFFSETS])
         ds_wrxchg2_rtn_b32, ds_wrxchg2st64_rtn_b32;
     (Ds [Vdst VECTOR B64 2] [Addr VGPR B32 1, Data0 VECTOR B64 2, Data1 VECTOR B64 2] [ATOMIC])
-        ds_cmpst_rtn_b64, ds_cmpst_rtn_f64, ds_mskor_rtn_b64;
+        ds_cmpst_rtn_b64, ds_cmpst_rtn_f64, ds_cmpstore_rtn_b64, ds_cmpstore_rtn_f64, ds_mskor_rtn_b64;
     (Ds [Vdst VECTOR B64 2] [Addr VGPR B32 1, Data0 VECTOR B64 2] [ATOMIC])
         ds_add_rtn_f64, ds_add_rtn_u64, ds_and_rtn_b64, ds_condxchg32_rtn_b64, ds_dec_rtn_u64, ds_inc_rtn_u64,
         ds_max_rtn_f64, ds_max_rtn_u64, ds_min_rtn_f64, ds_min_rtn_u64, ds_or_rtn_b64, ds_rsub_rtn_u64,
@@ -38,11 +39,11 @@ crate::table::opcodes! {
     (Ds [Vdst VECTOR B64 2] [Addr VGPR B32 1] [LOAD TWO_OFFSETS])
         ds_read2_b32, ds_read2st64_b32;
     (Ds [Vdst VECTOR B64 2] [Addr VGPR B32 1] [LOAD])
-        ds_read_b64;
+        ds_read_b64, ds_read_b64_tr_b16, ds_read_b64_tr_b4, ds_read_b64_tr_b8;
     (Ds [Vdst VECTOR I64 2] [Addr VGPR B32 1, Data0 VECTOR I64 2] [ATOMIC])
         ds_max_rtn_i64, ds_min_rtn_i64;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [ATOMIC])
-        ds_cmpst_b32, ds_cmpst_f32, ds_mskor_b32;
+        ds_cmpst_b32, ds_cmpst_f32, ds_cmpstore_b32, ds_cmpstore_f32, ds_mskor_b32;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [STORE TWO_OFFSETS])
         ds_write2_b32, ds_write2st64_b32;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1] [ATOMIC])
@@ -55,7 +56,7 @@ crate::table::opcodes! {
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 4] [STORE])
         ds_write_b128;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B64 2, Data1 VECTOR B64 2] [ATOMIC])
-        ds_cmpst_b64, ds_cmpst_f64, ds_mskor_b64;
+        ds_cmpst_b64, ds_cmpst_f64, ds_cmpstore_b64, ds_cmpstore_f64, ds_mskor_b64;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B64 2, Data1 VECTOR B64 2] [STORE TWO_OFFSETS])
         ds_write2_b64, ds_write2st64_b64;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B64 2] [ATOMIC])
@@ -74,11 +75,11 @@ crate::table::opcodes! {
     (Ds [] [] [])
         ds_nop;
     (Flat [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B32 1] [ATOMIC])
-        flat_atomic_add, flat_atomic_add_f32, flat_atomic_and, flat_atomic_dec, flat_atomic_inc, flat_atomic_or,
-        flat_atomic_pk_add_bf16, flat_atomic_pk_add_f16, flat_atomic_smax, flat_atomic_smin, flat_atomic_sub,
-        flat_atomic_swap, flat_atomic_umax, flat_atomic_umin, flat_atomic_xor;
+        flat_atomic_add, flat_atomic_add_f32, flat_atomic_and, flat_atomic_dec, flat_atomic_inc, flat_atomic_max_f32,
+        flat_atomic_min_f32, flat_atomic_or, flat_atomic_pk_add_bf16, flat_atomic_pk_add_f16, flat_atomic_smax,
+        flat_atomic_smin, flat_atomic_sub, flat_atomic_swap, flat_atomic_umax, flat_atomic_umin, flat_atomic_xor;
     (Flat [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
-        flat_atomic_cmpswap;
+        flat_atomic_cmpswap, flat_atomic_cmpswap_f32;
     (Flat [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4] [ATOMIC])
         flat_atomic_cmpswap_x2;
     (Flat [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
@@ -106,10 +107,11 @@ crate::table::opcodes! {
         flat_store_dwordx2;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B32 1, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
         global_atomic_add, global_atomic_add_f32, global_atomic_and, global_atomic_dec, global_atomic_inc,
-        global_atomic_or, global_atomic_pk_add_bf16, global_atomic_pk_add_f16, global_atomic_smax, global_atomic_smin,
-        global_atomic_sub, global_atomic_swap, global_atomic_umax, global_atomic_umin, global_atomic_xor;
+        global_atomic_max_f32, global_atomic_min_f32, global_atomic_or, global_atomic_pk_add_bf16,
+        global_atomic_pk_add_f16, global_atomic_smax, global_atomic_smin, global_atomic_sub, global_atomic_swap,
+        global_atomic_umax, global_atomic_umin, global_atomic_xor;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
-        global_atomic_cmpswap;
+        global_atomic_cmpswap, global_atomic_cmpswap_f32;
     (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
         global_atomic_cmpswap_x2;
     (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
@@ -117,6 +119,8 @@ crate::table::opcodes! {
         global_atomic_max_f64, global_atomic_min_f64, global_atomic_or_x2, global_atomic_smax_x2,
         global_atomic_smin_x2, global_atomic_sub_x2, global_atomic_swap_x2, global_atomic_umax_x2,
         global_atomic_umin_x2, global_atomic_xor_x2;
+    (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
+        global_atomic_csub;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
         global_load_dword, global_load_sbyte, global_load_sshort, global_load_ubyte, global_load_ushort;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [TIED LOAD])
@@ -138,8 +142,8 @@ crate::table::opcodes! {
     (Global [] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [STORE])
         global_store_dwordx2;
     (Global [] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD LOADS_TO_LDS])
-        global_load_lds_dword, global_load_lds_sbyte, global_load_lds_sshort, global_load_lds_ubyte,
-        global_load_lds_ushort;
+        global_load_lds_dword, global_load_lds_dwordx3, global_load_lds_dwordx4, global_load_lds_sbyte,
+        global_load_lds_sshort, global_load_lds_ubyte, global_load_lds_ushort;
     (Mtbuf [Data0 VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         tbuffer_load_format_d16_x, tbuffer_load_format_d16_xy, tbuffer_load_format_x;
     (Mtbuf [Data0 VECTOR B32 3] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
@@ -171,9 +175,10 @@ crate::table::opcodes! {
     (Mubuf [Data0 VECTOR B64 2] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         buffer_load_dwordx2, buffer_load_format_d16_xyz, buffer_load_format_d16_xyzw, buffer_load_format_xy;
     (Mubuf [] [Data0 VECTOR B32 1, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
-        buffer_atomic_add, buffer_atomic_add_f32, buffer_atomic_and, buffer_atomic_dec, buffer_atomic_inc,
-        buffer_atomic_or, buffer_atomic_pk_add_f16, buffer_atomic_smax, buffer_atomic_smin, buffer_atomic_sub,
-        buffer_atomic_swap, buffer_atomic_umax, buffer_atomic_umin, buffer_atomic_xor;
+        buffer_atomic_add, buffer_atomic_add_f32, buffer_atomic_and, buffer_atomic_csub, buffer_atomic_dec,
+        buffer_atomic_inc, buffer_atomic_max_f32, buffer_atomic_min_f32, buffer_atomic_or, buffer_atomic_pk_add_bf16,
+        buffer_atomic_pk_add_f16, buffer_atomic_smax, buffer_atomic_smin, buffer_atomic_sub, buffer_atomic_swap,
+        buffer_atomic_umax, buffer_atomic_umin, buffer_atomic_xor;
     (Mubuf [] [Data0 VECTOR B32 1, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [STORE])
         buffer_store_byte, buffer_store_byte_d16_hi, buffer_store_dword, buffer_store_format_d16_hi_x,
         buffer_store_format_d16_x, buffer_store_format_d16_xy, buffer_store_format_x, buffer_store_short,
@@ -186,13 +191,14 @@ crate::table::opcodes! {
         buffer_store_dwordx4, buffer_store_format_xyzw;
     (Mubuf [] [Data0 VECTOR B64 2, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
         buffer_atomic_add_f64, buffer_atomic_add_x2, buffer_atomic_and_x2, buffer_atomic_cmpswap,
-        buffer_atomic_dec_x2, buffer_atomic_inc_x2, buffer_atomic_max_f64, buffer_atomic_min_f64, buffer_atomic_or_x2,
-        buffer_atomic_smax_x2, buffer_atomic_smin_x2, buffer_atomic_sub_x2, buffer_atomic_swap_x2,
-        buffer_atomic_umax_x2, buffer_atomic_umin_x2, buffer_atomic_xor_x2;
+        buffer_atomic_cmpswap_f32, buffer_atomic_dec_x2, buffer_atomic_inc_x2, buffer_atomic_max_f64,
+        buffer_atomic_min_f64, buffer_atomic_or_x2, buffer_atomic_smax_x2, buffer_atomic_smin_x2,
+        buffer_atomic_sub_x2, buffer_atomic_swap_x2, buffer_atomic_umax_x2, buffer_atomic_umin_x2,
+        buffer_atomic_xor_x2;
     (Mubuf [] [Data0 VECTOR B64 2, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [STORE])
         buffer_store_dwordx2, buffer_store_format_d16_xyz, buffer_store_format_d16_xyzw, buffer_store_format_xy;
     (Mubuf [] [] [])
-        buffer_inv, buffer_wbl2;
+        buffer_gl0_inv, buffer_gl1_inv, buffer_inv, buffer_invl2, buffer_wbinvl1, buffer_wbinvl1_vol, buffer_wbl2;
     (Scratch [Vdst VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Saddr OPTIONAL_SCALAR B32 1] [LOAD])
         scratch_load_dword, scratch_load_sbyte, scratch_load_sshort, scratch_load_ubyte, scratch_load_ushort;
     (Scratch [Vdst VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Saddr OPTIONAL_SCALAR B32 1] [TIED LOAD])
@@ -277,7 +283,9 @@ crate::table::opcodes! {
     (Smem [] [Sdata SCALAR B64 2, Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [STORE])
         s_scratch_store_dwordx2, s_store_dwordx2;
     (Smem [] [] [])
-        s_dcache_inv, s_dcache_inv_vol, s_dcache_wb, s_dcache_wb_vol;
+        s_dcache_inv, s_dcache_inv_vol, s_dcache_wb, s_dcache_wb_vol, s_gl1_inv;
+    (Sop1 [Sdst SCALAR B32 1] [Imm8 IMMEDIATE B32 1] [])
+        s_sendmsg_rtn_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR B32 1] [READS_M0])
         s_movrels_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [READS_M0])
@@ -286,6 +294,10 @@ crate::table::opcodes! {
         s_cmov_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [TIED])
         s_bitset0_b32, s_bitset1_b32;
+    (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [WRITES_SCC READS_EXEC WRITES_EXEC])
+        s_and_saveexec_b32, s_andn1_saveexec_b32, s_andn1_wrexec_b32, s_andn2_saveexec_b32, s_andn2_wrexec_b32,
+        s_nand_saveexec_b32, s_nor_saveexec_b32, s_or_saveexec_b32, s_orn1_saveexec_b32, s_orn2_saveexec_b32,
+        s_xnor_saveexec_b32, s_xor_saveexec_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [WRITES_SCC])
         s_abs_i32, s_bcnt0_i32_b32, s_bcnt1_i32_b32, s_not_b32, s_quadmask_b32, s_wqm_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [])
@@ -297,6 +309,8 @@ crate::table::opcodes! {
         s_ff0_i32_b64, s_ff1_i32_b64, s_flbit_i32_b64;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE I64 2] [])
         s_flbit_i32_i64;
+    (Sop1 [Sdst SCALAR B64 2] [Imm8 IMMEDIATE B32 1] [])
+        s_sendmsg_rtn_b64;
     (Sop1 [Sdst SCALAR B64 2] [Src0 SCALAR B64 2] [READS_M0])
         s_movrels_b64;
     (Sop1 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B32 1] [TIED])
@@ -337,7 +351,7 @@ crate::table::opcodes! {
         s_xnor_b32 ~ s_xnor_b32, s_xor_b32 ~ s_xor_b32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [])
         s_bfm_b32, s_mul_hi_i32 ~ s_mul_hi_i32, s_mul_hi_u32 ~ s_mul_hi_u32, s_mul_i32 ~ s_mul_i32, s_pack_hh_b32_b16,
-        s_pack_lh_b32_b16, s_pack_ll_b32_b16;
+        s_pack_hl_b32_b16, s_pack_lh_b32_b16, s_pack_ll_b32_b16;
     (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [])
         s_bfm_b64;
     (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
@@ -384,12 +398,16 @@ crate::table::opcodes! {
     (Sopk [] [Sdst SCALAR B32 1, Imm16 IMMEDIATE B16 1] [WRITES_SCC])
         s_cmpk_eq_i32, s_cmpk_eq_u32, s_cmpk_ge_i32, s_cmpk_ge_u32, s_cmpk_gt_i32, s_cmpk_gt_u32, s_cmpk_le_i32,
         s_cmpk_le_u32, s_cmpk_lg_i32, s_cmpk_lg_u32, s_cmpk_lt_i32, s_cmpk_lt_u32;
+    (Sopk [] [Sdst SCALAR B32 1, Imm16 IMMEDIATE B16 1] [])
+        s_waitcnt_expcnt, s_waitcnt_lgkmcnt, s_waitcnt_vmcnt, s_waitcnt_vscnt;
     (Sopk [] [Sdst SCALAR B64 2, Label IMMEDIATE B16 1] [READS_EXEC WRITES_EXEC BRANCH])
         s_cbranch_i_fork;
     (Sopp [] [Imm16 IMMEDIATE B16 1] [READS_M0])
         s_sendmsg, s_sendmsghalt;
     (Sopp [] [Imm16 IMMEDIATE B16 1] [])
-        s_decperflevel, s_incperflevel, s_nop, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap, s_waitcnt;
+        s_clause, s_decperflevel, s_delay_alu, s_denorm_mode, s_incperflevel, s_nop, s_round_mode,
+        s_set_inst_prefetch_distance, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap, s_ttracedata_imm, s_waitcnt,
+        s_waitcnt_depctr;
     (Sopp [] [Imm4 IMMEDIATE B32 1] [READS_M0 WRITES_M0])
         s_set_gpr_idx_mode;
     (Sopp [] [Label IMMEDIATE B16 1] [BRANCH])
@@ -407,22 +425,36 @@ crate::table::opcodes! {
     (Sopp [] [] [READS_M0])
         s_ttracedata;
     (Sopp [] [] [])
-        s_barrier, s_icache_inv, s_set_gpr_idx_off, s_wakeup;
+        s_barrier, s_code_end, s_icache_inv, s_set_gpr_idx_off, s_wait_idle, s_wakeup;
     (Vop1 [Vdst AGPR B32 1] [Src0 AGPR B32 1] [])
         v_accvgpr_mov_b32;
     (Vop1 [Vdst SCALAR B32 1] [Src0 VGPR B32 1] [])
         v_readfirstlane_b32;
+    (Vop1 [Vdst VGPR B16 1, Src0 VGPR B16 1] [] [TIED])
+        v_swap_b16;
+    (Vop1 [Vdst VGPR B16 1] [Src0 SOURCE B16 1] [HAS_E64])
+        v_mov_b16, v_not_b16;
     (Vop1 [Vdst VGPR B16 1] [Src0 SOURCE F16 1] [HAS_E64])
         v_cvt_i16_f16, v_cvt_norm_i16_f16, v_cvt_norm_u16_f16, v_cvt_u16_f16, v_frexp_exp_i16_f16;
+    (Vop1 [Vdst VGPR B32 1, Src0 VGPR B32 1] [] [TIED HAS_E64])
+        v_permlane16_swap_b32, v_permlane32_swap_b32;
     (Vop1 [Vdst VGPR B32 1, Src0 VGPR B32 1] [] [TIED])
         v_swap_b32;
+    (Vop1 [Vdst VGPR B32 1] [Src0 SOURCE B16 1] [HAS_E64])
+        v_cvt_i32_i16, v_cvt_u32_u16;
     (Vop1 [Vdst VGPR B32 1] [Src0 SOURCE B32 1] [HAS_E64])
-        v_bfrev_b32, v_ffbh_i32, v_ffbh_u32, v_ffbl_b32, v_mov_b32, v_not_b32, v_sat_pk_u8_i16,
+        v_bfrev_b32, v_ffbh_i32, v_ffbh_u32, v_ffbl_b32, v_mov_b32, v_not_b32, v_prng_b32, v_sat_pk_u8_i16,
         v_screen_partition_4se_b32;
+    (Vop1 [Vdst VGPR B32 1] [Src0 SOURCE B32 1] [READS_M0 HAS_E64])
+        v_movreld_b32;
     (Vop1 [Vdst VGPR B32 1] [Src0 SOURCE F32 1] [HAS_E64])
         v_cvt_flr_i32_f32, v_cvt_i32_f32, v_cvt_rpi_i32_f32, v_cvt_u32_f32, v_frexp_exp_i32_f32;
     (Vop1 [Vdst VGPR B32 1] [Src0 SOURCE F64 2] [HAS_E64])
         v_cvt_i32_f64, v_cvt_u32_f64, v_frexp_exp_i32_f64;
+    (Vop1 [Vdst VGPR B32 1] [Src0 VGPR B32 1] [READS_M0 HAS_E64])
+        v_movrels_b32, v_movrelsd_b32;
+    (Vop1 [Vdst VGPR B32 1] [Src0 VGPR B32 1] [])
+        v_permlane64_b32;
     (Vop1 [Vdst VGPR B64 2] [Src0 SOURCE B64 2] [HAS_E64])
         v_mov_b64;
     (Vop1 [Vdst VGPR F16 1] [Src0 SOURCE B16 1] [HAS_E64])
@@ -436,6 +468,8 @@ crate::table::opcodes! {
     (Vop1 [Vdst VGPR F32 1] [Src0 SOURCE B32 1] [HAS_E64])
         v_cvt_f32_bf8, v_cvt_f32_fp8, v_cvt_f32_i32, v_cvt_f32_u32, v_cvt_f32_ubyte0, v_cvt_f32_ubyte1,
         v_cvt_f32_ubyte2, v_cvt_f32_ubyte3, v_cvt_off_f32_i4;
+    (Vop1 [Vdst VGPR F32 1] [Src0 SOURCE Bf16 1] [HAS_E64])
+        v_cvt_f32_bf16;
     (Vop1 [Vdst VGPR F32 1] [Src0 SOURCE F16 1] [HAS_E64])
         v_cvt_f32_f16;
     (Vop1 [Vdst VGPR F32 1] [Src0 SOURCE F32 1] [HAS_E64])
@@ -476,47 +510,56 @@ crate::table::opcodes! {
     (Vop2 [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [TIED DOT HAS_E64])
         v_dot2c_i32_i16 ~ v_dot2c_i32_i16, v_dot4c_i32_i8 ~ v_dot4c_i32_i8, v_dot8c_i32_i4 ~ v_dot8c_i32_i4;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Imm32 IMMEDIATE F16 1, Src1 SOURCE F16 1] [])
-        v_madmk_f16;
+        v_fmamk_f16, v_madmk_f16;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Imm32 IMMEDIATE F16 1] [])
-        v_madak_f16 ~ v_madak_f16;
+        v_fmaak_f16 ~ v_fmaak_f16, v_madak_f16 ~ v_madak_f16;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1] [HAS_E64])
         v_add_f16 ~ v_add_f16, v_ldexp_f16, v_max_f16 ~ v_max_f16, v_min_f16 ~ v_min_f16, v_mul_f16 ~ v_mul_f16,
         v_sub_f16 ~ v_subrev_f16, v_subrev_f16 ~ v_sub_f16;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1] [TIED HAS_E64])
-        v_mac_f16 ~ v_mac_f16;
+        v_fmac_f16 ~ v_fmac_f16, v_mac_f16 ~ v_mac_f16;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Imm32 IMMEDIATE F32 1, Src1 SOURCE F32 1] [])
-        v_fmamk_f32;
+        v_fmamk_f32, v_madmk_f32;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Imm32 IMMEDIATE F32 1] [])
-        v_fmaak_f32 ~ v_fmaak_f32;
+        v_fmaak_f32 ~ v_fmaak_f32, v_madak_f32 ~ v_madak_f32;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [HAS_E64])
         v_add_f32 ~ v_add_f32, v_max_f32 ~ v_max_f32, v_min_f32 ~ v_min_f32, v_mul_f32 ~ v_mul_f32,
-        v_sub_f32 ~ v_subrev_f32, v_subrev_f32 ~ v_sub_f32;
+        v_mul_legacy_f32 ~ v_mul_legacy_f32, v_sub_f32 ~ v_subrev_f32, v_subrev_f32 ~ v_sub_f32;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [TIED HAS_E64])
-        v_fmac_f32 ~ v_fmac_f32;
+        v_fmac_f32 ~ v_fmac_f32, v_fmac_legacy_f32 ~ v_fmac_legacy_f32, v_mac_f32 ~ v_mac_f32;
+    (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1] [TIED DOT HAS_E64])
+        v_dot2c_f32_bf16 ~ v_dot2c_f32_bf16;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [TIED DOT HAS_E64])
         v_dot2c_f32_f16 ~ v_dot2c_f32_f16;
     (Vop2 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2] [TIED HAS_E64])
         v_fmac_f64 ~ v_fmac_f64;
+    (Vop2 [Vdst VGPR PackedF16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [HAS_E64])
+        v_cvt_pkrtz_f16_f32;
     (Vop2 [Vdst VGPR PackedF16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [TIED HAS_E64])
         v_pk_fmac_f16;
     (Vop3 [Vdst SCALAR B32 1] [Src0 VGPR B32 1, Src1 SCALAR_INLINE B32 1] [])
         v_readlane_b32;
+    (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, MaskSrc SCALAR Mask 2] [])
+        v_cndmask_b16;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, Src2 SOURCE B16 1] [])
-        v_mad_i16, v_mad_legacy_i16, v_mad_legacy_u16, v_mad_u16, v_max3_i16, v_max3_u16, v_med3_i16, v_med3_u16,
-        v_min3_i16, v_min3_u16;
+        v_bitop3_b16, v_mad_i16, v_mad_legacy_i16, v_mad_legacy_u16, v_mad_u16, v_max3_i16, v_max3_u16, v_med3_i16,
+        v_med3_u16, v_min3_i16, v_min3_u16;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1] [])
-        v_add_i16 ~ v_add_i16, v_sub_i16;
+        v_add_i16 ~ v_add_i16, v_and_b16, v_or_b16, v_sub_i16, v_xor_b16;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
         v_sad_u16;
+    (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE Bf16 1] [DOT])
+        v_dot2_bf16_bf16;
     (Vop3 [Vdst VGPR B32 1] [Src0 SCALAR_INLINE B32 1, Src1 SCALAR_INLINE B32 1] [TIED])
         v_writelane_b32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, Src2 SOURCE B32 1] [])
         v_mad_i32_i16, v_mad_u32_u16;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
-        v_add3_u32, v_add_lshl_u32 ~ v_add_lshl_u32, v_alignbit_b32, v_alignbyte_b32, v_and_or_b32, v_bfe_i32,
-        v_bfe_u32, v_bfi_b32, v_lerp_u8, v_lshl_add_u32, v_lshl_or_b32, v_mad_i32_i24, v_mad_u32_u24, v_max3_i32,
-        v_max3_u32, v_med3_i32, v_med3_u32, v_min3_i32, v_min3_u32, v_msad_u8, v_or3_b32, v_perm_b32, v_sad_hi_u8,
-        v_sad_u32, v_sad_u8, v_xad_u32;
+        v_add3_u32, v_add_lshl_u32 ~ v_add_lshl_u32, v_alignbit_b32, v_alignbyte_b32, v_and_or_b32, v_ashr_pk_i8_i32,
+        v_ashr_pk_u8_i32, v_bfe_i32, v_bfe_u32, v_bfi_b32, v_bitop3_b32, v_lerp_u8, v_lshl_add_u32, v_lshl_or_b32,
+        v_mad_i32_i24, v_mad_u32_u24, v_max3_i32, v_max3_u32, v_maxmin_i32, v_maxmin_u32, v_med3_i32, v_med3_u32,
+        v_min3_i32, v_min3_u32, v_minmax_i32, v_minmax_u32, v_msad_u8, v_or3_b32, v_perm_b32, v_sad_hi_u8, v_sad_u32,
+        v_sad_u8, v_xad_u32, v_xor3_b32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [])
         v_add_i32 ~ v_add_i32, v_bcnt_u32_b32, v_bfm_b32, v_cvt_pk_i16_i32, v_cvt_pk_u16_u32, v_mbcnt_hi_u32_b32,
         v_mbcnt_lo_u32_b32, v_mul_hi_i32 ~ v_mul_hi_i32, v_mul_hi_u32 ~ v_mul_hi_u32, v_mul_lo_u32 ~ v_mul_lo_u32,
@@ -530,7 +573,9 @@ crate::table::opcodes! {
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [TIED])
         v_cvt_pk_bf8_f32, v_cvt_pk_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
-        v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32;
+        v_cvt_pk_bf16_f32, v_cvt_pk_i16_f32, v_cvt_pk_u16_f32, v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 VGPR B32 1, Src1 SCALAR_SOURCE B32 1, Src2 SCALAR_SOURCE B32 1] [TIED])
+        v_permlane16_b32, v_permlanex16_b32;
     (Vop3 [Vdst VGPR B32 4] [Src0 SOURCE B64 2, Src1 SOURCE B32 1, Src2 VGPR B32 4] [])
         v_mqsad_u32_u8;
     (Vop3 [Vdst VGPR B64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B64 2] [])
@@ -541,7 +586,9 @@ crate::table::opcodes! {
         v_lshl_add_u64, v_mqsad_pk_u16_u8, v_qsad_pk_u16_u8;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [])
         v_div_fixup_f16, v_div_fixup_legacy_f16, v_fma_f16 ~ v_fma_f16, v_fma_legacy_f16, v_mad_f16, v_mad_legacy_f16,
-        v_max3_f16, v_med3_f16, v_min3_f16;
+        v_max3_f16, v_maxmin_f16, v_med3_f16, v_min3_f16, v_minmax_f16;
+    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F16 1] [DOT])
+        v_dot2_f16_f16;
     (Vop3 [Vdst VGPR F32 1, MaskDst SCALAR Mask 2] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [])
         v_div_scale_f32;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [])
@@ -549,10 +596,9 @@ crate::table::opcodes! {
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [READS_VCC])
         v_div_fmas_f32;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [])
-        v_cubeid_f32, v_cubema_f32, v_cubesc_f32, v_cubetc_f32, v_div_fixup_f32, v_fma_f32 ~ v_fma_f32, v_max3_f32,
-        v_med3_f32, v_min3_f32;
-    (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
-        v_mul_legacy_f32 ~ v_mul_legacy_f32;
+        v_cubeid_f32, v_cubema_f32, v_cubesc_f32, v_cubetc_f32, v_div_fixup_f32, v_fma_f32 ~ v_fma_f32,
+        v_fma_legacy_f32, v_mad_f32, v_mad_legacy_f32, v_max3_f32, v_maximum3_f32, v_maxmin_f32, v_med3_f32,
+        v_min3_f32, v_minimum3_f32, v_minmax_f32;
     (Vop3 [Vdst VGPR F64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2, Src2 SOURCE F64 2] [])
         v_div_scale_f64;
     (Vop3 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE B32 1] [])
@@ -568,25 +614,33 @@ crate::table::opcodes! {
     (Vop3 [Vdst VGPR I64 2] [Src0 SOURCE B32 1, Src1 SOURCE I64 2] [])
         v_ashrrev_i64;
     (Vop3 [Vdst VGPR PackedF16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
-        v_cvt_pkrtz_f16_f32;
+        v_cvt_pk_f16_f32;
     (Vop3p [Vdst AGPR B32 1] [Src0 SOURCE B32 1] [])
         v_accvgpr_write_b32;
     (Vop3p [Vdst VECTOR B32 16] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 16] [MFMA])
-        v_mfma_i32_16x16x4_4b_i8;
+        v_mfma_i32_16x16x4_4b_i8, v_mfma_i32_32x32x8i8;
     (Vop3p [Vdst VECTOR B32 16] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 16] [MFMA])
         v_mfma_i32_32x32x16_i8;
     (Vop3p [Vdst VECTOR B32 16] [Src0 VECTOR B32 2, Src1 VECTOR B32 4, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_i32_32x32x32_i8;
+    (Vop3p [Vdst VECTOR B32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 4, Src2 VECTOR_INLINE B32 16] [MFMA])
+        v_mfma_i32_32x32x32_i8;
+    (Vop3p [Vdst VECTOR B32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
+        v_smfmac_i32_32x32x64_i8;
     (Vop3p [Vdst VECTOR B32 32] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 32] [MFMA])
         v_mfma_i32_32x32x4_2b_i8;
     (Vop3p [Vdst VECTOR B32 4] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 4] [MFMA])
-        v_mfma_i32_4x4x4_16b_i8;
+        v_mfma_i32_16x16x16i8, v_mfma_i32_4x4x4_16b_i8;
     (Vop3p [Vdst VECTOR B32 4] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 4] [MFMA])
         v_mfma_i32_16x16x32_i8;
     (Vop3p [Vdst VECTOR B32 4] [Src0 VECTOR B32 2, Src1 VECTOR B32 4, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_i32_16x16x64_i8;
+    (Vop3p [Vdst VECTOR B32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 4, Src2 VECTOR_INLINE B32 4] [MFMA])
+        v_mfma_i32_16x16x64_i8;
+    (Vop3p [Vdst VECTOR B32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
+        v_smfmac_i32_16x16x128_i8;
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 16] [MFMA])
-        v_mfma_f32_16x16x1_4b_f32, v_mfma_f32_32x32x2_f32;
+        v_mfma_f32_16x16x1_4b_f32, v_mfma_f32_16x16x2bf16, v_mfma_f32_32x32x2_f32, v_mfma_f32_32x32x4bf16;
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 16] [MFMA])
         v_mfma_f32_16x16x4_4b_bf16, v_mfma_f32_16x16x4_4b_f16, v_mfma_f32_32x32x16_bf8_bf8,
         v_mfma_f32_32x32x16_bf8_fp8, v_mfma_f32_32x32x16_fp8_bf8, v_mfma_f32_32x32x16_fp8_fp8,
@@ -594,12 +648,17 @@ crate::table::opcodes! {
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 2, Src1 VECTOR B32 4, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_32x32x16_bf16, v_smfmac_f32_32x32x16_f16, v_smfmac_f32_32x32x32_bf8_bf8,
         v_smfmac_f32_32x32x32_bf8_fp8, v_smfmac_f32_32x32x32_fp8_bf8, v_smfmac_f32_32x32x32_fp8_fp8;
+    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 4, Src2 VECTOR_INLINE B32 16] [MFMA])
+        v_mfma_f32_32x32x16_bf16, v_mfma_f32_32x32x16_f16;
+    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
+        v_smfmac_f32_32x32x32_bf16, v_smfmac_f32_32x32x32_f16, v_smfmac_f32_32x32x64_bf8_bf8,
+        v_smfmac_f32_32x32x64_bf8_fp8, v_smfmac_f32_32x32x64_fp8_bf8, v_smfmac_f32_32x32x64_fp8_fp8;
     (Vop3p [Vdst VECTOR F32 32] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 32] [MFMA])
-        v_mfma_f32_32x32x1_2b_f32;
+        v_mfma_f32_32x32x1_2b_f32, v_mfma_f32_32x32x2bf16;
     (Vop3p [Vdst VECTOR F32 32] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 32] [MFMA])
         v_mfma_f32_32x32x4_2b_bf16, v_mfma_f32_32x32x4_2b_f16;
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 4] [MFMA])
-        v_mfma_f32_16x16x4_f32, v_mfma_f32_4x4x1_16b_f32;
+        v_mfma_f32_16x16x4_f32, v_mfma_f32_16x16x8bf16, v_mfma_f32_4x4x1_16b_f32, v_mfma_f32_4x4x2bf16;
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 4] [MFMA])
         v_mfma_f32_16x16x16_bf16, v_mfma_f32_16x16x16_f16, v_mfma_f32_16x16x32_bf8_bf8, v_mfma_f32_16x16x32_bf8_fp8,
         v_mfma_f32_16x16x32_fp8_bf8, v_mfma_f32_16x16x32_fp8_fp8, v_mfma_f32_16x16x8_xf32, v_mfma_f32_4x4x4_16b_bf16,
@@ -607,6 +666,11 @@ crate::table::opcodes! {
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 2, Src1 VECTOR B32 4, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_16x16x32_bf16, v_smfmac_f32_16x16x32_f16, v_smfmac_f32_16x16x64_bf8_bf8,
         v_smfmac_f32_16x16x64_bf8_fp8, v_smfmac_f32_16x16x64_fp8_bf8, v_smfmac_f32_16x16x64_fp8_fp8;
+    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 4, Src2 VECTOR_INLINE B32 4] [MFMA])
+        v_mfma_f32_16x16x32_bf16, v_mfma_f32_16x16x32_f16;
+    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
+        v_smfmac_f32_16x16x128_bf8_bf8, v_smfmac_f32_16x16x128_bf8_fp8, v_smfmac_f32_16x16x128_fp8_bf8,
+        v_smfmac_f32_16x16x128_fp8_fp8, v_smfmac_f32_16x16x64_bf16, v_smfmac_f32_16x16x64_f16;
     (Vop3p [Vdst VECTOR F64 2] [Src0 VECTOR F64 2, Src1 VECTOR F64 2, Src2 VECTOR_INLINE F64 2] [MFMA])
         v_mfma_f64_4x4x4_4b_f64;
     (Vop3p [Vdst VECTOR F64 8] [Src0 VECTOR F64 2, Src1 VECTOR F64 2, Src2 VECTOR_INLINE F64 8] [MFMA])
@@ -614,26 +678,39 @@ crate::table::opcodes! {
     (Vop3p [Vdst VGPR B32 1] [Src0 AGPR B32 1] [])
         v_accvgpr_read_b32;
     (Vop3p [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [DOT])
-        v_dot2_i32_i16, v_dot2_u32_u16, v_dot4_i32_i8, v_dot4_u32_u8, v_dot8_i32_i4, v_dot8_u32_u4;
+        v_dot2_i32_i16, v_dot2_u32_u16, v_dot4_i32_i8, v_dot4_i32_iu8, v_dot4_u32_u8, v_dot8_i32_i4, v_dot8_i32_iu4,
+        v_dot8_u32_u4;
     (Vop3p [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
         v_pk_mad_i16, v_pk_mad_u16;
     (Vop3p [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [])
         v_pk_add_i16, v_pk_add_u16, v_pk_ashrrev_i16, v_pk_lshlrev_b16, v_pk_lshrrev_b16, v_pk_max_i16, v_pk_max_u16,
         v_pk_min_i16, v_pk_min_u16, v_pk_mul_lo_u16, v_pk_sub_i16, v_pk_sub_u16;
+    (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 2, Src1 VGPR B32 2, Src2 VECTOR_INLINE B32 8] [WMMA])
+        v_wmma_i32_16x16x16_iu4;
+    (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 4, Src1 VGPR B32 4, Src2 VECTOR_INLINE B32 8] [WMMA])
+        v_wmma_i32_16x16x16_iu8;
+    (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 8, Src1 VGPR B32 8, Src2 VECTOR_INLINE B32 8] [WMMA])
+        v_wmma_bf16_16x16x16_bf16;
     (Vop3p [Vdst VGPR B64 2] [Src0 SOURCE B32 2, Src1 SOURCE B32 2] [])
         v_pk_mov_b32;
     (Vop3p [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [TIED MIX])
         v_fma_mixhi_f16, v_fma_mixlo_f16;
+    (Vop3p [Vdst VGPR F16 8] [Src0 VGPR B32 8, Src1 VGPR B32 8, Src2 VECTOR_INLINE B32 8] [WMMA])
+        v_wmma_f16_16x16x16_f16;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [MIX])
         v_fma_mix_f32;
+    (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE F32 1] [DOT])
+        v_dot2_f32_bf16;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F32 1] [DOT])
         v_dot2_f32_f16;
     (Vop3p [Vdst VGPR F32 2] [Src0 SOURCE F32 2, Src1 SOURCE F32 2, Src2 SOURCE F32 2] [])
         v_pk_fma_f32;
     (Vop3p [Vdst VGPR F32 2] [Src0 SOURCE F32 2, Src1 SOURCE F32 2] [])
         v_pk_add_f32, v_pk_mul_f32;
+    (Vop3p [Vdst VGPR F32 8] [Src0 VGPR F32 8, Src1 VGPR F32 8, Src2 VECTOR_INLINE F32 8] [WMMA])
+        v_wmma_f32_16x16x16_bf16, v_wmma_f32_16x16x16_f16;
     (Vop3p [Vdst VGPR PackedF16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE PackedF16 1] [])
-        v_pk_fma_f16;
+        v_pk_fma_f16, v_pk_maximum3_f16, v_pk_minimum3_f16;
     (Vop3p [Vdst VGPR PackedF16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [])
         v_pk_add_f16, v_pk_max_f16, v_pk_min_f16, v_pk_mul_f16;
     (Vopc [MaskDst SCALAR Mask 2] [Src0 SOURCE B16 1, Src1 SOURCE B16 1] [HAS_E64])

@@ -114,6 +114,7 @@ pub fn touches(inst: &Inst) -> Touches {
         );
         touches.extend(inst.written().map(|reg| (reg, Uses::LOAD_WRITE)));
         touches.push((Reg::EXEC, scalar));
+        touches.push((DOUBLE_MULTIPLIERS, Uses::DOUBLE_MEMORY));
     } else if matches!(
         opcode,
         Opcode::s_getreg_b32 | Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32
@@ -139,7 +140,9 @@ fn vector_touches(inst: &Inst, touches: &mut Touches) {
         opcode,
         Opcode::v_readlane_b32 | Opcode::v_readfirstlane_b32 | Opcode::v_writelane_b32
     );
+    let is_swap = matches!(opcode, Opcode::v_permlane16_swap_b32 | Opcode::v_permlane32_swap_b32);
     let read = Uses::VALU_READ
+        | when(is_swap, Uses::SWAP_READ)
         | when(!opcode.is(Flags::TRANS), Uses::NON_TRANS_READ)
         | when(!is_matrix, Uses::PLAIN_READ);
     let write = Uses::VALU_WRITE | when(!is_matrix, Uses::PLAIN_WRITE);
@@ -162,10 +165,10 @@ fn vector_touches(inst: &Inst, touches: &mut Touches) {
         }
         touches.push((reg, uses));
     }
-    if is_lane || is_dpp || is_matrix {
+    if is_lane || is_swap || is_dpp || is_matrix {
         touches.push((
             Reg::EXEC,
-            when(is_lane, Uses::LANE_EXEC)
+            when(is_lane || is_swap, Uses::LANE_EXEC)
                 | when(is_dpp, Uses::DPP_EXEC)
                 | when(is_matrix, Uses::MATRIX_EXEC),
         ));

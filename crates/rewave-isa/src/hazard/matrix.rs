@@ -59,7 +59,38 @@ const fn double(read: u8, memory_read: u8, same_accumulator: u8, overlap: u8) ->
 
 pub(super) fn timing(target: Target, opcode: Opcode) -> Timing {
     match target.processor {
-        Processor::Gfx942 => gfx942(opcode),
+        Processor::Gfx90a => gfx90a(opcode),
+        Processor::Gfx950 => gfx950(opcode),
+        _ => gfx942(opcode),
+    }
+}
+
+/// All but the f64 operations run on one unit.
+fn gfx90a(opcode: Opcode) -> Timing {
+    let passes = match opcode.name() {
+        name if name.contains("f64") => return gfx942(opcode),
+        name if name.contains("_4x4x") => 2,
+        name if name.contains("_16x16x") => 8,
+        _ => 16,
+    };
+    Timing { same_accumulator: 0, overlap: (passes, passes + 1), ..xdl(passes) }
+}
+
+fn gfx950(opcode: Opcode) -> Timing {
+    let older = gfx942(opcode);
+    match older.read {
+        _ if opcode == Opcode::v_mfma_f64_16x16x4_f64 => {
+            Timing { read: 19, overlap: (0, 17), ..older }
+        }
+        _ if !older.is_xdl => older,
+        5 => Timing { overlap: (4, 3), ..older },
+        read => Timing {
+            read: read + 1,
+            memory_read: read + 1,
+            write: read + 1,
+            overlap: (older.overlap.0 + 1, older.overlap.1 + 1),
+            ..older
+        },
     }
 }
 

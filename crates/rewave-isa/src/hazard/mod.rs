@@ -73,6 +73,11 @@ bitflags::bitflags! {
         const MATRIX_ACCUMULATOR = 1 << 19;
         const MATRIX_EXEC = 1 << 20;
         const DOUBLE_FMA = 1 << 21;
+        /// Either register of `v_permlane*_swap_b32`.
+        const SWAP_READ = 1 << 22;
+        /// Vector memory or LDS, which must not directly follow an f64 matrix operation on gfx90a:
+        /// it could miss a result from just before that.
+        const DOUBLE_MEMORY = 1 << 23;
     }
 }
 

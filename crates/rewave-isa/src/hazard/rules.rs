@@ -2,7 +2,7 @@
 
 use super::{Cause, Uses};
 use crate::Target;
-use crate::target::Processor;
+use crate::target::{Family, Features};
 
 macro_rules! rules {
     ($($($uses:ident)|+ => $wait_states:literal),*) => {
@@ -12,8 +12,24 @@ macro_rules! rules {
 
 /// The uses that must wait after a cause, the longest wait first. Matrix results are in `matrix`.
 pub(super) fn after(target: Target, cause: Cause) -> &'static [(Uses, u8)] {
-    match target.processor {
-        Processor::Gfx942 => gfx942(cause),
+    match target.family() {
+        Family::Gfx9 if target.has(Features::VALU_FORWARDING_HAZARDS) => gfx942(cause),
+        Family::Gfx9 => gfx90a(cause),
+        // Wait states cure nothing there.
+        Family::Gfx11 => &[],
+    }
+}
+
+fn gfx90a(cause: Cause) -> &'static [(Uses, u8)] {
+    match cause {
+        Cause::ValuScalarWrite => {
+            rules![VMEM_SCALAR | DPP_EXEC => 5, LANE_SELECT | DIV_FMAS_VCC | MATRIX_EXEC => 4]
+        }
+        Cause::ValuVectorWrite => rules![DPP_READ | MATRIX_FACTOR | MATRIX_ACCUMULATOR => 2],
+        Cause::TransWrite | Cause::PartialWrite => &[],
+        Cause::WideStoreData => rules![VALU_WRITE => 1],
+        Cause::DoubleMatrixIssue => rules![DOUBLE_FMA => 2, DOUBLE_MEMORY => 1],
+        _ => gfx942(cause),
     }
 }
 
@@ -25,7 +41,7 @@ fn gfx942(cause: Cause) -> &'static [(Uses, u8)] {
             VALU_READ => 2
         ],
         Cause::ValuVectorWrite => {
-            rules![DPP_READ | MATRIX_FACTOR | MATRIX_ACCUMULATOR => 2, LANE_READ => 1]
+            rules![DPP_READ | SWAP_READ | MATRIX_FACTOR | MATRIX_ACCUMULATOR => 2, LANE_READ => 1]
         }
         Cause::LoadVectorWrite => rules![DPP_READ => 2],
         Cause::TransWrite => rules![NON_TRANS_READ => 1],

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::operand::{call, integer};
-use crate::{Opcode, Target, Waitcnt};
+use crate::target::{Family, Features};
+use crate::{Opcode, Target, Waitcnt, depctr};
 
 const HARDWARE_REGISTERS: [(&str, u32); 17] = [
     ("HW_REG_MODE", 1),
@@ -25,8 +26,102 @@ const HARDWARE_REGISTERS: [(&str, u32); 17] = [
     ("HW_REG_SQ_PERF_SNAPSHOT_PC_HI", 24),
 ];
 
+const GFX11_HARDWARE_REGISTERS: [(&str, u32); 5] = [
+    ("HW_REG_FLAT_SCR_LO", 20),
+    ("HW_REG_FLAT_SCR_HI", 21),
+    ("HW_REG_HW_ID1", 23),
+    ("HW_REG_HW_ID2", 24),
+    ("HW_REG_SHADER_CYCLES", 29),
+];
+
+fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
+    let is_gfx9 = target.family() == Family::Gfx9;
+    let shared = HARDWARE_REGISTERS.into_iter().filter(|&(_, id)| match id {
+        4 | 16..20 => is_gfx9,
+        20.. => target.has(Features::CDNA3_ARITHMETIC),
+        _ => true,
+    });
+    shared.chain(GFX11_HARDWARE_REGISTERS.into_iter().filter(|_| !is_gfx9)).collect()
+}
+
+const DELAYS: [&str; 12] = [
+    "NO_DEP",
+    "VALU_DEP_1",
+    "VALU_DEP_2",
+    "VALU_DEP_3",
+    "VALU_DEP_4",
+    "TRANS32_DEP_1",
+    "TRANS32_DEP_2",
+    "TRANS32_DEP_3",
+    "FMA_ACCUM_CYCLE_1",
+    "SALU_CYCLE_1",
+    "SALU_CYCLE_2",
+    "SALU_CYCLE_3",
+];
+const SKIPS: [&str; 6] = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
+
+/// A field's name, lowest bit and width, and the names of its values if they have some.
+type Subfield = (&'static str, u32, u32, &'static [&'static str]);
+
+/// For an operand that is written as a list of fields: its value with none given, and the fields.
+pub(super) fn subfields(opcode: Opcode) -> Option<(u16, &'static [Subfield])> {
+    match opcode {
+        Opcode::s_delay_alu => Some((
+            0,
+            &[("instid0", 0, 4, &DELAYS), ("instskip", 4, 3, &SKIPS), ("instid1", 7, 4, &DELAYS)],
+        )),
+        Opcode::s_waitcnt_depctr => Some((
+            depctr::NONE,
+            &[
+                ("depctr_hold_cnt", 7, 1, &[]),
+                ("depctr_sa_sdst", 0, 1, &[]),
+                ("depctr_va_vdst", 12, 4, &[]),
+                ("depctr_va_sdst", 9, 3, &[]),
+                ("depctr_va_ssrc", 8, 1, &[]),
+                ("depctr_va_vcc", 1, 1, &[]),
+                ("depctr_vm_vsrc", 2, 3, &[]),
+            ],
+        )),
+        _ => None,
+    }
+}
+
+/// Sets the field that a word such as `instskip(NEXT)` names.
+pub(super) fn parse_subfield(fields: &[Subfield], word: &str, bits: u16) -> Option<u16> {
+    fields.iter().find_map(|&(name, low, width, names)| {
+        let text = call(word, name)?;
+        let named = names.iter().position(|known| *known == text).map(|value| value as u32);
+        let value = named.or_else(|| argument(text, &[], 1 << width))?;
+        Some(bits & !(((1 << width) - 1) << low) | (value as u16) << low)
+    })
+}
+
+/// `None` if the fields cannot spell these bits.
+fn spell_subfields(opcode: Opcode, bits: u16) -> Option<String> {
+    let (default, fields) = subfields(opcode)?;
+    let (mut words, mut unspelled) = (Vec::new(), bits ^ default);
+    for &(name, low, width, names) in fields {
+        let mask = ((1 << width) - 1) << low;
+        let value = (bits & mask) >> low;
+        if unspelled & mask != 0 {
+            words.push(if names.is_empty() {
+                format!("{name}({value})")
+            } else {
+                format!("{name}({})", names.get(usize::from(value))?)
+            });
+        }
+        unspelled &= !mask;
+    }
+    (unspelled == 0 && bits != default).then(|| words.join(if default == 0 { " | " } else { " " }))
+}
+
 /// Messages, and the operations of those that have some.
-const MESSAGES: [(&str, u32); 18] = [
+const MESSAGES: [(&str, u32); 23] = [
+    ("MSG_DEALLOC_VGPRS", 3),
+    ("MSG_RTN_GET_DOORBELL", 128),
+    ("MSG_RTN_GET_DDID", 129),
+    ("MSG_RTN_GET_TMA", 130),
+    ("MSG_RTN_GET_REALTIME", 131),
     ("MSG_INTERRUPT", 1),
     ("MSG_GS", 2),
     ("MSG_GS_DONE", 3),
@@ -76,6 +171,9 @@ pub(super) fn print(
     opcode: Opcode,
     bits: u16,
 ) -> fmt::Result {
+    if let Some(text) = spell_subfields(opcode, bits) {
+        return f.write_str(&text);
+    }
     match opcode {
         Opcode::s_waitcnt => {
             let wait = Waitcnt::from_bits(target, bits);
@@ -90,7 +188,7 @@ pub(super) fn print(
         }
         Opcode::s_getreg_b32 | Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => {
             let (id, offset, size) = (u32::from(bits & 63), bits >> 6 & 31, (bits >> 11) + 1);
-            match HARDWARE_REGISTERS.iter().find(|&&(_, known)| known == id) {
+            match hardware_registers(target).iter().find(|&&(_, known)| known == id) {
                 Some((name, _)) => write!(f, "hwreg({name}, {offset}, {size})"),
                 None => write!(f, "hwreg({id}, {offset}, {size})"),
             }
@@ -111,7 +209,7 @@ fn arguments(list: &str) -> Vec<&str> {
 }
 
 /// `hwreg(...)`, `sendmsg(...)` or `gpr_idx(...)`.
-pub(super) fn parse(text: &str) -> Option<u32> {
+pub(super) fn parse(target: Target, text: &str) -> Option<u32> {
     if let Some(list) = call(text, "hwreg") {
         let (id, offset, size) = match arguments(list)[..] {
             [id] => (id, "0", "32"),
@@ -120,12 +218,14 @@ pub(super) fn parse(text: &str) -> Option<u32> {
         };
         let size = argument(size, &[], 33)?.checked_sub(1)?;
         return Some(
-            argument(id, &HARDWARE_REGISTERS, 64)? | argument(offset, &[], 32)? << 6 | size << 11,
+            argument(id, &hardware_registers(target), 64)?
+                | argument(offset, &[], 32)? << 6
+                | size << 11,
         );
     }
     if let Some(list) = call(text, "sendmsg") {
         let given = Some(arguments(list)).filter(|given| (1..=3).contains(&given.len()))?;
-        let mut fields = given.iter().zip([(0, 16), (4, 8), (8, 4)]);
+        let mut fields = given.iter().zip([(0, 256), (4, 8), (8, 4)]);
         return fields.try_fold(0, |bits, (text, (shift, limit))| {
             Some(bits | argument(text, &MESSAGES, limit)? << shift)
         });

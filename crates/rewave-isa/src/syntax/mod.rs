@@ -8,7 +8,8 @@ mod print;
 pub use parse::{ParseError, Parsed, parse};
 pub use print::Printed;
 
-use crate::{Flags, Format, Opcode};
+use crate::target::{Family, Features};
+use crate::{Flags, Format, Opcode, Target};
 
 const SDWA_SELECTS: [&str; 7] =
     ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"];
@@ -19,4 +20,13 @@ const DEFAULT_BUFFER_FORMAT: u8 = 1;
 /// Whether `neg` is written as a list after the operands, and not as a sign on each.
 fn lists_negation(opcode: Opcode) -> bool {
     opcode.format() == Format::Vop3p && !opcode.is(Flags::MIX)
+}
+
+/// How a target spells `sc0`, `nt` and `sc1`.
+fn cache_policy_names(target: Target) -> [&'static str; 3] {
+    match target.family() {
+        Family::Gfx11 => ["glc", "slc", "dlc"],
+        Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => ["sc0", "nt", "sc1"],
+        Family::Gfx9 => ["glc", "slc", "scc"],
+    }
 }

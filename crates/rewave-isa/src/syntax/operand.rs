@@ -61,6 +61,13 @@ fn float(text: &str, ty: OperandType) -> Option<u64> {
             let half = half::f16::from_f64(value);
             (half.to_bits().into(), half.is_finite())
         }
+        _ if float_column(ty) == 3 => {
+            let brain = half::bf16::from_f64(value);
+            (
+                if value as f32 == 0.159_154_94 { single >> 16 } else { brain.to_bits().into() },
+                brain.is_finite(),
+            )
+        }
         _ if float_column(ty) == 1 => (single, (value as f32).is_finite()),
         _ => (value.to_bits(), value.is_finite()),
     };
@@ -81,6 +88,9 @@ pub(super) fn register(text: &str, source_dwords: u8) -> Option<Reg> {
         NAMED_SOURCES.iter().find(|(name, _)| *name == text || name[4..] == *text)
     {
         return Some(Reg::new(reg.first, source_dwords));
+    }
+    if text == "null" {
+        return Some(Reg::null(source_dwords));
     }
     if text == "m0" {
         return Some(Reg::M0);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::operand::{call, constant, integer, register};
-use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates};
+use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache_policy_names, immediates};
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
     OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
@@ -36,13 +36,36 @@ impl std::error::Error for ParseError {}
 /// Parses one instruction, without a label or a comment. The result can be [encoded](encode); if
 /// the mnemonic names no encoding, it has the shortest that fits.
 pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
+    let Some((first, second)) =
+        text.split_once("::").filter(|_| text.trim_start().starts_with("v_dual_"))
+    else {
+        return parse_single(target, text, text, false);
+    };
+    let halves =
+        [parse_single(target, text, first, true)?, parse_single(target, text, second, true)?];
+    let error = |message| ParseError { message, span: 0..text.len() };
+    let has_expression = halves.iter().any(|half| half.expression.is_some());
+    let inst = Inst::dual(&halves.map(|half| half.inst))
+        .filter(|_| !has_expression)
+        .ok_or_else(|| error("these cannot be issued together".into()))?;
+    encode(target, &inst).map_err(|problem| error(format!("cannot encode the pair: {problem}")))?;
+    Ok(Parsed { inst, expression: None })
+}
+
+/// `line` is part of `text`.
+fn parse_single<'a>(
+    target: Target,
+    text: &str,
+    line: &'a str,
+    is_dual: bool,
+) -> Result<Parsed<'a>, ParseError> {
     let error = |part: &str, message: String| {
         let start = part.as_ptr().addr() - text.as_ptr().addr();
         ParseError { message, span: start..start + part.len() }
     };
-    let line = text.trim();
+    let line = line.trim();
     let (mnemonic, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
-    let (opcode, encoding) = opcode_and_encoding(mnemonic)
+    let (opcode, encoding) = opcode_and_encoding(mnemonic, is_dual)
         .filter(|&(opcode, _)| target.forms(opcode).is_some())
         .ok_or_else(|| {
             error(mnemonic, format!("`{mnemonic}` is no instruction of {}", target.name()))
@@ -57,10 +80,12 @@ pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
         has_lane_pattern: false,
     };
 
-    parser
-        .words(&split_words(rest))
-        .map_err(|(word, message)| error(word.unwrap_or(line), message))?;
-    if parser.encoding == Some(Encoding::Dpp) && !parser.has_lane_pattern {
+    let mut words = split_words(rest);
+    if is_dual && opcode == Opcode::v_cndmask_b32 && words.len() == 3 {
+        words.push("vcc_lo");
+    }
+    parser.words(&words).map_err(|(word, message)| error(word.unwrap_or(line), message))?;
+    if parser.encoding.is_some_and(Encoding::is_dpp) && !parser.has_lane_pattern {
         return Err(error(mnemonic, format!("`{mnemonic}` needs a lane pattern")));
     }
     parser
@@ -69,14 +94,21 @@ pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
     Ok(Parsed { inst: parser.inst, expression: parser.expression })
 }
 
-fn opcode_and_encoding(mnemonic: &str) -> Option<(Opcode, Option<Encoding>)> {
-    const SUFFIXES: [(&str, Encoding); 4] = [
+fn opcode_and_encoding(mnemonic: &str, is_dual: bool) -> Option<(Opcode, Option<Encoding>)> {
+    const SUFFIXES: [(&str, Encoding); 5] = [
+        ("_e64_dpp", Encoding::E64Dpp),
         ("_e32", Encoding::Base),
         ("_e64", Encoding::E64),
         ("_sdwa", Encoding::Sdwa),
         ("_dpp", Encoding::Dpp),
     ];
     let mnemonic = mnemonic.to_ascii_lowercase();
+    if is_dual {
+        return Some((
+            Opcode::from_name(&format!("v_{}", mnemonic.strip_prefix("v_dual_")?))?,
+            Some(Encoding::Base),
+        ));
+    }
     let suffixed = SUFFIXES
         .iter()
         .find_map(|&(suffix, encoding)| Some((mnemonic.strip_suffix(suffix)?, Some(encoding))));
@@ -135,7 +167,8 @@ struct Parser<'a> {
     has_lane_pattern: bool,
 }
 
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 13] = [
+    "dlc",
     "clamp",
     "sc0",
     "sc1",
@@ -170,8 +203,29 @@ impl<'a> Parser<'a> {
             self.inst.operands.push(Operand::Const(wait.to_bits(self.target).into()));
             return Ok(());
         }
-        let (operands, modifiers) =
-            words.split_at(words.iter().position(|word| is_modifier(word)).unwrap_or(words.len()));
+        if let Some((mut bits, fields)) = immediates::subfields(opcode)
+            && words.first().is_some_and(|word| integer(word).is_none())
+        {
+            for &word in words.iter().filter(|word| **word != "|") {
+                bits = immediates::parse_subfield(fields, word, bits).ok_or_else(|| {
+                    (Some(word), format!("`{word}` is no field with a value in range"))
+                })?;
+            }
+            self.inst.operands.push(Operand::Const(bits.into()));
+            return Ok(());
+        }
+        // `scc` is also a register, but never the last operand of vector memory.
+        let is_policy = |word: &str| {
+            word == "scc"
+                && opcode.format().is_vmem()
+                && cache_policy_names(self.target).contains(&word)
+        };
+        let (operands, modifiers) = words.split_at(
+            words
+                .iter()
+                .position(|word| is_modifier(word) || is_policy(word))
+                .unwrap_or(words.len()),
+        );
         if opcode.format() == Format::Mtbuf {
             self.inst.modifiers.format = DEFAULT_BUFFER_FORMAT;
         }
@@ -198,9 +252,17 @@ impl<'a> Parser<'a> {
             self.inst.operands.push(Operand::Off);
             expected = &expected[1..];
         }
+        if self.target.implies_exec(self.inst.opcode) {
+            self.inst.operands.push(self.target.exec().into());
+            expected = &expected[1..];
+        }
         if words.len() != expected.len() {
-            let message =
-                format!("`{}` takes {} operands, not {}", info.name, expected.len(), words.len());
+            let message = format!(
+                "`{}` takes {} operands, not {}",
+                self.target.spelling(self.inst.opcode),
+                expected.len(),
+                words.len()
+            );
             return Err((words.get(expected.len()).copied(), message));
         }
         for (&word, about) in words.iter().zip(expected) {
@@ -223,6 +285,7 @@ impl<'a> Parser<'a> {
         if self.inst.opcode.format() == Format::Smem && about.field == Field::Soffset {
             let has_offset = self.modifiers_seen.contains(&"offset");
             match integer(text) {
+                None if text == "null" => return Some(Operand::Off),
                 Some(offset) if !has_offset => {
                     self.inst.modifiers.offset = offset.try_into().ok()?;
                     return Some(Operand::Off);
@@ -233,11 +296,23 @@ impl<'a> Parser<'a> {
         if text == "off" {
             return Some(Operand::Off);
         }
-        if let Some(reg) = register(text, about.dwords) {
+        let half =
+            self.target.half_mask(self.inst.opcode) & self.inst.opcode.info().op_sel_of(index);
+        if let Some((name, part @ ("l" | "h"))) = text.split_once('.')
+            && let Some(reg) = register(name, 1).filter(|reg| reg.is_vgpr())
+        {
+            // The mnemonic of a `d16` access already tells which half it uses.
+            if part == "h" && !self.inst.opcode.name().contains("d16_hi") {
+                self.inst.modifiers.op_sel |= Some(half).filter(|&half| half != 0)?;
+            }
+            return Some(reg.into());
+        }
+        if let Some(reg) = register(text, self.target.operand_dwords(self.inst.opcode, about)) {
             return Some(reg.into());
         }
         if about.accepts == Accepts::IMMEDIATE && about.field != Field::Imm32 {
-            let value = immediates::parse(text).map(i64::from).or_else(|| integer(text));
+            let value =
+                immediates::parse(self.target, text).map(i64::from).or_else(|| integer(text));
             let bits = value
                 .map(|value| crate::constant::narrow(value as u64, 16).unwrap_or(value as u64));
             if bits.is_some() || about.field != Field::Label {
@@ -296,7 +371,7 @@ impl<'a> Parser<'a> {
         match (name, value) {
             ("clamp", "") => m.clamp = true,
             ("sc0" | "glc", "") => m.sc0 = true,
-            ("sc1", "") => m.sc1 = true,
+            ("sc1" | "scc" | "dlc", "") => m.sc1 = true,
             ("nt" | "slc", "") => m.nt = true,
             ("offen", "") => m.offen = true,
             ("idxen", "") => m.idxen = true,
@@ -316,6 +391,12 @@ impl<'a> Parser<'a> {
             ("offset0", _) if opcode.is(Flags::TWO_OFFSETS) => m.offset = byte()?.into(),
             ("offset1", _) => m.offset1 = byte()?,
             ("format", _) => m.format = immediates::parse_buffer_format(value)?,
+            ("bitop3", _) => m.bitop3 = byte()?,
+            ("fi", "0" | "1") => m.dpp.fetch_inactive = value == "1",
+            // An accumulator's half is listed both as a source and as the destination.
+            ("op_sel", _) if opcode == Opcode::v_fmac_f16 && value.matches(',').count() == 3 => {
+                m.op_sel = immediates::parse_bit_list(value, &[0, 1, 3, 3], 0)?
+            }
             ("op_sel", _) => m.op_sel = immediates::parse_bit_list(value, opcode.op_sel_bits(), 0)?,
             ("op_sel_hi", _) => m.op_sel_hi = sources(0)?,
             ("neg_lo", _) => m.neg = sources(0)?,
@@ -336,7 +417,7 @@ impl<'a> Parser<'a> {
             // Either value sets the bit.
             ("bound_ctrl", "0" | "1") => m.dpp.bound_ctrl = true,
             _ => {
-                m.dpp.ctrl = dpp_control(name, value)?;
+                m.dpp.ctrl = dpp_control(self.target, name, value)?;
                 self.has_lane_pattern = true;
                 self.encoding.get_or_insert(Encoding::Dpp);
             }
@@ -349,13 +430,19 @@ impl<'a> Parser<'a> {
 
     fn choose_encoding(&mut self) -> Result<(), crate::EncodeError> {
         self.fill_defaults();
-        let has_e64 = self.inst.opcode.is(Flags::HAS_E64);
+        let has_e64 =
+            self.target.forms(self.inst.opcode).is_some_and(|forms| forms.has(Encoding::E64));
         self.inst.encoding = self.encoding.unwrap_or(Encoding::Base);
         encode(self.target, &self.inst).map(drop).or_else(|problem| {
-            if self.encoding.is_some() || !has_e64 {
-                return Err(problem);
-            }
-            self.inst.encoding = Encoding::E64;
+            let has_e64_dpp = self
+                .target
+                .forms(self.inst.opcode)
+                .is_some_and(|forms| forms.has(Encoding::E64Dpp));
+            self.inst.encoding = match self.encoding {
+                None if has_e64 => Encoding::E64,
+                Some(Encoding::Dpp) if has_e64_dpp => Encoding::E64Dpp,
+                _ => return Err(problem),
+            };
             encode(self.target, &self.inst).map(drop)
         })
     }
@@ -374,7 +461,7 @@ impl<'a> Parser<'a> {
             {
                 sdwa.dst_unused = SdwaUnused::Preserve;
             }
-            Some(Encoding::Dpp) => {
+            Some(Encoding::Dpp | Encoding::E64Dpp) => {
                 dpp.row_mask |= if absent("row_mask") { 15 } else { 0 };
                 dpp.bank_mask |= if absent("bank_mask") { 15 } else { 0 };
             }
@@ -383,11 +470,11 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn dpp_control(name: &str, value: &str) -> Option<u16> {
+fn dpp_control(target: Target, name: &str, value: &str) -> Option<u16> {
     if name == "quad_perm" {
         return immediates::parse_quad_perm(value).map(|ctrl| ctrl as u16);
     }
-    Dpp::PATTERNS.iter().filter(|pattern| pattern.0 == name).find_map(|(_, controls, first)| {
+    Dpp::patterns(target).filter(|pattern| pattern.0 == name).find_map(|(_, controls, first)| {
         let step = match first {
             Some(first) => u16::try_from(integer(value)?).ok()?.checked_sub(*first)?,
             None if value.is_empty() => 0,

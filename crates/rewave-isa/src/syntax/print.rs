@@ -2,11 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, immediates, lists_negation};
+use super::{
+    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache_policy_names, immediates,
+    lists_negation,
+};
 use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
+use crate::target::Features;
 use crate::{
-    Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Opcode, Operand, OperandInfo, OperandType,
-    Target,
+    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Opcode, Operand, OperandInfo,
+    OperandType, Target,
 };
 
 /// What [`Inst::display`] gives.
@@ -56,6 +60,47 @@ impl<'a> Printed<'a> {
         }
     }
 
+    /// With the half that it names, if it is half a VGPR.
+    fn operand_at(&self, f: &mut Formatter<'_>, index: usize, about: &OperandInfo) -> fmt::Result {
+        self.operand(f, self.inst.operands[index], about)?;
+        match self.named_halves() & self.inst.opcode.info().op_sel_of(index) {
+            0 => Ok(()),
+            half => f.write_str(if self.inst.modifiers.op_sel & half == 0 { ".l" } else { ".h" }),
+        }
+    }
+
+    /// The bits of `op_sel` that `.l` and `.h` stand for.
+    fn named_halves(&self) -> u8 {
+        let vgprs = self
+            .inst
+            .operands
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.reg().is_some_and(|reg| reg.is_vgpr()));
+        self.target.half_mask(self.inst.opcode)
+            & vgprs.fold(0, |mask, (index, _)| mask | self.inst.opcode.info().op_sel_of(index))
+    }
+
+    fn operands(
+        &self,
+        f: &mut Formatter<'_>,
+        omits: impl Fn(Operand, &OperandInfo) -> bool,
+    ) -> fmt::Result {
+        let info = self.inst.opcode.info();
+        let mut separator = " ";
+        for (index, (&operand, about)) in self.inst.operands.iter().zip(info.operands).enumerate() {
+            if omits(operand, about) {
+                continue;
+            }
+            f.write_str(std::mem::replace(&mut separator, ", "))?;
+            match index.checked_sub(info.definitions.into()) {
+                Some(source) => self.source(f, source, operand, about)?,
+                None => self.operand_at(f, index, about)?,
+            }
+        }
+        Ok(())
+    }
+
     fn source(
         &self,
         f: &mut Formatter<'_>,
@@ -74,7 +119,7 @@ impl<'a> Printed<'a> {
             (false, false) => ("", ""),
         };
         f.write_str(open)?;
-        self.operand(f, operand, about)?;
+        self.operand_at(f, source + usize::from(self.inst.opcode.info().definitions), about)?;
         f.write_str(close)
     }
 
@@ -85,18 +130,16 @@ impl<'a> Printed<'a> {
                 f.write_str(" offset:")?;
                 signed_hex(f, m.offset)?;
             }
-            return flags(f, [(m.sc0, " glc")]);
+            return flags(f, [(m.sc0, "glc"), (m.sc1, "dlc")]);
         }
         if opcode.format() == Format::Mtbuf && m.format != DEFAULT_BUFFER_FORMAT {
             write!(f, " format:{}", m.format)?;
         }
-        flags(f, [(m.idxen, " idxen"), (m.offen, " offen")])?;
+        flags(f, [(m.idxen, "idxen"), (m.offen, "offen")])?;
         number(f, if opcode.is(Flags::TWO_OFFSETS) { "offset0" } else { "offset" }, m.offset)?;
         number(f, "offset1", m.offset1)?;
-        flags(
-            f,
-            [(m.sc0, " sc0"), (m.nt, " nt"), (m.sc1, " sc1"), (m.lds, " lds"), (m.gds, " gds")],
-        )
+        let [sc0, nt, sc1] = cache_policy_names(self.target);
+        flags(f, [(m.sc0, sc0), (m.nt, nt), (m.sc1, sc1), (m.lds, "lds"), (m.gds, "gds")])
     }
 
     fn vector_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -104,7 +147,8 @@ impl<'a> Printed<'a> {
         if opcode.is(Flags::MFMA) {
             number(f, "cbsz", m.cbsz)?;
             number(f, "abid", m.abid)?;
-            let negates = opcode.info().operands[0].ty == OperandType::F64;
+            let negates = opcode.info().operands[0].ty == OperandType::F64
+                && self.target.has(Features::CDNA3_ARITHMETIC);
             return if negates {
                 bit_list(f, "neg", m.blgp, 0, &[0, 1, 2])
             } else {
@@ -112,7 +156,12 @@ impl<'a> Printed<'a> {
             };
         }
         let bits = opcode.op_sel_bits();
-        bit_list(f, "op_sel", m.op_sel, 0, bits)?;
+        if m.bitop3 != 0 {
+            write!(f, " bitop3:{:#x}", m.bitop3)?;
+        }
+        if m.op_sel & !self.named_halves() != 0 {
+            bit_list(f, "op_sel", m.op_sel, 0, bits)?;
+        }
         if opcode.format() == Format::Vop3p {
             let op_sel_hi = m.op_sel_hi | self.inst.idle_op_sel_hi(self.target);
             bit_list(f, "op_sel_hi", op_sel_hi, if opcode.is(Flags::MIX) { 0 } else { 7 }, bits)?;
@@ -121,12 +170,12 @@ impl<'a> Printed<'a> {
             bit_list(f, "neg_lo", m.neg, 0, bits)?;
             bit_list(f, "neg_hi", m.neg_hi, 0, bits)?;
         }
-        flags(f, [(m.clamp, " clamp")])?;
+        flags(f, [(m.clamp, "clamp")])?;
         f.write_str(["", " mul:2", " mul:4", " div:2"][m.omod as usize])?;
         match self.inst.encoding {
             Encoding::Sdwa => self.sdwa(f),
-            Encoding::Dpp => dpp(f, m.dpp),
-            Encoding::Base | Encoding::E64 => Ok(()),
+            Encoding::Dpp | Encoding::E64Dpp => dpp(f, self.target, m.dpp),
+            _ => Ok(()),
         }
     }
 
@@ -148,27 +197,36 @@ impl Display for Printed<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let inst = self.inst;
         let info = inst.opcode.info();
-        f.write_str(info.name)?;
+        if let Some(halves) = inst.halves() {
+            for (half, separator) in halves.iter().zip(["", " :: "]) {
+                write!(f, "{separator}v_dual{}", &self.target.spelling(half.opcode)[1..])?;
+                Printed { inst: half, ..*self }
+                    .operands(f, |_, about| about.field == Field::MaskSrc)?;
+            }
+            return Ok(());
+        }
+        f.write_str(self.target.spelling(inst.opcode))?;
+        let has_both = self
+            .target
+            .forms(inst.opcode)
+            .is_none_or(|forms| forms.has(Encoding::E64) && !forms.contains(Forms::E64_ONLY));
         f.write_str(match inst.encoding {
-            Encoding::Base if inst.opcode.is(Flags::HAS_E64) && inst.opcode != Opcode::v_nop => {
+            Encoding::Base
+                if has_both && inst.opcode.is(Flags::HAS_E64) && !inst.operands.is_empty() =>
+            {
                 "_e32"
             }
-            Encoding::Base => "",
-            Encoding::E64 => "_e64",
+            Encoding::Base if has_both && inst.opcode == Opcode::v_clrexcp => "_e32",
+            Encoding::E64 if has_both => "_e64",
             Encoding::Sdwa => "_sdwa",
             Encoding::Dpp => "_dpp",
+            Encoding::E64Dpp => "_e64_dpp",
+            _ => "",
         })?;
-        let mut separator = " ";
-        for (index, (&operand, about)) in inst.operands.iter().zip(info.operands).enumerate() {
-            if operand == Operand::Off && about.accepts == Accepts::OPTIONAL_VECTOR {
-                continue;
-            }
-            f.write_str(std::mem::replace(&mut separator, ", "))?;
-            match index.checked_sub(info.definitions.into()) {
-                Some(source) => self.source(f, source, operand, about)?,
-                None => self.operand(f, operand, about)?,
-            }
-        }
+        self.operands(f, |operand, about| {
+            operand == Operand::Off && about.accepts == Accepts::OPTIONAL_VECTOR
+                || about.field == Field::MaskDst && self.target.implies_exec(inst.opcode)
+        })?;
         if info.format.is_valu() { self.vector_modifiers(f) } else { self.memory_modifiers(f) }
     }
 }
@@ -186,9 +244,9 @@ fn constant(f: &mut Formatter<'_>, bits: u64, ty: OperandType) -> fmt::Result {
     }
 }
 
-fn dpp(f: &mut Formatter<'_>, dpp: Dpp) -> fmt::Result {
+fn dpp(f: &mut Formatter<'_>, target: Target, dpp: Dpp) -> fmt::Result {
     let ctrl = dpp.ctrl;
-    match Dpp::PATTERNS.iter().find(|(_, controls, _)| controls.contains(&ctrl)) {
+    match Dpp::patterns(target).find(|(_, controls, _)| controls.contains(&ctrl)) {
         Some((name, controls, Some(first))) => {
             write!(f, " {name}:{}", ctrl - controls.start() + first)?
         }
@@ -203,7 +261,7 @@ fn dpp(f: &mut Formatter<'_>, dpp: Dpp) -> fmt::Result {
         )?,
     }
     write!(f, " row_mask:{:#x} bank_mask:{:#x}", dpp.row_mask, dpp.bank_mask)?;
-    flags(f, [(dpp.bound_ctrl, " bound_ctrl:1")])
+    flags(f, [(dpp.bound_ctrl, "bound_ctrl:1"), (dpp.fetch_inactive, "fi:1")])
 }
 
 fn signed_hex(f: &mut Formatter<'_>, value: i32) -> fmt::Result {
@@ -211,7 +269,7 @@ fn signed_hex(f: &mut Formatter<'_>, value: i32) -> fmt::Result {
 }
 
 fn flags<const N: usize>(f: &mut Formatter<'_>, flags: [(bool, &str); N]) -> fmt::Result {
-    flags.into_iter().filter(|&(is_set, _)| is_set).try_for_each(|(_, name)| f.write_str(name))
+    flags.into_iter().filter(|&(is_set, _)| is_set).try_for_each(|(_, name)| write!(f, " {name}"))
 }
 
 fn number(f: &mut Formatter<'_>, name: &str, value: impl Into<i32>) -> fmt::Result {

@@ -131,7 +131,7 @@ impl Printer<'_> {
         if let Content::Descriptor(descriptor, kernel) = entry.content {
             writeln!(self.out, "\t.amdhsa_kernel {}", Name(&self.plan.symbols[kernel].name))?;
             descriptor
-                .directives()
+                .directives(self.plan.target)
                 .try_for_each(|(name, value)| writeln!(self.out, "\t\t.amdhsa_{name} {value}"))?;
             return self.out.write_str("\t.end_amdhsa_kernel\n");
         }

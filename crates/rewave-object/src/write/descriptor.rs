@@ -2,7 +2,7 @@
 
 use rewave_isa::Target;
 use rewave_isa::kernel::{KernelInputs, KernelSetup};
-use rewave_isa::target::Features;
+use rewave_isa::target::{Family, Features};
 
 use super::Resources;
 
@@ -52,7 +52,14 @@ impl Descriptor {
         lds_bytes: u32,
     ) -> Descriptor {
         // The hardware writes a kernel's inputs whether or not the code mentions them.
-        let input_sgprs = setup.user_sgprs() + setup.inputs.workgroup_id_sgprs();
+        let has_wave_offset = !target.has(Features::ARCHITECTED_FLAT_SCRATCH)
+            && (setup.inputs.contains(KernelInputs::SCRATCH_WAVE_OFFSET)
+                || resources.private_seg_size > 0
+                || resources.has_dyn_sized_stack
+                || resources.has_recursion);
+        let input_sgprs = setup.first_system_sgpr(target)
+            + setup.inputs.workgroup_id_sgprs()
+            + u32::from(has_wave_offset);
         let input_vgprs = if target.has(Features::PACKED_WORKITEM_IDS) {
             0
         } else {
@@ -88,7 +95,9 @@ impl Descriptor {
             (granules(sgprs, SGPR_ENCODING_GRANULE) & 15, RSRC1 + 6),
             (granules(self.accum_offset, 4) & 63, RSRC3),
         ];
-        let plain = self.settings().into_iter().filter_map(|(_, value, bit)| Some((value, bit?)));
+        // Later families give every wave all the SGPRs, and have no AGPRs.
+        let counted = counted.into_iter().take(if target.family() == Family::Gfx9 { 3 } else { 1 });
+        let plain = self.settings(target).filter_map(|(_, value, bit)| Some((value, bit?)));
         let mut words = [0u32; Descriptor::SIZE / 4];
         for (value, bit) in plain.chain(counted) {
             words[bit / 32] |= value << (bit % 32);
@@ -97,18 +106,24 @@ impl Descriptor {
     }
 
     /// The directives between `.amdhsa_kernel` and its end, each without `.amdhsa_`.
-    pub fn directives(&self) -> impl Iterator<Item = (&'static str, u32)> {
-        self.settings().into_iter().map(|(name, value, _)| (name, value))
+    pub fn directives(&self, target: Target) -> impl Iterator<Item = (&'static str, u32)> {
+        self.settings(target).map(|(name, value, _)| (name, value))
     }
 
-    fn settings(&self) -> [Setting; 23] {
+    fn settings(&self, target: Target) -> impl Iterator<Item = Setting> {
         let KernelSetup { inputs, mode, .. } = self.setup;
         let input = |input| u32::from(inputs.contains(input));
-        [
+        let is_architected = target.has(Features::ARCHITECTED_FLAT_SCRATCH);
+        let scratch_switch = if is_architected {
+            "enable_private_segment"
+        } else {
+            "system_sgpr_private_segment_wavefront_offset"
+        };
+        let common = [
             ("group_segment_fixed_size", self.lds_bytes, Some(0)),
             ("private_segment_fixed_size", self.scratch_bytes, Some(32)),
             ("kernarg_size", self.setup.kernarg_bytes, Some(64)),
-            ("user_sgpr_count", self.setup.user_sgprs(), Some(RSRC2 + 1)),
+            ("user_sgpr_count", self.setup.first_system_sgpr(target), Some(RSRC2 + 1)),
             ("user_sgpr_dispatch_ptr", input(KernelInputs::DISPATCH_PTR), Some(PROPERTIES + 1)),
             ("user_sgpr_queue_ptr", input(KernelInputs::QUEUE_PTR), Some(PROPERTIES + 2)),
             (
@@ -117,10 +132,9 @@ impl Descriptor {
                 Some(PROPERTIES + 3),
             ),
             ("user_sgpr_dispatch_id", input(KernelInputs::DISPATCH_ID), Some(PROPERTIES + 4)),
-            ("user_sgpr_kernarg_preload_length", self.setup.preload_dwords.into(), Some(PRELOAD)),
             ("uses_dynamic_stack", self.uses_dynamic_stack.into(), Some(PROPERTIES + 11)),
             (
-                "enable_private_segment",
+                scratch_switch,
                 (self.scratch_bytes > 0 || self.uses_dynamic_stack).into(),
                 Some(RSRC2),
             ),
@@ -130,13 +144,41 @@ impl Descriptor {
             ("system_vgpr_workitem_id", last_workitem_id(inputs), Some(RSRC2 + 11)),
             ("next_free_vgpr", self.next_free_vgpr, None),
             ("next_free_sgpr", self.next_free_sgpr, None),
-            ("accum_offset", self.accum_offset, None),
             ("reserve_vcc", self.uses_vcc.into(), None),
             ("float_denorm_mode_32", mode.f32_denormals.bits(), Some(RSRC1 + 16)),
             ("float_denorm_mode_16_64", mode.f64_f16_denormals.bits(), Some(RSRC1 + 18)),
             ("dx10_clamp", mode.dx10_clamp.into(), Some(RSRC1 + 21)),
             ("ieee_mode", mode.ieee.into(), Some(RSRC1 + 23)),
-        ]
+        ];
+        let gfx9 = [
+            ("user_sgpr_kernarg_preload_length", self.setup.preload_dwords.into(), Some(PRELOAD)),
+            ("accum_offset", self.accum_offset, None),
+        ];
+        let buffered_scratch = [
+            (
+                "user_sgpr_private_segment_buffer",
+                input(KernelInputs::PRIVATE_SEGMENT_BUFFER),
+                Some(PROPERTIES),
+            ),
+            (
+                "user_sgpr_flat_scratch_init",
+                input(KernelInputs::FLAT_SCRATCH_INIT),
+                Some(PROPERTIES + 5),
+            ),
+            ("reserve_flat_scratch", self.uses_flat_scratch.into(), None),
+        ];
+        let gfx11 = [
+            ("wavefront_size32", (target.wave_size() == 32).into(), Some(PROPERTIES + 10)),
+            ("workgroup_processor_mode", 1, Some(RSRC1 + 29)),
+            ("memory_ordered", 1, Some(RSRC1 + 30)),
+            ("forward_progress", 1, Some(RSRC1 + 31)),
+        ];
+        let family = target.family();
+        common
+            .into_iter()
+            .chain(gfx9.into_iter().filter(move |_| family == Family::Gfx9))
+            .chain(buffered_scratch.into_iter().filter(move |_| !is_architected))
+            .chain(gfx11.into_iter().filter(move |_| family == Family::Gfx11))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use rewave_isa::Target;
+use rewave_isa::target::{Family, Features};
 use rmpv::ValueRef;
 use serde::Serialize;
 
@@ -54,12 +56,12 @@ struct Document<'a>(&'a Module<'a>);
 impl Serialize for Document<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let module = self.0;
-        let wave_size = module.target.wave_size();
+
         let kernels = module.functions.iter().filter_map(|function| {
             Some(KernelEntry {
                 name: function.symbol.name,
                 kernel: function.kernel.as_ref()?,
-                wave_size,
+                target: module.target,
             })
         });
         let (kernels, target) = (kernels.collect::<Vec<_>>(), target_id(module));
@@ -75,7 +77,7 @@ impl Serialize for Document<'_> {
 struct KernelEntry<'a> {
     name: &'a str,
     kernel: &'a Kernel<'a>,
-    wave_size: u32,
+    target: Target,
 }
 
 impl Serialize for KernelEntry<'_> {
@@ -84,7 +86,7 @@ impl Serialize for KernelEntry<'_> {
         let (arguments, symbol) =
             (arguments(interface, descriptor.setup.kernarg_bytes), format!("{}.kd", self.name));
         map! { serializer;
-            ".agpr_count" => Some(descriptor.agpr_count),
+            ".agpr_count" => self.target.has(Features::UNIFIED_AGPRS).then_some(descriptor.agpr_count),
             ".args" => Some(&arguments),
             ".group_segment_fixed_size" => Some(descriptor.lds_bytes),
             ".kernarg_segment_align" => Some(descriptor.setup.kernarg_align.max(4)),
@@ -103,7 +105,8 @@ impl Serialize for KernelEntry<'_> {
             ".vec_type_hint" => interface.vec_type_hint.as_deref(),
             ".vgpr_count" => Some(descriptor.vgpr_count),
             ".vgpr_spill_count" => Some(vgpr_spills),
-            ".wavefront_size" => Some(self.wave_size),
+            ".wavefront_size" => Some(self.target.wave_size()),
+            ".workgroup_processor_mode" => (self.target.family() != Family::Gfx9).then_some(1),
             ".workgroup_size_hint" => interface.workgroup_size_hint,
         }
     }
@@ -167,7 +170,7 @@ fn kind_name(kind: ArgumentKind) -> &'static str {
 }
 
 pub(super) fn target_id(module: &Module<'_>) -> String {
-    format!("amdgcn-amd-amdhsa--{}", module.target)
+    format!("amdgcn-amd-amdhsa--{}", module.target.id())
 }
 
 pub(super) fn pack(module: &Module<'_>) -> Vec<u8> {

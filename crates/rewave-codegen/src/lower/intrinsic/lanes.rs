@@ -84,6 +84,7 @@ impl Lowerer<'_> {
                     row_mask: row_mask? as u8,
                     bank_mask: bank_mask? as u8,
                     bound_ctrl: bound_ctrl? != 0,
+                    fetch_inactive: false,
                 };
                 self.each_dword([old, source], |b, x| b.emit(Op::MoveDpp(dpp), Ty::B32, &x))?
             }

@@ -1,7 +1,13 @@
 //! Processors, their limits, and the occupancy that follows from them.
 
+mod limits;
+
 use std::fmt;
 use std::str::FromStr;
+
+use crate::Reg;
+use limits::*;
+pub use limits::{Family, Features, Limits};
 
 /// A processor with its settings, as in the target id `gfx942:sramecc+:xnack-`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,11 +15,19 @@ pub struct Target {
     pub processor: Processor,
     pub sramecc: Setting,
     pub xnack: Setting,
+    /// Waves of 64 lanes were asked for where 32 is the default.
+    pub wide_waves: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Processor {
+    Gfx90a,
     Gfx942,
+    Gfx950,
+    Gfx1100,
+    Gfx1101,
+    Gfx1102,
+    Gfx1103,
 }
 
 /// A feature of the target id. Code built for `Any` runs either way.
@@ -25,99 +39,24 @@ pub enum Setting {
     On,
 }
 
-bitflags::bitflags! {
-    /// How processors differ, apart from their opcodes and limits.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Features: u32 {
-        /// AGPRs exist, and follow the VGPRs in one file.
-        const UNIFIED_AGPRS = 1 << 0;
-        /// Vector tuples start at even registers.
-        const ALIGNED_VGPR_TUPLES = 1 << 1;
-        /// The hardware sets up `flat_scratch`, and the stack is reached with `scratch_*`.
-        const ARCHITECTED_FLAT_SCRATCH = 1 << 2;
-        /// The three work-item ids arrive in `v0`, ten bits each.
-        const PACKED_WORKITEM_IDS = 1 << 3;
-        const KERNARG_PRELOAD = 1 << 4;
-        const XNACK = 1 << 5;
-        const SRAMECC = 1 << 6;
-    }
-}
-
-/// A processor's fixed figures.
-#[derive(Debug)]
-pub struct Limits {
-    pub name: &'static str,
-    /// `EF_AMDGPU_MACH` in an ELF header.
-    pub elf_machine: u32,
-    pub features: Features,
-    pub wave_size: u32,
-    /// Per SIMD.
-    pub max_waves: u32,
-    /// Registers per lane that a SIMD's waves share, AGPRs included.
-    pub vector_file: u32,
-    pub addressable_vgprs: u32,
-    pub addressable_agprs: u32,
-    /// The unit in which the hardware hands out vector registers.
-    pub vgpr_granule: u32,
-    /// The unit in which the descriptor counts them.
-    pub vgpr_encoding_granule: u32,
-    pub addressable_sgprs: u32,
-    pub sgpr_file: u32,
-    pub sgpr_granule: u32,
-    /// For an SGPR count up to the first figure, extras included, the waves that fit.
-    pub sgpr_steps: &'static [(u32, u32)],
-    pub max_user_sgprs: u32,
-    /// How many scalar registers and literals one vector instruction may read.
-    pub constant_bus: u32,
-    /// Per workgroup.
-    pub lds_bytes: u32,
-    /// What the workgroups of one compute unit share.
-    pub lds_pool_bytes: u32,
-    /// The unit in which the hardware hands out LDS.
-    pub lds_granule: u32,
-    pub simds_per_pool: u32,
-    /// How many workgroups of several waves fit in a pool.
-    pub barriers_per_pool: u32,
-    pub max_workgroup_size: u32,
-    /// Stack per lane.
-    pub max_frame_bytes: u32,
-}
-
-const GFX942: Limits = Limits {
-    name: "gfx942",
-    elf_machine: 0x4c,
-    features: Features::all(),
-    wave_size: 64,
-    max_waves: 8,
-    vector_file: 512,
-    addressable_vgprs: 256,
-    addressable_agprs: 256,
-    vgpr_granule: 8,
-    vgpr_encoding_granule: 8,
-    addressable_sgprs: 102,
-    sgpr_file: 800,
-    sgpr_granule: 16,
-    sgpr_steps: &[(80, 10), (88, 9), (100, 8), (u32::MAX, 7)],
-    max_user_sgprs: 16,
-    constant_bus: 1,
-    lds_bytes: 65536,
-    lds_pool_bytes: 65536,
-    lds_granule: 512,
-    simds_per_pool: 4,
-    barriers_per_pool: 16,
-    max_workgroup_size: 1024,
-    max_frame_bytes: 131056,
-};
-
 /// SGPRs of each wave that belong to the trap handler.
 const TRAP_SGPRS: u32 = 16;
 
 impl Processor {
-    pub const ALL: [Processor; 1] = [Processor::Gfx942];
+    pub const ALL: [Processor; 7] = {
+        use Processor::*;
+        [Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1103]
+    };
 
     pub const fn limits(self) -> &'static Limits {
         match self {
+            Processor::Gfx90a => &GFX90A,
             Processor::Gfx942 => &GFX942,
+            Processor::Gfx950 => &GFX950,
+            Processor::Gfx1100 => &GFX1100,
+            Processor::Gfx1101 => &GFX1101,
+            Processor::Gfx1102 => &GFX1102,
+            Processor::Gfx1103 => &GFX1103,
         }
     }
 }
@@ -126,11 +65,55 @@ impl Target {
     pub const GFX942: Target = Target::new(Processor::Gfx942);
 
     pub const fn new(processor: Processor) -> Target {
-        Target { processor, sramecc: Setting::Any, xnack: Setting::Any }
+        Target { processor, sramecc: Setting::Any, xnack: Setting::Any, wide_waves: false }
     }
 
     pub const fn limits(self) -> &'static Limits {
-        self.processor.limits()
+        match (self.processor, self.wide_waves) {
+            (Processor::Gfx1100, true) => &const { in_wave64(GFX1100) },
+            (Processor::Gfx1101, true) => &const { in_wave64(GFX1101) },
+            (Processor::Gfx1102, true) => &const { in_wave64(GFX1102) },
+            (Processor::Gfx1103, true) => &const { in_wave64(GFX1103) },
+            _ => self.processor.limits(),
+        }
+    }
+
+    /// Every processor in each of its wave sizes.
+    pub fn all() -> impl Iterator<Item = Target> {
+        Processor::ALL
+            .into_iter()
+            .flat_map(|it| [32, 64].map(|lanes| Target::new(it).with_wave_size(lanes)))
+            .flatten()
+    }
+
+    /// `None` if the processor has no such waves.
+    pub fn with_wave_size(self, lanes: u32) -> Option<Target> {
+        let target = Target { wide_waves: lanes == 64 && self.has(Features::WAVE32), ..self };
+        (target.wave_size() == lanes).then_some(target)
+    }
+
+    /// The target id that objects carry, which does not tell the wave size.
+    pub fn id(self) -> String {
+        Target { wide_waves: false, ..self }.to_string()
+    }
+
+    pub const fn family(self) -> Family {
+        self.limits().family
+    }
+
+    /// The width of a lane mask.
+    pub const fn mask_dwords(self) -> u8 {
+        (self.wave_size() / 32) as u8
+    }
+
+    /// `vcc`, or `vcc_lo` in wave32.
+    pub const fn vcc(self) -> Reg {
+        Reg::new(Reg::VCC.first, self.mask_dwords())
+    }
+
+    /// `exec`, or `exec_lo` in wave32.
+    pub const fn exec(self) -> Reg {
+        Reg::new(Reg::EXEC.first, self.mask_dwords())
     }
 
     /// The processor's name, without settings.
@@ -167,7 +150,7 @@ impl Target {
             3 => Setting::On,
             _ => Setting::Any,
         };
-        Some(Target { processor, xnack: setting(8), sramecc: setting(10) })
+        Some(Target { xnack: setting(8), sramecc: setting(10), ..Target::new(processor) })
     }
 
     /// The vector registers that a wave takes from the file.
@@ -181,7 +164,9 @@ impl Target {
 
     /// The SGPRs that a wave takes beyond the numbered ones.
     pub fn extra_sgprs(self, uses_vcc: bool, uses_flat_scratch: bool) -> u32 {
-        if uses_flat_scratch || self.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+        if self.family() == Family::Gfx9
+            && (uses_flat_scratch || self.has(Features::ARCHITECTED_FLAT_SCRATCH))
+        {
             6
         } else if self.may_replay() {
             4
@@ -214,12 +199,20 @@ impl Target {
 
     /// The vector registers that a descriptor must claim so that at most `waves` waves fit.
     pub fn min_vgprs_for_at_most(self, waves: u32) -> u32 {
-        if waves >= self.limits().max_waves { 0 } else { self.vector_budget(waves + 1) + 1 }
+        let limits = self.limits();
+        let share =
+            |waves: u32| limits.vector_file / waves / limits.vgpr_granule * limits.vgpr_granule;
+        let addressable = limits.addressable_vgprs + limits.addressable_agprs;
+        let waves = waves.clamp(self.waves_for_vgprs(addressable), limits.max_waves);
+        if share(waves) == share(limits.max_waves) {
+            return 0;
+        }
+        (share(waves + 1).min(share(waves) - limits.vgpr_granule) + 1).min(addressable)
     }
 
     /// The SGPRs, extras included, that a descriptor claims when at most `waves` waves are wanted.
     pub fn min_sgprs_for_at_most(self, waves: u32) -> u32 {
-        if waves >= self.limits().max_waves {
+        if waves >= self.limits().max_waves || self.limits().sgpr_steps.is_empty() {
             return 0;
         }
         (self.total_sgpr_budget(waves + 1) + 1).min(self.limits().addressable_sgprs)
@@ -275,6 +268,9 @@ impl fmt::Display for Target {
                 Setting::On => write!(f, ":{name}+")?,
             }
         }
+        if self.wide_waves {
+            f.write_str(":wavefrontsize64+")?;
+        }
         Ok(())
     }
 }
@@ -295,7 +291,7 @@ impl fmt::Display for ParseTargetError {
             }
             ParseTargetError::UnknownSetting(name) => write!(
                 f,
-                "unknown target feature `{name}`; the known ones are: sramecc+, sramecc-, xnack+, xnack-"
+                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 targets have wavefrontsize64+"
             ),
             ParseTargetError::RepeatedSetting(name) => {
                 write!(f, "target feature `{name}` is given twice")
@@ -317,6 +313,12 @@ impl FromStr for Target {
         let mut target =
             Target::new(processor.ok_or_else(|| ParseTargetError::UnknownProcessor(name.into()))?);
         for part in parts {
+            if part == "wavefrontsize64+" && target.has(Features::WAVE32) {
+                if std::mem::replace(&mut target.wide_waves, true) {
+                    return Err(ParseTargetError::RepeatedSetting("wavefrontsize64".into()));
+                }
+                continue;
+            }
             let slot = match part {
                 "xnack+" | "xnack-" if target.has(Features::XNACK) => &mut target.xnack,
                 "sramecc+" | "sramecc-" if target.has(Features::SRAMECC) => &mut target.sramecc,
@@ -344,7 +346,10 @@ mod tests {
         assert_eq!((T.elf_flags(), target.elf_flags()), (0x54c, 0xe4c));
         assert_eq!(Target::from_elf_flags(0xe4c), Some(target));
         let error = |id: &str| id.parse::<Target>().unwrap_err().to_string();
-        assert_eq!(error("gfx1"), "unknown target `gfx1`; the known targets are: gfx942");
+        assert_eq!(
+            error("gfx1"),
+            "unknown target `gfx1`; the known targets are: gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1102, gfx1103"
+        );
         assert_eq!(error("gfx942:xnack+:xnack-"), "target feature `xnack` is given twice");
         assert!(error("gfx942:xnack").starts_with("unknown target feature `xnack`"));
     }
@@ -354,6 +359,17 @@ mod tests {
         assert_eq!([1, 2, 4, 7, 8].map(|w| T.vector_budget(w)), [512, 256, 128, 72, 64]);
         assert_eq!([1, 6, 7, 8].map(|w| T.sgpr_budget(w)), [102, 102, 90, 74]);
         assert_eq!((T.min_vgprs_for_at_most(2), T.min_sgprs_for_at_most(2)), (169, 102));
+    }
+
+    #[test]
+    fn both_wave_sizes() {
+        let narrow: Target = "gfx1100".parse().unwrap();
+        let wide: Target = "gfx1100:wavefrontsize64+".parse().unwrap();
+        assert_eq!((narrow.with_wave_size(64), T.with_wave_size(32)), (Some(wide), None));
+        assert_eq!((wide.id().as_str(), wide.elf_flags()), ("gfx1100", 0x41));
+        assert_eq!([1, 8, 16].map(|w| narrow.vector_budget(w)), [256, 192, 96]);
+        assert_eq!([96, 97, 256].map(|n| wide.waves_for_vgprs(n)), [8, 7, 2]);
+        assert_eq!([1, 16].map(|w| narrow.sgpr_budget(w)), [106, 106]);
     }
 
     #[test]

@@ -1,0 +1,96 @@
+//! VOPD: two short instructions in one, with their fields moved.
+
+use super::layout::{Bits, Shape};
+use super::{DecodeError, EncodeError, Encoded};
+use crate::{Encoding, Inst, Opcode, Operand, Reg, Target};
+
+const MARK: u32 = 0xc800_0000;
+
+/// By number. Only the second half has the bit for those from 16 on.
+const OPCODES: [(u32, Opcode); 16] = {
+    use Opcode::*;
+    [
+        (0, v_fmac_f32),
+        (1, v_fmaak_f32),
+        (2, v_fmamk_f32),
+        (3, v_mul_f32),
+        (4, v_add_f32),
+        (5, v_sub_f32),
+        (6, v_subrev_f32),
+        (7, v_mul_legacy_f32),
+        (8, v_mov_b32),
+        (9, v_cndmask_b32),
+        (10, v_max_f32),
+        (11, v_min_f32),
+        (12, v_dot2c_f32_f16),
+        (16, v_add_u32),
+        (17, v_lshlrev_b32),
+        (18, v_and_b32),
+    ]
+};
+
+/// For each half: its opcode, and its sources as a short instruction has them.
+const FIELDS: [(Bits, Bits); 2] = [(Bits(22, 4), Bits(0, 17)), (Bits(17, 5), Bits(32, 17))];
+const FIRST_DST: Bits = Bits(56, 8);
+/// Without its low bit, which is the opposite of the first's.
+const SECOND_DST: Bits = Bits(49, 7);
+const LITERAL: Bits = Bits(64, 32);
+
+const SHORT_DST: Bits = Bits(17, 8);
+const SHORT_LITERAL: Bits = Bits(32, 32);
+
+fn source_bits(opcode: Opcode) -> Bits {
+    Bits(0, if opcode == Opcode::v_mov_b32 { 9 } else { 17 })
+}
+
+pub(super) fn is_dual(target: Target, word: u32) -> bool {
+    word >> 26 == MARK >> 26 && target.wave_size() == 32
+}
+
+pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    let halves =
+        inst.halves().filter(|_| target.wave_size() == 32).ok_or(EncodeError::NoSuchEncoding)?;
+    let (mut word, mut literal, mut dsts) = (u128::from(MARK), None, [0; 2]);
+    for (index, (half, (opcode, sources))) in halves.iter().zip(FIELDS).enumerate() {
+        let known =
+            OPCODES.iter().find(|&&(number, known)| known == half.opcode && number <= opcode.max());
+        let (number, _) = known.ok_or(EncodeError::NoSuchEncoding)?;
+        let short = super::encode(target, half)?;
+        word |= opcode.put(*number) | sources.put(source_bits(half.opcode).get(short.word()));
+        dsts[index] = SHORT_DST.get(short.word());
+        let own = SHORT_LITERAL.get(short.word());
+        if short.literal_offset().is_some() && *literal.get_or_insert(own) != own {
+            return Err(EncodeError::NoRoomForLiteral(3 * index + 1));
+        }
+    }
+    // The halves read and write the register file's four banks at the same time.
+    let bank = |operand: Operand| {
+        operand.reg().filter(|reg| reg.is_vgpr()).map(|reg: Reg| reg.index() % 4)
+    };
+    let clash = (1..3).find(|&at| {
+        bank(inst.operands[at]).is_some() && bank(inst.operands[at]) == bank(inst.operands[at + 3])
+    });
+    if let Some(at) = clash.or((dsts[0] % 2 == dsts[1] % 2).then_some(0)) {
+        return Err(EncodeError::SameBank(at + 3));
+    }
+    word |= FIRST_DST.put(dsts[0]) | SECOND_DST.put(dsts[1] >> 1);
+    Ok(Encoded::new(word, 8, literal))
+}
+
+pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
+    let unknown = DecodeError::UnknownInstruction(word as u32);
+    let first_dst = FIRST_DST.get(word);
+    let half = |(opcode, sources): (Bits, Bits), dst| {
+        let &(_, opcode) =
+            OPCODES.iter().find(|(number, _)| *number == opcode.get(word)).ok_or(unknown)?;
+        let (mark, _) = Shape::new(target, opcode, Encoding::Base).ok_or(unknown)?.opcode_bits();
+        let short = mark
+            | source_bits(opcode).put(sources.get(word))
+            | SHORT_DST.put(dst)
+            | SHORT_LITERAL.put(LITERAL.get(word));
+        super::decode(target, &short.to_le_bytes())
+    };
+    let (first, first_len) = half(FIELDS[0], first_dst)?;
+    let (second, second_len) = half(FIELDS[1], SECOND_DST.get(word) << 1 | !first_dst & 1)?;
+    Ok((Inst::dual(&[first, second]).ok_or(unknown)?, 4 + first_len.max(second_len)))
+}

@@ -1,0 +1,210 @@
+//! Each processor, as data.
+
+/// A generation of encodings, counters and hazards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Gfx9,
+    Gfx11,
+}
+
+bitflags::bitflags! {
+    /// How processors differ, apart from their opcodes and limits. Whether one has an opcode is a
+    /// question for [`Target::forms`](crate::Target::forms).
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Features: u32 {
+        /// AGPRs exist, and follow the VGPRs in one file.
+        const UNIFIED_AGPRS = 1 << 0;
+        /// Vector tuples start at even registers.
+        const ALIGNED_VGPR_TUPLES = 1 << 1;
+        /// The hardware sets up `flat_scratch`, and the stack is reached with `scratch_*`. Otherwise
+        /// a kernel adds its wave offset to the private segment buffer and to `flat_scratch`.
+        const ARCHITECTED_FLAT_SCRATCH = 1 << 2;
+        /// The three work-item ids arrive in `v0`, ten bits each.
+        const PACKED_WORKITEM_IDS = 1 << 3;
+        const KERNARG_PRELOAD = 1 << 4;
+        const XNACK = 1 << 5;
+        const SRAMECC = 1 << 6;
+        /// `v_lshl_add_u64`, `v_mov_b64` and the fp8 conversions exist.
+        const CDNA3_ARITHMETIC = 1 << 7;
+        /// `sc0` and `sc1` name a scope. Otherwise `sc0` is `glc`, `nt` is `slc`, and `sc1` is `scc`
+        /// in GFX9 and `dlc` in GFX11.
+        const SCOPED_CACHE_POLICY = 1 << 8;
+        /// A 64-bit shift may not take its amount from the last VGPR of a block of eight, unless
+        /// the wave also has the next block.
+        const SHIFT64_BUG = 1 << 9;
+        /// Vector arithmetic must keep its distance from scalar, partial and transcendental results.
+        const VALU_FORWARDING_HAZARDS = 1 << 10;
+        /// The 8-bit floats are OCP's, and not the ones without infinity and negative zero.
+        const OCP_FP8 = 1 << 11;
+        /// A wave has 32 lanes unless 64 are asked for.
+        const WAVE32 = 1 << 12;
+        /// The 64-bit vector encodings have room for a literal.
+        const VOP3_LITERAL = 1 << 13;
+        /// Stores, and atomics that return nothing, count on `vscnt` and not on `vmcnt`.
+        const STORE_COUNTER = 1 << 14;
+        /// A 16-bit operand is either half of a register. A 16-bit result keeps the other half.
+        const REGISTER_HALVES = 1 << 15;
+        /// The result of `v_mad_u64_u32` and `v_mad_i64_i32` may not overlap a source.
+        const MAD64_OVERLAP_BUG = 1 << 16;
+        /// User and system SGPRs must come to 16: see
+        /// [`KernelSetup::first_system_sgpr`](crate::kernel::KernelSetup::first_system_sgpr).
+        const USER_SGPR_PADDING = 1 << 17;
+    }
+}
+
+/// A processor's fixed figures.
+#[derive(Debug)]
+pub struct Limits {
+    pub name: &'static str,
+    /// `EF_AMDGPU_MACH` in an ELF header.
+    pub elf_machine: u32,
+    pub family: Family,
+    pub features: Features,
+    pub wave_size: u32,
+    /// Per SIMD.
+    pub max_waves: u32,
+    /// Registers per lane that a SIMD's waves share, AGPRs included.
+    pub vector_file: u32,
+    pub addressable_vgprs: u32,
+    pub addressable_agprs: u32,
+    /// The unit in which the hardware hands out vector registers.
+    pub vgpr_granule: u32,
+    /// The unit in which the descriptor counts them.
+    pub vgpr_encoding_granule: u32,
+    pub addressable_sgprs: u32,
+    pub sgpr_file: u32,
+    pub sgpr_granule: u32,
+    /// For an SGPR count up to the first figure, extras included, the waves that fit.
+    pub sgpr_steps: &'static [(u32, u32)],
+    pub max_user_sgprs: u32,
+    /// How many scalar registers and literals one vector instruction may read.
+    pub constant_bus: u32,
+    /// Per workgroup.
+    pub lds_bytes: u32,
+    /// What the workgroups of one compute unit share.
+    pub lds_pool_bytes: u32,
+    /// The unit in which the hardware hands out LDS.
+    pub lds_granule: u32,
+    pub simds_per_pool: u32,
+    /// How many workgroups of several waves fit in a pool.
+    pub barriers_per_pool: u32,
+    pub max_workgroup_size: u32,
+    /// Stack per lane.
+    pub max_frame_bytes: u32,
+}
+
+const CDNA: Features = Features::UNIFIED_AGPRS
+    .union(Features::ALIGNED_VGPR_TUPLES)
+    .union(Features::PACKED_WORKITEM_IDS)
+    .union(Features::KERNARG_PRELOAD)
+    .union(Features::XNACK)
+    .union(Features::SRAMECC);
+const RDNA3: Features = Features::ARCHITECTED_FLAT_SCRATCH
+    .union(Features::PACKED_WORKITEM_IDS)
+    .union(Features::WAVE32)
+    .union(Features::VOP3_LITERAL)
+    .union(Features::STORE_COUNTER)
+    .union(Features::REGISTER_HALVES)
+    .union(Features::MAD64_OVERLAP_BUG);
+
+pub(super) const GFX942: Limits = Limits {
+    name: "gfx942",
+    elf_machine: 0x4c,
+    family: Family::Gfx9,
+    features: CDNA
+        .union(Features::ARCHITECTED_FLAT_SCRATCH)
+        .union(Features::CDNA3_ARITHMETIC)
+        .union(Features::SCOPED_CACHE_POLICY)
+        .union(Features::VALU_FORWARDING_HAZARDS),
+    wave_size: 64,
+    max_waves: 8,
+    vector_file: 512,
+    addressable_vgprs: 256,
+    addressable_agprs: 256,
+    vgpr_granule: 8,
+    vgpr_encoding_granule: 8,
+    addressable_sgprs: 102,
+    sgpr_file: 800,
+    sgpr_granule: 16,
+    sgpr_steps: &[(80, 10), (88, 9), (100, 8), (u32::MAX, 7)],
+    max_user_sgprs: 16,
+    constant_bus: 1,
+    lds_bytes: 65536,
+    lds_pool_bytes: 65536,
+    lds_granule: 512,
+    simds_per_pool: 4,
+    barriers_per_pool: 16,
+    max_workgroup_size: 1024,
+    max_frame_bytes: 131056,
+};
+
+pub(super) const GFX950: Limits = Limits {
+    name: "gfx950",
+    elf_machine: 0x4f,
+    features: GFX942.features.union(Features::OCP_FP8),
+    lds_bytes: 163840,
+    lds_pool_bytes: 163840,
+    lds_granule: 1280,
+    ..GFX942
+};
+
+pub(super) const GFX90A: Limits = Limits {
+    name: "gfx90a",
+    elf_machine: 0x3f,
+    features: CDNA.union(Features::SHIFT64_BUG),
+    ..GFX942
+};
+
+pub(super) const GFX1101: Limits = Limits {
+    name: "gfx1101",
+    elf_machine: 0x46,
+    family: Family::Gfx11,
+    features: RDNA3,
+    wave_size: 32,
+    max_waves: 16,
+    vector_file: 1536,
+    addressable_vgprs: 256,
+    addressable_agprs: 0,
+    vgpr_granule: 24,
+    vgpr_encoding_granule: 8,
+    addressable_sgprs: 106,
+    // Every wave has all the SGPRs.
+    sgpr_file: 16 * 128,
+    sgpr_granule: 108,
+    sgpr_steps: &[],
+    max_user_sgprs: 16,
+    constant_bus: 2,
+    lds_bytes: 65536,
+    lds_pool_bytes: 131072,
+    lds_granule: 512,
+    simds_per_pool: 4,
+    barriers_per_pool: 32,
+    max_workgroup_size: 1024,
+    max_frame_bytes: 262136,
+};
+
+pub(super) const GFX1100: Limits = Limits {
+    name: "gfx1100",
+    elf_machine: 0x41,
+    features: RDNA3.union(Features::USER_SGPR_PADDING),
+    ..GFX1101
+};
+
+pub(super) const GFX1102: Limits =
+    Limits { name: "gfx1102", elf_machine: 0x47, vector_file: 1024, vgpr_granule: 16, ..GFX1100 };
+
+pub(super) const GFX1103: Limits =
+    Limits { name: "gfx1103", elf_machine: 0x44, features: RDNA3, ..GFX1102 };
+
+/// Twice the lanes take twice the room.
+pub(super) const fn in_wave64(narrow: Limits) -> Limits {
+    Limits {
+        wave_size: 64,
+        features: narrow.features.difference(Features::USER_SGPR_PADDING),
+        vector_file: narrow.vector_file / 2,
+        vgpr_granule: narrow.vgpr_granule / 2,
+        vgpr_encoding_granule: narrow.vgpr_encoding_granule / 2,
+        max_frame_bytes: narrow.max_frame_bytes / 2,
+        ..narrow
+    }
+}

@@ -1,0 +1,75 @@
+//! An operation has one name in rewave, the one that gfx942 gives it.
+
+use super::effects::any_matches;
+
+/// What rewave leaves out: graphics, and gfx950's scaled and sub-byte floats.
+const LEFT_OUT: &str = "*scale*32_* *_f8f6f4 v_mfma_ld_scale_* *_tr_b6 v_cvt_sr_*f16_f32 ds_bvh_* s_subvector_* \
+    s_version s_wait_event v_pipeflush v_mullit_* v_swaprel_* *_movrelsd_2_* global_*_addtid_*";
+const LEFT_OUT_OF_GFX11: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_*";
+
+pub(super) fn is_left_out(cpu: &str, spelling: &str) -> bool {
+    any_matches(LEFT_OUT, spelling) && !spelling.starts_with("v_div_scale")
+        || cpu == "gfx1100" && any_matches(LEFT_OUT_OF_GFX11, spelling)
+}
+
+pub(super) fn canonical(cpu: &str, spelling: &str) -> String {
+    match cpu {
+        "gfx90a" => matrix(spelling),
+        "gfx1100" => memory(spelling).or_else(|| arithmetic(spelling)),
+        _ => None,
+    }
+    .unwrap_or_else(|| spelling.into())
+}
+
+/// gfx90a does not say into how many blocks an operation falls.
+fn matrix(spelling: &str) -> Option<String> {
+    const BLOCKS: &str = "32x32x1f32:2 16x16x1f32:4 4x4x1f32:16 32x32x4f16:2 16x16x4f16:4 4x4x4f16:16 32x32x4i8:2 \
+        16x16x4i8:4 4x4x4i8:16 32x32x4bf16_1k:2 16x16x4bf16_1k:4 4x4x4bf16_1k:16 4x4x4f64:4";
+    let (result, rest) = spelling.strip_prefix("v_mfma_")?.split_once('_')?;
+    if rest.ends_with("bf16") || matches!(rest, "32x32x8i8" | "16x16x16i8") {
+        return None;
+    }
+    let (shape, ty) = rest.split_at(rest.find(['f', 'b', 'i'])?);
+    let blocks = pairs(BLOCKS).find(|&(known, _)| known == rest);
+    let blocks = blocks.map_or(String::new(), |(_, count)| format!("{count}b_"));
+    Some(format!("v_mfma_{result}_{shape}_{blocks}{}", ty.trim_end_matches("_1k")))
+}
+
+fn memory(spelling: &str) -> Option<String> {
+    const LDS: &str = "_storexchg:_wrxchg _load:_read _store:_write _2addr_stride64:2st64 _2addr:2";
+    const SIZES: &str = "u8:ubyte i8:sbyte b8:byte u16:ushort i16:sshort b16:short b32:dword b64:dwordx2 \
+        b96:dwordx3 b128:dwordx4 b256:dwordx8 b512:dwordx16";
+    if spelling.starts_with("ds_") {
+        return Some(replaced(spelling, LDS));
+    }
+    let (stem, ty) = spelling.rsplit_once('_')?;
+    if let Some((family, operation)) = stem.split_once("_atomic_") {
+        let sign = match (operation, &ty[..1]) {
+            (_, "f") => return None,
+            ("min" | "max", "i") => "s",
+            ("min" | "max", _) => "u",
+            _ => "",
+        };
+        let width = if ty.ends_with("64") { "_x2" } else { "" };
+        return Some(format!("{family}_atomic_{sign}{operation}{width}"));
+    }
+    let (access, half) = stem.split_at(stem.find("_d16").unwrap_or(stem.len()));
+    let (_, size) = pairs(SIZES).find(|&(known, _)| known == ty)?;
+    any_matches("*_load *_store", access).then(|| format!("{access}_{size}{half}"))
+}
+
+fn arithmetic(spelling: &str) -> Option<String> {
+    const PARTS: &str = "_not1_:n2_ _not0_:n1_ _nc_:_ add_co_ci:addc_co sub_co_ci:subb_co subrev_co_ci:subbrev_co \
+        s_ctz:s_ff1 s_clz_i32_u:s_flbit_i32_b s_cls:s_flbit v_clz_i32_u32:v_ffbh_u32 v_ctz_i32_b32:v_ffbl_b32 \
+        v_cls_i32:v_ffbh_i32 dx9_zero:legacy dot2acc:dot2c pk_rtz:pkrtz pk_norm:pknorm cvt_nearest:cvt_rpi \
+        cvt_floor:cvt_flr _t_f:_tru_f";
+    Some(replaced(spelling, PARTS))
+}
+
+fn pairs(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.split_whitespace().filter_map(|pair| pair.split_once(':'))
+}
+
+fn replaced(spelling: &str, list: &str) -> String {
+    pairs(list).fold(spelling.into(), |name, (from, to)| name.replace(from, to))
+}
