@@ -14,7 +14,7 @@ define hidden i32 @call_back(i32 %x) {
   ret i32 %r
 }
 
-define amdgpu_kernel void @calls(ptr addrspace(1) %out) {
+define amdgpu_kernel void @calls(ptr addrspace(1) %out) "amdgpu-flat-work-group-size"="1,256" {
 entry:
   %array = alloca [3 x i32], addrspace(5)
   %slot = alloca i32, addrspace(5)
