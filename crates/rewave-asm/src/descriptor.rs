@@ -1,5 +1,9 @@
 //! `.amdhsa_kernel`: a kernel's descriptor, field by field.
 
+use rewave_isa::{
+    Target,
+    target::{Family, Features},
+};
 use rewave_object::{
     image::relocation,
     write::{Descriptor, Visibility},
@@ -20,7 +24,7 @@ const PROPERTIES: u32 = 56 * 8;
 const PRELOAD: u32 = 58 * 8;
 
 /// The directives that stand in the descriptor as they are: name, first bit, width and default.
-const FIELDS: [(&str, u32, u32, u32); 32] = [
+const FIELDS: [(&str, u32, u32, u32); 41] = [
     ("group_segment_fixed_size", 0, 32, 0),
     ("private_segment_fixed_size", 32, 32, 0),
     ("kernarg_size", 64, 32, 0),
@@ -53,20 +57,32 @@ const FIELDS: [(&str, u32, u32, u32); 32] = [
     ("uses_dynamic_stack", PROPERTIES + 11, 1, 0),
     ("user_sgpr_kernarg_preload_length", PRELOAD, 7, 0),
     ("user_sgpr_kernarg_preload_offset", PRELOAD + 7, 9, 0),
+    ("user_sgpr_private_segment_buffer", PROPERTIES, 1, 0),
+    ("user_sgpr_flat_scratch_init", PROPERTIES + 5, 1, 0),
+    ("system_sgpr_private_segment_wavefront_offset", RSRC2, 1, 0),
+    ("wavefront_size32", PROPERTIES + 10, 1, 1),
+    ("workgroup_processor_mode", RSRC1 + 29, 1, 1),
+    ("memory_ordered", RSRC1 + 30, 1, 1),
+    ("forward_progress", RSRC1 + 31, 1, 1),
+    ("shared_vgpr_count", RSRC3, 4, 0),
+    ("inst_pref_size", RSRC3 + 4, 6, 0),
 ];
 
 /// The directives from which fields are computed.
-const COUNTS: [&str; 6] = [
+const COUNTS: [&str; 7] = [
     "next_free_vgpr",
     "next_free_sgpr",
     "accum_offset",
     "user_sgpr_count",
     "reserve_vcc",
+    "reserve_flat_scratch",
     "reserve_xnack_mask",
 ];
 
 /// How many user SGPRs each unit of a directive takes.
-const USER_SGPRS: [(&str, u32); 6] = [
+const USER_SGPRS: [(&str, u32); 8] = [
+    ("user_sgpr_private_segment_buffer", 4),
+    ("user_sgpr_flat_scratch_init", 2),
     ("user_sgpr_dispatch_ptr", 2),
     ("user_sgpr_queue_ptr", 2),
     ("user_sgpr_kernarg_segment_ptr", 2),
@@ -74,6 +90,28 @@ const USER_SGPRS: [(&str, u32); 6] = [
     ("user_sgpr_private_segment_size", 1),
     ("user_sgpr_kernarg_preload_length", 1),
 ];
+
+fn exists_on(target: Target, directive: &str) -> bool {
+    let is_architected = target.has(Features::ARCHITECTED_FLAT_SCRATCH);
+    match directive {
+        "enable_private_segment" => is_architected,
+        "user_sgpr_private_segment_buffer"
+        | "user_sgpr_flat_scratch_init"
+        | "system_sgpr_private_segment_wavefront_offset"
+        | "reserve_flat_scratch" => !is_architected,
+        "accum_offset" | "tg_split" => target.has(Features::UNIFIED_AGPRS),
+        "user_sgpr_kernarg_preload_length" | "user_sgpr_kernarg_preload_offset" => {
+            target.has(Features::KERNARG_PRELOAD)
+        }
+        "wavefront_size32"
+        | "workgroup_processor_mode"
+        | "memory_ordered"
+        | "forward_progress"
+        | "shared_vgpr_count"
+        | "inst_pref_size" => target.family() != Family::Gfx9,
+        _ => true,
+    }
+}
 
 /// A descriptor that waits for the end of the file, where its expressions have values.
 pub(crate) struct Kernel {
@@ -96,7 +134,9 @@ impl Assembler<'_> {
                 continue;
             }
             self.at = line.offset;
-            let mut names = FIELDS.iter().map(|field| field.0).chain(COUNTS);
+            let target = self.image.target;
+            let mut names =
+                FIELDS.iter().map(|field| field.0).chain(COUNTS).filter(|it| exists_on(target, it));
             let setting = match names.find(|&known| name.strip_prefix(".amdhsa_") == Some(known)) {
                 None => Err(text::expected("a directive of this target's descriptor", &line.code)),
                 Some(name) if settings.iter().any(|&(other, _, _)| other == name) => {
@@ -157,8 +197,13 @@ impl Assembler<'_> {
             return Err(format!("the kernel `{}` has no code", self.symbols.all[kernel.code].name));
         }
         let get = |name: &str| values.iter().find(|value| value.0 == name).map(|value| value.1);
-        let plain =
-            FIELDS.iter().map(|&(name, bit, _, default)| (bit, get(name).unwrap_or(default)));
+        let target = self.image.target;
+        let plain = FIELDS.iter().filter(|field| exists_on(target, field.0)).map(
+            |&(name, bit, _, default)| {
+                let is_wide = name == "wavefront_size32" && target.wave_size() == 64;
+                (bit, get(name).unwrap_or(if is_wide { 0 } else { default }))
+            },
+        );
         let mut words = [0u32; Descriptor::SIZE / 4];
         for (bit, value) in plain.chain(self.counted_fields(get)?) {
             words[bit as usize / 32] |= value << (bit % 32);
@@ -176,10 +221,15 @@ impl Assembler<'_> {
             Some(value) => Err(format!("`.amdhsa_{name}` is {value}, and can be at most {most}")),
             None => Err(format!("`.amdhsa_{name}` is missing")),
         };
-        let vgprs = within("next_free_vgpr", limits.vector_file)?.max(1);
+        let vgprs =
+            within("next_free_vgpr", limits.addressable_vgprs + limits.addressable_agprs)?.max(1);
+        let uses_flat_scratch = get("reserve_flat_scratch") != Some(0);
         let sgprs = within("next_free_sgpr", limits.addressable_sgprs)?
-            + target.extra_sgprs(get("reserve_vcc") != Some(0), false);
-        let accum_offset = within("accum_offset", vgprs.next_multiple_of(4).min(256))?;
+            + target.extra_sgprs(get("reserve_vcc") != Some(0), uses_flat_scratch);
+        let accum_offset = match exists_on(target, "accum_offset") {
+            true => within("accum_offset", vgprs.next_multiple_of(4).min(256))?,
+            false => 4,
+        };
         if accum_offset == 0 || accum_offset % 4 != 0 {
             return Err("`.amdhsa_accum_offset` must be a positive multiple of 4".into());
         }
@@ -193,7 +243,11 @@ impl Assembler<'_> {
         }
         Ok([
             (RSRC1, vgprs.div_ceil(limits.vgpr_encoding_granule) - 1),
-            (RSRC1 + 6, sgprs.max(1).div_ceil(8) - 1),
+            // Later families give every wave all the SGPRs.
+            (
+                RSRC1 + 6,
+                if target.family() == Family::Gfx9 { sgprs.max(1).div_ceil(8) - 1 } else { 0 },
+            ),
             (RSRC3, accum_offset / 4 - 1),
             (RSRC2 + 1, user_sgprs),
         ])

@@ -5,6 +5,13 @@ use rewave_object::write::{Linkage, Visibility};
 
 use crate::{Assembler, Result, metadata, text};
 
+/// The wave size decides how instructions read, and only the descriptors after them tell it.
+pub(crate) fn has_wide_waves(text: &str) -> bool {
+    const DIRECTIVE: &str = ".amdhsa_wavefront_size32";
+    let found = memchr::memmem::find(text.as_bytes(), DIRECTIVE.as_bytes());
+    found.is_some_and(|at| text::word(text[at + DIRECTIVE.len()..].trim_start()).0 == "0")
+}
+
 impl Assembler<'_> {
     pub(crate) fn directive(&mut self, name: &str, operands: &str, comment: &str) -> Result<()> {
         match name {
@@ -69,6 +76,12 @@ impl Assembler<'_> {
         Ok(())
     }
 
+    pub(crate) fn set_target(&mut self, target: Target) {
+        self.image.target =
+            target.with_wave_size(64).filter(|_| self.has_wide_waves).unwrap_or(target);
+        self.symbols.predefine(target);
+    }
+
     /// Nothing can be read for another target than ours, so a mismatch ends the file.
     fn target(&mut self, operands: &str) -> Result<()> {
         let id = text::only_name(operands)?;
@@ -82,7 +95,8 @@ impl Assembler<'_> {
             }
             _ => Ok(named),
         });
-        self.image.target = target.inspect_err(|_| self.input.stop())?;
+        let target = target.inspect_err(|_| self.input.stop())?;
+        self.set_target(target);
         Ok(())
     }
 }

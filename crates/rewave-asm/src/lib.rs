@@ -56,6 +56,8 @@ pub fn assemble(text: &str, requested: Option<Target>) -> Assembled {
     let mut assembler = Assembler {
         image: Image::new(requested.unwrap_or(Target::GFX942)),
         requested,
+        has_wide_waves: directives::has_wide_waves(text)
+            || requested.is_some_and(|it| it.wide_waves),
         input: Expander::new(text),
         symbols: Symbols::new(),
         sections: Sections::default(),
@@ -66,6 +68,7 @@ pub fn assemble(text: &str, requested: Option<Target>) -> Assembled {
         at: 0,
         errors: Vec::new(),
     };
+    assembler.set_target(assembler.image.target);
     assembler.switch_section(".text", None, None);
     while assembler.errors.len() < MOST_ERRORS
         && let Some(line) = assembler.input.next_line()
@@ -83,6 +86,7 @@ type Result<T> = std::result::Result<T, String>;
 struct Assembler<'a> {
     image: Image,
     requested: Option<Target>,
+    has_wide_waves: bool,
     input: Expander<'a>,
     symbols: Symbols,
     sections: Sections,

@@ -16,12 +16,12 @@ pub(crate) type Symbol = usize;
 /// Predefined: one past the highest register of each kind that instructions have named so far.
 pub(crate) const NEXT_FREE_VGPR: Symbol = 0;
 pub(crate) const NEXT_FREE_SGPR: Symbol = 1;
-pub(crate) const PREDEFINED: [(&str, i64); 5] = [
-    (".amdgcn.next_free_vgpr", 0),
-    (".amdgcn.next_free_sgpr", 0),
-    (".amdgcn.gfx_generation_number", 9),
-    (".amdgcn.gfx_generation_minor", 4),
-    (".amdgcn.gfx_generation_stepping", 2),
+pub(crate) const PREDEFINED: [&str; 5] = [
+    ".amdgcn.next_free_vgpr",
+    ".amdgcn.next_free_sgpr",
+    ".amdgcn.gfx_generation_number",
+    ".amdgcn.gfx_generation_minor",
+    ".amdgcn.gfx_generation_stepping",
 ];
 
 pub(crate) struct SymbolData {
@@ -57,11 +57,19 @@ impl Symbols {
     pub(crate) fn new() -> Symbols {
         let (all, by_name, numbered) = Default::default();
         let mut symbols = Symbols { all, by_name, numbered };
-        for (name, value) in PREDEFINED {
-            let symbol = symbols.get(name, 0);
-            symbols.all[symbol].definition = Definition::Value(Value::Number(value));
-        }
+        PREDEFINED.iter().for_each(|name| _ = symbols.get(name, 0));
         symbols
+    }
+
+    /// The three numbers are those in the processor's name, as in gfx-9-0-a.
+    pub(crate) fn predefine(&mut self, target: rewave_isa::Target) {
+        let digits = target.name().trim_start_matches("gfx");
+        let (major, rest) = digits.split_at(digits.len() - 2);
+        let numbers = [("0", 10), ("0", 10), (major, 10), (&rest[..1], 16), (&rest[1..], 16)];
+        for (data, (digits, radix)) in self.all.iter_mut().zip(numbers) {
+            let number = i64::from_str_radix(digits, radix).unwrap_or(0);
+            data.definition = Definition::Value(Value::Number(number));
+        }
     }
 
     pub(crate) fn get(&mut self, name: &str, at: u32) -> Symbol {

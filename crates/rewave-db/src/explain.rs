@@ -68,6 +68,7 @@ fn explain(places: &Places<'_>, function: Item, what_if: WhatIf) -> Explanation 
         deepest_stack: reached.deepest_stack(db),
         frames: reached.nodes.iter().filter_map(|&it| scratch::frame(places, it)).collect(),
         spills: reached.nodes.iter().filter_map(|&it| scratch::spills(places, it)).collect(),
+        calls: reached.calls(db),
         cycles: scratch::cycles(db, &reached),
         lds: lds_uses(db, &reached),
         report,

@@ -14,6 +14,9 @@ use rewave_isa::{Target, target::Setting};
 /// How often a running llc is checked for being no longer wanted.
 const POLL: Duration = Duration::from_millis(10);
 
+/// The first LLVM with gfx942.
+const OLDEST_RELEASE: u32 = 17;
+
 /// Who generates code from IR.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,7 +44,7 @@ impl fmt::Display for LlcNotFound {
         match &self.0 {
             Some(path) => write!(f, "there is no llc at {}", path.display()),
             None => {
-                f.write_str("there is no `llc` or `llc-NN` on the path, and none in ROCm's folder")
+                f.write_str("there is no `llc` or `llc-NN` of LLVM 17 or later on the path, and none in ROCm's folder")
             }
         }
     }
@@ -54,13 +57,19 @@ fn on_path(name: &Path) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|it| it.is_file())
 }
 
+fn release(llc: &Path) -> Option<u32> {
+    let said = String::from_utf8(Command::new(llc).arg("--version").output().ok()?.stdout).ok()?;
+    said.split_once("LLVM version ")?.1.split('.').next()?.parse().ok()
+}
+
 impl Llc {
     /// The first of `llc` on the path, the newest `llc-NN` there, and that of `ROCM_PATH` or
-    /// `/opt/rocm`.
+    /// `/opt/rocm`. A plain `llc` is passed over if it is too old for the supported targets.
     pub fn find() -> Result<Llc, LlcNotFound> {
-        let numbered = (16..=40).rev().map(|release| format!("llc-{release}"));
-        let found =
-            ["llc".to_owned()].into_iter().chain(numbered).find_map(|it| on_path(it.as_ref()));
+        let is_recent = |path: &PathBuf| release(path).is_none_or(|it| it >= OLDEST_RELEASE);
+        let mut numbered = (OLDEST_RELEASE..=40).rev().map(|release| format!("llc-{release}"));
+        let found = on_path("llc".as_ref()).filter(is_recent);
+        let found = found.or_else(|| numbered.find_map(|name| on_path(name.as_ref())));
         let rocm = PathBuf::from(env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into()));
         Llc::at(found.unwrap_or(rocm.join("llvm/bin/llc"))).map_err(|_| LlcNotFound(None))
     }
@@ -114,6 +123,7 @@ impl Llc {
             let sign = if setting == Setting::On { '+' } else { '-' };
             command.args((setting != Setting::Any).then(|| format!("-mattr={sign}{name}")));
         }
+        command.args(target.wide_waves.then_some("-mattr=+wavefrontsize64"));
         command.args((!self.flags.iter().any(|flag| flag.starts_with("-O"))).then_some("-O2"));
         command.args(own_flags).args(&self.flags);
         let program = self.path.display();

@@ -20,6 +20,15 @@ pub struct Options {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target(pub(crate) rewave_isa::Target);
 
+impl Target {
+    /// For each number of waves per SIMD, from the highest: the most VGPRs and AGPRs together that
+    /// allow it, and that number.
+    pub fn waves_by_vector_registers(self) -> Vec<(u32, u32)> {
+        let all = (1..=self.0.limits().max_waves).rev();
+        all.map(|waves| (self.0.vector_budget(waves), waves)).collect()
+    }
+}
+
 impl FromStr for Target {
     type Err = UnknownTarget;
 

@@ -2,7 +2,9 @@
 
 mod commands;
 mod diagnostics;
+mod figures;
 mod input;
+mod markup;
 mod output;
 mod text;
 
@@ -12,7 +14,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::{
-    commands::{build, dump, report, run, watch, why},
+    commands::{build, check, diff, dump, report, run, watch, why},
     input::Input,
 };
 
@@ -28,6 +30,10 @@ enum Command {
     Report(report::Options),
     /// Explain what limits a function's occupancy and what fills its scratch
     Why(why::Options),
+    /// Fail on broken budgets, regressions and unsafe kernels
+    Check(check::Options),
+    /// Compare the figures of two inputs or saved reports
+    Diff(diff::Options),
     /// Show one function at a stage of the back end
     Dump(dump::Options),
     /// Run kernels in the simulator
@@ -62,6 +68,8 @@ fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(options) => build::build(&options),
         Command::Why(options) => why::why(&options),
+        Command::Check(options) => check::check(&options),
+        Command::Diff(options) => diff::diff(&options),
         Command::Dump(options) => dump::dump(&options),
         Command::Report(options) => report::report(&options),
         Command::Run { input, options } => match input.code_object()? {

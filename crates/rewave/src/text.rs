@@ -8,6 +8,11 @@ pub(crate) fn readable(symbol: &str) -> String {
     )
 }
 
+/// A readable name without its result, template arguments and parameters.
+pub(crate) fn bare(name: &str) -> &str {
+    name.split(['(', '<']).next().and_then(|head| head.rsplit(' ').next()).unwrap_or(name)
+}
+
 /// Text with its control characters escaped, so that it cannot steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());

@@ -2,8 +2,10 @@
 
 mod convention;
 mod encodings;
+mod foreign;
 mod kernel_metadata;
 mod objects;
+mod page;
 mod tables;
 
 use anyhow::{Result, ensure};
@@ -18,6 +20,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("tables", tables::check),
     ("encodings", encodings::check),
     ("objects", objects::check),
+    ("foreign", foreign::check),
+    ("page", page::check),
     ("kernel-metadata", kernel_metadata::check),
     ("convention", convention::check),
 ];

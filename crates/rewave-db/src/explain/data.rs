@@ -37,6 +37,9 @@ pub struct Explanation {
     pub frames: Vec<Frame>,
     /// Of the functions that spill, or may.
     pub spills: Vec<Spills>,
+    /// Each caller with each of its callees, nearest first. Calls through pointers pass through
+    /// `<indirect call>`.
+    pub calls: Vec<[String; 2]>,
     /// The cycles of calls.
     pub cycles: Vec<Cycle>,
     /// The largest first. Empty unless the input is IR.

@@ -50,6 +50,12 @@ impl Reached {
         self.names(db, &path)
     }
 
+    pub(super) fn calls(&self, db: &dyn Db) -> Vec<[String; 2]> {
+        let calls =
+            (0..).zip(&self.edges).flat_map(|(from, row)| row.iter().map(move |&to| [from, to]));
+        calls.map(|ends| ends.map(|node| self.nodes[node as usize].name(db).to_string())).collect()
+    }
+
     fn names(&self, db: &dyn Db, nodes: &[u32]) -> Vec<String> {
         nodes.iter().map(|&node| self.nodes[node as usize].name(db).to_string()).collect()
     }

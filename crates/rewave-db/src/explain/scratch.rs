@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use rewave_isa::{Flags, Format};
+use rewave_isa::Flags;
+use rewave_resources::recover::Slot;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -62,10 +63,10 @@ pub(super) fn frame(places: &Places<'_>, function: Item) -> Option<Frame> {
 fn spilled_bytes(profile: &Profile<'_, '_>) -> u32 {
     let mut dwords = FxHashSet::default();
     for (step, _) in profile.flow.steps.iter().zip(&profile.reloads).filter(|it| it.1.is_some()) {
-        let inst = &step.inst;
-        if inst.opcode.format() == Format::Scratch && inst.opcode.is(Flags::STORE) {
-            let count = inst.operands[1].reg().map_or(0, |data| i32::from(data.dwords));
-            dwords.extend((0..count).map(|it| (inst.operands[2], inst.modifiers.offset + 4 * it)));
+        if let Some(slot) = Slot::of(&step.inst).filter(|_| step.inst.opcode.is(Flags::STORE)) {
+            dwords.extend(
+                (0..slot.data.dwords).map(|it| (slot.base, slot.offset + 4 * i32::from(it))),
+            );
         }
     }
     4 * dwords.len() as u32

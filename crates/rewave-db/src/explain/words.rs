@@ -3,7 +3,7 @@
 use super::{
     AccessCause, DEFAULT_STACK_BYTES, Explanation, Frame, Hints, Occupancy, Peak, Place, Spills,
 };
-use crate::Limiter;
+use crate::{Generator, Limiter};
 
 /// Longer lists are cut off.
 const SHOWN: usize = 8;
@@ -170,7 +170,7 @@ impl Explanation {
         }));
         let mut frames: Vec<_> = self.frames.iter().collect();
         frames.sort_by_key(|frame| std::cmp::Reverse(frame.bytes));
-        lines.extend(some(&frames, "", |it| frame(it, spell)));
+        lines.extend(some(&frames, "", |it| frame(it, self.engine, spell)));
         lines
     }
 
@@ -237,7 +237,7 @@ fn peak(peak: &Peak, spell: Spell<'_>) -> Vec<String> {
     lines
 }
 
-fn frame(frame: &Frame, spell: Spell<'_>) -> Vec<String> {
+fn frame(frame: &Frame, engine: Generator, spell: Spell<'_>) -> Vec<String> {
     let function = spell(&frame.function);
     let Some(bytes) = frame.bytes else {
         return vec![format!("The binary does not tell the size of the frame of {function}.")];
@@ -252,7 +252,7 @@ fn frame(frame: &Frame, spell: Spell<'_>) -> Vec<String> {
     let rest = u64::from(bytes)
         .saturating_sub(spilled + frame.arrays.iter().map(|it| it.bytes).sum::<u64>());
     if rest > 0 && lines.len() > 1 {
-        let variables = if frame.arrays.is_empty() { "variables, " } else { "" };
+        let variables = if engine == Generator::Native { "" } else { "other variables, " };
         lines.push(format!("  {rest} in {variables}saved registers, arguments and padding"));
     }
     lines

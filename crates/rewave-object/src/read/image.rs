@@ -5,7 +5,7 @@ use object::{
     CompressionFormat, LittleEndian, Object, ObjectSection, ObjectSymbol, RelocationFlags,
     RelocationTarget, SymbolKind, SymbolSection, elf,
 };
-use rewave_isa::Target;
+use rewave_isa::{Target, target::Features};
 
 use super::bundle::{Method, decompress};
 use super::{Elf, Metadata, NT_AMDGPU_METADATA, ReadError};
@@ -43,6 +43,13 @@ pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
         return Err(ReadError::Version(image.code_object_version));
     }
     image.metadata = documents(&file)?;
+    if image.target.has(Features::WAVE32) {
+        let mut kernels =
+            image.metadata.iter().flat_map(|it| Metadata::parse(it)).flat_map(|it| it.kernels);
+        let stated =
+            kernels.next().and_then(|kernel| image.target.with_wave_size(kernel.wave_size));
+        image.target = stated.unwrap_or(image.target);
+    }
     // Sections and symbols keep their ELF numbers, so a null one comes first.
     image.sections.push(Section::default());
     let mut stored = 0;

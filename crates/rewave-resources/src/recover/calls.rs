@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rewave_isa::{Flags, Format, Opcode::*, Operand, Reg};
+use rewave_isa::{Flags, Opcode::*, Operand, Reg};
 use rewave_object::image::{Image, Relocation, Section, relocation};
 
-use super::{Span, frame::fixed_slot};
+use super::{Span, frame::Slot};
 use crate::flow::{Flow, RETURN_ADDRESS, Step, constant};
 
 /// More halves of addresses than this are not followed at once. A call that is lost so counts as one
@@ -234,8 +234,7 @@ impl Search<'_> {
 fn stack_slot(step: &Step) -> Option<(Reg, i32)> {
     /// Leaves room for negative offsets.
     const FIRST_SLOT: i32 = 1 << 16;
-    let access = Some(&step.inst).filter(|inst| inst.opcode.format() == Format::Scratch);
-    access.and_then(fixed_slot).map(|(data, offset)| (data, FIRST_SLOT + offset / 4))
+    Slot::of(&step.inst).map(|slot| (slot.data, FIRST_SLOT + slot.offset / 4))
 }
 
 /// Calls end nothing: code does not read what a callee has overwritten.

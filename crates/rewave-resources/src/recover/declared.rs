@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rewave_isa::Target;
+use rewave_isa::{
+    Target,
+    target::{Family, Features},
+};
 use rewave_object::{
     image::{Image, Place},
     read::{KernelDescriptor, KernelMetadata, Metadata, ReadError},
@@ -62,7 +65,12 @@ pub(super) fn kernels(
         };
         let note = notes.get(symbol.name.as_str());
         note.map(|note| missing.remove(&note.symbol));
-        let declared = declared(image.target, &descriptor, note, symbols.value(name, "num_vgpr"));
+        let declared = declared(
+            image.target,
+            &descriptor,
+            note,
+            ["num_vgpr", "numbered_sgpr"].map(|it| symbols.value(name, it)),
+        );
         kernels.extend(entry.map(|entry| (entry, declared)));
     }
     missing.first().map_or(Ok(kernels), |&name| Err(ReadError::NoDescriptor(name.clone())))
@@ -72,12 +80,18 @@ fn declared(
     target: Target,
     descriptor: &KernelDescriptor,
     note: Option<&KernelMetadata>,
-    vgpr_symbol: Option<u32>,
+    [vgpr_symbol, sgpr_symbol]: [Option<u32>; 2],
 ) -> Declared {
-    let (limits, extras) = (target.limits(), target.extra_sgprs(true, true));
+    let limits = target.limits();
     let allocated = descriptor.vgpr_granules() * limits.vgpr_encoding_granule;
-    let first_agpr = descriptor.accum_offset().min(allocated);
-    let mut counts = [first_agpr, allocated - first_agpr, descriptor.sgpr_granules() * 8];
+    let has_agprs = target.has(Features::UNIFIED_AGPRS);
+    let first_agpr = if has_agprs { descriptor.accum_offset().min(allocated) } else { allocated };
+    // Later families give every wave all the SGPRs.
+    let sgprs = match target.family() {
+        Family::Gfx9 => descriptor.sgpr_granules() * 8,
+        _ => limits.addressable_sgprs + target.extra_sgprs(true, true),
+    };
+    let mut counts = [first_agpr, allocated - first_agpr, sgprs];
     let mut workgroup_size = (1, limits.max_workgroup_size);
     if let Some(note) = note {
         let agprs = note.agprs.unwrap_or(0);
@@ -92,12 +106,16 @@ fn declared(
             required.filter(|&it| it > 0).map_or((1, note.max_workgroup_size), |it| (it, it));
     }
     let [vgprs, agprs, sgprs] = counts;
+    // Without the symbol, the extras that may be absent count as numbered.
+    let [fewest, most] =
+        [true, false].map(|all| sgprs.saturating_sub(target.extra_sgprs(all, all)));
+    let numbered = sgpr_symbol.filter(|it| (fewest..=most).contains(it)).unwrap_or(most);
     let is_dynamic =
         |kind: &str| matches!(kind, "dynamic_shared_pointer" | "hidden_dynamic_lds_size");
     Declared {
         vgprs,
         agprs,
-        sgprs: sgprs.saturating_sub(extras).min(limits.addressable_sgprs),
+        sgprs: numbered.min(limits.addressable_sgprs),
         stack_bytes: descriptor.scratch_bytes,
         has_dynamic_stack: descriptor.uses_dynamic_stack(),
         has_dynamic_lds: note.is_some_and(|it| it.arguments.iter().any(|it| is_dynamic(&it.kind))),

@@ -1,6 +1,6 @@
 //! A function's frame and spills, from how it moves the stack pointer and what it stores.
 
-use rewave_isa::{Flags, Format, Inst, Opcode::*, Operand, Reg};
+use rewave_isa::{Flags, Format, Inst, Opcode::*, Operand, Reg, Target, target::Features};
 
 use rustc_hash::FxHashSet;
 
@@ -19,14 +19,26 @@ pub struct SpillAccess {
     pub is_reload: bool,
 }
 
-/// The data and the offset of a stack access whose address is the same in every lane.
-pub(super) fn fixed_slot(inst: &Inst) -> Option<(Reg, i32)> {
-    let data = match (inst.opcode.format(), &inst.operands[..]) {
-        (Format::Scratch, &[Operand::Off, Operand::Reg(data), _]) => data,
-        (Format::Scratch, &[Operand::Reg(data), Operand::Off, _]) => data,
-        _ => return None,
-    };
-    Some((data, inst.modifiers.offset))
+/// An access to the stack whose address is the same in every lane.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub data: Reg,
+    /// The scalar that the offset counts from.
+    pub base: Operand,
+    pub offset: i32,
+}
+
+impl Slot {
+    /// Where the stack is a buffer, any buffer access with no vector address may be one.
+    pub fn of(inst: &Inst) -> Option<Slot> {
+        let (data, base) = match (inst.opcode.format(), &inst.operands[..]) {
+            (Format::Scratch, &[Operand::Off, Operand::Reg(data), base])
+            | (Format::Scratch, &[Operand::Reg(data), Operand::Off, base])
+            | (Format::Mubuf, &[Operand::Reg(data), Operand::Off, _, base]) => (data, base),
+            _ => return None,
+        };
+        Some(Slot { data, base, offset: inst.modifiers.offset })
+    }
 }
 
 fn access_bytes(inst: &Inst, data: Reg) -> i32 {
@@ -44,6 +56,7 @@ pub(super) fn touches_lds(flow: &Flow) -> bool {
 
 /// `stated` is what a resource symbol says.
 pub(super) fn read_frame(
+    target: Target,
     function: &mut Recovered,
     flow: &Flow,
     stated: Option<u32>,
@@ -52,11 +65,14 @@ pub(super) fn read_frame(
     let is_kernel = function.declared.is_some();
     // A kernel that calls nothing has no stack pointer, and may use s32 for anything.
     let has_pointer = !is_kernel || !is_leaf;
+    // Where the stack is a buffer, its pointer counts the bytes of all lanes.
+    let unit = if target.has(Features::ARCHITECTED_FLAT_SCRATCH) { 1 } else { target.wave_size() };
     let bases = if is_kernel { &[Operand::Off][..] } else { &[STACK_POINTER.into()] };
     let (mut moved, mut touched, mut is_exposed) = (None, 0, false);
     for step in &flow.steps {
         let inst = &step.inst;
-        if let Some((data, offset)) = fixed_slot(inst).filter(|_| bases.contains(&inst.operands[2]))
+        if let Some(Slot { data, offset, .. }) =
+            Slot::of(inst).filter(|it| bases.contains(&it.base))
         {
             touched = touched.max(offset + access_bytes(inst, data));
         } else if has_pointer && inst.written().any(|reg| reg.overlaps(STACK_POINTER)) {
@@ -74,7 +90,7 @@ pub(super) fn read_frame(
                 _ => None,
             };
             match step {
-                Some(step) => moved = moved.max(Some(step.max(0) as u32)),
+                Some(step) => moved = moved.max(Some(step.max(0) as u32 / unit)),
                 None => function.code.has_dyn_sized_stack = true,
             }
         } else {
@@ -108,8 +124,10 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
             is_callable
                 && (!is_written[reg.range().start] || whole_wave || old_pointer == Some(reg))
         };
-        match (inst.opcode, inst.sources(), fixed_slot(inst)) {
-            (_, _, Some((data, offset))) if is_marked != Some(false) && !inst.modifiers.sc1 => {
+        match (inst.opcode, inst.sources(), Slot::of(inst)) {
+            (_, _, Some(Slot { data, offset, .. }))
+                if is_marked != Some(false) && !inst.modifiers.sc1 =>
+            {
                 let is_reload = inst.opcode.is(Flags::LOAD);
                 if !is_reload && is_callers(data) {
                     saves.insert((data, offset));
@@ -132,8 +150,8 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
             old_pointer =
                 if is_copy { Some(reg) } else { old_pointer.filter(|it| !it.overlaps(reg)) };
         }
-        if inst.opcode.is(Flags::WRITES_EXEC) || inst.written().any(|reg| reg == Reg::EXEC) {
-            whole_wave = matches!(inst.opcode, s_or_saveexec_b64 | s_xor_saveexec_b64)
+        if inst.opcode.is(Flags::WRITES_EXEC) || inst.written().any(|reg| reg.overlaps(Reg::EXEC)) {
+            whole_wave = inst.opcode.name().contains("or_saveexec")
                 && constant(inst.operands[1]) == Some(u32::MAX);
         }
     }

@@ -20,7 +20,10 @@ use self::{
     calls::{Calls, Destination},
     extents::Extents,
 };
-pub use self::{declared::Declared, frame::SpillAccess};
+pub use self::{
+    declared::Declared,
+    frame::{Slot, SpillAccess},
+};
 use crate::{Flow, LocalUsage};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -167,7 +170,7 @@ fn read_function(
     let marked =
         rows.iter().filter(|row| row.is_spill).map(|row| row.offset - span.range.start as u32);
     let marked: Option<Vec<_>> = image.marks_spills.then(|| marked.collect());
-    frame::read_frame(&mut function, &flow, stated_frame, is_leaf);
+    frame::read_frame(image.target, &mut function, &flow, stated_frame, is_leaf);
     frame::read_spills(&mut function, &flow, marked.as_deref());
     if let Some(declared) = &mut function.declared {
         declared.has_dynamic_lds |= declared.demand.lds_bytes == 0 && frame::touches_lds(&flow);

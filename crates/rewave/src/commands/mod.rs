@@ -1,6 +1,8 @@
 //! One module for each command.
 
 pub(crate) mod build;
+pub(crate) mod check;
+pub(crate) mod diff;
 pub(crate) mod dump;
 pub(crate) mod report;
 pub(crate) mod run;

@@ -1,12 +1,14 @@
 //! `rewave report`: the resource usage of every kernel and function.
 
+mod html;
+
 use std::{
     io::{self, BufWriter, Write},
     process::ExitCode,
 };
 
 use anyhow::Result;
-use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Report};
+use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Report, Resources};
 
 use crate::{
     input::Input,
@@ -26,6 +28,8 @@ pub(crate) struct Options {
 enum Format {
     Table,
     Json,
+    /// One page that needs no other file
+    Html,
 }
 
 /// Reports on the sound functions even if others have errors.
@@ -35,6 +39,7 @@ pub(crate) fn report(options: &Options) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
     match options.format {
         Format::Table => write_tables(&mut out, &report)?,
+        Format::Html => html::write(&mut out, &options.input, &snapshot, &report)?,
         Format::Json => {
             serde_json::to_writer_pretty(&mut out, &report).map_err(io::Error::from)?;
             writeln!(out)?;
@@ -145,19 +150,16 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
 fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
     let mut notes = Vec::new();
     if let (FunctionKind::Kernel, Some(resources)) = (function.kind, function.resources) {
-        let figures = |it: rewave_db::Resources| {
-            (it.num_vgpr, it.num_agpr, it.numbered_sgpr, it.private_seg_size)
-        };
-        if let Some((vgprs, agprs, sgprs, stack)) = function.reached.map(figures)
-            && (vgprs, agprs, sgprs, stack) != figures(resources)
+        // Beside AGPRs, VGPRs are declared in fours.
+        let figures = |it: Resources| (it.num_vgpr.div_ceil(4), it.num_agpr, it.private_seg_size);
+        if let Some(it) = function.reached.filter(|&reached| figures(reached) != figures(resources))
             && function.unknown_callees.is_empty()
-            && (!function.callees.is_empty()
-                || resources.has_indirect_call
-                || !function.defects.is_empty())
         {
+            let (vgprs, agprs, stack) = (it.num_vgpr, it.num_agpr, it.private_seg_size);
+            let least = if it.is_stack_known { "" } else { "at least " };
             notes.push(format!(
-                "the table has what it declares; its code reaches {vgprs} VGPRs, {agprs} AGPRs, \
-                 {sgprs} SGPRs and {stack} bytes of stack"
+                "the table has what it declares; its code reaches {vgprs} VGPRs, {agprs} AGPRs \
+                 and {least}{stack} bytes of stack"
             ));
         }
         if function.reached.is_some() && !function.unknown_callees.is_empty() {

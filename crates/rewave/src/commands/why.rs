@@ -11,7 +11,7 @@ use rewave_db::{Report, WhatIf};
 use super::report::origin;
 use crate::{
     input::Input,
-    text::{printable, readable, some_of},
+    text::{bare, printable, readable, some_of},
 };
 
 #[derive(clap::Args)]
@@ -71,8 +71,7 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
     let symbols = report.functions().map(|function| function.name.as_str());
     let is_named = |symbol: &&str| {
         let name = readable(symbol);
-        let bare = name.split(['(', '<']).next().and_then(|head| head.rsplit(' ').next());
-        name == wanted || bare == Some(wanted)
+        name == wanted || bare(&name) == wanted
     };
     match symbols.clone().filter(is_named).collect::<Vec<_>>()[..] {
         [only] => Ok(only),

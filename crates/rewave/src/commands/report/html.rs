@@ -1,0 +1,132 @@
+//! The report as one page that needs no other file. Its script draws everything from embedded JSON.
+
+use std::{collections::HashMap, fs, io::Write};
+
+use anyhow::Result;
+use rewave_db::{FunctionKind, FunctionReport, Listing, Place, Report, Snapshot, WhatIf};
+use serde_json::{Value, json};
+
+use super::{cells, origin};
+use crate::{input::Input, text::readable};
+
+/// How much code is plotted and explained: kernels first, those with the fewest waves before others.
+const DETAILED_CODE_BYTES: u32 = 2 << 20;
+const DETAILED_FUNCTIONS: usize = 500;
+const DRAWN_CALLS: usize = 200;
+const LONGEST_LINE: usize = 200;
+/// Debug information can name any file, so only what looks like source goes into the page.
+const SOURCE_ENDINGS: [&str; 16] = [
+    "c", "cc", "cl", "cpp", "cu", "cuh", "cxx", "f90", "h", "hh", "hip", "hpp", "inc", "inl", "py",
+    "rs",
+];
+
+pub(super) fn write(
+    out: &mut impl Write,
+    input: &Input,
+    snapshot: &Snapshot,
+    report: &Report,
+) -> Result<()> {
+    let mut order: Vec<_> = report.functions().collect();
+    order.sort_by_key(|function| (function.kind != FunctionKind::Kernel, function.occupancy));
+    let mut sources =
+        Sources { input, module: snapshot.text().lines().collect(), files: HashMap::new() };
+    let (mut functions, mut room) = (Vec::new(), DETAILED_CODE_BYTES);
+    for function in order {
+        let mut entry = summary(function);
+        if functions.len() < DETAILED_FUNCTIONS
+            && let Some(left) = room.checked_sub(function.code_bytes.unwrap_or(0))
+            && let Some(why) = snapshot.why(&function.name, WhatIf::default())?
+        {
+            room = left;
+            let paragraphs = why.paragraphs(&readable).into_iter().map(|it| (it.heading, it.lines));
+            entry["why"] = json!(paragraphs.collect::<Vec<_>>());
+            entry["cycles"] = json!(why.cycles.iter().map(|it| &it.functions).collect::<Vec<_>>());
+            entry["calls"] = json!(why.calls.iter().take(DRAWN_CALLS).collect::<Vec<_>>());
+            entry["code"] =
+                json!(snapshot.listing(&function.name)?.map(|it| code(&it, &mut sources)));
+        }
+        functions.push(entry);
+    }
+    let steps = report.target().map(|target| target.waves_by_vector_registers());
+    let data = json!({
+        "input": input.name(),
+        "target": report.target(),
+        "origin": origin(report.generator()),
+        "steps": steps.unwrap_or_default(),
+        "functions": functions,
+    });
+    // Without `<`, nothing in the data can end its element.
+    let data = data.to_string().replace('<', "\\u003c");
+    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
+    Ok(write!(out, include_str!("page.html"), style = style, data = data, script = script)?)
+}
+
+fn summary(function: &FunctionReport) -> Value {
+    let resources = function.resources;
+    json!({
+        "symbol": function.name,
+        "name": readable(&function.name),
+        "isKernel": function.kind == FunctionKind::Kernel,
+        "cells": cells(function),
+        "callees": function.callees,
+        "vgprs": resources.map(|it| it.num_vgpr),
+        "agprs": resources.map(|it| it.num_agpr),
+        "waves": function.occupancy,
+        "isUnsafe": !function.defects.is_empty(),
+    })
+}
+
+/// Each instruction is `[text, vector registers, SGPRs, loop depth, is a spill, index of its line]`.
+fn code(listing: &Listing, sources: &mut Sources<'_>) -> Value {
+    let (mut lines, mut indices, mut instructions) = (Vec::new(), HashMap::new(), Vec::new());
+    for each in &listing.instructions {
+        let line = sources.key(&each.place).map(|key| {
+            *indices.entry(key).or_insert_with_key(|(file, line)| {
+                lines.push(json!([file, line, sources.text(file, *line, &each.place)]));
+                lines.len() - 1
+            })
+        });
+        let vector = each.vgprs + each.agprs;
+        instructions.push(json!([
+            each.text,
+            vector,
+            each.sgprs,
+            each.loop_depth,
+            u8::from(each.is_spill),
+            line
+        ]));
+    }
+    json!({ "instructions": instructions, "lines": lines, "peak": listing.peak })
+}
+
+struct Sources<'a> {
+    input: &'a Input,
+    module: Vec<&'a str>,
+    files: HashMap<String, Vec<String>>,
+}
+
+impl Sources<'_> {
+    fn key(&self, place: &Place) -> Option<(String, usize)> {
+        let in_source = place.source.first().map(|it| (it.file.clone(), it.line as usize));
+        in_source.or_else(|| Some((self.input.name().to_owned(), place.line?)))
+    }
+
+    /// A source file is looked for in the working folder and then beside the input.
+    fn text(&mut self, file: &str, line: usize, place: &Place) -> String {
+        let read = || {
+            let paths = [file.into(), self.input.path.with_file_name("").join(file)];
+            let is_source = |path: &camino::Utf8PathBuf| {
+                path.is_file() && path.extension().is_some_and(|it| SOURCE_ENDINGS.contains(&it))
+            };
+            let bytes = paths.into_iter().find(is_source).and_then(|path| fs::read(path).ok());
+            String::from_utf8_lossy(&bytes.unwrap_or_default()).lines().map(Into::into).collect()
+        };
+        let text = match place.source.is_empty() {
+            true => self.module.get(line - 1).copied(),
+            false => {
+                self.files.entry(file.to_owned()).or_insert_with(read).get(line - 1).map(|it| &**it)
+            }
+        };
+        text.unwrap_or_default().trim().chars().take(LONGEST_LINE).collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! The figures that `check` and `diff` compare, from a fresh report or a saved one.
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+use rewave_db::Report;
+use serde::Deserialize;
+
+/// Something that a kernel can be held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Rule {
+    Vgprs,
+    Agprs,
+    Sgprs,
+    Scratch,
+    Lds,
+    Spills,
+    Occupancy,
+    DeclaredRegisters,
+    DeclaredStack,
+    Launch,
+    Undecodable,
+}
+
+impl Rule {
+    /// Those that have a figure.
+    pub(crate) const MEASURED: [Rule; 7] = [
+        Self::Vgprs,
+        Self::Agprs,
+        Self::Sgprs,
+        Self::Scratch,
+        Self::Lds,
+        Self::Spills,
+        Self::Occupancy,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        [
+            "vgprs",
+            "agprs",
+            "sgprs",
+            "scratch",
+            "lds",
+            "spills",
+            "occupancy",
+            "declared-registers",
+            "declared-stack",
+            "launch",
+            "undecodable",
+        ][self as usize]
+    }
+
+    /// Whether a figure is known to be worse than another.
+    pub(crate) fn is_worse(self, figure: Figure, than: Figure) -> bool {
+        match (figure, than) {
+            (Figure::Known(figure), Figure::Known(than)) if self == Rule::Occupancy => {
+                figure < than
+            }
+            (Figure::Known(figure), Figure::Known(than))
+            | (Figure::Open(figure), Figure::Open(than)) => figure > than,
+            (Figure::Open(_), Figure::Known(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Figure {
+    Known(u32),
+    /// At least this much, with no bound.
+    Open(u32),
+    Unknown,
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Figure::Known(value) => write!(f, "{value}"),
+            Figure::Open(least) => write!(f, "{least}+"),
+            Figure::Unknown => f.write_str("?"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Figures {
+    schema: u32,
+    target: Option<String>,
+    engine: String,
+    pub(crate) functions: Vec<Function>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    kind: String,
+    resources: Option<Resources>,
+    lds_bytes: Option<u32>,
+    occupancy: Option<u32>,
+    vgpr_spills: Option<u32>,
+    sgpr_spills: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Resources {
+    num_vgpr: u32,
+    num_agpr: u32,
+    numbered_sgpr: u32,
+    private_seg_size: Option<u32>,
+    has_dyn_sized_stack: bool,
+    has_recursion: bool,
+}
+
+impl Figures {
+    pub(crate) fn of(report: &Report) -> Result<Figures> {
+        Figures::parse(&serde_json::to_vec(report)?, "the report")
+    }
+
+    /// Whether a file is JSON, and so neither a module nor a binary.
+    pub(crate) fn is_saved(bytes: &[u8]) -> bool {
+        without_mark(bytes).trim_ascii_start().starts_with(b"{")
+    }
+
+    pub(crate) fn parse(json: &[u8], name: &str) -> Result<Figures> {
+        let figures: Figures = serde_json::from_slice(without_mark(json))
+            .with_context(|| format!("{name} is not a JSON report"))?;
+        ensure!(
+            figures.schema == 1,
+            "{name} has schema {}, and only 1 is supported",
+            figures.schema
+        );
+        Ok(figures)
+    }
+
+    /// The target and the engine.
+    pub(crate) fn origin(&self) -> String {
+        format!("{}, {}", self.target.as_deref().unwrap_or("no target"), self.engine)
+    }
+}
+
+fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+impl Function {
+    pub(crate) fn is_kernel(&self) -> bool {
+        self.kind == "kernel"
+    }
+
+    pub(crate) fn figure(&self, rule: Rule) -> Figure {
+        let resources = self.resources.as_ref();
+        let value = match rule {
+            Rule::Vgprs => resources.map(|it| it.num_vgpr),
+            Rule::Agprs => resources.map(|it| it.num_agpr),
+            Rule::Sgprs => resources.map(|it| it.numbered_sgpr),
+            Rule::Scratch => resources.and_then(|it| it.private_seg_size),
+            Rule::Lds => self.lds_bytes,
+            Rule::Spills => {
+                self.vgpr_spills.zip(self.sgpr_spills).map(|(v, s)| v.saturating_add(s))
+            }
+            Rule::Occupancy => self.occupancy,
+            _ => None,
+        };
+        let is_open = rule == Rule::Scratch
+            && resources.is_some_and(|it| it.has_dyn_sized_stack || it.has_recursion);
+        value.map_or(Figure::Unknown, if is_open { Figure::Open } else { Figure::Known })
+    }
+}

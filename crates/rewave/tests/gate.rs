@@ -1,0 +1,154 @@
+//! `why`, `check` and `diff`, and assembly as an input, as scripts use them.
+
+use std::{fs, process::Command};
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../test_data");
+        for fixture in ["assembly/scale.s", "assembly/unsafe.s", "resources/spill_in_callee.ll"] {
+            let name = fixture.rsplit('/').next().unwrap();
+            fs::copy(format!("{fixtures}/{fixture}"), folder.0.path().join(name)).unwrap();
+        }
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    /// Gives standard output. Each phrase must be there or on standard error.
+    fn expect(&self, arguments: &str, status: i32, phrases: &[&str]) -> String {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rewave"));
+        let (verb, rest) = arguments.split_once(' ').unwrap();
+        command.args([verb, "--no-cache"]).args(rest.split(' ')).current_dir(&self.0);
+        let output = command
+            .env("NO_COLOR", "1")
+            .env("PATH", "")
+            .env("ROCM_PATH", "absent")
+            .output()
+            .unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{arguments}:\n{out}{errors}");
+        for phrase in phrases {
+            assert!(
+                out.contains(phrase) || errors.contains(phrase),
+                "{arguments} lacks `{phrase}`:\n{out}{errors}"
+            );
+        }
+        out
+    }
+}
+
+#[test]
+fn assembly_runs() {
+    let launch = r#"{"kernel": "scale", "grid": [2], "workgroup": [2],
+        "args": [{"type": "u32", "buffer": [1, 5]}, {"type": "u32", "buffer": 2}]}"#;
+    let folder = Folder::with(&[("launch.json", launch)]);
+    folder.expect("run scale.s --launch launch.json", 0, &["2 x u32: 314, 330"]);
+    folder.expect("build scale.s -o scale.hsaco", 0, &[]);
+    folder.expect(
+        "why scale.hsaco scale",
+        0,
+        &["the input's machine code", "8 of 8 waves", "5 VGPRs, set by scale"],
+    );
+    folder.expect(
+        "why scale.s scales",
+        1,
+        &["there is no function `scales`; there are scale, add_s10"],
+    );
+}
+
+#[test]
+fn unsafe_kernels_fail_with_no_configuration() {
+    let folder = Folder::with(&[]);
+    folder.expect("check scale.s", 0, &["passed: scale.s"]);
+    folder.expect(
+        "check unsafe.s",
+        1,
+        &["failed declared-registers: `few_registers`", "failures: 4"],
+    );
+    folder.expect(
+        "check unsafe.s --format github",
+        1,
+        &["::error file=unsafe.hip,line=20,title=rewave launch::"],
+    );
+    folder.expect(
+        "check unsafe.s --format markdown",
+        1,
+        &["| failed | declared-stack | `little_stack` declares"],
+    );
+}
+
+#[test]
+fn budgets_and_waivers() {
+    let budget = "\u{feff}[[budget]]\r\nname = 'out*'\r\nspills = 0\r\noccupancy = 4\r\n";
+    let folder = Folder::with(&[("rewave.toml", budget)]);
+    folder.expect(
+        "check spill_in_callee.ll",
+        1,
+        &["failed spills: `outer` has", "(see crowded)", "failures: 1"],
+    );
+    folder.expect("build spill_in_callee.ll -o out.hsaco", 0, &[]);
+    folder.expect("check out.hsaco", 1, &["an unknown number of spilled registers"]);
+    folder.expect("check scale.s", 0, &["the budget for `out*` matches no kernel"]);
+
+    let waiver = format!("{budget}[[waiver]]\nname = 'outer'\nrules = ['spills']\n");
+    for (rest, status, phrase) in [
+        ("reason = 'runs once'", 0, "[waived: runs once]"),
+        ("reason = ' '", 1, "needs a reason"),
+        ("", 1, "missing field `reason`"),
+        ("reason = 'x'\n[[budget]]\nvgpr = 3", 1, "line 10"),
+    ] {
+        folder.write("other.toml", &format!("{waiver}{rest}"));
+        folder.expect("check spill_in_callee.ll --config other.toml", status, &[phrase]);
+    }
+}
+
+#[test]
+fn regressions_against_a_saved_report() {
+    let kernel = |register| {
+        format!(
+            "define amdgpu_kernel void @k() {{ call void asm sideeffect \"\", \"~{{v{register}}}\"()\n ret void }}"
+        )
+    };
+    let folder = Folder::with(&[("old.ll", &kernel(9)), ("new.ll", &kernel(99))]);
+    folder.write("old.json", &folder.expect("report old.ll --format json", 0, &[]));
+    folder.expect("check old.ll --baseline old.json", 0, &[]);
+    folder.expect(
+        "check new.ll --baseline old.json",
+        1,
+        &["has 100 VGPRs; the baseline has 10", "has 4 waves"],
+    );
+    folder.expect("check new.ll --baseline old.ll", 1, &["old.ll is not a JSON report"]);
+    folder.expect("diff old.json new.ll", 0, &["10 -> 100", "8 -> 4  worse    k"]);
+    folder.expect("diff new.ll old.ll --format markdown", 0, &["| `k` | better | 100 -> 10 |"]);
+    folder.expect("diff old.ll scale.s", 0, &["added    scale", "removed  k"]);
+}
+
+#[test]
+fn a_missing_llc_is_named() {
+    let folder = Folder::with(&[]);
+    folder.expect(
+        "report spill_in_callee.ll --engine llvm",
+        1,
+        &["there is no `llc`", "--llc PATH"],
+    );
+    folder.expect(
+        "report spill_in_callee.ll --engine llvm --llc ./absent",
+        1,
+        &["there is no llc at ./absent"],
+    );
+    folder.expect("report spill_in_callee.ll --llc llc", 2, &["need `--engine llvm`"]);
+}
+
+#[test]
+fn names_cannot_leave_the_pages_data() {
+    let folder =
+        Folder::with(&[("odd.ll", "define amdgpu_kernel void @\"</script><b>\"() { ret void }")]);
+    let page = folder.expect("report odd.ll --format html", 0, &["\\u003c/script>\\u003cb>"]);
+    assert_eq!(page.matches("</script>").count(), 2);
+}
