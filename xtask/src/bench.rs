@@ -1,5 +1,7 @@
 //! Times a cold build and an edit beside llc, on the same module in the same run.
 
+mod editing;
+
 use std::{
     fmt::Write as _,
     fs,
@@ -21,9 +23,18 @@ pub(crate) struct Options {
     modules: Vec<PathBuf>,
     #[arg(long, default_value = "gfx942")]
     mcpu: String,
+    #[command(flatten)]
+    editing: editing::Editing,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if !options.editing.only_editing {
+        beside_llc(options)?;
+    }
+    if options.modules.is_empty() { editing::run(&options.editing) } else { Ok(()) }
+}
+
+fn beside_llc(options: &Options) -> Result<()> {
     llvm::require(&["llc-22"])?;
     let (rewave, folder) = (build_rewave("release")?, tempfile::tempdir()?);
     let (source, out) = (folder.path().join("module.ll"), folder.path().join("out.hsaco"));

@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod dist;
 mod fuzz;
 mod generate_isa;
 mod llvm;
@@ -17,13 +18,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Time a cold build and an edit beside llc
+    /// Time a cold build and an edit beside llc, then the language server and the cache
     Bench(bench::Options),
     /// Check rewave against LLVM 22's tools
     Conformance {
         /// The checks to run [default: all]
         checks: Vec<String>,
     },
+    /// Install rewave from git and from its packaged crates, and try both
+    Dist(dist::Options),
     /// Compare random programs in the simulator with the host CPU
     Fuzz(fuzz::Options),
     /// Regenerate the opcode tables by probing llvm-mc
@@ -34,6 +37,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Conformance { checks } => conformance::run(&checks),
+        Task::Dist(options) => dist::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::GenerateIsa => generate_isa::run(),
     }

@@ -40,6 +40,12 @@ pub(crate) fn language(path: &Utf8Path) -> Option<&'static str> {
     })
 }
 
+pub(crate) fn names_device(flag: &str) -> bool {
+    ["hip", "-xhip", "cl", "-xcl"].contains(&flag)
+        || flag.contains("=gfx")
+        || flag.contains("amdgcn-")
+}
+
 /// Makes the paths in `flags` mean the same from any directory.
 pub(crate) fn anchored(flags: &[String], directory: &Utf8Path) -> Vec<String> {
     // A forced header that is not here is for the search path to find.

@@ -24,12 +24,19 @@ pub fn is_source(path: &Utf8Path) -> bool {
     flags::language(path).is_some()
 }
 
+/// Whether a source file is meant for a GPU. For C and C++, only its flags can tell.
+pub fn is_for_device(path: &Utf8Path, flags: &[String]) -> bool {
+    let given = Project::of(path).map(|project| project.flags).unwrap_or_default();
+    matches!(flags::language(path), Some("hip" | "cl"))
+        || given.iter().chain(flags).any(|it| flags::names_device(it))
+}
+
 /// One source file's way to IR.
 pub struct Clang {
     path: Utf8PathBuf,
-    flags: Vec<String>,
+    /// Made by the first compilation.
     scratch: Utf8PathBuf,
-    _scratch: tempfile::TempDir,
+    scratch_owner: Option<tempfile::TempDir>,
     /// clang has found no device library, so calls into it are left unknown.
     lacks_library: bool,
     preamble: Option<Preamble>,
@@ -38,6 +45,8 @@ pub struct Clang {
 /// What one compilation is asked for.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
+    /// They come after those that the project's files give.
+    pub flags: &'a [String],
     /// A target id, which overrides that of the flags.
     pub target: Option<&'a str>,
     /// An editor's buffer, to read in place of the file.
@@ -88,26 +97,24 @@ struct Run {
 }
 
 impl Clang {
-    /// `flags` come after those that the project's files give.
-    pub fn new(path: &Utf8Path, flags: &[String]) -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("rewave").tempdir()?;
-        Ok(Self {
-            path: camino::absolute_utf8(path)?,
-            flags: flags.to_vec(),
-            scratch: Utf8PathBuf::try_from(scratch.path().to_owned())?,
-            _scratch: scratch,
-            lacks_library: false,
-            preamble: None,
-        })
+    pub fn new(path: Utf8PathBuf) -> Self {
+        let (scratch, scratch_owner, lacks_library, preamble) = Default::default();
+        Self { path, scratch, scratch_owner, lacks_library, preamble }
     }
 
     pub fn translate(&mut self, request: Request<'_>) -> Result<Translation> {
+        if self.scratch_owner.is_none() {
+            let folder = tempfile::Builder::new().prefix("rewave").tempdir()?;
+            self.scratch = folder.path().to_owned().try_into()?;
+            self.path = camino::absolute_utf8(&self.path)?;
+            self.scratch_owner = Some(folder);
+        }
         let path = &self.path;
         let saved = || fs::read(path).with_context(|| format!("cannot read {path}"));
         let text = request.unsaved.map_or_else(saved, |text| Ok(text.into()))?;
         let project = Project::of(path)?;
         let given =
-            [project.flags, flags::anchored(&self.flags, &camino::absolute_utf8(".")?)].concat();
+            [project.flags, flags::anchored(request.flags, &camino::absolute_utf8(".")?)].concat();
         let mut invocation = Invocation {
             directory: project.directory,
             arguments: flags::arguments(path, request.target, &given)?,
@@ -122,11 +129,13 @@ impl Clang {
         let ir = run.succeeded.then(|| fs::read_to_string(self.scratch.join("out.ll")));
         run.dependencies.retain(|file| !file.starts_with(&self.scratch));
         run.dependencies.extend(project.files.into_iter().chain([self.path.clone()]));
+        let messages = output::messages(&run.log, &invocation.directory, run.succeeded);
+        run.dependencies.extend(messages.iter().filter_map(Message::missing_header).flatten());
         run.dependencies.sort();
         run.dependencies.dedup();
         Ok(Translation {
             ir: ir.transpose().context("cannot read clang's output")?,
-            messages: output::messages(&run.log, &invocation.directory, run.succeeded),
+            messages,
             log: run.log,
             dependencies: run.dependencies,
             directory: invocation.directory,

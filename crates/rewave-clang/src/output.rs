@@ -18,6 +18,24 @@ pub struct Message {
     pub included_at: Option<usize>,
 }
 
+impl Message {
+    /// If it is about a header that is missing: the file that names it, and where it may appear.
+    pub(crate) fn missing_header(&self) -> Option<[Utf8PathBuf; 2]> {
+        let name = self.text.strip_prefix('\'')?.strip_suffix("' file not found")?;
+        let (file, ..) = self.place.as_ref()?;
+        Some([file.clone(), file.parent()?.join(name)])
+    }
+}
+
+impl std::fmt::Display for Message {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some((file, line, column)) = &self.place {
+            write!(f, "{}:{line}:{column}: ", file.file_name().unwrap_or_default())?;
+        }
+        f.write_str(&self.text)
+    }
+}
+
 /// If clang failed, at least one is an error.
 pub(crate) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<Message> {
     let (mut messages, mut included_at, mut is_in_chain) = (Vec::new(), None, false);

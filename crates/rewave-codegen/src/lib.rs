@@ -18,6 +18,7 @@ mod optimise;
 mod origin;
 mod pipeline;
 mod select;
+mod uniformity;
 
 use rewave_ir::{Function, SymbolFacts};
 use rewave_isa::{Target, code::MachineCode};
@@ -27,6 +28,7 @@ pub use self::{
     info::*,
     origin::{Cause, Origin, Purpose},
     pipeline::Stage,
+    uniformity::is_uniform,
 };
 
 /// All that the back end may learn of the rest of the module.

@@ -82,6 +82,11 @@ impl Host {
         Ok(())
     }
 
+    /// Cancels the snapshots that exist and waits for them, as a change does.
+    pub fn cancel(&mut self) {
+        self.begin_change();
+    }
+
     /// A handle on how far the analysis has come.
     pub fn progress(&self) -> Progress {
         self.db.progress().clone()

@@ -39,6 +39,7 @@ mod import;
 mod ledger;
 mod llc;
 mod options;
+mod outline;
 mod output;
 mod progress;
 mod queries;
@@ -62,6 +63,7 @@ pub use self::{
     import::{BinaryError, is_binary},
     llc::{Engine, Llc, LlcNotFound},
     options::{Options, Target, UnknownTarget},
+    outline::{Definition, Namespace, ValueFacts},
     output::{BuildError, Emit},
     progress::Progress,
     report::{

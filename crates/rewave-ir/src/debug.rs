@@ -25,7 +25,8 @@ pub fn value_name(text: &str) -> Option<String> {
     (token.kind == Kind::Local).then(|| format!("%{}", token.name()))
 }
 
-/// The place that a `DILocation` names, then each call that it was inlined through, outwards.
+/// The place that a `DILocation` or `DISubprogram` names, then each call that it was inlined
+/// through, outwards.
 pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {
     let field = |node: u32, name: &str| -> Option<Token<'_>> {
         let mut lexer = Lexer::at(scope.metadata_definition(node)?, 0);
@@ -38,7 +39,7 @@ pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {
         std::iter::successors(first, move |&node| number(node, link)).take(MOST_LINKS)
     };
     let line = |location: u32| {
-        let mut scopes = chain(number(location, "scope"), "scope");
+        let mut scopes = chain(Some(location), "scope");
         let file = scopes.clone().find_map(|scope| field(number(scope, "file")?, "filename"))?;
         Some(SourceLine {
             file: file.name().trim_start_matches("./").into(),

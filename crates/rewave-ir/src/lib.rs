@@ -11,6 +11,7 @@ mod error;
 pub mod hints;
 mod lexer;
 pub mod limits;
+pub mod mentions;
 mod model;
 mod module;
 mod parse;

@@ -2,6 +2,7 @@
 
 mod bitcode;
 mod engine;
+mod source;
 
 use std::{
     fs::File,
@@ -13,14 +14,15 @@ use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
 use rewave_db::{Emit, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
 
-use crate::diagnostics;
+pub(crate) use self::source::Placed;
+use crate::{diagnostics, progress};
 
 /// How a code object starts: 64-bit ELF for the HSA runtime.
 const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Input {
-    /// LLVM IR as text or bitcode, assembly or a binary, or `-` for standard input
+    /// LLVM IR as text or bitcode, assembly, a binary, source for clang, or `-` for standard input
     #[arg(value_name = "INPUT")]
     pub(crate) path: Utf8PathBuf,
     /// The target, as in `gfx942` or `gfx942:xnack-` [default: what the input names, or gfx942]
@@ -28,10 +30,12 @@ pub(crate) struct Input {
     mcpu: Option<Target>,
     #[command(flatten)]
     engine: engine::Flags,
+    #[command(flatten)]
+    clang: source::ClangFlags,
     /// How many threads to use; the output never depends on it [default: all cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Neither read nor write a disk cache
+    /// Neither read nor write the disk cache
     #[arg(long)]
     no_cache: bool,
 }
@@ -66,6 +70,7 @@ impl Input {
         let mut options = Options::default();
         (options.target, options.jobs) = (self.mcpu, self.jobs);
         options.engine = self.engine.engine()?;
+        options.cache = crate::commands::cache::of_user(self.no_cache)?;
         Ok(Host::new(options))
     }
 
@@ -94,9 +99,10 @@ impl Input {
         let host = Box::leak(Box::new(self.host()?));
         self.load(host, self.module(bytes)?)?;
         let snapshot = host.snapshot();
-        let found = snapshot.diagnostics()?;
-        diagnostics::show(self.name(), snapshot.text(), &found);
-        Ok((snapshot, !diagnostics::has_errors(&found)))
+        let found = progress::show(&host.progress(), || snapshot.diagnostics())?;
+        let is_sound = !diagnostics::has_errors(&found);
+        self.show(&snapshot, &self.place(&snapshot, found)?);
+        Ok((snapshot, is_sound))
     }
 
     /// The input itself if it is a code object, and otherwise its build. `None` if it has errors.
@@ -134,8 +140,8 @@ impl Input {
         if rewave_db::is_binary(&bytes) || matches!(extension, Some("hsaco" | "co" | "hipfb")) {
             return Ok(Module::Binary(bytes));
         }
-        if matches!(extension, Some("hip" | "cl" | "c" | "cpp")) {
-            bail!("{name} is source code: turn it into LLVM IR with `clang -S -emit-llvm`")
+        if rewave_clang::is_source(&self.path) {
+            return Ok(Module::Ir(self.translate()?));
         }
         if bitcode::is_bitcode(&bytes) {
             bytes = bitcode::disassemble(&bytes).with_context(|| format!("cannot read {name}"))?;

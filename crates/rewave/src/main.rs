@@ -4,14 +4,21 @@ mod commands;
 mod diagnostics;
 mod figures;
 mod input;
+mod lsp;
 mod markup;
 mod output;
+mod progress;
 mod text;
 
-use std::{io, process::ExitCode};
+use std::{
+    env,
+    ffi::OsString,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::{
     commands::{build, check, diff, dump, report, run, watch, why},
@@ -45,10 +52,18 @@ enum Command {
     },
     /// Build, then rebuild on every save
     Watch(watch::Options),
+    /// Run the language server on standard input and output
+    Lsp(lsp::Options),
+    /// Compile with llc's flags, in place of llc
+    Llc(commands::llc::Options),
+    /// Show or clear the disk cache
+    Cache(commands::cache::Options),
+    /// Print a script that completes rewave's arguments in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    execute(Command::parse()).unwrap_or_else(|error| {
+    execute(Command::parse_from(arguments())).unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();
         }
@@ -64,6 +79,14 @@ fn main() -> ExitCode {
     })
 }
 
+/// The command line, with whatever follows `--` marked as clang's.
+fn arguments() -> Vec<OsString> {
+    let mut given = env::args_os();
+    let mut arguments: Vec<_> = given.by_ref().take_while(|argument| argument != "--").collect();
+    arguments.extend(given.map(|flag| OsString::from_iter(["--clang-arg=".into(), flag])));
+    arguments
+}
+
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(options) => build::build(&options),
@@ -77,6 +100,17 @@ fn execute(command: Command) -> Result<ExitCode> {
             None => Ok(ExitCode::FAILURE),
         },
         Command::Watch(options) => watch::watch(&options),
+        Command::Lsp(options) => lsp::serve(&options),
+        Command::Llc(options) => {
+            execute(Command::try_parse_from(commands::llc::build_arguments(&options)?)?)
+        }
+        Command::Cache(options) => commands::cache::cache(&options),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "rewave", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }
 

@@ -22,8 +22,18 @@ pub(crate) enum Form {
     Asm,
 }
 
+impl Form {
+    pub(crate) fn ending(self) -> &'static str {
+        match self {
+            Form::Hsaco => "hsaco",
+            Form::Obj => "o",
+            Form::Asm => "s",
+        }
+    }
+}
+
 pub(crate) struct Output<'a> {
-    path: &'a Utf8Path,
+    pub(crate) path: &'a Utf8Path,
     emit: Emit,
 }
 
@@ -59,7 +69,7 @@ impl<'a> Output<'a> {
 
 /// Readers see the old file or the new one, never a part. Links are followed, and anything but a
 /// regular file, such as `/dev/null`, is written to as it is.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         return fs::write(path, bytes);

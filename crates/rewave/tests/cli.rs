@@ -46,6 +46,8 @@ impl Folder {
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command
             .env("LLVM_DIS", self.path("absent"))
+            .env("CLANG", self.path("absent"))
+            .env("REWAVE_CACHE_DIR", self.path("cache"))
             .stdin(fs::File::open(self.path("in.ll")).unwrap());
         command
     }
@@ -129,7 +131,7 @@ fn bad_usage_and_bad_input_have_their_statuses() {
         ("watch absent.ll", 1, "cannot watch absent.ll"),
         ("report latin.ll", 1, "latin.ll:2: this is not UTF-8"),
         ("report in.bc", 1, "needs `llvm-dis`"),
-        ("report k.cl", 1, "clang -S -emit-llvm"),
+        ("report k.cl", 1, "needs clang"),
     ] {
         let finished = folder.run(arguments);
         assert_eq!(finished.status, status, "{arguments}");
@@ -238,4 +240,65 @@ fn watch_follows_saves_and_survives_broken_ones() {
     folder.write("in.ll", MODULE.replace("v70", "v80").replace("%x, 3", "%x, 7"));
     expect(true, &both, &[]);
     assert_eq!(folder.read("out.co"), folder.succeed("build in.ll -o - --emit hsaco"));
+}
+
+#[test]
+fn watch_takes_several_inputs_and_runs_a_command_after_each_good_build() {
+    let folder = Folder::new();
+    folder.write("b.ll", MODULE);
+    let mut command = folder.command("watch in.ll b.ll -o out --emit obj --exec");
+    command.arg("echo ran $REWAVE_INPUT $REWAVE_OUTPUT").stdout(Stdio::piped());
+    let mut watcher = Watcher(command.spawn().unwrap());
+    let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let mut until =
+        |last: &str| Vec::from_iter(lines.by_ref().take_while(|line| !line.starts_with(last)));
+    until("ran in.ll out/in.o");
+    assert!(until("ran b.ll out/b.o")[0].ends_with("compiled nothing"), "the cache has it all");
+    assert_eq!(folder.read("out/b.o"), folder.read("out/in.o"));
+
+    folder.write("in.ll", "nonsense");
+    until("in.ll: failed");
+    folder.write("b.ll", MODULE.replace("v70", "v100"));
+    let told = until("ran");
+    assert!(told[0].starts_with("b.ll: built"), "{told:?}");
+    assert!(told[2].contains("71 -> 101") && told[2].ends_with("7 -> 4  scale"), "{told:?}");
+}
+
+#[test]
+fn llc_takes_the_flags_of_llc() {
+    let folder = Folder::new();
+    folder.succeed(
+        "llc -mtriple=amdgcn-amd-amdhsa --mcpu gfx942 -mattr=-xnack -O2 -filetype=obj in.ll",
+    );
+    assert_eq!(
+        folder.read("in.o"),
+        folder.succeed("build in.ll --mcpu gfx942:xnack- --emit obj -o -")
+    );
+    assert_eq!(folder.succeed("llc -O3"), folder.succeed("build in.ll --emit asm -o -"));
+    for flags in ["-global-isel", "-mtriple=x86_64", "-mcpu=gfx942 -mattr=+cumode", "-o"] {
+        assert_eq!(folder.run(&format!("llc in.ll {flags}")).status, 2, "{flags}");
+    }
+}
+
+#[test]
+fn the_cache_is_filled_shown_and_cleared() {
+    let folder = Folder::new();
+    let holds = |action: &str, count: u32| {
+        let shown = String::from_utf8(folder.succeed(action)).unwrap();
+        assert!(shown.contains(&format!("entries  {count}\n")), "{shown}");
+    };
+    folder.succeed("report in.ll --no-cache");
+    holds("cache", 0);
+    folder.succeed("report in.ll");
+    holds("cache show", 2);
+    holds("cache clear", 0);
+}
+
+#[test]
+fn depfiles_and_completions() {
+    let folder = Folder::new();
+    folder.succeed("build in.ll -o $a#.o --depfile a.d");
+    assert_eq!(folder.read("a.d"), b"$$a\\#.o: \\\n  in.ll\nin.ll:\n");
+    assert_eq!(folder.run("build in.ll -o a.o --depfile ./in.ll").status, 2);
+    assert!(String::from_utf8(folder.succeed("completions bash")).unwrap().contains("--depfile"));
 }

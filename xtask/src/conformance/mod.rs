@@ -1,11 +1,13 @@
 //! Checks that need LLVM's tools, one to a file.
 
 mod convention;
+mod editors;
 mod encodings;
 mod foreign;
 mod kernel_metadata;
 mod objects;
 mod page;
+mod sources;
 mod tables;
 
 use anyhow::{Result, ensure};
@@ -24,6 +26,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("page", page::check),
     ("kernel-metadata", kernel_metadata::check),
     ("convention", convention::check),
+    ("sources", sources::check),
+    ("editors", editors::check),
 ];
 
 pub(crate) fn run(wanted: &[String]) -> Result<()> {

@@ -70,6 +70,19 @@ pub(crate) fn lower(
     divergent_operands: &FxHashSet<ir::Value>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<lir::Function> {
+    Ok(lower_with_parts(target, source, info, module, divergent_operands, warnings, None)?.0)
+}
+
+/// Also gives the parts that one value became.
+pub(crate) fn lower_with_parts(
+    target: Target,
+    source: &ir::Function,
+    info: &FunctionInfo,
+    module: &dyn ModuleFacts,
+    divergent_operands: &FxHashSet<ir::Value>,
+    warnings: &mut Vec<Diagnostic>,
+    watched: Option<ir::Value>,
+) -> Result<(lir::Function, Parts)> {
     shape::check_sizes(source)?;
     let mut b = Builder::new();
     let mut use_counts = vec![0; source.values.len()];
@@ -108,7 +121,8 @@ pub(crate) fn lower(
         lowerer.block(block)?;
     }
     lowerer.check_va_lists(&order);
-    Ok(lowerer.b.function)
+    let parts = watched.map(|value| lowerer.parts(value)).transpose()?;
+    Ok((lowerer.b.function, parts.unwrap_or_default()))
 }
 
 impl Lowerer<'_> {

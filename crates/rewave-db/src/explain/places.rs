@@ -45,7 +45,7 @@ pub struct SourceLine {
 }
 
 impl SourceLine {
-    fn new(file: &str, line: u32, column: u32, function: Option<&str>) -> SourceLine {
+    pub(crate) fn new(file: &str, line: u32, column: u32, function: Option<&str>) -> SourceLine {
         let column = Some(column).filter(|&column| column > 0);
         SourceLine { file: file.into(), line, column, function: function.map(Into::into) }
     }

@@ -1,9 +1,11 @@
 //! One module for each command.
 
 pub(crate) mod build;
+pub(crate) mod cache;
 pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod dump;
+pub(crate) mod llc;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod watch;

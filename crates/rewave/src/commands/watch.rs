@@ -1,25 +1,26 @@
 //! `rewave watch`: builds, then rebuilds on every save.
 
 mod saves;
+mod table;
 
 use std::{
-    collections::HashMap,
     io::{self, Write},
-    process::ExitCode,
+    process::{Command, ExitCode},
     time::Instant,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
-use rewave_db::{Diagnostic, FunctionReport, Host, Report};
+use rewave_db::{FunctionChange, Host, Report};
 use serde::Serialize;
 
 use self::saves::Saves;
 use crate::{
     diagnostics,
-    input::{Input, Module},
+    input::{Input, Module, Placed},
     output::{Form, Output},
-    text::{readable, some_of},
+    progress,
+    text::{printable, some_of},
     usage_error,
 };
 
@@ -27,18 +28,25 @@ use crate::{
 pub(crate) struct Options {
     #[command(flatten)]
     input: Input,
-    /// The file to keep up to date; a failed build leaves the last good one
+    /// More inputs, each a module of its own
+    #[arg(value_name = "MORE")]
+    more: Vec<Utf8PathBuf>,
+    /// The file to keep up to date, or with several inputs the folder; a failed build leaves the last
+    /// good one
     #[arg(long, short, value_name = "OUT")]
     output: Option<Utf8PathBuf>,
-    /// What to write [default: by OUT's ending]
+    /// What to write [default: by OUT's ending, or hsaco in a folder]
     #[arg(long, value_enum, value_name = "FORM", requires = "output")]
     emit: Option<Form>,
     /// How to tell of each build
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// A shell command to run after each good build, with REWAVE_INPUT and REWAVE_OUTPUT set
+    #[arg(long, value_name = "COMMAND")]
+    exec: Option<String>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
     Json,
@@ -48,50 +56,89 @@ enum Format {
 #[derive(Default, Serialize)]
 #[serde(tag = "event", rename = "built")]
 struct Built {
+    input: String,
     ok: bool,
     elapsed_ms: f64,
     compiled: Vec<String>,
     resources_changed: Vec<String>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Placed>,
     /// Why the input could not be read or the output written.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(skip)]
-    movements: Vec<String>,
+    table: Vec<u8>,
 }
 
+/// The state of one input.
 struct Session<'a> {
     options: &'a Options,
+    input: Input,
     output: Option<Output<'a>>,
     host: Host,
-    /// That of the last build that had no errors.
-    last_good: Option<Report>,
+    /// That of the last build that had no errors, or an empty one.
+    last_good: Report,
     /// Whether the last event was about the host's text, so that the same text needs no other.
     is_settled: bool,
 }
 
 pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
-    let input = &options.input;
-    if input.is_standard_input() || options.output.as_ref().is_some_and(|path| path == "-") {
+    let paths: Vec<_> = [&options.input.path].into_iter().chain(&options.more).collect();
+    if paths.iter().copied().chain(&options.output).any(|path| path == "-") {
         return Err(usage_error("`watch` needs files, not `-`"));
     }
-    let output =
-        options.output.as_ref().map(|path| Output::new(path, options.emit, input)).transpose()?;
-    // Watching starts before the first read, so that no save falls in between.
-    let mut saves = Saves::of(&input.path)?;
-    let mut session =
-        Session { options, output, host: input.host()?, last_good: None, is_settled: false };
+    let outputs = outputs(options, &paths)?;
+    let (mut saves, mut sessions) = (Saves::new()?, Vec::new());
+    for (index, path) in paths.into_iter().enumerate() {
+        let input = options.input.watching(path);
+        let output =
+            outputs.get(index).map(|it| Output::new(it, options.emit, &input)).transpose()?;
+        // Watching starts before the first read, so that no save falls in between.
+        saves.add(path, index).with_context(|| format!("cannot watch {path}"))?;
+        let host = input.host()?;
+        let last_good = Host::new(Default::default()).snapshot().report()?;
+        sessions.push(Session { options, input, output, host, last_good, is_settled: false });
+    }
+    let mut due = std::collections::BTreeSet::from_iter(0..sessions.len());
     loop {
-        session.rebuild()?;
-        saves.wait()?;
+        for index in due {
+            sessions[index].rebuild(&mut saves, index)?;
+        }
+        due = saves.wait()?;
     }
 }
 
+/// One for each input, or none.
+fn outputs(options: &Options, inputs: &[&Utf8PathBuf]) -> Result<Vec<Utf8PathBuf>> {
+    let Some(folder) = options.output.as_ref().filter(|_| inputs.len() > 1) else {
+        return Ok(Vec::from_iter(options.output.clone()));
+    };
+    let (ending, mut outputs) = (options.emit.map_or("hsaco", Form::ending), Vec::new());
+    for input in inputs {
+        let output = folder.join(format!("{}.{ending}", input.file_stem().unwrap_or_default()));
+        if outputs.contains(&output) {
+            return Err(usage_error(format!("two inputs would both be written to `{output}`")));
+        }
+        if output.canonicalize().is_ok_and(|it| {
+            inputs.iter().any(|other| other.canonicalize().is_ok_and(|other| other == it))
+        }) {
+            return Err(usage_error(format!("the output `{output}` is an input")));
+        }
+        outputs.push(output);
+    }
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder}"))?;
+    Ok(outputs)
+}
+
 impl Session<'_> {
-    fn rebuild(&mut self) -> Result<()> {
+    fn rebuild(&mut self, saves: &mut Saves, index: usize) -> Result<()> {
         let started = Instant::now();
-        let mut built = Built::default();
-        let result = match self.options.input.read_module() {
+        let mut built = Built { input: self.input.name().into(), ..Built::default() };
+        let module = self.input.read_module();
+        for file in self.input.dependencies() {
+            // A header may be named before its folder exists.
+            _ = saves.add(&file, index);
+        }
+        let result = match module {
             Ok(module) if self.is_settled && module.text() == Some(&**self.host.text()) => {
                 return Ok(());
             }
@@ -107,86 +154,63 @@ impl Session<'_> {
                 writeln!(out, "{}", serde_json::to_string(&built)?)?;
             }
             Format::Text => {
-                diagnostics::show(self.options.input.name(), self.host.text(), &built.diagnostics);
+                self.input.show(&self.host.snapshot(), &built.diagnostics);
                 result.unwrap_or_else(|error| diagnostics::show_failure(&error));
-                write_text(&mut out, &built)?;
+                self.write_text(&mut out, &built)?;
             }
         }
-        Ok(out.flush()?)
-    }
-
-    fn build(&mut self, module: Module, built: &mut Built) -> Result<()> {
-        self.options.input.load(&mut self.host, module)?;
-        let snapshot = self.host.snapshot();
-        built.diagnostics = snapshot.diagnostics()?;
-        built.compiled = self.host.take_compiled();
-        let report = snapshot.report()?;
-        compare(self.last_good.as_ref(), &report, built);
-        if !diagnostics::has_errors(&built.diagnostics) {
-            self.output.as_ref().map(|output| output.write(&snapshot)).transpose()?;
-            self.last_good = Some(report);
-            built.ok = true;
+        out.flush()?;
+        if let Some(command) = self.options.exec.as_ref().filter(|_| built.ok) {
+            self.execute(command).unwrap_or_else(|error| diagnostics::show_failure(&error));
         }
         Ok(())
     }
-}
 
-fn compare(old: Option<&Report>, new: &Report, built: &mut Built) {
-    let old = old.into_iter().flat_map(Report::functions);
-    let old: HashMap<_, _> = old.map(|function| (function.name.as_str(), function)).collect();
-    for function in new.functions().filter(|function| function.resources.is_some()) {
-        let before = old.get(function.name.as_str());
-        if before.and_then(|before| before.resources) != function.resources {
-            built.resources_changed.push(function.name.clone());
+    fn build(&mut self, module: Module, built: &mut Built) -> Result<()> {
+        self.input.load(&mut self.host, module)?;
+        let snapshot = self.host.snapshot();
+        let found = progress::show(&self.host.progress(), || snapshot.diagnostics())?;
+        let is_sound = !diagnostics::has_errors(&found);
+        built.diagnostics = self.input.place(&snapshot, found)?;
+        built.compiled = self.host.take_compiled();
+        let report = snapshot.report()?;
+        let changes = report.changes_since(&self.last_good);
+        let has_moved = |change: &&FunctionChange<'_>| {
+            let now = change.after.and_then(|it| it.resources);
+            now.is_some() && now != change.before.and_then(|it| it.resources)
+        };
+        built.resources_changed =
+            changes.iter().filter(has_moved).map(|it| it.name.into()).collect();
+        if is_sound {
+            self.output.as_ref().map(|output| output.write(&snapshot)).transpose()?;
+            table::write(&mut built.table, &changes)?;
+            (self.last_good, built.ok) = (report, true);
         }
-        // A function's report is shared between builds for as long as it does not change.
-        if let Some(&before) = before.filter(|&&before| !std::ptr::eq(before, function)) {
-            built.movements.extend(movement(before, function));
+        Ok(())
+    }
+
+    fn write_text(&self, out: &mut impl Write, built: &Built) -> io::Result<()> {
+        if !self.options.more.is_empty() {
+            write!(out, "{}: ", printable(&built.input))?;
         }
+        let outcome = if built.ok { "built" } else { "failed" };
+        let compiled =
+            if built.compiled.is_empty() { "nothing".to_owned() } else { some_of(&built.compiled) };
+        writeln!(out, "{outcome} in {:.1} ms; compiled {compiled}", built.elapsed_ms)?;
+        out.write_all(&built.table)
     }
-}
 
-fn movement(before: &FunctionReport, after: &FunctionReport) -> Option<String> {
-    let figures = |function: &FunctionReport| {
-        let resources = function.resources?;
-        Some([
-            ("VGPR", Some(resources.num_vgpr)),
-            ("AGPR", Some(resources.num_agpr)),
-            ("SGPR", Some(resources.numbered_sgpr)),
-            ("stack", Some(resources.private_seg_size)),
-            ("LDS", function.lds_bytes),
-            ("VGPR spills", function.vgpr_spills),
-            ("SGPR spills", function.sgpr_spills),
-            ("waves", function.occupancy),
-        ])
-    };
-    let moved =
-        figures(before)?.into_iter().zip(figures(after)?).filter_map(|((name, old), (_, new))| {
-            (old? != new?).then_some(())?;
-            Some(format!("{name} {} -> {}", old?, new?))
-        });
-    let mut moved: Vec<_> = moved.collect();
-    let is_open = |function: &FunctionReport| {
-        function.resources.map(|it| it.has_dyn_sized_stack || it.has_recursion)
-    };
-    if is_open(before) != is_open(after) {
-        moved.push(
-            if is_open(after)? { "the stack is now dynamic" } else { "the stack is now fixed" }
-                .into(),
-        );
-    }
-    (!moved.is_empty()).then(|| format!("{}: {}", readable(&after.name), moved.join(", ")))
-}
-
-fn write_text(out: &mut impl Write, built: &Built) -> io::Result<()> {
-    const SHOWN: usize = 20;
-    let outcome = if built.ok { "built" } else { "failed" };
-    let compiled =
-        if built.compiled.is_empty() { "nothing".to_owned() } else { some_of(&built.compiled) };
-    writeln!(out, "{outcome} in {:.1} ms; compiled {compiled}", built.elapsed_ms)?;
-    built.movements.iter().take(SHOWN).try_for_each(|movement| writeln!(out, "  {movement}"))?;
-    match built.movements.len().saturating_sub(SHOWN) {
-        0 => Ok(()),
-        more => writeln!(out, "  and the figures of {more} more functions"),
+    /// Paths reach the command through its environment, so the shell never reads them as code.
+    fn execute(&self, text: &str) -> Result<()> {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+        let mut command = Command::new(shell);
+        command.args([flag, text]).env("REWAVE_INPUT", &self.input.path);
+        command.envs(self.output.as_ref().map(|output| ("REWAVE_OUTPUT", output.path)));
+        if self.options.format == Format::Json {
+            command.stdout(io::stderr());
+        }
+        let status = command.status().with_context(|| format!("cannot run `{text}`"))?;
+        ensure!(status.success(), "`{text}` failed ({status})");
+        Ok(())
     }
 }

@@ -91,6 +91,17 @@ pub(crate) fn judge(
     Ok(verdicts)
 }
 
+/// For an editor: what a kernel has too much of, unless that is waived.
+pub(crate) fn broken_budgets(config: &Config, report: &FunctionReport) -> Vec<String> {
+    let is_waived = |rule: &Rule| {
+        config.waivers.iter().any(|it| it.rules.contains(rule) && it.name.matches(&report.name))
+    };
+    let read = || serde_json::from_value(serde_json::to_value(report).ok()?).ok();
+    let kernel = (!config.budgets.is_empty()).then(read).flatten().filter(Function::is_kernel);
+    let found = kernel.iter().flat_map(|kernel| overruns(config, kernel));
+    found.filter(|it| !is_waived(&it.0)).map(|it| format!("this kernel {}", it.1)).collect()
+}
+
 fn defects(function: &FunctionReport, generator: Generator) -> Vec<(Rule, String)> {
     let rule = |kind| match kind {
         DefectKind::DeclaredRegisters => Rule::DeclaredRegisters,

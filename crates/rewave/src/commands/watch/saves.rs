@@ -1,6 +1,7 @@
-//! Waits until a file has been saved, in place or by renaming another over it.
+//! Waits until files have been saved, in place or by renaming another over it.
 
 use std::{
+    collections::{BTreeSet, HashMap, HashSet},
     path::PathBuf,
     sync::mpsc::{self, Receiver},
     time::{Duration, Instant},
@@ -18,10 +19,11 @@ use notify::{
 const QUIET: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 500 } else { 50 });
 
 pub(super) struct Saves {
-    /// The file, and its target if it is a link.
-    paths: Vec<PathBuf>,
+    /// Each file, and its target if it is a link, with the inputs that are made from it.
+    files: HashMap<PathBuf, BTreeSet<usize>>,
+    folders: HashSet<PathBuf>,
     events: Receiver<notify::Result<Event>>,
-    _watcher: RecommendedWatcher,
+    watcher: RecommendedWatcher,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,25 +34,32 @@ enum State {
 }
 
 impl Saves {
-    pub(super) fn of(path: &Utf8Path) -> Result<Saves> {
-        Self::start(path).with_context(|| format!("cannot watch {path}"))
+    pub(super) fn new() -> Result<Saves> {
+        let (sender, events) = mpsc::channel();
+        let watcher = notify::recommended_watcher(sender).context("cannot watch files")?;
+        Ok(Saves { files: HashMap::new(), folders: HashSet::new(), events, watcher })
     }
 
-    fn start(path: &Utf8Path) -> Result<Saves> {
+    /// Fails if the file does not exist, but watches for it all the same if its folder does.
+    pub(super) fn add(&mut self, path: &Utf8Path, input: usize) -> Result<()> {
         let absolute = std::path::absolute(path)?;
         let (folder, name) =
             absolute.parent().zip(absolute.file_name()).context("it is not a file")?;
-        let paths = vec![folder.canonicalize()?.join(name), path.canonicalize()?];
-        let (sender, events) = mpsc::channel();
-        let mut watcher = notify::recommended_watcher(sender)?;
-        // A save by renaming replaces the file, so it is the folder that is watched.
-        for folder in paths.iter().filter_map(|path| path.parent()) {
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        for file in [folder.canonicalize().map(|it| it.join(name)), path.canonicalize()] {
+            let file = file?;
+            // A save by renaming replaces the file, so it is the folder that is watched.
+            if let Some(folder) = file.parent().filter(|&it| !self.folders.contains(it)) {
+                self.watcher.watch(folder, RecursiveMode::NonRecursive)?;
+                self.folders.insert(folder.into());
+            }
+            self.files.entry(file).or_default().insert(input);
         }
-        Ok(Saves { paths, events, _watcher: watcher })
+        Ok(())
     }
 
-    pub(super) fn wait(&mut self) -> Result<()> {
+    /// Gives the inputs that have to be read again.
+    pub(super) fn wait(&mut self) -> Result<BTreeSet<usize>> {
+        let mut due = BTreeSet::new();
         let (mut state, mut touched) = (State::Untouched, Instant::now());
         loop {
             let event = match state {
@@ -61,26 +70,28 @@ impl Saves {
                 // A later save may have begun already.
                 State::Saved => self.events.try_recv().ok(),
             };
-            let Some(event) = event else { return Ok(()) };
-            if let Some(next) = self.state_after(&event?) {
+            let Some(event) = event else { return Ok(due) };
+            if let Some(next) = self.state_after(&event?, &mut due) {
                 (state, touched) = (next, Instant::now());
             }
         }
     }
 
-    fn state_after(&self, event: &Event) -> Option<State> {
+    fn state_after(&self, event: &Event, due: &mut BTreeSet<usize>) -> Option<State> {
         if event.need_rescan() {
+            due.extend(self.files.values().flatten());
             return Some(State::BeingWritten);
         }
         // A rename lists its destination last.
-        event.paths.last().filter(|path| self.paths.contains(path))?;
-        match event.kind {
+        let inputs = self.files.get(event.paths.last()?)?;
+        let state = match event.kind {
             EventKind::Access(AccessKind::Close(AccessMode::Write))
             | EventKind::Modify(ModifyKind::Name(RenameMode::To | RenameMode::Both)) => {
                 Some(State::Saved)
             }
             EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)) => None,
             _ => Some(State::BeingWritten),
-        }
+        };
+        state.inspect(|_| due.extend(inputs))
     }
 }

@@ -1,0 +1,60 @@
+//! The names in a piece of text, for editors. Unlike the parser it accepts anything.
+
+use std::{borrow::Cow, ops::Range};
+
+use crate::lexer::{Kind, Lexer};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention<'a> {
+    /// One of `@%$!#`. A label has that of its uses.
+    pub sigil: char,
+    pub name: Cow<'a, str>,
+    /// With the sigil and any quotes.
+    pub range: Range<usize>,
+    pub is_definition: bool,
+}
+
+/// Expects one top-level item.
+pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
+    let mut lexer = Lexer::at(text, 0);
+    let (mut previous, mut head, mut depth) = (Kind::End, None, 0);
+    let (mut is_named, mut is_in_body) = (false, false);
+    std::iter::from_fn(move || {
+        loop {
+            let token = lexer.next();
+            let (before, next) =
+                (std::mem::replace(&mut previous, token.kind), || lexer.clone().next().kind);
+            let is_function = matches!(*head.get_or_insert(token.text), "define" | "declare");
+            let is_assigned = || next() == Kind::Punctuation(b'=');
+            let (sigil, is_definition) = match token.kind {
+                Kind::End => return None,
+                Kind::Punctuation(bracket @ (b'(' | b')')) => {
+                    depth += if bracket == b'(' { 1 } else { -1 };
+                    is_in_body |= depth == 0 && is_named;
+                    continue;
+                }
+                Kind::Global => {
+                    ('@', !std::mem::replace(&mut is_named, true) && (is_function || is_assigned()))
+                }
+                Kind::Local if is_function && !is_in_body => {
+                    let follows_type = !matches!(before, Kind::Punctuation(b'(' | b','));
+                    (
+                        '%',
+                        depth == 1
+                            && follows_type
+                            && matches!(next(), Kind::Punctuation(b',' | b')')),
+                    )
+                }
+                Kind::Label if is_function && depth == 0 => ('%', true),
+                Kind::Local => ('%', is_assigned()),
+                Kind::Comdat => ('$', is_assigned()),
+                Kind::Metadata if !token.is_quoted() => ('!', is_assigned()),
+                Kind::Hash if token.number().is_some() => ('#', is_assigned()),
+                _ => continue,
+            };
+            let end = lexer.position - usize::from(token.kind == Kind::Label);
+            let range = token.start as usize..end;
+            return Some(Mention { sigil, name: token.name(), range, is_definition });
+        }
+    })
+}

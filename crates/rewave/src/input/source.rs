@@ -1,0 +1,125 @@
+//! Source files, which go through clang.
+
+use std::{
+    fs,
+    io::{self, Write},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use rewave_clang::{Clang, Request, Translation};
+use rewave_db::{Diagnostic, Encoding, Position, Snapshot, Text};
+use serde::Serialize;
+
+use super::Input;
+use crate::{diagnostics, text::printable};
+
+#[derive(Clone, clap::Args)]
+pub(super) struct ClangFlags {
+    /// A flag for clang; may be repeated. So is everything after `--`
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    clang_arg: Vec<String>,
+    #[arg(skip)]
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Kept only if the input is read again and again.
+    clang: Option<Clang>,
+    /// The last that clang gave, without its IR.
+    last: Translation,
+}
+
+/// A diagnostic, with the file that its location is in.
+#[derive(Serialize)]
+pub(crate) struct Placed {
+    file: String,
+    #[serde(flatten)]
+    diagnostic: Diagnostic,
+}
+
+impl Input {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.clang.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The same flags, for a file that will be read after each save.
+    pub(crate) fn watching(&self, path: &Utf8Path) -> Input {
+        let state = State { clang: Some(Clang::new(path.into())), last: Translation::default() };
+        let clang = ClangFlags { state: Arc::new(state.into()), ..self.clang.clone() };
+        Input { path: path.into(), clang, ..self.clone() }
+    }
+
+    pub(super) fn translate(&self) -> Result<String> {
+        let (mut state, target) = (self.state(), self.mcpu.map(|target| target.to_string()));
+        let request = Request {
+            flags: &self.clang.clang_arg,
+            target: target.as_deref(),
+            is_repeated: state.clang.is_some(),
+            ..Request::default()
+        };
+        let mut once = Clang::new(self.path.clone());
+        state.last = state.clang.as_mut().unwrap_or(&mut once).translate(request)?;
+        for line in state.last.log.lines() {
+            _ = writeln!(io::stderr(), "{}", printable(line));
+        }
+        state.last.ir.take().with_context(|| {
+            let first =
+                state.last.messages.iter().find(|it| it.level == rewave_clang::Level::Error);
+            format!(
+                "clang cannot compile {}: {}",
+                self.name(),
+                first.map(ToString::to_string).unwrap_or_default()
+            )
+        })
+    }
+
+    /// The files that the input was last made from, itself included.
+    pub(crate) fn dependencies(&self) -> Vec<Utf8PathBuf> {
+        let files = self.state().last.dependencies.clone();
+        if files.is_empty() && !self.is_standard_input() { vec![self.path.clone()] } else { files }
+    }
+
+    /// Moves the diagnostics of a source file from its IR to its own lines.
+    pub(crate) fn place(&self, snapshot: &Snapshot, found: Vec<Diagnostic>) -> Result<Vec<Placed>> {
+        let (directory, here) =
+            (self.state().last.directory.clone(), camino::absolute_utf8(".").unwrap_or_default());
+        let mut last_read = (Utf8PathBuf::new(), Text::default());
+        let place = |mut diagnostic: Diagnostic| {
+            if !rewave_clang::is_source(&self.path) {
+                return Ok(Placed { file: self.name().into(), diagnostic });
+            }
+            let line = snapshot.source_lines(diagnostic.location.offset)?.into_iter().next();
+            let file = line.as_ref().map_or(self.path.clone(), |line| directory.join(&line.file));
+            if last_read.0 != file {
+                last_read = (file.clone(), fs::read_to_string(&file).unwrap_or_default().into());
+            }
+            let (line, column) =
+                line.map_or((1, 1), |it| (it.line as usize, it.column.unwrap_or(1) as usize));
+            let offset =
+                last_read.1.offset(Position { line: line - 1, column: column - 1 }, Encoding::Utf8);
+            let location = &mut diagnostic.location;
+            let column = 1 + last_read.1.position(offset, Encoding::Utf32).column;
+            (location.offset, location.line, location.column) = (offset, line, column);
+            Ok(Placed { file: file.strip_prefix(&here).unwrap_or(&file).to_string(), diagnostic })
+        };
+        found.into_iter().map(place).collect()
+    }
+
+    pub(crate) fn show(&self, snapshot: &Snapshot, found: &[Placed]) {
+        for group in found.chunk_by(|a, b| a.file == b.file) {
+            let (file, all) =
+                (&group[0].file, Vec::from_iter(group.iter().map(|it| it.diagnostic.clone())));
+            if !rewave_clang::is_source(&self.path) {
+                return diagnostics::show(file, snapshot.text(), &all);
+            }
+            // The file may have changed since the diagnostics were placed.
+            let text = fs::read_to_string(file).ok();
+            let text =
+                text.filter(|text| all.iter().all(|it| text.is_char_boundary(it.location.offset)));
+            diagnostics::show(file, &text.unwrap_or_default(), &all);
+        }
+    }
+}

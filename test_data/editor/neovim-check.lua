@@ -1,0 +1,63 @@
+-- Edits gather.cl and scale.ll in a Neovim that has loaded editors/neovim.lua, and exits with 0 if the
+-- server's answers are right.
+
+local function eventually(what, holds)
+  assert(vim.wait(120000, holds, 50), "never saw " .. what)
+end
+
+local function ask(method, params)
+  params.textDocument = vim.lsp.util.make_text_document_params()
+  local _, answer = next(vim.lsp.buf_request_sync(0, method, params, 60000) or {})
+  return answer and answer.result
+end
+
+local function sees_lens(part)
+  eventually(part, function()
+    return vim.inspect(ask("textDocument/codeLens", {})):find(part, 1, true) ~= nil
+  end)
+end
+
+local function sees_error(line, part)
+  eventually(part, function()
+    local found = vim.diagnostic.get(0)[1]
+    return found ~= nil and found.lnum == line and found.message:find(part, 1, true) ~= nil
+  end)
+end
+
+local function open(name)
+  vim.cmd("edit! " .. name)
+  eventually("the server", function()
+    local _, client = next((vim.lsp.get_clients or vim.lsp.get_active_clients)())
+    return client ~= nil and client.initialized
+  end)
+end
+
+local function check()
+  open("scale.ll")
+  sees_lens("VGPR 71,")
+  vim.cmd("%s/v70/v100/")
+  sees_lens("waves 7 -> 4")
+  vim.cmd("%s/mul/mu/")
+  sees_error(4, "mu")
+
+  open("gather.cl")
+  sees_lens("scratch 64,")
+  local hover = ask("textDocument/hover", { position = { line = 3, character = 14 } })
+  assert(hover.contents.value:find("Scratch"), hover.contents.value)
+  local code = ask("rewave/machineCode", { ["function"] = "gather" })
+  assert(vim.inspect(code):find("line = 6"), "the store has no line")
+  vim.cmd([[%s/\* SCALE/* SCALE * 2/]])
+  sees_lens("scratch 64 -> 128,")
+  vim.cmd("%s/pick(/peck(/")
+  sees_error(6, "peck")
+  sees_lens("128,")
+  vim.cmd("%s/peck(/pick(/")
+
+  vim.cmd("split tile.h | %s/16/32/ | write | close")
+  vim.lsp.buf_notify(0, "textDocument/didSave", { textDocument = { uri = vim.uri_from_fname(vim.fn.fnamemodify("tile.h", ":p")) } })
+  sees_lens("scratch 128 -> 256,")
+end
+
+local ok, problem = pcall(check)
+io.stderr:write(ok and "" or problem .. "\n")
+vim.cmd(ok and "qall!" or "cquit")

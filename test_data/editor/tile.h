@@ -1,0 +1,3 @@
+#define WORDS 16
+
+static inline int pick(int *words, int index) { return words[index % WORDS]; }
