@@ -158,9 +158,10 @@ fn engine(id: &str, module: &Path, text: &Path, object: &Path) -> Result<()> {
 
         let found = read.function(name).context("a function is missing")?;
         let frames = found.local.zip(function.local).context("a function cannot be decoded")?;
+        // A leaf does not move the stack pointer, so only what it touches shows.
         let (bytes, stated) = (frames.0.private_seg_size, frames.1.private_seg_size);
         ensure!(
-            bytes == stated || bytes < stated && !frames.0.is_stack_known,
+            bytes == stated || bytes < stated && function.callees.is_empty(),
             "{name} has a frame of {stated}, not {bytes}"
         );
         ensure!(

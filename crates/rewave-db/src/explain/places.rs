@@ -71,9 +71,14 @@ impl fmt::Display for Place {
             ([], Some(line)) => write!(f, "line {line}"),
             ([own, calls @ ..], _) => {
                 write!(f, "{}:{}", own.file, own.line)?;
-                calls
-                    .iter()
-                    .try_for_each(|call| write!(f, ", inlined at {}:{}", call.file, call.line))
+                for (index, call) in calls.iter().enumerate() {
+                    f.write_str(if index == 0 { ", inlined at " } else { ", " })?;
+                    match call.file == self.source[index].file {
+                        true => write!(f, "line {}", call.line)?,
+                        false => write!(f, "{}:{}", call.file, call.line)?,
+                    }
+                }
+                Ok(())
             }
         }
     }

@@ -1,12 +1,15 @@
 //! An explanation in words.
 
 use super::{
-    AccessCause, DEFAULT_STACK_BYTES, Explanation, Frame, Hints, Occupancy, Peak, Place, Spills,
+    AccessCause, DEFAULT_STACK_BYTES, Explanation, Frame, Hints, Occupancy, Peak, Place,
+    RegisterFile, SpillSite, Spills,
 };
 use crate::{Generator, Limiter};
 
 /// Longer lists are cut off.
 const SHOWN: usize = 8;
+/// At each depth of loops.
+const SHOWN_SITES: usize = 3;
 
 /// One topic of an explanation, as plain text for people. The wording may change in any release.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +56,10 @@ impl Explanation {
             ("Unsafe", defects.collect()),
             ("Occupancy", self.occupancy.iter().flat_map(|it| self.waves(it, spell)).collect()),
             ("Registers", self.registers(spell)),
-            ("Peak pressure", self.peak.iter().flat_map(|it| peak(it, spell)).collect()),
+            (
+                "Peak pressure",
+                self.peak.iter().flat_map(|it| peak(it, spell)).chain(self.gap()).collect(),
+            ),
             ("Scratch", self.scratch(spell)),
             ("Spills", self.spilling(spell)),
             ("LDS", self.local_memory(spell)),
@@ -135,6 +141,15 @@ impl Explanation {
         lines
     }
 
+    /// Shedding live values does not help where the count is far above them.
+    fn gap(&self) -> Option<String> {
+        let most =
+            self.maxima.iter().find(|it| it.file == RegisterFile::Vgpr && !it.is_assumed)?.count;
+        (most > 2 * self.peak.as_ref()?.at.vgprs + 8).then(|| {
+            format!("Its {most} VGPRs come from the calling convention or from inline assembly, not from pressure.")
+        })
+    }
+
     fn scratch(&self, spell: Spell<'_>) -> Vec<String> {
         let Some(reached) = self.report.reached.or(self.report.resources) else {
             return Vec::new();
@@ -202,10 +217,15 @@ impl Explanation {
             );
         }
         if !self.report.unknown_callees.is_empty() {
+            let consequence = match self.report.reached {
+                Some(_) => "What the kernel declares may be too little",
+                None => {
+                    "Registers are upper bounds, and occupancy, scratch and spills lower bounds"
+                }
+            };
             lines.push(format!(
-                "There is no code for {}. Registers are upper bounds, occupancy and scratch lower \
-                 bounds: such a callee is assumed to take its caller's whole register budget and a \
-                 dynamic stack.",
+                "There is no code for {}. {consequence}: such a callee is assumed to take its \
+                 caller's whole register budget and a dynamic stack.",
                 joined(&self.report.unknown_callees, ", ", spell)
             ));
         }
@@ -281,10 +301,16 @@ fn spills(spills: &Spills, spell: Spell<'_>) -> Vec<String> {
         };
         lines.push(format!("  it is capped at {} vector registers{cause}", cap.vector_registers));
     }
-    lines.extend(some(&spills.sites, "  ", |site| {
-        let (stores, reloads) = (plural(site.stores, "store"), plural(site.reloads, "reload"));
-        vec![format!("loop depth {}: {stores} and {reloads}{}", site.loop_depth, at(&site.place))]
-    }));
+    let traffic = |sites: &[SpillSite]| {
+        let (stores, reloads) =
+            sites.iter().fold((0, 0), |(s, r), it| (s + it.stores, r + it.reloads));
+        format!("{} and {}", plural(stores, "store"), plural(reloads, "reload"))
+    };
+    for sites in spills.sites.chunk_by(|a, b| a.loop_depth == b.loop_depth).take(SHOWN) {
+        lines.push(format!("  loop depth {}: {}", sites[0].loop_depth, traffic(sites)));
+        let placed = sites.chunks(1).filter(|site| site[0].place.is_known()).take(SHOWN_SITES);
+        lines.extend(placed.map(|site| format!("    {}{}", traffic(site), at(&site[0].place))));
+    }
     lines
 }
 

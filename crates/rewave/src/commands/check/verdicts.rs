@@ -66,6 +66,7 @@ pub(crate) fn judge(
         }
     }
 
+    verdicts.warnings.extend((verdicts.kernels == 0).then(|| "the input defines no kernel".into()));
     let kernels = || figures.functions.iter().filter(|function| function.is_kernel());
     for budget in
         config.budgets.iter().filter(|it| !kernels().any(|kernel| it.name.matches(&kernel.name)))
