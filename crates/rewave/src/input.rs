@@ -136,7 +136,8 @@ impl Input {
     }
 
     fn module(&self, mut bytes: Vec<u8>) -> Result<Module> {
-        let (name, extension) = (self.name(), self.path.extension());
+        let (name, extension) = (self.name(), self.path.extension().map(str::to_ascii_lowercase));
+        let extension = extension.as_deref();
         if rewave_db::is_binary(&bytes) || matches!(extension, Some("hsaco" | "co" | "hipfb")) {
             return Ok(Module::Binary(bytes));
         }
