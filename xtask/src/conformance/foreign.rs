@@ -15,14 +15,7 @@ use rewave_object::image::{Image, Section, SectionKind};
 use crate::llvm::{TRIPLE, run};
 
 const CPU: &str = "-mcpu=gfx942";
-const WAVE32: &str = "-mattr=+wavefrontsize32";
-/// Each target's id, and the flags that tell LLVM's tools of it.
-const TARGETS: [(&str, [&str; 2]); 4] = [
-    ("gfx942", [CPU, "-mattr="]),
-    ("gfx90a", ["-mcpu=gfx90a", "-mattr="]),
-    ("gfx1100", ["-mcpu=gfx1100", WAVE32]),
-    ("gfx1100:wavefrontsize64+", ["-mcpu=gfx1100", "-mattr=+wavefrontsize64"]),
-];
+const PROCESSORS: [&str; 3] = ["gfx942", "gfx90a", "gfx950"];
 
 const HIP: &str = r#"
 struct dim3 { unsigned x, y, z; };
@@ -55,15 +48,16 @@ pub(super) fn check() -> Result<String> {
     let [text, object] = ["llc.s", "llc.o"].map(|name| scratch.path().join(name));
     let (written, modules) = (files(&["assembly"], "s")?, files(&["resources", "why"], "ll")?);
     for path in &written {
-        assemble(TARGETS[0].1, path, &object).with_context(|| path.display().to_string())?;
+        assemble(CPU, path, &object).with_context(|| path.display().to_string())?;
     }
     for path in &modules {
         // IR that names a processor is for that one alone.
         let count =
-            if fs::read_to_string(path)?.contains("target-cpu") { 1 } else { TARGETS.len() };
-        for (id, flags) in TARGETS.into_iter().take(count) {
-            run("llc-22", &[&"-O2", &flags[0], &flags[1], path, &"-o", &text])?;
-            assemble(flags, &text, &object)
+            if fs::read_to_string(path)?.contains("target-cpu") { 1 } else { PROCESSORS.len() };
+        for id in PROCESSORS.into_iter().take(count) {
+            let cpu = format!("-mcpu={id}");
+            run("llc-22", &[&"-O2", &cpu, path, &"-o", &text])?;
+            assemble(&cpu, &text, &object)
                 .and_then(|()| engine(id, path, &text, &object))
                 .with_context(|| format!("{} on {id}", path.display()))?;
         }
@@ -78,8 +72,8 @@ pub(super) fn check() -> Result<String> {
 }
 
 /// Every loaded section has llvm-mc's bytes, and relocations to the same places.
-fn assemble([cpu, features]: [&str; 2], text: &Path, object: &Path) -> Result<()> {
-    run("llvm-mc-22", &[&TRIPLE, &cpu, &features, &"-filetype=obj", &text, &"-o", &object])?;
+fn assemble(cpu: &str, text: &Path, object: &Path) -> Result<()> {
+    run("llvm-mc-22", &[&TRIPLE, &cpu, &"-filetype=obj", &text, &"-o", &object])?;
     let theirs = rewave_object::read::images(&fs::read(object)?, None)?.remove(0);
     let ours = rewave_asm::assemble(&fs::read_to_string(text)?, None);
     ensure!(ours.errors.is_empty(), "{:?}", ours.errors[0]);
