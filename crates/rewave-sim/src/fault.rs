@@ -47,6 +47,8 @@ pub enum Cause {
     ReadOnly(String),
     #[error("stack overflow: {len} bytes at offset {offset} of a lane's {size} bytes of scratch")]
     StackOverflow { offset: i64, len: usize, size: u32 },
+    #[error("scratch is reached through {0} that does not lead to this wave's share")]
+    ScratchNotSetUp(&'static str),
     #[error("an atomic operation on {0} bytes that are not aligned")]
     MisalignedAtomic(usize),
     #[error("`{0}` is used but the code object does not define it")]

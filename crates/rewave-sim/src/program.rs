@@ -1,6 +1,6 @@
 //! The code of a code object, decoded as it is reached.
 
-use rewave_isa::{Inst, Operand, Target};
+use rewave_isa::{Inst, Operand, OperandType, Target};
 use rewave_object::read::CodeObject;
 
 use crate::Site;
@@ -20,9 +20,12 @@ pub(crate) struct Step {
 
 impl Step {
     pub(crate) fn new(target: Target, mut inst: Inst, size: usize) -> Result<Step, Cause> {
-        for (operand, info) in inst.operands.iter_mut().zip(inst.opcode.info().operands) {
+        for (index, operand) in inst.operands.iter_mut().enumerate() {
             if let Operand::Literal(literal) = *operand {
-                *operand = Operand::Const(rewave_isa::literal_value(literal, info.ty));
+                // The second half of a dual instruction has only 32-bit operands.
+                let ty =
+                    inst.opcode.info().operands.get(index).map_or(OperandType::B32, |it| it.ty);
+                *operand = Operand::Const(rewave_isa::literal_value(literal, ty));
             }
         }
         let behaviour =
@@ -40,7 +43,13 @@ impl Step {
         {
             return Err(Cause::RegisterBeyondDescriptor(reg).into());
         }
-        wave.timing.issue(self.inst.opcode, usage, &self.profile, machine.concerns);
+        wave.timing.issue(
+            self.inst.opcode,
+            usage,
+            &self.profile,
+            wave.allocation,
+            machine.concerns,
+        );
         wave.pc += self.size as u64;
         action(machine, &self.inst)
     }

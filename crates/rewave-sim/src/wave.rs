@@ -1,6 +1,6 @@
 //! The state of one wave.
 
-use rewave_isa::{Operand, Reg};
+use rewave_isa::{Operand, Reg, Target};
 
 use crate::float::Mode;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch, junk};
@@ -54,6 +54,8 @@ pub(crate) struct Wave {
     /// The VGPRs, then the AGPRs.
     vectors: Box<[Row]>,
     pub(crate) allocation: Allocation,
+    /// How many lanes it has, active or not.
+    pub(crate) lanes: usize,
     pub(crate) scc: bool,
     /// While an instruction executes, the address of the next.
     pub(crate) pc: u64,
@@ -65,7 +67,13 @@ pub(crate) struct Wave {
 
 impl Wave {
     /// A wave whose registers hold junk.
-    pub(crate) fn new(allocation: Allocation, pc: u64, mode: Mode, scratch_bytes: u32) -> Wave {
+    pub(crate) fn new(
+        target: Target,
+        allocation: Allocation,
+        pc: u64,
+        mode: Mode,
+        scratch: Scratch,
+    ) -> Wave {
         let row = |index: u16| {
             std::array::from_fn(|lane| junk(!(u32::from(index) * LANES as u32 + lane as u32)))
         };
@@ -77,8 +85,9 @@ impl Wave {
             pc,
             mode,
             status: Status::Running,
-            scratch: Scratch::new(scratch_bytes),
-            timing: Timing::default(),
+            scratch,
+            lanes: target.wave_size() as usize,
+            timing: Timing::new(target),
         };
         for (base, limit, aperture) in [
             (Reg::SHARED_BASE, Reg::SHARED_LIMIT, SHARED_APERTURE),
@@ -91,7 +100,12 @@ impl Wave {
     }
 
     pub(crate) fn exec(&self) -> u64 {
-        self.scalar(Reg::EXEC)
+        self.mask(Reg::EXEC)
+    }
+
+    /// As much of `exec` or `vcc` as there are lanes.
+    pub(crate) fn mask(&self, pair: Reg) -> u64 {
+        self.scalar(pair) & u64::MAX >> (LANES - self.lanes)
     }
 
     pub(crate) fn m0(&self) -> u32 {
@@ -103,8 +117,9 @@ impl Wave {
         let dword = |n: usize| u64::from(self.scalars[usize::from(reg.first) + n]);
         match reg.dword(0) {
             Reg::SCC => self.scc.into(),
-            Reg::VCCZ => (self.scalar(Reg::VCC) == 0).into(),
+            Reg::VCCZ => (self.mask(Reg::VCC) == 0).into(),
             Reg::EXECZ => (self.exec() == 0).into(),
+            _ if reg.is_null() => 0,
             _ if reg.dwords == 1 => dword(0),
             _ => dword(0) | dword(1) << 32,
         }

@@ -76,8 +76,8 @@ const GFX11: &[Space] = &[
     space("Ds", 0..256, 18, &[&[0xd800_0000, 0]]),
     space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7c_0000]]),
     space("Scratch", 0..128, 18, &[&[0xdc01_0000, 0]]),
-    space("Global", 0..128, 18, &[&[0xdc02_0000, 0], &[0xdc02_4000, 0]]),
-    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0], &[0xe000_4000, 0]]),
+    space("Global", 0..128, 18, &[&[0xdc02_0000, 0]]),
+    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0]]),
 ];
 
 pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
@@ -110,10 +110,7 @@ pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
             if spelling == "v_cndmask_b16" {
                 sample[3] = "s0".into();
             }
-            // This one exists only in the form that returns a value.
-            if spelling == "global_atomic_csub_u32" {
-                sample.remove(0);
-            }
+
             rows.push(Row {
                 name: names::canonical(cpu, spelling),
                 spelling: spelling.into(),

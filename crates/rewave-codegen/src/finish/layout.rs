@@ -1,7 +1,8 @@
 //! Encodes the blocks in order and resolves their branches.
 
 use rewave_isa::code::Fixup;
-use rewave_isa::{Encoded, Inst, Opcode, Operand, Reg, Target, Waitcnt, encode};
+use rewave_isa::target::Features;
+use rewave_isa::{Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode};
 
 use super::{Block, Error, Finished, Item, Padding, Repair};
 
@@ -81,12 +82,22 @@ impl Layout {
         for (block, padding) in blocks.iter().zip(padding) {
             layout.block_starts.push(layout.bytes.len());
             let mut offsets = Vec::with_capacity(block.len());
+            // The padding since an `s_getpc_b64`, while only fixups have followed it.
+            let mut slack = None;
             for (item, padding) in block.iter().zip(padding) {
-                offsets.push(layout.bytes.len() as u32);
+                let start = layout.bytes.len();
+                offsets.push(start as u32);
                 if *padding != Padding::NONE {
                     layout.padding(padding)?;
                 }
-                layout.item(item, far)?;
+                slack = match item {
+                    Item::Fixup(..) => {
+                        slack.map(|before| before + (layout.bytes.len() - start) as i64)
+                    }
+                    Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => Some(0),
+                    _ => None,
+                };
+                layout.item(item, slack.unwrap_or(0), far)?;
             }
             layout.offsets.push(offsets);
         }
@@ -105,29 +116,49 @@ impl Layout {
     }
 
     fn padding(&mut self, padding: &Padding) -> Result<(), Error> {
-        if padding.wait != Waitcnt::NONE {
+        if (Waitcnt { vs: u8::MAX, ..padding.wait }) != Waitcnt::NONE {
             self.emit_immediate(Opcode::s_waitcnt, padding.wait.to_bits(self.target))?;
+        }
+        if padding.wait.vs != u8::MAX {
+            self.emit(&Inst::new(
+                Opcode::s_waitcnt_vscnt,
+                [Reg::null(1).into(), Operand::Const(padding.wait.vs.into())],
+            ))?;
+        }
+        if padding.depctr != depctr::NONE {
+            self.emit_immediate(Opcode::s_waitcnt_depctr, padding.depctr)?;
         }
         if let Some(repair) = padding.repair {
             self.emit(&match repair {
                 Repair::RefreshVccz => Inst::new(Opcode::s_mov_b64, [Reg::VCC, Reg::VCC]),
                 Repair::WriteBackScalarCache => Inst::bare(Opcode::s_dcache_wb),
+                Repair::VectorNop => Inst { encoding: Encoding::Base, ..Inst::bare(Opcode::v_nop) },
+                Repair::MoveInPlace(reg) => {
+                    Inst { encoding: Encoding::Base, ..Inst::new(Opcode::v_mov_b32, [reg, reg]) }
+                }
             })?;
         }
         for left in (1..=padding.wait_states).rev().step_by(LONGEST_NOP.into()) {
             self.emit_immediate(Opcode::s_nop, u16::from(left.min(LONGEST_NOP) - 1))?;
         }
+        if padding.delay != 0 {
+            self.emit_immediate(Opcode::s_delay_alu, padding.delay)?;
+        }
         Ok(())
     }
 
-    fn item(&mut self, item: &Item, far: &[Option<Reg>]) -> Result<(), Error> {
+    fn item(&mut self, item: &Item, slack: i64, far: &[Option<Reg>]) -> Result<(), Error> {
         match *item {
             Item::Fixup(ref inst, ref kind, addend) => {
                 let start = self.bytes.len() as u32;
                 let literal = self.emit(inst)?.literal_offset();
                 let literal = literal
                     .ok_or_else(|| Error::Misplaced(inst.display(self.target).to_string()))?;
-                self.fixups.push(Fixup { offset: start + literal, kind: kind.clone(), addend });
+                self.fixups.push(Fixup {
+                    offset: start + literal,
+                    kind: kind.clone(),
+                    addend: addend + slack,
+                });
             }
             Item::Branch(opcode, to_block) => match far.get(self.branches.len()) {
                 Some(&Some(pair)) => self.far_branch(opcode, to_block, pair)?,
@@ -153,17 +184,25 @@ impl Layout {
     fn far_branch(&mut self, opcode: Opcode, to_block: usize, pair: Reg) -> Result<(), Error> {
         const JUMP_DWORDS: u16 = 7;
         if let Some(skip) = inverse(opcode) {
-            self.emit_immediate(skip, JUMP_DWORDS)?;
+            self.emit_immediate(skip, JUMP_DWORDS + u16::from(self.may_overwrite_mask()))?;
         }
         // The pair is free, but a load whose result nobody reads may still be on its way there.
         self.emit_immediate(Opcode::s_waitcnt, Waitcnt::LGKM.to_bits(self.target))?;
         self.emit(&Inst::new(Opcode::s_getpc_b64, [pair]))?;
         self.branches.push(Branch { from: self.bytes.len(), to_block, is_far: true });
+        if self.may_overwrite_mask() {
+            self.emit_immediate(Opcode::s_waitcnt_depctr, depctr::SA_SDST)?;
+        }
         for (add, half) in [(Opcode::s_add_u32, pair.dword(0)), (Opcode::s_addc_u32, pair.dword(1))]
         {
             self.emit(&Inst::new(add, [half.into(), half.into(), Operand::Literal(0)]))?;
         }
         self.emit(&Inst::new(Opcode::s_setpc_b64, [pair])).map(drop)
+    }
+
+    /// Whether a far branch's pair may be one that vector arithmetic is still reading.
+    fn may_overwrite_mask(&self) -> bool {
+        self.target.has(Features::WAVE32) && self.target.wave_size() == 64
     }
 
     fn distance(&self, branch: &Branch) -> i64 {
@@ -179,8 +218,9 @@ impl Layout {
             let distance = self.distance(branch);
             if branch.is_far {
                 let halves = distance.to_le_bytes();
-                self.bytes[branch.from + 4..][..4].copy_from_slice(&halves[..4]);
-                self.bytes[branch.from + 12..][..4].copy_from_slice(&halves[4..]);
+                let additions = branch.from + 4 * usize::from(self.may_overwrite_mask());
+                self.bytes[additions + 4..][..4].copy_from_slice(&halves[..4]);
+                self.bytes[additions + 12..][..4].copy_from_slice(&halves[4..]);
             } else {
                 let dwords = i16::try_from(distance / 4).map_err(|_| Error::BranchTooFar)?;
                 self.bytes[branch.from - 4..][..2].copy_from_slice(&dwords.to_le_bytes());

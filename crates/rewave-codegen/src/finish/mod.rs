@@ -2,6 +2,8 @@
 
 mod clauses;
 mod dataflow;
+mod delays;
+mod dependencies;
 mod hazards;
 mod layout;
 #[cfg(test)]
@@ -13,7 +15,8 @@ use std::fmt;
 pub(crate) use layout::inverse;
 
 use rewave_isa::code::{Fixup, FixupKind};
-use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, shrink};
+use rewave_isa::target::Family;
+use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, shrink};
 
 /// A block's items in layout order. Unless it ends in a jump, it falls through to the next block.
 pub type Block = Vec<Item>;
@@ -23,15 +26,16 @@ pub enum Item {
     /// Anything but a branch. `s_swappc_b64` is a call, and `s_setpc_b64` a return or a tail call.
     /// An `s_waitcnt` is always kept, but may be merged with a neighbour.
     Inst(Inst),
-    /// An instruction whose [`Operand::Literal`] a fixup fills, with the fixup's addend. Nothing
-    /// is inserted between an `s_getpc_b64` and the fixups that follow it.
+    /// An instruction whose [`Operand::Literal`] a fixup fills, with the fixup's addend. What
+    /// is inserted between an `s_getpc_b64` and the fixups that follow it is added to theirs.
     Fixup(Inst, FixupKind, i64),
     /// A branch to the block with this index. A conditional one may stand anywhere in a block.
     /// SCC must not be live across it.
     Branch(Opcode, usize),
     /// An instruction of inline assembly, encoded as it is written.
     Asm(Inst),
-    /// A wait that the memory model asks for. It is dropped if nothing can be pending.
+    /// A wait that the memory model asks for. It is dropped if nothing can be pending. Where
+    /// stores have no counter of their own, a wait for them is one on `vmcnt`.
     SoftWait(Waitcnt),
     /// Pads with `s_nop` to a multiple of this many bytes from the function's start.
     Align(u32),
@@ -80,7 +84,13 @@ pub fn finish(
     let mut padding: Vec<Vec<Padding>> =
         blocks.iter().map(|block| vec![Padding::NONE; block.len()]).collect();
     waits::insert(target, is_kernel, &blocks, &mut padding);
-    hazards::pad(target, &blocks, &mut padding);
+    match target.family() {
+        Family::Gfx9 => hazards::pad(target, &blocks, &mut padding),
+        Family::Gfx11 => {
+            dependencies::settle(target, is_kernel, &blocks, &mut padding);
+            delays::announce(&blocks, &mut padding);
+        }
+    }
     if target.may_replay() {
         clauses::break_unsafe(&blocks, &mut padding);
     }
@@ -91,8 +101,12 @@ pub fn finish(
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Padding {
     wait: Waitcnt,
+    /// The operand of an `s_waitcnt_depctr`.
+    depctr: u16,
     repair: Option<Repair>,
     wait_states: u8,
+    /// The operand of an `s_delay_alu`, unless it is 0.
+    delay: u16,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,10 +114,19 @@ enum Repair {
     /// Rewrites `vcc`, so that VCCZ follows it again.
     RefreshVccz,
     WriteBackScalarCache,
+    VectorNop,
+    /// A vector instruction that changes nothing, where `v_nop` would not count.
+    MoveInPlace(Reg),
 }
 
 impl Padding {
-    const NONE: Padding = Padding { wait: Waitcnt::NONE, repair: None, wait_states: 0 };
+    const NONE: Padding = Padding {
+        wait: Waitcnt::NONE,
+        depctr: depctr::NONE,
+        repair: None,
+        wait_states: 0,
+        delay: 0,
+    };
 }
 
 impl Item {

@@ -5,13 +5,18 @@ use super::*;
 const T: Target = Target::GFX942;
 
 fn item(line: &str, labels: &[&str]) -> Item {
+    item_on(T, line, labels)
+}
+
+fn item_on(target: Target, line: &str, labels: &[&str]) -> Item {
     let (prefix, text) = line
         .split_once(' ')
         .filter(|(word, _)| matches!(*word, "soft" | "asm"))
         .unwrap_or(("", line));
-    let parsed = parse(T, text).unwrap_or_else(|error| panic!("{line}: {error}"));
+    let parsed = parse(target, text).unwrap_or_else(|error| panic!("{line}: {error}"));
     match (prefix, parsed.expression) {
-        ("soft", _) => Item::SoftWait(Waitcnt::from_bits(T, immediate(&parsed.inst))),
+        ("soft", _) if text.contains("vscnt") => Item::SoftWait(Waitcnt::STORES),
+        ("soft", _) => Item::SoftWait(Waitcnt::from_bits(target, immediate(&parsed.inst))),
         ("asm", _) => Item::Asm(parsed.inst),
         (_, Some((_, label))) => Item::Branch(
             parsed.inst.opcode,
@@ -23,10 +28,10 @@ fn item(line: &str, labels: &[&str]) -> Item {
 }
 
 /// Each instruction with the offset of its end.
-fn disassemble(bytes: &[u8]) -> Vec<(Inst, usize)> {
+fn disassemble(target: Target, bytes: &[u8]) -> Vec<(Inst, usize)> {
     let mut at = 0;
     std::iter::from_fn(|| {
-        let (inst, len) = (at < bytes.len()).then(|| decode(T, &bytes[at..]).unwrap())?;
+        let (inst, len) = (at < bytes.len()).then(|| decode(target, &bytes[at..]).unwrap())?;
         at += len;
         Some((inst, at))
     })
@@ -51,22 +56,24 @@ fn check(fixture: &str) {
             }
             let (mark, text) = line.split_at(2);
             if mark != "+ " {
-                blocks.last_mut().unwrap().push(item(text, &labels));
+                blocks.last_mut().unwrap().push(item_on(target, text, &labels));
             }
             if mark != "- " {
                 expected.push(text.trim_start_matches("asm "));
             }
         }
 
-        let code = disassemble(&finish(target, is_kernel, blocks, None).unwrap().bytes);
+        let code = disassemble(target, &finish(target, is_kernel, blocks, None).unwrap().bytes);
         let print = |(inst, end): &(Inst, usize)| {
-            let Some(distance) = inst.branch_distance() else { return inst.display(T).to_string() };
+            let Some(distance) = inst.branch_distance() else {
+                return inst.display(target).to_string();
+            };
             let line = code.partition_point(|&(_, before)| before as i32 <= *end as i32 + distance);
             let label = label_lines
                 .iter()
                 .position(|&known| known == line)
                 .map_or("nowhere", |index| labels[index]);
-            inst.display(T).with_expression(&label).to_string()
+            inst.display(target).with_expression(&label).to_string()
         };
         assert_eq!(
             code.iter().map(print).collect::<Vec<_>>().join("\n"),
@@ -87,11 +94,33 @@ fn hazards() {
 }
 
 #[test]
+fn other_targets() {
+    check(include_str!("../../../../test_data/finish/targets.txt"));
+}
+
+#[test]
+fn a_wait_after_getpc_moves_the_addends() {
+    let target: Target = "gfx1100:wavefrontsize64+".parse().unwrap();
+    let lines = [
+        "v_cndmask_b32 v0, 0, 1, s[4:5]",
+        "s_getpc_b64 s[4:5]",
+        "s_add_u32 s4, s4, lit(0)",
+        "s_addc_u32 s5, s5, lit(0)",
+    ];
+    let block = lines.map(|line| item_on(target, line, &[])).to_vec();
+    let fixups = finish(target, true, vec![block], None).unwrap().fixups;
+    assert_eq!(
+        fixups.iter().map(|it| (it.offset, it.addend)).collect::<Vec<_>>(),
+        [(20, 4), (28, 4)]
+    );
+}
+
+#[test]
 fn a_count_stays_below_its_limit() {
     let mut block = vec![item("ds_read_b32 v0, v1", &[])];
     block.extend(vec![item("ds_write_b32 v1, v1", &[]); 300]);
     block.push(item("v_mov_b32 v1, v0", &[]));
-    let code = disassemble(&finish(T, true, vec![block], None).unwrap().bytes);
+    let code = disassemble(T, &finish(T, true, vec![block], None).unwrap().bytes);
     assert_eq!(code[301].0.display(T).to_string(), "s_waitcnt lgkmcnt(14)");
 }
 
@@ -114,7 +143,8 @@ fn far_branches() {
     assert_eq!(finish(T, true, blocks(32765), None).unwrap().bytes.len(), 4 * 32768);
     assert_eq!(finish(T, true, blocks(32766), None), Err(Error::BranchTooFar));
 
-    let code = disassemble(&finish(T, true, blocks(40000), Some(Reg::sgpr(8, 2))).unwrap().bytes);
+    let code =
+        disassemble(T, &finish(T, true, blocks(40000), Some(Reg::sgpr(8, 2))).unwrap().bytes);
     let jumps =
         code.iter().filter(|(inst, _)| !matches!(inst.opcode, Opcode::s_nop | Opcode::s_waitcnt));
     let jumps: Vec<String> =

@@ -1,5 +1,6 @@
 //! Waits for memory results, as late and as loosely as is safe.
 
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Flags, Format, Inst, Opcode, Reg, Target, Waitcnt};
 
 use super::dataflow::{self, Debts, join_nearest};
@@ -73,6 +74,8 @@ struct Pending {
     lgkm: Counter,
     /// The function has just been called, and knows nothing of what its caller left.
     is_unknown: bool,
+    /// Where stores have a counter of their own.
+    has_stores: bool,
     vccz_is_stale: bool,
     scalar_cache_is_dirty: bool,
 }
@@ -83,6 +86,7 @@ impl Debts for Pending {
         self.vm.join(&other.vm)
             | self.lgkm.join(&other.lgkm)
             | raise(&mut self.is_unknown, other.is_unknown)
+            | raise(&mut self.has_stores, other.has_stores)
             | raise(&mut self.vccz_is_stale, other.vccz_is_stale)
             | raise(&mut self.scalar_cache_is_dirty, other.scalar_cache_is_dirty)
     }
@@ -96,12 +100,16 @@ pub(super) fn insert(
 ) {
     // Neighbouring waits gather here, and are written before the next item that is no wait.
     let mut gathered = Waitcnt::NONE;
-    let on_entry = Pending { is_unknown: !is_kernel, ..Pending::default() };
+    let on_entry = Pending {
+        is_unknown: !is_kernel,
+        has_stores: !is_kernel && target.has(Features::STORE_COUNTER),
+        ..Pending::default()
+    };
     dataflow::solve(blocks, padding, on_entry, |pending, items, padding| {
         let item = &items[0];
         let is_wait = item.inst().is_none() && matches!(item, Item::Inst(_) | Item::SoftWait(_));
         let wait = if std::mem::take(&mut pending.is_unknown) {
-            Waitcnt::ALL
+            Waitcnt::ALL.and(pending.needed(target, items))
         } else {
             pending.needed(target, items)
         };
@@ -126,8 +134,9 @@ impl Pending {
             Item::Inst(inst) if inst.opcode == Opcode::s_waitcnt => {
                 Waitcnt::from_bits(target, immediate(inst))
             }
+            &Item::SoftWait(wait) if target.has(Features::STORE_COUNTER) => self.if_pending(wait),
+            &Item::SoftWait(wait) => self.if_pending(Waitcnt { vm: wait.vm.min(wait.vs), ..wait }),
             _ if self.vm.kinds | self.lgkm.kinds == 0 => Waitcnt::NONE,
-            Item::SoftWait(wait) => self.if_pending(*wait),
             Item::Branch(opcode, _) => self.implicit_operands(*opcode),
             Item::Align(_) => Waitcnt::NONE,
             // The fixups' addends count from here, so their waits come first.
@@ -145,6 +154,7 @@ impl Pending {
         Waitcnt {
             vm: count(&self.vm, wait.vm),
             lgkm: count(&self.lgkm, wait.lgkm),
+            vs: if self.has_stores { wait.vs } else { u8::MAX },
             ..Waitcnt::NONE
         }
     }
@@ -189,6 +199,7 @@ impl Pending {
     fn wait(&mut self, wait: Waitcnt) {
         self.vm.wait(wait.vm);
         self.lgkm.wait(wait.lgkm);
+        self.has_stores &= wait.vs != 0;
     }
 
     fn repair(&mut self, item: &Item) -> Option<Repair> {
@@ -207,10 +218,19 @@ impl Pending {
         let (opcode, format) = (inst.opcode, inst.opcode.format());
         let limits = Waitcnt::limits(target);
         for reg in inst.written().filter(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = reg != Reg::VCC || format == Format::Smem;
+            self.vccz_is_stale =
+                target.family() == Family::Gfx9 && (reg != Reg::VCC || format == Format::Smem);
         }
         let written = || inst.written().next();
+        let counts_apart = target.has(Features::STORE_COUNTER)
+            && format.is_vmem()
+            && opcode.is(Flags::STORE | Flags::ATOMIC)
+            && written().is_none();
+        self.has_stores |=
+            counts_apart || opcode.is(Flags::CALL) && target.has(Features::STORE_COUNTER);
         match format {
+            Format::Flat if counts_apart => self.lgkm.issue(kind::FLAT, None, limits.lgkm),
+            _ if counts_apart => {}
             Format::Flat => {
                 self.vm.issue(kind::FLAT, written(), limits.vm);
                 self.lgkm.issue(kind::FLAT, written(), limits.lgkm);
@@ -232,8 +252,15 @@ impl Pending {
                 self.scalar_cache_is_dirty = opcode.is(Flags::STORE | Flags::ATOMIC)
                     || self.scalar_cache_is_dirty && opcode != Opcode::s_dcache_wb;
             }
-            _ if matches!(opcode, Opcode::s_sendmsg | Opcode::s_sendmsghalt) => {
-                self.lgkm.issue(kind::MESSAGE, None, limits.lgkm)
+            _ if matches!(
+                opcode,
+                Opcode::s_sendmsg
+                    | Opcode::s_sendmsghalt
+                    | Opcode::s_sendmsg_rtn_b32
+                    | Opcode::s_sendmsg_rtn_b64
+            ) =>
+            {
+                self.lgkm.issue(kind::MESSAGE, written(), limits.lgkm)
             }
             _ if opcode == Opcode::s_waitcnt => {
                 self.wait(Waitcnt::from_bits(target, immediate(inst)))

@@ -106,8 +106,8 @@ crate::table::opcodes! {
     (Flat [] [Addr VGPR B64 2, Data0 VECTOR B64 2] [STORE])
         flat_store_dwordx2;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B32 1, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
-        global_atomic_add, global_atomic_add_f32, global_atomic_and, global_atomic_dec, global_atomic_inc,
-        global_atomic_max_f32, global_atomic_min_f32, global_atomic_or, global_atomic_pk_add_bf16,
+        global_atomic_add, global_atomic_add_f32, global_atomic_and, global_atomic_csub, global_atomic_dec,
+        global_atomic_inc, global_atomic_max_f32, global_atomic_min_f32, global_atomic_or, global_atomic_pk_add_bf16,
         global_atomic_pk_add_f16, global_atomic_smax, global_atomic_smin, global_atomic_sub, global_atomic_swap,
         global_atomic_umax, global_atomic_umin, global_atomic_xor;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
@@ -119,8 +119,6 @@ crate::table::opcodes! {
         global_atomic_max_f64, global_atomic_min_f64, global_atomic_or_x2, global_atomic_smax_x2,
         global_atomic_smin_x2, global_atomic_sub_x2, global_atomic_swap_x2, global_atomic_umax_x2,
         global_atomic_umin_x2, global_atomic_xor_x2;
-    (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
-        global_atomic_csub;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
         global_load_dword, global_load_sbyte, global_load_sshort, global_load_ubyte, global_load_ushort;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [TIED LOAD])

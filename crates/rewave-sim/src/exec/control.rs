@@ -1,6 +1,6 @@
 //! Branches, calls, waits, hardware registers and relative addressing.
 
-use rewave_isa::{Inst, Opcode, Operand, Reg};
+use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::bits::{ones, signed};
 use super::{Behaviour, Unit, Usage, register};
@@ -8,10 +8,12 @@ use crate::fault::Cause;
 use crate::wave::{Status, Wave};
 
 const MODE_REGISTER: u64 = 1;
+/// The message that asks for the time.
+const REAL_TIME: Operand = Operand::Const(131);
 /// The bit of MODE that makes M0 an index into the VGPRs.
 const INDEXING: u32 = 1 << 27;
 
-pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
+pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     use Opcode::*;
     let reads_all = || Usage::new(Unit::Salu, inst, 0);
     let writes_first = || Usage::new(Unit::Salu, inst, 1);
@@ -44,10 +46,10 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         s_branch => branch(None, |_| true),
         s_cbranch_scc0 => branch(None, |wave| !wave.scc),
         s_cbranch_scc1 => branch(None, |wave| wave.scc),
-        s_cbranch_vccz => branch(Some(Reg::VCC), |wave| wave.scalar(Reg::VCC) == 0),
-        s_cbranch_vccnz => branch(Some(Reg::VCC), |wave| wave.scalar(Reg::VCC) != 0),
-        s_cbranch_execz => branch(Some(Reg::EXEC), |wave| wave.exec() == 0),
-        s_cbranch_execnz => branch(Some(Reg::EXEC), |wave| wave.exec() != 0),
+        s_cbranch_vccz => branch(Some(target.vcc()), |wave| wave.mask(Reg::VCC) == 0),
+        s_cbranch_vccnz => branch(Some(target.vcc()), |wave| wave.mask(Reg::VCC) != 0),
+        s_cbranch_execz => branch(Some(target.exec()), |wave| wave.exec() == 0),
+        s_cbranch_execnz => branch(Some(target.exec()), |wave| wave.exec() != 0),
         s_cbranch_cdbgsys
         | s_cbranch_cdbguser
         | s_cbranch_cdbgsys_or_user
@@ -84,7 +86,31 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             .does(move |wave, _| set_in_m0(wave, 0xf000, wave.uniform(a) << 12)),
         s_set_gpr_idx_off => reads_all().does(|wave, _| wave.mode.0 &= !INDEXING),
 
+        s_round_mode | s_denorm_mode => {
+            let shift = if inst.opcode == s_round_mode { 0 } else { 4 };
+            reads_all().does(move |wave, _| {
+                wave.mode.0 = wave.mode.0 & !(15 << shift) | (wave.uniform(a) as u32 & 15) << shift
+            })
+        }
+        s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {
+            let dst = register(inst, 0)?;
+            writes_first().does(move |wave, _| {
+                wave.set_scalar(dst, if b == REAL_TIME { wave.timing.clock() } else { 0 })
+            })
+        }
+
         // These change only timing.
+        s_clause
+        | s_delay_alu
+        | s_waitcnt_depctr
+        | s_waitcnt_vscnt
+        | s_waitcnt_vmcnt
+        | s_waitcnt_expcnt
+        | s_waitcnt_lgkmcnt
+        | s_wait_idle
+        | s_set_inst_prefetch_distance
+        | s_ttracedata_imm
+        | s_gl1_inv => reads_all().does(|_, _| {}),
         s_sendmsg => reads_all().reading(Reg::M0).does(|_, _| {}),
         s_nop | s_waitcnt | s_sleep | s_wakeup | s_setprio | s_icache_inv | s_incperflevel
         | s_decperflevel | s_ttracedata => reads_all().does(|_, _| {}),
@@ -112,8 +138,9 @@ pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
     use Opcode::*;
     // Bit 0 is the destination, and the following bits are the sources.
     let (moved, index) = match inst.opcode {
-        s_movreld_b32 | s_movreld_b64 => (0b01, wave.m0().min(255)),
-        s_movrels_b32 | s_movrels_b64 => (0b10, wave.m0().min(255)),
+        v_movrelsd_b32 => (0b11, wave.m0().min(255)),
+        v_movreld_b32 | s_movreld_b32 | s_movreld_b64 => (0b01, wave.m0().min(255)),
+        v_movrels_b32 | s_movrels_b32 | s_movrels_b64 => (0b10, wave.m0().min(255)),
         _ if usage.unit == Unit::Valu && wave.mode.0 & INDEXING != 0 => {
             (wave.m0() >> 15 & 1 | wave.m0() >> 11 & 0b1110, wave.m0() & 0xff)
         }

@@ -48,7 +48,7 @@ pub(crate) enum Unit {
     Cache,
 }
 
-pub(crate) type Regs = ArrayVec<Reg, { MAX_OPERANDS + 2 }>;
+pub(crate) type Regs = ArrayVec<Reg, { MAX_OPERANDS + 4 }>;
 
 /// What an instruction touches. The EXEC that masks a vector instruction is not among its reads.
 pub(crate) struct Usage {
@@ -64,7 +64,9 @@ pub(crate) struct Usage {
 impl Usage {
     /// For an instruction that writes its first operands and reads the rest.
     fn new(unit: Unit, inst: &Inst, definitions: usize) -> Usage {
-        let regs = |operands: &[Operand]| operands.iter().filter_map(|each| each.reg()).collect();
+        let regs = |operands: &[Operand]| {
+            operands.iter().filter_map(|each| each.reg()).filter(|reg| !reg.is_null()).collect()
+        };
         let (writes, reads) = inst.operands.split_at(definitions);
         Usage { unit, definitions, reads: regs(reads), writes: regs(writes), stored: None }
     }
@@ -107,9 +109,9 @@ impl Usage {
 pub(crate) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let (family, rest) = inst.opcode.name().split_once('_')?;
     match family {
-        "v" => vector::behaviour(inst),
+        "v" => vector::behaviour(target, inst),
         "s" => scalar::behaviour(inst)
-            .or_else(|| control::behaviour(inst))
+            .or_else(|| control::behaviour(target, inst))
             .or_else(|| access::scalar(inst, rest)),
         "ds" => access::lds(target, inst, rest),
         "buffer" => access::buffer(target, inst, rest),

@@ -36,8 +36,10 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         Form::Tested(compute) => {
             let dst = dst?;
             usage.does(move |wave, _| {
-                wave.set_scalar(dst, compute(wave.uniform(a), wave.uniform(b)));
-                wave.scc = wave.scalar(dst) != 0;
+                let result =
+                    compute(wave.uniform(a), wave.uniform(b)) & ones(32 * u32::from(dst.dwords));
+                wave.set_scalar(dst, result);
+                wave.scc = result != 0;
             })
         }
         Form::Plain(compute) | Form::Update(compute) => {
@@ -128,18 +130,18 @@ fn form(opcode: Opcode) -> Option<Form> {
         s_nor_b32 | s_nor_b64 => Tested(|a, b| !(a | b)),
         s_xnor_b32 | s_xnor_b64 => Tested(|a, b| !(a ^ b)),
 
-        s_and_saveexec_b64 => SaveExec(|a, exec| a & exec),
-        s_or_saveexec_b64 => SaveExec(|a, exec| a | exec),
-        s_xor_saveexec_b64 => SaveExec(|a, exec| a ^ exec),
-        s_andn1_saveexec_b64 => SaveExec(|a, exec| !a & exec),
-        s_andn2_saveexec_b64 => SaveExec(|a, exec| a & !exec),
-        s_orn1_saveexec_b64 => SaveExec(|a, exec| !a | exec),
-        s_orn2_saveexec_b64 => SaveExec(|a, exec| a | !exec),
-        s_nand_saveexec_b64 => SaveExec(|a, exec| !(a & exec)),
-        s_nor_saveexec_b64 => SaveExec(|a, exec| !(a | exec)),
-        s_xnor_saveexec_b64 => SaveExec(|a, exec| !(a ^ exec)),
-        s_andn1_wrexec_b64 => WriteExec(|a, exec| !a & exec),
-        s_andn2_wrexec_b64 => WriteExec(|a, exec| a & !exec),
+        s_and_saveexec_b32 | s_and_saveexec_b64 => SaveExec(|a, exec| a & exec),
+        s_or_saveexec_b32 | s_or_saveexec_b64 => SaveExec(|a, exec| a | exec),
+        s_xor_saveexec_b32 | s_xor_saveexec_b64 => SaveExec(|a, exec| a ^ exec),
+        s_andn1_saveexec_b32 | s_andn1_saveexec_b64 => SaveExec(|a, exec| !a & exec),
+        s_andn2_saveexec_b32 | s_andn2_saveexec_b64 => SaveExec(|a, exec| a & !exec),
+        s_orn1_saveexec_b32 | s_orn1_saveexec_b64 => SaveExec(|a, exec| !a | exec),
+        s_orn2_saveexec_b32 | s_orn2_saveexec_b64 => SaveExec(|a, exec| a | !exec),
+        s_nand_saveexec_b32 | s_nand_saveexec_b64 => SaveExec(|a, exec| !(a & exec)),
+        s_nor_saveexec_b32 | s_nor_saveexec_b64 => SaveExec(|a, exec| !(a | exec)),
+        s_xnor_saveexec_b32 | s_xnor_saveexec_b64 => SaveExec(|a, exec| !(a ^ exec)),
+        s_andn1_wrexec_b32 | s_andn1_wrexec_b64 => WriteExec(|a, exec| !a & exec),
+        s_andn2_wrexec_b32 | s_andn2_wrexec_b64 => WriteExec(|a, exec| a & !exec),
 
         s_lshl_b32 => Tested(|a, b| a << (b & 31)),
         s_lshl_b64 => Tested(|a, b| a << (b & 63)),
@@ -157,6 +159,7 @@ fn form(opcode: Opcode) -> Option<Form> {
         s_sext_i32_i16 => Plain(|a, _, _| signed(a, 16) as u64),
         s_pack_ll_b32_b16 => Plain(|a, b, _| a & 0xffff | b << 16),
         s_pack_lh_b32_b16 => Plain(|a, b, _| a & 0xffff | b & 0xffff_0000),
+        s_pack_hl_b32_b16 => Plain(|a, b, _| a >> 16 | b << 16),
         s_pack_hh_b32_b16 => Plain(|a, b, _| a >> 16 | b & 0xffff_0000),
 
         s_brev_b32 => Plain(|a, _, _| a.reverse_bits() >> 32),

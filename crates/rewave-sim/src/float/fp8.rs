@@ -1,24 +1,45 @@
-//! The 8-bit floats of gfx942, which have no infinities and spend negative zero on their one NaN.
+//! The 8-bit floats. gfx942's have no infinities and spend negative zero on their one NaN; OCP's
+//! keep theirs at the top, as IEEE's do.
+
+use rewave_isa::Target;
+use rewave_isa::target::Features;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
     fraction_bits: i32,
     bias: i32,
+    /// The greatest finite magnitude.
+    largest: u8,
 }
 
-pub(crate) const FP8: Format = Format { fraction_bits: 3, bias: 8 };
-pub(crate) const BF8: Format = Format { fraction_bits: 2, bias: 16 };
+const FP8: Format = Format { fraction_bits: 3, bias: 8, largest: 0x7f };
+const BF8: Format = Format { fraction_bits: 2, bias: 16, largest: 0x7f };
+const OCP_FP8: Format = Format { fraction_bits: 3, bias: 7, largest: 0x7e };
+const OCP_BF8: Format = Format { fraction_bits: 2, bias: 15, largest: 0x7b };
 const NAN: u8 = 0x80;
 
+/// What a target means by fp8 and bf8.
+pub(crate) fn formats(target: Target) -> [Format; 2] {
+    if target.has(Features::OCP_FP8) { [OCP_FP8, OCP_BF8] } else { [FP8, BF8] }
+}
+
 impl Format {
+    fn is_ocp(self) -> bool {
+        self.largest < 0x7f
+    }
+
     pub(crate) fn decode(self, byte: u8) -> f32 {
-        if byte == NAN {
+        if byte == NAN && !self.is_ocp() || byte & 0x7f > self.largest && byte & 0x7f != 0x7c {
             return f32::NAN;
         }
         let magnitude = i32::from(byte & 0x7f);
         let exponent = (magnitude >> self.fraction_bits).max(1);
         let steps = magnitude - ((exponent - 1) << self.fraction_bits);
-        let value = steps as f32 * 2f32.powi(exponent - self.bias - self.fraction_bits);
+        let value = if byte & 0x7f > self.largest {
+            f32::INFINITY
+        } else {
+            steps as f32 * 2f32.powi(exponent - self.bias - self.fraction_bits)
+        };
         if byte & 0x80 == 0 { value } else { -value }
     }
 
@@ -38,6 +59,14 @@ impl Format {
         let steps = f64::from(x.abs()) * 2f64.powi(self.bias + self.fraction_bits - exponent);
         let magnitude = round(steps) + f64::from((exponent - 1) << self.fraction_bits);
         match magnitude {
+            _ if self.is_ocp() => {
+                u8::from(x.is_sign_negative()) << 7
+                    | if x.is_nan() {
+                        0x7f
+                    } else {
+                        magnitude.min(f64::from(self.largest + 1)) as u8
+                    }
+            }
             0.0 => 0,
             ..=127.0 => magnitude as u8 | u8::from(x < 0.0) << 7,
             _ => NAN,
@@ -48,6 +77,18 @@ impl Format {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ocp_formats_overflow_to_nan_and_infinity() {
+        assert_eq!(
+            [OCP_FP8.decode(0x7e), OCP_FP8.decode(0x38), OCP_BF8.decode(0xfc)],
+            [448.0, 1.0, f32::NEG_INFINITY]
+        );
+        assert_eq!(
+            [OCP_FP8.nearest(500.0), OCP_FP8.nearest(-0.0), OCP_BF8.nearest(1e9)],
+            [0x7f, 0x80, 0x7c]
+        );
+    }
 
     #[test]
     fn every_value_survives_a_round_trip() {

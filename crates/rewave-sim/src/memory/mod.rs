@@ -12,6 +12,9 @@ pub(crate) use scratch::Scratch;
 pub(crate) const SHARED_APERTURE: u32 = 0x0001_0000;
 pub(crate) const PRIVATE_APERTURE: u32 = 0x0002_0000;
 
+/// Where all waves' scratch starts: just below a 4 GiB boundary, so that a lost carry shows.
+pub(crate) const SCRATCH_BASE: u64 = 0x0400_0000_0000 - 0x1000;
+
 /// What uninitialised storage holds: the same in every run, and different in every place.
 pub(crate) fn junk(place: u32) -> u32 {
     let mixed = place.wrapping_add(0x5bad_c0de).wrapping_mul(0x9e37_79b1);

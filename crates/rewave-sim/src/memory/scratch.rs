@@ -7,11 +7,13 @@ pub(crate) struct Scratch {
     /// Each lane's bytes so far. They are made as they are reached, since stacks are mostly unused.
     lanes: Box<[Vec<u8>; LANES]>,
     size: u32,
+    /// Where the wave's share starts in memory, its lanes interleaved dword by dword.
+    pub(crate) base: u64,
 }
 
 impl Scratch {
-    pub(crate) fn new(bytes_per_lane: u32) -> Self {
-        Scratch { lanes: Box::new([const { Vec::new() }; LANES]), size: bytes_per_lane }
+    pub(crate) fn new(base: u64, bytes_per_lane: u32) -> Self {
+        Scratch { lanes: Box::new([const { Vec::new() }; LANES]), size: bytes_per_lane, base }
     }
 
     pub(crate) fn bytes(

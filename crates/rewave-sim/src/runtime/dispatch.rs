@@ -1,6 +1,6 @@
 //! Checks a launch, writes its packet, and sets each wave up from the kernel descriptor.
 
-use rewave_isa::target::Features;
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Reg, Target};
 use rewave_object::read::{Kernel, KernelDescriptor, UserSgpr};
 
@@ -8,11 +8,14 @@ use super::arguments::{Arguments, Buffer};
 use super::image;
 use crate::Launch;
 use crate::float::Mode;
-use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SHARED_APERTURE, junk};
+use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, junk};
 use crate::wave::{Allocation, Wave};
 
 /// Firmware that preloads arguments skips the header that loads them.
 const PRELOAD_HEADER_BYTES: u64 = 256;
+
+/// The last dword of the private segment buffer: 64 lanes interleaved, each adding its number.
+const SCRATCH_FORMAT: u32 = 3 << 21 | 1 << 23;
 
 pub(super) struct Dispatch<'a> {
     pub(super) launch: &'a Launch,
@@ -71,11 +74,14 @@ impl<'a> Dispatch<'a> {
 
         let pair = |value: u64| vec![value as u32, (value >> 32) as u32];
         let inputs = descriptor.user_sgprs().flat_map(|input| match input {
-            UserSgpr::PrivateSegmentBuffer => vec![0; 4],
+            UserSgpr::PrivateSegmentBuffer => {
+                [pair(SCRATCH_BASE | 1 << 63), vec![u32::MAX, SCRATCH_FORMAT]].concat()
+            }
             UserSgpr::DispatchPtr => pair(packet),
             UserSgpr::QueuePtr => pair(queue),
             UserSgpr::KernargPtr => pair(kernarg),
-            UserSgpr::DispatchId | UserSgpr::FlatScratchInit => pair(0),
+            UserSgpr::DispatchId => pair(0),
+            UserSgpr::FlatScratchInit => pair(SCRATCH_BASE),
             UserSgpr::PrivateSegmentSize => vec![scratch_bytes],
         });
         dispatch.user_sgprs = inputs.chain(preloaded).collect();
@@ -121,7 +127,7 @@ impl<'a> Dispatch<'a> {
         let (items, width) = (nx * ny * nz, self.target.wave_size());
         let count = items.div_ceil(width);
         let start = |index: u32| {
-            let mut wave = self.wave(id, u32::from(index == 0) << 31 | index << 6 | count);
+            let mut wave = self.wave(id, index, u32::from(index == 0) << 31 | index << 6 | count);
             let lanes = (items - index * width).min(width);
             wave.set_scalar(Reg::EXEC, u64::MAX >> (64 - lanes));
             for lane in 0..lanes {
@@ -133,14 +139,24 @@ impl<'a> Dispatch<'a> {
         (0..count).map(start).collect()
     }
 
-    fn wave(&self, id: [u32; 3], workgroup_info: u32) -> Wave {
+    fn wave(&self, id: [u32; 3], index: u32, workgroup_info: u32) -> Wave {
         let descriptor = &self.descriptor;
         let mode =
             Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode());
-        let mut wave = Wave::new(self.allocation, self.entry, mode, self.scratch_bytes);
+        let wave_offset =
+            (index + 1) * (self.scratch_bytes * self.target.wave_size() + 1).next_multiple_of(4096);
+        let scratch = Scratch::new(SCRATCH_BASE + u64::from(wave_offset), self.scratch_bytes);
+        let mut wave = Wave::new(self.target, self.allocation, self.entry, mode, scratch);
+        let is_architected = self.target.has(Features::ARCHITECTED_FLAT_SCRATCH);
+        if is_architected {
+            wave.set_scalar(Reg::FLAT_SCRATCH, wave.scratch.base);
+        }
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
         let ids = id.into_iter().zip(descriptor.workgroup_ids());
-        let system = ids.chain([(workgroup_info, descriptor.workgroup_info())]);
+        let system = ids.chain([
+            (workgroup_info, descriptor.workgroup_info()),
+            (wave_offset, descriptor.scratch_enabled() && !is_architected),
+        ]);
         let system = system.filter_map(|(value, enabled)| enabled.then_some(value));
         let first = descriptor.user_sgpr_count() as usize;
         wave.scalars[first..].iter_mut().zip(system).for_each(|(sgpr, value)| *sgpr = value);
@@ -168,7 +184,10 @@ fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
     let vgprs = vectors.min(split);
     // VCC and the other extras are the last of the wave's SGPRs.
     let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(limits.sgpr_granule);
-    let sgprs = (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs);
+    let sgprs = match target.family() {
+        Family::Gfx9 => (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs),
+        _ => limits.addressable_sgprs,
+    };
     let agprs = (vectors - vgprs).min(limits.addressable_agprs);
     Allocation { sgprs: sgprs as u16, vgprs: vgprs as u16, agprs: agprs as u16 }
 }
@@ -194,7 +213,15 @@ fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
     let Kernel { descriptor, metadata, .. } = kernel;
     let wave_size = if descriptor.wave32() { 32 } else { 64 };
     if wave_size != target.wave_size() {
-        return Err(format!("{} has no waves of {wave_size} lanes", target.name()));
+        return Err(match target.with_wave_size(wave_size) {
+            Some(_) => "the code object mixes waves of 32 and 64 lanes".into(),
+            None => format!("{} has no waves of {wave_size} lanes", target.name()),
+        });
+    }
+    let system = descriptor.workgroup_ids().into_iter().chain([descriptor.workgroup_info()]);
+    let sgprs = descriptor.user_sgpr_count() + system.map(u32::from).sum::<u32>();
+    if target.has(Features::USER_SGPR_PADDING) && sgprs < 16 {
+        return Err(format!("{} needs 16 user and system SGPRs, not {sgprs}", target.name()));
     }
     let figures = [
         ("LDS size", descriptor.lds_bytes, metadata.lds_bytes),

@@ -45,6 +45,8 @@ impl Simulator {
             let name = object.target.unwrap_or_else(|| format!("{:#x}", object.flags & 0xff));
             return Err(LoadError::UnknownTarget(name));
         };
+        let is_wide = object.kernels.first().is_some_and(|kernel| !kernel.descriptor.wave32());
+        let target = target.with_wave_size(if is_wide { 64 } else { 32 }).unwrap_or(target);
         let image = Image::load(&object)?;
         let program = Program::new(target, &object, image::BASE);
         Ok(Simulator { target, kernels: object.kernels, image, program })

@@ -1,8 +1,9 @@
-//! The wait counters of the gfx9 family. An operation is pending until a wait proves it done.
+//! The wait counters. An operation is pending until a wait proves it done.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use rewave_isa::target::Family;
 use rewave_isa::{Opcode, Reg};
 
 use super::{Concern, Concerns};
@@ -39,7 +40,7 @@ impl Counter {
         writes.iter().for_each(|reg| self.writers[reg.range()].fill((self.issued, at)));
     }
 
-    fn wait(&mut self, allowed: u64) {
+    pub(super) fn wait(&mut self, allowed: u64) {
         if allowed == 0 || self.last_unordered <= self.done {
             self.done = self.done.max(self.issued.saturating_sub(allowed));
             self.reached.retain(|(operation, _)| *operation > self.done);
@@ -86,7 +87,13 @@ pub(super) struct Counters {
 }
 
 impl Counters {
-    pub(super) fn issue(&mut self, opcode: Opcode, usage: &Usage, concerns: &mut Concerns) {
+    pub(super) fn issue(
+        &mut self,
+        family: Family,
+        opcode: Opcode,
+        usage: &Usage,
+        concerns: &mut Concerns,
+    ) {
         let Usage { unit, reads, writes, .. } = usage;
         self.vm.check(reads, "a register is read while pending on vmcnt", concerns);
         self.lgkm.check(reads, "a register is read while pending on lgkmcnt", concerns);
@@ -97,27 +104,40 @@ impl Counters {
         self.lgkm.check(writes, "a register is overwritten while pending on lgkmcnt", concerns);
 
         let at = concerns.at;
+        let is_gfx9 = family == Family::Gfx9;
+        // Later families count these on vscnt, which no register waits for.
+        let is_apart = !is_gfx9 && writes.is_empty();
         match unit {
+            Unit::Vmem if is_apart => {}
+            Unit::Flat if is_apart => self.lgkm.start(writes, true, at),
             Unit::Vmem => self.vm.start(writes, true, at),
             Unit::Lds => self.lgkm.start(writes, true, at),
             Unit::Smem => self.lgkm.start(writes, false, at),
             Unit::Flat => {
-                self.vm.start(writes, false, at);
-                self.lgkm.start(writes, false, at);
+                self.vm.start(writes, !is_gfx9, at);
+                self.lgkm.start(writes, !is_gfx9, at);
             }
-            _ if opcode == Opcode::s_sendmsg => self.lgkm.start(&[], false, at),
+            _ if matches!(
+                opcode,
+                Opcode::s_sendmsg | Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64
+            ) =>
+            {
+                self.lgkm.start(writes, false, at)
+            }
             Unit::Salu | Unit::Valu | Unit::Cache => {}
         }
     }
 
     /// `s_waitcnt`. A field at its maximum waits for nothing.
-    pub(super) fn wait(&mut self, fields: u16) {
-        let vm = fields & 15 | fields >> 14 << 4;
-        let lgkm = fields >> 8 & 15;
+    pub(super) fn wait(&mut self, family: Family, fields: u16) {
+        let (vm, lgkm, most_lgkm) = match family {
+            Family::Gfx9 => (fields & 15 | fields >> 14 << 4, fields >> 8 & 15, 15),
+            Family::Gfx11 => (fields >> 10, fields >> 4 & 63, 63),
+        };
         if vm < 63 {
             self.vm.wait(vm.into());
         }
-        if lgkm < 15 {
+        if lgkm < most_lgkm {
             self.lgkm.wait(lgkm.into());
         }
     }

@@ -1,6 +1,7 @@
-//! The pairs of instructions that gfx942 needs wait states between.
+//! The pairs of instructions that the gfx9 family needs wait states between.
 
-use rewave_isa::{Encoding, Inst, Opcode, Reg, SdwaSelect};
+use rewave_isa::target::Processor;
+use rewave_isa::{Encoding, Inst, Opcode, Reg, SdwaSelect, Target};
 
 use super::{Concern, Concerns, immediate};
 use crate::exec::{Regs, Unit, Usage};
@@ -9,6 +10,7 @@ use crate::exec::{Regs, Unit, Usage};
 struct Rule {
     what: &'static str,
     states: u64,
+    on_gfx90a: u64,
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
     exempts_same_opcode: bool,
@@ -20,10 +22,40 @@ const fn rule(
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
 ) -> Rule {
-    Rule { what, states, producer, consumer, exempts_same_opcode: false }
+    Rule { what, states, on_gfx90a: states, producer, consumer, exempts_same_opcode: false }
 }
 
-static RULES: [Rule; 15] = [
+impl Rule {
+    const fn on_gfx90a(self, states: u64) -> Rule {
+        Rule { on_gfx90a: states, ..self }
+    }
+}
+
+static RULES: [Rule; 20] = [
+    rule(
+        "a matrix operation reads what a VALU wrote",
+        2,
+        |i| only_if(i.is_valu() && !i.is_matrix(), i.writes(Reg::is_vector)),
+        |i| only_if(i.is_matrix(), i.reads(Reg::is_vector)),
+    ),
+    rule("a matrix operation follows a VALU that wrote EXEC", 4, scalar_results, |i| {
+        only_if(i.is_matrix(), [Reg::EXEC])
+    }),
+    rule(
+        "an f64 FMA follows an f64 matrix operation",
+        2,
+        |i| only_if(i.name.starts_with("v_mfma_f64"), [Reg::EXEC]),
+        |i| only_if(matches!(i.name, "v_fma_f64" | "v_fmac_f64"), [Reg::EXEC]),
+    ),
+    rule(
+        "lanes are swapped in a VGPR that a VALU wrote",
+        2,
+        |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
+        |i| only_if(i.swaps_lanes(), i.reads(Reg::is_vector)),
+    ),
+    rule("lanes are swapped after a VALU wrote EXEC", 4, scalar_results, |i| {
+        only_if(i.swaps_lanes(), [Reg::EXEC])
+    }),
     rule("vector memory reads an SGPR or EXEC that a VALU wrote", 5, scalar_results, |i| {
         only_if(i.is_vmem(), i.reads(Reg::is_scalar).into_iter().chain([Reg::EXEC]))
     }),
@@ -35,19 +67,22 @@ static RULES: [Rule; 15] = [
     }),
     rule("a lane is read or written after a VALU wrote EXEC", 4, scalar_results, |i| {
         only_if(i.is_lane_access(), [Reg::EXEC])
-    }),
+    })
+    .on_gfx90a(0),
     rule("a DPP instruction follows a VALU that wrote EXEC", 5, scalar_results, |i| {
         only_if(i.is_dpp(), [Reg::EXEC])
     }),
     rule("a VALU reads an SGPR that a VALU wrote", 2, scalar_results, |i| {
         only_if(i.is_valu(), i.reads(Reg::is_scalar))
-    }),
+    })
+    .on_gfx90a(0),
     rule(
         "a lane is read from a VGPR that a VALU wrote",
         1,
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_lane_access(), i.reads(Reg::is_vector)),
-    ),
+    )
+    .on_gfx90a(0),
     rule(
         "a DPP instruction reads a VGPR that was just written",
         2,
@@ -59,19 +94,22 @@ static RULES: [Rule; 15] = [
         1,
         |i| only_if(i.is_transcendental(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_valu() && !i.is_transcendental(), i.reads(Reg::is_vector)),
-    ),
+    )
+    .on_gfx90a(0),
     rule(
         "a VALU touches a VGPR after a partial or packed write",
         1,
         |i| only_if(i.writes_partially(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_valu(), i.usage.registers().filter(|reg| reg.is_vector())),
-    ),
+    )
+    .on_gfx90a(0),
     rule(
         "a VALU overwrites the data of a store of more than 64 bits",
         2,
         |i| only_if(i.holds_store_data(), i.usage.stored),
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
-    ),
+    )
+    .on_gfx90a(1),
     rule("the result of a dot product is read", 3, dot_results, |i| {
         // A dot product's accumulator falls under the next rule.
         let sources = if i.is_dot() { 2 } else { i.inst.operands.len() };
@@ -142,6 +180,14 @@ impl View<'_> {
         self.inst.encoding == Encoding::Dpp
     }
 
+    fn is_matrix(&self) -> bool {
+        self.name.contains("mfma")
+    }
+
+    fn swaps_lanes(&self) -> bool {
+        self.name.starts_with("v_permlane")
+    }
+
     fn is_dot(&self) -> bool {
         self.name.starts_with("v_dot")
     }
@@ -197,16 +243,25 @@ impl View<'_> {
 
 /// The registers that an instruction marks and checks under each rule.
 pub(super) struct Roles {
-    marks: Box<[(u8, Reg)]>,
+    /// With the wait states that the target needs.
+    marks: Box<[(u8, Reg, u64)]>,
     checks: Box<[(u8, Reg)]>,
 }
 
 impl Roles {
-    pub(super) fn new(inst: &Inst, usage: &Usage) -> Roles {
+    pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Roles {
         let view = View { inst, usage, name: inst.opcode.name() };
         let (mut marks, mut checks) = (Vec::new(), Vec::new());
         for (rule, index) in RULES.iter().zip(0..) {
-            marks.extend((rule.producer)(&view).into_iter().map(|reg| (index, reg)));
+            let states = match target.processor {
+                Processor::Gfx90a => rule.on_gfx90a,
+                Processor::Gfx942 | Processor::Gfx950 => rule.states,
+                _ => 0,
+            };
+            if states == 0 {
+                continue;
+            }
+            marks.extend((rule.producer)(&view).into_iter().map(|reg| (index, reg, states)));
             checks.extend((rule.consumer)(&view).into_iter().map(|reg| (index, reg)));
         }
         Roles { marks: marks.into(), checks: checks.into() }
@@ -219,6 +274,7 @@ struct Mark {
     reg: Reg,
     /// The clock at which a consumer may issue.
     clear_at: u64,
+    states: u64,
     opcode: Opcode,
     address: u64,
 }
@@ -249,7 +305,7 @@ impl Hazards {
                 && !(rule.exempts_same_opcode && opcode == mark.opcode)
             {
                 concerns.raise(Concern {
-                    states: Some((rule.states - (mark.clear_at - self.clock), rule.states)),
+                    states: Some((mark.states - (mark.clear_at - self.clock), mark.states)),
                     after: Some(mark.address),
                     ..Concern::hazard(rule.what)
                 });
@@ -257,9 +313,13 @@ impl Hazards {
         }
         self.clock += states;
         self.marks.retain(|mark| mark.clear_at > self.clock);
-        self.marks.extend(roles.marks.iter().map(|&(rule, reg)| {
-            let clear_at = self.clock + RULES[usize::from(rule)].states;
-            Mark { rule, reg, clear_at, opcode, address: concerns.at }
+        self.marks.extend(roles.marks.iter().map(|&(rule, reg, states)| Mark {
+            rule,
+            reg,
+            clear_at: self.clock + states,
+            states,
+            opcode,
+            address: concerns.at,
         }));
     }
 }

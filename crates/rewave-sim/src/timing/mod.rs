@@ -3,17 +3,22 @@
 
 mod clauses;
 mod counters;
+mod dependencies;
 mod hazards;
+mod matrix;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use crate::FindingKind;
 use crate::exec::{Unit, Usage};
+use crate::wave::Allocation;
 use clauses::Clause;
 use counters::Counters;
+use dependencies::{Dependencies, Traits};
 use hazards::{Hazards, Roles};
 
 /// A finding before it is put into words.
@@ -74,24 +79,45 @@ impl Concerns {
 /// What the rules need to know of an instruction, worked out when it is decoded.
 pub(crate) struct Profile {
     roles: Roles,
-    /// The value of a 16-bit field that comes first, as in `s_nop` and `s_waitcnt`.
+    matrix: Option<matrix::Operation>,
+    traits: Traits,
+    /// A register that the wave must have, or a 64-bit shift reads the wrong amount.
+    shift_neighbour: Option<Reg>,
+    /// The value of a 16-bit field that comes last, as in `s_nop` and `s_waitcnt`.
     immediate: u16,
     /// A rule that the instruction breaks all by itself.
     erratum: Option<Concern>,
-    may_replay: bool,
 }
 
 impl Profile {
     pub(crate) fn new(target: Target, inst: &Inst, usage: &Usage) -> Profile {
-        let negative_scratch_offset = inst.modifiers.offset < 0
+        use Opcode::*;
+        let negative_scratch_offset = target.has(Features::CDNA3_ARITHMETIC)
+            && inst.modifiers.offset < 0
             && inst.opcode.name().starts_with("scratch_")
             && usage.reads.iter().any(|reg| reg.is_sgpr());
+        let overlapping_product = target.has(Features::MAD64_OVERLAP_BUG)
+            && matches!(inst.opcode, v_mad_u64_u32 | v_mad_i64_i32)
+            && usage.reads.iter().any(|read| read.overlaps(usage.writes[0]));
+        let errata = [
+            (negative_scratch_offset, "a scratch access adds a negative constant to an SGPR"),
+            (overlapping_product, "a 64-bit multiply-add overwrites one of its sources"),
+        ];
+        let is_bad_shift = target.has(Features::SHIFT64_BUG)
+            && matches!(inst.opcode, v_lshlrev_b64 | v_lshrrev_b64 | v_ashrrev_i64);
+        let amount = inst.operands.get(1).and_then(|it| it.reg()).filter(|reg| {
+            is_bad_shift && reg.is_vgpr() && reg.index() % 8 == 7 && reg.index() < 255
+        });
         Profile {
-            roles: Roles::new(inst, usage),
-            immediate: immediate(inst, 0),
-            erratum: negative_scratch_offset
-                .then(|| Concern::hazard("a scratch access adds a negative constant to an SGPR")),
-            may_replay: target.may_replay(),
+            roles: Roles::new(target, inst, usage),
+            matrix: matrix::Operation::of(target, inst),
+            traits: Traits::new(target, inst, usage),
+            shift_neighbour: amount.map(|reg| reg.dword(1)),
+            immediate: immediate(inst, inst.operands.len().saturating_sub(1)),
+            erratum: errata
+                .into_iter()
+                .find(|(applies, _)| *applies)
+                .map(|(_, what)| Concern::hazard(what)),
         }
     }
 }
@@ -101,8 +127,10 @@ fn immediate(inst: &Inst, index: usize) -> u16 {
 }
 
 /// One wave's recent past.
-#[derive(Default)]
 pub(crate) struct Timing {
+    target: Target,
+    products: matrix::InFlight,
+    dependencies: Dependencies,
     counters: Counters,
     hazards: Hazards,
     clause: Clause,
@@ -112,26 +140,58 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    pub(crate) fn new(target: Target) -> Timing {
+        let (products, dependencies, counters, hazards, clause) = Default::default();
+        Timing {
+            target,
+            products,
+            dependencies,
+            counters,
+            hazards,
+            clause,
+            vccz_is_stale: false,
+            has_cached_scalar_stores: false,
+        }
+    }
+
     /// Checks an instruction that is about to execute, and remembers it.
     pub(crate) fn issue(
         &mut self,
         opcode: Opcode,
         usage: &Usage,
         profile: &Profile,
+        allocation: Allocation,
         concerns: &mut Concerns,
     ) {
         use Opcode::*;
-        self.counters.issue(opcode, usage, concerns);
+        let (target, family) = (self.target, self.target.family());
+        self.counters.issue(family, opcode, usage, concerns);
+        match family {
+            Family::Gfx9 => {
+                self.products.issue(target, self.clock(), usage, profile.matrix.as_ref(), concerns)
+            }
+            Family::Gfx11 => {
+                self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
+            }
+        }
+        if profile.shift_neighbour.is_some_and(|reg| !allocation.holds(reg)) {
+            concerns.raise(Concern::hazard(
+                "a 64-bit shift takes its amount from the wave's last VGPR",
+            ));
+        }
         let states = if opcode == s_nop { (profile.immediate & 15) + 1 } else { 1 };
         self.hazards.issue(opcode, &profile.roles, states.into(), concerns);
-        if profile.may_replay {
+        if target.may_replay() {
             self.clause.issue(usage, concerns);
         }
         if let Some(erratum) = profile.erratum {
             concerns.raise(erratum);
         }
         match opcode {
-            s_waitcnt => self.counters.wait(profile.immediate),
+            s_waitcnt => self.counters.wait(family, profile.immediate),
+            s_waitcnt_vmcnt => self.counters.vm.wait(profile.immediate.into()),
+            s_waitcnt_lgkmcnt => self.counters.lgkm.wait(profile.immediate.into()),
+            s_wait_idle => self.counters.wait(family, 0),
             s_dcache_wb | s_dcache_wb_vol => self.has_cached_scalar_stores = false,
             s_endpgm if self.has_cached_scalar_stores => {
                 concerns.raise(Concern::wait("a scalar store is not written back by s_dcache_wb"));
@@ -145,7 +205,7 @@ impl Timing {
             _ => {}
         }
         if let Some(written) = usage.writes.iter().find(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = written.dwords == 1;
+            self.vccz_is_stale = written.dwords == 1 && family == Family::Gfx9;
         }
     }
 
@@ -174,8 +234,8 @@ impl Timing {
         }
     }
 
-    pub(crate) fn loading_to_lds(&mut self, address: u32) {
-        self.counters.vm.reaches(span(address.into(), 4));
+    pub(crate) fn loading_to_lds(&mut self, address: u32, len: usize) {
+        self.counters.vm.reaches(span(address.into(), len));
     }
 
     pub(crate) fn touching_lds(&self, address: u32, len: usize, concerns: &mut Concerns) {

@@ -35,6 +35,8 @@ impl Atomic {
     pub(super) fn of_lds(stem: &str, ty: &str) -> Option<Atomic> {
         let update = match (stem, &ty[..1]) {
             ("wrxchg", _) => update("swap"),
+            ("cmpstore", "b") => update("cmpswap"),
+            ("cmpstore", _) => update(&format!("cmpswap_{ty}")),
             ("min" | "max", "i") => update(&format!("s{stem}")),
             ("min" | "max", "u") => update(&format!("u{stem}")),
             (_, "f") | ("pk_add", _) => update(&format!("{stem}_{ty}")),
@@ -77,6 +79,9 @@ fn update(name: &str) -> Option<fn(Values) -> u64> {
         // The two families take the compared value and the new one in opposite orders.
         "cmpswap" => |v| if v.old == v.b { v.a } else { v.old },
         "cmpst" => |v| if v.old == v.a { v.b } else { v.old },
+        "cmpswap_f32" => |v| compare_and_store::<f32>(Values { a: v.b, b: v.a, ..v }),
+        "cmpswap_f64" => |v| compare_and_store::<f64>(Values { a: v.b, b: v.a, ..v }),
+        "csub" => |v| v.old.saturating_sub(v.a),
         "cmpst_f32" => compare_and_store::<f32>,
         "cmpst_f64" => compare_and_store::<f64>,
         "condxchg32" => |v| {

@@ -1,4 +1,4 @@
-//! Untyped `buffer_*` accesses through linear resources.
+//! Untyped `buffer_*` accesses through linear resources and the private segment buffer.
 
 use rewave_isa::{Inst, Reg, Target};
 
@@ -6,6 +6,7 @@ use super::{Place, Shape, Transfer};
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
+use crate::memory::SCRATCH_BASE;
 use crate::wave::{Wave, lanes_of};
 
 /// A buffer's 128-bit descriptor.
@@ -31,7 +32,8 @@ impl Resource {
 }
 
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
-    if matches!(name, "inv" | "wbl2" | "invl2" | "wbinvl1" | "wbinvl1_vol") {
+    if matches!(name, "inv" | "wbl2" | "invl2" | "wbinvl1" | "wbinvl1_vol" | "gl0_inv" | "gl1_inv")
+    {
         return Usage::new(Unit::Cache, inst, 0).does(|_, _| {});
     }
     let &[_, address, resource, scalar_offset] = &inst.operands[..] else { return None };
@@ -46,10 +48,8 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
     usage.reading(transfer.implied_read()).fallible(move |machine, _| {
         let Resource { base, stride, records, is_swizzled } =
             Resource::read(machine.wave, resource);
-        if is_swizzled {
-            return Err(Cause::Unsupported("accesses to swizzled buffers").into());
-        }
         let base = base + machine.wave.uniform(scalar_offset);
+        let frame = if is_swizzled { Some(frame(machine.wave, base)?) } else { None };
         for lane in lanes_of(machine.wave.exec()) {
             let fields = machine.wave.value(address, lane);
             let (index, offset) =
@@ -62,12 +62,28 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
                 } else {
                     index < records
                 };
-                let place = in_range.then_some(Place::Global(base + index * stride + offset));
+                let place = match frame {
+                    Some(frame) => Some(Place::Stack(frame + i64::from(offset as i32))),
+                    None => in_range.then_some(Place::Global(base + index * stride + offset)),
+                };
                 machine.transfer(lane, place, part)?;
             }
         }
         Ok(())
     })
+}
+
+/// Where in each lane's scratch a swizzled access starts, from its base and its scalar offset.
+fn frame(wave: &Wave, base: u64) -> Result<i64, Cause> {
+    if base.abs_diff(SCRATCH_BASE) >> 36 != 0 {
+        return Err(Cause::Unsupported("accesses to swizzled buffers other than scratch"));
+    }
+    match base.checked_sub(wave.scratch.base) {
+        Some(offset) if offset.is_multiple_of(4 * wave.lanes as u64) => {
+            Ok(offset as i64 / wave.lanes as i64)
+        }
+        _ => Err(Cause::ScratchNotSetUp("a buffer or an offset")),
+    }
 }
 
 /// The range is checked for each dword of a load or a store. Gives the parts and their offsets.

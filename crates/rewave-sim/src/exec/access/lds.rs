@@ -1,25 +1,35 @@
 //! `ds_*`.
 
 use arrayvec::ArrayVec;
+use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::{Atomic, Place, Shape, Transfer};
+use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
+use crate::fault::Cause;
 use crate::memory::little_endian;
 use crate::wave::{LANES, Row, lanes_of};
 
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     use Opcode::*;
     let offset = inst.modifiers.offset as usize;
-    let selected = move |address: u32| (address as usize + offset) / 4 % LANES;
+    // Later families permute each half of a wide wave by itself.
+    let reach = if target.family() == Family::Gfx9 { LANES } else { 32 };
+    let selected = move |lane: usize, address: u32| {
+        lane / reach * reach + (address as usize + offset) / 4 % reach
+    };
     match inst.opcode {
         _ if inst.modifiers.gds => None,
         ds_nop => Usage::new(Unit::Lds, inst, 0).does(|_, _| {}),
         ds_append => counter(inst, u32::wrapping_add),
         ds_consume => counter(inst, u32::wrapping_sub),
-        ds_permute_b32 => exchange(inst, move |lane, address| (lane, selected(address))),
-        ds_bpermute_b32 => exchange(inst, move |lane, address| (selected(address), lane)),
+        ds_permute_b32 => exchange(inst, move |lane, address| (lane, selected(lane, address))),
+        ds_bpermute_b32 => exchange(inst, move |lane, address| (selected(lane, address), lane)),
         ds_swizzle_b32 => exchange(inst, move |lane, _| (swizzled(offset, lane), lane)),
+        ds_read_b64_tr_b16 => transposed(inst, 16),
+        ds_read_b64_tr_b8 => transposed(inst, 8),
+        ds_read_b64_tr_b4 => transposed(inst, 4),
         _ => access(target, inst, name),
     }
 }
@@ -71,6 +81,40 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
             for &(offset, part) in &parts {
                 machine.transfer(lane, Some(Place::Lds(base.wrapping_add(offset))), part)?;
             }
+        }
+        Ok(())
+    })
+}
+
+/// Each 16 lanes load a matrix with rows of 16 elements, and each lane receives a column.
+fn transposed(inst: &Inst, bits: usize) -> Option<Behaviour> {
+    let (dst, address, offset) =
+        (register(inst, 0)?, *inst.operands.get(1)?, inst.modifiers.offset);
+    let load = Transfer::Load(
+        Shape { bytes: 8, is_signed: false, half: None, keeps_other_half: false },
+        dst,
+    );
+    Usage::new(Unit::Lds, inst, 1).fallible(move |machine, _| {
+        if machine.wave.exec() != u64::MAX {
+            return Err(Cause::Unsupported("a transposing load with inactive lanes").into());
+        }
+        let mut loaded = [0; LANES];
+        for (lane, value) in loaded.iter_mut().enumerate() {
+            let address = (machine.wave.value(address, lane) as u32).wrapping_add_signed(offset);
+            machine.transfer(lane, Some(Place::Lds(address)), load)?;
+            *value = machine.wave.value(dst.into(), lane);
+        }
+        let per_lane = 64 / bits;
+        for lane in 0..LANES {
+            let element = |row: usize| {
+                let at = 16 * row + lane % 16;
+                loaded[lane / 16 * 16 + at / per_lane] >> (at % per_lane * bits) & ones(bits as u32)
+            };
+            machine.wave.set_lane(
+                dst,
+                lane,
+                (0..per_lane).map(|row| element(row) << (row * bits)).sum(),
+            );
         }
         Ok(())
     })

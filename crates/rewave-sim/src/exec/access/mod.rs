@@ -7,7 +7,7 @@ mod flat;
 mod lds;
 mod scalar;
 
-use rewave_isa::target::Setting;
+use rewave_isa::target::{Features, Setting};
 use rewave_isa::{Reg, Target};
 
 use super::Machine;
@@ -27,7 +27,10 @@ const MAX_BYTES: usize = 16;
 enum Place {
     Global(u64),
     Lds(u32),
+    /// Through `flat_scratch`.
     Scratch(i64),
+    /// Through a swizzled buffer.
+    Stack(i64),
 }
 
 /// How much a load or a store moves, and which part of the register it uses.
@@ -60,7 +63,12 @@ impl Shape {
             _ => return None,
         };
         let is_signed = matches!(size, "sbyte" | "sshort" | "i8" | "i16");
-        Some(Shape { bytes, is_signed, half, keeps_other_half: target.sramecc == Setting::Off })
+        Some(Shape {
+            bytes,
+            is_signed,
+            half,
+            keeps_other_half: !target.has(Features::SRAMECC) || target.sramecc == Setting::Off,
+        })
     }
 
     /// The register's value after a load of less than a dword.
@@ -77,7 +85,7 @@ impl Shape {
 #[derive(Clone, Copy)]
 enum Transfer {
     Load(Shape, Reg),
-    /// A load whose dword goes to LDS, at M0 plus this offset plus four bytes a lane.
+    /// A load that goes to LDS, at M0 plus this offset plus 4 bytes a lane, or 16 if it is wider.
     LoadToLds(Shape, i32),
     Store(Shape, Reg),
     Atomic {
@@ -154,11 +162,14 @@ impl Machine<'_, '_> {
                 return Ok(());
             }
             Transfer::LoadToLds(shape, offset) => {
-                let value = shape.extend(u32::from_le_bytes(dwords[0]), 0);
+                if len < 4 {
+                    dwords[0] = shape.extend(u32::from_le_bytes(dwords[0]), 0).to_le_bytes();
+                }
+                let (len, stride) = (len.max(4), if len > 4 { 16 } else { 4 });
                 let address =
-                    (self.wave.m0() & 0xffff).wrapping_add_signed(offset + 4 * lane as i32);
-                self.lds.bytes(address, 4)?.copy_from_slice(&value.to_le_bytes());
-                self.wave.timing.loading_to_lds(address);
+                    (self.wave.m0() & 0x3ffff).wrapping_add_signed(offset + stride * lane as i32);
+                self.lds.bytes(address, len)?.copy_from_slice(&buffer[..len]);
+                self.wave.timing.loading_to_lds(address, len);
                 return Ok(());
             }
             Transfer::Store(shape, from) => {
@@ -201,7 +212,12 @@ impl Machine<'_, '_> {
                 self.wave.timing.touching_lds(address, len, self.concerns);
                 self.lds.bytes(address, len)
             }
-            Place::Scratch(offset) => self.wave.scratch.bytes(lane, offset, len),
+            Place::Scratch(_) if self.wave.scalar(Reg::FLAT_SCRATCH) != self.wave.scratch.base => {
+                Err(Cause::ScratchNotSetUp("a flat_scratch"))
+            }
+            Place::Scratch(offset) | Place::Stack(offset) => {
+                self.wave.scratch.bytes(lane, offset, len)
+            }
         }
     }
 }
@@ -213,7 +229,7 @@ fn check_atomic(place: Place, len: usize) -> Result<(), Cause> {
         Place::Scratch(_) if len > 4 => {
             return Err(Cause::Unsupported("64-bit atomics on scratch, which the hardware drops"));
         }
-        Place::Scratch(offset) => offset as u64,
+        Place::Scratch(offset) | Place::Stack(offset) => offset as u64,
     };
     if address.is_multiple_of(len as u64) { Ok(()) } else { Err(Cause::MisalignedAtomic(len)) }
 }

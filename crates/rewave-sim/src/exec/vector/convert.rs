@@ -1,16 +1,17 @@
 //! Conversions and packing. Rust's casts saturate and turn NaN into zero, as the hardware's do.
 
-use half::f16;
-use rewave_isa::Opcode;
+use half::{bf16, f16};
+use rewave_isa::{Opcode, Target};
 use rustc_apfloat::Round;
 
 use super::operation::{Input, Operation, Output, each, with_context, with_mode};
 use crate::exec::bits::signed;
 use crate::float::Float;
-use crate::float::fp8::{BF8, FP8, Format};
+use crate::float::fp8::{self, Format};
 
-pub(super) fn operation(opcode: Opcode) -> Option<Operation> {
+pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
     use Opcode::*;
+    let [fp8, bf8] = fp8::formats(target);
     let byte = |n: u32| each(move |a: u32| f32::from((a >> (8 * n)) as u8));
     Some(match opcode {
         v_cvt_f16_f32 => to_float::<f32, f16>(),
@@ -45,6 +46,18 @@ pub(super) fn operation(opcode: Opcode) -> Option<Operation> {
             let half = |x: f32| f16::rounded(x.widen(), Round::TowardZero).encode(context) as u32;
             half(a) | half(b) << 16
         }),
+        v_cvt_pk_f16_f32 => with_context(|context, (a, b): (f32, f32)| {
+            let half = |x: f32| context.mode.round::<f16>(x.widen()).encode(context) as u32;
+            half(a) | half(b) << 16
+        }),
+        v_cvt_pk_bf16_f32 => pack(|a: f32| bf16::from_f32(a).to_bits()),
+        v_cvt_f32_bf16 => each(|a: u16| f32::from_bits(u32::from(a) << 16)),
+        v_cvt_i32_i16 => each(|a: i16| i32::from(a)),
+        v_cvt_u32_u16 => each(|a: u16| u32::from(a)),
+        v_cvt_pk_i16_f32 => pack(|a: f32| a as i16 as u16),
+        v_cvt_pk_u16_f32 => pack(|a: f32| a as u16),
+        v_ashr_pk_i8_i32 => shift_and_pack(-128, 127),
+        v_ashr_pk_u8_i32 => shift_and_pack(0, 255),
         v_cvt_pk_u16_u32 => pack(|a: u32| a.min(0xffff) as u16),
         v_cvt_pk_i16_i32 => pack(|a: i32| a.clamp(-0x8000, 0x7fff) as u16),
         v_cvt_pknorm_i16_f16 => pack(signed_normal::<f16>),
@@ -58,14 +71,14 @@ pub(super) fn operation(opcode: Opcode) -> Option<Operation> {
             u16::from_le_bytes([a, a >> 16].map(|half| (half as i16).clamp(0, 255) as u8))
         }),
 
-        v_cvt_f32_fp8 => each(|a: u32| FP8.decode(a as u8)),
-        v_cvt_f32_bf8 => each(|a: u32| BF8.decode(a as u8)),
-        v_cvt_pk_f32_fp8 => widen_two(FP8),
-        v_cvt_pk_f32_bf8 => widen_two(BF8),
-        v_cvt_pk_fp8_f32 => narrow_two(FP8),
-        v_cvt_pk_bf8_f32 => narrow_two(BF8),
-        v_cvt_sr_fp8_f32 => narrow_at_random(FP8),
-        v_cvt_sr_bf8_f32 => narrow_at_random(BF8),
+        v_cvt_f32_fp8 => each(move |a: u32| fp8.decode(a as u8)),
+        v_cvt_f32_bf8 => each(move |a: u32| bf8.decode(a as u8)),
+        v_cvt_pk_f32_fp8 => widen_two(fp8),
+        v_cvt_pk_f32_bf8 => widen_two(bf8),
+        v_cvt_pk_fp8_f32 => narrow_two(fp8),
+        v_cvt_pk_bf8_f32 => narrow_two(bf8),
+        v_cvt_sr_fp8_f32 => narrow_at_random(fp8),
+        v_cvt_sr_bf8_f32 => narrow_at_random(bf8),
         _ => return None,
     })
 }
@@ -79,6 +92,13 @@ fn to_float<From: Input + Into<f64>, To: Float + Output>() -> Operation {
 
 fn pack<T: Input>(half: fn(T) -> u16) -> Operation {
     each(move |(a, b): (T, T)| u32::from(half(a)) | u32::from(half(b)) << 16)
+}
+
+fn shift_and_pack(min: i32, max: i32) -> Operation {
+    each(move |(a, b, by): (i32, i32, u32)| {
+        u16::from_le_bytes([a, b].map(|x| x.wrapping_shr(by).clamp(min, max) as u8))
+    })
+    .keeping_half()
 }
 
 fn signed_normal<F: Float>(x: F) -> u16 {

@@ -20,13 +20,65 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             wave.set_scalar(dst, wave.value(a, lane));
         }),
         v_readlane_b32 => usage.does(move |wave, inst| {
-            let lane = wave.uniform(inst.operands[2]) as usize % LANES;
+            let lane = wave.uniform(inst.operands[2]) as usize % wave.lanes;
             wave.set_scalar(dst, wave.value(a, lane));
         }),
         v_writelane_b32 => usage.does(move |wave, inst| {
-            let lane = wave.uniform(inst.operands[2]) as usize % LANES;
+            let lane = wave.uniform(inst.operands[2]) as usize % wave.lanes;
             wave.set_lane(dst, lane, wave.uniform(a));
         }),
+        v_permlane64_b32 => usage.does(move |wave, _| {
+            if wave.lanes == LANES {
+                let old: [u64; LANES] = std::array::from_fn(|lane| wave.value(a, lane));
+                lanes_of(wave.exec()).for_each(|lane| wave.set_lane(dst, lane, old[lane ^ 32]));
+            }
+        }),
+        v_permlane16_b32 | v_permlanex16_b32 => usage.reading(dst).does(move |wave, inst| {
+            let (exec, old) =
+                (wave.exec(), std::array::from_fn::<_, LANES, _>(|lane| wave.value(a, lane)));
+            let selectors = wave.uniform(inst.operands[3]) << 32 | wave.uniform(inst.operands[2]);
+            let other_row = if inst.opcode == v_permlanex16_b32 { 16 } else { 0 };
+            let [fetches_inactive, writes_zero] =
+                [1, 2].map(|bit| inst.modifiers.op_sel & bit != 0);
+            for lane in lanes_of(exec) {
+                let source = lane & !15 ^ other_row | (selectors >> (lane % 16 * 4)) as usize & 15;
+                if fetches_inactive || exec >> source & 1 != 0 {
+                    wave.set_lane(dst, lane, old[source]);
+                } else if writes_zero {
+                    wave.set_lane(dst, lane, 0);
+                }
+            }
+        }),
+        // The odd rows or the upper half of the first change places with the rest of the second.
+        v_permlane16_swap_b32 | v_permlane32_swap_b32 => {
+            let (other, step) =
+                (a.reg()?, if inst.opcode == v_permlane16_swap_b32 { 16 } else { 32 });
+            usage.reading(dst).writing(other).does(move |wave, _| {
+                let (first, second) = (wave.rows(dst)[0], wave.rows(other)[0]);
+                for lane in lanes_of(wave.exec()) {
+                    let (to, from) =
+                        if lane & step != 0 { (dst, &second) } else { (other, &first) };
+                    wave.set_lane(to, lane, from[lane ^ step].into());
+                }
+            })
+        }
+        v_swap_b16 => {
+            let halves = [(dst, 8), (a.reg()?, 1)]
+                .map(|(reg, bit)| (reg, if inst.modifiers.op_sel & bit != 0 { 16 } else { 0 }));
+            usage.reading(dst).writing(halves[1].0).does(move |wave, _| {
+                for lane in lanes_of(wave.exec()) {
+                    let old =
+                        halves.map(|(reg, shift)| wave.value(reg.into(), lane) >> shift & 0xffff);
+                    for ((reg, shift), new) in halves.into_iter().zip([old[1], old[0]]) {
+                        wave.set_lane(
+                            reg,
+                            lane,
+                            wave.value(reg.into(), lane) & !(0xffff << shift) | new << shift,
+                        );
+                    }
+                }
+            })
+        }
         v_swap_b32 => {
             let other = a.reg()?;
             usage.reading(dst).writing(other).does(move |wave, _| {
@@ -60,7 +112,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
 pub(super) fn share(dpp: Dpp, exec: u64, values: &mut Lanes) -> u64 {
     let (original, mut written) = (*values, 0);
     for lane in lanes_of(exec) {
-        let source = source_lane(dpp.ctrl.into(), lane).filter(|source| exec >> source & 1 != 0);
+        let source = source_lane(dpp.ctrl.into(), lane)
+            .filter(|source| dpp.fetch_inactive || exec >> source & 1 != 0);
         values[lane] = source.map_or(0, |source| original[source]);
         let enabled = dpp.row_mask >> (lane / 16) & dpp.bank_mask >> (lane / 4 % 4) & 1 != 0;
         written |= u64::from(enabled && (source.is_some() || dpp.bound_ctrl)) << lane;
@@ -83,7 +136,8 @@ fn source_lane(pattern: usize, lane: usize) -> Option<usize> {
         0x141 => Some(lane ^ 7),                                            // row_half_mirror
         0x142 => row.checked_sub(1),                                        // row_bcast:15
         0x143 => (lane >= 32).then_some(31),                                // row_bcast:31
-        0x150..=0x15f => Some(row | amount),                                // row_newbcast
+        0x150..=0x15f => Some(row | amount), // row_newbcast, row_share
+        0x160..=0x16f => Some(lane ^ amount), // row_xmask
         _ => None,
     }
 }

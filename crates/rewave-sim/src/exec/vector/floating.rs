@@ -1,6 +1,6 @@
 //! Vector floating-point arithmetic.
 
-use half::f16;
+use half::{bf16, f16};
 use rewave_isa::Opcode;
 
 use super::operation::{Input, Layout, Operation, Output, each, with_mode};
@@ -45,6 +45,10 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
         "max" => with_mode(|mode, (a, b): (F, F)| mode.max(a, b)),
         "min3" => ternary(|mode, a, b, c| mode.min(mode.min(a, b), c)),
         "max3" => ternary(|mode, a, b, c| mode.max(mode.max(a, b), c)),
+        "maxmin" => ternary(|mode, a, b, c| mode.min(mode.max(a, b), c)),
+        "minmax" => ternary(|mode, a, b, c| mode.max(mode.min(a, b), c)),
+        "minimum3" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.min(mode.min(a, b), c))),
+        "maximum3" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.max(mode.max(a, b), c))),
         "med3" => ternary(Mode::median),
 
         "trunc" => whole(f64::trunc),
@@ -75,6 +79,15 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
     })
 }
 
+fn nan_or<F: Float>(inputs: [F; 3], otherwise: F) -> F {
+    inputs.into_iter().find(|x| x.is_nan()).map_or(otherwise, F::quieted)
+}
+
+/// What a `v_pk_*_f16` does to each half.
+pub(super) fn packed(opcode: Opcode) -> Option<Operation> {
+    in_any_precision::<f16>(opcode.name().strip_prefix("v_pk_")?.strip_suffix("_f16")?)
+}
+
 fn irregular(opcode: Opcode) -> Option<Operation> {
     use Opcode::*;
     let cube = |part: usize| each(move |(x, y, z)| special::cube_face(x, y, z)[part]);
@@ -88,8 +101,26 @@ fn irregular(opcode: Opcode) -> Option<Operation> {
         v_fma_mix_f32 => operation(v_fma_f32)?.laid_out(Layout::Mixed { high: false }),
         v_fma_mixlo_f16 => mixed_half(false),
         v_fma_mixhi_f16 => mixed_half(true),
-        v_dot2_f32_f16 => each(dot).laid_out(Layout::Pairs),
-        v_dot2c_f32_f16 => each(dot),
+        v_dot2_f32_f16 => each(dot::<f16>).laid_out(Layout::Pairs),
+        v_dot2c_f32_f16 => each(dot::<f16>),
+        v_dot2_f32_bf16 => each(dot::<bf16>).laid_out(Layout::Pairs),
+        v_dot2c_f32_bf16 => each(dot::<bf16>),
+        v_dot2_f16_f16 => each(narrow_dot::<f16>),
+        v_dot2_bf16_bf16 => each(narrow_dot::<bf16>),
+        v_fma_legacy_f32 | v_fmac_legacy_f32 => {
+            with_mode(
+                |mode, (a, b, c): (f32, f32, f32)| {
+                    if a == 0.0 || b == 0.0 { mode.add(0.0, c) } else { mode.fma(a, b, c) }
+                },
+            )
+        }
+        v_mad_legacy_f32 => {
+            with_mode(
+                |mode, (a, b, c): (f32, f32, f32)| {
+                    if a == 0.0 || b == 0.0 { mode.mad(0.0, 0.0, c) } else { mode.mad(a, b, c) }
+                },
+            )
+        }
         v_trig_preop_f64 => with_mode(|mode, (a, b)| special::trig_preop(mode, a, b)),
         v_cubeid_f32 => cube(0),
         v_cubesc_f32 => cube(1),
@@ -100,8 +131,16 @@ fn irregular(opcode: Opcode) -> Option<Operation> {
 }
 
 /// Single-precision denormals are lost whatever the mode.
-fn dot((a, b, c): (u32, u32, f32)) -> f32 {
-    let half = |pair: u32, shift: u32| f16::from_bits((pair >> shift) as u16).widen();
-    let sum = half(a, 0) * half(b, 0) + half(a, 16) * half(b, 16) + c.flushed().widen();
+fn dot<F: Float>((a, b, c): (u32, u32, f32)) -> f32 {
+    let sum = products::<F>(a, b) + c.flushed().widen();
     f32::nearest(sum).flushed().or_nan_of([c])
+}
+
+fn narrow_dot<F: Float>((a, b, c): (u32, u32, u16)) -> u16 {
+    F::nearest(products::<F>(a, b) + F::with_bits(c.into()).widen()).bits() as u16
+}
+
+fn products<F: Float>(a: u32, b: u32) -> f64 {
+    let half = |pair: u32, shift: u32| F::with_bits((pair >> shift).into()).widen();
+    half(a, 0) * half(b, 0) + half(a, 16) * half(b, 16)
 }

@@ -76,6 +76,10 @@ fn arithmetic(opcode: Opcode) -> Option<Operation> {
         v_max_u16 => each(|(a, b): (u16, u16)| a.max(b)),
         v_min_i16 => each(|(a, b): (i16, i16)| a.min(b)),
         v_max_i16 => each(|(a, b): (i16, i16)| a.max(b)),
+        v_maxmin_u32 => each(|(a, b, c): Three| a.max(b).min(c)),
+        v_minmax_u32 => each(|(a, b, c): Three| a.min(b).max(c)),
+        v_maxmin_i32 => each(|(a, b, c): (i32, i32, i32)| a.max(b).min(c)),
+        v_minmax_i32 => each(|(a, b, c): (i32, i32, i32)| a.min(b).max(c)),
         v_min3_u32 => ranked::<u32>(0),
         v_med3_u32 => ranked::<u32>(1),
         v_max3_u32 => ranked::<u32>(2),
@@ -98,6 +102,10 @@ fn bitwise(opcode: Opcode) -> Option<Operation> {
         v_mov_b32 | v_accvgpr_mov_b32 | v_accvgpr_read_b32 | v_accvgpr_write_b32 => {
             each(|a: u32| a)
         }
+        // `indexed` has already applied M0.
+        v_movrels_b32 | v_movreld_b32 | v_movrelsd_b32 => each(|a: u32| a),
+        v_mov_b16 => each(|a: u16| a),
+        v_cndmask_b16 => each(|(a, b, c): (u16, u16, bool)| if c { b } else { a }),
         v_mov_b64 => each(|a: u64| a),
         v_pk_mov_b32 => with_context(|context, (a, b): (u64, u64)| {
             let pick = |pair: u64, bit: u8| pair >> (32 * (context.modifiers.op_sel >> bit & 1));
@@ -110,6 +118,19 @@ fn bitwise(opcode: Opcode) -> Option<Operation> {
         v_or_b32 => each(|(a, b): Two| a | b),
         v_xor_b32 => each(|(a, b): Two| a ^ b),
         v_xnor_b32 => each(|(a, b): Two| !(a ^ b)),
+        v_not_b16 => each(|a: u16| !a),
+        v_and_b16 => each(|(a, b): (u16, u16)| a & b),
+        v_or_b16 => each(|(a, b): (u16, u16)| a | b),
+        v_xor_b16 => each(|(a, b): (u16, u16)| a ^ b),
+        v_xor3_b32 => each(|(a, b, c): Three| a ^ b ^ c),
+        v_bitop3_b32 => {
+            with_context(|context, (a, b, c): Three| by_table(context.modifiers.bitop3, [a, b, c]))
+        }
+        v_bitop3_b16 => with_context(|context, (a, b, c): (u16, u16, u16)| {
+            by_table(context.modifiers.bitop3, [a, b, c].map(u32::from)) as u16
+        })
+        .keeping_half(),
+        v_prng_b32 => each(|a: u32| (a << 1) ^ ((a >> 31) * 197)),
         v_or3_b32 => each(|(a, b, c): Three| a | b | c),
         v_and_or_b32 => each(|(a, b, c): Three| a & b | c),
         v_lshl_or_b32 => each(|(a, b, c): Three| a.wrapping_shl(b) | c),
@@ -167,6 +188,8 @@ fn on_fields(opcode: Opcode) -> Option<Operation> {
         v_dot2_u32_u16 => unsigned_dot(16).laid_out(Layout::Pairs),
         v_dot2_i32_i16 => signed_dot(16).laid_out(Layout::Pairs),
         v_dot2c_i32_i16 => signed_dot(16),
+        v_dot4_i32_iu8 => mixed_dot(8).laid_out(Layout::Signs),
+        v_dot8_i32_iu4 => mixed_dot(4).laid_out(Layout::Signs),
         v_dot4_u32_u8 => unsigned_dot(8),
         v_dot4_i32_i8 | v_dot4c_i32_i8 => signed_dot(8),
         v_dot8_u32_u4 => unsigned_dot(4),
@@ -277,4 +300,22 @@ fn signed_dot(width: u32) -> Operation {
         let part = |word: u32, n: u32| signed(u64::from(word) >> (width * n), width);
         exact::<i32>((0..32 / width).map(|n| part(a, n) * part(b, n)).sum::<i64>() + wide(c))
     })
+}
+
+/// `neg` marks the sources whose fields are signed.
+fn mixed_dot(width: u32) -> Operation {
+    with_context(move |context, (a, b, c): (u32, u32, i32)| {
+        let part = |word: u32, source: u8, n: u32| match field(word, width, n) {
+            bits if context.modifiers.neg >> source & 1 != 0 => signed(bits as u64, width),
+            bits => bits,
+        };
+        exact::<i32>((0..32 / width).map(|n| part(a, 0, n) * part(b, 1, n)).sum::<i64>() + wide(c))
+    })
+}
+
+/// Bit `4a + 2b + c` of the table is the result for those three bits.
+fn by_table(table: u8, [a, b, c]: [u32; 3]) -> u32 {
+    let pick = |x: u32, wanted: u8| if wanted != 0 { x } else { !x };
+    let rows = (0..8).filter(|row| table >> row & 1 != 0);
+    rows.fold(0, |bits, row| bits | pick(a, row & 4) & pick(b, row & 2) & pick(c, row & 1))
 }

@@ -6,11 +6,13 @@ mod convert;
 mod cross_lane;
 mod floating;
 mod integer;
+mod matrix;
 mod operands;
 mod operation;
 
 use arrayvec::ArrayVec;
-use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused};
+use rewave_isa::target::Features;
+use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused, Target};
 
 use super::bits::ones;
 use super::{Behaviour, Unit, Usage, register};
@@ -20,8 +22,20 @@ use operands::{Destination, Source};
 pub(crate) use operation::Alu;
 use operation::{Context, Layout, Operation};
 
-pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
-    let Some(operation) = operation(inst.opcode) else { return cross_lane::behaviour(inst) };
+pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
+    if let Some(halves) = inst.halves() {
+        return dual(target, halves);
+    }
+    let Some(mut operation) = operation(target, inst.opcode) else {
+        return matrix::behaviour(target, inst).or_else(|| cross_lane::behaviour(inst));
+    };
+    if target.has(Features::REGISTER_HALVES)
+        && operation.layout == Layout::Plain
+        && operation.result_width == 16
+    {
+        operation = operation.keeping_half();
+    }
+    let halves = target.forms(inst.opcode)?.half_mask();
     let has_result = operation.result_width != 0;
     let definitions = usize::from(has_result) + usize::from(operation.sets_flags);
     let mut usage = Usage::new(Unit::Valu, inst, definitions);
@@ -32,7 +46,7 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         operands.push(match inst.operands.get(definitions + index) {
             Some(&operand) => operand,
             None => {
-                let implied = if width == 1 { Reg::VCC } else { register(inst, 0)? };
+                let implied = if width == 1 { target.vcc() } else { register(inst, 0)? };
                 usage.reads.push(implied);
                 implied.into()
             }
@@ -40,7 +54,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
     }
 
     let sources = |high| {
-        let source = |(index, &operand)| Source::new(inst, &operation, index, operand, high);
+        let source =
+            |(index, &operand)| Source::new(inst, &operation, index, operand, high, halves);
         operands.iter().enumerate().map(source).collect()
     };
     let sets_exec = inst.opcode.name().starts_with("v_cmpx");
@@ -49,36 +64,50 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         high_sources: (operation.layout == Layout::Packed).then(|| sources(true)),
         destination: if has_result { Some(destination(inst, &operation)?) } else { None },
         flags: if operation.sets_flags { Some(register(inst, definitions - 1)?) } else { None },
-        sets_exec,
+        exec: sets_exec.then_some(target.exec()),
         operation,
     };
     // What is left of a destination's old value counts as read.
-    let merged =
-        plan.destination.as_ref().filter(|to| to.merges() || inst.encoding == Encoding::Dpp);
-    let usage = usage.reading(merged.map(|to| to.reg)).writing(sets_exec.then_some(Reg::EXEC));
+    let merged = plan.destination.as_ref().filter(|to| to.merges() || inst.encoding.is_dpp());
+    let usage = usage.reading(merged.map(|to| to.reg)).writing(plan.exec);
     usage.fallible(move |machine, inst| {
         plan.run(machine.wave, machine.alu, inst);
         Ok(())
     })
 }
 
-fn operation(opcode: Opcode) -> Option<Operation> {
+/// Both halves see the registers as they were before either.
+fn dual(target: Target, halves: [Inst; 2]) -> Option<Behaviour> {
+    let (first, second) = (behaviour(target, &halves[0])?, behaviour(target, &halves[1])?);
+    let (dst, mut usage) = (register(&halves[0], 0)?, first.usage);
+    usage.reads.extend(second.usage.reads);
+    usage.writes.extend(second.usage.writes);
+    usage.fallible(move |machine, _| {
+        let mut row = machine.wave.rows(dst)[0];
+        (first.action)(machine, &halves[0])?;
+        std::mem::swap(&mut row, &mut machine.wave.rows_mut(dst)[0]);
+        (second.action)(machine, &halves[1])?;
+        machine.wave.rows_mut(dst)[0] = row;
+        Ok(())
+    })
+}
+
+fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
     integer::operation(opcode)
         .or_else(|| floating::operation(opcode))
-        .or_else(|| convert::operation(opcode))
+        .or_else(|| convert::operation(target, opcode))
         .or_else(|| compare::operation(opcode))
-        .or_else(|| Some(operation(half_of(opcode)?)?.laid_out(Layout::Packed)))
+        .or_else(|| {
+            let half = half_of(opcode)
+                .map_or_else(|| floating::packed(opcode), |it| operation(target, it));
+            Some(half?.laid_out(Layout::Packed))
+        })
 }
 
 /// What a packed instruction does to each half.
 fn half_of(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
     Some(match opcode {
-        v_pk_add_f16 => v_add_f16,
-        v_pk_mul_f16 => v_mul_f16,
-        v_pk_fma_f16 | v_pk_fmac_f16 => v_fma_f16,
-        v_pk_min_f16 => v_min_f16,
-        v_pk_max_f16 => v_max_f16,
         v_pk_add_f32 => v_add_f32,
         v_pk_mul_f32 => v_mul_f32,
         v_pk_fma_f32 => v_fma_f32,
@@ -121,14 +150,14 @@ struct Plan {
     high_sources: Option<ArrayVec<Source, 4>>,
     destination: Option<Destination>,
     flags: Option<Reg>,
-    sets_exec: bool,
+    exec: Option<Reg>,
 }
 
 impl Plan {
     fn run(&self, wave: &mut Wave, alu: &mut Alu, inst: &Inst) {
-        let is_dpp = inst.encoding == Encoding::Dpp;
+        let is_dpp = inst.encoding.is_dpp();
         let mut written = wave.exec();
-        let lanes = LANES - written.leading_zeros() as usize;
+        let lanes = if is_dpp { wave.lanes } else { LANES - written.leading_zeros() as usize };
         let context = Context { mode: wave.mode, modifiers: &inst.modifiers, lane: 0 };
         let mut compute = |alu: &mut Alu, sources: &[Source]| {
             for (index, (source, values)) in sources.iter().zip(&mut alu.sources).enumerate() {
@@ -152,7 +181,7 @@ impl Plan {
         if let Some(destination) = &self.destination {
             destination.store(wave, &mut alu.result[..lanes], written);
         }
-        for mask in self.flags.into_iter().chain(self.sets_exec.then_some(Reg::EXEC)) {
+        for mask in self.flags.into_iter().chain(self.exec) {
             wave.set_scalar(mask, alu.flags & written);
         }
     }

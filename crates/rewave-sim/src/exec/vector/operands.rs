@@ -51,13 +51,15 @@ pub(super) struct Source {
 }
 
 impl Source {
-    /// Source number `index`, for the low or the `high` half of the result.
+    /// Source number `index`, for the low or the `high` half of the result. `halves` marks the
+    /// sources that are half a register, even if the operation takes more bits.
     pub(super) fn new(
         inst: &Inst,
         operation: &Operation,
         index: usize,
         mut operand: Operand,
         high: bool,
+        halves: u8,
     ) -> Source {
         let modifiers = &inst.modifiers;
         let width = operation.source_widths[index];
@@ -71,6 +73,10 @@ impl Source {
         let (mut cleared, mut flipped) = (sign(modifiers.abs), sign(modifiers.neg));
         let part = match operation.layout {
             _ if width == 1 => Part::Bit,
+            Layout::Signs => {
+                flipped = 0;
+                Part::Whole
+            }
             Layout::Packed if high => {
                 flipped = sign(modifiers.neg_hi);
                 half(op_sel_hi)
@@ -98,7 +104,11 @@ impl Source {
                 let (shift, width) = field(modifiers.sdwa.src_sel[index]);
                 Part::Field { shift, width, is_signed: has(modifiers.sdwa.sext) }
             }
-            _ if width == 16 && has(modifiers.op_sel) => half(modifiers.op_sel),
+            // An accumulator is the same half as the destination.
+            _ if width == 16 && index + 1 == inst.operands.len() => half(modifiers.op_sel >> 1 & 4),
+            _ if has(modifiers.op_sel) && (width == 16 || has(halves)) => {
+                Part::Field { shift: 16, width: 16, is_signed: false }
+            }
             _ => Part::Whole,
         };
         Source { operand, part, cleared, flipped }

@@ -46,6 +46,8 @@ pub(super) enum Layout {
     Mixed { high: bool },
     /// The first two sources are pairs, whose halves are chosen as for a packed operation.
     Pairs,
+    /// `neg` is for the operation to interpret.
+    Signs,
 }
 
 /// Computes the first so many lanes.

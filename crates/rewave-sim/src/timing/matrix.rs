@@ -1,0 +1,178 @@
+//! An MFMA reads its accumulator, and writes its result, many cycles after it issues.
+
+use rewave_isa::target::Processor;
+use rewave_isa::{Inst, Reg, Target};
+
+use super::{Concern, Concerns};
+use crate::exec::{Regs, Unit, Usage};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pipe {
+    Xdl,
+    Single,
+    Double,
+}
+
+/// An MFMA, and the wait states that each later use needs.
+#[derive(Clone, Copy)]
+pub(super) struct Operation {
+    pipe: Pipe,
+    result: Reg,
+    factors: [Option<Reg>; 2],
+    accumulator: Option<Reg>,
+    read: u64,
+    memory_read: u64,
+    write: u64,
+    accumulator_write: u64,
+    /// Before an MFMA accumulates on exactly the result.
+    chained: u64,
+    /// Before one accumulates on part of it, for each pipe.
+    overlapped: [u64; 3],
+}
+
+impl Operation {
+    pub(super) fn of(target: Target, inst: &Inst) -> Option<Operation> {
+        let name = inst.opcode.name().strip_prefix("v_mfma_")?;
+        let reg = |index: usize| inst.operands.get(index)?.reg();
+        let (result, processor) = (reg(0)?, target.processor);
+        let pipe = match name {
+            _ if name.starts_with("f64") => Pipe::Double,
+            _ if name.ends_with("_f32") && processor != Processor::Gfx90a => Pipe::Single,
+            _ => Pipe::Xdl,
+        };
+        let is_small = name.contains("_4x4x");
+        let passes = match pipe {
+            _ if is_small => 2,
+            Pipe::Xdl if processor != Processor::Gfx90a => u64::from(result.dwords / 2).max(4),
+            _ if name.contains("_16x16x") => 8,
+            _ => 16,
+        };
+        let late = u64::from(processor == Processor::Gfx950);
+        let chained = if is_small { 2 } else { 0 };
+        let all = |states| [states; 3];
+        let ([read, memory_read, write], accumulator_write, chained, overlapped) = match pipe {
+            Pipe::Double if is_small => ([6, 9, 6], 0, 4, [0, 4, 4]),
+            Pipe::Double => ([11 + 8 * late, 18, 11], 0, 0, [0, 9 + 8 * late, 9 + 8 * late]),
+            Pipe::Single => (all(passes + 2), 0, chained, [0, passes, passes]),
+            Pipe::Xdl if processor == Processor::Gfx90a => {
+                (all(passes + 3), passes - 1, 0, [passes, passes, passes + 1])
+            }
+            Pipe::Xdl if is_small => (all(5), 1, chained, [3 + late, 3, 3]),
+            Pipe::Xdl => (all(passes + 3 + late), passes - 1, 0, all(passes + 1 + late)),
+        };
+        Some(Operation {
+            pipe,
+            result,
+            factors: [reg(1), reg(2)],
+            accumulator: reg(3),
+            read,
+            memory_read,
+            write,
+            accumulator_write,
+            chained,
+            overlapped,
+        })
+    }
+
+    /// What a later instruction does wrong unless it keeps its distance.
+    fn needs(&self, usage: &Usage, next: Option<&Operation>) -> Option<(u64, &'static str)> {
+        let meets = |regs: &[Reg], reg: Option<Reg>| {
+            reg.is_some_and(|reg| regs.iter().any(|it| it.overlaps(reg)))
+        };
+        let (read, written) = (
+            "the result of a matrix operation is read",
+            "the result of a matrix operation is overwritten",
+        );
+        let cases = match next {
+            Some(next) => {
+                let accumulates = if next.accumulator == Some(self.result) {
+                    self.chained
+                } else {
+                    self.overlapped[next.pipe as usize]
+                };
+                [
+                    (meets(&[self.result], next.factors[0]), self.read, read),
+                    (meets(&[self.result], next.factors[1]), self.read, read),
+                    (
+                        meets(&[self.result], next.accumulator),
+                        accumulates,
+                        "a matrix operation accumulates on another's result",
+                    ),
+                ]
+            }
+            None => [
+                (
+                    meets(&usage.reads, Some(self.result)),
+                    if usage.unit == Unit::Valu { self.read } else { self.memory_read },
+                    read,
+                ),
+                (meets(&usage.writes, Some(self.result)), self.write, written),
+                (
+                    meets(&usage.writes, self.accumulator),
+                    self.accumulator_write,
+                    "the accumulator of a matrix operation is overwritten",
+                ),
+            ],
+        };
+        cases.into_iter().filter(|case| case.0).map(|(_, states, what)| (states, what)).max()
+    }
+}
+
+/// No use waits longer.
+const LONGEST: u64 = 20;
+
+#[derive(Default)]
+pub(super) struct InFlight {
+    /// Each with the clock after it, and its address.
+    operations: Vec<(Operation, u64, u64)>,
+    /// What the last instruction wrote, if it was a plain VALU.
+    just_written: Regs,
+    /// On gfx90a: the same, with an f64 operation since.
+    overtaken: Regs,
+}
+
+impl InFlight {
+    pub(super) fn issue(
+        &mut self,
+        target: Target,
+        clock: u64,
+        usage: &Usage,
+        next: Option<&Operation>,
+        concerns: &mut Concerns,
+    ) {
+        self.operations.retain(|&(_, issued, _)| clock - issued < LONGEST);
+        for &(operation, issued, address) in &self.operations {
+            if let Some((states, what)) = operation.needs(usage, next)
+                && clock - issued < states
+            {
+                concerns.raise(Concern {
+                    states: Some((clock - issued, states)),
+                    after: Some(address),
+                    ..Concern::hazard(what)
+                });
+            }
+        }
+        self.operations.extend(next.map(|&next| (next, clock + 1, concerns.at)));
+        if target.processor != Processor::Gfx90a {
+            return;
+        }
+        let is_memory = matches!(usage.unit, Unit::Vmem | Unit::Flat | Unit::Lds);
+        if is_memory
+            && usage
+                .reads
+                .iter()
+                .any(|read| self.overtaken.iter().any(|it| it.is_vector() && it.overlaps(*read)))
+        {
+            concerns.raise(Concern::hazard(
+                "memory reads what a VALU wrote just before an f64 matrix operation",
+            ));
+        }
+        self.overtaken = self.just_written.take();
+        if next.is_none_or(|next| next.pipe != Pipe::Double) {
+            self.overtaken.clear();
+        }
+        if usage.unit == Unit::Valu && next.is_none() {
+            self.just_written = usage.writes.clone();
+        }
+    }
+}
