@@ -1,6 +1,6 @@
 //! Runs `test_data/simulator/*.s`. Each paragraph is a kernel for one wave, which starts with the
 //! lane's number in `v0`, four times that in `v1`, and in `s[4:5]` a buffer of the 128 dwords 100,
-//! 101, ... What a line should cause stands in its comment:
+//! 101, ... A first line `; on TARGET` chooses another than gfx942. What a line should cause stands in its comment:
 //!
 //! | Comment | Meaning |
 //! |---|---|
@@ -9,9 +9,11 @@
 //! | `needs N: TEXT` | The same with N - 1 wait states before the line, and none with N |
 //! | `fault: TEXT` | The line faults |
 
+use rewave_isa::Target;
+use rewave_isa::target::Features;
 use serde_json::json;
 
-use super::{assemble, code_object, kernel, run, words};
+use super::{assemble_for, code_object_for, kernel, run, words};
 
 const PROLOGUE: [&str; 7] = [
     "s_load_dwordx2 s[4:5], s[0:1], 0",
@@ -24,11 +26,12 @@ const PROLOGUE: [&str; 7] = [
 ];
 
 /// Appends a register to the second buffer, without disturbing the fixture's state.
-fn record(register: &str) -> impl Iterator<Item = String> {
+fn record(target: Target, register: &str) -> impl Iterator<Item = String> {
     let copy = format!("v_mov_b32 v30, {register}");
     let lines = [
         "s_waitcnt 0",
-        "s_nop 7",
+        "s_nop 15",
+        if target.has(Features::WAVE32) { "s_waitcnt_depctr 0" } else { "s_nop 7" },
         "s_mov_b64 s[20:21], exec",
         "s_mov_b64 exec, -1",
         &copy,
@@ -48,7 +51,15 @@ fn bits(text: &str) -> u32 {
 }
 
 fn check_paragraph(paragraph: &str, padded: bool) {
+    let named = paragraph.lines().next().and_then(|line| line.strip_prefix("; on "));
+    let target: Target = named.map_or(Target::GFX942, |id| id.parse().unwrap());
+    let assemble = |code: &[String]| assemble_for(target, code);
     let mut code = PROLOGUE.map(str::to_owned).to_vec();
+    if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+        code[..2]
+            .clone_from_slice(&["s_load_dwordx2 s[22:23], s[4:5], 8".into(), "s_nop 0".into()]);
+        code.insert(2, "s_load_dwordx2 s[4:5], s[4:5], 0".into());
+    }
     let (mut values, mut findings, mut fault) = (Vec::new(), Vec::new(), None);
     for line in paragraph.lines().filter(|line| !line.starts_with(';')) {
         let (instruction, comment) = line.split_once(';').unwrap_or((line, ""));
@@ -66,7 +77,7 @@ fn check_paragraph(paragraph: &str, padded: bool) {
         for expected in comment.split(';').filter(|part| keyword.is_empty() && !part.is_empty()) {
             let (register, lanes) = expected.trim().split_once(" = ").expect(line);
             let (register, first) = register.split_once('@').unwrap_or((register, "0"));
-            code.extend(record(register));
+            code.extend(record(target, register));
             values.push((
                 line,
                 bits(first) as usize,
@@ -80,9 +91,9 @@ fn check_paragraph(paragraph: &str, padded: bool) {
     let args =
         json!([{"type": "u32", "buffer": input}, {"type": "u32", "buffer": 64 * values.len()}]);
     let launch = json!({
-        "kernel": "k", "grid": [64], "workgroup": [64], "max_instructions": 5000, "args": args
+        "kernel": "k", "grid": [target.wave_size()], "workgroup": [target.wave_size()], "max_instructions": 5000, "args": args
     });
-    let result = run(code_object(kernel(), &assemble(&code)), launch);
+    let result = run(code_object_for(target, kernel(), &assemble(&code)), launch);
     if let Some((location, text)) = fault {
         let error = result.expect_err(paragraph);
         assert!(
@@ -122,4 +133,4 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures!(scalar, integer, float, lanes, memory, faults, waits, hazards);
+fixtures!(scalar, integer, float, lanes, memory, faults, waits, hazards, matrix, gfx9, gfx11);

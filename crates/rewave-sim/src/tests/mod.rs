@@ -5,6 +5,7 @@ mod launches;
 mod random_code;
 
 use rewave_isa::Target;
+use rewave_isa::target::Features;
 use rewave_object::read::{
     ArgumentMetadata, CodeObject, Kernel, KernelDescriptor, KernelMetadata, Segment, Symbol,
 };
@@ -12,10 +13,14 @@ use rewave_object::read::{
 use crate::{Outcome, Simulator};
 
 fn assemble(lines: &[impl AsRef<str>]) -> Vec<u8> {
+    assemble_for(Target::GFX942, lines)
+}
+
+fn assemble_for(target: Target, lines: &[impl AsRef<str>]) -> Vec<u8> {
     let encode = |line: &str| {
-        let parsed = rewave_isa::parse(Target::GFX942, line);
+        let parsed = rewave_isa::parse(target, line);
         let inst = parsed.unwrap_or_else(|error| panic!("{line}: {error}")).inst;
-        rewave_isa::encode(Target::GFX942, &inst).unwrap().bytes().to_vec()
+        rewave_isa::encode(target, &inst).unwrap().bytes().to_vec()
     };
     lines.iter().flat_map(|line| encode(line.as_ref())).collect()
 }
@@ -65,6 +70,21 @@ fn code_object(kernel: Kernel, code: &[u8]) -> CodeObject<'_> {
         symbols: vec![Symbol { name: "k", address: 0, size, is_function: true }],
         kernels: vec![kernel],
     }
+}
+
+/// The same for another target. Its scratch inputs, if it has some, are in `s[0:3]`, `s[6:7]` and `s9`.
+fn code_object_for(target: Target, mut kernel: Kernel, code: &[u8]) -> CodeObject<'_> {
+    let descriptor = &mut kernel.descriptor;
+    if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+        descriptor.properties |= 1 | 1 << 5;
+        descriptor.rsrc2 += 6 << 1;
+    }
+    if target.has(Features::WAVE32) {
+        descriptor.rsrc1 |= 15;
+        descriptor.rsrc2 += 13 << 1;
+        descriptor.properties |= u16::from(target.wave_size() == 32) << 10;
+    }
+    CodeObject { flags: target.elf_flags(), ..code_object(kernel, code) }
 }
 
 fn run(object: CodeObject<'_>, launch: serde_json::Value) -> Result<Outcome, String> {

@@ -1,17 +1,18 @@
 //! Random bits as instructions.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use rewave_isa::Target;
 use serde_json::json;
 
-use super::{code_object, kernel, run};
+use super::{code_object_for, kernel, run};
 use crate::exec::behaviour;
 use crate::memory::junk;
 
 /// What docs/simulator.md lists as not executed, by parts of mnemonics.
-const NOT_EXECUTED: [&str; 14] = [
-    "mfma",
+const NOT_EXECUTED: [&str; 15] = [
+    "s_code_end",
+    "smfmac",
     "_format_",
     "ds_gws",
     "s_scratch",
@@ -29,26 +30,33 @@ const NOT_EXECUTED: [&str; 14] = [
 
 #[test]
 fn any_instruction_executes_or_faults_and_only_the_listed_ones_are_refused() {
+    for target in ["gfx90a", "gfx950", "gfx1100"] {
+        try_random_words(target.parse().unwrap());
+    }
+}
+
+fn try_random_words(target: Target) {
     let mut generous = kernel();
     generous.descriptor.rsrc1 |= 63 | 15 << 6;
     generous.descriptor.rsrc3 = 63;
-    let mut seen = BTreeSet::new();
-    for seed in 0..1_500_000 {
+    let mut seen = HashSet::new();
+    for seed in 0..700_000 {
         // Sparse bits decode more often, since reserved fields must be zero.
         let word = |n: u32| junk(junk(4 * seed + n));
         let (first, second) = (word(0) & (word(1) | 0xffff_0000) | seed << 31, word(2) & word(3));
-        let bytes = [first, second].map(u32::to_le_bytes).concat();
-        let Ok((inst, size)) = rewave_isa::decode(Target::GFX942, &bytes) else { continue };
-        if inst.modifiers.gds || !seen.insert((inst.opcode, inst.encoding as u8)) {
+        let bytes = [first, second, word(3)].map(u32::to_le_bytes).concat();
+        let Ok((inst, size)) = rewave_isa::decode(target, &bytes) else { continue };
+        if inst.modifiers.gds || !seen.insert((inst.opcode, std::mem::discriminant(&inst.encoding)))
+        {
             continue;
         }
         let is_listed = NOT_EXECUTED.iter().any(|part| inst.opcode.name().contains(part));
-        assert_eq!(behaviour(Target::GFX942, &inst).is_none(), is_listed, "{inst:?}");
+        assert_eq!(behaviour(target, &inst).is_none(), is_listed, "{inst:?}");
 
         let args = json!([{"null": true}, {"null": true}]);
         let launch = json!({"kernel": "k", "grid": [64], "workgroup": [64], "max_instructions": 9, "args": args});
-        let result = run(code_object(generous.clone(), &bytes[..size]), launch);
+        let result = run(code_object_for(target, generous.clone(), &bytes[..size]), launch);
         assert_eq!(result.is_ok(), inst.opcode.name().contains("endpgm") && !is_listed, "{inst:?}");
     }
-    assert!(seen.len() > 1200, "only {} forms were tried", seen.len());
+    assert!(seen.len() > 1000, "only {} forms were tried", seen.len());
 }

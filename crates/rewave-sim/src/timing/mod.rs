@@ -96,9 +96,10 @@ impl Profile {
             && inst.modifiers.offset < 0
             && inst.opcode.name().starts_with("scratch_")
             && usage.reads.iter().any(|reg| reg.is_sgpr());
+        // LLVM lets the result overlap the addend's upper half when only the lower one matters.
         let overlapping_product = target.has(Features::MAD64_OVERLAP_BUG)
             && matches!(inst.opcode, v_mad_u64_u32 | v_mad_i64_i32)
-            && usage.reads.iter().any(|read| read.overlaps(usage.writes[0]));
+            && usage.reads.iter().any(|read| read.dword(0).overlaps(usage.writes[0]));
         let errata = [
             (negative_scratch_offset, "a scratch access adds a negative constant to an SGPR"),
             (overlapping_product, "a 64-bit multiply-add overwrites one of its sources"),
