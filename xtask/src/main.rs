@@ -51,8 +51,12 @@ fn target_folder() -> PathBuf {
     project_root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
-/// Builds the `rewave` binary with a cargo profile, and gives its path.
+/// Builds the `rewave` binary with a cargo profile, and gives its path. `REWAVE` can name one to
+/// use instead.
 fn build_rewave(profile: &str) -> anyhow::Result<PathBuf> {
+    if let Some(program) = std::env::var_os("REWAVE") {
+        return Ok(std::path::absolute(program)?);
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--package", "rewave", "--profile", profile]).current_dir(project_root());
     anyhow::ensure!(cargo.status()?.success(), "rewave does not build");

@@ -12,6 +12,7 @@ mod reports;
 use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use rewave_ir::Declaration;
+use rewave_isa::code::MachineCode;
 use rewave_resources::LocalUsage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,7 +29,7 @@ use crate::{
         llvm,
         report::function_report,
         settled::Outline,
-        symbols::declaration,
+        symbols::{declaration, function_ir},
     },
 };
 
@@ -38,7 +39,7 @@ const LARGE_BYTES: usize = 1 << 14;
 #[derive(Default)]
 pub(crate) struct Ledger {
     pending: Pending,
-    functions: FxHashMap<Item, Known>,
+    pub(crate) functions: FxHashMap<Item, Known>,
     /// Where a function pointer may lead, once a call has made that matter.
     pointer_targets: Option<Box<[Item]>>,
     /// Only of the items that have any.
@@ -59,12 +60,14 @@ struct Pending {
     to_report: FxHashSet<Item>,
 }
 
-/// What other functions' answers may depend on in a function, as it last was.
-struct Known {
+/// What the output and other functions' answers take from a function, as it last was.
+pub(crate) struct Known {
     position: usize,
-    declaration: Option<Declaration>,
-    is_kernel: bool,
-    usage: Option<LocalUsage>,
+    pub(crate) declaration: Option<Declaration>,
+    pub(crate) is_kernel: bool,
+    pub(crate) usage: Option<LocalUsage>,
+    /// With its alignment. Only if rewave generated it.
+    pub(crate) code: Option<(MachineCode, u32)>,
     spills: [u32; 2],
     callees: Callees,
     addresses_taken: Box<[Item]>,
@@ -105,6 +108,7 @@ impl Ledger {
 
     fn survey(&mut self, snapshot: &Snapshot) {
         let db = &snapshot.db;
+        snapshot.in_parallel(Module::get(db).symbols(db), |db, symbol| _ = declaration(db, symbol));
         let outline = Arc::new(Outline::find(db));
         db.settled_mut().outline = outline.clone();
         let slices = llvm::slices_by_size(db);
@@ -281,6 +285,9 @@ impl Known {
             declaration: declaration(db, function).cloned(),
             is_kernel: is_kernel(db, function),
             usage: code::usage(db, function).cloned(),
+            code: code::code(db, function).filter(|_| !is_foreign(db)).and_then(|code| {
+                Some((code.clone(), function_ir(db, function)?.align.unwrap_or(0)))
+            }),
             spills: code::local_spills(db, function),
             callees: calls::callees(db, function).clone(),
             addresses_taken: calls::addresses_taken(db, function).into(),

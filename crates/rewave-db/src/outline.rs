@@ -130,7 +130,8 @@ impl Snapshot {
         })
     }
 
-    /// The IR value whose `%name` is defined at an offset. `None` if its function has errors.
+    /// The IR value whose definition is the last to start at or before an offset, such as that of its
+    /// `%name`. `None` if its function has errors.
     pub fn value(&self, offset: usize) -> Result<Option<ValueFacts>, Cancelled> {
         let db = &self.db;
         self.answer(|| {
@@ -138,10 +139,11 @@ impl Snapshot {
             let function = db.symbol(&definition.name);
             let (ir, positions) =
                 (function_ir(db, function)?, &parsed_function(db, function).positions);
-            let mut values =
+            let values =
                 ir.values.iter().map(|(value, _)| value).filter(|&it| ir.constant(it).is_none());
-            let value =
-                values.find(|&it| definition.range.start + positions.of(it) as usize == offset)?;
+            // A parameter's place is that of its type, before its name.
+            let start = |&value: &_| definition.range.start + positions.of(value) as usize;
+            let value = values.filter(|it| start(it) <= offset).max_by_key(start)?;
             let is_uniform = || {
                 let (target, info) = (target(db)?, info(db, function)?);
                 contain(|| rewave_codegen::is_uniform(target, ir, info, &Scope(db), value)).ok()?

@@ -8,13 +8,13 @@ use rewave_object::write;
 use crate::{
     Cancelled,
     database::{Db, Item, Module},
+    ledger::{Known, Ledger},
     queries::{
-        calls::{is_directive, maxima, reach, spills},
-        code::{code, usage},
+        calls::{is_directive, maxima, spills},
         interface::kernel_interface,
         kernels::{descriptor, lds_tables},
         settings::{code_object_version, printf_formats, target},
-        symbols::{declaration, function_ir, resolved},
+        symbols::{declaration, resolved},
     },
 };
 
@@ -60,8 +60,8 @@ impl fmt::Display for BuildError {
 
 impl std::error::Error for BuildError {}
 
-pub(crate) fn write(db: &dyn Db, emit: Emit) -> Result<Vec<u8>, BuildError> {
-    let module = describe(db).ok_or(BuildError::HasErrors)?;
+pub(crate) fn write(db: &dyn Db, ledger: &Ledger, emit: Emit) -> Result<Vec<u8>, BuildError> {
+    let module = describe(db, ledger).ok_or(BuildError::HasErrors)?;
     let written = match emit {
         Emit::CodeObject => write::loadable(&module),
         Emit::Object => write::relocatable(&module),
@@ -71,8 +71,11 @@ pub(crate) fn write(db: &dyn Db, emit: Emit) -> Result<Vec<u8>, BuildError> {
 }
 
 /// `None` if anything is missing, for which there is then an error.
-fn describe(db: &dyn Db) -> Option<write::Module<'_>> {
-    let tables = lds_tables(db).iter();
+/// Functions are taken from the ledger, which spares checking each one's queries again.
+fn describe<'a>(db: &'a dyn Db, ledger: &'a Ledger) -> Option<write::Module<'a>> {
+    let mut usages = ledger.functions.values().flat_map(|known| &known.usage);
+    let has_tables = usages.any(|usage| !usage.lds_variables.is_empty());
+    let tables = has_tables.then(|| lds_tables(db)).into_iter().flatten();
     let mut module = write::Module {
         target: target(db)?,
         code_object_version: code_object_version(db),
@@ -87,15 +90,17 @@ fn describe(db: &dyn Db) -> Option<write::Module<'_>> {
         printf_formats: printf_formats(db).iter().map(|format| format.as_str()).collect(),
     };
     for &item in Module::get(db).symbols(db) {
+        if let Some(known) = ledger.functions.get(&item) {
+            module.functions.push(function(db, item, known)?);
+            continue;
+        }
         let (declaration, resolved) = (declaration(db, item)?, resolved(db, item)?);
         let symbol = symbol(item.name(db), declaration);
         match &declaration.kind {
             DeclarationKind::Variable { facts, .. }
                 if facts.is_lds() || is_directive(symbol.name, declaration) => {}
             _ if !resolved.facts.defined => module.declarations.push(symbol),
-            DeclarationKind::Function { kernel, .. } => {
-                module.functions.push(function(db, item, symbol, *kernel)?)
-            }
+            DeclarationKind::Function { .. } => return None,
             DeclarationKind::Variable { facts, initializer } => {
                 let (bytes, relocations) = match initializer {
                     Some(Initializer::Data { bytes, relocations }) => (&**bytes, &**relocations),
@@ -141,24 +146,21 @@ fn symbol<'a>(name: &'a str, declaration: &'a Declaration) -> write::Symbol<'a> 
     write::Symbol { name, linkage, visibility, comdat: declaration.comdat.as_deref() }
 }
 
-fn function<'a>(
-    db: &'a dyn Db,
-    item: Item,
-    symbol: write::Symbol<'a>,
-    is_kernel: bool,
-) -> Option<write::Function<'a>> {
+fn function<'a>(db: &'a dyn Db, item: Item, known: &'a Known) -> Option<write::Function<'a>> {
     let kernel = || {
         let (descriptor, interface) = (descriptor(db, item)?, kernel_interface(db, item)?);
         let [vgpr_spills, sgpr_spills] = spills(db, item);
         let dynamic_lds_base = descriptor.lds_bytes;
         Some(write::Kernel { descriptor, interface, dynamic_lds_base, vgpr_spills, sgpr_spills })
     };
+    let (code, align) = known.code.as_ref()?;
+    let resources = db.settled().reach.get(&item)?.resources;
     Some(write::Function {
-        symbol,
-        align: function_ir(db, item)?.align.unwrap_or(0),
-        code: code(db, item)?,
-        local: usage(db, item)?.resources,
-        resources: reach(db, item).resources,
-        kernel: if is_kernel { Some(kernel()?) } else { None },
+        symbol: symbol(item.name(db), known.declaration.as_ref()?),
+        align: *align,
+        code,
+        local: known.usage.as_ref()?.resources,
+        resources,
+        kernel: if known.is_kernel { Some(kernel()?) } else { None },
     })
 }

@@ -72,7 +72,7 @@ impl Snapshot {
         }
         self.answer(|| {
             crate::import::write(&self.db, &self.source, emit)
-                .unwrap_or_else(|| output::write(&self.db, emit))
+                .unwrap_or_else(|| output::write(&self.db, &self.db.ledger(), emit))
         })?
     }
 

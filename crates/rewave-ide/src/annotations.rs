@@ -40,7 +40,15 @@ impl View {
     /// The symbols that may have lines in a range of the document.
     pub(crate) fn symbols_near(&self, range: Range<usize>) -> impl Iterator<Item = Definition> {
         let range = if self.source.is_some() { 0..usize::MAX } else { range };
-        self.snapshot.definitions(range).into_iter().filter(|it| it.namespace == Namespace::Symbol)
+        let all = self.snapshot.definitions(range).into_iter();
+        all.filter(|it| it.namespace == Namespace::Symbol && !self.is_unused_twin(&it.name))
+    }
+
+    /// clang gives each OpenCL kernel a callable copy, which has the same lines.
+    fn is_unused_twin(&self, name: &str) -> bool {
+        let kernel = name.strip_prefix("__clang_ocl_kern_imp_").filter(|_| self.source.is_some());
+        let kernel = kernel.and_then(|kernel| self.snapshot.function(kernel).ok()?);
+        kernel.is_some_and(|kernel| kernel.callees.iter().all(|callee| callee != name))
     }
 
     /// Where the document introduces a symbol, if it does.

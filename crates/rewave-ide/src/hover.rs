@@ -28,7 +28,11 @@ impl View {
             return Ok(lenses.first().map(|lens| Hover { range: lens.range.clone(), text }));
         }
         let Some((range, target)) = self.target_at(offset) else { return Ok(None) };
+        let is_label = |name: &Range<usize>| {
+            self.text().slice(name.end..name.end + 1).is_some_and(|it| it == ":")
+        };
         let text = match &target {
+            Target::Local { definition, .. } if is_label(definition) => None,
             Target::Local { definition, .. } => {
                 self.snapshot.value(definition.start)?.map(|value| {
                     let name = self.text().slice(definition.clone()).unwrap_or_default();

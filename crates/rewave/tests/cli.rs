@@ -209,7 +209,7 @@ impl Drop for Watcher {
 #[test]
 fn watch_follows_saves_and_survives_broken_ones() {
     let folder = Folder::new();
-    let mut command = folder.command("watch in.ll -o out.co --format json");
+    let mut command = folder.command("watch in.ll -o out.co --format json --no-cache");
     let mut watcher = Watcher(command.stdout(Stdio::piped()).spawn().unwrap());
     let (sender, events) = mpsc::channel();
     let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines().map_while(Result::ok);

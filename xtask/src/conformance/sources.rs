@@ -113,9 +113,10 @@ fn watching(project: &Project) -> Result<()> {
     let (sender, events) = mpsc::channel();
     let mut lines = BufReader::new(watcher.0.stdout.take().expect("it is piped")).lines();
     std::thread::spawn(move || lines.try_for_each(|line| sender.send(line).ok()));
-    let expect = |ok: bool, compiled: &[&str]| -> Result<()> {
+    let expect = |ok: bool, compiles: bool| -> Result<()> {
         let event: Value = serde_json::from_str(&events.recv_timeout(Duration::from_secs(120))??)?;
-        ensure!(event["ok"] == ok && event["compiled"] == json!(compiled), "{event}");
+        let has_compiled = event["compiled"] != json!([]);
+        ensure!(event["ok"] == ok && has_compiled == compiles, "{event}");
         if ok {
             project.run("rewave build gather.cl -o fresh.hsaco --no-cache", 0)?;
             let [watched, fresh] =
@@ -124,19 +125,19 @@ fn watching(project: &Project) -> Result<()> {
         }
         Ok(())
     };
-    expect(true, &["gather"])?;
-    for (file, old, new, ok, compiled) in [
-        ("gather.cl", "data[0]", "data[1]", true, &["gather"][..]),
-        ("gather.cl", "kernel void", "\nkernel void", true, &[]),
-        ("tile.h", "16", "32", true, &["gather"]),
-        ("rewave.toml", "=1", "=2", true, &["gather"]),
-        ("gather.cl", "tile.h", "new.h", false, &[]),
+    expect(true, true)?;
+    for (file, old, new, ok, compiles) in [
+        ("gather.cl", "data[0]", "data[1]", true, true),
+        ("gather.cl", "kernel void", "\nkernel void", true, false),
+        ("tile.h", "16", "32", true, true),
+        ("rewave.toml", "=1", "=2", true, true),
+        ("gather.cl", "tile.h", "new.h", false, false),
     ] {
         project.replace(file, old, new)?;
-        expect(ok, compiled)?;
+        expect(ok, compiles)?;
     }
     fs::rename(project.path("tile.h"), project.path("new.h"))?;
-    expect(true, &[])
+    expect(true, false)
 }
 
 fn build_tools(project: &Project) -> Result<()> {

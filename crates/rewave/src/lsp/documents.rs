@@ -84,9 +84,15 @@ impl Server {
             return Ok(());
         };
         let path = path.unwrap_or_default();
-        if language == Language::Source
-            && !rewave_clang::is_for_device(&path, &self.settings.clang_args)
-        {
+        // These endings are shared with code for CPUs.
+        let is_ours = match language {
+            Language::Source => rewave_clang::is_for_device(&path, &self.settings.clang_args),
+            _ if path.extension() == Some("s") => {
+                ["amdgcn", "amdhsa", "s_endpgm", "s_setpc"].iter().any(|it| text.contains(it))
+            }
+            _ => true,
+        };
+        if !is_ours {
             return Ok(());
         }
         self.close(&uri);
