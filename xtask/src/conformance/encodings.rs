@@ -54,7 +54,7 @@ pub(super) fn check() -> Result<String> {
         faults.is_empty(),
         "{} disagreements:\n{}",
         faults.len(),
-        faults[..faults.len().min(40000)].join("\n")
+        faults[..faults.len().min(40)].join("\n")
     );
     Ok(format!("{instructions} instructions in {forms} forms agree with llvm-mc"))
 }
@@ -68,6 +68,7 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
             }
             Field::MaskDst | Field::MaskSrc => target.vcc().into(),
             Field::Saddr => Operand::Off,
+            Field::Sdst if opcode.name().starts_with("s_waitcnt") => Reg::null(1).into(),
             Field::Addr if opcode.format().is_buffer() => Operand::Off,
             Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
             _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
@@ -92,19 +93,20 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
 }
 
 /// Instructions that llvm-mc 22 mishandles, though it takes their siblings.
-fn trips_llvm(inst: &Inst) -> bool {
+fn trips_llvm(target: Target, inst: &Inst) -> bool {
     let returns_agpr = inst.written().any(Reg::is_agpr);
     let has_constant = |bits| inst.operands.contains(&Operand::Const(bits));
     match inst.opcode {
         // It drops `sc1`.
         _ if inst.opcode.is(Flags::ATOMIC) && inst.opcode.name().ends_with("f64") => {
-            returns_agpr && inst.modifiers.sc1
+            (returns_agpr || target.processor == Processor::Gfx90a) && inst.modifiers.sc1
         }
         // It reads its own `0.5` back as zero.
         Opcode::s_setreg_imm32_b32 => {
             matches!(inst.operands[1], Operand::Const(bits) if bits > 64 && is_inline_constant(bits, OperandType::B32))
         }
         // It refuses the rest.
+        _ if signs_odd_double(inst) => true,
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
         Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),
         _ => {
@@ -113,6 +115,22 @@ fn trips_llvm(inst: &Inst) -> bool {
                 && has_constant(0x3e22_f983)
         }
     }
+}
+
+/// A sign on an f64 literal that has no decimal spelling.
+fn signs_odd_double(inst: &Inst) -> bool {
+    let signed = inst.modifiers.neg | inst.modifiers.abs;
+    let mut sources = inst.sources().iter().zip(inst.opcode.info().sources()).enumerate();
+    sources.any(|(index, (&operand, about))| {
+        signed >> index & 1 != 0
+            && about.ty == OperandType::F64
+            && match operand {
+                Operand::Const(bits) => {
+                    !is_inline_constant(bits, about.ty) && !f64::from_bits(bits).is_normal()
+                }
+                other => matches!(other, Operand::Literal(_)),
+            }
+    })
 }
 
 /// Walks from a form by flipping bits and planting constants, keeping what rewave finds legal.
@@ -164,7 +182,7 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
         if let Ok(encoded) = encode(target, &next)
             && (next.opcode, next.encoding) == (inst.opcode, inst.encoding)
             && encoded != bytes
-            && !trips_llvm(&next)
+            && !trips_llvm(target, &next)
         {
             samples.push(next.clone());
             (inst, bytes) = (next, encoded);

@@ -73,6 +73,16 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     if let Some(at) = clash.or((dsts[0] % 2 == dsts[1] % 2).then_some(0)) {
         return Err(EncodeError::SameBank(at + 3));
     }
+    let mut scalars: Vec<Reg> = [1, 4]
+        .iter()
+        .filter_map(|&at| inst.operands[at].reg())
+        .filter(|reg| reg.is_scalar() && !reg.is_null())
+        .collect();
+    scalars.dedup();
+    let selects = halves.iter().any(|half| half.opcode == Opcode::v_cndmask_b32);
+    if scalars.len() + usize::from(selects) + usize::from(literal.is_some()) > 2 {
+        return Err(EncodeError::ConstantBus);
+    }
     word |= FIRST_DST.put(dsts[0]) | SECOND_DST.put(dsts[1] >> 1);
     Ok(Encoded::new(word, 8, literal))
 }

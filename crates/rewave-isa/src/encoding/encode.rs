@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::layout::{self, Bits, Place, Shape};
-use super::restrictions::{check_vector_sources, modifiers_apply};
+use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
 use super::{LITERAL_CODE, dual, has_saddr, modifiers, off_code, scalar_code, vector_dwords};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
@@ -164,12 +164,7 @@ impl Writer<'_> {
         let inst = self.inst;
         let operand = inst.operands[index];
         let wrong_kind = EncodeError::WrongKind(index);
-        let is_half_of_nothing = inst.modifiers.op_sel
-            & self.shape.halves_in_operands()
-            & inst.opcode.info().op_sel_of(index)
-            != 0
-            && !operand.reg().is_some_and(Reg::is_vgpr);
-        if !self.shape.accepts(info).admits(operand) || is_half_of_nothing {
+        if !self.shape.accepts(info).admits(operand) || !operand_applies(self.shape, inst, index) {
             return Err(wrong_kind);
         }
         let dwords = if inst.opcode.format().is_vmem() {

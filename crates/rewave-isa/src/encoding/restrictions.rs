@@ -66,6 +66,32 @@ fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
     }
 }
 
+#[inline]
+pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
+    use Opcode::*;
+    if shape.target.family() == Family::Gfx9 {
+        return true;
+    }
+    let half = shape.forms.half_mask() & inst.opcode.info().op_sel_of(index);
+    let operand = inst.operands[index];
+    match (inst.opcode, operand) {
+        _ if inst.modifiers.op_sel & half != 0 => operand.reg().is_some_and(|reg| {
+            reg.is_vgpr() || shape.format == Format::Vop3 && inst.opcode != v_cndmask_b16
+        }),
+        (
+            s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt,
+            Operand::Reg(reg),
+        ) => reg.is_null(),
+        // The amount has become a 16-bit operand.
+        (v_alignbit_b32 | v_alignbyte_b32, Operand::Const(bits)) if half != 0 => bits < 0x8000,
+        (v_alignbit_b32 | v_alignbyte_b32, Operand::Literal(bits)) if half != 0 => bits < 0x8000,
+        // Here an inline constant fills both halves, unlike anywhere else.
+        (v_pk_fmac_f16, Operand::Literal(_)) => false,
+        (v_pk_fmac_f16, Operand::Const(bits)) => bits == 0,
+        _ => true,
+    }
+}
+
 pub(super) fn check_vector_sources(
     target: Target,
     inst: &Inst,

@@ -119,7 +119,22 @@ impl<'a> Printed<'a> {
             (false, false) => ("", ""),
         };
         f.write_str(open)?;
-        self.operand_at(f, source + usize::from(self.inst.opcode.info().definitions), about)?;
+        match operand {
+            // llvm-mc takes no sign on the bare high half of an f64.
+            Operand::Const(bits)
+                if !open.is_empty()
+                    && about.ty == OperandType::F64
+                    && f64::from_bits(bits).is_normal()
+                    && !is_inline_constant(bits, about.ty) =>
+            {
+                write!(f, "{:?}", f64::from_bits(bits))?
+            }
+            _ => self.operand_at(
+                f,
+                source + usize::from(self.inst.opcode.info().definitions),
+                about,
+            )?,
+        }
         f.write_str(close)
     }
 
