@@ -1,7 +1,9 @@
 //! The registers of LLVM's C calling convention.
 
-use rewave_isa::Reg;
+use rewave_isa::{Reg, Target, target::Features};
 
+/// Where [`has_buffer_stack`] holds, the resource through which the stack is reached.
+pub(crate) const STACK_BUFFER: Reg = Reg::sgpr(0, 4);
 pub(crate) const DISPATCH_PTR: Reg = Reg::sgpr(4, 2);
 pub(crate) const QUEUE_PTR: Reg = Reg::sgpr(6, 2);
 pub(crate) const IMPLICITARG_PTR: Reg = Reg::sgpr(8, 2);
@@ -21,9 +23,19 @@ pub(crate) const STACK_ALIGN: u32 = 16;
 pub(crate) const ARGUMENT_VGPRS: u16 = 31;
 pub(crate) const RESULT_VGPRS: usize = 32;
 
+/// Whether the stack is reached by buffer instructions, and not by `scratch_*`.
+pub(crate) fn has_buffer_stack(target: Target) -> bool {
+    !target.has(Features::ARCHITECTED_FLAT_SCRATCH)
+}
+
+/// What the stack, frame and base pointers count for each byte of a lane's stack.
+pub(crate) fn stack_scale(target: Target) -> u32 {
+    if has_buffer_stack(target) { target.wave_size() } else { 1 }
+}
+
 /// The SGPRs that `inreg` arguments take, in order.
-pub(crate) fn argument_sgprs() -> impl Iterator<Item = Reg> {
-    (0..4).chain(16..30).map(|index| Reg::sgpr(index, 1))
+pub(crate) fn argument_sgprs(target: Target) -> impl Iterator<Item = Reg> {
+    (0..4).filter(move |_| !has_buffer_stack(target)).chain(16..30).map(|index| Reg::sgpr(index, 1))
 }
 
 /// Whether the register with this flat number survives a call.

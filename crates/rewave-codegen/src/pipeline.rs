@@ -4,7 +4,6 @@ use rewave_ir::Function;
 use rewave_isa::{
     Target,
     code::{Address, FixupKind, MachineCode},
-    target::Processor,
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -12,7 +11,7 @@ use smol_str::SmolStr;
 use crate::{
     Diagnostic, FunctionInfo, ModuleFacts, Origin,
     allocate::Allocator,
-    diagnostic::{Result, unsupported},
+    diagnostic::Result,
     emit::emit,
     finish::{self, Finished, finish},
     flow, lir,
@@ -44,10 +43,6 @@ pub(crate) fn run(
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
 ) -> Result<(MachineCode, Box<[Origin]>)> {
-    match target.processor {
-        Processor::Gfx942 => {}
-        _ => return unsupported(format_args!("{} in the native engine", target.name())),
-    }
     let mut after = |stage, state: &dyn std::fmt::Display| {
         observe(stage, state);
         module.poll_cancelled();
@@ -63,12 +58,13 @@ pub(crate) fn run(
         after(Stage::Lower, &low);
 
         optimise::remove_dead_code(&mut low);
-        optimise::merge_loads(&mut low);
+        optimise::merge_loads(target, &mut low);
         after(Stage::Optimise, &low);
 
         let order = flow::put_in_order(&mut low);
         optimise::remove_dead_code(&mut low);
         let divergence = flow::analyse(&mut low, &order);
+        divergence.check_nesting(&low)?;
         after(Stage::Order, &low);
 
         let known = divergent_operands.len();

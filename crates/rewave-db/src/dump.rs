@@ -74,7 +74,9 @@ pub(crate) fn dump(db: &dyn Db, name: &str, stage: Stage) -> Result<String, Dump
         let ir = symbols::function_ir(db, function)?;
         let pass = match stage {
             Stage::Ir => return Some(ir.to_string()),
-            Stage::Info => return Some(code::info(db, function)?.yaml(ir).to_string()),
+            Stage::Info => {
+                return Some(code::info(db, function)?.yaml(target(db)?, ir).to_string());
+            }
             Stage::Code => return listing(target(db)?, code::code(db, function)?),
             Stage::Lower => Pass::Lower,
             Stage::Optimise => Pass::Optimise,

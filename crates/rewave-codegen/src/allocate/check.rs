@@ -138,7 +138,7 @@ impl Checker<'_> {
                 return Err(format!("{} is written before it is read", operand.reg));
             }
             if !operand.is_fixed
-                && operand.reg != rewave_isa::Reg::VCC
+                && operand.reg.first != rewave_isa::Reg::VCC.first
                 && !self.rules.allowed.has_run(operand.reg.index(), operand.dwords())
             {
                 return Err(format!("{} is reserved or beyond the budget", operand.reg));

@@ -115,7 +115,11 @@ impl Allocator<'_> {
             self.far_branch_pair,
         ];
         let overwritten = in_file(0, overwritten.into_iter().flatten());
-        let mut reserved = overwritten;
+        let mut reserved = overwritten
+            | in_file(
+                0,
+                convention::has_buffer_stack(self.target).then_some(convention::STACK_BUFFER),
+            );
         if is_callable || function.makes_calls || stack.is_dynamic {
             reserved |= in_file(0, [convention::RETURN_ADDRESS, convention::STACK_POINTER]);
         }
@@ -136,7 +140,7 @@ impl Allocator<'_> {
         let round_up = |count: u32| {
             steps
                 .clone()
-                .map(|step| step.0 - extra)
+                .map(|step| step.0.saturating_sub(extra))
                 .find(|&most| most >= count)
                 .unwrap_or(RegisterSet::CAPACITY.into())
         };

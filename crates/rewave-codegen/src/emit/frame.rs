@@ -5,17 +5,23 @@
 //! rest starts at the aligned frame pointer. Either way the saves are addressed from the incoming
 //! stack pointer, so that they can come first in the prologue and last in the epilogue.
 
-use rewave_isa::{Inst, Opcode, Operand, Reg, Target, Waitcnt, kernel::KernelInputs};
+use rewave_isa::{
+    Inst, Opcode, Operand, Reg, Target, Waitcnt,
+    kernel::{KernelInputs, KernelSetup},
+};
 
 use super::Emitter;
 use crate::{
     FunctionInfo,
     allocate::{Allocation, RegisterSet, callee_saved, in_file},
-    convention::{BASE_POINTER, FRAME_POINTER, STACK_ALIGN, STACK_POINTER},
+    convention::{
+        BASE_POINTER, FRAME_POINTER, STACK_ALIGN, STACK_BUFFER, STACK_POINTER, has_buffer_stack,
+        stack_scale,
+    },
     diagnostic::Result,
     finish::Item,
     lir::{self, Space},
-    mir::{self, Move, Place},
+    mir::{self, Move, Place, Wave},
     select::memory_opcode,
 };
 
@@ -118,22 +124,39 @@ impl Emitter<'_> {
     ) {
         let near = offset % Space::Private.offsets().end as u32;
         // No register is known to be free, so one is borrowed for an offset that is out of reach.
-        let borrowed = (near != offset).then_some(Reg::sgpr(0, 1));
+        let borrowed = (near != offset).then_some(Reg::sgpr(4, 1));
         if let Some(borrowed) = borrowed {
             self.add(Opcode::s_mov_b32, [Reg::M0.into(), borrowed.into()]);
             self.add(
                 Opcode::s_add_i32,
-                [borrowed.into(), base.map_or(number(0), Operand::Reg), number(offset - near)],
+                [
+                    borrowed.into(),
+                    base.map_or(number(0), Operand::Reg),
+                    self.stack_units(offset - near),
+                ],
             );
         }
         let address = borrowed.or(base).map_or(Operand::Off, Operand::Reg);
-        let operands = if is_store {
-            [Operand::Off, regs.into(), address]
+        let mut access = if has_buffer_stack(self.target) {
+            let opcode =
+                if is_store { Opcode::buffer_store_dword } else { Opcode::buffer_load_dword };
+            Inst::new(
+                opcode,
+                [
+                    regs.into(),
+                    Operand::Off,
+                    STACK_BUFFER.into(),
+                    address.reg().map_or(number(0), Operand::Reg),
+                ],
+            )
         } else {
-            [regs.into(), Operand::Off, address]
+            let operands = if is_store {
+                [Operand::Off, regs.into(), address]
+            } else {
+                [regs.into(), Operand::Off, address]
+            };
+            Inst::new(memory_opcode(Space::Private, 4 * regs.dwords, is_store), operands)
         };
-        let mut access =
-            Inst::new(memory_opcode(Space::Private, 4 * regs.dwords, is_store), operands);
         access.modifiers.offset = near as i32;
         self.push(access);
         if let Some(borrowed) = borrowed {
@@ -149,11 +172,12 @@ impl Emitter<'_> {
         }
         let lane_vgprs = &self.allocation.lane_vgprs;
         if !lane_vgprs.is_empty() {
-            self.add(Opcode::s_or_saveexec_b64, [Reg::VCC.into(), Operand::Const(u64::MAX)]);
+            let (wave, vcc) = (Wave(self.target), self.target.vcc().into());
+            self.add(wave.opcode(Opcode::s_or_saveexec_b64), [vcc, Operand::Const(u64::MAX)]);
             lane_vgprs.iter().zip(offsets).for_each(|(&reg, offset)| {
                 self.access_frame(reg, Some(STACK_POINTER), offset, is_store)
             });
-            self.add(Opcode::s_mov_b64, [Reg::EXEC.into(), Reg::VCC.into()]);
+            self.add(wave.opcode(Opcode::s_mov_b64), [self.target.exec().into(), vcc]);
         }
     }
 
@@ -171,11 +195,40 @@ impl Emitter<'_> {
         self.moves(&places.map(step).collect::<Vec<_>>());
     }
 
+    fn stack_units(&self, bytes: u32) -> Operand {
+        number(bytes.wrapping_mul(stack_scale(self.target)))
+    }
+
+    /// Where the hardware does not, points the stack's buffer and `flat_scratch` at this wave's part.
+    fn find_wave_stack(&mut self, setup: &KernelSetup) {
+        let has_stack = self.frame.bytes > 0 || self.function.makes_calls;
+        if !has_stack || !has_buffer_stack(self.target) {
+            return;
+        }
+        let wave_offset = Reg::sgpr(
+            (setup.first_system_sgpr(self.target) + setup.inputs.workgroup_id_sgprs()) as u16,
+            1,
+        );
+        let initial = Reg::sgpr(setup.inputs.user_sgprs() as u16 - 2, 2);
+        let flat = setup
+            .inputs
+            .contains(KernelInputs::FLAT_SCRATCH_INIT)
+            .then_some((Reg::FLAT_SCRATCH, initial));
+        for (to, from) in flat.into_iter().chain([(STACK_BUFFER, STACK_BUFFER)]) {
+            self.add(
+                Opcode::s_add_u32,
+                [to.dword(0).into(), from.dword(0).into(), wave_offset.into()],
+            );
+            self.add(Opcode::s_addc_u32, [to.dword(1).into(), from.dword(1).into(), number(0)]);
+        }
+    }
+
     pub(super) fn prologue(&mut self) {
         let [sp, fp, bp] = [STACK_POINTER, FRAME_POINTER, BASE_POINTER].map(Operand::Reg);
-        if self.info.kernel.is_some() {
+        if let Some(kernel) = &self.info.kernel {
+            self.find_wave_stack(&kernel.setup);
             if self.function.makes_calls || self.source.stack.is_dynamic {
-                self.add(Opcode::s_mov_b32, [sp, number(self.frame.size)]);
+                self.add(Opcode::s_mov_b32, [sp, self.stack_units(self.frame.size)]);
             }
             return;
         }
@@ -183,13 +236,16 @@ impl Emitter<'_> {
         self.transfer_sgprs(true);
         if let Some(align) = self.source.stack.realign {
             self.add(Opcode::s_mov_b32, [bp, sp]);
-            self.add(Opcode::s_add_i32, [fp, sp, number(self.frame.save_end + align - 1)]);
-            self.add(Opcode::s_and_b32, [fp, fp, number(align.wrapping_neg())]);
+            self.add(
+                Opcode::s_add_i32,
+                [fp, sp, self.stack_units(self.frame.save_end + align - 1)],
+            );
+            self.add(Opcode::s_and_b32, [fp, fp, self.stack_units(align.wrapping_neg())]);
         } else if self.function.has_frame_pointer {
             self.add(Opcode::s_mov_b32, [fp, sp]);
         }
         if self.function.has_frame_pointer {
-            self.add(Opcode::s_add_i32, [sp, fp, number(self.frame.size)]);
+            self.add(Opcode::s_add_i32, [sp, fp, self.stack_units(self.frame.size)]);
         }
     }
 

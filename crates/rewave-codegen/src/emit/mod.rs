@@ -8,6 +8,7 @@ mod moves;
 use rewave_isa::{
     Encoding, Flags, Inst, Modifiers, Opcode, Operand, Reg, Target, Waitcnt,
     code::{FixupKind, RegisterCounts},
+    target::Features,
 };
 
 use self::{
@@ -22,7 +23,7 @@ use crate::{
     finish::{self, Item},
     index::Table,
     lir,
-    mir::{self, Kind, Place, Source},
+    mir::{self, Kind, Place, Source, Wave},
 };
 
 pub(crate) struct Emitted {
@@ -176,21 +177,19 @@ impl Emitter<'_> {
 
     fn fork(&mut self, fork: &mir::Inst, edges: &[mir::Edge]) {
         let (exec, saved, condition) =
-            (Reg::EXEC.into(), physical(&fork.operands[0]), physical(&fork.operands[1]));
+            (self.target.exec().into(), physical(&fork.operands[0]), physical(&fork.operands[1]));
         for edge in edges {
             if edge.needs_mask {
-                self.add(
-                    if edge.when {
-                        Opcode::s_and_saveexec_b64
-                    } else {
-                        Opcode::s_andn1_saveexec_b64
-                    },
-                    [saved, condition],
-                );
+                let narrow = if edge.when {
+                    Opcode::s_and_saveexec_b64
+                } else {
+                    Opcode::s_andn1_saveexec_b64
+                };
+                self.add(Wave(self.target).opcode(narrow), [saved, condition]);
             }
             self.moves(&edge.moves);
             if edge.needs_mask {
-                self.add(Opcode::s_mov_b64, [exec, saved]);
+                self.add(Wave(self.target).opcode(Opcode::s_mov_b64), [exec, saved]);
             }
         }
     }
@@ -229,12 +228,7 @@ impl Emitter<'_> {
                     nt,
                     ..machine.modifiers
                 };
-                let is_self_move = opcode == Opcode::s_mov_b64
-                    && operands[0].reg == operands[1].reg
-                    && operands[1].is_register();
-                if !is_self_move {
-                    self.push(machine);
-                }
+                self.push(machine);
             }
             Kind::MoveDpp(dpp) => {
                 self.fill_accumulator(inst);
@@ -246,13 +240,25 @@ impl Emitter<'_> {
                     ..plain
                 });
             }
-            Kind::Matrix(opcode, lir::Broadcast { cbsz, abid, blgp }) => {
+            Kind::Accumulate(opcode, lir::Fields { neg, op_sel, clamp, cbsz, abid, blgp }) => {
                 if opcode.is(Flags::TIED) {
                     self.fill_accumulator(inst);
                 }
-                let plain = Inst::new(opcode, operands[..4].iter().map(physical));
+                let plain = match opcode.info().sources() {
+                    // A swap updates both of its registers, which here are a pair.
+                    [] => Inst::new(opcode, [0, 1].map(|dword| operands[0].reg.dword(dword))),
+                    sources => Inst::new(opcode, operands[..=sources.len()].iter().map(physical)),
+                };
                 self.push(Inst {
-                    modifiers: Modifiers { cbsz, abid, blgp, ..plain.modifiers },
+                    modifiers: Modifiers {
+                        neg,
+                        op_sel,
+                        clamp,
+                        cbsz,
+                        abid,
+                        blgp,
+                        ..plain.modifiers
+                    },
                     ..plain
                 });
             }
@@ -268,7 +274,7 @@ impl Emitter<'_> {
                     sc0,
                     sc1,
                     nt,
-                    offen: true,
+                    offen: inst.uses()[0].is_register(),
                     idxen: access.is_indexed,
                     ..machine.modifiers
                 };
@@ -284,8 +290,13 @@ impl Emitter<'_> {
             ),
             Kind::Wait(counters) => {
                 let field = |wanted| if wanted { 0 } else { u8::MAX };
-                let wait =
-                    Waitcnt { vm: field(counters.vm), lgkm: field(counters.lgkm), ..Waitcnt::NONE };
+                let vs = field(counters.vm && self.target.has(Features::STORE_COUNTER));
+                let wait = Waitcnt {
+                    vm: field(counters.vm),
+                    vs,
+                    lgkm: field(counters.lgkm),
+                    ..Waitcnt::NONE
+                };
                 self.item(Item::SoftWait(wait));
             }
             Kind::Call { address, is_tail } => {

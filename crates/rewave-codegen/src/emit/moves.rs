@@ -5,6 +5,7 @@ use rewave_isa::{Opcode, Operand, OperandType, Reg, is_inline_constant};
 use super::Emitter;
 use crate::{
     Purpose,
+    convention::has_buffer_stack,
     mir::{Move, Place},
 };
 
@@ -37,7 +38,7 @@ impl Emitter<'_> {
         while let Some(&first) = moves.first() {
             let done = match first {
                 Move::Copy { to: Place::Register(to), from: Place::Register(from) } => {
-                    let most = if to.max(from) >= Reg::FIRST_AGPR { 1 } else { 2 };
+                    let most = if self.moves_pairs(to.max(from)) { 2 } else { 1 };
                     let dwords = run_length(moves).min(most);
                     self.move_into(Reg::new(to, dwords), Reg::new(from, dwords).into())
                 }
@@ -57,7 +58,9 @@ impl Emitter<'_> {
                         }
                         _ => None,
                     };
-                    match pair.filter(|&pair| is_inline_constant(pair, OperandType::B64)) {
+                    match pair.filter(|&pair| {
+                        self.moves_pairs(to) && is_inline_constant(pair, OperandType::B64)
+                    }) {
                         Some(pair) => self.move_into(Reg::new(to, 2), Operand::Const(pair)),
                         None => self.move_into(Reg::new(to, 1), Operand::Const(bits.into())),
                     }
@@ -66,6 +69,11 @@ impl Emitter<'_> {
             };
             moves = &moves[done.into()..];
         }
+    }
+
+    fn moves_pairs(&self, number: u16) -> bool {
+        number < Reg::FIRST_VGPR
+            || number < Reg::FIRST_AGPR && self.target.forms(Opcode::v_mov_b64).is_some()
     }
 
     fn move_into(&mut self, to: Reg, from: Operand) -> u8 {
@@ -119,6 +127,7 @@ impl Emitter<'_> {
             None => {
                 let offset =
                     self.frame.spill_offset + 4 * (slot - self.frame.spill_agprs.len() as u32);
+                let regs = if has_buffer_stack(self.target) { regs.dword(0) } else { regs };
                 self.access_frame(regs, self.frame.base, offset, is_store);
                 regs.dwords
             }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Order, escape::insert_escapes, loops::Loop};
 use crate::{
+    diagnostic::{Result, unsupported},
     index::{Groups, Table},
     lir::{Block, Function, Op, Space, Terminator, Ty, Value},
 };
@@ -44,7 +45,32 @@ pub(crate) struct Divergence {
     pub(crate) use_counts: Table<Value, u32>,
 }
 
+/// Each block that lanes wait for keeps a mask alive, so time grows with the square of this.
+const MAX_WAITING_BLOCKS: i32 = 512;
+
 impl Divergence {
+    pub(crate) fn check_nesting(&self, function: &Function) -> Result<()> {
+        let mut changes = Table::<Block, i32>::filled(0, function.blocks.len());
+        let mut is_open = Table::filled(false, function.blocks.len());
+        let mut waiting = 0;
+        for (block, data) in function.blocks.entries() {
+            for target in data.successors().filter(|&target| self.visits[target].has_waiting_lanes)
+            {
+                if !std::mem::replace(&mut is_open[target], true) {
+                    changes[block] += 1;
+                    changes[target] -= 1;
+                }
+            }
+            waiting += changes[block];
+            if waiting > MAX_WAITING_BLOCKS {
+                return unsupported(format_args!(
+                    "divergent control flow in which lanes wait at more than {MAX_WAITING_BLOCKS} places at once"
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// The instructions with an operand that was wrongly taken to be uniform.
     pub(crate) fn broken_assumptions(
         &self,
@@ -128,7 +154,7 @@ impl Analysis<'_> {
             | Op::MoveDpp(_)
             | Op::Permute(..)
             | Op::InverseBallot => Class::Divergent,
-            Op::Atomic(..) | Op::Call(_) | Op::Buffer(..) | Op::Matrix(..) => Class::Divergent,
+            Op::Atomic(..) | Op::Call(_) | Op::Buffer(..) | Op::Accumulate(..) => Class::Divergent,
             Op::ReadFirstLane | Op::AssumeUniform | Op::ReadLane | Op::Ballot | Op::Salu(_) => {
                 Class::Scalar
             }

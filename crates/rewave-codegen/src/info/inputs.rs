@@ -1,7 +1,7 @@
 //! The registers in which a function finds what the dispatch provides.
 
 use rewave_ir::UnusedInputs;
-use rewave_isa::{Reg, kernel::KernelInputs};
+use rewave_isa::{Reg, Target, kernel::KernelInputs};
 
 use super::FunctionInfo;
 use crate::convention;
@@ -31,7 +31,7 @@ pub(crate) struct Input {
 }
 
 impl FunctionInfo {
-    pub(crate) fn inputs(&self) -> Vec<Input> {
+    pub(crate) fn inputs(&self, target: Target) -> Vec<Input> {
         let ids = |arrives_in| Input {
             what: WORKITEM_IDS,
             arrives_in,
@@ -46,10 +46,11 @@ impl FunctionInfo {
             let all = all.into_iter().chain([ids(convention::WORKITEM_IDS)]);
             return all.filter(|input| !self.unused_inputs.contains(input.what)).collect();
         };
-        let mut next = 0;
+        let mut next =
+            (kernel.setup.inputs & KernelInputs::PRIVATE_SEGMENT_BUFFER).user_sgprs() as u16;
         let place = |(what, passed_on_in, _): (_, Reg, _)| {
             if what == UnusedInputs::WORKGROUP_ID_X {
-                next = kernel.setup.user_sgprs() as u16;
+                next = kernel.setup.first_system_sgpr(target) as u16;
             }
             let arrives_in = Reg::sgpr(next, passed_on_in.dwords);
             next += u16::from(arrives_in.dwords);

@@ -4,6 +4,7 @@ use rewave_ir::{Callee, Function, Instruction, ParameterFlags, UnusedInputs, Val
 use rewave_isa::{
     Target,
     kernel::{KernelInputs, KernelSetup},
+    target::Features,
 };
 
 /// The size of the hidden arguments in code object versions 5 and 6.
@@ -37,7 +38,12 @@ impl KernelInfo {
     }
 }
 
-pub(super) fn lay_out(target: Target, function: &Function, unused: UnusedInputs) -> KernelInfo {
+pub(super) fn lay_out(
+    target: Target,
+    function: &Function,
+    unused: UnusedInputs,
+    has_stack: bool,
+) -> KernelInfo {
     let arguments = place_arguments(function);
     let mut kernel = KernelInfo { setup: KernelSetup::default(), arguments, hidden_offset: None };
 
@@ -71,7 +77,15 @@ pub(super) fn lay_out(target: Target, function: &Function, unused: UnusedInputs)
     ] {
         inputs.set(input, !unused.contains(flag));
     }
+    if crate::convention::has_buffer_stack(target) {
+        // Any kernel may turn out to spill, but only an alloca gives a flat pointer to the stack.
+        inputs |= KernelInputs::PRIVATE_SEGMENT_BUFFER;
+        inputs.set(KernelInputs::FLAT_SCRATCH_INIT, has_stack);
+    }
     kernel.setup.inputs = inputs;
+    if !target.has(Features::KERNARG_PRELOAD) {
+        return kernel;
+    }
 
     let room = target.limits().max_user_sgprs - inputs.user_sgprs();
     let preloaded = function.signature.parameters.iter().zip(&kernel.arguments).map_while(

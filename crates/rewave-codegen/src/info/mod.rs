@@ -51,14 +51,15 @@ pub fn function_info(
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
     let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
     let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
+    let frame = frame::lay_out(function);
     let kernel = function.is_kernel().then(|| {
-        let mut kernel = kernel::lay_out(target, function, unused_inputs);
+        let has_stack = has_calls || frame.bytes > 0 || frame.is_dynamic;
+        let mut kernel = kernel::lay_out(target, function, unused_inputs, has_stack);
         kernel.setup.mode = mode;
         kernel.setup.workgroup_size = workgroup_size;
         kernel.setup.waves_per_eu = waves;
         kernel
     });
-    let frame = frame::lay_out(function);
     FunctionInfo {
         kernel,
         budget,

@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 
 use rewave_ir::{Function, UnusedInputs};
-use rewave_isa::Reg;
+use rewave_isa::{Reg, Target};
 
 use super::{FunctionInfo, inputs::WORKITEM_IDS};
 use crate::convention;
@@ -18,7 +18,7 @@ fn register(reg: Reg) -> String {
 }
 
 impl FunctionInfo {
-    pub fn yaml<'a>(&'a self, function: &'a Function) -> impl Display + 'a {
+    pub fn yaml<'a>(&'a self, target: Target, function: &'a Function) -> impl Display + 'a {
         fmt::from_fn(move |f| {
             let kernel = self.kernel.as_ref();
             writeln!(f, "machineFunctionInfo:")?;
@@ -38,7 +38,7 @@ impl FunctionInfo {
                 writeln!(f, "  stackPtrOffsetReg: {}", register(convention::STACK_POINTER))?;
             }
             writeln!(f, "  argumentInfo:")?;
-            self.write_inputs(f)?;
+            self.write_inputs(target, f)?;
             let mode = self.mode;
             writeln!(f, "  mode:\n    ieee: {}\n    dx10-clamp: {}", mode.ieee, mode.dx10_clamp)?;
             for (name, denormals) in
@@ -72,8 +72,15 @@ impl FunctionInfo {
         })
     }
 
-    fn write_inputs(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for input in self.inputs() {
+    fn write_inputs(&self, target: Target, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if convention::has_buffer_stack(target) {
+            writeln!(
+                f,
+                "    privateSegmentBuffer: {{ reg: {} }}",
+                register(convention::STACK_BUFFER)
+            )?;
+        }
+        for input in self.inputs(target) {
             let name = match input.what {
                 UnusedInputs::DISPATCH_PTR => "dispatchPtr",
                 UnusedInputs::QUEUE_PTR => "queuePtr",

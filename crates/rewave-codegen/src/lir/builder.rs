@@ -1,6 +1,6 @@
 //! Builds the low IR, numbering values within each block as it goes.
 
-use rewave_isa::Opcode;
+use rewave_isa::{Opcode, Target};
 use rustc_hash::FxHashMap;
 
 use super::{Block, BlockData, Edge, Function, Known, Op, Terminator, Ty, Value, Values, known};
@@ -9,6 +9,7 @@ use super::{Block, BlockData, Edge, Function, Known, Op, Terminator, Ty, Value, 
 type Key = (Op, [u32; 4]);
 
 pub(crate) struct Builder {
+    pub(crate) target: Target,
     pub(crate) function: Function,
     /// The instruction that new nodes come from.
     pub(crate) origin: Option<rewave_ir::Value>,
@@ -19,13 +20,13 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new() -> Builder {
+    pub(crate) fn new(target: Target) -> Builder {
         let mut function = Function::default();
         let current = function.blocks.add(BlockData::default());
         function.blocks.add(BlockData::default());
         let undef = function.add_undef(Ty::B32);
         let (available, constants) = Default::default();
-        Builder { function, origin: None, current, available, constants, undef }
+        Builder { target, function, origin: None, current, available, constants, undef }
     }
 
     pub(crate) fn op(&self, value: Value) -> Op {

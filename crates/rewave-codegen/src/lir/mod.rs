@@ -32,11 +32,10 @@ impl Ty {
     pub(crate) const B32: Ty = Ty::Dwords(1);
     pub(crate) const B64: Ty = Ty::Dwords(2);
 
-    /// The registers that it takes. A boolean is a mask with a bit for each lane.
+    /// A boolean has none of its own: its size as a mask depends on the wave.
     pub(crate) fn dwords(self) -> u8 {
         match self {
-            Ty::None => 0,
-            Ty::Bool => 2,
+            Ty::None | Ty::Bool => 0,
             Ty::Dwords(count) => count,
         }
     }

@@ -30,8 +30,8 @@ pub(crate) enum Op {
     /// A vector instruction whose result depends on the lane.
     PerLane(Opcode),
 
-    /// A product of matrices that are spread over the wave. The accumulator is its last operand.
-    Matrix(Opcode, Broadcast),
+    /// A matrix product, or another instruction across lanes that updates its last operand.
+    Accumulate(Opcode, Fields),
 
     ReadFirstLane,
     /// The same, of a value that is expected to be uniform.
@@ -256,10 +256,27 @@ pub(crate) struct BufferAccess {
     pub(crate) is_ordered: bool,
 }
 
-/// The fields that say which blocks and lanes of a matrix product's inputs stand for the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Broadcast {
+/// The modifiers of an [`Op::Accumulate`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Fields {
+    pub(crate) neg: u8,
+    pub(crate) op_sel: u8,
+    pub(crate) clamp: bool,
     pub(crate) cbsz: u8,
     pub(crate) abid: u8,
     pub(crate) blgp: u8,
+}
+
+/// The buffer load and the store of this many bytes.
+pub(crate) fn buffer_opcodes(bytes: u64) -> Option<[Opcode; 2]> {
+    use Opcode::*;
+    Some(match bytes {
+        1 => [buffer_load_ubyte, buffer_store_byte],
+        2 => [buffer_load_ushort, buffer_store_short],
+        4 => [buffer_load_dword, buffer_store_dword],
+        8 => [buffer_load_dwordx2, buffer_store_dwordx2],
+        12 => [buffer_load_dwordx3, buffer_store_dwordx3],
+        16 => [buffer_load_dwordx4, buffer_store_dwordx4],
+        _ => return None,
+    })
 }

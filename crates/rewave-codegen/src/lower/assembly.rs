@@ -84,6 +84,7 @@ impl Lowerer<'_> {
                 assembly.outputs.push(register_constraint(
                     output.trim_start_matches('&'),
                     ty,
+                    self.target.mask_dwords(),
                     &mut next_agpr,
                 )?);
                 output_types.push(ty);
@@ -109,7 +110,7 @@ impl Lowerer<'_> {
                     {
                         Constraint::Immediate(number)
                     }
-                    _ => register_constraint(text, ty, &mut next_agpr)?,
+                    _ => register_constraint(text, ty, self.target.mask_dwords(), &mut next_agpr)?,
                 });
                 operands.push(operand);
             }
@@ -141,8 +142,19 @@ impl Lowerer<'_> {
     }
 }
 
-fn register_constraint(text: &str, ty: Ty, next_agpr: &mut u16) -> Result<Constraint> {
-    let fits = |reg: &Reg| reg.dwords == ty.dwords() && (ty != Ty::Bool || reg.is_scalar());
+fn register_constraint(
+    text: &str,
+    ty: Ty,
+    mask_dwords: u8,
+    next_agpr: &mut u16,
+) -> Result<Constraint> {
+    let fits = |reg: &Reg| {
+        if ty == Ty::Bool {
+            reg.is_scalar() && reg.dwords == mask_dwords
+        } else {
+            reg.dwords == ty.dwords()
+        }
+    };
     match in_braces(text) {
         Some(name) if let Some(reg) = register(name).filter(fits) => {
             Ok(if reg.is_agpr() || reg == Reg::M0 {

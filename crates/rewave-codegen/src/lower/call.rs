@@ -61,7 +61,7 @@ impl Lowerer<'_> {
         let frame_before = self.b.function.stack.bytes;
         let stack_pointer = self.stack_pointer_for_call();
         let mut outgoing = Outgoing {
-            assigner: Assigner::default(),
+            assigner: Assigner::new(self.target),
             stack_pointer,
             registers: Vec::new(),
             values: Vec::new(),

@@ -52,7 +52,7 @@ impl Lowerer<'_> {
     }
 
     fn receive_inputs(&mut self) {
-        for input in self.info.inputs() {
+        for input in self.info.inputs(self.target) {
             let mut value = self.b.input(input.arrives_in);
             if input.arrives_in.dwords == 2 && input.what != UnusedInputs::DISPATCH_ID {
                 self.b.function.nodes[value].known = Known::new(!3, 1, Ty::B64);
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
         };
         self.inputs.frame_base = Some(frame_base);
 
-        let mut assigner = Assigner::default();
+        let mut assigner = Assigner::new(self.target);
         let signature = &self.source.signature;
         if passing::returns_in_memory(self.types, signature.result) {
             self.inputs.result_pointer =

@@ -84,7 +84,7 @@ pub(crate) fn lower_with_parts(
     watched: Option<ir::Value>,
 ) -> Result<(lir::Function, Parts)> {
     shape::check_sizes(source)?;
-    let mut b = Builder::new();
+    let mut b = Builder::new(target);
     let mut use_counts = vec![0; source.values.len()];
     for data in source.values.values() {
         if let ValueKind::Instruction(instruction) = &data.kind {

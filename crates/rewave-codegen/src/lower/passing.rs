@@ -1,7 +1,7 @@
 //! Where the arguments and results of a callable function go.
 
 use rewave_ir::{ParameterAttributes, ParameterFlags, Type, Types};
-use rewave_isa::Reg;
+use rewave_isa::{Reg, Target};
 
 use super::{Parts, shape};
 use crate::{
@@ -17,17 +17,21 @@ pub(super) enum Location {
 }
 
 /// Hands out places to a call's arguments, in order.
-#[derive(Default)]
 pub(super) struct Assigner {
+    target: Target,
     sgprs: usize,
     vgprs: u16,
     pub(super) stack_bytes: u32,
 }
 
 impl Assigner {
+    pub(super) fn new(target: Target) -> Assigner {
+        Assigner { target, sgprs: 0, vgprs: 0, stack_bytes: 0 }
+    }
+
     pub(super) fn dword(&mut self, flags: ParameterFlags) -> Location {
         if flags.contains(ParameterFlags::INREG)
-            && let Some(reg) = convention::argument_sgprs().nth(self.sgprs)
+            && let Some(reg) = convention::argument_sgprs(self.target).nth(self.sgprs)
         {
             self.sgprs += 1;
             return Location::Register(reg);

@@ -7,14 +7,15 @@
 
 mod dead_code;
 mod print;
+mod wave;
 
 use rewave_isa::{Dpp, Opcode, Reg};
 use smallvec::SmallVec;
 
-pub(crate) use self::dead_code::remove_dead_code;
+pub(crate) use self::{dead_code::remove_dead_code, wave::Wave};
 use crate::{
     index::{Table, id},
-    lir::{Broadcast, BufferAccess, CachePolicy, Counters},
+    lir::{BufferAccess, CachePolicy, Counters, Fields},
 };
 
 id!(Temp, "%");
@@ -83,7 +84,6 @@ pub(crate) struct Operand {
 
 impl Operand {
     pub(crate) const OFF: Operand = Operand::new(Source::Off, Reg::new(0, 0));
-    pub(crate) const EXEC: Operand = Operand::physical(Reg::EXEC);
 
     pub(crate) const fn new(source: Source, reg: Reg) -> Operand {
         Operand { source, reg, is_fixed: false, is_last: false }
@@ -170,7 +170,7 @@ pub(crate) enum Kind {
     Machine(Opcode),
     /// Takes the source, and what a lane with no source keeps.
     MoveDpp(Dpp),
-    Matrix(Opcode, Broadcast),
+    Accumulate(Opcode, Fields),
     /// Takes what [`lir::Op::Buffer`](crate::lir::Op::Buffer) does.
     Buffer(Opcode, BufferAccess),
     /// Copies its operands, of either bank or constants, into one tuple.
@@ -216,6 +216,8 @@ pub(crate) struct Inst {
     pub(crate) modifiers: Modifiers,
     /// Whether it must stay even if nothing reads what it defines.
     pub(crate) is_pinned: bool,
+    /// Whether a fault of the hardware keeps its results apart from its operands.
+    pub(crate) may_not_overlap: bool,
     pub(crate) origin: Option<rewave_ir::Value>,
 }
 
@@ -229,6 +231,7 @@ impl Inst {
             definition_count: definitions.len() as u8,
             modifiers: Modifiers::default(),
             is_pinned: false,
+            may_not_overlap: false,
             origin: None,
         }
     }
@@ -247,14 +250,18 @@ impl Inst {
 
     /// Whether it may write a definition before it has read all its operands.
     pub(crate) fn clobbers_early(&self) -> bool {
-        matches!(self.kind, Kind::Assembly(_) | Kind::Fork) || self.accumulator().is_some()
+        matches!(self.kind, Kind::Assembly(_) | Kind::Fork)
+            || self.may_not_overlap
+            || self.accumulator().is_some()
     }
 
     /// The operand that the result updates. It alone may have the result's registers, and then
     /// exactly those.
     pub(crate) fn accumulator(&self) -> Option<&Operand> {
         let updates = match self.kind {
-            Kind::MoveDpp(_) | Kind::Matrix(..) | Kind::Machine(Opcode::v_writelane_b32) => true,
+            Kind::MoveDpp(_) | Kind::Accumulate(..) | Kind::Machine(Opcode::v_writelane_b32) => {
+                true
+            }
             Kind::Buffer(opcode, _) => {
                 opcode.is(rewave_isa::Flags::ATOMIC) && self.definition_count == 1
             }

@@ -1,6 +1,7 @@
 //! Joins loads of neighbouring dwords into wide ones.
 
 use crate::{
+    convention::has_buffer_stack,
     index::Table,
     lir::{Access, Function, Op, Space, Stability, Ty, Value, Values},
 };
@@ -24,7 +25,7 @@ impl Load {
     }
 }
 
-pub(crate) fn merge_loads(function: &mut Function) {
+pub(crate) fn merge_loads(target: rewave_isa::Target, function: &mut Function) {
     let mut loads = Vec::new();
     for block in function.blocks.ids() {
         loads.clear();
@@ -32,6 +33,8 @@ pub(crate) fn merge_loads(function: &mut Function) {
         for (position, &value) in (0..).zip(&function.blocks[block].body) {
             let node = &function.nodes[value];
             match node.op {
+                Op::Load(Access { space: Space::Private, ordered: false, .. })
+                    if has_buffer_stack(target) => {}
                 Op::Load(access) if !access.ordered && access.bytes >= 4 && access.align >= 4 => {
                     let epoch = if access.stability == Stability::Invariant { 0 } else { epoch };
                     loads.push(Load { epoch, address: node.args[0], access, position, value });

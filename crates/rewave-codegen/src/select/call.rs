@@ -121,8 +121,7 @@ impl Selector<'_> {
         }
         let mut results = Operands::new();
         for (result, &constraint) in self.source.results(value).zip(&assembly.outputs) {
-            self.locations[result] =
-                self.function.new_temp(bank(constraint), self.source.nodes[result].ty.dwords());
+            self.locations[result] = self.function.new_temp(bank(constraint), self.dwords(result));
             results.push(constrain(self.locations[result], constraint));
         }
         self.push(Inst::new(Kind::Assembly(site), &results, &uses)).is_pinned = true;

@@ -14,10 +14,8 @@ use crate::{
     flow::{Class, Divergence},
     index::Table,
     lir::{self, Terminator, Ty},
-    mir::{self, Bank, Edge, Inst, Kind, Operand, Source},
+    mir::{self, Bank, Edge, Inst, Kind, Operand, Source, Wave},
 };
-
-const NO_LANES: Operand = Operand::constant(0, 2);
 
 /// A block and, unless its own mask is meant, one of its parameters.
 type Variable = (lir::Block, Option<lir::Value>);
@@ -27,8 +25,10 @@ type Variable = (lir::Block, Option<lir::Value>);
 struct Variables(Vec<(Variable, Operand)>);
 
 impl Variables {
-    fn get(&self, variable: Variable) -> Operand {
-        self.0.binary_search_by_key(&variable, |entry| entry.0).map_or(NO_LANES, |at| self.0[at].1)
+    fn get(&self, variable: Variable, wave: Wave) -> Operand {
+        self.0
+            .binary_search_by_key(&variable, |entry| entry.0)
+            .map_or(wave.no_lanes(), |at| self.0[at].1)
     }
 
     fn set(&mut self, variable: Variable, mask: Operand) {
@@ -158,15 +158,15 @@ impl Selector<'_> {
         all.dedup();
         let mut joined = Variables::default();
         for variable in all.into_iter().filter(|variable| variable.0 >= block) {
-            let mut mask = arrivals[0].variables.get(variable);
+            let mut mask = arrivals[0].variables.get(variable, self.wave);
             if changed_in_loop.binary_search(&variable).is_ok()
-                || arrivals.iter().any(|it| it.variables.get(variable) != mask)
+                || arrivals.iter().any(|it| it.variables.get(variable, self.wave) != mask)
             {
-                mask = self.function.new_temp(Bank::Scalar, 2);
+                mask = self.new_mask();
                 self.function.blocks[self.current].linear.params.push(mask);
-                arrivals
-                    .iter_mut()
-                    .for_each(|arrival| arrival.args.push(arrival.variables.get(variable)));
+                arrivals.iter_mut().for_each(|arrival| {
+                    arrival.args.push(arrival.variables.get(variable, self.wave))
+                });
             }
             joined.0.push((variable, mask));
         }
@@ -176,16 +176,16 @@ impl Selector<'_> {
     fn head(&mut self, block: lir::Block, variables: &mut Variables) {
         let visit = self.divergence.visits[block];
         let saved = visit.same_lanes_as.and_then(|earlier| self.control[earlier].saved_mask);
-        let mask = saved.unwrap_or_else(|| variables.get((block, None)));
+        let mask = saved.unwrap_or_else(|| variables.get((block, None), self.wave));
         for &param in self.source.blocks[block]
             .params
             .iter()
             .filter(|&&param| self.source.nodes[param].ty == Ty::Bool)
         {
-            self.locations[param] = variables.get((block, Some(param)));
+            self.locations[param] = variables.get((block, Some(param)), self.wave);
         }
         variables.0.retain(|entry| entry.0.0 != block);
-        self.machine(s_mov_b64, &[Operand::EXEC], &[mask]);
+        self.machine(self.wave.opcode(s_mov_b64), &[self.wave.exec()], &[mask]);
 
         // If no lanes can be anywhere else, some are here. None leave a uniform loop early.
         let forest = &self.order.forest;
@@ -224,7 +224,7 @@ impl Selector<'_> {
     fn wave_goes_to(&mut self, target: lir::Block, mut args: Vec<Operand>, variables: Variables) {
         match &self.control[target].header {
             Some((header, changed)) => {
-                args.extend(changed.iter().map(|&variable| variables.get(variable)));
+                args.extend(changed.iter().map(|&variable| variables.get(variable, self.wave)));
                 self.function.blocks[self.current].linear.edges.push(Edge::new(*header, args));
             }
             None => {
@@ -283,27 +283,29 @@ impl Selector<'_> {
         variables: &mut Variables,
     ) {
         let lanes = match lanes {
-            Lanes::Active => Operand::EXEC,
+            Lanes::Active => self.wave.exec(),
             Lanes::Where(active, condition, when) => {
-                self.salu(if when { s_and_b64 } else { s_andn2_b64 }, &[active, condition])
+                self.mask_op(if when { s_and_b64 } else { s_andn2_b64 }, &[active, condition])
             }
         };
         let own_mask = self.divergence.visits[target]
             .same_lanes_as
             .is_none()
-            .then_some((None, Operand::constant(u64::MAX, 2)));
+            .then_some((None, self.wave.all_lanes()));
         for (param, truth) in
             booleans.iter().map(|&(param, truth)| (Some(param), truth)).chain(own_mask)
         {
             let added = match truth.source {
                 Source::Const(0) => continue,
                 Source::Const(u64::MAX) => lanes,
-                _ => self.salu(s_and_b64, &[lanes, truth]),
+                _ => self.mask_op(s_and_b64, &[lanes, truth]),
             };
-            let mask = match variables.get((target, param)) {
-                NO_LANES if added == Operand::EXEC => self.salu(s_mov_b64, &[added]),
-                NO_LANES => added,
-                earlier => self.salu(s_or_b64, &[earlier, added]),
+            let mask = match variables.get((target, param), self.wave) {
+                Operand { source: Source::Const(0), .. } if added == self.wave.exec() => {
+                    self.mask_op(s_mov_b64, &[added])
+                }
+                Operand { source: Source::Const(0), .. } => added,
+                earlier => self.mask_op(s_or_b64, &[earlier, added]),
             };
             variables.set((target, param), mask);
         }
@@ -355,7 +357,7 @@ impl Selector<'_> {
 
     fn save_mask(&mut self) {
         if self.control[self.here].saves_mask {
-            self.control[self.here].saved_mask = Some(self.salu(s_mov_b64, &[Operand::EXEC]));
+            self.control[self.here].saved_mask = Some(self.mask_op(s_mov_b64, &[self.wave.exec()]));
         }
     }
 
@@ -401,13 +403,13 @@ impl Selector<'_> {
         let first_args = if runs_first { self.edge_args(first, Bank::Scalar) } else { Vec::new() };
         let first_booleans = if runs_first { Vec::new() } else { self.boolean_args(first) };
         let second_booleans = self.boolean_args(second);
-        let scratch = self.function.new_temp(Bank::Scalar, 2);
+        let scratch = self.new_mask();
         self.push(Inst::new(Kind::Fork, &[scratch], &[condition])).is_pinned = true;
 
-        let mut active = Operand::EXEC;
+        let mut active = self.wave.exec();
         let saves_and_narrows = runs_first && first_is_true && self.control[self.here].saves_mask;
         if saves_and_narrows {
-            active = self.salu(s_and_saveexec_b64, &[condition]);
+            active = self.mask_op(s_and_saveexec_b64, &[condition]);
             self.last_inst().is_pinned = true;
             self.control[self.here].saved_mask = Some(active);
         } else {
@@ -431,9 +433,9 @@ impl Selector<'_> {
         }
         if !saves_and_narrows {
             self.machine(
-                if first_is_true { s_and_b64 } else { s_andn2_b64 },
-                &[Operand::EXEC],
-                &[Operand::EXEC, condition],
+                self.wave.opcode(if first_is_true { s_and_b64 } else { s_andn2_b64 }),
+                &[self.wave.exec()],
+                &[self.wave.exec(), condition],
             );
         }
         let mut sides = [(waiting, Vec::new()), (first.target, first_args)];

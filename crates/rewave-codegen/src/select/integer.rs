@@ -195,17 +195,24 @@ impl Selector<'_> {
             IntOp::Shl => self.valu(v_lshlrev_b64, &[y, x]),
             IntOp::LShr => self.valu(v_lshrrev_b64, &[y, x]),
             IntOp::AShr => self.valu(v_ashrrev_i64, &[y, x]),
-            IntOp::Add => {
-                let (opcode, sources) = self
-                    .fused_sum(a, y)
-                    .or_else(|| self.fused_sum(b, x))
-                    .unwrap_or((v_lshl_add_u64, [x, Operand::dword(0), y]));
+            IntOp::Add
+                if let Some((opcode, sources)) =
+                    self.fused_sum(a, y).or_else(|| self.fused_sum(b, x)) =>
+            {
                 self.valu(opcode, &sources)
             }
-            IntOp::Sub => {
+            IntOp::Add if self.target.forms(v_lshl_add_u64).is_some() => {
+                self.valu(v_lshl_add_u64, &[x, Operand::dword(0), y])
+            }
+            IntOp::Add | IntOp::Sub => {
+                let opcodes = if op == IntOp::Add {
+                    [v_add_co_u32, v_addc_co_u32]
+                } else {
+                    [v_sub_co_u32, v_subb_co_u32]
+                };
                 let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
-                let low = self.valu_with(v_sub_co_u32, &[a_low, b_low], Default::default());
-                let high = self.valu(v_subb_co_u32, &[a_high, b_high, low[1]]);
+                let low = self.valu_with(opcodes[0], &[a_low, b_low], Default::default());
+                let high = self.valu(opcodes[1], &[a_high, b_high, low[1]]);
                 self.collect(Bank::Vector, &[low[0], high])
             }
             _ => self.valu(opcodes(op)[1], &[x, y, Operand::constant(0, 2)]),
@@ -231,6 +238,7 @@ impl Selector<'_> {
             }
             _ => return None,
         };
+        self.target.forms(opcode)?;
         Some((opcode, [self.locations[node.args[0]], self.locations[node.args[1]], addend]))
     }
 }

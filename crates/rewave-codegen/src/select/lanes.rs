@@ -5,7 +5,7 @@ use rewave_isa::Opcode;
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{Op, Value},
-    mir::{Kind, Operand, Source},
+    mir::{Bank, Kind, Operand, Source},
 };
 
 impl Selector<'_> {
@@ -19,7 +19,12 @@ impl Selector<'_> {
             }
             Op::Ballot => {
                 let mask = self.mask(node.args[0]);
-                return self.salu(Opcode::s_and_b64, &[mask, Operand::EXEC]);
+                let lanes = self.mask_op(Opcode::s_and_b64, &[mask, self.wave.exec()]);
+                return if lanes.dwords() == 2 {
+                    lanes
+                } else {
+                    self.collect(Bank::Scalar, &[lanes, Operand::dword(0)])
+                };
             }
             Op::WriteLane => {
                 let (data, lane, rest) =

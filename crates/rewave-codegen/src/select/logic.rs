@@ -43,7 +43,7 @@ impl Selector<'_> {
             IntOp::Xor => [s_xor_b64, s_xnor_b64],
             _ => {
                 let mask = self.mask(args[0]);
-                return self.salu(s_not_b64, &[mask]);
+                return self.mask_op(s_not_b64, &[mask]);
             }
         };
         let negated = |value| self.operands_of(value, IntOp::Not).map(|args| args[0]);
@@ -53,7 +53,7 @@ impl Selector<'_> {
             _ => (plain, [args[0], args[1]]),
         };
         let masks = operands.map(|operand| self.mask(operand));
-        self.salu(opcode, &masks)
+        self.mask_op(opcode, &masks)
     }
 
     pub(super) fn compare(
@@ -64,8 +64,7 @@ impl Selector<'_> {
     ) -> Operand {
         if self.is_scalar(value) {
             self.set_scc(value);
-            let mask = self
-                .salu(s_cselect_b64, &[Operand::constant(u64::MAX, 2), Operand::constant(0, 2)]);
+            let mask = self.mask_op(s_cselect_b64, &[self.wave.all_lanes(), self.wave.no_lanes()]);
             if let Some(data) = self.function.temps.last_mut() {
                 data.prefers_vcc = true;
             }
@@ -96,7 +95,7 @@ impl Selector<'_> {
             }
             _ => {
                 let mask = self.mask(condition);
-                self.salu(s_and_b64, &[mask, Operand::EXEC]);
+                self.mask_op(s_and_b64, &[mask, self.wave.exec()]);
             }
         }
         self.scc = Some(condition);

@@ -130,6 +130,8 @@ impl Selector<'_> {
             let opcode = [s_load_dword, s_load_dwordx2, s_load_dwordx4, s_load_dwordx8]
                 [access.bytes.ilog2() as usize - 2];
             self.machine(opcode, &[result], &uses).modifiers.offset = access.offset;
+        } else if self.is_through_stack_buffer(access) {
+            self.access_stack_buffer(address, access, result, None);
         } else {
             let opcode = match access.bytes {
                 8 if is_lds_pair(access) => ds_read2_b32,
@@ -145,6 +147,9 @@ impl Selector<'_> {
     }
 
     pub(super) fn store(&mut self, args: &[Value], access: Access) -> Operand {
+        if self.is_through_stack_buffer(access) {
+            return self.access_stack_buffer(args[0], access, Operand::OFF, Some(args[1]));
+        }
         let address = self.address(args[0], access);
         let (opcode, data) = match access.bytes {
             8 if is_lds_pair(access) => {

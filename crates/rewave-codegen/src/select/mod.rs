@@ -9,6 +9,7 @@ mod lanes;
 mod logic;
 mod memory;
 mod operands;
+mod stack;
 mod tile;
 mod tuple;
 mod vector_unit;
@@ -18,15 +19,15 @@ use rewave_isa::{Flags, Opcode, Reg, Target};
 pub(crate) use self::memory::memory_opcode;
 use self::{control::Arrivals, operands::Copied};
 use crate::{
-    convention,
     flow::{Class, Divergence, Order},
     index::Table,
     lir::{self, Op, Ty, Value},
-    mir::{self, Bank, Inst, Kind, Operand, Source},
+    mir::{self, Bank, Inst, Kind, Operand, Source, Wave},
 };
 
 struct Selector<'a> {
     target: Target,
+    wave: Wave,
     source: &'a lir::Function,
     order: &'a Order,
     divergence: &'a Divergence,
@@ -66,12 +67,13 @@ pub(crate) fn select(
         !is_kernel && (makes_calls || stack.is_dynamic || stack.realign.is_some());
     let mut selector = Selector {
         target,
+        wave: Wave(target),
         source,
         order,
         divergence,
         function: mir::Function { makes_calls, has_frame_pointer, ..Default::default() },
         current: mir::Function::ENTRY,
-        locations: source.nodes.iter().map(initial_location).collect(),
+        locations: source.nodes.iter().map(|node| initial_location(Wave(target), node)).collect(),
         homes: Table::filled(None, source.nodes.len()),
         here: lir::Function::ENTRY,
         origin: None,
@@ -100,9 +102,10 @@ pub(crate) fn select(
     selector.function
 }
 
-fn initial_location(node: &lir::Node) -> Operand {
+fn initial_location(wave: Wave, node: &lir::Node) -> Operand {
     match node.op {
-        Op::Const(1) if node.ty == Ty::Bool => Operand::constant(u64::MAX, 2),
+        Op::Const(1) if node.ty == Ty::Bool => wave.all_lanes(),
+        Op::Const(_) if node.ty == Ty::Bool => wave.no_lanes(),
         Op::Const(bits) => Operand::constant(bits, node.ty.dwords()),
         _ => Operand::new(Source::Undef, Reg::new(0, node.ty.dwords())),
     }
@@ -127,7 +130,7 @@ impl Selector<'_> {
             Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {
                 return self.vector_node(value, opcode);
             }
-            Op::Matrix(opcode, broadcast) => self.matrix(value, opcode, broadcast),
+            Op::Accumulate(opcode, fields) => self.accumulate(value, opcode, fields),
             Op::Buffer(opcode, access) => self.buffer(value, opcode, access),
             Op::ReadFirstLane
             | Op::AssumeUniform
@@ -156,22 +159,8 @@ impl Selector<'_> {
                 )
             }
             Op::Aperture(aperture) => self.salu(Opcode::s_mov_b64, &[Operand::physical(aperture)]),
-            Op::FrameBase if self.function.has_frame_pointer => {
-                Operand::physical(convention::FRAME_POINTER)
-            }
-            Op::ArgumentBase => Operand::physical(convention::BASE_POINTER),
-            Op::StackTop if self.source.stack.is_dynamic => {
-                self.copy(Bank::Scalar, Operand::physical(convention::STACK_POINTER))
-            }
-            Op::FrameBase | Op::StackTop => Operand::physical(convention::STACK_POINTER),
-            Op::SetStackPointer => {
-                let top = self.uniform(self.locations[args[0]]);
-                self.define(
-                    Kind::Machine(Opcode::s_mov_b32),
-                    Operand::physical(convention::STACK_POINTER),
-                    &[top],
-                )
-            }
+            Op::FrameBase | Op::ArgumentBase | Op::StackTop => self.stack_address(node.op),
+            Op::SetStackPointer => self.set_stack_pointer(self.locations[args[0]]),
             Op::Call(site) => return self.call(value, &self.source.calls[site as usize]),
             Op::Assembly(site) => return self.assembly(value, site),
         })
@@ -206,7 +195,23 @@ impl Selector<'_> {
 
     /// A new temporary that suits a value.
     fn result(&mut self, value: Value) -> Operand {
-        self.function.new_temp(self.bank(value), self.source.nodes[value].ty.dwords())
+        self.function.new_temp(self.bank(value), self.dwords(value))
+    }
+
+    fn dwords(&self, value: Value) -> u8 {
+        match self.source.nodes[value].ty {
+            Ty::Bool => self.target.mask_dwords(),
+            ty => ty.dwords(),
+        }
+    }
+
+    fn new_mask(&mut self) -> Operand {
+        self.function.new_temp(Bank::Scalar, self.target.mask_dwords())
+    }
+
+    /// An operation on masks, named by its 64-bit form.
+    fn mask_op(&mut self, wide: Opcode, masks: &[Operand]) -> Operand {
+        self.salu(self.wave.opcode(wide), masks)
     }
 
     /// The node of a value that only the node being selected reads, in this block.

@@ -1,27 +1,31 @@
 //! Matrix products and buffer accesses.
 
-use rewave_isa::{Flags, Opcode, OperandType, is_inline_constant};
+use rewave_isa::{Accepts, Flags, Opcode, OperandInfo, OperandType, is_inline_constant};
 
 use super::{Selector, operands::Operands};
 use crate::{
-    lir::{Broadcast, BufferAccess, Op, Ty, Value},
+    lir::{BufferAccess, Fields, Op, Ty, Value},
     mir::{Kind, Operand, Source},
 };
 
 impl Selector<'_> {
-    pub(super) fn matrix(&mut self, value: Value, opcode: Opcode, broadcast: Broadcast) -> Operand {
+    pub(super) fn accumulate(&mut self, value: Value, opcode: Opcode, fields: Fields) -> Operand {
         let args = &self.source.nodes[value].args;
         let is_zero = |pack: &crate::lir::Node| {
             pack.op == Op::Pack
                 && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
         };
         let starts_at_zero = !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[2]]);
-        let operand = |(index, &arg)| {
-            if index == 2 && starts_at_zero { Operand::dword(0) } else { self.data(arg) }
+        let operand = |(index, &arg)| match opcode.info().sources().get(index) {
+            _ if index == 2 && starts_at_zero => Operand::dword(0),
+            Some(&OperandInfo { accepts, .. }) if !accepts.contains(Accepts::VGPR) => {
+                self.in_sgprs(self.locations[arg])
+            }
+            _ => self.data(arg),
         };
         let operands: Operands = args.iter().enumerate().map(operand).collect();
         let result = self.result(value);
-        self.define(Kind::Matrix(opcode, broadcast), result, &operands);
+        self.define(Kind::Accumulate(opcode, fields), result, &operands);
         self.split(value, result);
         result
     }

@@ -1,6 +1,9 @@
 //! Vector arithmetic: source modifiers, literals and the constant bus.
 
-use rewave_isa::{Accepts, Field, Flags, Format, Opcode, OperandType, Reg, is_inline_constant};
+use rewave_isa::{
+    Accepts, Field, Flags, Format, Opcode, OperandType, Target, is_inline_constant,
+    target::Features,
+};
 
 use super::{
     Selector,
@@ -21,14 +24,14 @@ fn float_format(ty: OperandType) -> Option<lir::Format> {
 }
 
 /// Whether the short encoding, the only one with room for a literal, can have one as this source.
-fn takes_literal(opcode: Opcode, sources: &[Operand], index: usize) -> bool {
+fn takes_literal(target: Target, opcode: Opcode, sources: &[Operand], index: usize) -> bool {
     let info = opcode.info();
     let others_are_vgprs =
         sources.iter().enumerate().all(|(other, source)| other == index || source.is_vector());
     let is_short = matches!(info.format, Format::Vop1 | Format::Vop2) && info.definitions == 1;
     let has_place = is_short && (index == 0 || index == 1 && info.commuted.is_some())
-        || opcode == Opcode::v_fma_f32;
-    others_are_vgprs && has_place && sources[index].dwords() == 1
+        || opcode == Opcode::v_fma_f32 && target.forms(Opcode::v_fmaak_f32).is_some();
+    others_are_vgprs && has_place
 }
 
 impl Selector<'_> {
@@ -85,7 +88,7 @@ impl Selector<'_> {
         let result = |about: &rewave_isa::OperandInfo| {
             let bank =
                 if about.accepts.contains(Accepts::VGPR) { Bank::Vector } else { Bank::Scalar };
-            let result = self.function.new_temp(bank, about.dwords);
+            let result = self.function.new_temp(bank, self.target.operand_dwords(opcode, about));
             if let Some(data) = self.function.temps.last_mut() {
                 data.prefers_vcc = about.field == Field::MaskDst && info.format != Format::Vop3;
             }
@@ -93,7 +96,10 @@ impl Selector<'_> {
         };
         let results: Operands =
             info.operands[..info.definitions.into()].iter().map(result).collect();
-        self.machine(opcode, &results, &sources).modifiers = modifiers;
+        let is_wide_product = matches!(opcode, Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
+        let may_not_overlap = is_wide_product && self.target.has(Features::MAD64_OVERLAP_BUG);
+        let inst = self.machine(opcode, &results, &sources);
+        (inst.modifiers, inst.may_not_overlap) = (modifiers, may_not_overlap);
         results
     }
 
@@ -107,11 +113,13 @@ impl Selector<'_> {
                 *source = self.in_temp(Bank::Scalar, *source);
                 bus.push(*source);
                 if opcode.is(Flags::READS_VCC) {
-                    *source = source.fixed(Reg::VCC);
+                    *source = source.fixed(self.target.vcc());
                 }
             }
         }
-        let room = self.target.limits().constant_bus as usize;
+        let is_wide_shift =
+            matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64);
+        let room = if is_wide_shift { 1 } else { self.target.limits().constant_bus as usize };
         for constants in [false, true] {
             for (index, about) in about.iter().enumerate() {
                 let mut source = sources[index];
@@ -132,9 +140,17 @@ impl Selector<'_> {
                     {
                         continue;
                     }
-                    if is_plain
-                        && about.accepts.contains(Accepts::LITERAL)
-                        && takes_literal(opcode, &sources, index)
+                    let has_room = if self.target.has(Features::VOP3_LITERAL) {
+                        let is_only_literal =
+                            bus.iter().all(|other| other.is_register() || *other == source);
+                        is_only_literal
+                            && bus.len() < room
+                            && opcode.format() != Format::Vop3p
+                            && about.ty.bits() == 32
+                    } else {
+                        is_plain && takes_literal(self.target, opcode, &sources, index)
+                    };
+                    if has_room && source.dwords() == 1 && about.accepts.contains(Accepts::LITERAL)
                     {
                         bus.push(source);
                         continue;
@@ -143,12 +159,18 @@ impl Selector<'_> {
                 sources[index] = if about.accepts.contains(Accepts::SCALAR)
                     && (bus.contains(&source) || bus.len() < room)
                 {
-                    bus.push(source);
-                    self.in_sgprs(source)
+                    let register = self.in_sgprs(source);
+                    bus.push(register);
+                    register
                 } else {
                     self.in_vgprs(source)
                 };
             }
+        }
+        if is_wide_shift && sources[0].is_vector() && self.target.has(Features::SHIFT64_BUG) {
+            // The first register of a pair is even, so it is never the last of a block of eight.
+            let padding = Operand::new(Source::Undef, rewave_isa::Reg::new(0, 1));
+            sources[0] = self.collect(Bank::Vector, &[sources[0], padding]).slice(0, 1);
         }
         sources
     }

@@ -102,8 +102,8 @@ impl Lowerer<'_> {
                     if name == "is.shared" { Space::Lds } else { Space::Private },
                 )
             }
-            "s.memtime" => return Ok(Some(self.read_clock(Opcode::s_memtime))),
-            "s.memrealtime" => return Ok(Some(self.read_clock(Opcode::s_memrealtime))),
+            "s.memtime" => return self.read_clock(site, Opcode::s_memtime),
+            "s.memrealtime" => return self.read_clock(site, Opcode::s_memrealtime),
             "s.getpc" => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
             "s.getreg" => {
                 let field = self.field(site, 1)?;

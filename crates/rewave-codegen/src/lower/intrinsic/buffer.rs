@@ -1,29 +1,16 @@
 //! Buffer resources, and the loads, stores and atomics through them.
 
-use rewave_isa::Opcode::{self, *};
+use rewave_isa::{Opcode, target::Family};
 
 use super::{Lowered, Site};
 use crate::{
     diagnostic::Result,
-    lir::{BufferAccess, CachePolicy, IntOp, Op, Ty, Value, Values},
+    lir::{BufferAccess, CachePolicy, IntOp, Op, Ty, Value, Values, buffer_opcodes},
     lower::{Lowerer, Parts},
 };
 
 /// One past the largest constant offset of a buffer instruction.
 const OFFSET_LIMIT: u64 = 4096;
-
-/// The load and the store of this many bytes.
-pub(crate) fn buffer_opcodes(bytes: u64) -> Option<[Opcode; 2]> {
-    Some(match bytes {
-        1 => [buffer_load_ubyte, buffer_store_byte],
-        2 => [buffer_load_ushort, buffer_store_short],
-        4 => [buffer_load_dword, buffer_store_dword],
-        8 => [buffer_load_dwordx2, buffer_store_dwordx2],
-        12 => [buffer_load_dwordx3, buffer_store_dwordx3],
-        16 => [buffer_load_dwordx4, buffer_store_dwordx4],
-        _ => return None,
-    })
-}
 
 fn atomic_opcode(operation: &str, element_bits: u64, bytes: u64) -> Option<Opcode> {
     let mnemonic = match (operation, element_bits, bytes) {
@@ -118,7 +105,7 @@ impl Lowerer<'_> {
         let cache = CachePolicy {
             sc0: is_atomic || policy & 1 != 0,
             nt: policy & 2 != 0,
-            sc1: policy & 16 != 0,
+            sc1: policy & (if self.target.family() == Family::Gfx9 { 16 } else { 4 }) != 0,
         };
         let access = BufferAccess {
             offset: constant as u16,

@@ -88,6 +88,10 @@ impl Lowerer<'_> {
                 };
                 self.each_dword([old, source], |b, x| b.emit(Op::MoveDpp(dpp), Ty::B32, &x))?
             }
+            "permlane64" => {
+                let op = Op::PerLane(self.available(site, Opcode::v_permlane64_b32)?);
+                self.each_dword(site.exactly::<1>()?, |b, x| b.emit(op, Ty::B32, &x))?
+            }
             "mbcnt.lo" | "mbcnt.hi" => {
                 let opcode = if name == "mbcnt.lo" {
                     Opcode::v_mbcnt_lo_u32_b32
@@ -127,7 +131,7 @@ impl Lowerer<'_> {
     }
 
     /// Moves values of one type a dword at a time.
-    fn each_dword<const N: usize>(
+    pub(super) fn each_dword<const N: usize>(
         &mut self,
         operands: [ir::Value; N],
         mut f: impl FnMut(&mut Builder, [Value; N]) -> Value,

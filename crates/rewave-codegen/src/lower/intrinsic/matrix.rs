@@ -1,4 +1,5 @@
-//! The `llvm.amdgcn` intrinsics of machine learning: matrix and dot products, and 8-bit floats.
+//! The `llvm.amdgcn` intrinsics of machine learning: matrix and dot products, the shuffles that
+//! feed them, and 8-bit floats.
 
 use rewave_ir as ir;
 use rewave_isa::Opcode;
@@ -6,7 +7,7 @@ use rewave_isa::Opcode;
 use super::{Lowered, Site};
 use crate::{
     diagnostic::Result,
-    lir::{Broadcast, Op, Ty, Value, Values},
+    lir::{Fields, Op, Ty, Value, Values},
     lower::Lowerer,
 };
 
@@ -44,6 +45,52 @@ impl Lowerer<'_> {
         let result = match name {
             _ if name.starts_with("mfma.") || name.starts_with("smfmac.") => {
                 self.matrix_product(site, name)?
+            }
+            _ if name.starts_with("wmma.") => self.wave_matrix_product(site, name)?,
+            "permlane16.swap" | "permlane32.swap" => {
+                let opcode = if name == "permlane16.swap" {
+                    Opcode::v_permlane16_swap_b32
+                } else {
+                    Opcode::v_permlane32_swap_b32
+                };
+                let [a, b, fetch_inactive, bound] = site.exactly()?;
+                let (pair, fields) = (
+                    [self.tuple(site, a, 1)?, self.tuple(site, b, 1)?],
+                    self.row_fields(site, fetch_inactive, bound)?,
+                );
+                let pair = self.b.pack(&pair);
+                self.b.emit(Op::Accumulate(self.available(site, opcode)?, fields), Ty::B64, &[pair])
+            }
+            "permlane16" | "permlanex16" => {
+                let opcode = if name == "permlane16" {
+                    Opcode::v_permlane16_b32
+                } else {
+                    Opcode::v_permlanex16_b32
+                };
+                let [old, source, low, high, fetch_inactive, bound] = site.exactly()?;
+                let op = Op::Accumulate(
+                    self.available(site, opcode)?,
+                    self.row_fields(site, fetch_inactive, bound)?,
+                );
+                let selectors = [self.tuple(site, low, 1)?, self.tuple(site, high, 1)?];
+                return self
+                    .each_dword([source, old], |b, [x, old]| {
+                        b.emit(op, Ty::B32, &[x, selectors[0], selectors[1], old])
+                    })
+                    .map(Some);
+            }
+            _ if name.starts_with("ds.read.tr") => {
+                // `ds.read.tr16.b64` is `ds_read_b64_tr_b16`.
+                let (element, width) =
+                    name["ds.read.tr".len()..].split_once('.').unwrap_or_default();
+                let opcode = Opcode::from_name(&format!("ds_read_{width}_tr_b{element}"))
+                    .ok_or_else(|| self.lacks(site))?;
+                let (opcode, [pointer]) = (self.available(site, opcode)?, site.exactly()?);
+                if self.source.ty(pointer) != ir::Type::PTR_LDS {
+                    return site.unsupported_type(self.types, self.source.ty(pointer));
+                }
+                let place = self.place(pointer, 16)?;
+                self.b.transposing_load(opcode, place)
             }
             _ if let Some(opcode) = dot_product(name) => {
                 let [a, b, c, clamp] = site.exactly()?;
@@ -106,16 +153,54 @@ impl Lowerer<'_> {
         let [a, b, accumulator, fourth, fifth, sixth] = site.exactly()?;
         let field = |value| self.immediate(site, value).map(|number| number as u8);
         if name.starts_with("mfma.") {
-            let broadcast =
-                Broadcast { cbsz: field(fourth)?, abid: field(fifth)?, blgp: field(sixth)? };
+            let fields = Fields {
+                cbsz: field(fourth)?,
+                abid: field(fifth)?,
+                blgp: field(sixth)?,
+                ..Fields::default()
+            };
             let operands = self.operands(site, opcode, &[a, b, accumulator])?;
-            return Ok(self.b.emit(Op::Matrix(opcode, broadcast), ty, &operands));
+            return Ok(self.b.emit(Op::Accumulate(opcode, fields), ty, &operands));
         }
         // A sparse product takes the indices as its third source, and accumulates in its result.
-        let broadcast = Broadcast { cbsz: field(fifth)?, abid: field(sixth)?, blgp: 0 };
+        let fields = Fields { cbsz: field(fifth)?, abid: field(sixth)?, ..Fields::default() };
         let mut operands = self.operands(site, opcode, &[a, b, fourth])?;
         operands.push(self.tuple(site, accumulator, ty.dwords())?);
-        Ok(self.b.emit(Op::Matrix(opcode, broadcast), ty, &operands))
+        Ok(self.b.emit(Op::Accumulate(opcode, fields), ty, &operands))
+    }
+
+    fn wave_matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
+        let opcode = Opcode::from_name(&format!("v_{}", name.replace('.', "_")))
+            .ok_or_else(|| self.lacks(site))?;
+        let opcode = self.available(site, opcode)?;
+        let flag = |value| self.immediate(site, value).map(|number| number as u8 & 1);
+        let (matrices, fields) = match *site.args {
+            [a_signed, a, b_signed, b, c, clamp] => (
+                [a, b, c],
+                Fields {
+                    neg: flag(a_signed)? | flag(b_signed)? << 1,
+                    clamp: flag(clamp)? == 1,
+                    ..Fields::default()
+                },
+            ),
+            [a, b, c, high_half] => {
+                ([a, b, c], Fields { op_sel: flag(high_half)? << 2, ..Fields::default() })
+            }
+            _ => (site.exactly()?, Fields::default()),
+        };
+        let operands = self.operands(site, opcode, &matrices)?;
+        Ok(self.b.emit(Op::Accumulate(opcode, fields), self.b.ty(operands[2]), &operands))
+    }
+
+    fn row_fields(
+        &self,
+        site: &Site,
+        fetch_inactive: ir::Value,
+        bound: ir::Value,
+    ) -> Result<Fields> {
+        let op_sel =
+            self.immediate(site, fetch_inactive)? & 1 | (self.immediate(site, bound)? & 1) << 1;
+        Ok(Fields { op_sel: op_sel as u8, ..Fields::default() })
     }
 
     /// Values as the sources of an instruction, whose sizes they must have.
@@ -123,7 +208,9 @@ impl Lowerer<'_> {
         values
             .iter()
             .zip(opcode.info().sources())
-            .map(|(&value, about)| self.tuple(site, value, about.dwords))
+            .map(|(&value, about)| {
+                self.tuple(site, value, self.target.operand_dwords(opcode, about))
+            })
             .collect()
     }
 

@@ -139,8 +139,8 @@ impl Lowerer<'_> {
                 let number = self.b.dword(if site.name == "debugtrap" { 3 } else { 2 });
                 self.b.effect(Op::Salu(Opcode::s_trap), &[number]);
             }
-            "readcyclecounter" => return Ok(Some(self.read_clock(Opcode::s_memtime))),
-            "readsteadycounter" => return Ok(Some(self.read_clock(Opcode::s_memrealtime))),
+            "readcyclecounter" => return self.read_clock(site, Opcode::s_memtime),
+            "readsteadycounter" => return self.read_clock(site, Opcode::s_memrealtime),
             "stacksave" => return Ok(Some(one(self.save_stack()))),
             "stackrestore" => {
                 let [top] = site.exactly()?;
@@ -153,9 +153,9 @@ impl Lowerer<'_> {
         Ok(Some(Parts::new()))
     }
 
-    fn read_clock(&mut self, opcode: Opcode) -> Parts {
-        let time = self.b.emit(Op::Salu(opcode), Ty::B64, &[]);
-        self.b.limbs(time)
+    fn read_clock(&mut self, site: &Site, opcode: Opcode) -> Lowered {
+        let time = self.b.emit(Op::Salu(self.available(site, opcode)?), Ty::B64, &[]);
+        Ok(Some(self.b.limbs(time)))
     }
 
     fn lacks(&self, site: &Site) -> Diagnostic {

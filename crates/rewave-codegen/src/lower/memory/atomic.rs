@@ -2,7 +2,10 @@
 //! compare-and-swap.
 
 use rewave_ir::{self as ir, AtomicOp, Atomicity, IntPredicate, MemoryFlags, Ordering, Scope};
-use rewave_isa::Opcode;
+use rewave_isa::{
+    Opcode, Target,
+    target::{Family, Features},
+};
 
 use super::{Place, check_atomic, model::Synchronisation};
 use crate::{
@@ -21,6 +24,17 @@ struct Opcodes {
     lds: Opcode,
     /// LDS has a separate opcode that gives the old value.
     lds_returning: Opcode,
+}
+
+impl Opcodes {
+    fn in_space(&self, space: Space, returns: bool) -> Opcode {
+        match space {
+            Space::Lds if returns => self.lds_returning,
+            Space::Lds => self.lds,
+            Space::Flat => self.flat,
+            Space::Global | Space::Private => self.global,
+        }
+    }
 }
 
 macro_rules! opcodes {
@@ -78,6 +92,16 @@ fn reaches_everywhere(op: AtomicOp, space: Space, scope: Scope, flags: MemoryFla
         || matches!(op, AtomicOp::Add | AtomicOp::Xchg)
 }
 
+/// Before gfx942, floats are added only in the device's own coarse-grained memory, and on gfx90a
+/// without `f32` denormals.
+fn adds_floats(target: Target, ty: ir::Type, space: Space, flags: MemoryFlags) -> bool {
+    let flushes = target.family() == Family::Gfx9 && ty == ir::Type::FLOAT;
+    space == Space::Lds
+        || target.has(Features::SCOPED_CACHE_POLICY)
+        || flags.contains(MemoryFlags::NO_FINE_GRAINED_MEMORY)
+            && (!flushes || flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE))
+}
+
 impl Builder {
     fn atomic(
         &mut self,
@@ -87,12 +111,7 @@ impl Builder {
         bytes: u32,
         returns: bool,
     ) -> Parts {
-        let opcode = match place.space {
-            Space::Lds if returns => opcodes.lds_returning,
-            Space::Lds => opcodes.lds,
-            Space::Flat => opcodes.flat,
-            Space::Global | Space::Private => opcodes.global,
-        };
+        let opcode = opcodes.in_space(place.space, returns);
         let returns = returns || opcode == opcodes.lds_returning;
         let (address, access) = self.access(place, bytes as u8);
         let ty = if returns { Ty::Dwords(bytes as u8 / 4) } else { Ty::None };
@@ -112,9 +131,20 @@ impl Builder {
                 opcodes!(global_atomic_cmpswap_x2 flat_atomic_cmpswap_x2 ds_cmpst_b64 ds_cmpst_rtn_b64)
             }
         };
-        let data = match place.space {
-            Space::Lds => vec![self.pack(expected), self.pack(new)],
-            _ => vec![self.pack(&[new, expected].concat())],
+        let (opcodes, data) = match place.space {
+            Space::Lds if self.target.forms(opcodes.lds_returning).is_some() => {
+                (opcodes, vec![self.pack(expected), self.pack(new)])
+            }
+            // Its successor takes the operands the other way round.
+            Space::Lds => {
+                let lds_returning = if new.len() == 1 {
+                    Opcode::ds_cmpstore_rtn_b32
+                } else {
+                    Opcode::ds_cmpstore_rtn_b64
+                };
+                (Opcodes { lds_returning, ..opcodes }, vec![self.pack(new), self.pack(expected)])
+            }
+            _ => (opcodes, vec![self.pack(&[new, expected].concat())]),
         };
         self.atomic(opcodes, place, &data, 4 * new.len() as u32, true)
     }
@@ -256,7 +286,7 @@ impl Lowerer<'_> {
         check_atomic(true, bytes, access.align)?;
         let place = self.place(pointer, access.align)?;
         let sync = Synchronisation::new(atomic, place.space);
-        Ok((Place { ordered: true, cache: sync.update_policy(), ..place }, sync))
+        Ok((Place { ordered: true, cache: sync.update_policy(self.target), ..place }, sync))
     }
 
     pub(in crate::lower) fn read_modify_write(
@@ -285,8 +315,11 @@ impl Lowerer<'_> {
             }
             b.image(types, ty, &new)
         };
-        let opcodes = native(op, ty, bytes)
-            .filter(|_| reaches_everywhere(op, place.space, atomic.scope, access.flags));
+        let opcodes = native(op, ty, bytes).filter(|opcodes| {
+            self.target.forms(opcodes.in_space(place.space, returns)).is_some()
+                && reaches_everywhere(op, place.space, atomic.scope, access.flags)
+                && (!op.is_float() || adds_floats(self.target, ty, place.space, access.flags))
+        });
         self.b.release(sync);
         let old = self.b.unless_private(place, access.flags, bytes, &update, |b| match opcodes {
             Some(opcodes) => {

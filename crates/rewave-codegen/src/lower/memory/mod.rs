@@ -8,10 +8,12 @@ mod pointer;
 mod stack;
 
 use rewave_ir::{self as ir, Atomicity, MemoryFlags};
+use rewave_isa::Target;
 
 pub(super) use self::clobbers::Clobbers;
 use super::{Lowerer, Parts};
 use crate::{
+    convention::has_buffer_stack,
     diagnostic::{Result, unsupported},
     lir::{Access, Builder, CachePolicy, Op, Space, Stability, Ty, Value},
 };
@@ -54,19 +56,21 @@ impl Place {
     }
 
     /// Cuts an access into those that one instruction can do: each one's offset and size.
-    fn chunks(self, bytes: u32) -> impl Iterator<Item = (u32, u8)> {
+    fn chunks(self, target: Target, bytes: u32) -> impl Iterator<Item = (u32, u8)> {
         let mut next = 0;
         std::iter::from_fn(move || {
             let (offset, align) = (next, self.at(next.into()).align);
             let fits = |&size: &u8| {
-                let least_align = match size {
-                    16 => 8,
-                    12 => 16,
-                    8 => 4,
+                let least_align = match (self.space, size) {
+                    (Space::Lds, 16) => 8,
+                    (Space::Lds, 12) => 16,
+                    (Space::Lds, 8) => 4,
+                    // Through a buffer, a lane's dwords do not lie next to each other.
+                    (Space::Private, 5..) if has_buffer_stack(target) => return false,
+                    (Space::Private, _) if has_buffer_stack(target) => size.into(),
                     _ => 1,
                 };
-                u32::from(size) <= bytes - offset
-                    && (self.space != Space::Lds || align >= least_align)
+                u32::from(size) <= bytes - offset && align >= least_align
             };
             let size = [16, 12, 8, 4, 2, 1].into_iter().find(fits)?;
             next += u32::from(size);
@@ -101,17 +105,29 @@ impl Builder {
     /// The image of `bytes` bytes of memory.
     pub(super) fn load(&mut self, place: Place, bytes: u32) -> Parts {
         let mut image = Parts::new();
-        for (offset, size) in place.chunks(bytes) {
+        for (offset, size) in place.chunks(self.target, bytes) {
             let value = self.load_chunk(place.at(offset.into()), size);
             match image.last_mut() {
                 Some(last) if !offset.is_multiple_of(4) => {
-                    let (high, low) = (self.shl(value, 16), self.zero_extend(*last, 16));
+                    let shift = 8 * (offset % 4);
+                    let (high, low) = (self.shl(value, shift), self.zero_extend(*last, shift));
                     *last = self.or(high, low);
                 }
                 _ => image.extend(self.dwords(value)),
             }
         }
         image
+    }
+
+    /// An LDS read in which the lanes exchange elements. Like an atomic, it stays where it is.
+    pub(super) fn transposing_load(&mut self, opcode: rewave_isa::Opcode, place: Place) -> Value {
+        let dwords = opcode.info().operands[0].dwords;
+        let (address, access) = self.access(place, 4 * dwords);
+        self.emit(
+            Op::Atomic(opcode, Access { align: 16, ..access }),
+            Ty::Dwords(dwords),
+            &[address],
+        )
     }
 
     fn load_chunk(&mut self, place: Place, bytes: u8) -> Value {
@@ -134,9 +150,9 @@ impl Builder {
     }
 
     pub(super) fn store(&mut self, place: Place, image: &[Value], bytes: u32) {
-        for (offset, size) in place.chunks(bytes) {
+        for (offset, size) in place.chunks(self.target, bytes) {
             let data = self.pack(&image[offset as usize / 4..][..size.div_ceil(4).into()]);
-            let data = if offset.is_multiple_of(4) { data } else { self.lshr(data, 16) };
+            let data = if size < 4 { self.lshr(data, 8 * (offset % 4)) } else { data };
             let (address, access) = self.access(place.at(offset.into()), size);
             self.effect(Op::Store(access), &[address, data]);
         }

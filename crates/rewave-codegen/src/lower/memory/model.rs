@@ -1,20 +1,77 @@
-//! The memory model of AMDGPUUsage for gfx942, without threadgroup-split mode: the cache policy of
-//! each access, and the waits, write-backs and invalidations around it.
-//!
-//! A workgroup shares one vector cache that keeps its accesses in order, so up to that scope only
-//! LDS needs waiting for.
+//! The memory models of AMDGPUUsage: the cache policy of each access, and the waits, write-backs and
+//! invalidations around it. Threadgroup-split mode is never asked for, and GFX11 runs in WGP mode.
 
 use rewave_ir::{Atomicity, MemoryFlags, Ordering, Scope};
-use rewave_isa::Opcode;
+use rewave_isa::{
+    Opcode::{self, *},
+    Target,
+    target::{Family, Features},
+};
 
 use super::Place;
 use crate::lir::{Builder, CachePolicy, Counters, Op, Space, Stability};
 
-fn scope_policy(scope: Scope) -> CachePolicy {
-    CachePolicy {
-        sc0: matches!(scope, Scope::Workgroup | Scope::System),
-        sc1: scope > Scope::Workgroup,
-        nt: false,
+const NONE: CachePolicy = CachePolicy { sc0: false, sc1: false, nt: false };
+const SC0: CachePolicy = CachePolicy { sc0: true, ..NONE };
+const SC1: CachePolicy = CachePolicy { sc1: true, ..NONE };
+const BOTH: CachePolicy = CachePolicy { sc1: true, ..SC0 };
+
+/// One generation's rules. Arrays of three go by scope: workgroup, agent, system. Arrays of two hold
+/// the policy of a store and of a load.
+struct Model {
+    /// Whether a workgroup shares one vector cache that keeps its accesses in order.
+    workgroup_shares_cache: bool,
+    atomic: [[CachePolicy; 2]; 3],
+    /// On a read-modify-write, `sc0` asks for the old value and says nothing of scope.
+    update: [CachePolicy; 3],
+    volatile: [CachePolicy; 2],
+    nontemporal: [CachePolicy; 2],
+    write_back: [&'static [(Opcode, CachePolicy)]; 3],
+    invalidate: [&'static [(Opcode, CachePolicy)]; 3],
+}
+
+const GFX90A: Model = Model {
+    workgroup_shares_cache: true,
+    atomic: [[NONE, NONE], [NONE, SC0], [NONE, SC0]],
+    update: [NONE; 3],
+    volatile: [NONE, SC0],
+    nontemporal: [CachePolicy { nt: true, ..SC0 }; 2],
+    write_back: [&[], &[], &[(buffer_wbl2, NONE)]],
+    invalidate: [
+        &[],
+        &[(buffer_wbinvl1_vol, NONE)],
+        &[(buffer_invl2, NONE), (buffer_wbinvl1_vol, NONE)],
+    ],
+};
+
+const GFX942: Model = Model {
+    workgroup_shares_cache: true,
+    atomic: [[SC0; 2], [SC1; 2], [BOTH; 2]],
+    update: [NONE, NONE, SC1],
+    volatile: [BOTH; 2],
+    nontemporal: [CachePolicy { nt: true, ..NONE }; 2],
+    write_back: [&[], &[(buffer_wbl2, SC1)], &[(buffer_wbl2, BOTH)]],
+    invalidate: [&[], &[(buffer_inv, SC1)], &[(buffer_inv, BOTH)]],
+};
+
+const GFX11: Model = {
+    const BOTH_LEVELS: &[(Opcode, CachePolicy)] = &[(buffer_gl1_inv, NONE), (buffer_gl0_inv, NONE)];
+    Model {
+        workgroup_shares_cache: false,
+        atomic: [[NONE, SC0]; 3],
+        update: [NONE; 3],
+        volatile: [SC1, BOTH],
+        nontemporal: [CachePolicy { nt: true, ..BOTH }, CachePolicy { nt: true, ..SC1 }],
+        write_back: [&[]; 3],
+        invalidate: [&[(buffer_gl0_inv, NONE)], BOTH_LEVELS, BOTH_LEVELS],
+    }
+};
+
+fn model(target: Target) -> &'static Model {
+    match target.family() {
+        Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => &GFX942,
+        Family::Gfx9 => &GFX90A,
+        Family::Gfx11 => &GFX11,
     }
 }
 
@@ -22,47 +79,48 @@ fn scope_policy(scope: Scope) -> CachePolicy {
 #[derive(Clone, Copy)]
 pub(super) struct Synchronisation {
     ordering: Ordering,
-    scope: Scope,
+    /// The index of its scope in a [`Model`]. Within a wave nothing needs doing.
+    level: Option<usize>,
     orders_lds: bool,
 }
 
 impl Synchronisation {
     pub(super) fn new(atomic: Atomicity, space: Space) -> Self {
-        let widest = match space {
-            Space::Private => Scope::SingleThread,
-            Space::Lds => Scope::Workgroup,
-            Space::Flat | Space::Global => Scope::System,
+        let level = match (atomic.scope, space) {
+            (Scope::SingleThread | Scope::Wavefront, _) | (_, Space::Private) => None,
+            (Scope::Workgroup, _) | (_, Space::Lds) => Some(0),
+            (Scope::Cluster | Scope::Agent, _) => Some(1),
+            (Scope::System, _) => Some(2),
         };
-        let orders_lds = !(atomic.one_address_space && space == Space::Global);
-        Self { ordering: atomic.ordering, scope: atomic.scope.min(widest), orders_lds }
+        Self {
+            ordering: atomic.ordering,
+            level,
+            orders_lds: !(atomic.one_address_space && space == Space::Global),
+        }
     }
 
-    /// On a read-modify-write, `sc0` asks for the old value and says nothing of scope.
-    pub(super) fn update_policy(self) -> CachePolicy {
-        CachePolicy { sc1: self.scope == Scope::System, ..CachePolicy::default() }
+    pub(super) fn update_policy(self, target: Target) -> CachePolicy {
+        self.level.map_or(NONE, |level| model(target).update[level])
     }
 }
 
 impl Builder {
     fn wait_for(&mut self, sync: Synchronisation) {
-        let counters = Counters {
-            vm: sync.scope > Scope::Workgroup,
-            lgkm: sync.orders_lds && sync.scope >= Scope::Workgroup,
-        };
-        if counters != Counters::default() {
-            self.effect(Op::Wait(counters), &[]);
+        if let Some(level) = sync.level {
+            let vm = level > 0 || !model(self.target).workgroup_shares_cache;
+            self.effect(Op::Wait(Counters { vm, lgkm: sync.orders_lds }), &[]);
         }
     }
 
-    fn control_cache(&mut self, opcode: Opcode, scope: Scope) {
-        if scope > Scope::Workgroup {
-            self.effect(Op::CacheControl(opcode, scope_policy(scope)), &[]);
+    fn control_caches(&mut self, sync: Synchronisation, by_level: [&[(Opcode, CachePolicy)]; 3]) {
+        for &(opcode, policy) in sync.level.map_or(&[][..], |level| by_level[level]) {
+            self.effect(Op::CacheControl(opcode, policy), &[]);
         }
     }
 
     pub(super) fn release(&mut self, sync: Synchronisation) {
         if sync.ordering.releases() {
-            self.control_cache(Opcode::buffer_wbl2, sync.scope);
+            self.control_caches(sync, model(self.target).write_back);
             self.wait_for(sync);
         }
     }
@@ -70,7 +128,7 @@ impl Builder {
     pub(super) fn acquire(&mut self, sync: Synchronisation) {
         if sync.ordering.acquires() {
             self.wait_for(sync);
-            self.control_cache(Opcode::buffer_inv, sync.scope);
+            self.control_caches(sync, model(self.target).invalidate);
         }
     }
 
@@ -96,15 +154,14 @@ impl Builder {
         let sync = atomic
             .filter(|it| it.ordering != Ordering::Unordered)
             .map(|it| Synchronisation::new(it, place.space));
-        let is_cached = place.space != Space::Lds;
+        let (model, direction, is_cached) =
+            (model(self.target), usize::from(is_load), place.space != Space::Lds);
         place.cache = match sync {
-            _ if !is_cached => CachePolicy::default(),
-            Some(sync) => scope_policy(sync.scope),
-            None if is_volatile => scope_policy(Scope::System),
-            None => CachePolicy {
-                nt: flags.contains(MemoryFlags::NONTEMPORAL),
-                ..CachePolicy::default()
-            },
+            _ if !is_cached => NONE,
+            Some(sync) => sync.level.map_or(NONE, |level| model.atomic[level][direction]),
+            None if is_volatile => model.volatile[direction],
+            None if flags.contains(MemoryFlags::NONTEMPORAL) => model.nontemporal[direction],
+            None => NONE,
         };
         match sync {
             Some(sync) if !is_load => self.release(sync),

@@ -1,0 +1,79 @@
+//! The stack's pointers, and accesses to it on a target that reaches it through a buffer.
+
+use rewave_isa::{Opcode, Reg};
+
+use super::{Selector, operands::Operands};
+use crate::{
+    convention::{self, BASE_POINTER, FRAME_POINTER, STACK_POINTER},
+    lir::{Access, BufferAccess, Op, Space, Value, buffer_opcodes},
+    mir::{Bank, Kind, Operand, Source},
+};
+
+impl Selector<'_> {
+    fn stack_register(&self, op: Op) -> Option<Reg> {
+        match op {
+            Op::FrameBase if self.function.has_frame_pointer => Some(FRAME_POINTER),
+            Op::ArgumentBase => Some(BASE_POINTER),
+            Op::FrameBase | Op::StackTop => Some(STACK_POINTER),
+            _ => None,
+        }
+    }
+
+    fn stack_shift(&self) -> Option<Operand> {
+        Some(convention::stack_scale(self.target).ilog2())
+            .filter(|&shift| shift > 0)
+            .map(Operand::dword)
+    }
+
+    pub(super) fn stack_address(&mut self, op: Op) -> Operand {
+        let register = Operand::physical(self.stack_register(op).unwrap_or(STACK_POINTER));
+        match self.stack_shift() {
+            Some(shift) => self.salu(Opcode::s_lshr_b32, &[register, shift]),
+            None if op == Op::StackTop && self.source.stack.is_dynamic => {
+                self.copy(Bank::Scalar, register)
+            }
+            None => register,
+        }
+    }
+
+    pub(super) fn set_stack_pointer(&mut self, top: Operand) -> Operand {
+        let (top, register) = (self.uniform(top), Operand::physical(STACK_POINTER));
+        match self.stack_shift() {
+            Some(shift) => self.define(Kind::Machine(Opcode::s_lshl_b32), register, &[top, shift]),
+            None => self.define(Kind::Machine(Opcode::s_mov_b32), register, &[top]),
+        }
+    }
+
+    pub(super) fn is_through_stack_buffer(&self, access: Access) -> bool {
+        access.space == Space::Private && convention::has_buffer_stack(self.target)
+    }
+
+    pub(super) fn access_stack_buffer(
+        &mut self,
+        address: Value,
+        access: Access,
+        result: Operand,
+        data: Option<Value>,
+    ) -> Operand {
+        let (vector, scalar) =
+            match (self.stack_register(self.source.nodes[address].op), self.locations[address]) {
+                (Some(register), _) => (Operand::OFF, Operand::physical(register)),
+                (None, zero @ Operand { source: Source::Const(0), .. }) => (Operand::OFF, zero),
+                (None, pointer) => (self.in_vgprs(pointer), Operand::dword(0)),
+            };
+        let mut operands =
+            Operands::from_slice(&[vector, Operand::physical(convention::STACK_BUFFER), scalar]);
+        operands.extend(data.map(|data| self.data(data)));
+        let opcode = buffer_opcodes(access.bytes.into()).expect("accesses are cut to size")
+            [usize::from(data.is_some())];
+        let fields = BufferAccess {
+            offset: access.offset as u16,
+            cache: access.cache,
+            is_indexed: false,
+            is_ordered: access.ordered,
+        };
+        self.define(Kind::Buffer(opcode, fields), result, &operands);
+        self.last_inst().is_pinned = access.ordered;
+        result
+    }
+}
