@@ -17,6 +17,7 @@ mod mir;
 mod optimise;
 mod origin;
 mod pipeline;
+mod schedule;
 mod select;
 mod uniformity;
 

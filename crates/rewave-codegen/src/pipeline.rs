@@ -18,6 +18,7 @@ use crate::{
     lower::lower,
     mir::{self, Bank},
     optimise,
+    schedule::schedule,
     select::select,
 };
 
@@ -57,6 +58,7 @@ pub(crate) fn run(
         flow::simplify(&mut low);
         after(Stage::Lower, &low);
 
+        optimise::narrow(&mut low);
         optimise::remove_dead_code(&mut low);
         optimise::merge_loads(target, &mut low);
         after(Stage::Optimise, &low);
@@ -79,6 +81,7 @@ pub(crate) fn run(
     loop {
         let mut machine = select(target, &low, &order, &divergence, is_kernel);
         mir::remove_dead_code(&mut machine);
+        schedule(target, info.budget.vgprs, &mut machine);
         after(Stage::Select, &machine.display(&[]));
 
         let allocator = Allocator { target, info, source: &low, far_branch_pair };

@@ -23,8 +23,9 @@ pub(crate) use self::{
 use crate::{
     Diagnostic, FunctionInfo, convention,
     diagnostic::Result,
+    index::Table,
     lir::{self, Constraint},
-    mir::{Bank, Function, Kind},
+    mir::{Bank, Block, Function, Kind},
 };
 
 /// However many lanes the scalar spills take, this many VGPRs must be left.
@@ -62,6 +63,16 @@ pub(crate) struct Allocation {
     pub(crate) vector: Usage,
     /// The VGPRs whose lanes hold SGPRs.
     pub(crate) lane_vgprs: Vec<Reg>,
+}
+
+/// The most VGPRs that leave room for as many waves as this many do.
+pub(crate) fn occupancy_step(target: Target, count: u32) -> u32 {
+    target.vector_budget(target.waves_for_vgprs(count.max(1))).max(count)
+}
+
+/// The most VGPRs that are live at once in each block. Marks the last use of each.
+pub(crate) fn vector_demand(function: &mut Function) -> Table<Block, u32> {
+    liveness::Liveness::compute(function, Bank::Vector).demand
 }
 
 /// The registers of the file that starts at `base` that a call leaves as they were.
@@ -184,9 +195,7 @@ impl Allocator<'_> {
         // moved down once it is known how far the others reach.
         let skipped = if function.makes_calls { 0 } else { candidates.len() as usize - count };
         let mut lanes: RegisterSet = candidates.iter().skip(skipped).take(count).collect();
-        let round_up = |count: u32| {
-            self.target.vector_budget(self.target.waves_for_vgprs(count.max(1))).max(count)
-        };
+        let round_up = |count| occupancy_step(self.target, count);
         let vector = self.bank(function, Bank::Vector, budget - lanes, &round_up)?;
         if !function.makes_calls {
             lanes = ((budget - in_file(Reg::FIRST_VGPR, self.source.named_registers()))

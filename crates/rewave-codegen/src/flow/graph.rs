@@ -71,6 +71,13 @@ pub(super) fn bind_params(function: &mut Function, block: Block, values: &[Value
     for (param, &value) in
         std::mem::take(&mut function.blocks[block].params).into_iter().zip(values)
     {
+        // The parameter may have been frozen, so all its readers must see one value.
+        let is_undefined = function.nodes[value].op == Op::Undef;
+        let value = if is_undefined {
+            function.add_node(Op::Const(0), function.nodes[value].ty, &[])
+        } else {
+            value
+        };
         let node = &mut function.nodes[param];
         (node.op, node.args) = (Op::Copy, [value].into_iter().collect());
     }

@@ -21,6 +21,8 @@ pub(crate) enum Op {
     Int(IntOp),
     Compare(IntPredicate),
     Select,
+    /// The low dword of its first two operands, high and low, shifted right by its third.
+    FunnelRight,
     FNeg(Format),
     FAbs(Format),
     /// A vector instruction that gives equal results for equal operands.

@@ -116,14 +116,16 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn largest_workitem_id(&self, dimension: usize) -> u32 {
+        // What a callee's attributes say need not hold of every kernel that calls it.
+        if !self.source.is_kernel() {
+            return self.target.limits().max_workgroup_size - 1;
+        }
         let required = self.source.reqd_work_group_size().map(|sizes| sizes[dimension]);
-        // A callee's attribute is only a hint for its budget; a larger kernel may still call it.
-        let flat = if self.source.is_kernel() {
-            self.info.workgroup_size.1
-        } else {
-            self.target.limits().max_workgroup_size
-        };
-        required.unwrap_or(flat).saturating_sub(1)
+        required
+            .map_or(self.info.workgroup_size.1, |size| {
+                size.min(self.target.limits().max_workgroup_size)
+            })
+            .saturating_sub(1)
     }
 
     fn enter_function(&mut self) -> Result<()> {

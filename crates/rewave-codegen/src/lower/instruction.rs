@@ -1,6 +1,7 @@
 //! Sends each instruction to the code that lowers it, an element at a time.
 
 use rewave_ir::{self as ir, BinaryOp, Callee, CastOp, Flags, Instruction, Type};
+use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
 use super::{
@@ -25,6 +26,15 @@ impl Lowerer<'_> {
             Binary { op, lhs, rhs, flags, accuracy } if op.is_float() => {
                 if let Some(fused) = self.contract(op, lhs, rhs, flags)? {
                     return Ok(fused);
+                }
+                let packed = [
+                    (BinaryOp::FAdd, Opcode::v_pk_add_f16),
+                    (BinaryOp::FMul, Opcode::v_pk_mul_f16),
+                ];
+                if let Some((_, opcode)) = packed.into_iter().find(|pair| pair.0 == op)
+                    && let Some(parts) = self.packed_halves(opcode, &[lhs, rhs])?
+                {
+                    return Ok(parts);
                 }
                 let precision = self.precision(flags, accuracy);
                 self.map_floats(&[lhs, rhs], |b, format, x| {
@@ -199,7 +209,13 @@ impl Lowerer<'_> {
 
     /// Takes note of a promised range, for a result that was just made.
     pub(super) fn within(&mut self, range: Option<&ir::IntRange>, ty: Type, parts: Parts) -> Parts {
-        if let Some(range) = range.filter(|range| ty == Type::I32 && range.start < range.end) {
+        // An input is shared with the whole function, where the promise need not hold.
+        let is_own = |range: &&ir::IntRange| {
+            ty == Type::I32
+                && range.start < range.end
+                && !matches!(self.b.op(parts[0]), Op::Input(_))
+        };
+        if let Some(range) = range.filter(is_own) {
             self.b.bound(parts[0], range.end - 1);
         }
         parts

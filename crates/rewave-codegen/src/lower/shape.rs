@@ -1,7 +1,6 @@
 //! How a type is cut into parts, and how parts map to the type's bits in memory.
 
 use rewave_ir::{Function, Type, TypeKind, Types};
-use rewave_isa::Opcode;
 
 use super::Parts;
 use crate::{
@@ -207,7 +206,7 @@ impl Builder {
                 let (high, low) = (self.shl(high, 32 - shift), self.lshr(low, shift));
                 self.or(high, low)
             }
-            _ => self.valu(Opcode::v_alignbit_b32, Ty::B32, &[high, low, amount]),
+            _ => self.emit(Op::FunnelRight, Ty::B32, &[high, low, amount]),
         }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
     }
 }
 
-fn bypass_copies(function: &mut Function) {
+pub(super) fn bypass_copies(function: &mut Function) {
     let mut source: Table<Value, Value> = function
         .nodes
         .entries()
@@ -42,7 +42,7 @@ fn bypass_copies(function: &mut Function) {
     }
 }
 
-fn mark(function: &Function) -> Table<Value, bool> {
+pub(super) fn mark(function: &Function) -> Table<Value, bool> {
     let predecessors = function.predecessors();
     let mut param_site =
         Table::<Value, (Block, u32)>::filled((Function::ENTRY, 0), function.nodes.len());

@@ -2,5 +2,6 @@
 
 mod dead_code;
 mod merge_loads;
+mod narrow;
 
-pub(crate) use self::{dead_code::remove_dead_code, merge_loads::merge_loads};
+pub(crate) use self::{dead_code::remove_dead_code, merge_loads::merge_loads, narrow::narrow};

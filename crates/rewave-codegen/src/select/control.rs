@@ -407,9 +407,12 @@ impl Selector<'_> {
         self.push(Inst::new(Kind::Fork, &[scratch], &[condition])).is_pinned = true;
 
         let mut active = self.wave.exec();
-        let saves_and_narrows = runs_first && first_is_true && self.control[self.here].saves_mask;
+        let saves_and_narrows = runs_first && self.control[self.here].saves_mask;
         if saves_and_narrows {
-            active = self.mask_op(s_and_saveexec_b64, &[condition]);
+            active = self.mask_op(
+                if first_is_true { s_and_saveexec_b64 } else { s_andn1_saveexec_b64 },
+                &[condition],
+            );
             self.last_inst().is_pinned = true;
             self.control[self.here].saved_mask = Some(active);
         } else {

@@ -167,6 +167,19 @@ impl Selector<'_> {
         })
     }
 
+    pub(super) fn funnel_right(&mut self, value: Value, args: &[Value]) -> Operand {
+        let [high, low, amount] = [0, 1, 2].map(|index| self.locations[args[index]]);
+        if !self.is_scalar(value) {
+            return self.valu(v_alignbit_b32, &[high, low, amount]);
+        }
+        let amount = match self.source.constant(args[2]) {
+            Some(bits) => Operand::dword(bits as u32 % 32),
+            None => self.salu(s_and_b32, &[amount, Operand::dword(31)]),
+        };
+        let pair = self.collect(Bank::Scalar, &[low, high]);
+        self.salu(s_lshr_b64, &[pair, amount]).slice(0, 1)
+    }
+
     fn scalar_pair(&mut self, op: IntOp, a: Value, b: Value) -> Operand {
         let whole = [self.locations[a], self.locations[b]];
         let (opcodes, operands) = match op {

@@ -125,6 +125,7 @@ impl Selector<'_> {
             Op::Int(op) if node.ty == Ty::Bool => self.logic(op, args),
             Op::Int(op) => self.integer(value, op, args),
             Op::Compare(predicate) => self.compare(value, predicate, args),
+            Op::FunnelRight => self.funnel_right(value, args),
             Op::Select => self.choose(value, args),
             Op::FNeg(format) | Op::FAbs(format) => self.change_sign(value, format),
             Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {

@@ -5,6 +5,7 @@ mod convert;
 mod divide;
 mod float;
 mod integer;
+mod packed;
 mod quotient;
 mod transcendental;
 

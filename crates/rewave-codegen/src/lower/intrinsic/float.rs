@@ -51,6 +51,11 @@ impl Lowerer<'_> {
         let (float, precision) = (self.float_type(x), self.precision(call.flags, call.accuracy));
         let (format, result_bits) = (float.format(), self.types.bits(self.types.scalar(ty)) as u32);
         let parts = match name {
+            "fmuladd" | "fma"
+                if let Some(parts) = self.packed_halves(Opcode::v_pk_fma_f16, args)? =>
+            {
+                Ok(parts)
+            }
             "fmuladd" | "fma" => self
                 .map_floats(&site.exactly::<3>()?, |b, format, x| b.fma(format, x[0], x[1], x[2])),
             "fabs" => self.map_float_bits(&[x], |b, format, x| b.fabs(format, x[0])),

@@ -84,6 +84,8 @@ impl Builder {
     fn access(&mut self, place: Place, bytes: u8) -> (Value, Access) {
         let place = self.peel_offset(place);
         let reach = place.space.offsets();
+        let known_align =
+            1 << (self.known(place.base).ones | place.offset as u64 | 16).trailing_zeros();
         let offset = match place.offset {
             offset if reach.contains(&offset) => offset,
             offset @ 0.. => offset % reach.end,
@@ -93,7 +95,7 @@ impl Builder {
             space: place.space,
             offset: offset as i32,
             bytes,
-            align: place.align.min(16) as u8,
+            align: place.align.clamp(known_align, 16) as u8,
             signed: false,
             ordered: place.ordered,
             stability: place.stability,
