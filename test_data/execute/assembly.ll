@@ -34,18 +34,9 @@ define internal void @tramples() #0 {
 define amdgpu_kernel void @clobbers(ptr addrspace(1) %out) #0 {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %seven = call i32 asm "s_mov_b32 $0, 7", "={s35}"()
-  call void asm sideeffect "v_mov_b32 v0, -1\0As_mov_b64 s[0:1], 0", "~{v0},~{s0},~{s1}"()
+  call void asm sideeffect "v_mov_b32 v0, -1\0As_mov_b64 s[4:5], 0", "~{v0},~{s4},~{s5}"()
   call void @tramples()
   %result = add i32 %lane, %seven
-  call void @put(ptr addrspace(1) %out, i32 %result)
-  ret void
-}
-
-; gives: 40 41
-define amdgpu_kernel void @other_files(ptr addrspace(1) %out) #0 {
-  %lane = call i32 @llvm.amdgcn.workitem.id.x()
-  %moved = call i32 asm "v_accvgpr_mov_b32 $0, $1", "=a,a"(i32 %lane)
-  %result = call i32 asm "v_add_u32 $0, m0, $1", "=v,v,{m0}"(i32 %moved, i32 40)
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }

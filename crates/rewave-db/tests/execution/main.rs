@@ -9,8 +9,13 @@ mod sizes;
 use rewave_db::{Emit, Host, Options};
 use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
 
-fn load(module: &str) -> Simulator {
-    let mut host = Host::new(Options::default());
+/// One of each kind of processor and wave.
+const TARGETS: [&str; 4] = ["gfx942", "gfx90a", "gfx1100", "gfx1100:wavefrontsize64+"];
+
+fn load(module: &str, target: &str) -> Simulator {
+    let mut options = Options::default();
+    options.target = Some(target.parse().unwrap());
+    let mut host = Host::new(options);
     host.set_text(module.to_owned());
     let snapshot = host.snapshot();
     let built = snapshot.build(Emit::CodeObject);

@@ -77,7 +77,10 @@ impl Operation {
         for (number, &constant) in constants.iter().enumerate() {
             module += &self.kernel(&format!("constant{number}"), "workitem", Some(constant));
         }
-        let mut simulator = crate::load(&module);
+        // Each operation comes in many types, so between them they visit every target.
+        let target = crate::TARGETS
+            [(self.body.len() + bits(&self.operands[0]) as usize / 8) % crate::TARGETS.len()];
+        let mut simulator = crate::load(&module, target);
         let mut run = |kernel: &str, cases: &[[u128; 3]], workgroup: usize| {
             let input = cases.iter().flatten().flat_map(|operand| operand.to_le_bytes()).collect();
             let output = crate::run(
@@ -93,7 +96,7 @@ impl Operation {
                 let result = u128::from_le_bytes(*result) & mask(bits(&self.result));
                 assert!(
                     is_right(operands, result),
-                    "`{}` ({kernel}) gives {result:#x} for {operands:#x?}",
+                    "`{}` ({kernel} on {target}) gives {result:#x} for {operands:#x?}",
                     self.body
                 );
             }

@@ -12,12 +12,12 @@ define internal void @put(ptr addrspace(1) %out, i32 %value) {
   ret void
 }";
 
-fn check(program: &str) {
+fn check(program: &str, targets: &[&str]) {
     let expectations: Vec<_> = program.split("; gives:").skip(1).collect();
     assert!(!expectations.is_empty());
-    for attributes in ["nounwind", STARVED] {
+    for (target, attributes) in targets.iter().flat_map(|it| [(it, "nounwind"), (it, STARVED)]) {
         let mut simulator =
-            crate::load(&format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}"));
+            crate::load(&format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}"), target);
         for expectation in &expectations {
             let (values, rest) = expectation.split_once('\n').unwrap();
             let wanted: Vec<i32> =
@@ -26,19 +26,21 @@ fn check(program: &str) {
             assert_eq!(
                 crate::run_lanes(&mut simulator, kernel, wanted.len()),
                 wanted,
-                "{kernel} with {attributes}"
+                "{kernel} on {target} with {attributes}"
             );
         }
     }
 }
 
 macro_rules! programs {
-    ($($name:ident)*) => {$(
+    ($targets:expr => $($name:ident)*) => {$(
         #[test]
         fn $name() {
-            check(include_str!(concat!("../../../../test_data/execute/", stringify!($name), ".ll")));
+            check(include_str!(concat!("../../../../test_data/execute/", stringify!($name), ".ll")), &$targets);
         }
     )*};
 }
 
-programs!(assembly atomics buffers calls control_flow lanes memory);
+programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory);
+programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
+programs!(["gfx1100"] => rdna);

@@ -13,10 +13,10 @@ fn check(body: &str, wanted: impl Fn(i32) -> i32) {
            ret void
          }}"
     );
-    assert_eq!(
-        crate::run_lanes(&mut crate::load(&module), "large", 4),
-        (0..4).map(wanted).collect::<Vec<_>>()
-    );
+    for target in ["gfx942", "gfx1100"] {
+        let results = crate::run_lanes(&mut crate::load(&module, target), "large", 4);
+        assert_eq!(results, (0..4).map(&wanted).collect::<Vec<_>>(), "{target}");
+    }
 }
 
 #[test]

@@ -1,0 +1,39 @@
+; gives: 40 41
+define amdgpu_kernel void @other_files(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %moved = call i32 asm "v_accvgpr_mov_b32 $0, $1", "=a,a"(i32 %lane)
+  %result = call i32 asm "v_add_u32 $0, m0, $1", "=v,v,{m0}"(i32 %moved, i32 40)
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; Adds a product of all ones to the accumulator three times. Each has 16 terms.
+; gives: 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111
+define amdgpu_kernel void @matrix_product(ptr addrspace(1) %out) #0 {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %start = uitofp i32 %lane to float
+  %first = insertelement <4 x float> zeroinitializer, float %start, i32 2
+  br label %loop
+loop:
+  %turn = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi <4 x float> [ %first, %entry ], [ %more, %loop ]
+  %more = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> splat (half 1.0), <4 x half> splat (half 1.0), <4 x float> %sum, i32 0, i32 0, i32 0)
+  %next = add i32 %turn, 1
+  %again = icmp ult i32 %next, 3
+  br i1 %again, label %loop, label %done
+done:
+  %element = extractelement <4 x float> %more, i32 2
+  %result = fptosi float %element to i32
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; gives: 100 96 92
+define amdgpu_kernel void @dot_product(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %bytes = mul i32 %lane, 16843009
+  %result = call i32 @llvm.amdgcn.sdot4(i32 %bytes, i32 -1, i32 100, i1 false)
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
