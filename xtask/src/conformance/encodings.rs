@@ -98,8 +98,14 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
     let has_constant = |bits| inst.operands.contains(&Operand::Const(bits));
     match inst.opcode {
         // It drops `sc1`.
+        _ if target.processor == Processor::Gfx90a
+            && inst.opcode.is(Flags::ATOMIC)
+            && inst.modifiers.sc1 =>
+        {
+            inst.opcode.name().contains("_f")
+        }
         _ if inst.opcode.is(Flags::ATOMIC) && inst.opcode.name().ends_with("f64") => {
-            (returns_agpr || target.processor == Processor::Gfx90a) && inst.modifiers.sc1
+            returns_agpr && inst.modifiers.sc1
         }
         // It reads its own `0.5` back as zero.
         Opcode::s_setreg_imm32_b32 => {

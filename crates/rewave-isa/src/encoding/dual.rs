@@ -2,7 +2,7 @@
 
 use super::layout::{Bits, Shape};
 use super::{DecodeError, EncodeError, Encoded};
-use crate::{Encoding, Inst, Opcode, Operand, Reg, Target};
+use crate::{Encoding, Flags, Inst, Opcode, Reg, Target};
 
 const MARK: u32 = 0xc800_0000;
 
@@ -64,14 +64,10 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
         }
     }
     // The halves read and write the register file's four banks at the same time.
-    let bank = |operand: Operand| {
-        operand.reg().filter(|reg| reg.is_vgpr()).map(|reg: Reg| reg.index() % 4)
-    };
-    let clash = (1..3).find(|&at| {
-        bank(inst.operands[at]).is_some() && bank(inst.operands[at]) == bank(inst.operands[at + 3])
-    });
-    if let Some(at) = clash.or((dsts[0] % 2 == dsts[1] % 2).then_some(0)) {
-        return Err(EncodeError::SameBank(at + 3));
+    let [first, second] = halves.each_ref().map(banks);
+    let clash = (0..4).find(|&port| first[port].is_some() && first[port] == second[port]);
+    if let Some(port) = clash {
+        return Err(EncodeError::SameBank(3 + port.min(2)));
     }
     let mut scalars: Vec<Reg> = [1, 4]
         .iter()
@@ -85,6 +81,15 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     }
     word |= FIRST_DST.put(dsts[0]) | SECOND_DST.put(dsts[1] >> 1);
     Ok(Encoded::new(word, 8, literal))
+}
+
+/// The bank of the destination and of each source. The destination and the third source, which is
+/// an accumulator's destination, tell only odd from even.
+fn banks(half: &Inst) -> [Option<u16>; 4] {
+    let third = if half.opcode.is(Flags::TIED) { 0 } else { 3 };
+    [(0, 2), (1, 4), (2, 4), (third, 2)].map(|(at, count)| {
+        Some(half.operands.get(at)?.reg().filter(|reg| reg.is_vgpr())?.index() % count)
+    })
 }
 
 pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {

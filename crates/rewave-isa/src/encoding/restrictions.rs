@@ -85,6 +85,10 @@ pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
         // The amount has become a 16-bit operand.
         (v_alignbit_b32 | v_alignbyte_b32, Operand::Const(bits)) if half != 0 => bits < 0x8000,
         (v_alignbit_b32 | v_alignbyte_b32, Operand::Literal(bits)) if half != 0 => bits < 0x8000,
+        (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Const(bits)) if index == 2 => {
+            bits < 0x400 || matches!(bits as i32, -16..0)
+        }
+        (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Literal(bits)) if index == 2 => bits < 0x400,
         // Here an inline constant fills both halves, unlike anywhere else.
         (v_pk_fmac_f16, Operand::Literal(_)) => false,
         (v_pk_fmac_f16, Operand::Const(bits)) => bits == 0,

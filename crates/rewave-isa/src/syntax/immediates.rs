@@ -116,7 +116,11 @@ fn spell_subfields(opcode: Opcode, bits: u16) -> Option<String> {
 }
 
 /// Messages, and the operations of those that have some.
-const MESSAGES: [(&str, u32); 23] = [
+const MESSAGES: [(&str, u32); 27] = [
+    ("MSG_HS_TESSFACTOR", 2),
+    ("MSG_RTN_SAVE_WAVE", 132),
+    ("MSG_RTN_GET_TBA", 133),
+    ("MSG_RTN_GET_TBA_TO_PC", 134),
     ("MSG_DEALLOC_VGPRS", 3),
     ("MSG_RTN_GET_DOORBELL", 128),
     ("MSG_RTN_GET_DDID", 129),
