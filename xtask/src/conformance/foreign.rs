@@ -15,7 +15,7 @@ use rewave_object::image::{Image, Section, SectionKind};
 use crate::llvm::{TRIPLE, run};
 
 const CPU: &str = "-mcpu=gfx942";
-const PROCESSORS: [&str; 3] = ["gfx942", "gfx90a", "gfx950"];
+const PROCESSORS: [&str; 4] = ["gfx942", "gfx90a", "gfx950", "gfx1100"];
 
 const HIP: &str = r#"
 struct dim3 { unsigned x, y, z; };
