@@ -1,6 +1,7 @@
 //! Checks that need LLVM's tools, one to a file.
 
 mod convention;
+mod descriptors;
 mod editors;
 mod encodings;
 mod foreign;
@@ -21,6 +22,7 @@ const CHECKS: &[(&str, Check)] = &[
     // In the order in which each rests on the last.
     ("tables", tables::check),
     ("encodings", encodings::check),
+    ("descriptors", descriptors::check),
     ("objects", objects::check),
     ("foreign", foreign::check),
     ("page", page::check),
