@@ -32,6 +32,13 @@ v_mov_b32 v4, 9
 ds_cmpstore_b32 v1, v4, v3
 ds_load_b32 v2, v1 ; v2 = 0, 9, 2
 
+; on gfx1100
+v_mov_b32 v2, 7
+s_mov_b32 exec_lo, 1
+v_permlanex16_b32 v2, v0, -1, -1 ; v2 = 7
+v_permlanex16_b32 v2, v0, -1, -1 op_sel:[0,1] ; v2 = 0
+v_permlanex16_b32 v2, v0, -1, -1 op_sel:[1,0] ; v2 = 31
+
 ; on gfx1100:wavefrontsize64+
 v_mov_b32 v2, 4
 ds_bpermute_b32 v3, v2, v0 ; v3@31 = 1, 33

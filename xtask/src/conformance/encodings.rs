@@ -112,7 +112,7 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
             matches!(inst.operands[1], Operand::Const(bits) if bits > 64 && is_inline_constant(bits, OperandType::B32))
         }
         // It refuses the rest.
-        _ if signs_odd_double(inst) => true,
+        _ if signs_odd_literal(inst) => true,
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
         Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),
         _ => {
@@ -123,15 +123,14 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
     }
 }
 
-/// A sign on an f64 literal that has no decimal spelling.
-fn signs_odd_double(inst: &Inst) -> bool {
+/// A sign on `lit(...)`, which llvm-mc makes inline, or on an f64 that has no decimal spelling.
+fn signs_odd_literal(inst: &Inst) -> bool {
     let signed = inst.modifiers.neg | inst.modifiers.abs;
     let mut sources = inst.sources().iter().zip(inst.opcode.info().sources()).enumerate();
     sources.any(|(index, (&operand, about))| {
         signed >> index & 1 != 0
-            && about.ty == OperandType::F64
             && match operand {
-                Operand::Const(bits) => {
+                Operand::Const(bits) if about.ty == OperandType::F64 => {
                     !is_inline_constant(bits, about.ty) && !f64::from_bits(bits).is_normal()
                 }
                 other => matches!(other, Operand::Literal(_)),

@@ -56,6 +56,13 @@ fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
             let selectable = inst.opcode.op_sel_bits().iter().fold(0, |mask, bit| mask | 1 << bit);
             let selectable = match forms.half_mask() {
                 0 if forms.contains(Forms::OP_SEL) => selectable,
+                0 if matches!(
+                    inst.opcode,
+                    Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32
+                ) =>
+                {
+                    selectable
+                }
                 halves => halves,
             };
             m.op_sel & !selectable == 0
