@@ -87,7 +87,9 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
         probes.add((index, "CLAMP", 0), line(&row.sample, "clamp"));
         probes.add((index, "OMOD", 0), line(&row.sample, "mul:2"));
         let count = row.sources.len();
-        let selectors = count + usize::from(row.format != "Vop3p");
+        // A permute's two bits are flags, and belong to no operand.
+        let is_permute = row.spelling.contains("permlane");
+        let selectors = if is_permute { 2 } else { count + usize::from(row.format != "Vop3p") };
         probes.add(
             (index, "OP_SEL", 0),
             line(&row.sample, &format!("op_sel:[{}]", bit(selectors.saturating_sub(1), selectors))),
