@@ -192,6 +192,8 @@ crate::table::numbering! {
         v_wmma_f32_16x16x16_f16 = 64, v_wmma_f32_16x16x16_bf16 = 65;
     [OP_SEL NEG0 NEG1 NEG2]
         v_wmma_f16_16x16x16_f16 = 66, v_wmma_bf16_16x16x16_bf16 = 67;
+    [OP_SEL]
+        v_permlane16_b32 = 603, v_permlanex16_b32 = 604;
     []
         s_add_u32 = 0, s_sub_u32 = 1, s_add_i32 = 2, s_sub_i32 = 3, s_addc_u32 = 4, s_subb_u32 = 5, s_absdiff_i32 = 6,
         s_lshl_b32 = 8, s_lshl_b64 = 9, s_lshr_b32 = 10, s_lshr_b64 = 11, s_ashr_i32 = 12, s_ashr_i64 = 13,
@@ -241,18 +243,18 @@ crate::table::numbering! {
         s_load_dwordx8 = 3 as s_load_b256, s_load_dwordx16 = 4 as s_load_b512,
         s_buffer_load_dword = 8 as s_buffer_load_b32, s_buffer_load_dwordx2 = 9 as s_buffer_load_b64,
         s_buffer_load_dwordx4 = 10 as s_buffer_load_b128, s_buffer_load_dwordx8 = 11 as s_buffer_load_b256,
-        s_buffer_load_dwordx16 = 12 as s_buffer_load_b512, s_gl1_inv = 32, s_dcache_inv = 33, v_permlane16_b32 = 603,
-        v_permlanex16_b32 = 604, v_mul_lo_u32 = 812, v_mul_hi_u32 = 813, v_mul_hi_i32 = 814, v_lshlrev_b64 = 828,
-        v_lshrrev_b64 = 829, v_ashrrev_i64 = 830, v_readlane_b32 = 864, v_writelane_b32 = 865, ds_add_u32 = 0,
-        ds_sub_u32 = 1, ds_rsub_u32 = 2, ds_inc_u32 = 3, ds_dec_u32 = 4, ds_min_i32 = 5, ds_max_i32 = 6,
-        ds_min_u32 = 7, ds_max_u32 = 8, ds_and_b32 = 9, ds_or_b32 = 10, ds_xor_b32 = 11, ds_mskor_b32 = 12,
-        ds_write_b32 = 13 as ds_store_b32, ds_write2_b32 = 14 as ds_store_2addr_b32,
-        ds_write2st64_b32 = 15 as ds_store_2addr_stride64_b32, ds_cmpstore_b32 = 16, ds_cmpstore_f32 = 17,
-        ds_min_f32 = 18, ds_max_f32 = 19, ds_nop = 20, ds_add_f32 = 21, ds_write_b8 = 30 as ds_store_b8,
-        ds_write_b16 = 31 as ds_store_b16, ds_add_rtn_u32 = 32, ds_sub_rtn_u32 = 33, ds_rsub_rtn_u32 = 34,
-        ds_inc_rtn_u32 = 35, ds_dec_rtn_u32 = 36, ds_min_rtn_i32 = 37, ds_max_rtn_i32 = 38, ds_min_rtn_u32 = 39,
-        ds_max_rtn_u32 = 40, ds_and_rtn_b32 = 41, ds_or_rtn_b32 = 42, ds_xor_rtn_b32 = 43, ds_mskor_rtn_b32 = 44,
-        ds_wrxchg_rtn_b32 = 45 as ds_storexchg_rtn_b32, ds_wrxchg2_rtn_b32 = 46 as ds_storexchg_2addr_rtn_b32,
+        s_buffer_load_dwordx16 = 12 as s_buffer_load_b512, s_gl1_inv = 32, s_dcache_inv = 33, v_mul_lo_u32 = 812,
+        v_mul_hi_u32 = 813, v_mul_hi_i32 = 814, v_lshlrev_b64 = 828, v_lshrrev_b64 = 829, v_ashrrev_i64 = 830,
+        v_readlane_b32 = 864, v_writelane_b32 = 865, ds_add_u32 = 0, ds_sub_u32 = 1, ds_rsub_u32 = 2, ds_inc_u32 = 3,
+        ds_dec_u32 = 4, ds_min_i32 = 5, ds_max_i32 = 6, ds_min_u32 = 7, ds_max_u32 = 8, ds_and_b32 = 9,
+        ds_or_b32 = 10, ds_xor_b32 = 11, ds_mskor_b32 = 12, ds_write_b32 = 13 as ds_store_b32,
+        ds_write2_b32 = 14 as ds_store_2addr_b32, ds_write2st64_b32 = 15 as ds_store_2addr_stride64_b32,
+        ds_cmpstore_b32 = 16, ds_cmpstore_f32 = 17, ds_min_f32 = 18, ds_max_f32 = 19, ds_nop = 20, ds_add_f32 = 21,
+        ds_write_b8 = 30 as ds_store_b8, ds_write_b16 = 31 as ds_store_b16, ds_add_rtn_u32 = 32, ds_sub_rtn_u32 = 33,
+        ds_rsub_rtn_u32 = 34, ds_inc_rtn_u32 = 35, ds_dec_rtn_u32 = 36, ds_min_rtn_i32 = 37, ds_max_rtn_i32 = 38,
+        ds_min_rtn_u32 = 39, ds_max_rtn_u32 = 40, ds_and_rtn_b32 = 41, ds_or_rtn_b32 = 42, ds_xor_rtn_b32 = 43,
+        ds_mskor_rtn_b32 = 44, ds_wrxchg_rtn_b32 = 45 as ds_storexchg_rtn_b32,
+        ds_wrxchg2_rtn_b32 = 46 as ds_storexchg_2addr_rtn_b32,
         ds_wrxchg2st64_rtn_b32 = 47 as ds_storexchg_2addr_stride64_rtn_b32, ds_cmpstore_rtn_b32 = 48,
         ds_cmpstore_rtn_f32 = 49, ds_min_rtn_f32 = 50, ds_max_rtn_f32 = 51, ds_wrap_rtn_b32 = 52, ds_swizzle_b32 = 53,
         ds_read_b32 = 54 as ds_load_b32, ds_read2_b32 = 55 as ds_load_2addr_b32,
