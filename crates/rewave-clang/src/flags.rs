@@ -31,11 +31,12 @@ const TARGETS: &[&str] = &["-mcpu=", "--offload-arch=", "--amdgpu-target=", "--c
 const SEARCH_PATHS: &[&str] = &["-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"];
 
 pub(crate) fn language(path: &Utf8Path) -> Option<&'static str> {
-    Some(match path.extension()? {
+    let extension = path.extension()?;
+    Some(match extension.to_ascii_lowercase().as_str() {
         "hip" => "hip",
         "cl" => "cl",
-        "c" => "c",
-        "cpp" | "cc" | "cxx" => "c++",
+        "c" if extension == "c" => "c",
+        "c" | "cpp" | "cc" | "cxx" => "c++",
         _ => return None,
     })
 }
@@ -129,5 +130,6 @@ mod tests {
     fn the_requested_target_wins_and_forwarded_flags_stay() {
         let start = "--target=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 -mllvm -global-isel=0";
         check("a.c", Some("gfx950"), "-mcpu=gfx90a -mllvm -global-isel=0 -xcl", start, "cl");
+        check("A.CL", Some("gfx950"), "-mllvm -global-isel=0", start, "cl");
     }
 }
