@@ -26,7 +26,10 @@ const HARDWARE_REGISTERS: [(&str, u32); 17] = [
     ("HW_REG_SQ_PERF_SNAPSHOT_PC_HI", 24),
 ];
 
-const GFX11_HARDWARE_REGISTERS: [(&str, u32); 5] = [
+const GFX11_HARDWARE_REGISTERS: [(&str, u32); 8] = [
+    ("HW_REG_PERF_SNAPSHOT_PC_LO", 18),
+    ("HW_REG_PERF_SNAPSHOT_PC_HI", 19),
+    ("HW_REG_PERF_SNAPSHOT_DATA", 27),
     ("HW_REG_FLAT_SCR_LO", 20),
     ("HW_REG_FLAT_SCR_HI", 21),
     ("HW_REG_HW_ID1", 23),
