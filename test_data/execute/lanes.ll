@@ -41,3 +41,12 @@ define amdgpu_kernel void @shifts_a_row(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; Only the low five bits of the amount count: this rotates right by 29.
+; gives: 0 8 16
+define amdgpu_kernel void @rotates_by_a_large_constant(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = call i32 @llvm.fshr(i32 %lane, i32 %lane, i32 -3)
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -169,13 +169,13 @@ impl Selector<'_> {
 
     pub(super) fn funnel_right(&mut self, value: Value, args: &[Value]) -> Operand {
         let [high, low, amount] = [0, 1, 2].map(|index| self.locations[args[index]]);
+        // GFX11 has no room for a constant amount with its unused bits set.
+        let constant = self.source.constant(args[2]).map(|bits| Operand::dword(bits as u32 % 32));
         if !self.is_scalar(value) {
-            return self.valu(v_alignbit_b32, &[high, low, amount]);
+            return self.valu(v_alignbit_b32, &[high, low, constant.unwrap_or(amount)]);
         }
-        let amount = match self.source.constant(args[2]) {
-            Some(bits) => Operand::dword(bits as u32 % 32),
-            None => self.salu(s_and_b32, &[amount, Operand::dword(31)]),
-        };
+        let amount =
+            constant.unwrap_or_else(|| self.salu(s_and_b32, &[amount, Operand::dword(31)]));
         let pair = self.collect(Bank::Scalar, &[low, high]);
         self.salu(s_lshr_b64, &[pair, amount]).slice(0, 1)
     }
