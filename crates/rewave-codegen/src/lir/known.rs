@@ -56,10 +56,7 @@ pub(super) fn infer(function: &Function, op: Op, ty: Ty, args: &[Value]) -> Know
         }
         Op::Select => (known(1).ones | known(2).ones, signs(1).min(signs(2))),
         Op::ReadFirstLane | Op::AssumeUniform | Op::PreferScalar => (known(0).ones, signs(0)),
-        Op::Load(access) if access.bytes < 4 => {
-            let bits = 8 * u32::from(access.bytes);
-            if access.signed { (DWORD, 33 - bits) } else { ((1 << bits) - 1, 1) }
-        }
+        Op::Load(access) if access.bytes < 4 => ((1 << (8 * access.bytes)) - 1, 1),
         Op::FrameBase | Op::ArgumentBase | Op::StackTop => (0x00ff_fff0, 1),
         Op::Int(op) if args.len() == 1 => match op {
             IntOp::Not => (DWORD, signs(0)),

@@ -213,11 +213,10 @@ pub(crate) enum Stability {
 pub(crate) struct Access {
     pub(crate) space: Space,
     pub(crate) offset: i32,
-    /// 1, 2, or whole dwords. A load of less than a dword extends it.
+    /// 1, 2, or whole dwords. A load of less than a dword zero-extends it.
     pub(crate) bytes: u8,
     /// Of the address with the offset added, in bytes, up to 16.
     pub(crate) align: u8,
-    pub(crate) signed: bool,
     /// Volatile or atomic: never dropped, merged or moved.
     pub(crate) ordered: bool,
     pub(crate) stability: Stability,

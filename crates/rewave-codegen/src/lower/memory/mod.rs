@@ -96,7 +96,6 @@ impl Builder {
             offset: offset as i32,
             bytes,
             align: place.align.clamp(known_align, 16) as u8,
-            signed: false,
             ordered: place.ordered,
             stability: place.stability,
             cache: place.cache,
