@@ -36,8 +36,16 @@ pub use self::{
 pub trait ModuleFacts {
     fn symbol(&self, name: &str) -> Option<&SymbolFacts>;
 
-    /// Called between passes. Unwinds if the result is no longer wanted.
-    fn poll_cancelled(&self);
+    /// Called as each pass ends, with its name. Unwinds if the result is no longer wanted.
+    fn after_pass(&self, pass: &'static str);
+}
+
+/// Whether the passes that only make the code better are run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Effort {
+    Minimal,
+    #[default]
+    Full,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

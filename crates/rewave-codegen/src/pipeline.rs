@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::{
-    Diagnostic, FunctionInfo, ModuleFacts, Origin,
+    Diagnostic, Effort, FunctionInfo, ModuleFacts, Origin,
     allocate::Allocator,
     diagnostic::Result,
     emit::emit,
@@ -33,6 +33,19 @@ pub enum Stage {
     AllocateVgprs,
 }
 
+impl Stage {
+    fn pass(self) -> &'static str {
+        match self {
+            Stage::Lower => "lower",
+            Stage::Optimise => "optimise",
+            Stage::Order => "order",
+            Stage::Select => "schedule",
+            Stage::AllocateSgprs => "allocate SGPRs",
+            Stage::AllocateVgprs => "allocate VGPRs",
+        }
+    }
+}
+
 /// Called after each stage with the function as it then is.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn std::fmt::Display);
 
@@ -44,11 +57,11 @@ pub(crate) fn run(
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
 ) -> Result<(MachineCode, Box<[Origin]>)> {
-    let mut after = |stage, state: &dyn std::fmt::Display| {
+    let mut after = |stage: Stage, state: &dyn std::fmt::Display| {
         observe(stage, state);
-        module.poll_cancelled();
+        module.after_pass(stage.pass());
     };
-    let is_kernel = function.is_kernel();
+    let (is_kernel, optimises) = (function.is_kernel(), info.effort == Effort::Full);
 
     // Only a function with a divergent call target or buffer resource has to go round again.
     let (mut divergent_operands, earlier_warnings) = (FxHashSet::default(), warnings.len());
@@ -58,9 +71,11 @@ pub(crate) fn run(
         flow::simplify(&mut low);
         after(Stage::Lower, &low);
 
-        optimise::narrow(&mut low);
-        optimise::remove_dead_code(&mut low);
-        optimise::merge_loads(target, &mut low);
+        if optimises {
+            optimise::narrow(&mut low);
+            optimise::remove_dead_code(&mut low);
+            optimise::merge_loads(target, &mut low);
+        }
         after(Stage::Optimise, &low);
 
         let order = flow::put_in_order(&mut low);
@@ -81,7 +96,10 @@ pub(crate) fn run(
     loop {
         let mut machine = select(target, &low, &order, &divergence, is_kernel);
         mir::remove_dead_code(&mut machine);
-        schedule(target, info.budget.vgprs, &mut machine);
+        module.after_pass("select");
+        if optimises {
+            schedule(target, info.budget.vgprs, &mut machine);
+        }
         after(Stage::Select, &machine.display(&[]));
 
         let allocator = Allocator { target, info, source: &low, far_branch_pair };
@@ -91,6 +109,7 @@ pub(crate) fn run(
         after(Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
 
         let emitted = emit(target, info, &low, &machine, &allocation)?;
+        module.after_pass("emit");
         let Finished { bytes, fixups, offsets } =
             match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
                 Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
@@ -99,6 +118,7 @@ pub(crate) fn run(
                 }
                 result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
             };
+        module.after_pass("finish");
         let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
             FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
             _ => None,

@@ -18,7 +18,7 @@ pub use self::{
     kernel::{KernelArgument, KernelInfo},
     lds::LdsLayout,
 };
-use crate::{Diagnostic, ModuleFacts};
+use crate::{Diagnostic, Effort, ModuleFacts};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FunctionInfo {
@@ -33,13 +33,14 @@ pub struct FunctionInfo {
     /// The inputs that neither the function nor its callees read.
     pub unused_inputs: UnusedInputs,
     pub has_calls: bool,
+    pub effort: Effort,
     /// Attributes that could not be honoured. [`compile`](crate::compile) reports them.
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 pub fn function_info(
     target: Target,
-    _code_object_version: u32,
+    effort: Effort,
     function: &Function,
     module: &dyn ModuleFacts,
 ) -> FunctionInfo {
@@ -69,6 +70,7 @@ pub fn function_info(
         workgroup_size,
         unused_inputs,
         has_calls,
+        effort,
         warnings,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, Severity};
+use rewave_codegen::{Compiled, Diagnostic, Effort, FunctionInfo, Severity};
 use rewave_ir::{Callee, Function, Instruction};
 use rewave_isa::code::{MachineCode, RegisterCounts};
 use rewave_resources::{LocalUsage, UndecodableCode};
@@ -10,7 +10,7 @@ use rewave_resources::{LocalUsage, UndecodableCode};
 use super::{
     calls::callees,
     foreign::{is_foreign, recovered},
-    settings::{code_object_version, source_version, target},
+    settings::{source_version, target},
     symbols::{Scope, facts, function_ir},
 };
 use crate::{
@@ -34,8 +34,8 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
 /// `None` if there is no IR or no target.
 #[salsa::tracked(returns(as_ref))]
 fn function_info(db: &dyn Db, function: Item) -> Option<Result<FunctionInfo, Diagnostic>> {
-    let (target, ir, version) = (target(db)?, function_ir(db, function)?, code_object_version(db));
-    Some(contain(|| rewave_codegen::function_info(target, version, ir, &Scope(db))))
+    let (target, ir) = (target(db)?, function_ir(db, function)?);
+    Some(contain(|| rewave_codegen::function_info(target, Effort::Full, ir, &Scope(db))))
 }
 
 pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {

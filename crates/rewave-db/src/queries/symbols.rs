@@ -37,7 +37,7 @@ impl rewave_codegen::ModuleFacts for Scope<'_> {
         facts(self.0, self.0.symbol(name))
     }
 
-    fn poll_cancelled(&self) {
+    fn after_pass(&self, _: &'static str) {
         self.0.unwind_if_revision_cancelled();
     }
 }
