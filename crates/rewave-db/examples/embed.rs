@@ -2,7 +2,9 @@
 //!
 //! `cargo run --package rewave-db --example embed`
 
-use rewave_db::{FunctionReport, Host, Options};
+use rewave_db::{FileId, FunctionReport, Host, Options};
+
+const FILE: FileId = FileId(0);
 
 const MODULE: &str = r#"
 define hidden void @helper() {
@@ -15,18 +17,18 @@ define amdgpu_kernel void @bystander() { ret void }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut host = Host::new(Options::default());
-    host.set_text(MODULE.to_owned());
-    let before = host.snapshot().report()?;
-    println!("compiled {:?}", host.take_compiled());
+    host.set_text(FILE, MODULE.to_owned());
+    let before = host.snapshot(FILE).report()?;
+    println!("compiled {:?}", host.take_compiled(FILE));
 
     let at = MODULE.find("v40").expect("the module names it");
-    host.edit(at..at + 3, "v100")?;
+    host.edit(FILE, at..at + 3, "v100")?;
 
     // A snapshot answers on any thread. Another edit would make it give `Cancelled`.
-    let snapshot = host.snapshot();
+    let snapshot = host.snapshot(FILE);
     let worker = std::thread::spawn(move || snapshot.report());
     let after = worker.join().expect("the worker does not panic")?;
-    println!("compiled {:?}", host.take_compiled());
+    println!("compiled {:?}", host.take_compiled(FILE));
 
     let vgprs = |function: Option<&FunctionReport>| Some(function?.resources?.num_vgpr);
     for change in after.changes_since(&before) {

@@ -1,6 +1,9 @@
 //! The salsa database and its inputs.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::{
+    num::NonZeroUsize,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
+};
 
 use rewave_ir::split::Key;
 use rewave_isa::Target;
@@ -76,6 +79,7 @@ pub(crate) trait Db: salsa::Database {
 pub(crate) struct Database {
     shared: Arc<Shared>,
     pub(crate) cache: Option<Arc<Cache>>,
+    pub(crate) jobs: Option<NonZeroUsize>,
     storage: salsa::Storage<Self>,
 }
 
@@ -89,10 +93,10 @@ struct Shared {
 }
 
 impl Database {
-    pub(crate) fn new(storage: salsa::Storage<Self>, target: Option<Target>) -> Self {
-        let db = Self { shared: Arc::default(), cache: None, storage };
+    pub(crate) fn new(storage: salsa::Storage<Self>) -> Self {
+        let db = Self { shared: Arc::default(), cache: None, jobs: None, storage };
         let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Box::default());
-        Module::new(&db, Vec::new(), target, indirect);
+        Module::new(&db, Vec::new(), None, indirect);
         db.ledger().forget_all();
         db
     }

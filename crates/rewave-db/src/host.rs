@@ -1,141 +1,106 @@
 //! The side of the database that takes changes.
 
-use std::{
-    ops::Range,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
-use salsa::{Database as _, Setter};
+use crate::{BadRange, BinaryError, Options, Snapshot, Text, file::File};
 
-use crate::{
-    BadRange, Options, Progress, Snapshot, Text,
-    database::{Database, Module},
-    source::Source,
-};
+/// Names a file of a [`Host`]. The caller chooses the numbers, and keeps what paths they stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
 
-/// One module and all that has been computed about it.
+/// Any number of files, and all that has been computed about them.
 ///
-/// A change cancels the snapshots that exist, and waits until they are dropped. So a thread must
-/// drop its own snapshots before it makes a change.
+/// Each file is a module of its own, and is empty until it is given contents. A change to a file
+/// cancels that file's snapshots and waits until they are dropped, so a thread must drop its own
+/// before it makes one. Work on other files goes on.
 pub struct Host {
-    pub(crate) db: Database,
     options: Options,
-    source: Arc<Source>,
-    is_analysed: Arc<AtomicBool>,
+    files: BTreeMap<FileId, File>,
 }
 
 impl Host {
-    /// A host with an empty module.
+    /// A host with no files.
     pub fn new(options: Options) -> Self {
-        Self::with_storage(options, salsa::Storage::new(None))
+        Self { options, files: BTreeMap::new() }
     }
 
-    pub(crate) fn with_storage(options: Options, storage: salsa::Storage<Database>) -> Self {
-        let mut db = Database::new(storage, options.target.map(|target| target.0));
-        db.cache = options.cache.clone().map(Arc::new);
-        Module::get(&db).set_engine(&mut db).to(options.engine.clone());
-        Self { db, options, source: Arc::default(), is_analysed: Arc::default() }
+    fn file(&mut self, file: FileId) -> &mut File {
+        self.files.entry(file).or_insert_with(|| File::new(&self.options))
     }
 
-    /// The module's text.
-    pub fn text(&self) -> &Text {
-        &self.source.text
+    /// The files that have been given contents and not removed, in order.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.files.keys().copied()
     }
 
-    /// Replaces the module's text. Only the part that differs is read again.
+    /// A file's text, which is empty for a binary.
+    pub fn text(&self, file: FileId) -> &Text {
+        static EMPTY: LazyLock<Text> = LazyLock::new(Text::default);
+        self.files.get(&file).map_or(&EMPTY, File::text)
+    }
+
+    /// Replaces a file by LLVM IR. Only the part that differs is read again.
     ///
     /// Text over [`MAX_MODULE_BYTES`](crate::MAX_MODULE_BYTES) is dropped, with a diagnostic.
-    pub fn set_text(&mut self, text: String) {
-        self.begin_change();
-        Arc::make_mut(&mut self.source).replace(&mut self.db, text);
+    pub fn set_text(&mut self, file: FileId, text: String) {
+        self.file(file).set_text(text);
     }
 
-    /// Replaces the module by AMDGPU assembly. The whole text is read again, and only the
-    /// functions that differ are analysed again.
-    pub fn set_assembly(&mut self, text: String) {
-        self.begin_change();
-        let target = self.options.target.map(|target| target.0);
-        Arc::make_mut(&mut self.source).import_assembly(&mut self.db, text, target);
+    /// Replaces a file by AMDGPU assembly. The whole text is read again, and only the functions
+    /// that differ are analysed again.
+    pub fn set_assembly(&mut self, file: FileId, text: String) {
+        self.file(file).set_assembly(text);
     }
 
-    /// Replaces the module by the code objects in a file: a code object, a relocatable object, an
+    /// Replaces a file by the code objects in a binary: a code object, a relocatable object, an
     /// offload bundle, or a program or library that embeds them. The target of the options, as they
-    /// are now, picks among several. After an error the module is as it was.
-    pub fn set_binary(&mut self, bytes: &[u8]) -> Result<(), crate::BinaryError> {
+    /// are now, picks among several. After an error the file is as it was.
+    pub fn set_binary(&mut self, file: FileId, bytes: &[u8]) -> Result<(), BinaryError> {
         let binary = crate::import::Import::binary(bytes, self.options.target.map(|it| it.0))?;
-        self.begin_change();
-        Arc::make_mut(&mut self.source).import(&mut self.db, String::new(), binary);
+        self.file(file).set_binary(binary);
         Ok(())
     }
 
     /// Replaces a range of bytes. In IR, an edit within a function's body costs what that function
     /// and its moved callers do, however large the module is. Assembly is read again whole.
-    pub fn edit(&mut self, range: Range<usize>, text: &str) -> Result<(), BadRange> {
-        self.source.text.check(&range)?;
-        if self.is_assembly() {
-            let old = self.text();
-            self.set_assembly([&old[..range.start], text, &old[range.end..]].concat());
-            return Ok(());
-        }
-        self.begin_change();
-        Arc::make_mut(&mut self.source).edit(&mut self.db, range, text);
+    pub fn edit(&mut self, file: FileId, range: Range<usize>, text: &str) -> Result<(), BadRange> {
+        self.text(file).check(&range)?;
+        self.file(file).edit(range, text);
         Ok(())
     }
 
-    /// Cancels the snapshots that exist and waits for them, as a change does.
-    pub fn cancel(&mut self) {
-        self.begin_change();
+    /// Forgets a file. Its memory is freed on another thread.
+    pub fn remove(&mut self, file: FileId) {
+        if let Some(mut file) = self.files.remove(&file) {
+            file.begin_change();
+            // Without a thread the closure is dropped here, and the file with it.
+            _ = std::thread::Builder::new().spawn(move || drop(file));
+        }
     }
 
-    /// A handle on how far the analysis has come.
-    pub fn progress(&self) -> Progress {
-        self.db.progress().clone()
+    /// Cancels a file's snapshots and waits for them, as a change does.
+    pub fn cancel(&mut self, file: FileId) {
+        self.files.get_mut(&file).map(File::begin_change);
     }
 
-    /// Replaces the options.
+    /// The options of every file.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Replaces the options, which is a change to every file. No IR is parsed again.
     pub fn set_options(&mut self, options: Options) {
-        if options.target != self.options.target {
-            self.begin_change();
-            let target = options.target.map(|target| target.0);
-            Module::get(&self.db).set_requested_target(&mut self.db).to(target);
-            self.db.ledger().forget_all();
-        }
-        if options.engine != self.options.engine {
-            self.begin_change();
-            Module::get(&self.db).set_engine(&mut self.db).to(options.engine.clone());
-            self.db.ledger().forget_all();
-        }
-        self.db.cache = options.cache.clone().map(Arc::new);
-        let before = std::mem::replace(&mut self.options, options);
-        if self.is_assembly() && before.target != self.options.target {
-            self.set_assembly(self.text().to_string());
-        }
+        self.files.values_mut().for_each(|file| file.set_options(&options));
+        self.options = options;
     }
 
-    fn is_assembly(&self) -> bool {
-        self.source.import.as_ref().is_some_and(|import| import.is_assembly())
+    /// A view of a file as it is now.
+    pub fn snapshot(&self, file: FileId) -> Snapshot {
+        self.files.get(&file).map_or_else(|| File::new(&self.options).snapshot(), File::snapshot)
     }
 
-    fn begin_change(&mut self) {
-        self.db.synthetic_write(salsa::Durability::LOW);
-        self.is_analysed = Arc::default();
-    }
-
-    /// A view of the module as it is now.
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            source: self.source.clone(),
-            is_analysed: self.is_analysed.clone(),
-            jobs: self.options.jobs,
-            db: self.db.clone(),
-        }
-    }
-
-    /// The functions whose machine code was generated since the last call, sorted by name.
-    pub fn take_compiled(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            self.db.take_compiled().map(|item| item.name(&self.db).to_string()).collect();
-        names.sort_unstable();
-        names
+    /// The functions of a file whose machine code was generated since the last call, sorted by name.
+    pub fn take_compiled(&self, file: FileId) -> Vec<String> {
+        self.files.get(&file).map(File::take_compiled).unwrap_or_default()
     }
 }

@@ -1,11 +1,11 @@
 //! An incremental compiler for AMD GPUs, to embed in editors and build tools.
 //!
-//! A [`Host`] holds one module of LLVM IR and takes its changes. A [`Snapshot`] answers questions
-//! about it, on any thread, and recomputes only what the changes can have affected. Whatever the
+//! A [`Host`] holds files of LLVM IR and takes their changes. A [`Snapshot`] answers questions
+//! about one, on any thread, and recomputes only what the changes can have affected. Whatever the
 //! history of edits, the answers are those of a fresh build, byte for byte.
 //!
 //! ```
-//! use rewave_db::{Emit, Host, Options};
+//! use rewave_db::{Emit, FileId, Host, Options};
 //!
 //! let module = |value: u32| format!(
 //!     "define amdgpu_kernel void @fill(ptr addrspace(1) %out) {{
@@ -14,16 +14,16 @@
 //!      }}
 //!      define amdgpu_kernel void @idle() {{ ret void }}"
 //! );
-//! let mut host = Host::new(Options::default());
-//! host.set_text(module(1));
-//! let code_object = host.snapshot().build(Emit::CodeObject)?;
+//! let (mut host, file) = (Host::new(Options::default()), FileId(0));
+//! host.set_text(file, module(1));
+//! let code_object = host.snapshot(file).build(Emit::CodeObject)?;
 //! assert!(code_object.starts_with(b"\x7fELF"));
-//! assert_eq!(host.take_compiled(), ["fill", "idle"]);
+//! assert_eq!(host.take_compiled(file), ["fill", "idle"]);
 //!
-//! host.set_text(module(2));
-//! let report = host.snapshot().report()?;
+//! host.set_text(file, module(2));
+//! let report = host.snapshot(file).report()?;
 //! assert_eq!(report.function("fill").unwrap().occupancy, Some(8));
-//! assert_eq!(host.take_compiled(), ["fill"]);
+//! assert_eq!(host.take_compiled(file), ["fill"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -34,6 +34,7 @@ mod database;
 mod diagnostic;
 mod dump;
 mod explain;
+mod file;
 mod host;
 mod import;
 mod ledger;
@@ -59,7 +60,7 @@ pub use self::{
         LiveValue, Maximum, NextWave, Occupancy, Paragraph, Peak, Place, RegisterCap, RegisterFile,
         SourceLine, SpillSite, Spills, StackArray, WhatIf,
     },
-    host::Host,
+    host::{FileId, Host},
     import::{BinaryError, is_binary},
     llc::{Engine, Llc, LlcNotFound},
     options::{Options, Target, UnknownTarget},

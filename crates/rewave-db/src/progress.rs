@@ -5,8 +5,8 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-/// Counts the steps, which are functions or runs of llc, of a [`Host`](crate::Host)'s current
-/// analysis. Any thread may watch it, and unlike a snapshot it holds up no change.
+/// Counts the steps, which are functions or runs of llc, of a file's current analysis.
+/// Any thread may watch it, and unlike a snapshot it holds up no change.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<[AtomicUsize; 2]>);
 

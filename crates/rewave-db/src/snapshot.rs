@@ -11,19 +11,19 @@ use std::{
 };
 
 use crate::{
-    BuildError, Diagnostic, DumpError, Emit, FunctionReport, Report, Severity, Stage, Text,
+    BuildError, Diagnostic, DumpError, Emit, FunctionReport, Progress, Report, Severity, Stage,
+    Text,
     database::{Database, Db, Item},
     diagnostic, output,
     queries::report,
     source::Source,
 };
 
-/// A view of a [`Host`](crate::Host)'s module. It can be cloned and sent to other threads.
+/// A view of one file of a [`Host`](crate::Host). It can be cloned and sent to other threads.
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) source: Arc<Source>,
     pub(crate) is_analysed: Arc<AtomicBool>,
-    pub(crate) jobs: Option<NonZeroUsize>,
     /// Dropped last, so that a host that waits for it finds `source` unshared.
     pub(crate) db: Database,
 }
@@ -45,6 +45,11 @@ impl Snapshot {
     /// The module's text.
     pub fn text(&self) -> &Text {
         &self.source.text
+    }
+
+    /// A handle on how far the analysis of this file has come, now and after later changes.
+    pub fn progress(&self) -> Progress {
+        self.db.progress().clone()
     }
 
     /// Errors and warnings, in the order of the text.
@@ -108,7 +113,7 @@ impl Snapshot {
                 ask(db, function);
             }
         };
-        let jobs = self.jobs.map_or(usize::MAX, NonZeroUsize::get).min(functions.len());
+        let jobs = self.db.jobs.map_or(usize::MAX, NonZeroUsize::get).min(functions.len());
         if jobs <= 1 {
             return work(&self.db);
         }

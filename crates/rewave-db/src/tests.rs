@@ -7,7 +7,7 @@ use std::{
 
 use salsa::{Database, DatabaseKeyIndex, EventKind, plumbing::FromId};
 
-use crate::{Emit, Host, Options, database::Item, queries::code::contain};
+use crate::{Emit, Options, database::Item, file::File, queries::code::contain};
 
 const MODULE: &str = r#"
 %cell = type { i32, i32 }
@@ -40,7 +40,7 @@ attributes #1 = { nounwind }
 "#;
 
 struct Probe {
-    host: Host,
+    file: File,
     events: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
 }
 
@@ -57,25 +57,25 @@ impl Probe {
                 log.lock().unwrap().push(database_key);
             }
         })));
-        let mut probe = Self { host: Host::with_storage(Options::default(), storage), events };
+        let mut probe = Self { file: File::with_storage(&Options::default(), storage), events };
         probe.save(MODULE.into()).only("machine_code", "bystander caller leaf middle");
         probe
     }
 
     fn edit(&mut self, old: &str, new: &str) -> Ran {
-        assert!(self.host.text().contains(old));
-        self.save(self.host.text().replace(old, new))
+        assert!(self.file.text().contains(old));
+        self.save(self.file.text().replace(old, new))
     }
 
     fn save(&mut self, text: String) -> Ran {
         const WHOLE_MODULE: &str = "generator outline named_target foreign_triple target source_version \
             opencl_version printf_formats indirect_targets call_graph maxima lds_tables";
-        self.host.set_text(text);
-        let snapshot = self.host.snapshot();
+        self.file.set_text(text);
+        let snapshot = self.file.snapshot();
         snapshot.report().unwrap();
         snapshot.build(Emit::CodeObject).unwrap();
 
-        let (db, mut ran) = (&self.host.db, BTreeMap::<_, BTreeSet<_>>::new());
+        let (db, mut ran) = (&self.file.db, BTreeMap::<_, BTreeSet<_>>::new());
         for key in self.events.lock().unwrap().drain(..) {
             let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
             let is_keyed = !WHOLE_MODULE.split(' ').any(|name| name == query);
@@ -173,7 +173,7 @@ fn a_cycle_made_or_broken_joins_again_only_what_reaches_it() {
             .only("machine_code", "leaf")
             .only("joined", if recurses { "caller leaf" } else { "caller leaf middle" })
             .only("descriptor", "caller");
-        let report = probe.host.snapshot().report().unwrap();
+        let report = probe.file.snapshot().report().unwrap();
         assert_eq!(report.function("caller").unwrap().resources.unwrap().has_recursion, recurses);
     }
 }
@@ -210,17 +210,17 @@ fn a_keystroke_does_not_even_check_the_functions_that_it_cannot_move() {
             log.lock().unwrap().push(database_key);
         }
     })));
-    let mut host = Host::with_storage(Options::default(), storage);
+    let mut file = File::with_storage(&Options::default(), storage);
     let mut cost = |length: usize| {
         let link = |n| format!("define void @f{n}() {{ call void @f{}() ret void }}\n", n + 1);
         let chain: String = (0..length).map(link).collect();
-        host.set_text(format!("{chain}define void @f{length}() {{ ret void }}"));
-        host.snapshot().report().unwrap();
+        file.set_text(format!("{chain}define void @f{length}() {{ ret void }}"));
+        file.snapshot().report().unwrap();
         checked.lock().unwrap().clear();
         let at = chain.find("call void @f6(").unwrap();
-        host.edit(at..at, "fence syncscope(\"agent\") release ").unwrap();
-        assert_eq!(host.snapshot().diagnostics().unwrap(), []);
-        host.snapshot().report().unwrap();
+        file.edit(at..at, "fence syncscope(\"agent\") release ");
+        assert_eq!(file.snapshot().diagnostics().unwrap(), []);
+        file.snapshot().report().unwrap();
         checked.lock().unwrap().len()
     };
     assert_eq!(cost(20), cost(200));

@@ -1,10 +1,12 @@
 //! What the native back end shows and says.
 
-use rewave_db::{Host, Options, Severity, Stage};
+use rewave_db::{FileId, Host, Options, Severity, Stage};
+
+const FILE: FileId = FileId(0);
 
 fn host(text: &str) -> Host {
     let mut host = Host::new(Options::default());
-    host.set_text(text.to_owned());
+    host.set_text(FILE, text.to_owned());
     host
 }
 
@@ -14,7 +16,7 @@ fn each_stage() {
     for stage in [Stage::Info, Stage::Order, Stage::Select, Stage::Vgprs, Stage::Code] {
         insta::assert_snapshot!(
             format!("{stage:?}").to_lowercase(),
-            host.snapshot().dump("prefix", stage).unwrap()
+            host.snapshot(FILE).dump("prefix", stage).unwrap()
         );
     }
 }
@@ -29,7 +31,7 @@ fn diagnostics_are_on_their_lines() {
         let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
         format!("{}: {severity}: {}", diagnostic.location.line, diagnostic.message)
     };
-    let diagnostics = host(text).snapshot().diagnostics().unwrap();
+    let diagnostics = host(text).snapshot(FILE).diagnostics().unwrap();
     assert_eq!(
         diagnostics.iter().map(found).collect::<Vec<_>>(),
         text.lines().enumerate().filter_map(expected).collect::<Vec<_>>()

@@ -2,7 +2,9 @@
 
 use std::{fs, path::PathBuf, thread};
 
-use rewave_db::{Cache, Emit, Host, Options};
+use rewave_db::{Cache, Emit, FileId, Host, Options};
+
+const FILE: FileId = FileId(0);
 
 const MODULE: &str = r#"
 @table = addrspace(3) global [4 x i32] poison
@@ -22,9 +24,9 @@ fn compiled(cache: &Cache, text: &str) -> Vec<String> {
         let mut options = Options::default();
         options.cache = cache;
         let mut host = Host::new(options);
-        host.set_text(text.into());
-        let snapshot = host.snapshot();
-        ((snapshot.build(Emit::CodeObject).unwrap(), snapshot.report()), host.take_compiled())
+        host.set_text(FILE, text.into());
+        let snapshot = host.snapshot(FILE);
+        ((snapshot.build(Emit::CodeObject).unwrap(), snapshot.report()), host.take_compiled(FILE))
     });
     assert!(cached.0 == plain.0);
     cached.1

@@ -3,7 +3,9 @@
 use std::num::NonZeroUsize;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use rewave_db::{BuildError, Diagnostic, Emit, Host, Options, Report};
+use rewave_db::{BuildError, Diagnostic, Emit, FileId, Host, Options, Report};
+
+const FILE: FileId = FileId(0);
 
 /// The first few symbols are callable, and the rest are kernels.
 const CALLABLE: usize = 5;
@@ -140,7 +142,7 @@ fn edit() -> impl Strategy<Value = Edit> {
 }
 
 fn answers(host: &Host) -> (Vec<Diagnostic>, Report, Result<Vec<u8>, BuildError>) {
-    let snapshot = host.snapshot();
+    let snapshot = host.snapshot(FILE);
     (snapshot.diagnostics().unwrap(), snapshot.report().unwrap(), snapshot.build(Emit::CodeObject))
 }
 
@@ -172,18 +174,43 @@ proptest! {
                 text.replace_range(span.clone(), &text[span].repeat(2 * usize::from(repeats)));
             }
             let mut fresh = Host::new(serial.clone());
-            fresh.set_text(text.clone());
+            fresh.set_text(FILE, text.clone());
             if by_range {
-                let (prefix, suffix) = rewave_ir::split::common_ends(edited.text(), &text);
-                let old = prefix..edited.text().len() - suffix;
-                edited.edit(old, &text[prefix..text.len() - suffix]).unwrap();
+                let (prefix, suffix) = rewave_ir::split::common_ends(edited.text(FILE), &text);
+                let old = prefix..edited.text(FILE).len() - suffix;
+                edited.edit(FILE, old, &text[prefix..text.len() - suffix]).unwrap();
             } else {
-                edited.set_text(text.clone());
+                edited.set_text(FILE, text.clone());
             }
-            prop_assert_eq!(&**edited.text(), text);
+            prop_assert_eq!(&**edited.text(FILE), text);
             let found = answers(&edited);
             prop_assert!(found.2.is_ok() || matches!(edit, Edit::Slip { .. }), "{:?}", (found.0, found.2));
             prop_assert!(found == answers(&fresh));
         }
     }
+}
+
+#[test]
+fn files_change_apart_and_share_options() {
+    let (mut host, other) = (Host::new(Options::default()), FileId(7));
+    let names = |host: &Host, file| -> Vec<_> {
+        host.snapshot(file).report().unwrap().functions().map(|it| it.name.clone()).collect()
+    };
+    host.set_text(FILE, "define void @one() { ret void }".into());
+    let held = host.snapshot(FILE);
+    host.edit(other, 0..0, "define void @two() { ret void }").unwrap();
+    assert!(held.function("one").unwrap().is_some());
+    drop(held);
+    assert_eq!(names(&host, other), ["two"]);
+
+    let mut options = host.options().clone();
+    options.target = "gfx90a".parse().ok();
+    host.set_options(options);
+    for file in host.files() {
+        assert_eq!(host.snapshot(file).report().unwrap().target(), host.options().target);
+    }
+    host.remove(FILE);
+    assert!(host.edit(FILE, 0..1, "").is_err());
+    assert!(names(&host, FILE).is_empty());
+    assert_eq!(Vec::from_iter(host.files()), [other]);
 }

@@ -1,27 +1,29 @@
 //! Assembly and binaries as inputs. rewave's own outputs serve, since their figures are known.
 
-use rewave_db::{DefectKind, Emit, Host, Options, Report, Severity, WhatIf};
+use rewave_db::{DefectKind, Emit, FileId, Host, Options, Report, Severity, WhatIf};
+
+const FILE: FileId = FileId(0);
 
 const UNSAFE: &str = include_str!("../../../test_data/assembly/unsafe.s");
 
 fn built(case: &str, emit: Emit) -> (Report, Vec<u8>) {
     let path = format!("{}/../../test_data/resources/{case}.ll", env!("CARGO_MANIFEST_DIR"));
     let mut host = Host::new(Options::default());
-    host.set_text(std::fs::read_to_string(path).unwrap());
-    (host.snapshot().report().unwrap(), host.snapshot().build(emit).unwrap())
+    host.set_text(FILE, std::fs::read_to_string(path).unwrap());
+    (host.snapshot(FILE).report().unwrap(), host.snapshot(FILE).build(emit).unwrap())
 }
 
 fn assembly(text: &str) -> Host {
     let mut host = Host::new(Options::default());
-    host.set_assembly(text.into());
+    host.set_assembly(FILE, text.into());
     host
 }
 
 fn binary(bytes: &[u8]) -> Result<Report, String> {
     let mut host = Host::new(Options::default());
-    host.set_binary(bytes).map_err(|error| error.to_string())?;
-    host.snapshot().diagnostics().unwrap();
-    Ok(host.snapshot().report().unwrap())
+    host.set_binary(FILE, bytes).map_err(|error| error.to_string())?;
+    host.snapshot(FILE).diagnostics().unwrap();
+    Ok(host.snapshot(FILE).report().unwrap())
 }
 
 fn bundle(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -51,7 +53,7 @@ fn every_output_reads_back_with_its_calls_and_figures() {
             let (native, bytes) = built(case, emit);
             let read = match emit {
                 Emit::Assembly => {
-                    assembly(str::from_utf8(&bytes).unwrap()).snapshot().report().unwrap()
+                    assembly(str::from_utf8(&bytes).unwrap()).snapshot(FILE).report().unwrap()
                 }
                 _ => binary(&bytes).unwrap(),
             };
@@ -88,7 +90,7 @@ fn what_a_binary_does_not_tell_is_unknown() {
     let report = binary(&built("spill_in_callee", Emit::CodeObject).1).unwrap();
     assert_eq!(report.function("outer").unwrap().vgpr_spills, None);
     let leaf = assembly(".type f,@function\nf: v_mov_b32 v0, s32\ns_setpc_b64 s[30:31]")
-        .snapshot()
+        .snapshot(FILE)
         .report();
     assert!(!leaf.unwrap().function("f").unwrap().local.unwrap().is_stack_known);
 }
@@ -96,8 +98,8 @@ fn what_a_binary_does_not_tell_is_unknown() {
 #[test]
 fn kernels_that_declare_too_little() {
     let host = assembly(UNSAFE);
-    let object = binary(&host.snapshot().build(Emit::CodeObject).unwrap()).unwrap();
-    for report in [host.snapshot().report().unwrap(), object] {
+    let object = binary(&host.snapshot(FILE).build(Emit::CodeObject).unwrap()).unwrap();
+    for report in [host.snapshot(FILE).report().unwrap(), object] {
         let defects = report.functions().flat_map(|function| &function.defects);
         assert_eq!(
             defects.map(|it| (it.kind, &*it.message)).collect::<Vec<_>>(),
@@ -133,14 +135,14 @@ fn a_clobber_is_placed_by_ruling_out_the_other_functions() {
     let file = format!(
         "{macros}{functions}kernel k, b, 44\n.set k.num_vgpr, 43\n.set amdgpu.max_num_vgpr, 100"
     );
-    let report = assembly(&file).snapshot().report().unwrap();
+    let report = assembly(&file).snapshot(FILE).report().unwrap();
     let defect = &report.function("k").unwrap().defects[0];
     assert_eq!(defect.message, "`k` declares 44 VGPRs, but `a` uses 100 (k -> b -> c -> a)");
 }
 
 #[test]
 fn pressure_lines_and_loops() {
-    let snapshot = assembly(UNSAFE).snapshot();
+    let snapshot = assembly(UNSAFE).snapshot(FILE);
     let listing = snapshot.listing("wide").unwrap().unwrap();
     let counts: Vec<_> = listing.instructions.iter().map(|it| (it.vgprs, it.loop_depth)).collect();
     assert_eq!(counts, [(0, 0), (1, 0), (2, 1), (2, 1), (2, 1), (0, 0)]);
@@ -153,7 +155,7 @@ fn pressure_lines_and_loops() {
     );
 
     let nested =
-        assembly(&UNSAFE.replace(".Louter:", ".Louter: s_nop 0")).snapshot().listing("wide");
+        assembly(&UNSAFE.replace(".Louter:", ".Louter: s_nop 0")).snapshot(FILE).listing("wide");
     let depths: Vec<_> =
         nested.unwrap().unwrap().instructions.iter().map(|it| it.loop_depth).collect();
     assert_eq!(depths, [0, 0, 1, 2, 2, 1, 0]);
@@ -162,10 +164,10 @@ fn pressure_lines_and_loops() {
 #[test]
 fn an_edit_or_an_unknown_instruction_touches_one_function() {
     let mut host = assembly(UNSAFE);
-    host.snapshot().report().unwrap();
-    host.take_compiled();
-    host.set_assembly(UNSAFE.replace("v_mov_b32 v98, 1", "v_frob\nv_mov_b32 v98, 1"));
-    let snapshot = host.snapshot();
+    host.snapshot(FILE).report().unwrap();
+    host.take_compiled(FILE);
+    host.set_assembly(FILE, UNSAFE.replace("v_mov_b32 v98, 1", "v_frob\nv_mov_b32 v98, 1"));
+    let snapshot = host.snapshot(FILE);
     let (report, mut errors) = (snapshot.report().unwrap(), snapshot.diagnostics().unwrap());
     errors.retain(|it| it.severity == Severity::Error);
     assert_eq!((errors.len(), errors[0].location.line), (1, 35));
@@ -173,21 +175,21 @@ fn an_edit_or_an_unknown_instruction_touches_one_function() {
         report.functions().filter(|it| it.local.is_none()).map(|it| &it.name).collect();
     assert_eq!(unknown, ["wide"]);
     assert_eq!(report.function("sound").unwrap().unknown_callees, ["wide"]);
-    assert_eq!(host.take_compiled(), ["wide"]);
+    assert_eq!(host.take_compiled(FILE), ["wide"]);
 }
 
 #[test]
 fn a_host_changes_between_kinds_of_input() {
     let (_, object) = built("recursion_frame", Emit::CodeObject);
     let names = |host: &Host| -> Vec<_> {
-        host.snapshot().report().unwrap().functions().map(|it| it.name.clone()).collect()
+        host.snapshot(FILE).report().unwrap().functions().map(|it| it.name.clone()).collect()
     };
     let mut host = assembly(UNSAFE);
     assert_eq!(names(&host).len(), 8);
-    host.set_text("define void @wide() { ret void }".into());
+    host.set_text(FILE, "define void @wide() { ret void }".into());
     assert_eq!(names(&host), ["wide"]);
-    host.set_binary(&object).unwrap();
-    assert!(host.set_binary(&object[..100]).is_err());
+    host.set_binary(FILE, &object).unwrap();
+    assert!(host.set_binary(FILE, &object[..100]).is_err());
     assert_eq!(names(&host), ["descend", "start"]);
 }
 

@@ -3,7 +3,9 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use rewave_db::{Emit, Engine, Host, Llc, Options};
+use rewave_db::{Emit, Engine, FileId, Host, Llc, Options};
+
+const FILE: FileId = FileId(0);
 
 /// Gives each definition one instruction. Some words in the module make it fail.
 const SCRIPT: &str = r#"#!/bin/sh
@@ -45,13 +47,13 @@ fn llc_runs_only_where_it_must() {
     options.engine = Engine::Llvm(Llc::at(path).unwrap());
     let mut host = Host::new(options);
     let mut edit = |text: &str| {
-        host.set_text(MODULE.into());
-        host.snapshot().build(Emit::CodeObject).unwrap();
-        host.take_compiled();
-        host.set_text(text.into());
-        let diagnostics = host.snapshot().diagnostics().unwrap();
+        host.set_text(FILE, MODULE.into());
+        host.snapshot(FILE).build(Emit::CodeObject).unwrap();
+        host.take_compiled(FILE);
+        host.set_text(FILE, text.into());
+        let diagnostics = host.snapshot(FILE).diagnostics().unwrap();
         (
-            host.take_compiled().join(" "),
+            host.take_compiled(FILE).join(" "),
             diagnostics.into_iter().map(|it| (it.location.line, it.message)).collect::<Vec<_>>(),
         )
     };

@@ -1,10 +1,14 @@
 //! The figures and diagnostics of whole modules.
 
-use rewave_db::{Emit, FunctionReport, Host, Limiter, Options, Report, Resources, Severity};
+use rewave_db::{
+    Emit, FileId, FunctionReport, Host, Limiter, Options, Report, Resources, Severity,
+};
+
+const FILE: FileId = FileId(0);
 
 fn host(text: impl Into<String>) -> Host {
     let mut host = Host::new(Options::default());
-    host.set_text(text.into());
+    host.set_text(FILE, text.into());
     host
 }
 
@@ -12,7 +16,7 @@ struct Figures(Report);
 
 impl Figures {
     fn of(text: impl Into<String>) -> Self {
-        let snapshot = host(text).snapshot();
+        let snapshot = host(text).snapshot(FILE);
         assert!(snapshot.build(Emit::Object).is_ok(), "{:?}", snapshot.diagnostics());
         Self(snapshot.report().unwrap())
     }
@@ -34,7 +38,7 @@ impl Figures {
 /// Each diagnostic's line and a part of its message.
 #[track_caller]
 fn check_diagnostics(text: &str, expected: &[(Severity, usize, &str)]) {
-    let found = host(text).snapshot().diagnostics().unwrap();
+    let found = host(text).snapshot(FILE).diagnostics().unwrap();
     assert_eq!(found.len(), expected.len(), "{found:?}");
     for (found, &(severity, line, part)) in found.iter().zip(expected) {
         assert_eq!((found.severity, found.location.line), (severity, line), "{found:?}");
@@ -134,10 +138,10 @@ fn a_long_chain_and_a_large_cycle_can_be_built_and_edited() {
         |last: &str| format!("{chain}define internal void @f{LENGTH}() {{ {last} ret void }}");
     let mut host = host("");
     for (last, recurses) in [("", false), ("call void @f0()", true), ("fence acquire", false)] {
-        host.set_text(module(last));
-        let report = host.snapshot().report().unwrap();
+        host.set_text(FILE, module(last));
+        let report = host.snapshot(FILE).report().unwrap();
         assert_eq!(report.function("f0").unwrap().resources.unwrap().has_recursion, recurses);
-        assert_eq!(host.take_compiled().len(), if last.is_empty() { LENGTH + 1 } else { 1 });
+        assert_eq!(host.take_compiled(FILE).len(), if last.is_empty() { LENGTH + 1 } else { 1 });
     }
 }
 
@@ -165,7 +169,7 @@ fn a_kernel_that_cannot_launch_is_an_error() {
 fn an_error_leaves_the_other_functions_analysed() {
     let text = "define void @broken() { oops }\ndefine amdgpu_kernel void @k() { call void @broken() ret void }";
     check_diagnostics(text, &[(Severity::Error, 1, "no instruction named `oops`")]);
-    let figures = Figures(host(text).snapshot().report().unwrap());
+    let figures = Figures(host(text).snapshot(FILE).report().unwrap());
     assert_eq!((figures.function("broken").resources, figures.0.maxima()), (None, None));
     assert_eq!(figures.function("k").unknown_callees, ["broken"]);
 }
@@ -211,7 +215,8 @@ fn the_target_comes_from_the_options_or_the_input() {
             r#"define void @f() "target-cpu"="{cpu}" "target-features"="+dpp,-xnack" {{ ret void }}"#
         )
     };
-    let target = |host: &Host| host.snapshot().report().unwrap().target().map(|it| it.to_string());
+    let target =
+        |host: &Host| host.snapshot(FILE).report().unwrap().target().map(|it| it.to_string());
     assert_eq!(target(&host(text("gfx942"))).unwrap(), "gfx942:xnack-");
     check_diagnostics(&text("gfx600"), &[(Severity::Error, 1, "unknown target `gfx600`")]);
 
@@ -220,15 +225,15 @@ fn the_target_comes_from_the_options_or_the_input() {
     options.target = Some("gfx942:xnack+".parse().unwrap());
     host.set_options(options);
     assert_eq!(target(&host).unwrap(), "gfx942:xnack+");
-    assert_eq!(host.snapshot().diagnostics().unwrap()[0].severity, Severity::Warning);
+    assert_eq!(host.snapshot(FILE).diagnostics().unwrap()[0].severity, Severity::Warning);
 }
 
 #[test]
 fn a_change_cancels_snapshots_on_other_threads() {
     let mut host = host("define void @old() { ret void }");
-    let snapshot = host.snapshot();
+    let snapshot = host.snapshot(FILE);
     let reader = std::thread::spawn(move || while snapshot.report().is_ok() {});
-    host.set_text("define void @new() { ret void }".into());
+    host.set_text(FILE, "define void @new() { ret void }".into());
     reader.join().unwrap();
-    assert!(host.snapshot().report().unwrap().function("new").is_some());
+    assert!(host.snapshot(FILE).report().unwrap().function("new").is_some());
 }

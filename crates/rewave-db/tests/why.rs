@@ -1,16 +1,18 @@
 //! The explanation of each situation in `test_data/resources/`, and the hints.
 
-use rewave_db::{AccessCause, Explanation, Host, Options, WhatIf};
+use rewave_db::{AccessCause, Explanation, FileId, Host, Options, WhatIf};
+
+const FILE: FileId = FileId(0);
 
 fn host(fixture: &str) -> Host {
     let path = format!("{}/../../test_data/{fixture}.ll", env!("CARGO_MANIFEST_DIR"));
     let mut host = Host::new(Options::default());
-    host.set_text(std::fs::read_to_string(path).unwrap());
+    host.set_text(FILE, std::fs::read_to_string(path).unwrap());
     host
 }
 
 fn why(case: &str, kernel: &str, what_if: WhatIf) -> Explanation {
-    host(&format!("resources/{case}")).snapshot().why(kernel, what_if).unwrap().unwrap()
+    host(&format!("resources/{case}")).snapshot(FILE).why(kernel, what_if).unwrap().unwrap()
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn other_launches() {
 
 #[test]
 fn hints_name_their_accesses() {
-    let report = host("why/hints").snapshot().report_with_hints().unwrap();
+    let report = host("why/hints").snapshot(FILE).report_with_hints().unwrap();
     let hints = |name| {
         let hints = report.function(name).unwrap().hints.as_ref().unwrap();
         let first = hints.accesses.first().map(|it| (it.cause, it.place.line.unwrap()));

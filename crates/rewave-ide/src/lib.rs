@@ -1,6 +1,6 @@
 //! Editor features as plain data, over IR, assembly and source files. It knows no protocol.
 //!
-//! A [`Document`] takes changes, and a [`View`] of it answers on any thread. All places are byte
+//! A [`Workspace`] takes changes, and a [`View`] of one document answers on any thread. All places are byte
 //! offsets into the text that the user sees.
 //!
 //! This crate is internal to rewave and has no stable API.
@@ -20,7 +20,10 @@ use std::{
 
 use camino::Utf8Path;
 use rewave_clang::Translation;
-use rewave_db::{BadRange, Cancelled, FunctionReport, Host, Options, Progress, Snapshot, Text};
+use rewave_db::{
+    BadRange, Cancelled, FileId, FunctionReport, Host, Options, Progress, Snapshot, Text,
+};
+use rustc_hash::FxHashMap;
 
 pub use self::{
     annotations::{CodeLine, Lens, Pressure},
@@ -54,9 +57,14 @@ impl Language {
 /// Gives a sentence for each budget that a function breaks.
 pub type Budgets = Arc<dyn Fn(&FunctionReport) -> Vec<String> + Send + Sync>;
 
-pub struct Document {
-    language: Language,
+/// The open documents. Each method but `open` expects one that is open.
+pub struct Workspace {
     host: Host,
+    documents: FxHashMap<FileId, Document>,
+}
+
+struct Document {
+    language: Language,
     source: Option<Arc<Source>>,
     history: Arc<Mutex<History>>,
 }
@@ -70,68 +78,95 @@ pub struct View {
     snapshot: Snapshot,
 }
 
-impl Document {
-    pub fn new(path: &Utf8Path, language: Language, text: String, options: Options) -> Self {
+impl Workspace {
+    pub fn new(options: Options) -> Self {
+        Self { host: Host::new(options), documents: FxHashMap::default() }
+    }
+
+    pub fn open(&mut self, path: &Utf8Path, language: Language, text: String) -> FileId {
+        let mut unused = (0..).map(FileId).filter(|it| !self.documents.contains_key(it));
+        let file = unused.next().expect("there are fewer documents than numbers");
         let source = (language == Language::Source).then(|| Arc::new(Source::new(path)));
-        let mut document =
-            Self { language, host: Host::new(options), source, history: Arc::default() };
-        document.set_text(text);
-        document
+        self.documents.insert(file, Document { language, source, history: Arc::default() });
+        self.set_text(file, text);
+        file
     }
 
-    pub fn text(&self) -> &Text {
-        self.source.as_ref().map_or(self.host.text(), |source| &source.text)
+    pub fn close(&mut self, file: FileId) {
+        self.host.remove(file);
+        self.documents.remove(&file);
     }
 
-    pub fn set_text(&mut self, text: String) {
-        match &mut self.source {
-            Some(source) => Arc::make_mut(source).text = text.into(),
-            None if self.language == Language::Assembly => self.host.set_assembly(text),
-            None => self.host.set_text(text),
+    /// Ends every analysis, and leaves the memory to the end of the process.
+    pub fn abandon(mut self) {
+        self.documents.keys().for_each(|&file| self.host.cancel(file));
+        std::mem::forget(self);
+    }
+
+    fn source(&mut self, file: FileId) -> Option<&mut Source> {
+        self.documents.get_mut(&file)?.source.as_mut().map(Arc::make_mut)
+    }
+
+    pub fn text(&self, file: FileId) -> &Text {
+        self.documents[&file].source.as_ref().map_or(self.host.text(file), |source| &source.text)
+    }
+
+    pub fn set_text(&mut self, file: FileId, text: String) {
+        match (self.documents[&file].language, self.source(file)) {
+            (_, Some(source)) => source.text = text.into(),
+            (Language::Assembly, None) => self.host.set_assembly(file, text),
+            (_, None) => self.host.set_text(file, text),
         }
     }
 
-    pub fn edit(&mut self, range: Range<usize>, text: &str) -> std::result::Result<(), BadRange> {
-        match &mut self.source {
-            Some(source) => Arc::make_mut(source).text.edit(range, text),
-            None => self.host.edit(range, text),
+    pub fn edit(
+        &mut self,
+        file: FileId,
+        range: Range<usize>,
+        text: &str,
+    ) -> std::result::Result<(), BadRange> {
+        match self.source(file) {
+            Some(source) => source.text.edit(range, text),
+            None => self.host.edit(file, range, text),
         }
     }
 
     /// Takes what clang made of a source file. After an error the last good IR stays.
-    pub fn set_translation(&mut self, mut translation: Translation) {
+    pub fn set_translation(&mut self, file: FileId, mut translation: Translation) {
         if let Some(ir) = translation.ir.take() {
-            self.host.set_text(ir);
+            self.host.set_text(file, ir);
         }
-        if let Some(source) = &mut self.source {
-            Arc::make_mut(source).translation = translation;
+        if let Some(source) = self.source(file) {
+            source.translation = translation;
         }
     }
 
-    /// Whether clang read this file for the document, or may have failed for want of it.
-    pub fn depends_on(&self, file: &Utf8Path) -> bool {
-        self.source.as_ref().is_some_and(|source| source.depends_on(file))
+    /// Whether clang read a path for the document, or may have failed for want of it.
+    pub fn depends_on(&self, file: FileId, path: &Utf8Path) -> bool {
+        self.documents[&file].source.as_ref().is_some_and(|source| source.depends_on(path))
+    }
+
+    pub fn options(&self) -> &Options {
+        self.host.options()
     }
 
     pub fn set_options(&mut self, options: Options) {
         self.host.set_options(options);
     }
 
-    pub fn set_budgets(&mut self, budgets: Option<Budgets>) {
-        self.history.lock().unwrap_or_else(PoisonError::into_inner).set_budgets(budgets);
+    pub fn set_budgets(&mut self, file: FileId, budgets: Option<Budgets>) {
+        let history = self.documents[&file].history.lock();
+        history.unwrap_or_else(PoisonError::into_inner).set_budgets(budgets);
     }
 
-    pub fn cancel(&mut self) {
-        self.host.cancel();
+    pub fn progress(&self, file: FileId) -> Progress {
+        self.host.snapshot(file).progress()
     }
 
-    pub fn progress(&self) -> Progress {
-        self.host.progress()
-    }
-
-    pub fn view(&self) -> View {
-        let (source, history) = (self.source.clone(), self.history.clone());
-        View { language: self.language, source, history, snapshot: self.host.snapshot() }
+    pub fn view(&self, file: FileId) -> View {
+        let Document { language, source, history } = &self.documents[&file];
+        let (source, history) = (source.clone(), history.clone());
+        View { language: *language, source, history, snapshot: self.host.snapshot(file) }
     }
 }
 

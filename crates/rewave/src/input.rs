@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
-use rewave_db::{Emit, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
+use rewave_db::{Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
 
 pub(crate) use self::source::Placed;
 use crate::{diagnostics, progress};
@@ -65,7 +65,7 @@ impl Input {
         if self.is_standard_input() { "<stdin>" } else { self.path.as_str() }
     }
 
-    /// A host with no text yet.
+    /// A host with no files yet.
     pub(crate) fn host(&self) -> Result<Host> {
         let mut options = Options::default();
         (options.target, options.jobs) = (self.mcpu, self.jobs);
@@ -78,12 +78,13 @@ impl Input {
         self.module(self.read()?)
     }
 
-    pub(crate) fn load(&self, host: &mut Host, module: Module) -> Result<()> {
+    pub(crate) fn load(&self, host: &mut Host, file: FileId, module: Module) -> Result<()> {
         match module {
-            Module::Ir(text) => host.set_text(text),
-            Module::Assembly(text) => host.set_assembly(text),
+            Module::Ir(text) => host.set_text(file, text),
+            Module::Assembly(text) => host.set_assembly(file, text),
             Module::Binary(bytes) => {
-                host.set_binary(&bytes).with_context(|| format!("cannot read {}", self.name()))?;
+                host.set_binary(file, &bytes)
+                    .with_context(|| format!("cannot read {}", self.name()))?;
             }
         }
         Ok(())
@@ -97,9 +98,9 @@ impl Input {
     pub(crate) fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
         // Freeing a database takes longer than leaving it to the end of the process.
         let host = Box::leak(Box::new(self.host()?));
-        self.load(host, self.module(bytes)?)?;
-        let snapshot = host.snapshot();
-        let found = progress::show(&host.progress(), || snapshot.diagnostics())?;
+        self.load(host, FileId(0), self.module(bytes)?)?;
+        let snapshot = host.snapshot(FileId(0));
+        let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         self.show(&snapshot, &self.place(&snapshot, found)?);
         Ok((snapshot, is_sound))

@@ -22,6 +22,7 @@ use std::{
 
 use anyhow::Result;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use rewave_ide::Workspace;
 use serde_json::{Value, json};
 
 use self::{convert::Client, documents::Open, settings::Settings};
@@ -67,8 +68,7 @@ struct Server {
     stage: Stage,
     client: Client,
     settings: Settings,
-    /// What the settings and flags come to.
-    options: rewave_db::Options,
+    workspace: Workspace,
     documents: BTreeMap<String, Open>,
     /// The requests that have neither an answer nor a cancellation yet.
     unanswered: HashSet<RequestId>,
@@ -88,7 +88,7 @@ pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
         stage: Stage::Starting,
         client,
         settings,
-        options,
+        workspace: Workspace::new(options),
         documents,
         unanswered,
         events,
@@ -114,9 +114,7 @@ pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
         }
     }
     let is_orderly = server.stage == Stage::ShutDown;
-    for (_, open) in server.documents {
-        open.abandon();
-    }
+    server.workspace.abandon();
     Ok(if is_orderly { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -3,9 +3,11 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
-use rewave_db::{Emit, Host, Options};
+use rewave_db::{Emit, FileId, Host, Options};
 
 use crate::{llvm, project_root};
+
+const FILE: FileId = FileId(0);
 
 pub(super) fn check() -> Result<String> {
     let (fixtures, folder) = (project_root().join("test_data/convention"), tempfile::tempdir()?);
@@ -37,6 +39,6 @@ pub(super) fn check() -> Result<String> {
 
 fn build(source: &Path, object: &Path) -> Result<()> {
     let mut host = Host::new(Options::default());
-    host.set_text(fs::read_to_string(source)?);
-    Ok(fs::write(object, host.snapshot().build(Emit::Object)?)?)
+    host.set_text(FILE, fs::read_to_string(source)?);
+    Ok(fs::write(object, host.snapshot(FILE).build(Emit::Object)?)?)
 }

@@ -9,10 +9,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use rewave_db::{Emit, Engine, Host, Llc, Options, Report, WhatIf};
+use rewave_db::{Emit, Engine, FileId, Host, Llc, Options, Report, WhatIf};
 use rewave_object::image::{Image, Section, SectionKind};
 
 use crate::llvm::{TRIPLE, run};
+
+const FILE: FileId = FileId(0);
 
 const CPU: &str = "-mcpu=gfx942";
 const PROCESSORS: [&str; 4] = ["gfx942", "gfx90a", "gfx950", "gfx1100"];
@@ -120,7 +122,7 @@ fn assemble(cpu: &str, text: &Path, object: &Path) -> Result<()> {
 
 fn binary(path: &Path) -> Result<Host> {
     let mut host = Host::new(Options::default());
-    host.set_binary(&fs::read(path)?)?;
+    host.set_binary(FILE, &fs::read(path)?)?;
     Ok(host)
 }
 
@@ -130,10 +132,10 @@ fn engine(id: &str, module: &Path, text: &Path, object: &Path) -> Result<()> {
     options.engine = Engine::Llvm(Llc::at("llc-22")?);
     options.target = Some(id.parse()?);
     let (mut sliced, mut whole) = (Host::new(options), Host::new(Options::default()));
-    sliced.set_text(fs::read_to_string(module)?);
-    whole.set_assembly(fs::read_to_string(text)?);
+    sliced.set_text(FILE, fs::read_to_string(module)?);
+    whole.set_assembly(FILE, fs::read_to_string(text)?);
     let (sliced, whole, read) =
-        (sliced.snapshot(), whole.snapshot(), binary(object)?.snapshot().report()?);
+        (sliced.snapshot(FILE), whole.snapshot(FILE), binary(object)?.snapshot(FILE).report()?);
     sliced.build(Emit::Object).with_context(|| format!("{:?}", sliced.diagnostics()))?;
     let (report, expected): (Report, Report) = (sliced.report()?, whole.report()?);
     for function in expected.functions() {
@@ -170,8 +172,8 @@ fn engine(id: &str, module: &Path, text: &Path, object: &Path) -> Result<()> {
 fn hints(module: &Path) -> Result<()> {
     let marked = run("opt-22", &[&CPU, &"-passes=amdgpu-perf-hint", &"-S", &module])?;
     let mut host = Host::new(Options::default());
-    host.set_text(fs::read_to_string(module)?);
-    for function in host.snapshot().report_with_hints()?.functions() {
+    host.set_text(FILE, fs::read_to_string(module)?);
+    for function in host.snapshot(FILE).report_with_hints()?.functions() {
         let is_acyclic = function.resources.is_some_and(|it| !it.has_recursion);
         let Some(hints) = function.hints.as_ref().filter(|_| is_acyclic) else { continue };
         let name = format!("@{}(", function.name);
@@ -203,7 +205,7 @@ fn wrappings(folder: &Path) -> Result<()> {
             words.iter().map(|it| it as _).collect();
         arguments.extend([&source as &dyn AsRef<_>, &"-o", &out]);
         run("clang-22", &arguments)?;
-        let snapshot = binary(&out).with_context(|| format!("with `{flags}`"))?.snapshot();
+        let snapshot = binary(&out).with_context(|| format!("with `{flags}`"))?.snapshot(FILE);
         let why = snapshot.why("fill", WhatIf::default())?.context("there is no kernel")?;
         let listing = snapshot.listing(&why.report.callees[0])?.context("there is no callee")?;
         let lines = |it: &rewave_db::Instruction| {
@@ -215,9 +217,9 @@ fn wrappings(folder: &Path) -> Result<()> {
         );
         fs::write(&stripped, snapshot.build(Emit::CodeObject)?)?;
     }
-    let before = binary(&stripped)?.snapshot().report()?;
+    let before = binary(&stripped)?.snapshot(FILE).report()?;
     run("llvm-strip-22", &[&stripped])?;
-    let after = binary(&stripped)?.snapshot().report()?;
+    let after = binary(&stripped)?.snapshot(FILE).report()?;
     let sizes = |report: &Report| {
         report.functions().map(|it| (it.code_bytes, it.callees.len())).collect::<Vec<_>>()
     };

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use rewave_db::{Emit, Host, Options};
+use rewave_db::{Emit, FileId, Host, Options};
 
 use crate::llvm;
+
+const FILE: FileId = FileId(0);
 
 /// What depends on the code that each compiler generates.
 const OWN_FIGURES: [&str; 4] =
@@ -16,8 +18,8 @@ pub(super) fn check() -> Result<String> {
     let folder = tempfile::tempdir()?;
     let (ours, theirs) = (folder.path().join("ours.o"), folder.path().join("llc.o"));
     let mut host = Host::new(Options::default());
-    host.set_text(std::fs::read_to_string(&module)?);
-    std::fs::write(&ours, host.snapshot().build(Emit::Object)?)?;
+    host.set_text(FILE, std::fs::read_to_string(&module)?);
+    std::fs::write(&ours, host.snapshot(FILE).build(Emit::Object)?)?;
     llvm::run("llc-22", &[&"-mcpu=gfx942", &"-filetype=obj", &module, &"-o", &theirs])?;
 
     let (ours, theirs) = (notes(&ours)?, notes(&theirs)?);

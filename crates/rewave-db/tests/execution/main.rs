@@ -6,8 +6,10 @@ mod operation;
 mod programs;
 mod sizes;
 
-use rewave_db::{Emit, Host, Options};
+use rewave_db::{Emit, FileId, Host, Options};
 use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
+
+const FILE: FileId = FileId(0);
 
 /// One of each kind of processor and wave.
 const TARGETS: [&str; 4] = ["gfx942", "gfx90a", "gfx1100", "gfx1100:wavefrontsize64+"];
@@ -16,8 +18,8 @@ fn load(module: &str, target: &str) -> Simulator {
     let mut options = Options::default();
     options.target = Some(target.parse().unwrap());
     let mut host = Host::new(options);
-    host.set_text(module.to_owned());
-    let snapshot = host.snapshot();
+    host.set_text(FILE, module.to_owned());
+    let snapshot = host.snapshot(FILE);
     let built = snapshot.build(Emit::CodeObject);
     let bytes = built.unwrap_or_else(|_| panic!("{:#?}\n{module:.3000}", snapshot.diagnostics()));
     Simulator::load(&bytes).unwrap()

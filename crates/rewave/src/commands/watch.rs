@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
-use rewave_db::{FunctionChange, Host, Report};
+use rewave_db::{FileId, FunctionChange, Host, Report};
 use serde::Serialize;
 
 use self::saves::Saves;
@@ -74,7 +74,7 @@ struct Session<'a> {
     options: &'a Options,
     input: Input,
     output: Option<Output<'a>>,
-    host: Host,
+    file: FileId,
     /// That of the last build that had no errors, or an empty one.
     last_good: Report,
     /// Whether the last event was about the host's text, so that the same text needs no other.
@@ -87,21 +87,21 @@ pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
         return Err(usage_error("`watch` needs files, not `-`"));
     }
     let outputs = outputs(options, &paths)?;
-    let (mut saves, mut sessions) = (Saves::new()?, Vec::new());
+    let (mut host, mut saves, mut sessions) = (options.input.host()?, Saves::new()?, Vec::new());
     for (index, path) in paths.into_iter().enumerate() {
         let input = options.input.watching(path);
         let output =
             outputs.get(index).map(|it| Output::new(it, options.emit, &input)).transpose()?;
         // Watching starts before the first read, so that no save falls in between.
         saves.add(path, index).with_context(|| format!("cannot watch {path}"))?;
-        let host = input.host()?;
-        let last_good = Host::new(Default::default()).snapshot().report()?;
-        sessions.push(Session { options, input, output, host, last_good, is_settled: false });
+        let file = FileId(index as u32);
+        let last_good = host.snapshot(file).report()?;
+        sessions.push(Session { options, input, output, file, last_good, is_settled: false });
     }
     let mut due = std::collections::BTreeSet::from_iter(0..sessions.len());
     loop {
         for index in due {
-            sessions[index].rebuild(&mut saves, index)?;
+            sessions[index].rebuild(&mut host, &mut saves)?;
         }
         due = saves.wait()?;
     }
@@ -130,19 +130,19 @@ fn outputs(options: &Options, inputs: &[&Utf8PathBuf]) -> Result<Vec<Utf8PathBuf
 }
 
 impl Session<'_> {
-    fn rebuild(&mut self, saves: &mut Saves, index: usize) -> Result<()> {
+    fn rebuild(&mut self, host: &mut Host, saves: &mut Saves) -> Result<()> {
         let started = Instant::now();
         let mut built = Built { input: self.input.name().into(), ..Built::default() };
         let module = self.input.read_module();
         for file in self.input.dependencies() {
             // A header may be named before its folder exists.
-            _ = saves.add(&file, index);
+            _ = saves.add(&file, self.file.0 as usize);
         }
         let result = match module {
-            Ok(module) if self.is_settled && module.text() == Some(&**self.host.text()) => {
+            Ok(module) if self.is_settled && module.text() == Some(&**host.text(self.file)) => {
                 return Ok(());
             }
-            module => module.and_then(|module| self.build(module, &mut built)),
+            module => module.and_then(|module| self.build(host, module, &mut built)),
         };
         self.is_settled = result.is_ok();
         built.elapsed_ms = (started.elapsed().as_secs_f64() * 1e5).round() / 100.0;
@@ -154,7 +154,7 @@ impl Session<'_> {
                 writeln!(out, "{}", serde_json::to_string(&built)?)?;
             }
             Format::Text => {
-                self.input.show(&self.host.snapshot(), &built.diagnostics);
+                self.input.show(&host.snapshot(self.file), &built.diagnostics);
                 result.unwrap_or_else(|error| diagnostics::show_failure(&error));
                 self.write_text(&mut out, &built)?;
             }
@@ -166,13 +166,13 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn build(&mut self, module: Module, built: &mut Built) -> Result<()> {
-        self.input.load(&mut self.host, module)?;
-        let snapshot = self.host.snapshot();
-        let found = progress::show(&self.host.progress(), || snapshot.diagnostics())?;
+    fn build(&mut self, host: &mut Host, module: Module, built: &mut Built) -> Result<()> {
+        self.input.load(host, self.file, module)?;
+        let snapshot = host.snapshot(self.file);
+        let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         built.diagnostics = self.input.place(&snapshot, found)?;
-        built.compiled = self.host.take_compiled();
+        built.compiled = host.take_compiled(self.file);
         let report = snapshot.report()?;
         let changes = report.changes_since(&self.last_good);
         let has_moved = |change: &&FunctionChange<'_>| {

@@ -5,7 +5,8 @@ use std::{sync::Arc, thread};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_clang::Translation;
-use rewave_ide::{Budgets, Document, Language, Level, Problem};
+use rewave_db::FileId;
+use rewave_ide::{Budgets, Language, Level, Problem};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ use super::{
 use crate::commands::check::{config::Config, verdicts};
 
 pub(super) struct Open {
-    pub(super) document: Document,
+    pub(super) file: FileId,
     path: Utf8PathBuf,
     version: i64,
     /// Changes with anything that makes earlier results stale.
@@ -61,14 +62,6 @@ struct Change {
     text: String,
 }
 
-impl Open {
-    /// Ends its clang and llc, and leaves its memory to the end of the process.
-    pub(super) fn abandon(mut self) {
-        self.document.cancel();
-        std::mem::forget(self.document);
-    }
-}
-
 impl Server {
     pub(super) fn open(
         &mut self,
@@ -99,7 +92,7 @@ impl Server {
         let start = || Translator::start(uri.clone(), path.clone(), self.events.clone());
         let open = Open {
             translator: (language == Language::Source).then(start),
-            document: Document::new(&path, language, text, self.options.clone()),
+            file: self.workspace.open(&path, language, text),
             path,
             version,
             generation: 0,
@@ -117,12 +110,14 @@ impl Server {
         Changed { text_document, content_changes }: Changed,
     ) -> Result<()> {
         let Some(open) = self.documents.get_mut(&text_document.uri) else { return Ok(()) };
-        let document = &mut open.document;
+        let (workspace, file) = (&mut self.workspace, open.file);
         let applied =
             content_changes.into_iter().try_for_each(|Change { range, text }| match range {
-                Some(span) => document.edit(self.client.bytes(document.text(), span), &text),
+                Some(span) => {
+                    workspace.edit(file, self.client.bytes(workspace.text(file), span), &text)
+                }
                 None => {
-                    document.set_text(text);
+                    workspace.set_text(file, text);
                     Ok(())
                 }
             });
@@ -132,9 +127,8 @@ impl Server {
     }
 
     pub(super) fn close(&mut self, uri: &str) {
-        if let Some(mut open) = self.documents.remove(uri) {
-            open.document.cancel();
-            thread::spawn(move || drop(open.document));
+        if let Some(open) = self.documents.remove(uri) {
+            self.workspace.close(open.file);
             notify("textDocument/publishDiagnostics", json!({"uri": uri, "diagnostics": []}));
         }
     }
@@ -144,23 +138,24 @@ impl Server {
         let Some(file) = uri.as_str().and_then(convert::path) else { return Ok(()) };
         let is_configuration =
             matches!(file.file_name(), Some("rewave.toml" | "compile_commands.json"));
-        let affected =
-            self.documents.iter().filter(|it| is_configuration || it.1.document.depends_on(&file));
+        let affected = self
+            .documents
+            .iter()
+            .filter(|it| is_configuration || self.workspace.depends_on(it.1.file, &file));
         let affected: Vec<_> = affected.map(|(uri, _)| uri.clone()).collect();
         affected.iter().for_each(|uri| self.reconfigure(uri));
         affected.iter().try_for_each(|uri| self.read_budgets(uri))
     }
 
     fn read_budgets(&mut self, uri: &str) -> Result<()> {
-        if let Some(open) = self.documents.get_mut(uri) {
-            open.document.set_budgets(Some(budgets(&open.path)?));
+        if let Some(open) = self.documents.get(uri) {
+            self.workspace.set_budgets(open.file, Some(budgets(&open.path)?));
         }
         Ok(())
     }
 
     pub(super) fn reconfigure(&mut self, uri: &str) {
         if let Some(open) = self.documents.get_mut(uri) {
-            open.document.set_options(self.options.clone());
             open.needs_refresh = true;
         }
         self.invalidate(uri);
@@ -174,8 +169,8 @@ impl Server {
         match &open.translator {
             Some(translator) => translator.submit(Job {
                 generation,
-                text: open.document.text().to_string(),
-                target: self.options.target.map(|target| target.to_string()),
+                text: self.workspace.text(open.file).to_string(),
+                target: self.workspace.options().target.map(|target| target.to_string()),
                 flags: self.settings.clang_args.clone(),
             }),
             None => open.needs_analysis = true,
@@ -184,7 +179,7 @@ impl Server {
 
     pub(super) fn translated(&mut self, uri: &str, generation: u64, translation: Translation) {
         if let Some(open) = self.documents.get_mut(uri).filter(|it| it.generation == generation) {
-            open.document.set_translation(translation);
+            self.workspace.set_translation(open.file, translation);
             (open.needs_analysis, open.needs_refresh) = (true, true);
         }
     }
@@ -192,7 +187,7 @@ impl Server {
     pub(super) fn start_analyses(&mut self) {
         for (uri, open) in self.documents.iter_mut().filter(|it| it.1.needs_analysis) {
             open.needs_analysis = false;
-            let (view, generation) = (open.document.view(), open.generation);
+            let (view, generation) = (self.workspace.view(open.file), open.generation);
             let (uri, client, events) = (uri.clone(), self.client, self.events.clone());
             thread::spawn(move || {
                 let problems = guarded(|| Ok(view.problems().ok())).unwrap_or_else(|error| {

@@ -57,7 +57,7 @@ impl Server {
                     work.state = State::Offered(id, token);
                 }
                 State::Shown(token) if work.since.elapsed() >= TICK => {
-                    let progress = open.document.progress();
+                    let progress = self.workspace.progress(open.file);
                     let (done, total) = (progress.done(), progress.total());
                     if done < total {
                         let (message, percentage) = (format!("{done}/{total}"), 100 * done / total);

@@ -49,7 +49,7 @@ type Answer = Box<dyn FnOnce() -> Result<Value> + Send>;
 /// Takes the views that a request needs. `None` if the method is unknown.
 pub(super) fn prepare(server: &Server, method: &str, params: Value) -> Option<Answer> {
     let file = |uri: &str| {
-        let view = server.documents.get(uri)?.document.view();
+        let view = server.workspace.view(server.documents.get(uri)?.file);
         Some(File {
             uri: uri.into(),
             view,

@@ -49,8 +49,8 @@ impl Server {
         }
         let settings = Settings::deserialize(given).context("the settings are ignored")?;
         if settings != self.settings {
-            self.options =
-                settings.apply(self.options.clone()).context("the settings are ignored")?;
+            let options = settings.apply(self.workspace.options().clone());
+            self.workspace.set_options(options.context("the settings are ignored")?);
             self.settings = settings;
             for uri in Vec::from_iter(self.documents.keys().cloned()) {
                 self.reconfigure(&uri);
