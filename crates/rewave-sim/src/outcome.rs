@@ -19,6 +19,10 @@ pub struct Outcome {
 pub struct Stats {
     /// Counted once per wave.
     pub instructions: u64,
+    /// Summed over the waves, each taken to be alone on its SIMD, so that no other hides its waits.
+    pub estimated_cycles: u64,
+    /// The same without the waits: what is left if other waves hide them all.
+    pub estimated_issue_cycles: u64,
 }
 
 /// Something that would make the run unreliable on hardware.

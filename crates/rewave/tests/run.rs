@@ -25,7 +25,7 @@ fn run(launches: Value, format: &str) -> (Option<i32>, String, String) {
 fn text_shows_each_buffer() {
     let (status, stdout, stderr) = run(launch(2), "text");
     assert_eq!((status, stderr.as_str()), (Some(0), ""));
-    assert!(stdout.ends_with(" instructions\n  argument 1, 3 x f32: 0.2, -inf, 4.0\n"), "{stdout}");
+    assert!(stdout.ends_with(" cycles\n  argument 1, 3 x f32: 0.2, -inf, 4.0\n"), "{stdout}");
 }
 
 #[test]

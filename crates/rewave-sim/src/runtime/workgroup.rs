@@ -49,6 +49,10 @@ impl<'a, 'image> Runner<'a, 'image> {
                     .map_err(|stop| self.fault(id, index, stop))?;
             }
         }
+        for estimate in waves.iter().map(|wave| &wave.timing.estimate) {
+            self.stats.estimated_cycles += estimate.cycles;
+            self.stats.estimated_issue_cycles += estimate.issue_cycles;
+        }
         Ok(())
     }
 

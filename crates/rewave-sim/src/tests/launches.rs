@@ -49,9 +49,31 @@ fn buffers_come_back_exactly() {
         json!([{"type": "f64", "buffer": floats}, {"type": "u64", "buffer": [u64::MAX]}]);
     let outcome = run(code_object(kernel(), &assemble(&["s_endpgm"])), launch).unwrap();
     let wanted = json!({
-        "buffers": {"0": floats, "1": [u64::MAX]}, "findings": [], "stats": {"instructions": 1}
+        "buffers": {"0": floats, "1": [u64::MAX]}, "findings": [],
+        "stats": {"instructions": 1, "estimated_cycles": 4, "estimated_issue_cycles": 4}
     });
     assert_eq!(serde_json::to_value(outcome).unwrap(), wanted);
+}
+
+#[test]
+fn the_estimate_counts_a_latency_once_for_loads_that_overlap() {
+    let cycles = |body: &[&str]| {
+        let start = ["s_load_dwordx2 s[2:3], s[0:1], 0", "v_mov_b32 v0, 0", "s_waitcnt lgkmcnt(0)"];
+        let code = assemble(&[&start, body, &["s_endpgm"]].concat());
+        let mut launch = launch(&[1], &[1], 0);
+        launch["args"] = json!([{"type": "u32", "buffer": 1}, {"null": true}]);
+        let stats = run(code_object(kernel(), &code), launch).unwrap().stats;
+        (stats.estimated_cycles, stats.estimated_issue_cycles)
+    };
+    let [one, two] = ["global_load_dword v1, v0, s[2:3]", "global_load_dword v2, v0, s[2:3]"];
+    let wait = "s_waitcnt vmcnt(0)";
+    assert_eq!(cycles(&[]), (108, 16));
+    assert_eq!(cycles(&["v_rcp_f32 v1, v0", "s_nop 1"]), (132, 40));
+    assert_eq!(cycles(&[one, wait, two, wait]), (916, 32));
+    assert_eq!(cycles(&[one, two, wait]), (516, 28));
+    assert_eq!(cycles(&[one, two, "s_waitcnt vmcnt(1)"]), (512, 28));
+    let product = "v_mfma_f32_16x16x16_f16 v[4:7], v[8:9], v[8:9], v[4:7]";
+    assert_eq!(cycles(&[product, product]), (128, 24));
 }
 
 #[test]

@@ -87,6 +87,11 @@ pub(super) struct Counters {
 }
 
 impl Counters {
+    /// How many operations each counter has seen start, and how many are known to be done.
+    pub(super) fn progress(&self) -> [(u64, u64); 2] {
+        [&self.vm, &self.lgkm].map(|counter| (counter.issued, counter.done))
+    }
+
     pub(super) fn issue(
         &mut self,
         family: Family,

@@ -4,6 +4,7 @@
 mod clauses;
 mod counters;
 mod dependencies;
+mod estimate;
 mod hazards;
 mod matrix;
 
@@ -19,6 +20,7 @@ use crate::wave::Allocation;
 use clauses::Clause;
 use counters::Counters;
 use dependencies::{Dependencies, Traits};
+use estimate::{Cost, Estimate};
 use hazards::{Hazards, Roles};
 
 /// A finding before it is put into words.
@@ -78,6 +80,7 @@ impl Concerns {
 
 /// What the rules need to know of an instruction, worked out when it is decoded.
 pub(crate) struct Profile {
+    cost: Cost,
     roles: Roles,
     matrix: Option<matrix::Operation>,
     traits: Traits,
@@ -110,6 +113,7 @@ impl Profile {
             is_bad_shift && reg.is_vgpr() && reg.index() % 8 == 7 && reg.index() < 255
         });
         Profile {
+            cost: Cost::new(target, inst, usage),
             roles: Roles::new(target, inst, usage),
             matrix: matrix::Operation::of(target, inst),
             traits: Traits::new(target, inst, usage),
@@ -138,6 +142,7 @@ pub(crate) struct Timing {
     /// Half of VCC was written last, which leaves the flag that branches test as it was.
     vccz_is_stale: bool,
     has_cached_scalar_stores: bool,
+    pub(crate) estimate: Estimate,
 }
 
 impl Timing {
@@ -152,6 +157,7 @@ impl Timing {
             clause,
             vccz_is_stale: false,
             has_cached_scalar_stores: false,
+            estimate: Estimate::default(),
         }
     }
 
@@ -205,6 +211,7 @@ impl Timing {
             }
             _ => {}
         }
+        self.estimate.issue(&profile.cost, usage, &self.counters.progress());
         if let Some(written) = usage.writes.iter().find(|reg| reg.overlaps(Reg::VCC)) {
             self.vccz_is_stale = written.dwords == 1 && family == Family::Gfx9;
         }

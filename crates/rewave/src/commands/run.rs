@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Simulator};
+use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Simulator, Stats};
 use serde::Serialize;
 
 /// How many elements of a buffer the text format shows.
@@ -86,7 +86,12 @@ fn write_text(
         Ok(outcome) => outcome,
         Err(error) => return writeln!(io::stderr(), "error: {error}"),
     };
-    writeln!(out, "{}: {} instructions", launch.kernel, outcome.stats.instructions)?;
+    let Stats { instructions, estimated_cycles, .. } = outcome.stats;
+    writeln!(
+        out,
+        "{}: {instructions} instructions, an estimated {estimated_cycles} cycles",
+        launch.kernel
+    )?;
     for (index, buffer) in &outcome.buffers {
         let count = buffer.bytes.len() / buffer.ty.size();
         let shown: Vec<String> = buffer.spelled().take(SHOWN_ELEMENTS).collect();
