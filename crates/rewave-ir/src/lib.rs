@@ -26,6 +26,7 @@ pub use self::{
     module::Module,
     parse::{
         Lookup, ModuleScope, Parsed, Positions, Reference, check_item, parse_attribute_group,
-        parse_declaration, parse_function, parse_module_flags, parse_named_metadata, parse_setting,
+        parse_declaration, parse_function, parse_module_flags, parse_named_metadata,
+        parse_prototype, parse_setting, parse_triple, parse_variable,
     },
 };

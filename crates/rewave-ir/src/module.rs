@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::{
-    Attributes, Declaration, DeclarationKind, Error, Function, Lookup, ModuleScope, Reference,
-    SymbolFacts, check_item, parse_attribute_group, parse_declaration, parse_function,
+    Architecture, Attributes, Declaration, DeclarationKind, Error, Function, Lookup, ModuleScope,
+    Reference, SymbolFacts, check_item, parse_attribute_group, parse_declaration, parse_function,
+    parse_triple,
     split::{Key, split},
 };
 
@@ -20,9 +21,10 @@ pub struct Module {
 }
 
 #[derive(Default)]
-struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     texts: FxHashMap<Key, &'a str>,
     groups: FxHashMap<u32, Attributes>,
+    architecture: Architecture,
 }
 
 impl ModuleScope for Scope<'_> {
@@ -37,12 +39,20 @@ impl ModuleScope for Scope<'_> {
     fn attribute_group(&self, id: u32) -> Option<&Attributes> {
         self.groups.get(&id)
     }
+
+    fn architecture(&self) -> Architecture {
+        self.architecture
+    }
 }
 
 impl Module {
     pub fn parse(text: &str) -> Self {
         let (items, mut scope, mut module) = (split(text), Scope::default(), Self::default());
         for item in &items {
+            if item.key == Some(Key::Triple) {
+                let triple = parse_triple(item.text(text)).unwrap_or_default();
+                scope.architecture = Architecture::of_triple(&triple);
+            }
             if let Some(Key::AttributeGroup(id)) = item.key {
                 let group = parse_attribute_group(item.text(text), &scope);
                 scope.groups.extend(group.map(|group| (id, group)));

@@ -23,11 +23,12 @@ use smol_str::SmolStr;
 
 pub use self::directives::{
     check_item, parse_attribute_group, parse_module_flags, parse_named_metadata, parse_setting,
+    parse_triple,
 };
 use self::locals::Locals;
 use crate::{
-    Attributes, Declaration, DeclarationKind, Error, Function, Global, Metadata, Type, Types,
-    Value, ValueData, ValueKind,
+    Architecture, Attributes, Declaration, DeclarationKind, Error, Function, Global, Metadata,
+    Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
     lexer::{Kind, Lexer, Token},
     limits, verify,
 };
@@ -37,6 +38,7 @@ pub trait ModuleScope {
     fn type_definition(&self, name: &str) -> Option<&str>;
     fn metadata_definition(&self, id: u32) -> Option<&str>;
     fn attribute_group(&self, id: u32) -> Option<&Attributes>;
+    fn architecture(&self) -> Architecture;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,6 +142,24 @@ pub fn parse_declaration(text: &str, scope: &dyn ModuleScope) -> Parsed<Declarat
     parser.finish(Some(declaration))
 }
 
+/// A variable with its types. `None` for any other item, or if [`parse_declaration`] finds errors.
+pub fn parse_variable(text: &str, scope: &dyn ModuleScope) -> Option<Variable> {
+    let mut parser = Parser::new(text, scope);
+    let declaration = parser.variable_or_alias().ok()?;
+    let DeclarationKind::Variable { facts, initializer: image } = declaration.kind else {
+        return None;
+    };
+    let Parser { variable_contents, types, values, globals, .. } = parser;
+    let ((ty, initializer), linkage) = (variable_contents?, declaration.linkage);
+    Some(Variable { linkage, facts, ty, initializer, image, types, values, globals })
+}
+
+/// The header of a `declare` or a `define`, if it has no errors.
+pub fn parse_prototype(text: &str, scope: &dyn ModuleScope) -> Option<Prototype> {
+    let mut parser = Parser::new(text, scope);
+    Some(Prototype { signature: parser.signature().ok()?, types: parser.types })
+}
+
 /// The error is boxed to keep results in registers.
 type Result<T> = std::result::Result<T, Box<Error>>;
 
@@ -166,6 +186,8 @@ struct Parser<'a> {
     attribute_groups: FxHashMap<u32, &'a Attributes>,
     attachments: FxHashMap<u32, Metadata>,
     metadata_nodes: u32,
+    /// The type and initialiser of the variable that has been read.
+    variable_contents: Option<(Type, Option<Value>)>,
 }
 
 impl<'a> Parser<'a> {
@@ -178,7 +200,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             is_shallow: false,
             errors: Vec::new(),
-            types: Types::default(),
+            types: Types::new(scope.architecture()),
             values: Arena::new(),
             positions: Positions::default(),
             locals: Locals::default(),
@@ -190,6 +212,7 @@ impl<'a> Parser<'a> {
             attribute_groups: FxHashMap::default(),
             attachments: FxHashMap::default(),
             metadata_nodes: 0,
+            variable_contents: None,
         }
     }
 

@@ -30,6 +30,10 @@ impl ModuleScope for Scope<'_> {
     fn attribute_group(&self, id: u32) -> Option<&Attributes> {
         attribute_group(self.0, self.0.item(Key::AttributeGroup(id))).as_ref()
     }
+
+    fn architecture(&self) -> rewave_ir::Architecture {
+        rewave_ir::Architecture::Amdgcn
+    }
 }
 
 impl rewave_codegen::ModuleFacts for Scope<'_> {

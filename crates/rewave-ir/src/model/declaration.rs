@@ -1,8 +1,12 @@
 //! A symbol apart from any function body.
 
+use la_arena::Arena;
 use smol_str::SmolStr;
 
-use crate::{Linkage, SymbolFacts, SymbolKind, UnusedInputs, VariableFacts, Visibility, limits};
+use crate::{
+    Linkage, Signature, SymbolFacts, SymbolKind, Type, Types, UnusedInputs, Value, ValueData,
+    VariableFacts, Visibility, limits,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Declaration {
@@ -57,6 +61,27 @@ pub struct Relocation {
     pub offset: u64,
     pub symbol: SmolStr,
     pub addend: i64,
+}
+
+/// A variable with its type and its initialiser as a constant, for output that is typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub linkage: Linkage,
+    pub facts: VariableFacts,
+    pub ty: Type,
+    pub initializer: Option<Value>,
+    /// The same initialiser, flattened.
+    pub image: Option<Initializer>,
+    pub types: Types,
+    pub values: Arena<ValueData>,
+    pub globals: Arena<SmolStr>,
+}
+
+/// A function's signature, whose parameters have types but no values to look up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prototype {
+    pub signature: Signature,
+    pub types: Types,
 }
 
 /// The end of a chain of aliases.

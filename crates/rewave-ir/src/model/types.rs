@@ -1,8 +1,29 @@
-//! Types, and their layout under the amdgcn data layout.
+//! Types, and their layout in memory.
 
 use std::fmt;
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// What a module's triple names. It decides the meaning of address spaces and the size of pointers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Architecture {
+    #[default]
+    Amdgcn,
+    Spirv64,
+}
+
+impl Architecture {
+    /// Whatever is not `spirv64` is read as amdgcn.
+    pub fn of_triple(triple: &str) -> Self {
+        let first = triple.split('-').next().unwrap_or_default();
+        let version = first.strip_prefix("spirv64");
+        match version {
+            Some(version) if version.is_empty() || version.starts_with("v1.") => Self::Spirv64,
+            _ => Self::Amdgcn,
+        }
+    }
+}
 
 /// The numbers of amdgcn's address spaces.
 pub mod address_space {
@@ -58,6 +79,22 @@ pub enum TypeKind {
     Opaque,
     Metadata,
     Token,
+    /// `target("spirv.Image", void, 1, ..)`: a handle with the size of a pointer. Only on spirv64.
+    Target(Box<TargetType>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TargetType {
+    pub name: SmolStr,
+    pub types: Box<[Type]>,
+    pub numbers: Box<[u32]>,
+}
+
+impl Type {
+    /// Small and dense, for side tables.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,13 +166,14 @@ predefined! {
 /// A hash-consed table of types. Named structs are held by content.
 #[derive(Clone, Debug, Default)]
 pub struct Types {
+    architecture: Architecture,
     data: Vec<TypeData>,
     index: FxHashMap<TypeKind, Type>,
 }
 
 impl PartialEq for Types {
     fn eq(&self, other: &Self) -> bool {
-        self.data == other.data
+        self.architecture == other.architecture && self.data == other.data
     }
 }
 
@@ -149,6 +187,14 @@ impl std::hash::Hash for Types {
 }
 
 impl Types {
+    pub fn new(architecture: Architecture) -> Self {
+        Self { architecture, ..Self::default() }
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        self.architecture
+    }
+
     /// Sizes saturate instead of overflowing; the parser refuses types long before that.
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         if let Some(ty) = self.find(&kind) {
@@ -162,7 +208,15 @@ impl Types {
 
     /// The type of this kind, if the table has it.
     pub fn find(&self, kind: &TypeKind) -> Option<Type> {
-        Type::predefined(kind).or_else(|| self.index.get(kind).copied())
+        match Type::predefined(kind) {
+            // These two have 32 bits.
+            Some(Type::PTR_LDS | Type::PTR_PRIVATE)
+                if self.architecture != Architecture::Amdgcn =>
+            {
+                self.index.get(kind).copied()
+            }
+            predefined => predefined.or_else(|| self.index.get(kind).copied()),
+        }
     }
 
     fn lay_out(&self, kind: TypeKind) -> TypeData {
@@ -195,6 +249,11 @@ impl Types {
                 let offsets = Some(offsets.collect());
                 let bits = round(size, align).saturating_mul(8);
                 TypeData { kind, bits, align, sized, depth: depth + 1, offsets }
+            }
+            TypeKind::Ptr(_) | TypeKind::Target(_)
+                if self.architecture == Architecture::Spirv64 =>
+            {
+                TypeData { kind, bits: 64, align: 8, sized: true, depth: 0, offsets: None }
             }
             _ => TypeData::leaf(kind),
         }
@@ -317,6 +376,12 @@ impl Types {
             TypeKind::Opaque => f.write_str("opaque"),
             TypeKind::Metadata => f.write_str("metadata"),
             TypeKind::Token => f.write_str("token"),
+            TypeKind::Target(ref target) => {
+                write!(f, "target({:?}", target.name)?;
+                target.types.iter().try_for_each(|&ty| write!(f, ", {}", self.display(ty)))?;
+                target.numbers.iter().try_for_each(|number| write!(f, ", {number}"))?;
+                f.write_str(")")
+            }
             TypeKind::Vector { element, len } => write!(f, "<{len} x {}>", self.display(element)),
             TypeKind::Array { element, len } => {
                 write!(f, "[{len} x ")?;

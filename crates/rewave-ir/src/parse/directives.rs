@@ -23,6 +23,11 @@ pub fn parse_setting(text: &str, scope: &dyn ModuleScope) -> Option<SmolStr> {
     Parser::new(text, scope).setting().ok()
 }
 
+/// The string of `target triple`. It takes no scope, since a scope's architecture follows from it.
+pub fn parse_triple(text: &str) -> Option<SmolStr> {
+    parse_setting(text, &crate::module::Scope::default())
+}
+
 /// The nodes of `!name = !{ .. }`. Those with errors are [`Metadata::Other`].
 pub fn parse_named_metadata(text: &str, scope: &dyn ModuleScope) -> Vec<Metadata> {
     let mut parser = Parser::new(text, scope);

@@ -42,6 +42,10 @@ impl<'a> Parser<'a> {
         Ok(header.declaration)
     }
 
+    pub(super) fn signature(&mut self) -> Result<Signature> {
+        Ok(self.header()?.signature)
+    }
+
     /// `None` if the body has errors, which are then in `self.errors`.
     pub(super) fn function(&mut self) -> Result<Option<Function>> {
         /// Few functions have less text than this for each value.

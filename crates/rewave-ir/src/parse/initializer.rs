@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::{Parser, Result, cursor::fail, numbers::sign_extend};
 use crate::{
-    BinaryOp, CastOp, Constant, Initializer, Instruction, Relocation, Type, TypeKind, Value,
-    ValueKind, address_space, verify,
+    Architecture, BinaryOp, CastOp, Constant, Initializer, Instruction, Relocation, Type, TypeKind,
+    Value, ValueKind, address_space, verify,
 };
 
 struct Image {
@@ -29,8 +29,8 @@ impl Image {
 }
 
 impl Parser<'_> {
-    pub(super) fn initializer(&mut self, ty: Type) -> Result<Initializer> {
-        let value = self.constant(ty)?;
+    pub(super) fn initializer(&self, value: Value) -> Result<Initializer> {
+        let ty = self.values[value].ty;
         self.verify_constants()?;
         match self.constant_of(value) {
             Constant::Undef | Constant::Poison => return Ok(Initializer::Undefined),
@@ -194,7 +194,10 @@ impl Parser<'_> {
     /// The invalid pointer, which address space casts map to one another.
     fn null_pointer(&self, ty: Type) -> i64 {
         use address_space::{LDS, PRIVATE, REGION};
-        if matches!(self.types.address_space(ty), Some(LDS | PRIVATE | REGION)) { -1 } else { 0 }
+        match (self.types.architecture(), self.types.address_space(ty)) {
+            (Architecture::Amdgcn, Some(LDS | PRIVATE | REGION)) => -1,
+            _ => 0,
+        }
     }
 
     fn not_a_link_time_constant<T>(&self, value: Value) -> Result<T> {

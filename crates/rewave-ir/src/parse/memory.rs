@@ -2,7 +2,8 @@
 
 use super::{Parser, Result, cursor::fail, instructions::Typed};
 use crate::{
-    Access, AtomicOp, Atomicity, Instruction, MemoryFlags, Ordering, Scope, Type, TypeKind,
+    Access, Architecture, AtomicOp, Atomicity, Instruction, MemoryFlags, Ordering, Scope, Type,
+    TypeKind,
 };
 
 impl Parser<'_> {
@@ -89,12 +90,17 @@ impl Parser<'_> {
             self.expect(b')')?;
             let base = if name == "one-as" { Some("") } else { name.strip_suffix("-one-as") };
             one_address_space = base.is_some();
-            scope = match Scope::from_keyword(base.unwrap_or(&name)) {
-                Some(scope) => scope,
-                None => {
-                    return fail(start, format!("amdgcn has no synchronisation scope `{name}`"));
-                }
+            let (architecture, found) = match self.types.architecture() {
+                Architecture::Amdgcn => ("amdgcn", Scope::from_keyword(base.unwrap_or(&name))),
+                Architecture::Spirv64 => ("spirv64", spirv_scope(&name)),
             };
+            let Some(found) = found else {
+                return fail(
+                    start,
+                    format!("{architecture} has no synchronisation scope `{name}`"),
+                );
+            };
+            scope = found;
         }
         Ok(Atomicity { ordering: self.ordering()?, scope, one_address_space })
     }
@@ -102,4 +108,15 @@ impl Parser<'_> {
     fn ordering(&mut self) -> Result<Ordering> {
         self.expect_keyword(Ordering::from_keyword, "an atomic ordering")
     }
+}
+
+fn spirv_scope(name: &str) -> Option<Scope> {
+    Some(match name {
+        "singlethread" | "work_item" => Scope::SingleThread,
+        "subgroup" => Scope::Wavefront,
+        "workgroup" => Scope::Workgroup,
+        "device" => Scope::Agent,
+        "" | "all_svm_devices" => Scope::System,
+        _ => return None,
+    })
 }

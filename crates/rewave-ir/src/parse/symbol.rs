@@ -125,7 +125,9 @@ impl Parser<'_> {
         if !is_external && !self.types.is_sized(ty) {
             return fail(start, "this variable's type has no size");
         }
-        let initializer = (!is_external).then(|| self.initializer(ty)).transpose()?;
+        let value = (!is_external).then(|| self.constant(ty)).transpose()?;
+        let initializer = value.map(|value| self.initializer(value)).transpose()?;
+        self.variable_contents = Some((ty, value));
         if space == address_space::LDS
             && !matches!(initializer, None | Some(Initializer::Undefined))
         {

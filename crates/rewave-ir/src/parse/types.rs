@@ -4,7 +4,7 @@ use super::{
     Parser, Result,
     cursor::{fail, too_deep},
 };
-use crate::{Type, TypeKind, lexer::Kind, limits};
+use crate::{Architecture, TargetType, Type, TypeKind, lexer::Kind, limits};
 
 impl Parser<'_> {
     /// Any type, `void` included.
@@ -55,6 +55,9 @@ impl Parser<'_> {
                 let space = self.address_space()?.unwrap_or(0);
                 return Ok(self.types.intern(TypeKind::Ptr(space)));
             }
+            "target" if self.types.architecture() == Architecture::Spirv64 => {
+                return self.target_type();
+            }
             word @ ("fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" | "target") => {
                 return fail(start, format!("`{word}` types are not supported"));
             }
@@ -71,6 +74,31 @@ impl Parser<'_> {
         };
         self.bump();
         Ok(ty)
+    }
+
+    #[cold]
+    fn target_type(&mut self) -> Result<Type> {
+        self.bump();
+        self.expect(b'(')?;
+        let (name, mut types, mut numbers) = (self.string()?, Vec::new(), Vec::new());
+        while self.eat(b',') {
+            let start = self.token.start;
+            if self.token.kind == Kind::Number {
+                numbers.push(self.unsigned()?);
+                continue;
+            }
+            let ty = self.nested(Self::result_type)?;
+            if self.types.depth(ty) > 0 || matches!(self.types.kind(ty), TypeKind::Target(_)) {
+                return fail(
+                    start,
+                    "the parameters of a `target` type are scalar types or numbers",
+                );
+            }
+            types.push(ty);
+        }
+        self.expect(b')')?;
+        let target = TargetType { name, types: types.into(), numbers: numbers.into() };
+        Ok(self.types.intern(TypeKind::Target(Box::new(target))))
     }
 
     /// An optional `addrspace(N)`.
@@ -131,7 +159,8 @@ impl Parser<'_> {
         if !(1..=limits::VECTOR_ELEMENTS).contains(&len) {
             return fail(start, format!("vectors have 1 to {} elements", limits::VECTOR_ELEMENTS));
         }
-        if self.types.depth(element) > 0 || !self.types.is_sized(element) {
+        let is_handle = matches!(self.types.kind(element), TypeKind::Target(_));
+        if self.types.depth(element) > 0 || !self.types.is_sized(element) || is_handle {
             return fail(start, "vectors hold integers, floating-point numbers or pointers");
         }
         Ok(TypeKind::Vector { element, len })

@@ -4,8 +4,8 @@ use la_arena::Arena;
 
 use super::intrinsics;
 use crate::{
-    AtomicOp, Atomicity, Call, Callee, CastOp, Constant, Flags, InlineAsm, Instruction, Ordering,
-    ParameterAttributes, Type, TypeKind, Types, Value, ValueData, ValueKind,
+    Architecture, AtomicOp, Atomicity, Call, Callee, CastOp, Constant, Flags, InlineAsm,
+    Instruction, Ordering, ParameterAttributes, Type, TypeKind, Types, Value, ValueData, ValueKind,
 };
 
 pub(super) type Result = std::result::Result<(), String>;
@@ -118,7 +118,15 @@ impl Operands<'_> {
             }
             Alloca { allocated, count, .. } => {
                 self.sized(allocated)?;
-                require(ty == Type::PTR_PRIVATE, "on amdgcn an `alloca` needs `addrspace(5)`")?;
+                let (stack, message) = match self.types.architecture() {
+                    Architecture::Amdgcn => {
+                        (Type::PTR_PRIVATE, "on amdgcn an `alloca` needs `addrspace(5)`")
+                    }
+                    Architecture::Spirv64 => {
+                        (Type::PTR, "on spirv64 an `alloca` is in address space 0")
+                    }
+                };
+                require(ty == stack, message)?;
                 count.map_or(Ok(()), |count| self.scalar_int(count))
             }
             GetElementPtr { source, ref indices, .. } => self.element_pointer(ty, source, indices),
