@@ -14,6 +14,8 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::timings::Stopwatch;
+
 /// Each keeps to its own share of the limit, so that trimming never reads the whole cache.
 const SHARDS: u8 = 32;
 /// What a file takes on disk is rounded up to this.
@@ -78,20 +80,31 @@ impl Cache {
     /// The result of `make`, which must follow from `inputs` alone. Only those that `keep` are stored.
     pub(crate) fn get_or<T: Serialize + DeserializeOwned>(
         cache: Option<&Self>,
+        stopwatch: &Stopwatch,
         inputs: impl Hash,
         make: impl FnOnce() -> T,
         keep: impl FnOnce(&T) -> bool,
     ) -> T {
-        let Some((cache, key)) = cache.and_then(|it| Some((it, Key::of::<T>(inputs)?))) else {
-            return make();
-        };
-        cache.load(key).unwrap_or_else(|| {
+        let Some(cache) = cache else { return make() };
+        let (inputs, found) = stopwatch.time("read the cache", || {
+            let inputs = digest(inputs);
+            (inputs, cache.get(inputs))
+        });
+        found.unwrap_or_else(|| {
             let value = make();
             if keep(&value) {
-                cache.store(key, &value).ok();
+                stopwatch.time("write the cache", || cache.put(inputs, &value));
             }
             value
         })
+    }
+
+    pub(crate) fn get<T: DeserializeOwned>(&self, inputs: Digest) -> Option<T> {
+        self.load(Key::of::<T>(inputs)?)
+    }
+
+    pub(crate) fn put<T: Serialize>(&self, inputs: Digest, value: &T) {
+        Key::of::<T>(inputs).map(|key| self.store(key, value));
     }
 
     fn shard(&self, number: u8) -> PathBuf {
@@ -172,15 +185,14 @@ impl Cache {
 
 impl Key {
     /// `None` if this build of the compiler cannot be told from others.
-    fn of<T>(inputs: impl Hash) -> Option<Self> {
+    fn of<T>(inputs: Digest) -> Option<Self> {
         static COMPILER: OnceLock<Option<blake3::Hash>> = OnceLock::new();
         let compiler = COMPILER.get_or_init(|| {
             let program = fs::File::open(env::current_exe().ok()?).ok()?;
             Some(blake3::Hasher::new().update_reader(program).ok()?.finalize())
         });
-        let mut transcript = Transcript(Vec::with_capacity(1 << 14));
-        (env!("CARGO_PKG_VERSION"), std::any::type_name::<T>(), inputs).hash(&mut transcript);
-        Some(Self(blake3::keyed_hash(compiler.as_ref()?.as_bytes(), &transcript.0)))
+        let whole = digest((env!("CARGO_PKG_VERSION"), std::any::type_name::<T>(), inputs));
+        Some(Self(blake3::keyed_hash(compiler.as_ref()?.as_bytes(), &whole)))
     }
 
     fn shard(self) -> u8 {
@@ -195,6 +207,15 @@ impl Key {
     fn checksum(self, payload: &[u8]) -> [u8; 32] {
         blake3::keyed_hash(self.0.as_bytes(), payload).into()
     }
+}
+
+/// A hash that stands for a value.
+pub(crate) type Digest = [u8; 32];
+
+pub(crate) fn digest(value: impl Hash) -> Digest {
+    let mut transcript = Transcript(Vec::with_capacity(1 << 12));
+    value.hash(&mut transcript);
+    blake3::hash(&transcript.0).into()
 }
 
 /// Gathers what [`Hash`] writes, since BLAKE3 is fast only on long runs.

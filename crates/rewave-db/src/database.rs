@@ -1,6 +1,7 @@
 //! The salsa database and its inputs.
 
 use std::{
+    cell::RefCell,
     num::NonZeroUsize,
     sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
 };
@@ -10,7 +11,12 @@ use rewave_isa::Target;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::{Cache, Progress, ledger::Ledger, queries::settled::Settled};
+use crate::{
+    Cache, Progress,
+    ledger::Ledger,
+    queries::{recall::Memento, settled::Settled},
+    timings::Stopwatch,
+};
 
 /// A top-level item of the module, or a name that something mentions and nothing defines.
 ///
@@ -49,6 +55,9 @@ pub(crate) struct Module {
     pub(crate) indirect: Item,
     #[default]
     pub(crate) engine: crate::Engine,
+    #[default]
+    #[returns(copy)]
+    pub(crate) effort: crate::Effort,
     /// `None` while the module is IR.
     #[default]
     pub(crate) imported: Option<crate::import::Contents>,
@@ -68,6 +77,11 @@ pub(crate) trait Db: salsa::Database {
     /// No result depends on it, so it is no input.
     fn cache(&self) -> Option<&Cache>;
 
+    /// What this thread has just been offered for a function, if anything.
+    fn take_offer(&self, function: Item) -> Option<Arc<Memento>>;
+
+    fn stopwatch(&self) -> &Stopwatch;
+
     /// Queries read it through [`crate::queries::settled`], and none runs while it is held.
     fn settled(&self) -> RwLockReadGuard<'_, Settled>;
 
@@ -80,6 +94,9 @@ pub(crate) struct Database {
     shared: Arc<Shared>,
     pub(crate) cache: Option<Arc<Cache>>,
     pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) stopwatch: Stopwatch,
+    /// Only a snapshot's database is offered anything, so no offer outlives its revision.
+    offer: RefCell<Option<(Item, Arc<Memento>)>>,
     storage: salsa::Storage<Self>,
 }
 
@@ -94,7 +111,8 @@ struct Shared {
 
 impl Database {
     pub(crate) fn new(storage: salsa::Storage<Self>) -> Self {
-        let db = Self { shared: Arc::default(), cache: None, jobs: None, storage };
+        let (shared, cache, jobs, stopwatch, offer) = Default::default();
+        let db = Self { shared, cache, jobs, stopwatch, offer, storage };
         let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Box::default());
         Module::new(&db, Vec::new(), None, indirect);
         db.ledger().forget_all();
@@ -104,6 +122,10 @@ impl Database {
     /// A cancelled analysis poisons the lock, but leaves the ledger sound.
     pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.shared.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn offer(&self, function: Item, memento: Memento) {
+        self.offer.replace(Some((function, Arc::new(memento))));
     }
 
     pub(crate) fn progress(&self) -> &Progress {
@@ -136,6 +158,14 @@ impl Db for Database {
 
     fn cache(&self) -> Option<&Cache> {
         self.cache.as_deref()
+    }
+
+    fn take_offer(&self, function: Item) -> Option<Arc<Memento>> {
+        Some(self.offer.borrow_mut().take_if(|offer| offer.0 == function)?.1)
+    }
+
+    fn stopwatch(&self) -> &Stopwatch {
+        &self.stopwatch
     }
 
     fn settled(&self) -> RwLockReadGuard<'_, Settled> {

@@ -42,12 +42,14 @@ impl File {
     pub(crate) fn set_text(&mut self, text: String) {
         self.begin_change();
         Arc::make_mut(&mut self.source).replace(&mut self.db, text);
+        self.db.stopwatch.lap("split");
     }
 
     pub(crate) fn set_assembly(&mut self, text: String) {
         self.begin_change();
         let target = Module::get(&self.db).requested_target(&self.db);
         Arc::make_mut(&mut self.source).import_assembly(&mut self.db, text, target);
+        self.db.stopwatch.lap("assemble");
     }
 
     pub(crate) fn set_binary(&mut self, binary: Import) {
@@ -63,13 +65,16 @@ impl File {
         }
         self.begin_change();
         Arc::make_mut(&mut self.source).edit(&mut self.db, range, text);
+        self.db.stopwatch.lap("split");
     }
 
     pub(crate) fn set_options(&mut self, options: &Options) {
         self.begin_change();
         let (module, target) = (Module::get(&self.db), options.target.map(|target| target.0));
-        if *module.engine(&self.db) != options.engine {
-            module.set_engine(&mut self.db).to(options.engine.clone());
+        let engine = options.engine.with_effort(options.effort);
+        if (module.engine(&self.db), module.effort(&self.db)) != (&engine, options.effort) {
+            module.set_engine(&mut self.db).to(engine);
+            module.set_effort(&mut self.db).to(options.effort);
             self.db.ledger().forget_all();
         }
         if module.requested_target(&self.db) != target {
@@ -80,6 +85,7 @@ impl File {
             }
         }
         (self.db.cache, self.db.jobs) = (options.cache.clone().map(Arc::new), options.jobs);
+        self.db.stopwatch.set_running(options.records_timings);
     }
 
     fn is_assembly(&self) -> bool {
@@ -90,6 +96,7 @@ impl File {
     pub(crate) fn begin_change(&mut self) {
         self.db.synthetic_write(salsa::Durability::LOW);
         self.is_analysed = Arc::default();
+        self.db.stopwatch.restart();
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {

@@ -27,6 +27,7 @@ use crate::{
         foreign::is_foreign,
         kernels::is_kernel,
         llvm,
+        recall::{self, recalled},
         report::function_report,
         settled::Outline,
         symbols::{declaration, function_ir},
@@ -108,16 +109,21 @@ impl Ledger {
 
     fn survey(&mut self, snapshot: &Snapshot) {
         let db = &snapshot.db;
-        snapshot.in_parallel(Module::get(db).symbols(db), |db, symbol| _ = declaration(db, symbol));
+        snapshot
+            .in_parallel(Module::get(db).symbols(db), |db, &symbol| _ = declaration(db, symbol));
         let outline = Arc::new(Outline::find(db));
         db.settled_mut().outline = outline.clone();
         let slices = llvm::slices_by_size(db);
         db.progress().start(slices.len());
-        snapshot.in_parallel(&slices, |db, slice| {
+        snapshot.in_parallel(&slices, |db, &slice| {
             llvm::output(db, slice);
             db.progress().advance();
         });
+        // Later surveys find nearly everything in memory.
+        let is_fresh = self.functions.is_empty() && !is_foreign(db);
+        let missed = if is_fresh { recall::load(snapshot, &outline.functions) } else { Vec::new() };
         compile(snapshot, outline.functions.clone());
+        recall::store(snapshot, &missed);
         let functions = outline.functions.iter().enumerate();
         self.functions = functions.map(|(at, &each)| (each, Known::ask(db, each, at))).collect();
         self.pointer_targets = None;
@@ -249,7 +255,7 @@ impl Ledger {
                 .filter(|it| self.functions.contains_key(it))
                 .collect()
         };
-        snapshot.in_parallel(&items, |db, item| {
+        snapshot.in_parallel(&items, |db, &item| {
             findings(db, item);
             if self.functions.contains_key(&item) {
                 function_report(db, item);
@@ -286,7 +292,11 @@ impl Known {
             is_kernel: is_kernel(db, function),
             usage: code::usage(db, function).cloned(),
             code: code::code(db, function).filter(|_| !is_foreign(db)).and_then(|code| {
-                Some((code.clone(), function_ir(db, function)?.align.unwrap_or(0)))
+                let align = match recalled(db, function) {
+                    Some(memento) => memento.align,
+                    None => function_ir(db, function)?.align,
+                };
+                Some((code.clone(), align.unwrap_or(0)))
             }),
             spills: code::local_spills(db, function),
             callees: calls::callees(db, function).clone(),
@@ -301,7 +311,7 @@ fn compile(snapshot: &Snapshot, mut functions: Vec<Item>) {
     functions.sort_by_cached_key(|each| Reverse(each.text(&snapshot.db).len() / LARGE_BYTES));
     let progress = snapshot.db.progress();
     progress.start(functions.len());
-    snapshot.in_parallel(&functions, |db, function| {
+    snapshot.in_parallel(&functions, |db, &function| {
         code::local_usage(db, function);
         code::local_spills(db, function);
         calls::callees(db, function);

@@ -50,6 +50,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod timings;
 
 pub use self::{
     cache::{Cache, CacheUsage},
@@ -63,7 +64,7 @@ pub use self::{
     host::{FileId, Host},
     import::{BinaryError, is_binary},
     llc::{Engine, Llc, LlcNotFound},
-    options::{Options, Target, UnknownTarget},
+    options::{Effort, Options, Target, UnknownTarget},
     outline::{Definition, Namespace, ValueFacts},
     output::{BuildError, Emit},
     progress::Progress,
@@ -73,6 +74,7 @@ pub use self::{
     },
     snapshot::{Cancelled, Snapshot},
     text::{BadRange, Encoding, Position, Text},
+    timings::Timing,
 };
 
 /// The size of the largest module that a [`Host`] analyses.

@@ -11,6 +11,8 @@ use std::{
 
 use rewave_isa::{Target, target::Setting};
 
+use crate::Effort;
+
 /// How often a running llc is checked for being no longer wanted.
 const POLL: Duration = Duration::from_millis(10);
 
@@ -28,7 +30,19 @@ pub enum Engine {
     Llvm(Llc),
 }
 
-/// An llc, and the flags to give it after `-O2` and the target.
+impl Engine {
+    /// With the effort among llc's flags, unless they name a level themselves.
+    pub(crate) fn with_effort(&self, effort: Effort) -> Engine {
+        match self {
+            Engine::Llvm(llc) if effort == Effort::Minimal && !llc.has_level() => {
+                Engine::Llvm(llc.clone().with_flags(["-O0"]))
+            }
+            _ => self.clone(),
+        }
+    }
+}
+
+/// An llc, and the flags to give it after the level of optimisation and the target.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Llc {
     path: PathBuf,
@@ -91,6 +105,10 @@ impl Llc {
         self
     }
 
+    fn has_level(&self) -> bool {
+        self.flags.iter().any(|flag| flag.starts_with("-O"))
+    }
+
     /// The program.
     pub fn path(&self) -> &Path {
         &self.path
@@ -124,7 +142,7 @@ impl Llc {
             command.args((setting != Setting::Any).then(|| format!("-mattr={sign}{name}")));
         }
         command.args(target.wide_waves.then_some("-mattr=+wavefrontsize64"));
-        command.args((!self.flags.iter().any(|flag| flag.starts_with("-O"))).then_some("-O2"));
+        command.args((!self.has_level()).then_some("-O2"));
         command.args(own_flags).args(&self.flags);
         let program = self.path.display();
         match capture(command, module, poll) {

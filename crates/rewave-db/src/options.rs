@@ -14,6 +14,21 @@ pub struct Options {
     pub cache: Option<crate::Cache>,
     /// Who generates code from IR.
     pub engine: crate::Engine,
+    /// How hard the engine tries to make good code.
+    pub effort: Effort,
+    /// Whether to keep the record that [`Snapshot::timings`](crate::Snapshot::timings) gives.
+    pub records_timings: bool,
+}
+
+/// How much time goes into the code's quality. What the code computes is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Effort {
+    /// The native engine skips its optional passes, and llc is given `-O0`.
+    Minimal,
+    /// Every pass, and for llc `-O2`.
+    #[default]
+    Full,
 }
 
 /// A processor with its settings, parsed from a target id such as `gfx942` or `gfx942:xnack-`.

@@ -62,11 +62,11 @@ impl std::error::Error for BuildError {}
 
 pub(crate) fn write(db: &dyn Db, ledger: &Ledger, emit: Emit) -> Result<Vec<u8>, BuildError> {
     let module = describe(db, ledger).ok_or(BuildError::HasErrors)?;
-    let written = match emit {
+    let written = db.stopwatch().time("lay out the output", || match emit {
         Emit::CodeObject => write::loadable(&module),
         Emit::Object => write::relocatable(&module),
         Emit::Assembly => write::assembly(&module),
-    };
+    });
     written.map_err(|error| BuildError::Unwritable(error.to_string()))
 }
 

@@ -1,6 +1,7 @@
 //! The queries: `symbols` and `settings`, then `code`, `calls`, `kernels` and `interface`, and last
 //! `findings` and `report`. `foreign` stands in for the back end when the code is llc's, through
-//! `llvm`, or comes with the input.
+//! `llvm`, or comes with the input. `recall` stands in for the parser and the back end at once, from
+//! the disk cache.
 //!
 //! Each is a few lines around a pure function of another crate. A query with a large or volatile
 //! result is followed by small ones that pick from it, since an equal result stops an edit there.
@@ -17,6 +18,7 @@ pub(crate) mod hints;
 pub(crate) mod interface;
 pub(crate) mod kernels;
 pub(crate) mod llvm;
+pub(crate) mod recall;
 pub(crate) mod report;
 pub(crate) mod settings;
 pub(crate) mod settled;

@@ -12,11 +12,12 @@ use std::{
 
 use crate::{
     BuildError, Diagnostic, DumpError, Emit, FunctionReport, Progress, Report, Severity, Stage,
-    Text,
-    database::{Database, Db, Item},
+    Text, Timing,
+    database::{Database, Db},
     diagnostic, output,
     queries::report,
     source::Source,
+    timings::QUERIES,
 };
 
 /// A view of one file of a [`Host`](crate::Host). It can be cloned and sent to other threads.
@@ -81,6 +82,12 @@ impl Snapshot {
         })?
     }
 
+    /// Where the time spent on this file has gone, in the order in which the stages were first
+    /// reached. Empty unless [`Options::records_timings`](crate::Options::records_timings) is set.
+    pub fn timings(&self) -> Vec<Timing> {
+        self.db.stopwatch.totals()
+    }
+
     /// One function as text, at a stage of the native back end.
     pub fn dump(&self, function: &str, stage: Stage) -> Result<String, DumpError> {
         self.answer(|| crate::dump::dump(&self.db, function, stage))?
@@ -89,10 +96,11 @@ impl Snapshot {
     pub(crate) fn answer<T>(&self, question: impl FnOnce() -> T) -> Result<T, Cancelled> {
         salsa::Cancelled::catch(AssertUnwindSafe(|| {
             salsa::Database::unwind_if_revision_cancelled(&self.db);
+            self.db.stopwatch.restart();
             if !self.is_analysed.load(Ordering::Acquire) {
                 self.analyse();
             }
-            question()
+            self.db.stopwatch.time(QUERIES, question)
         }))
         .map_err(|_| Cancelled)
     }
@@ -106,23 +114,28 @@ impl Snapshot {
     }
 
     /// Threads are started here, outside any query.
-    pub(crate) fn in_parallel(&self, functions: &[Item], ask: impl Fn(&Database, Item) + Sync) {
+    pub(crate) fn in_parallel<T: Sync>(&self, tasks: &[T], ask: impl Fn(&Database, &T) + Sync) {
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {
-            while let Some(&function) = functions.get(next.fetch_add(1, Ordering::Relaxed)) {
-                ask(db, function);
+            while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
+                ask(db, task);
             }
+            db.stopwatch.lap(QUERIES);
         };
-        let jobs = self.db.jobs.map_or(usize::MAX, NonZeroUsize::get).min(functions.len());
+        let jobs = self.db.jobs.map_or(usize::MAX, NonZeroUsize::get).min(tasks.len());
         if jobs <= 1 {
             return work(&self.db);
         }
         rayon::in_place_scope(|scope| {
             for _ in 1..jobs.min(rayon::current_num_threads()) {
                 let db = self.db.clone();
-                scope.spawn(move |_| work(&db));
+                scope.spawn(move |_| {
+                    db.stopwatch.restart();
+                    work(&db);
+                });
             }
             work(&self.db);
         });
+        self.db.stopwatch.restart();
     }
 }

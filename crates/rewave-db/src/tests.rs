@@ -114,7 +114,7 @@ fn the_same_text_runs_only_lookups() {
 fn a_body_edit_that_moves_no_figure_stays_in_its_function() {
     Probe::new()
         .edit("store i32 1,", "store i32 3,")
-        .only("parsed_function function_ir function_info machine_code local_usage callees", "leaf")
+        .only("parsed_function function_ir function_info machine_code measure callees", "leaf")
         .only("function_report", "leaf")
         .never("component joined descriptor lds_layout");
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf, thread};
 
-use rewave_db::{Cache, Emit, FileId, Host, Options};
+use rewave_db::{Cache, Effort, Emit, FileId, Host, Options};
 
 const FILE: FileId = FileId(0);
 
@@ -17,13 +17,17 @@ define amdgpu_kernel void @kernel() {
   ret void
 }"#;
 
+fn host(cache: Option<Cache>) -> Host {
+    let mut options = Options::default();
+    (options.cache, options.records_timings) = (cache, true);
+    Host::new(options)
+}
+
 /// What a fresh host compiles. Its output is checked against one that has no cache.
 #[track_caller]
 fn compiled(cache: &Cache, text: &str) -> Vec<String> {
     let [cached, plain] = [Some(cache.clone()), None].map(|cache| {
-        let mut options = Options::default();
-        options.cache = cache;
-        let mut host = Host::new(options);
+        let mut host = host(cache);
         host.set_text(FILE, text.into());
         let snapshot = host.snapshot(FILE);
         ((snapshot.build(Emit::CodeObject).unwrap(), snapshot.report()), host.take_compiled(FILE))
@@ -46,6 +50,68 @@ fn a_fresh_host_compiles_only_what_changed() {
     assert_eq!(compiled(&cache, &moved), [""; 0]);
     assert_eq!(compiled(&cache, &MODULE.replace("i32 1", "i32 2")), ["kernel"]);
     assert_eq!(compiled(&cache, &MODULE.replace("hidden ", "")), ["kernel", "leaf"]);
+}
+
+/// In each pair the functions' text is the same, and only what it names differs.
+#[test]
+fn what_a_function_reads_is_part_of_its_key() {
+    const NAMING: &str = r#"
+%pair = type { i32, %inner }
+%inner = type { i32, i32 }
+@shared = hidden addrspace(1) global i32 0
+define hidden ptr @field(ptr %p) {
+  %at = getelementptr %pair, ptr %p, i32 3
+  ret ptr %at
+}
+define hidden float @ratio(float %a, float %b) #0 {
+  %q = fdiv float %a, %b, !fpmath !0
+  ret float %q
+}
+define hidden ptr addrspace(1) @address() { ret ptr addrspace(1) @shared }
+define hidden ptr @pointer() { ret ptr @field }
+attributes #0 = { "denormal-fp-math-f32"="preserve-sign" }
+!0 = !{float 2.5}"#;
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path(), 1 << 30);
+    compiled(&cache, NAMING);
+    for (old, new, function) in [
+        ("{ i32, i32 }", "{ i32, i64 }", "field"),
+        ("preserve-sign", "ieee", "ratio"),
+        ("2.5", "0.5", "ratio"),
+        ("= hidden", "=", "address"),
+    ] {
+        assert_eq!(compiled(&cache, &NAMING.replace(old, new)), [function]);
+        assert_eq!(compiled(&cache, NAMING), [""; 0]);
+
+        // The same change, made after the function was recalled.
+        let [mut warm, mut fresh] = [Some(cache.clone()), None].map(host);
+        warm.set_text(FILE, NAMING.into());
+        warm.snapshot(FILE).report().unwrap();
+        let stages = warm.snapshot(FILE).timings();
+        assert!(stages.iter().any(|it| it.stage == "read the cache"));
+        assert!(stages.iter().all(|it| it.stage != "parse and verify"));
+        let built = [&mut warm, &mut fresh].map(|host| {
+            host.set_text(FILE, NAMING.replace(old, new));
+            host.snapshot(FILE).build(Emit::Object).unwrap()
+        });
+        assert!(built[0] == built[1]);
+    }
+}
+
+#[test]
+fn the_effort_is_part_of_the_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path(), 1 << 30);
+    compiled(&cache, MODULE);
+    let mut host = host(Some(cache));
+    host.set_text(FILE, MODULE.into());
+    for (effort, names) in [(Effort::Full, &[][..]), (Effort::Minimal, &["kernel", "leaf"])] {
+        let mut options = host.options().clone();
+        options.effort = effort;
+        host.set_options(options);
+        host.snapshot(FILE).report().unwrap();
+        assert_eq!(host.take_compiled(FILE), names);
+    }
 }
 
 #[test]

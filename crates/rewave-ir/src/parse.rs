@@ -59,7 +59,7 @@ pub struct Reference {
 }
 
 /// What a module has under a symbol's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lookup {
     Undefined,
     Broken,

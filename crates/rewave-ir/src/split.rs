@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 use crate::lexer::{Kind, Lexer, Token, closing, line_end};
 
 /// What an item defines. No two items of a valid module share a key.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Key {
     /// A function, variable or alias.
     Symbol(SmolStr),

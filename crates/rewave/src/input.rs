@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
-use rewave_db::{Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
+use rewave_db::{Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
 
 pub(crate) use self::source::Placed;
 use crate::{diagnostics, progress};
@@ -32,12 +32,17 @@ pub(crate) struct Input {
     engine: engine::Flags,
     #[command(flatten)]
     clang: source::ClangFlags,
+    /// With 0, skip the passes that only make the code better
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
     /// How many threads to use; the output never depends on it [default: all cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Neither read nor write the disk cache
     #[arg(long)]
     no_cache: bool,
+    #[arg(skip)]
+    pub(crate) records_timings: bool,
 }
 
 /// What an input holds.
@@ -69,6 +74,8 @@ impl Input {
     pub(crate) fn host(&self) -> Result<Host> {
         let mut options = Options::default();
         (options.target, options.jobs) = (self.mcpu, self.jobs);
+        options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
+        options.records_timings = self.records_timings;
         options.engine = self.engine.engine()?;
         options.cache = crate::commands::cache::of_user(self.no_cache)?;
         Ok(Host::new(options))
@@ -92,13 +99,17 @@ impl Input {
 
     /// Analyses the input once, shows its diagnostics, and says whether it is free of errors.
     pub(crate) fn analyse(&self) -> Result<(Snapshot, bool)> {
-        self.analyse_bytes(self.read()?)
+        self.analyse_module(self.read_module()?)
     }
 
     pub(crate) fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
+        self.analyse_module(self.module(bytes)?)
+    }
+
+    pub(crate) fn analyse_module(&self, module: Module) -> Result<(Snapshot, bool)> {
         // Freeing a database takes longer than leaving it to the end of the process.
         let host = Box::leak(Box::new(self.host()?));
-        self.load(host, FileId(0), self.module(bytes)?)?;
+        self.load(host, FileId(0), module)?;
         let snapshot = host.snapshot(FileId(0));
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);

@@ -57,13 +57,20 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn write(&self, snapshot: &Snapshot) -> Result<()> {
+        self.save(&self.build(snapshot)?)
+    }
+
+    pub(crate) fn build(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
+        snapshot.build(self.emit).with_context(|| format!("cannot write {}", self.path))
+    }
+
+    pub(crate) fn save(&self, bytes: &[u8]) -> Result<()> {
         let path = self.path;
-        let bytes = snapshot.build(self.emit).with_context(|| format!("cannot write {path}"))?;
         if path == "-" {
             let mut out = io::stdout().lock();
-            return Ok(out.write_all(&bytes).and_then(|()| out.flush())?);
+            return Ok(out.write_all(bytes).and_then(|()| out.flush())?);
         }
-        replace(path.as_std_path(), &bytes).with_context(|| format!("cannot write {path}"))
+        replace(path.as_std_path(), bytes).with_context(|| format!("cannot write {path}"))
     }
 }
 

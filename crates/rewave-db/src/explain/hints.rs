@@ -64,7 +64,7 @@ impl Snapshot {
             return Ok(report);
         }
         self.answer(|| {
-            self.in_parallel(functions(&self.db), |db, function| _ = hints::survey(db, function));
+            self.in_parallel(functions(&self.db), |db, &function| _ = hints::survey(db, function));
             let places = Places::new(self);
             let hinted = |(plain, &function): (&FunctionReport, &Item)| {
                 Arc::new(FunctionReport { hints: hints(&places, function), ..plain.clone() })

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use super::settled::{maxima, reach, spills};
 use super::{
     code::{code, usage},
+    recall::recalled,
     settings::target,
     settled::call_graph,
     symbols::{declaration, facts, follow, function_ir},
@@ -53,6 +54,7 @@ pub(crate) fn addresses_taken(db: &dyn Db, symbol: Item) -> Box<[Item]> {
         ) if !is_directive(symbol.name(db), variable) => {
             relocations.iter().map(|each| &each.symbol).collect()
         }
+        _ if let Some(memento) = recalled(db, symbol) => memento.addresses_taken.iter().collect(),
         _ => function_ir(db, symbol).map(|ir| ir.addresses_taken()).unwrap_or_default(),
     };
     let is_callable =

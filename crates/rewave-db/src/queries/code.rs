@@ -10,12 +10,13 @@ use rewave_resources::{LocalUsage, UndecodableCode};
 use super::{
     calls::callees,
     foreign::{is_foreign, recovered},
+    recall::recalled,
     settings::{source_version, target},
     symbols::{Scope, facts, function_ir},
 };
 use crate::{
     Cache,
-    database::{Db, Item},
+    database::{Db, Item, Module},
 };
 
 /// Turns a panic of the back end into an error of the function that caused it.
@@ -35,11 +36,21 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
 #[salsa::tracked(returns(as_ref))]
 fn function_info(db: &dyn Db, function: Item) -> Option<Result<FunctionInfo, Diagnostic>> {
     let (target, ir) = (target(db)?, function_ir(db, function)?);
-    Some(contain(|| rewave_codegen::function_info(target, Effort::Full, ir, &Scope(db))))
+    let effort = match Module::get(db).effort(db) {
+        crate::Effort::Minimal => Effort::Minimal,
+        crate::Effort::Full => Effort::Full,
+    };
+    let find = || contain(|| rewave_codegen::function_info(target, effort, ir, &Scope(db)));
+    Some(db.stopwatch().time("function info", find))
 }
 
 pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {
     function_info(db, function)?.as_ref().ok()
+}
+
+/// All that code depends on beyond its function and the symbols that it names.
+pub(crate) fn code_settings(db: &dyn Db) -> impl std::hash::Hash {
+    (target(db), source_version(db), Module::get(db).effort(db))
 }
 
 #[salsa::tracked(returns(as_ref))]
@@ -50,7 +61,8 @@ pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
         let info = function_info(db, function).expect("there is IR, and a target");
         let compiled = info.as_ref().map_err(Clone::clone).and_then(|info| {
             check_hidden_arguments(ir, source_version(db))?;
-            contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)))
+            let compile = || contain(|| rewave_codegen::compile(target, ir, info, &Scope(db)));
+            db.stopwatch().time("finish", compile)
         });
         let compiled = compiled.unwrap_or_else(failed);
         if compiled.code.is_some() {
@@ -61,8 +73,10 @@ pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
     // The back end learns of the module only through the symbols that the function names.
     let named =
         db.cache().map(|_| Vec::from_iter(ir.globals.values().map(|it| facts(db, db.symbol(it)))));
-    let inputs = (target, source_version(db), ir, named);
-    Some(Cache::get_or(db.cache(), inputs, generate, |compiled| compiled.code.is_some()))
+    let inputs = (code_settings(db), ir, named);
+    Some(Cache::get_or(db.cache(), db.stopwatch(), inputs, generate, |compiled| {
+        compiled.code.is_some()
+    }))
 }
 
 /// IR for an older code object is fine unless it reads hidden arguments, which have moved since.
@@ -84,7 +98,23 @@ pub(crate) fn code(db: &dyn Db, function: Item) -> Option<&MachineCode> {
     if is_foreign(db) {
         return Some(&recovered(db, function)?.code);
     }
+    if let Some(memento) = recalled(db, function) {
+        return Some(&memento.code);
+    }
     machine_code(db, function)?.code.as_ref()
+}
+
+/// What the instructions alone tell. `None` if there is no code.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn measure(db: &dyn Db, function: Item) -> Option<Result<LocalUsage, UndecodableCode>> {
+    let (target, code) = (target(db)?, code(db, function)?);
+    let budget = match info(db, function) {
+        Some(FunctionInfo { budget: it, .. }) => {
+            RegisterCounts { vgprs: it.vgprs, agprs: it.agprs, sgprs: it.sgprs, vcc: true }
+        }
+        None => recovered(db, function)?.budget(target),
+    };
+    Some(db.stopwatch().time("count registers", || LocalUsage::measure(target, code, budget)))
 }
 
 /// `None` if there is no code.
@@ -93,14 +123,11 @@ pub(crate) fn local_usage(
     db: &dyn Db,
     function: Item,
 ) -> Option<Result<LocalUsage, UndecodableCode>> {
-    let code = code(db, function)?;
-    let budget = match info(db, function) {
-        Some(FunctionInfo { budget: it, .. }) => {
-            RegisterCounts { vgprs: it.vgprs, agprs: it.agprs, sgprs: it.sgprs, vcc: true }
-        }
-        None => recovered(db, function)?.budget(target(db)?),
+    let measured = match recalled(db, function).filter(|_| !is_foreign(db)) {
+        Some(memento) => Ok(memento.usage()),
+        None => measure(db, function)?.clone(),
     };
-    Some(LocalUsage::measure(target(db)?, code, budget).map(|mut usage| {
+    Some(measured.map(|mut usage| {
         let direct = &callees(db, function).direct;
         let is_declared = |&callee: &Item| {
             !facts(db, callee).map_or_else(|| callee.imported(db).is_some(), |it| it.defined)

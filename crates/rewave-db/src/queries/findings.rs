@@ -12,6 +12,7 @@ use super::{
     calls::{edges, is_directive, reach},
     code::{local_usage, machine_code, usage},
     kernels::{descriptor, is_kernel},
+    recall::recalled,
     settings::{self, foreign_triple, named_target, source_version},
     symbols::{
         Scope, check_references, facts, is_emitted_function, parsed_declaration, parsed_function,
@@ -160,6 +161,10 @@ fn target_finding(db: &dyn Db, item: Item, here: u32) -> Option<Finding> {
 }
 
 fn function(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
+    let names_target = || named_target(db).is_some_and(|(function, _)| *function == item);
+    if recalled(db, item).is_some() && !is_kernel(db, item) && !names_target() {
+        return;
+    }
     let parsed = parsed_function(db, item);
     let here = parsed.positions.name;
     found.extend(parsed.errors.iter().map(Finding::from));

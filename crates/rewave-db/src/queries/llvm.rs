@@ -216,11 +216,13 @@ pub(crate) fn output(db: &dyn Db, slice: Item) -> Output {
     let mut has_run = false;
     let run = || {
         has_run = true;
-        llc.run(target, text, &flags, &|| db.unwind_if_revision_cancelled())
+        let poll = || db.unwind_if_revision_cancelled();
+        db.stopwatch().time("llc", || llc.run(target, text, &flags, &poll))
     };
     let identity = db.cache().and_then(|_| llc_identity(db));
     let cache = db.cache().filter(|_| identity.is_some());
-    let (assembly, said) = Cache::get_or(cache, (identity, target, text), run, |it| it.0.is_ok());
+    let (assembly, said) =
+        Cache::get_or(cache, db.stopwatch(), (identity, target, text), run, |it| it.0.is_ok());
     let mut output = Output { messages: messages(text, &said), ..Output::default() };
     let read = assembly.and_then(|assembly| read(&assembly, target));
     match read {

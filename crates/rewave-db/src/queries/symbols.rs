@@ -1,11 +1,12 @@
 //! From an item's text to its IR, and to what other symbols may know of it.
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use rewave_ir::{
     Attributes, Declaration, DeclarationKind, Error, Function, Linkage, Lookup, ModuleScope,
     Parsed, Positions, Reference, Resolved, SymbolFacts, split::Key,
 };
+use rustc_hash::FxHashSet;
 
 use crate::database::{Db, Item};
 
@@ -36,18 +37,46 @@ impl ModuleScope for Scope<'_> {
     }
 }
 
+/// A scope that lists what is looked at.
+struct Recording<'db> {
+    scope: Scope<'db>,
+    reads: RefCell<FxHashSet<Key>>,
+}
+
+impl ModuleScope for Recording<'_> {
+    fn type_definition(&self, name: &str) -> Option<&str> {
+        self.reads.borrow_mut().insert(Key::Type(name.into()));
+        self.scope.type_definition(name)
+    }
+
+    fn metadata_definition(&self, id: u32) -> Option<&str> {
+        self.reads.borrow_mut().insert(Key::Metadata(id));
+        self.scope.metadata_definition(id)
+    }
+
+    fn attribute_group(&self, id: u32) -> Option<&Attributes> {
+        self.reads.borrow_mut().insert(Key::AttributeGroup(id));
+        self.scope.attribute_group(id)
+    }
+
+    fn architecture(&self) -> rewave_ir::Architecture {
+        self.scope.architecture()
+    }
+}
+
 impl rewave_codegen::ModuleFacts for Scope<'_> {
     fn symbol(&self, name: &str) -> Option<&SymbolFacts> {
         facts(self.0, self.0.symbol(name))
     }
 
-    fn after_pass(&self, _: &'static str) {
+    fn after_pass(&self, pass: &'static str) {
+        self.0.stopwatch().lap(pass);
         self.0.unwind_if_revision_cancelled();
     }
 }
 
 #[salsa::tracked]
-fn attribute_group(db: &dyn Db, group: Item) -> Option<Attributes> {
+pub(crate) fn attribute_group(db: &dyn Db, group: Item) -> Option<Attributes> {
     rewave_ir::parse_attribute_group(group.text(db), &Scope(db))
 }
 
@@ -55,7 +84,8 @@ fn attribute_group(db: &dyn Db, group: Item) -> Option<Attributes> {
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn parsed_declaration(db: &dyn Db, symbol: Item) -> Option<Parsed<Declaration>> {
     let text = symbol.text(db);
-    (!text.is_empty()).then(|| rewave_ir::parse_declaration(text, &Scope(db)))
+    let parse = || rewave_ir::parse_declaration(text, &Scope(db));
+    (!text.is_empty()).then(|| db.stopwatch().time("parse declarations", parse))
 }
 
 pub(crate) fn declaration(db: &dyn Db, symbol: Item) -> Option<&Declaration> {
@@ -81,7 +111,7 @@ pub(crate) fn follow(db: &dyn Db, name: &str) -> Item {
 }
 
 #[salsa::tracked(returns(copy))]
-fn lookup(db: &dyn Db, symbol: Item) -> Lookup {
+pub(crate) fn lookup(db: &dyn Db, symbol: Item) -> Lookup {
     match parsed_declaration(db, symbol) {
         None => Lookup::Undefined,
         Some(Parsed { value: Some(declaration), .. }) if resolved(db, symbol).is_some() => {
@@ -111,6 +141,8 @@ pub(crate) struct ParsedFunction {
     ir: Option<Arc<Function>>,
     pub(crate) positions: Positions,
     pub(crate) errors: Box<[Error]>,
+    /// The types, metadata and attribute groups that were read.
+    pub(crate) reads: Box<[Item]>,
 }
 
 /// Changes with any edit to the function's text, so only diagnostics may depend on it.
@@ -119,10 +151,14 @@ pub(crate) fn parsed_function(db: &dyn Db, function: Item) -> ParsedFunction {
     if !declaration(db, function).is_some_and(is_emitted_function) {
         return ParsedFunction::default();
     }
-    let (parsed, positions) = rewave_ir::parse_function(function.text(db), &Scope(db));
+    let scope = Recording { scope: Scope(db), reads: RefCell::default() };
+    let parse = || rewave_ir::parse_function(function.text(db), &scope);
+    let (parsed, positions) = db.stopwatch().time("parse and verify", parse);
     let undefined = check_references(db, &parsed.references);
     let ir = parsed.value.filter(|_| undefined.is_empty()).map(Arc::new);
-    ParsedFunction { ir, positions, errors: parsed.errors.into_iter().chain(undefined).collect() }
+    let errors = parsed.errors.into_iter().chain(undefined).collect();
+    let reads = scope.reads.take().into_iter().map(|key| db.item(key)).collect();
+    ParsedFunction { ir, positions, errors, reads }
 }
 
 /// Verified IR, which holds no positions, value names or numbers of attributes and metadata.

@@ -61,7 +61,9 @@ pub struct Function<'a> {
 }
 
 /// The values of a function's resource symbols.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Resources {
     pub num_vgpr: u32,
     pub num_agpr: u32,

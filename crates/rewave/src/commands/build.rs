@@ -1,6 +1,10 @@
 //! `rewave build`: compiles a module.
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -24,11 +28,17 @@ pub(crate) struct Options {
     /// Write the files that OUT is made from, as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<Utf8PathBuf>,
+    /// Show on standard error where the time went
+    #[arg(long)]
+    timings: bool,
 }
 
 pub(crate) fn build(options: &Options) -> Result<ExitCode> {
     let output = Output::new(&options.output, options.emit, &options.input)?;
-    let (snapshot, is_sound) = options.input.analyse()?;
+    let (started, mut input) = (Instant::now(), options.input.clone());
+    input.records_timings = options.timings;
+    let (module, reading) = (input.read_module()?, started.elapsed());
+    let (snapshot, is_sound) = input.analyse_module(module)?;
     if !is_sound {
         return Ok(ExitCode::FAILURE);
     }
@@ -44,8 +54,26 @@ pub(crate) fn build(options: &Options) -> Result<ExitCode> {
         replace(path.as_std_path(), rules.as_bytes())
             .with_context(|| format!("cannot write {path}"))?;
     }
-    output.write(&snapshot)?;
+    let (bytes, saving) = (output.build(&snapshot)?, Instant::now());
+    output.save(&bytes)?;
+    if options.timings {
+        let within = snapshot.timings().into_iter().map(|it| (it.stage, it.duration));
+        let stages = [("read the input", reading)].into_iter().chain(within);
+        let stages = stages.chain([("write the output", saving.elapsed())]);
+        write_timings(&Vec::from_iter(stages), started.elapsed())?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_timings(stages: &[(&str, Duration)], elapsed: Duration) -> io::Result<()> {
+    let (mut out, total) = (io::stderr().lock(), stages.iter().map(|it| it.1).sum::<Duration>());
+    let milliseconds = |time: Duration| 1e3 * time.as_secs_f64();
+    for &(stage, time) in stages {
+        let share = 100.0 * time.div_duration_f64(total);
+        writeln!(out, "{:10.2} ms {share:5.1}%  {stage}", milliseconds(time))?;
+    }
+    writeln!(out, "{:10.2} ms         all threads together", milliseconds(total))?;
+    writeln!(out, "{:10.2} ms         on the clock", milliseconds(elapsed))
 }
 
 /// Each file also gets an empty rule, so that Make carries on when a header is removed.

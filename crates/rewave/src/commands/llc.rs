@@ -5,8 +5,8 @@ use camino::Utf8Path;
 
 use crate::usage_error;
 
-/// Flags that ask for what rewave does anyway. It has one level of optimisation.
-const IGNORED: [&str; 6] = ["O0", "O1", "O2", "O3", "verify-machineinstrs", "asm-verbose"];
+/// Flags that ask for what rewave does anyway.
+const IGNORED: [&str; 2] = ["verify-machineinstrs", "asm-verbose"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -17,7 +17,7 @@ pub(crate) struct Options {
 
 pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
     let (mut input, mut output, mut mcpu, mut filetype) = (None, None, None, "asm");
-    let (mut features, mut passed) = (Vec::new(), Vec::new());
+    let (mut features, mut passed, mut level) = (Vec::new(), Vec::new(), "2");
     let mut arguments = options.arguments.iter().map(String::as_str);
     while let Some(argument) = arguments.next() {
         let Some(flag) = argument.strip_prefix('-').filter(|flag| !flag.is_empty()) else {
@@ -45,7 +45,8 @@ pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
             "mtriple" => _ = only(&["amdgcn-amd-amdhsa", "amdgcn--amdhsa"])?,
             "march" => _ = only(&["amdgcn"])?,
             "relocation-model" => _ = only(&["pic"])?,
-            "O" => _ = only(&["0", "1", "2", "3"])?,
+            "O" => level = only(&["0", "1", "2", "3"])?,
+            "O0" | "O1" | "O2" | "O3" => level = &name[1..],
             "filetype" => filetype = only(&["asm", "obj"])?,
             "o" => output = Some(value()?),
             "mcpu" => mcpu = Some(value()?),
@@ -56,6 +57,7 @@ pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
         }
     }
     passed.extend(target(mcpu, &features)?.map(|id| format!("--mcpu={id}")));
+    passed.push(format!("-O{level}"));
     let input = input.unwrap_or("-");
     let beside = Utf8Path::new(input).with_extension(if filetype == "obj" { "o" } else { "s" });
     let output = output.unwrap_or(if input == "-" { "-" } else { beside.as_str() });
