@@ -52,20 +52,18 @@ pub(crate) fn disassemble(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Option
     listing(cpu, "--disassemble", &input, encodings.len())
 }
 
-const WIDE_WAVES: &str = ":wavefrontsize64+";
+/// A setting that follows a processor's name, as `:wavefrontsize64+` does.
+pub(crate) const REGISTER_HALVES: &str = "real-true16+";
 
 fn listing(cpu: &str, mode: &str, input: &str, count: usize) -> Result<Vec<Option<Listed>>> {
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
+    let mut settings = cpu.split(':');
+    let cpu = format!("-mcpu={}", settings.next().unwrap_or_default());
     let Output { stdout, .. } = Command::new("llvm-mc-22")
-        .args([
-            TRIPLE,
-            &format!("-mcpu={}", cpu.trim_end_matches(WIDE_WAVES)),
-            mode,
-            "--show-encoding",
-        ])
-        .args(cpu.ends_with(WIDE_WAVES).then_some("-mattr=+wavefrontsize64"))
+        .args([TRIPLE, &cpu, mode, "--show-encoding"])
+        .args(settings.map(|setting| format!("-mattr=+{}", setting.trim_end_matches('+'))))
         .stdin(stdin)
         .stderr(std::process::Stdio::null())
         .output()

@@ -24,7 +24,7 @@ const PROPERTIES: u32 = 56 * 8;
 const PRELOAD: u32 = 58 * 8;
 
 /// The directives that stand in the descriptor as they are: name, first bit, width and default.
-const FIELDS: [(&str, u32, u32, u32); 41] = [
+const FIELDS: [(&str, u32, u32, u32); 42] = [
     ("group_segment_fixed_size", 0, 32, 0),
     ("private_segment_fixed_size", 32, 32, 0),
     ("kernarg_size", 64, 32, 0),
@@ -65,7 +65,8 @@ const FIELDS: [(&str, u32, u32, u32); 41] = [
     ("memory_ordered", RSRC1 + 30, 1, 1),
     ("forward_progress", RSRC1 + 31, 1, 1),
     ("shared_vgpr_count", RSRC3, 4, 0),
-    ("inst_pref_size", RSRC3 + 4, 6, 0),
+    ("inst_pref_size", RSRC3 + 4, 8, 0),
+    ("round_robin_scheduling", RSRC1 + 21, 1, 0),
 ];
 
 /// The directives from which fields are computed.
@@ -103,11 +104,13 @@ fn exists_on(target: Target, directive: &str) -> bool {
         "user_sgpr_kernarg_preload_length" | "user_sgpr_kernarg_preload_offset" => {
             target.has(Features::KERNARG_PRELOAD)
         }
+        "dx10_clamp" | "ieee_mode" => !target.has(Features::FIXED_NAN_MODE),
+        "shared_vgpr_count" => target.family() == Family::Gfx11,
+        "round_robin_scheduling" => target.family() == Family::Gfx12,
         "wavefront_size32"
         | "workgroup_processor_mode"
         | "memory_ordered"
         | "forward_progress"
-        | "shared_vgpr_count"
         | "inst_pref_size" => target.family() != Family::Gfx9,
         _ => true,
     }
@@ -187,7 +190,8 @@ impl Assembler<'_> {
             self.at = *at;
             let value = self.symbols.number(self.evaluate(expression)?)?;
             let width = FIELDS.iter().find(|field| field.0 == *name).map_or(16, |field| field.2);
-            if !(0..1 << width).contains(&value) {
+            let is_short = *name == "inst_pref_size" && self.image.target.family() == Family::Gfx11;
+            if !(0..1 << if is_short { 6 } else { width }).contains(&value) {
                 return Err(format!("{value} is out of range for `.amdhsa_{name}`"));
             }
             values.push((*name, value as u32));

@@ -218,6 +218,8 @@ fn the_target_comes_from_the_options_or_the_input() {
     let target =
         |host: &Host| host.snapshot(FILE).report().unwrap().target().map(|it| it.to_string());
     assert_eq!(target(&host(text("gfx942"))).unwrap(), "gfx942:xnack-");
+    let wide = |cpu| target(&host(text(cpu).replace("-xnack", "+wavefrontsize64"))).unwrap();
+    assert_eq!(["gfx942", "gfx1201"].map(wide), ["gfx942", "gfx1201:wavefrontsize64+"]);
     check_diagnostics(&text("gfx600"), &[(Severity::Error, 1, "unknown target `gfx600`")]);
 
     let (mut host, mut options) = (host(text("gfx600")), Options::default());

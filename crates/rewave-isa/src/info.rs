@@ -62,13 +62,21 @@ impl Opcode {
             && !matches!(self, v_cvt_f32_fp8 | v_cvt_f32_bf8 | v_cvt_pk_f32_fp8 | v_cvt_pk_f32_bf8)
     }
 
+    pub const fn permutes_rows(self) -> bool {
+        use Opcode::*;
+        matches!(
+            self,
+            v_permlane16_b32 | v_permlanex16_b32 | v_permlane16_var_b32 | v_permlanex16_var_b32
+        )
+    }
+
     /// The bits of `op_sel` that it can have, in the order in which assembly lists them.
     pub(crate) fn op_sel_bits(self) -> &'static [u8] {
         let sources = self.info().sources().len().min(3);
         match self {
             _ if self.format() == Format::Vop3p => &[0, 1, 2][..sources],
             // These say whether to fetch from inactive lanes, and to write when there is no source.
-            Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32 => &[0, 1],
+            _ if self.permutes_rows() => &[0, 1],
             // Stochastic rounding picks its destination byte with two bits.
             Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => &[0, 1, 2, 3],
             _ => [&[3][..], &[0, 3], &[0, 1, 3], &[0, 1, 2, 3]][sources],

@@ -14,7 +14,7 @@ pub const MAX_OPERANDS: usize = 6;
 ///
 /// | Kind | Operands |
 /// |---|---|
-/// | `v_cmp_*`, `v_cmpx_*` | mask (`vcc` in the short form; always `exec` for `v_cmpx_*` in GFX11), a, b |
+/// | `v_cmp_*`, `v_cmpx_*` | mask (`vcc` in the short form; always `exec` for `v_cmpx_*` after GFX9), a, b |
 /// | `v_add_co_u32`, `v_addc_co_u32` | dst, carry out, a, b, and the carry in |
 /// | `v_cndmask_b32` | dst, if false, if true, mask |
 /// | `v_fmac_*` and other accumulators | dst, a, b: dst is also read |
@@ -255,12 +255,15 @@ pub struct Modifiers {
     pub op_sel_hi: u8,
     pub clamp: bool,
     pub omod: Omod,
-    /// `glc` on scalar memory and on older targets.
+    /// `glc` on scalar memory and on older targets. In GFX12, `sc0`, `nt` and `sc1` are the bits of
+    /// [`th`](Modifiers::temporal_hint).
     pub sc0: bool,
     /// `scc` on gfx90a, and `dlc` in GFX11.
     pub sc1: bool,
     /// `slc` on older targets.
     pub nt: bool,
+    /// In GFX12, how far an access is coherent: 0 to 3 for compute unit, shader engine, device and system.
+    pub scope: u8,
     /// A buffer access whose vaddr holds an offset.
     pub offen: bool,
     /// A buffer access whose vaddr holds an index (before the offset, if both).
@@ -280,6 +283,13 @@ pub struct Modifiers {
     pub dual_constant: u32,
     pub sdwa: Sdwa,
     pub dpp: Dpp,
+}
+
+impl Modifiers {
+    /// GFX12's `th`. Its lowest bit makes an atomic return.
+    pub fn temporal_hint(&self) -> u8 {
+        u8::from(self.sc0) | u8::from(self.nt) << 1 | u8::from(self.sc1) << 2
+    }
 }
 
 /// Scales a floating-point result.
@@ -380,7 +390,7 @@ impl Dpp {
             &[("row_share", Dpp::ROW_NEWBCAST, Some(0)), ("row_xmask", 0x160..=0x16f, Some(0))];
         COMMON.iter().chain(match target.family() {
             Family::Gfx9 => GFX9,
-            Family::Gfx11 => GFX11,
+            Family::Gfx11 | Family::Gfx12 => GFX11,
         })
     }
 

@@ -28,7 +28,7 @@ impl KernelSetup {
     /// Where the workgroup ids start, and after them the scratch wave offset.
     pub fn first_system_sgpr(&self, target: Target) -> u32 {
         let padded = if target.has(Features::USER_SGPR_PADDING) {
-            16 - self.inputs.workgroup_id_sgprs()
+            16 - self.inputs.workgroup_id_sgprs(target)
         } else {
             0
         };
@@ -70,7 +70,10 @@ impl KernelInputs {
     }
 
     /// How many SGPRs the workgroup ids take.
-    pub fn workgroup_id_sgprs(self) -> u32 {
+    pub fn workgroup_id_sgprs(self, target: Target) -> u32 {
+        if target.has(Features::WORKGROUP_IDS_IN_TTMP) {
+            return 0;
+        }
         (self & (Self::WORKGROUP_ID_X | Self::WORKGROUP_ID_Y | Self::WORKGROUP_ID_Z))
             .bits()
             .count_ones()

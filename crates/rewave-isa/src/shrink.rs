@@ -22,7 +22,9 @@ pub fn shrink(target: Target, inst: &mut Inst) {
         Opcode::s_mul_i32 => shrink_update(inst, Opcode::s_mulk_i32),
         Opcode::v_fma_f32 => shrink_fma(target, inst, Opcode::v_fmac_f32),
         Opcode::v_fma_f64 => shrink_fma(target, inst, Opcode::v_fmac_f64),
-        _ if info.format == Format::Sopc => shrink_compare(inst),
+        _ if info.format == Format::Sopc && target.forms(Opcode::s_cmpk_eq_i32).is_some() => {
+            shrink_compare(inst)
+        }
         _ => {}
     }
     if inst.encoding == Encoding::E64 {

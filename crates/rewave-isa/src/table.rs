@@ -85,6 +85,10 @@ bitflags::bitflags! {
         const HALF1 = 1 << 13;
         const HALF2 = 1 << 14;
         const HALF_DST = 1 << 15;
+        /// A WMMA whose factors take half the registers that its signature says.
+        const NARROW_FACTORS = 1 << 16;
+        /// The same of its accumulator and result.
+        const NARROW_RESULT = 1 << 17;
     }
 }
 
@@ -180,6 +184,7 @@ impl Target {
             Processor::Gfx1100 | Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103 => {
                 &generated::gfx1100::NUMBERING
             }
+            Processor::Gfx1200 | Processor::Gfx1201 => &generated::gfx1201::NUMBERING,
         }
     }
 
@@ -196,10 +201,46 @@ impl Target {
     pub fn operand_dwords(self, opcode: Opcode, operand: &OperandInfo) -> u8 {
         match operand.field {
             Field::MaskDst | Field::MaskSrc => self.mask_dwords(),
-            Field::Vdst | Field::Src2 if self.wide_waves && opcode.is(Flags::WMMA) => {
+            _ if opcode.is(Flags::WMMA) => self.matrix_dwords(opcode, operand),
+            Field::Vdst
+                if self.wide_waves
+                    && matches!(
+                        opcode,
+                        Opcode::global_load_tr_b64 | Opcode::global_load_tr_b128
+                    ) =>
+            {
                 operand.dwords / 2
             }
             _ => operand.dwords,
+        }
+    }
+
+    /// A matrix is spread over all the lanes, except that GFX11 repeats the factors in every 16.
+    fn matrix_dwords(self, opcode: Opcode, operand: &OperandInfo) -> u8 {
+        let is_factor = matches!(operand.field, Field::Src0 | Field::Src1);
+        let narrow = if is_factor { Forms::NARROW_FACTORS } else { Forms::NARROW_RESULT };
+        let is_narrow = self.forms(opcode).is_some_and(|forms| forms.contains(narrow));
+        let is_spread = self.wide_waves && (!is_factor || self.family() != Family::Gfx11);
+        (operand.dwords >> is_narrow as u8 >> is_spread as u8).max(1)
+    }
+
+    /// Where assembly gives bits of `op_sel` as one number: its name, and those bits from the lowest.
+    pub(crate) fn selector(self, opcode: Opcode) -> Option<(&'static str, &'static [u8])> {
+        use Opcode::*;
+        match opcode {
+            _ if self.family() != Family::Gfx12 => None,
+            v_cvt_f32_fp8 | v_cvt_f32_bf8 => Some(("byte_sel", &[1, 0])),
+            v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => Some(("byte_sel", &[2, 3])),
+            _ if opcode.is(Flags::WMMA) && opcode.is(Flags::TIED) => {
+                // The index register holds as many sets of indices as fit.
+                let sets = if opcode.name().ends_with("iu4") {
+                    usize::from(self.wide_waves || opcode == v_swmmac_i32_16x16x32_iu4)
+                } else {
+                    1 + usize::from(self.wide_waves)
+                };
+                Some(("index_key", &[0, 1][..sets]))
+            }
+            _ => None,
         }
     }
 

@@ -131,7 +131,7 @@ impl Flow {
 /// The offset that the last of these instructions jumps to. A long branch adds a distance to the
 /// program counter just before; a distance of zero is one that a relocation has yet to fill in.
 fn destination(steps: &[Step]) -> Option<u32> {
-    const LONG_BRANCH_STEPS: usize = 8;
+    const LONG_BRANCH_STEPS: usize = 10;
     let (last, before) = steps.split_last()?;
     if last.inst.opcode != Opcode::s_setpc_b64 {
         let distance = last.inst.branch_distance().filter(|_| !last.inst.opcode.is(Flags::CALL))?;

@@ -48,6 +48,13 @@ pub(crate) enum Status {
     Ended,
 }
 
+/// How often a wave has reached each half of its workgroup's barrier.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Barriers {
+    pub(crate) signalled: u64,
+    pub(crate) awaited: u64,
+}
+
 pub(crate) struct Wave {
     /// By [`Reg::first`].
     pub(crate) scalars: [u32; Reg::FIRST_VGPR as usize],
@@ -61,6 +68,7 @@ pub(crate) struct Wave {
     pub(crate) pc: u64,
     pub(crate) mode: Mode,
     pub(crate) status: Status,
+    pub(crate) barriers: Barriers,
     pub(crate) scratch: Scratch,
     pub(crate) timing: Timing,
 }
@@ -85,6 +93,7 @@ impl Wave {
             pc,
             mode,
             status: Status::Running,
+            barriers: Barriers::default(),
             scratch,
             lanes: target.wave_size() as usize,
             timing: Timing::new(target),
@@ -97,6 +106,11 @@ impl Wave {
             wave.set_scalar(limit, u64::from(aperture) << 32 | u64::from(u32::MAX));
         }
         wave
+    }
+
+    pub(crate) fn wait_at_barrier(&mut self) {
+        self.barriers.awaited += 1;
+        self.status = Status::AtBarrier;
     }
 
     pub(crate) fn exec(&self) -> u64 {

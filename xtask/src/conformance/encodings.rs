@@ -15,8 +15,12 @@ const STEPS: usize = 150;
 
 pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
-    let shares_tables =
-        |it| matches!(it, Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103);
+    let shares_tables = |it| {
+        matches!(
+            it,
+            Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103 | Processor::Gfx1200
+        )
+    };
     for target in Target::all().filter(|target| !shares_tables(target.processor)) {
         let mut samples = Vec::new();
         let mut random = Rng::with_seed(1);
@@ -48,7 +52,13 @@ pub(super) fn check() -> Result<String> {
             }
         }
         instructions += samples.len();
-        compare(target, &samples, &mut faults)?;
+        let names_halves = |inst: &Inst| {
+            target.forms(inst.opcode).is_some_and(|it| it.half_mask() & inst.modifiers.op_sel != 0)
+                || matches!(inst.opcode, Opcode::v_mov_b16 | Opcode::v_swap_b16)
+        };
+        let (halves, whole): (Vec<_>, Vec<_>) = samples.into_iter().partition(names_halves);
+        compare(target, &target.to_string(), &whole, &mut faults)?;
+        compare(target, &format!("{target}:{}", llvm::REGISTER_HALVES), &halves, &mut faults)?;
     }
     ensure!(
         faults.is_empty(),
@@ -69,6 +79,7 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
             Field::MaskDst | Field::MaskSrc => target.vcc().into(),
             Field::Saddr => Operand::Off,
             Field::Sdst if opcode.name().starts_with("s_waitcnt") => Reg::null(1).into(),
+            Field::Src0 if opcode.name().starts_with("s_barrier") => Reg::M0.into(),
             Field::Addr if opcode.format().is_buffer() => Operand::Off,
             Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
             _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
@@ -113,10 +124,22 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
         }
         // It refuses the rest.
         _ if signs_odd_literal(inst) => true,
+        _ if inst.opcode.is(Flags::ATOMIC) && inst.modifiers.scope == 3 => {
+            inst.modifiers.temporal_hint() == 3
+        }
+        Opcode::s_load_dwordx3 | Opcode::s_buffer_load_dwordx3 => {
+            inst.written().any(|reg| !reg.is_sgpr())
+        }
+        Opcode::v_cvt_pk_f32_fp8 | Opcode::v_cvt_pk_f32_bf8
+            if target.has(Features::REGISTER_HALVES) =>
+        {
+            inst.operands[1].reg().is_none()
+        }
+        Opcode::v_wmma_bf16_16x16x16_bf16 => inst.operands[3].reg().is_none(),
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
         Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),
         _ => {
-            inst.encoding == Encoding::Sdwa
+            matches!(inst.encoding, Encoding::Sdwa | Encoding::E64Dpp)
                 && inst.opcode.info().sources().iter().any(|source| source.ty == OperandType::B16)
                 && has_constant(0x3e22_f983)
         }
@@ -196,16 +219,16 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
     Ok(())
 }
 
-fn compare(target: Target, samples: &[Inst], faults: &mut Vec<String>) -> Result<()> {
+fn compare(target: Target, cpu: &str, samples: &[Inst], faults: &mut Vec<String>) -> Result<()> {
     let bytes_of = |inst: &Inst| encode(target, inst).ok().map(|encoded| encoded.bytes().to_vec());
     let reparse = |text: &str| bytes_of(&parse(target, text).ok()?.inst);
     let texts: Vec<String> = samples.iter().map(|inst| inst.display(target).to_string()).collect();
-    let assembled = llvm::assemble(&target.to_string(), &texts)?;
+    let assembled = llvm::assemble(cpu, &texts)?;
 
     // llvm-mc's own spelling is at times ambiguous, so it is held to what llvm-mc makes of it.
     let spellings: Vec<String> =
         assembled.iter().flatten().map(|listed| listed.text.clone()).collect();
-    for (text, theirs) in spellings.iter().zip(llvm::assemble(&target.to_string(), &spellings)?) {
+    for (text, theirs) in spellings.iter().zip(llvm::assemble(cpu, &spellings)?) {
         if theirs.is_some_and(|theirs| reparse(text) != Some(theirs.bytes)) {
             faults.push(format!("rewave parses llvm-mc's spelling differently: {text}"));
         }

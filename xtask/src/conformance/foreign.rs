@@ -17,7 +17,7 @@ use crate::llvm::{TRIPLE, run};
 const FILE: FileId = FileId(0);
 
 const CPU: &str = "-mcpu=gfx942";
-const PROCESSORS: [&str; 4] = ["gfx942", "gfx90a", "gfx950", "gfx1100"];
+const PROCESSORS: [&str; 5] = ["gfx942", "gfx90a", "gfx950", "gfx1100", "gfx1201"];
 
 const HIP: &str = r#"
 struct dim3 { unsigned x, y, z; };

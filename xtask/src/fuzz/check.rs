@@ -6,6 +6,7 @@ use std::{fmt, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use rewave_isa::Target;
 use serde_json::{Value, json};
 
 use super::clang::Level;
@@ -62,6 +63,7 @@ pub(super) enum Symptom {
 }
 
 pub(super) struct Failure {
+    pub(super) target: Target,
     pub(super) variant: Variant,
     pub(super) symptom: Symptom,
     pub(super) detail: String,
@@ -70,7 +72,6 @@ pub(super) struct Failure {
 pub(super) struct Checker {
     pub(super) rewave: PathBuf,
     pub(super) engine: Engine,
-    pub(super) cpu: String,
 }
 
 impl Checker {
@@ -78,6 +79,7 @@ impl Checker {
     pub(super) fn check(
         &self,
         program: &Program,
+        targets: &[Target],
         variants: &[Variant],
         folder: &Path,
     ) -> Result<Option<Failure>> {
@@ -99,8 +101,10 @@ impl Checker {
                 let text = fs::read_to_string(folder.join(format!("{:?}.ll", variant.level)))?;
                 fs::write(folder.join(format!("{variant}.ll")), with_attributes(&text, budget))?;
             }
-            if let Some((symptom, detail)) = self.on_gpu(variant, &expected, folder)? {
-                return Ok(Some(Failure { variant, symptom, detail }));
+            for &target in targets {
+                if let Some((symptom, detail)) = self.on_gpu(target, variant, &expected, folder)? {
+                    return Ok(Some(Failure { target, variant, symptom, detail }));
+                }
             }
         }
         Ok(None)
@@ -108,6 +112,7 @@ impl Checker {
 
     fn on_gpu(
         &self,
+        target: Target,
         variant: Variant,
         expected: &[u64],
         folder: &Path,
@@ -116,14 +121,17 @@ impl Checker {
         let rewave = || Command::new(&self.rewave);
         let built = match self.engine {
             Engine::Native => execute(
-                rewave().args(["build", &ir, "-o", &code, "--no-cache", "--jobs", "1"]),
+                rewave()
+                    .args(["build", &ir, "-o", &code, "--no-cache", "--jobs", "1"])
+                    .arg(format!("--mcpu={target}")),
                 folder,
             )?,
             Engine::Llvm => {
                 // Unoptimised, llc runs out of registers on a starved budget.
                 let level = if variant.budget.is_some() { Level::O2 } else { variant.level };
-                let (level, cpu) = (format!("-{level:?}"), format!("-mcpu={}", self.cpu));
-                let flags = [&level, &cpu, "-filetype=obj", &ir, "-o", &object];
+                let (level, cpu) = (format!("-{level:?}"), format!("-mcpu={}", target.name()));
+                let lanes = format!("-mattr=+wavefrontsize{}", target.wave_size());
+                let flags = [&level, &cpu, &lanes, "-filetype=obj", &ir, "-o", &object];
                 match execute(Command::new("llc-22").args(flags), folder)? {
                     failed if failed.code != Some(0) => failed,
                     _ => execute(

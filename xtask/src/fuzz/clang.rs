@@ -65,11 +65,20 @@ impl Clang {
 
         for &level in levels {
             compile(&self.gpu[level as usize])?;
-            files("program.ll")
-                .try_for_each(|ir| fs::rename(&ir, ir.with_file_name(format!("{level:?}.ll"))))?;
+            for ir in files("program.ll") {
+                let text = for_any_target(&fs::read_to_string(&ir)?);
+                fs::write(ir.with_file_name(format!("{level:?}.ll")), text)?;
+                fs::remove_file(ir)?;
+            }
         }
         Ok(())
     }
+}
+
+/// Drops the attributes that name a processor and its features.
+fn for_any_target(module: &str) -> String {
+    let words = module.split(' ').filter(|word| !word.starts_with("\"target-"));
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Without an output file, so that each result goes beside its source.

@@ -14,6 +14,7 @@ use std::time::Instant;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use rewave_isa::Target;
 
 use crate::{build_rewave, llvm, target_folder};
 use check::{Checker, Engine, Failure, Symptom, Variant};
@@ -43,8 +44,9 @@ pub(crate) struct Options {
     /// Who compiles the IR
     #[arg(long, value_enum, default_value_t = Engine::Native)]
     engine: Engine,
-    #[arg(long, default_value = "gfx942")]
-    mcpu: String,
+    /// The targets, which share each program's IR and its run on the host
+    #[arg(long, default_value = "gfx942", value_delimiter = ',', value_name = "TARGET")]
+    mcpu: Vec<Target>,
     /// The binary to test [default: build one, optimised and with debug assertions]
     #[arg(long, value_name = "PATH")]
     rewave: Option<PathBuf>,
@@ -59,8 +61,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Some(path) => path.canonicalize().with_context(|| format!("no {}", path.display()))?,
         None => build_rewave("checked")?,
     };
-    let checker = Checker { rewave, engine: options.engine, cpu: options.mcpu.clone() };
-    let clang = Clang::new(&options.mcpu, options.engine == Engine::Llvm)?;
+    let checker = Checker { rewave, engine: options.engine };
+    let clang = Clang::new(options.mcpu[0].name(), options.engine == Engine::Llvm)?;
     let fuzzer = Fuzzer { options, clang, checker, failures: Mutex::default() };
     let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
     let batch = options.count.div_ceil(jobs.get() as u64).clamp(1, BATCH);
@@ -119,12 +121,16 @@ impl Fuzzer<'_> {
         prepared.with_context(|| format!("a program is at fault among the seeds {seeds:?}"))?;
 
         for (&seed, (program, folder)) in seeds.iter().zip(batch) {
-            let Some(failure) = self.checker.check(&program, &Variant::all(seed), &folder)? else {
+            let (targets, variants) = (&self.options.mcpu, Variant::all(seed));
+            let Some(failure) = self.checker.check(&program, targets, &variants, &folder)? else {
                 fs::remove_dir_all(&folder)?;
                 continue;
             };
-            let Failure { variant, symptom, detail } = &failure;
-            println!("seed {seed}: {symptom:?}: {detail}\n  {}/{variant}.ll", folder.display());
+            let Failure { target, variant, symptom, detail } = &failure;
+            println!(
+                "seed {seed} on {target}: {symptom:?}: {detail}\n  {}/{variant}.ll",
+                folder.display()
+            );
             self.failures
                 .lock()
                 .unwrap()
@@ -144,7 +150,7 @@ impl Fuzzer<'_> {
         let mut check = |text: &str| {
             batch[0].0.text = text.to_owned();
             self.clang.prepare(&batch, &[failure.variant.level])?;
-            self.checker.check(&batch[0].0, &[failure.variant], folder)
+            self.checker.check(&batch[0].0, &[failure.target], &[failure.variant], folder)
         };
         let smallest = reduce::reduce(
             &original,

@@ -27,7 +27,7 @@ const fn space(
 const V0: [u32; 3] = [256, 256 | 256 << 9, 256 | 256 << 9 | 256 << 18];
 
 const COMMON: &[Space] = &[
-    space("Sop2", 0..96, 23, &[&[0x8000_0000]]),
+    space("Sop2", 0..96, 23, &[&[0x8000_0000], &[0x8000_0000, 0]]),
     space("Sopk", 0..29, 23, &[&[0xb000_0000], &[0xb000_0000, 0]]),
     space("Sop1", 0..256, 8, &[&[0xbe80_0000]]),
     space("Sopc", 0..128, 16, &[&[0xbf00_0000]]),
@@ -59,8 +59,7 @@ const GFX9: &[Space] = &[
     space("Mtbuf", 0..16, 15, &[&[0xe800_0000, 0]]),
 ];
 
-const GFX11: &[Space] = &[
-    space("Smem", 0..256, 18, &[&[0xf400_0000, 0xf800_0000], &[0xf400_0000, 0]]),
+const RDNA: &[Space] = &[
     space(
         "Vop3",
         512..1024,
@@ -74,18 +73,36 @@ const GFX11: &[Space] = &[
         &[&[0xcc00_0000, V0[2]], &[0xcc00_4000, V0[1]], &[0xcc00_4000, V0[2] | 3 << 27]],
     ),
     space("Ds", 0..256, 18, &[&[0xd800_0000, 0]]),
+];
+
+const GFX11: &[Space] = &[
+    space("Smem", 0..256, 18, &[&[0xf400_0000, 0xf800_0000], &[0xf400_0000, 0]]),
     space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7c_0000]]),
     space("Scratch", 0..128, 18, &[&[0xdc01_0000, 0]]),
     space("Global", 0..128, 18, &[&[0xdc02_0000, 0]]),
     space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0]]),
 ];
 
-pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
-    let own = if cpu == "gfx1100" { GFX11 } else { GFX9 };
+const GFX12: &[Space] = &[
+    space("Smem", 0..64, 13, &[&[0xf400_0000, 0xf800_0000], &[0xf400_0000, 0]]),
+    space("Flat", 0..256, 14, &[&[0xec00_007c, 0, 0]]),
+    space("Scratch", 0..256, 14, &[&[0xed00_0000, 0, 0]]),
+    space("Global", 0..256, 14, &[&[0xee00_0000, 0, 0], &[0xee00_007c, 0, 0]]),
+    space("Mubuf", 0..256, 14, &[&[0xc400_0000, 0x80_0000, 0]]),
+];
+
+/// `tool` is `cpu` with the features that llvm-mc is to be given.
+pub(super) fn opcodes(cpu: &str, tool: &str) -> Result<Vec<Row>> {
+    let spaces: &[_] = match cpu {
+        "gfx1100" => &[COMMON, RDNA, GFX11],
+        "gfx1201" => &[COMMON, RDNA, GFX12],
+        _ => &[COMMON, GFX9],
+    };
     let candidates = || {
-        COMMON
+        spaces
             .iter()
-            .chain(own)
+            .copied()
+            .flatten()
             .flat_map(|space| space.numbers.clone().map(move |number| (space, number)))
     };
     let mut encodings = Vec::new();
@@ -96,7 +113,7 @@ pub(super) fn opcodes(cpu: &str) -> Result<Vec<Row>> {
             encodings.push(words.iter().flat_map(|word| word.to_le_bytes()).collect());
         }
     }
-    let mut answers = llvm::disassemble(cpu, &encodings)?.into_iter();
+    let mut answers = llvm::disassemble(tool, &encodings)?.into_iter();
     let mut rows = Vec::new();
     for (space, number) in candidates() {
         let tried: Vec<_> = answers.by_ref().take(space.fillers.len()).flatten().collect();

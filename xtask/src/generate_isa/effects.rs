@@ -8,7 +8,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "WRITES_SCC",
         "s_add* s_sub* s_min_* s_max_* s_and* s_or* s_xor_* s_nand_* s_nor_* s_xnor_* s_not_* s_lsh* s_ashr_* \
-         s_bfe_* s_abs* s_wqm_* s_bcnt* s_quadmask_* s_cmp* s_bitcmp*",
+         s_bfe_* s_abs* s_wqm_* s_bcnt* s_quadmask_* s_cmp* s_bitcmp* s_*_isfirst",
     ),
     ("READS_VCC", "v_div_fmas_* s_cbranch_vcc*"),
     ("READS_EXEC", "s_*exec* s_cbranch_*fork"),
@@ -22,6 +22,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "TIED",
         "s_cmov* s_addk_* s_mulk_* s_bitset* v_mac_* v_fmac_* v_pk_fmac_* v_dot*c_* v_smfmac_* v_writelane_* \
+         s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
          *_swap_b* v_permlane*16_b32 v_fma_mixlo_* v_fma_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),
@@ -30,23 +31,28 @@ const RULES: &[(&str, &str)] = &[
     (
         "ATOMIC",
         "*_atomic_* ds_*_rtn_* ds_add_* ds_sub_* ds_rsub_* ds_inc_* ds_dec_* ds_min_* ds_max_* ds_and_* ds_or_* \
-         ds_xor_* ds_mskor_* ds_cmpst* ds_pk_add_* ds_append ds_consume",
+         ds_xor_* ds_mskor_* ds_cmpst* ds_cond_sub_* ds_pk_add_* ds_append ds_consume",
     ),
     ("LOADS_TO_LDS", "*_load_lds_*"),
     ("TWO_OFFSETS", "ds_read2* ds_write2* ds_wrxchg2*"),
     ("GWS", "ds_gws_*"),
-    ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_*"),
+    ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_* v_s_*"),
     ("DOT", "v_dot*"),
     ("MFMA", "v_mfma_* v_smfmac_*"),
-    ("WMMA", "v_wmma_*"),
+    ("WMMA", "v_wmma_* v_swmmac_*"),
     ("MIX", "v_fma_mix*"),
     ("CALL", "s_call_b64 s_swappc_b64"),
     ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_*"),
 ];
 
+const KEEPS_SCC: &str = "s_*_f16 s_*_f32 s_add_u64 s_sub_u64";
+
 pub(super) fn flags(row: &Row) -> Vec<&'static str> {
     let rules = RULES.iter().filter(|(_, patterns)| any_matches(patterns, &row.name));
     let mut flags: Vec<&str> = rules.map(|&(flag, _)| flag).collect();
+    if any_matches(KEEPS_SCC, &row.name) && row.format != "Sopc" {
+        flags.retain(|&flag| flag != "WRITES_SCC");
+    }
     if row.sources.iter().any(|source| source.field == "Label") {
         flags.push("BRANCH");
     }

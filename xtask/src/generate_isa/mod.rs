@@ -19,7 +19,7 @@ use anyhow::Result;
 use crate::{llvm, project_root};
 
 /// An opcode takes its operands from the first of these that has it.
-const PROCESSORS: [&str; 4] = ["gfx942", "gfx950", "gfx90a", "gfx1100"];
+const PROCESSORS: [&str; 5] = ["gfx942", "gfx950", "gfx90a", "gfx1100", "gfx1201"];
 const HEADER: &str = "// Written by `cargo xtask generate-isa`. Do not edit.\n\n";
 
 /// An opcode of one processor. The strings are identifiers of `rewave-isa`.
@@ -56,10 +56,13 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     let mut files = Vec::new();
     let mut processors = Vec::new();
     for cpu in PROCESSORS {
-        let mut rows = discover::opcodes(cpu)?;
+        // Asked for by name, because llvm-mc hides gfx12's register halves by default.
+        let with_halves = format!("{cpu}:{}", llvm::REGISTER_HALVES);
+        let tool = if cpu == "gfx1201" { &with_halves } else { cpu };
+        let mut rows = discover::opcodes(cpu, tool)?;
         rows.iter_mut().for_each(operands::assign);
-        probe::forms(cpu, &mut rows)?;
-        probe::modifiers_and_types(cpu, &mut rows)?;
+        probe::forms(tool, &mut rows)?;
+        probe::modifiers_and_types(tool, &mut rows)?;
         processors.push(rows);
     }
     // An opcode that some processor has in a short format counts as short on all of them.
@@ -67,12 +70,20 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     for row in processors.iter().flatten().filter(|row| row.forms.contains(&"E64")) {
         short.insert(row.name.clone(), row.format);
     }
-    let mut opcodes = BTreeMap::new();
+    let mut opcodes = BTreeMap::<String, Row>::new();
     for (cpu, mut rows) in PROCESSORS.into_iter().zip(processors) {
         for row in &mut rows {
             if let Some(format) = short.get(&row.name).filter(|_| row.format == "Vop3") {
                 row.format = format;
                 row.forms.extend(["E64", "E64_ONLY"]);
+            }
+            if let Some(first) = opcodes.get(&row.name).filter(|_| row.name.contains("wmma")) {
+                let narrower = |own: &[Operand], first: &[Operand]| own[0].dwords < first[0].dwords;
+                row.forms
+                    .extend(narrower(&row.sources, &first.sources).then_some("NARROW_FACTORS"));
+                row.forms.extend(
+                    narrower(&row.definitions, &first.definitions).then_some("NARROW_RESULT"),
+                );
             }
         }
         files.push((folder.join(format!("{cpu}.rs")), numbering(&rows)));

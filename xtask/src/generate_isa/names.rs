@@ -5,20 +5,28 @@ use super::effects::any_matches;
 /// What rewave leaves out: graphics, and gfx950's scaled and sub-byte floats.
 const LEFT_OUT: &str = "*scale*32_* *_f8f6f4 v_mfma_ld_scale_* *_tr_b6 v_cvt_sr_*f16_f32 ds_bvh_* s_subvector_* \
     s_version s_wait_event v_pipeflush v_mullit_* v_swaprel_* *_movrelsd_2_* global_*_addtid_*";
-const LEFT_OUT_OF_GFX11: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_*";
+const LEFT_OUT_OF_RDNA: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_* s_*prefetch_data* \
+    s_prefetch_* *_block *_ordered_add_* s_alloc_vgpr s_barrier_init s_barrier_join s_barrier_leave s_get_barrier_*";
 
 pub(super) fn is_left_out(cpu: &str, spelling: &str) -> bool {
     any_matches(LEFT_OUT, spelling) && !spelling.starts_with("v_div_scale")
-        || cpu == "gfx1100" && any_matches(LEFT_OUT_OF_GFX11, spelling)
+        || cpu.starts_with("gfx1") && any_matches(LEFT_OUT_OF_RDNA, spelling)
 }
 
 pub(super) fn canonical(cpu: &str, spelling: &str) -> String {
     match cpu {
         "gfx90a" => matrix(spelling),
         "gfx1100" => memory(spelling).or_else(|| arithmetic(spelling)),
+        "gfx1201" => Some(canonical("gfx1100", &as_on_gfx11(spelling))),
         _ => None,
     }
     .unwrap_or_else(|| spelling.into())
+}
+
+fn as_on_gfx11(spelling: &str) -> String {
+    const PARTS: &str = "_num_:_ s_add_co_ci:s_addc s_sub_co_ci:s_subb s_add_co:s_add s_sub_co:s_sub s_addk_co:s_addk \
+        v_mad_co:v_mad s_wait_alu:s_waitcnt_depctr atomic_sub_clamp:atomic_csub";
+    replaced(spelling, PARTS)
 }
 
 /// gfx90a does not say into how many blocks an operation falls.
@@ -45,7 +53,7 @@ fn memory(spelling: &str) -> Option<String> {
     let (stem, ty) = spelling.rsplit_once('_')?;
     if let Some((family, operation)) = stem.split_once("_atomic_") {
         let sign = match (operation, &ty[..1]) {
-            (_, "f") => return None,
+            _ if ty.contains('f') => return None,
             ("min" | "max", "i") => "s",
             ("min" | "max", _) => "u",
             _ => "",

@@ -79,6 +79,7 @@ fn named_type(name: &str, field: &str, is_definition: bool, dwords: u32) -> &'st
         ("Src0" | "Src1", _) if reads_shorts => "B16",
         ("Src2", _) if reads_shorts && first.ends_with("16") => "B16",
         ("Imm16" | "Label", _) => "B16",
+        ("Src0" | "Src1", _) if name.starts_with("s_") && name.ends_with("f16") => "F16",
         ("Imm32", _) if first == "f16" => "F16",
         _ if is_result && first == "f64" => "F64",
         _ if is_result && first == "f32" => "F32",
@@ -104,6 +105,12 @@ fn scalar(row: &Row) -> (usize, Vec<Role>) {
         (_, "s_sendmsg_rtn_b32" | "s_sendmsg_rtn_b64") => (1, vec![SDST, ("Imm8", "IMMEDIATE")]),
         (_, "s_setpc_b64" | "s_rfe_b64" | "s_cbranch_join") => (0, vec![("Src0", "SCALAR")]),
         (_, "s_movrels_b32" | "s_movrels_b64") => (1, vec![SDST, ("Src0", "SCALAR")]),
+        (_, "s_barrier_signal" | "s_barrier_signal_isfirst") => {
+            (0, vec![("Src0", "SCALAR_INLINE")])
+        }
+        (_, "s_sleep_var") => (0, vec![SSRC0]),
+        (_, "s_fmaak_f32") => (1, vec![SDST, SSRC0, SSRC1, IMM32]),
+        (_, "s_fmamk_f32") => (1, vec![SDST, SSRC0, IMM32, SSRC1]),
         (_, "s_cbranch_g_fork") => (0, vec![("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
         (_, "s_set_gpr_idx_on") => (0, vec![SSRC0, ("Imm4", "IMMEDIATE")]),
         (_, "s_set_gpr_idx_mode") => (0, vec![("Imm4", "IMMEDIATE")]),
@@ -144,6 +151,10 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
         "v_permlane16_b32" | "v_permlanex16_b32" => {
             (1, vec![VDST, ("Src0", "VGPR"), SSRC1, ("Src2", "SCALAR_SOURCE")])
         }
+        _ if name.ends_with("_var_b32") || name.starts_with("v_swmmac") => {
+            (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VGPR")])
+        }
+        _ if name.starts_with("v_s_") => (1, vec![("Vdst", "SCALAR"), SSRC0]),
         _ if name.starts_with("v_wmma") => {
             (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VECTOR_INLINE")])
         }

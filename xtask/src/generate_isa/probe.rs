@@ -29,7 +29,7 @@ impl Probes {
 }
 
 pub(super) fn forms(cpu: &str, rows: &mut [Row]) -> Result<()> {
-    let pattern = if cpu == "gfx1100" { "row_share:1" } else { "row_newbcast:1" };
+    let pattern = if cpu.starts_with("gfx1") { "row_share:1" } else { "row_newbcast:1" };
     let forms = [
         ("E64", "_e64", "", 8),
         ("SDWA", "_sdwa", "", 8),

@@ -206,7 +206,8 @@ impl Emitter<'_> {
             return;
         }
         let wave_offset = Reg::sgpr(
-            (setup.first_system_sgpr(self.target) + setup.inputs.workgroup_id_sgprs()) as u16,
+            (setup.first_system_sgpr(self.target) + setup.inputs.workgroup_id_sgprs(self.target))
+                as u16,
             1,
         );
         let initial = Reg::sgpr(setup.inputs.user_sgprs() as u16 - 2, 2);
@@ -281,6 +282,9 @@ impl Emitter<'_> {
             load.modifiers.offset = 4 * i32::from(index);
             Item::Inst(load)
         };
-        (0..setup.preload_dwords).map(load).chain([Item::SoftWait(Waitcnt::LGKM)]).collect()
+        (0..setup.preload_dwords)
+            .map(load)
+            .chain([Item::SoftWait(Waitcnt::scalar(self.target))])
+            .collect()
     }
 }

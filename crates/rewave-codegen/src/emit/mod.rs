@@ -210,13 +210,19 @@ impl Emitter<'_> {
                     [physical(&operands[0]), physical(&operands[1]), lane],
                 );
             }
+            Kind::Machine(Opcode::s_getpc_b64) => self.program_counter(operands[0].reg),
+            Kind::Machine(Opcode::s_barrier) if self.target.forms(Opcode::s_barrier).is_none() => {
+                // The workgroup's own barrier has the number -1.
+                self.add(Opcode::s_barrier_signal, [Operand::Const(u32::MAX.into())]);
+                self.add(Opcode::s_barrier_wait, [Operand::Const(u16::MAX.into())]);
+            }
             Kind::Machine(opcode) => {
                 let mut machine = Inst::new(
                     opcode,
                     operands.iter().take(opcode.info().operands.len()).map(physical),
                 );
                 let mir::Modifiers { offset, offset1, neg, abs, clamp, cache } = inst.modifiers;
-                let lir::CachePolicy { sc0, sc1, nt } = cache;
+                let lir::CachePolicy { sc0, sc1, nt, scope } = cache;
                 machine.modifiers = Modifiers {
                     offset,
                     offset1,
@@ -226,6 +232,7 @@ impl Emitter<'_> {
                     sc0,
                     sc1,
                     nt,
+                    scope,
                     ..machine.modifiers
                 };
                 self.push(machine);
@@ -267,13 +274,14 @@ impl Emitter<'_> {
                 let data = inst.definitions().first().unwrap_or(&operands[operands.len() - 1]);
                 let mut machine =
                     Inst::new(opcode, [data].into_iter().chain(&inst.uses()[..3]).map(physical));
-                let (offset, lir::CachePolicy { sc0, sc1, nt }) =
+                let (offset, lir::CachePolicy { sc0, sc1, nt, scope }) =
                     (access.offset.into(), access.cache);
                 machine.modifiers = Modifiers {
                     offset,
                     sc0,
                     sc1,
                     nt,
+                    scope,
                     offen: inst.uses()[0].is_register(),
                     idxen: access.is_indexed,
                     ..machine.modifiers
@@ -356,9 +364,13 @@ impl Emitter<'_> {
         self.item(Item::Fixup(inst, kind, addend));
     }
 
+    fn program_counter(&mut self, pair: Reg) {
+        finish::program_counter(self.target, pair).for_each(|inst| self.push(inst));
+    }
+
     fn address(&mut self, pair: Reg, fixups: u32) {
-        self.add(Opcode::s_getpc_b64, [pair.into()]);
-        // The addends are how far each literal lies after the address that was just read.
+        self.program_counter(pair);
+        // The addends are how far each literal lies after the first addition's start.
         for (half, opcode, addend) in [(0, Opcode::s_add_u32, 4), (1, Opcode::s_addc_u32, 12)] {
             let reg = pair.dword(half).into();
             self.with_fixup(

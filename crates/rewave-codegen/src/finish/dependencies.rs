@@ -1,6 +1,8 @@
 //! The hazards of the GFX11 family. Wait states cure none of them: each takes an
-//! `s_waitcnt_depctr`, or another vector instruction in between.
+//! `s_waitcnt_depctr`, or another vector instruction in between. GFX12 keeps only those of permutes
+//! and WMMA.
 
+use rewave_isa::target::Family;
 use rewave_isa::{Field, Flags, Format, Inst, Opcode, Reg, Target, depctr};
 
 use super::dataflow::{self, Debts, join_nearest};
@@ -50,7 +52,7 @@ impl Debts for Unsettled {
 }
 
 /// SGPRs and `vcc`.
-fn bits(reg: Reg) -> u128 {
+pub(super) fn bits(reg: Reg) -> u128 {
     reg.range().filter(|&number| number < Reg::FIRST_TTMP.into()).map(|number| 1 << number).sum()
 }
 
@@ -60,7 +62,8 @@ pub(super) fn settle(
     blocks: &[Block],
     padding: &mut [Vec<Padding>],
 ) {
-    let is_wide = target.wave_size() == 64;
+    let is_gfx11 = target.family() == Family::Gfx11;
+    let is_wide = is_gfx11 && target.wave_size() == 64;
     let unknown = Unsettled {
         follows_cmpx: true,
         masks: if is_wide { u128::MAX } else { 0 },
@@ -86,12 +89,12 @@ pub(super) fn settle(
             *unsettled = unknown.clone();
             unsettled.overwrite_masks(inst);
         } else {
-            unsettled.issue(is_wide, inst);
+            unsettled.issue(is_gfx11, is_wide, inst);
         }
     });
 }
 
-fn leaves(inst: &Inst) -> bool {
+pub(super) fn leaves(inst: &Inst) -> bool {
     inst.opcode.is(Flags::CALL) || inst.opcode == Opcode::s_setpc_b64
 }
 
@@ -114,9 +117,11 @@ impl Unsettled {
     }
 
     fn spacer(&self, inst: &Inst) -> Option<Repair> {
-        let factors = || inst.sources().iter().take(2).filter_map(|operand| operand.reg());
+        // A sparse product's third source is its indices.
+        let count = 2 + usize::from(inst.opcode.is(Flags::TIED));
+        let factors = || inst.sources().iter().take(count).filter_map(|operand| operand.reg());
         match inst.opcode {
-            Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32 | Opcode::v_permlane64_b32 => {
+            opcode if opcode.permutes_rows() || opcode == Opcode::v_permlane64_b32 => {
                 factors().next().filter(|_| self.follows_cmpx).map(Repair::MoveInPlace)
             }
             opcode if opcode.is(Flags::WMMA) => {
@@ -143,7 +148,7 @@ impl Unsettled {
         join_nearest(&mut self.results, &[((reg, source), since)]);
     }
 
-    fn issue(&mut self, is_wide: bool, inst: &Inst) {
+    fn issue(&mut self, is_gfx11: bool, is_wide: bool, inst: &Inst) {
         let (opcode, format) = (inst.opcode, inst.opcode.format());
         let changes_exec =
             opcode.is(Flags::WRITES_EXEC) || inst.written().any(|reg| reg.overlaps(Reg::EXEC));
@@ -167,7 +172,7 @@ impl Unsettled {
             self.pass_vector_instruction();
             self.follows_cmpx = changes_exec || self.follows_cmpx && opcode == Opcode::v_nop;
             let sources = [
-                (opcode.is(Flags::TRANS), Source::Transcendental),
+                (is_gfx11 && opcode.is(Flags::TRANS), Source::Transcendental),
                 (opcode.is(Flags::WMMA), Source::Wmma),
                 (is_wide, Source::Plain),
             ];

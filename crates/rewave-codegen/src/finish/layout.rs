@@ -1,7 +1,7 @@
 //! Encodes the blocks in order and resolves their branches.
 
 use rewave_isa::code::Fixup;
-use rewave_isa::target::Features;
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode};
 
 use super::{Block, Error, Finished, Item, Padding, Repair};
@@ -18,6 +18,14 @@ pub(crate) fn inverse(opcode: Opcode) -> Option<Opcode> {
         (s_cbranch_execz, s_cbranch_execnz),
     ];
     pairs.into_iter().find_map(|(a, b)| (opcode == a).then_some(b).or((opcode == b).then_some(a)))
+}
+
+/// Puts in `pair` the address that follows the first of these instructions.
+pub(crate) fn program_counter(target: Target, pair: Reg) -> impl Iterator<Item = Inst> {
+    let extend = || Inst::new(Opcode::s_sext_i32_i16, [pair.dword(1); 2]);
+    [Inst::new(Opcode::s_getpc_b64, [pair])]
+        .into_iter()
+        .chain(target.has(Features::SHORT_PC).then(extend))
 }
 
 pub(super) fn assemble(
@@ -58,7 +66,8 @@ struct Branch {
     /// The offset from which its distance counts: the end of the branch or of its `s_getpc_b64`.
     from: usize,
     to_block: usize,
-    is_far: bool,
+    /// For a far one, where the halves of its distance go.
+    literals: Option<[usize; 2]>,
 }
 
 impl Layout {
@@ -82,7 +91,7 @@ impl Layout {
         for (block, padding) in blocks.iter().zip(padding) {
             layout.block_starts.push(layout.bytes.len());
             let mut offsets = Vec::with_capacity(block.len());
-            // The padding since an `s_getpc_b64`, while only fixups have followed it.
+            // The bytes since an `s_getpc_b64` that are no fixups, while it is being turned into an address.
             let mut slack = None;
             for (item, padding) in block.iter().zip(padding) {
                 let start = layout.bytes.len();
@@ -95,6 +104,9 @@ impl Layout {
                         slack.map(|before| before + (layout.bytes.len() - start) as i64)
                     }
                     Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => Some(0),
+                    Item::Inst(inst) if inst.opcode == Opcode::s_sext_i32_i16 => {
+                        slack.map(|before| before + (layout.bytes.len() - start) as i64 + 4)
+                    }
                     _ => None,
                 };
                 layout.item(item, slack.unwrap_or(0), far)?;
@@ -115,15 +127,13 @@ impl Layout {
         self.emit(&Inst::new(opcode, [Operand::Const(value.into())])).map(drop)
     }
 
+    fn wait(&mut self, wait: Waitcnt) -> Result<(), Error> {
+        wait.instructions(self.target).iter().try_for_each(|inst| self.emit(inst).map(drop))
+    }
+
     fn padding(&mut self, padding: &Padding) -> Result<(), Error> {
-        if (Waitcnt { vs: u8::MAX, ..padding.wait }) != Waitcnt::NONE {
-            self.emit_immediate(Opcode::s_waitcnt, padding.wait.to_bits(self.target))?;
-        }
-        if padding.wait.vs != u8::MAX {
-            self.emit(&Inst::new(
-                Opcode::s_waitcnt_vscnt,
-                [Reg::null(1).into(), Operand::Const(padding.wait.vs.into())],
-            ))?;
+        if padding.wait != Waitcnt::NONE {
+            self.wait(padding.wait)?;
         }
         if padding.depctr != depctr::NONE {
             self.emit_immediate(Opcode::s_waitcnt_depctr, padding.depctr)?;
@@ -164,7 +174,7 @@ impl Layout {
                 Some(&Some(pair)) => self.far_branch(opcode, to_block, pair)?,
                 _ => {
                     self.emit_immediate(opcode, 0)?;
-                    self.branches.push(Branch { from: self.bytes.len(), to_block, is_far: false });
+                    self.branches.push(Branch { from: self.bytes.len(), to_block, literals: None });
                 }
             },
             Item::Align(bytes) => {
@@ -182,27 +192,42 @@ impl Layout {
     }
 
     fn far_branch(&mut self, opcode: Opcode, to_block: usize, pair: Reg) -> Result<(), Error> {
-        const JUMP_DWORDS: u16 = 7;
-        if let Some(skip) = inverse(opcode) {
-            self.emit_immediate(skip, JUMP_DWORDS + u16::from(self.may_overwrite_mask()))?;
-        }
+        let skip = inverse(opcode).map(|skip| self.emit_immediate(skip, 0)).transpose()?;
+        let start = self.bytes.len();
         // The pair is free, but a load whose result nobody reads may still be on its way there.
-        self.emit_immediate(Opcode::s_waitcnt, Waitcnt::LGKM.to_bits(self.target))?;
-        self.emit(&Inst::new(Opcode::s_getpc_b64, [pair]))?;
-        self.branches.push(Branch { from: self.bytes.len(), to_block, is_far: true });
-        if self.may_overwrite_mask() {
-            self.emit_immediate(Opcode::s_waitcnt_depctr, depctr::SA_SDST)?;
+        self.wait(Waitcnt::scalar(self.target))?;
+        let from = self.bytes.len() + 4;
+        for inst in program_counter(self.target, pair) {
+            self.write_pair(&inst)?;
         }
-        for (add, half) in [(Opcode::s_add_u32, pair.dword(0)), (Opcode::s_addc_u32, pair.dword(1))]
-        {
-            self.emit(&Inst::new(add, [half.into(), half.into(), Operand::Literal(0)]))?;
+        let mut literals = [0; 2];
+        for (half, add) in [Opcode::s_add_u32, Opcode::s_addc_u32].into_iter().enumerate() {
+            let reg = pair.dword(half as u8).into();
+            literals[half] = self.bytes.len() + 4;
+            self.write_pair(&Inst::new(add, [reg, reg, Operand::Literal(0)]))?;
         }
-        self.emit(&Inst::new(Opcode::s_setpc_b64, [pair])).map(drop)
+        self.emit(&Inst::new(Opcode::s_setpc_b64, [pair]))?;
+        self.branches.push(Branch { from, to_block, literals: Some(literals) });
+        if skip.is_some() {
+            let dwords = (self.bytes.len() - start) / 4;
+            self.bytes[start - 4] = dwords as u8;
+        }
+        Ok(())
     }
 
-    /// Whether a far branch's pair may be one that vector arithmetic is still reading.
-    fn may_overwrite_mask(&self) -> bool {
-        self.target.has(Features::WAVE32) && self.target.wave_size() == 64
+    /// A far branch's pair may be one that vector arithmetic has read, or is still reading as a mask.
+    fn write_pair(&mut self, inst: &Inst) -> Result<(), Error> {
+        self.emit(inst)?;
+        let must_wait = match self.target.family() {
+            Family::Gfx9 => false,
+            Family::Gfx11 => self.target.wide_waves && inst.opcode == Opcode::s_getpc_b64,
+            Family::Gfx12 => true,
+        };
+        if must_wait {
+            self.emit_immediate(Opcode::s_waitcnt_depctr, depctr::SA_SDST)
+        } else {
+            Ok(())
+        }
     }
 
     fn distance(&self, branch: &Branch) -> i64 {
@@ -216,11 +241,10 @@ impl Layout {
     fn resolve(mut self) -> Result<Finished, Error> {
         for branch in &self.branches {
             let distance = self.distance(branch);
-            if branch.is_far {
-                let halves = distance.to_le_bytes();
-                let additions = branch.from + 4 * usize::from(self.may_overwrite_mask());
-                self.bytes[additions + 4..][..4].copy_from_slice(&halves[..4]);
-                self.bytes[additions + 12..][..4].copy_from_slice(&halves[4..]);
+            if let Some(literals) = branch.literals {
+                for (at, half) in literals.into_iter().zip(distance.to_le_bytes().chunks(4)) {
+                    self.bytes[at..][..4].copy_from_slice(half);
+                }
             } else {
                 let dwords = i16::try_from(distance / 4).map_err(|_| Error::BranchTooFar)?;
                 self.bytes[branch.from - 4..][..2].copy_from_slice(&dwords.to_le_bytes());

@@ -6,13 +6,14 @@ mod delays;
 mod dependencies;
 mod hazards;
 mod layout;
+mod scalar_writes;
 #[cfg(test)]
 mod tests;
 mod waits;
 
 use std::fmt;
 
-pub(crate) use layout::inverse;
+pub(crate) use layout::{inverse, program_counter};
 
 use rewave_isa::code::{Fixup, FixupKind};
 use rewave_isa::target::Family;
@@ -27,7 +28,7 @@ pub enum Item {
     /// An `s_waitcnt` is always kept, but may be merged with a neighbour.
     Inst(Inst),
     /// An instruction whose [`Operand::Literal`] a fixup fills, with the fixup's addend. What
-    /// is inserted between an `s_getpc_b64` and the fixups that follow it is added to theirs.
+    /// stands between an `s_getpc_b64` and the fixups that follow it is added to theirs.
     Fixup(Inst, FixupKind, i64),
     /// A branch to the block with this index. A conditional one may stand anywhere in a block.
     /// SCC must not be live across it.
@@ -86,8 +87,11 @@ pub fn finish(
     waits::insert(target, is_kernel, &blocks, &mut padding);
     match target.family() {
         Family::Gfx9 => hazards::pad(target, &blocks, &mut padding),
-        Family::Gfx11 => {
+        family @ (Family::Gfx11 | Family::Gfx12) => {
             dependencies::settle(target, is_kernel, &blocks, &mut padding);
+            if family == Family::Gfx12 {
+                scalar_writes::settle(is_kernel, &blocks, &mut padding);
+            }
             delays::announce(&blocks, &mut padding);
         }
     }

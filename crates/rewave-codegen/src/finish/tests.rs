@@ -15,8 +15,7 @@ fn item_on(target: Target, line: &str, labels: &[&str]) -> Item {
         .unwrap_or(("", line));
     let parsed = parse(target, text).unwrap_or_else(|error| panic!("{line}: {error}"));
     match (prefix, parsed.expression) {
-        ("soft", _) if text.contains("vscnt") => Item::SoftWait(Waitcnt::STORES),
-        ("soft", _) => Item::SoftWait(Waitcnt::from_bits(target, immediate(&parsed.inst))),
+        ("soft", _) => Item::SoftWait(Waitcnt::of(target, &parsed.inst).unwrap()),
         ("asm", _) => Item::Asm(parsed.inst),
         (_, Some((_, label))) => Item::Branch(
             parsed.inst.opcode,

@@ -4,7 +4,7 @@ use rewave_isa::target::{Family, Features};
 use rewave_isa::{Flags, Format, Inst, Opcode, Reg, Target, Waitcnt};
 
 use super::dataflow::{self, Debts, join_nearest};
-use super::{Block, Item, Padding, Repair, immediate};
+use super::{Block, Item, Padding, Repair};
 
 /// Stands for the contents of LDS, which a load to LDS writes. No register has its number.
 const LDS: Reg = Reg::new(255, 1);
@@ -72,6 +72,8 @@ impl Counter {
 struct Pending {
     vm: Counter,
     lgkm: Counter,
+    /// Empty unless scalar memory has a counter of its own.
+    km: Counter,
     /// The function has just been called, and knows nothing of what its caller left.
     is_unknown: bool,
     /// Where stores have a counter of their own.
@@ -85,6 +87,7 @@ impl Debts for Pending {
         let raise = |flag: &mut bool, other: bool| other && !std::mem::replace(flag, true);
         self.vm.join(&other.vm)
             | self.lgkm.join(&other.lgkm)
+            | self.km.join(&other.km)
             | raise(&mut self.is_unknown, other.is_unknown)
             | raise(&mut self.has_stores, other.has_stores)
             | raise(&mut self.vccz_is_stale, other.vccz_is_stale)
@@ -132,20 +135,21 @@ impl Pending {
     fn needed(&self, target: Target, items: &[Item]) -> Waitcnt {
         match &items[0] {
             Item::Inst(inst) if inst.opcode == Opcode::s_waitcnt => {
-                Waitcnt::from_bits(target, immediate(inst))
+                Waitcnt::of(target, inst).unwrap_or(Waitcnt::NONE)
             }
             &Item::SoftWait(wait) if target.has(Features::STORE_COUNTER) => self.if_pending(wait),
             &Item::SoftWait(wait) => self.if_pending(Waitcnt { vm: wait.vm.min(wait.vs), ..wait }),
-            _ if self.vm.kinds | self.lgkm.kinds == 0 => Waitcnt::NONE,
+            _ if self.vm.kinds | self.lgkm.kinds | self.km.kinds == 0 => Waitcnt::NONE,
             Item::Branch(opcode, _) => self.implicit_operands(*opcode),
             Item::Align(_) => Waitcnt::NONE,
             // The fixups' addends count from here, so their waits come first.
             Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => {
                 let run = items[1..].iter().take_while(|item| matches!(item, Item::Fixup(..)));
-                run.filter_map(Item::inst)
-                    .fold(self.before(inst), |wait, inst| wait.and(self.before(inst)))
+                run.filter_map(Item::inst).fold(self.before(target, inst), |wait, inst| {
+                    wait.and(self.before(target, inst))
+                })
             }
-            Item::Inst(inst) | Item::Fixup(inst, ..) | Item::Asm(inst) => self.before(inst),
+            Item::Inst(inst) | Item::Fixup(inst, ..) | Item::Asm(inst) => self.before(target, inst),
         }
     }
 
@@ -154,13 +158,19 @@ impl Pending {
         Waitcnt {
             vm: count(&self.vm, wait.vm),
             lgkm: count(&self.lgkm, wait.lgkm),
+            km: count(&self.km, wait.km),
             vs: if self.has_stores { wait.vs } else { u8::MAX },
             ..Waitcnt::NONE
         }
     }
 
     fn count_for(&self, reg: Reg) -> Waitcnt {
-        Waitcnt { vm: self.vm.count_for(reg), lgkm: self.lgkm.count_for(reg), ..Waitcnt::NONE }
+        Waitcnt {
+            vm: self.vm.count_for(reg),
+            lgkm: self.lgkm.count_for(reg),
+            km: self.km.count_for(reg),
+            ..Waitcnt::NONE
+        }
     }
 
     /// Of the implicit operands, only `vcc` can be loaded.
@@ -168,7 +178,7 @@ impl Pending {
         if opcode.is(Flags::READS_VCC) { self.count_for(Reg::VCC) } else { Waitcnt::NONE }
     }
 
-    fn before(&self, inst: &Inst) -> Waitcnt {
+    fn before(&self, target: Target, inst: &Inst) -> Waitcnt {
         let (opcode, format) = (inst.opcode, inst.opcode.format());
         if opcode == Opcode::s_setpc_b64 {
             return self.if_pending(Waitcnt::ALL);
@@ -178,7 +188,12 @@ impl Pending {
             .fold(self.implicit_operands(opcode), |wait, reg| wait.and(self.count_for(reg)));
         for reg in inst.written() {
             let mut overwrite = self.count_for(reg);
-            if format.is_vmem() && format != Format::Flat && self.vm.is_ordered() {
+            // GFX12 counts loads in order, but may write their results in any.
+            if format.is_vmem()
+                && format != Format::Flat
+                && self.vm.is_ordered()
+                && target.family() != Family::Gfx12
+            {
                 overwrite.vm = u8::MAX;
             }
             wait = wait.and(overwrite);
@@ -189,9 +204,9 @@ impl Pending {
         // Addresses are unknown here, so any store might overtake a scalar load of the same bytes.
         if opcode.is(Flags::STORE | Flags::ATOMIC)
             && !matches!(format, Format::Ds | Format::Scratch)
-            && self.lgkm.kinds & kind::SCALAR != 0
+            && (self.lgkm.kinds | self.km.kinds) & kind::SCALAR != 0
         {
-            wait.lgkm = 0;
+            wait = wait.and(Waitcnt::scalar(target));
         }
         wait
     }
@@ -199,6 +214,7 @@ impl Pending {
     fn wait(&mut self, wait: Waitcnt) {
         self.vm.wait(wait.vm);
         self.lgkm.wait(wait.lgkm);
+        self.km.wait(wait.km);
         self.has_stores &= wait.vs != 0;
     }
 
@@ -224,10 +240,12 @@ impl Pending {
         let written = || inst.written().next();
         let counts_apart = target.has(Features::STORE_COUNTER)
             && format.is_vmem()
-            && opcode.is(Flags::STORE | Flags::ATOMIC)
-            && written().is_none();
+            && (opcode.is(Flags::STORE | Flags::ATOMIC) && written().is_none()
+                || matches!(opcode, Opcode::global_wb | Opcode::global_wbinv));
         self.has_stores |=
             counts_apart || opcode.is(Flags::CALL) && target.has(Features::STORE_COUNTER);
+        let has_km = target.family() == Family::Gfx12;
+        let scalar = if has_km { &mut self.km } else { &mut self.lgkm };
         match format {
             Format::Flat if counts_apart => self.lgkm.issue(kind::FLAT, None, limits.lgkm),
             _ if counts_apart => {}
@@ -236,7 +254,9 @@ impl Pending {
                 self.lgkm.issue(kind::FLAT, written(), limits.lgkm);
             }
             // Cache maintenance is waited for, but does not surely move the counter.
-            Format::Mubuf if inst.operands.is_empty() => self.vm.kinds |= kind::ORDERED,
+            Format::Mubuf | Format::Global if inst.operands.is_empty() => {
+                self.vm.kinds |= kind::ORDERED
+            }
             _ if format.is_vmem() => {
                 let to_lds = opcode.is(Flags::LOADS_TO_LDS) || inst.modifiers.lds;
                 self.vm.issue(kind::ORDERED, if to_lds { Some(LDS) } else { written() }, limits.vm);
@@ -248,7 +268,7 @@ impl Pending {
                 limits.lgkm,
             ),
             Format::Smem => {
-                self.lgkm.issue(kind::SCALAR, written(), limits.lgkm);
+                scalar.issue(kind::SCALAR, written(), limits.lgkm);
                 self.scalar_cache_is_dirty = opcode.is(Flags::STORE | Flags::ATOMIC)
                     || self.scalar_cache_is_dirty && opcode != Opcode::s_dcache_wb;
             }
@@ -260,10 +280,10 @@ impl Pending {
                     | Opcode::s_sendmsg_rtn_b64
             ) =>
             {
-                self.lgkm.issue(kind::MESSAGE, written(), limits.lgkm)
+                scalar.issue(kind::MESSAGE, written(), limits.lgkm)
             }
-            _ if opcode == Opcode::s_waitcnt => {
-                self.wait(Waitcnt::from_bits(target, immediate(inst)))
+            Format::Sopp | Format::Sopk if let Some(wait) = Waitcnt::of(target, inst) => {
+                self.wait(wait)
             }
             // A callee drains the counters on its way in and on its way out.
             _ if opcode.is(Flags::CALL) => self.wait(Waitcnt::ALL),

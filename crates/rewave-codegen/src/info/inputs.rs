@@ -1,7 +1,7 @@
 //! The registers in which a function finds what the dispatch provides.
 
 use rewave_ir::UnusedInputs;
-use rewave_isa::{Reg, Target, kernel::KernelInputs};
+use rewave_isa::{Reg, Target, kernel::KernelInputs, target::Features};
 
 use super::FunctionInfo;
 use crate::convention;
@@ -22,6 +22,10 @@ const SCALAR_INPUTS: [(UnusedInputs, Reg, KernelInputs); 7] = [
     (UnusedInputs::WORKGROUP_ID_Z, convention::WORKGROUP_IDS[2], KernelInputs::WORKGROUP_ID_Z),
 ];
 
+pub(crate) const WORKGROUP_IDS: UnusedInputs = UnusedInputs::WORKGROUP_ID_X
+    .union(UnusedInputs::WORKGROUP_ID_Y)
+    .union(UnusedInputs::WORKGROUP_ID_Z);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Input {
     /// One flag, or all three of the work-item ids, which share a register.
@@ -37,13 +41,13 @@ impl FunctionInfo {
             arrives_in,
             passed_on_in: convention::WORKITEM_IDS,
         };
+        let scalars = SCALAR_INPUTS.into_iter().filter(|input| {
+            !(target.has(Features::WORKGROUP_IDS_IN_TTMP) && WORKGROUP_IDS.contains(input.0))
+        });
         let Some(kernel) = &self.kernel else {
-            let all = SCALAR_INPUTS.map(|(what, reg, _)| Input {
-                what,
-                arrives_in: reg,
-                passed_on_in: reg,
-            });
-            let all = all.into_iter().chain([ids(convention::WORKITEM_IDS)]);
+            let all =
+                scalars.map(|(what, reg, _)| Input { what, arrives_in: reg, passed_on_in: reg });
+            let all = all.chain([ids(convention::WORKITEM_IDS)]);
             return all.filter(|input| !self.unused_inputs.contains(input.what)).collect();
         };
         let mut next =
@@ -56,8 +60,7 @@ impl FunctionInfo {
             next += u16::from(arrives_in.dwords);
             Input { what, arrives_in, passed_on_in }
         };
-        let enabled =
-            SCALAR_INPUTS.into_iter().filter(|input| kernel.setup.inputs.contains(input.2));
+        let enabled = scalars.filter(|input| kernel.setup.inputs.contains(input.2));
         enabled.map(place).chain([ids(Reg::vgpr(0, 1))]).collect()
     }
 }

@@ -11,7 +11,7 @@ mod yaml;
 use rewave_ir::{Callee, Function, Instruction, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
 
-pub(crate) use self::inputs::{Input, WORKITEM_IDS};
+pub(crate) use self::inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS};
 pub use self::{
     budget::Budget,
     frame::{Frame, FrameObject},
@@ -46,7 +46,7 @@ pub fn function_info(
 ) -> FunctionInfo {
     let mut warnings = Vec::new();
     let (unused_inputs, has_calls) = survey_calls(function, module);
-    let mode = mode::float_mode(function);
+    let mode = mode::float_mode(target, function);
     let workgroup_size = budget::workgroup_size(target, function);
     let lds =
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };

@@ -1,14 +1,20 @@
 //! The floating-point mode that a function's attributes ask for.
 
 use rewave_ir::Function;
-use rewave_isa::kernel::{Denormals, FloatMode};
+use rewave_isa::{
+    Target,
+    kernel::{Denormals, FloatMode},
+    target::Features,
+};
 
-pub(super) fn float_mode(function: &Function) -> FloatMode {
+pub(super) fn float_mode(target: Target, function: &Function) -> FloatMode {
     let attributes = &function.attributes;
     let general = attributes.get("denormal-fp-math").map_or(Denormals::KEEP, denormals);
+    let is_on =
+        |name| target.has(Features::FIXED_NAN_MODE) || attributes.get(name) != Some("false");
     FloatMode {
-        ieee: attributes.get("amdgpu-ieee") != Some("false"),
-        dx10_clamp: attributes.get("amdgpu-dx10-clamp") != Some("false"),
+        ieee: is_on("amdgpu-ieee"),
+        dx10_clamp: is_on("amdgpu-dx10-clamp"),
         f32_denormals: attributes.get("denormal-fp-math-f32").map_or(general, denormals),
         f64_f16_denormals: general,
     }

@@ -239,6 +239,7 @@ pub(crate) struct CachePolicy {
     pub(crate) sc0: bool,
     pub(crate) sc1: bool,
     pub(crate) nt: bool,
+    pub(crate) scope: u8,
 }
 
 /// The wait counters that must reach zero.

@@ -1,7 +1,7 @@
 //! What a function receives on entry, and how it leaves.
 
 use rewave_ir::{self as ir, ParameterFlags, UnusedInputs};
-use rewave_isa::{Reg, kernel::KernelInputs};
+use rewave_isa::{Reg, kernel::KernelInputs, target::Features};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -25,6 +25,8 @@ const MAX_KERNARG_BYTES: u32 = 1 << 20;
 pub(super) struct Inputs {
     pub(super) implicit: Vec<(Input, Value)>,
     pub(super) kernarg: Option<Value>,
+    /// Where the workgroup ids are in trap temporaries: x, and y and z together.
+    pub(super) workgroup_ids: Option<[Value; 2]>,
     /// In a callable function, which kernel is running.
     pub(super) kernel_id: Option<Value>,
     pub(super) lds_offsets: FxHashMap<SmolStr, u32>,
@@ -52,6 +54,10 @@ impl Lowerer<'_> {
     }
 
     fn receive_inputs(&mut self) {
+        if self.target.has(Features::WORKGROUP_IDS_IN_TTMP) {
+            let ids = [9, 7].map(|ttmp| self.b.input(Reg::new(Reg::FIRST_TTMP + ttmp, 1)));
+            self.inputs.workgroup_ids = Some(ids);
+        }
         for input in self.info.inputs(self.target) {
             let mut value = self.b.input(input.arrives_in);
             if input.arrives_in.dwords == 2 && input.what != UnusedInputs::DISPATCH_ID {

@@ -93,6 +93,7 @@ impl Printer<'_> {
             (" sc0", it.cache.sc0),
             (" sc1", it.cache.sc1),
             (" nt", it.cache.nt),
+            (["", " se", " dev", " sys"][usize::from(it.cache.scope)], true),
         ];
         text.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
         text

@@ -50,9 +50,13 @@ impl Selector<'_> {
     pub(super) fn entry(&mut self, body: &[Value]) {
         let mut inputs = Operands::new();
         for &value in body {
-            if let Op::Input(reg) = self.source.nodes[value].op {
+            let Op::Input(reg) = self.source.nodes[value].op else { continue };
+            if reg.is_sgpr() || reg.is_vector() {
                 self.locations[value] = self.result(value);
                 inputs.push(self.locations[value].fixed(reg));
+            } else {
+                // Nothing overwrites a trap temporary.
+                self.locations[value] = Operand::physical(reg);
             }
         }
         self.push(Inst::new(Kind::Entry, &inputs, &[])).is_pinned = true;

@@ -1,6 +1,8 @@
 //! Matrix products and buffer accesses.
 
-use rewave_isa::{Accepts, Flags, Opcode, OperandInfo, OperandType, is_inline_constant};
+use rewave_isa::{
+    Accepts, Flags, Opcode, OperandInfo, OperandType, Reg, is_inline_constant, target::Family,
+};
 
 use super::{Selector, operands::Operands};
 use crate::{
@@ -32,9 +34,13 @@ impl Selector<'_> {
 
     pub(super) fn buffer(&mut self, value: Value, opcode: Opcode, access: BufferAccess) -> Operand {
         let node = &self.source.nodes[value];
+        let takes_constant = self.target.family() != Family::Gfx12;
         let offset = match self.uniform(self.locations[node.args[2]]) {
+            Operand { source: Source::Const(0), .. } if !takes_constant => {
+                Operand::physical(Reg::null(1))
+            }
             constant @ Operand { source: Source::Const(bits), .. }
-                if is_inline_constant(bits, OperandType::B32) =>
+                if takes_constant && is_inline_constant(bits, OperandType::B32) =>
             {
                 constant
             }

@@ -28,7 +28,9 @@ fn takes_literal(target: Target, opcode: Opcode, sources: &[Operand], index: usi
     let info = opcode.info();
     let others_are_vgprs =
         sources.iter().enumerate().all(|(other, source)| other == index || source.is_vector());
-    let is_short = matches!(info.format, Format::Vop1 | Format::Vop2) && info.definitions == 1;
+    let is_short = matches!(info.format, Format::Vop1 | Format::Vop2)
+        && info.definitions == 1
+        && target.forms(opcode).is_some_and(|forms| forms.has(rewave_isa::Encoding::Base));
     let has_place = is_short && (index == 0 || index == 1 && info.commuted.is_some())
         || opcode == Opcode::v_fma_f32 && target.forms(Opcode::v_fmaak_f32).is_some();
     others_are_vgprs && has_place

@@ -12,7 +12,14 @@ use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
 const FILE: FileId = FileId(0);
 
 /// One of each kind of processor and wave.
-const TARGETS: [&str; 4] = ["gfx942", "gfx90a", "gfx1100", "gfx1100:wavefrontsize64+"];
+const TARGETS: [&str; 6] = [
+    "gfx942",
+    "gfx90a",
+    "gfx1100",
+    "gfx1100:wavefrontsize64+",
+    "gfx1201",
+    "gfx1201:wavefrontsize64+",
+];
 
 fn load(module: &str, target: &str) -> Simulator {
     let mut options = Options::default();

@@ -44,3 +44,4 @@ macro_rules! programs {
 programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory);
 programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
 programs!(["gfx1100"] => rdna);
+programs!(["gfx1201"] => rdna4);

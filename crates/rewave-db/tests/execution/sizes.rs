@@ -13,7 +13,7 @@ fn check(body: &str, wanted: impl Fn(i32) -> i32) {
            ret void
          }}"
     );
-    for target in ["gfx942", "gfx1100"] {
+    for target in ["gfx942", "gfx1100", "gfx1201"] {
         let results = crate::run_lanes(&mut crate::load(&module, target), "large", 4);
         assert_eq!(results, (0..4).map(&wanted).collect::<Vec<_>>(), "{target}");
     }

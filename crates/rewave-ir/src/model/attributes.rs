@@ -43,6 +43,12 @@ impl Attributes {
                 id = format!("{id}:{setting}{sign}");
             }
         }
+        // Only RDNA has a choice.
+        let mut features = self.get("target-features").unwrap_or_default().rsplit(',');
+        let lanes = features.find_map(|each| each.strip_prefix("+wavefrontsize"));
+        if lanes == Some("64") && id.starts_with("gfx1") {
+            id += ":wavefrontsize64+";
+        }
         Some(id.into())
     }
 

@@ -138,7 +138,7 @@ impl Reader {
                         target,
                         inst,
                         operand,
-                        layout::SADDR.get(word) != off_code(target),
+                        shape.saddr().get(word) != off_code(target),
                     )
                 } else {
                     operand.dwords

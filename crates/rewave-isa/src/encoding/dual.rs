@@ -2,6 +2,7 @@
 
 use super::layout::{Bits, Shape};
 use super::{DecodeError, EncodeError, Encoded};
+use crate::target::Family;
 use crate::{Encoding, Flags, Inst, Opcode, Reg, Target};
 
 const MARK: u32 = 0xc800_0000;
@@ -65,7 +66,10 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     }
     // The halves read and write the register file's four banks at the same time.
     let [first, second] = halves.each_ref().map(banks);
-    let clash = (0..4).find(|&port| first[port].is_some() && first[port] == second[port]);
+    let reads_apart = target.family() == Family::Gfx12
+        && halves.iter().all(|half| half.opcode == Opcode::v_mov_b32);
+    let clash = (0..if reads_apart { 1 } else { 4 })
+        .find(|&port| first[port].is_some() && first[port] == second[port]);
     if let Some(port) = clash {
         return Err(EncodeError::SameBank(3 + port.min(2)));
     }

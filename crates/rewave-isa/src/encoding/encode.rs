@@ -167,11 +167,11 @@ impl Writer<'_> {
         if !self.shape.accepts(info).admits(operand) || !operand_applies(self.shape, inst, index) {
             return Err(wrong_kind);
         }
-        let dwords = if inst.opcode.format().is_vmem() {
-            vector_dwords(self.target, inst, info, has_saddr(inst))
-        } else {
-            self.target.operand_dwords(inst.opcode, info)
-        };
+        let mut dwords = self.target.operand_dwords(inst.opcode, info);
+        if inst.opcode.format().is_vmem() {
+            dwords =
+                vector_dwords(self.target, inst, &OperandInfo { dwords, ..*info }, has_saddr(inst));
+        }
         let place = self.shape.place(info.field);
         self.word |= match (operand, place) {
             (Operand::Reg(reg), _) if reg.dwords != dwords => {

@@ -1,7 +1,7 @@
 //! Where the formats keep their opcode, operands and modifiers.
 
 use super::modifiers::Modifier::{self, *};
-use super::{DPP_CODE, SDWA_CODE};
+use super::{DPP_CODE, NULL_CODE, SDWA_CODE};
 use crate::target::{Family, Features};
 use crate::{
     Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OpcodeInfo, OperandInfo, Target,
@@ -76,7 +76,6 @@ pub(super) enum Place {
     Literal,
 }
 
-pub(super) const SADDR: Bits = Bits(48, 7);
 pub(super) const SMEM_HAS_CONSTANT: Bits = bit(17);
 pub(super) const SMEM_HAS_REGISTER: Bits = bit(14);
 pub(super) const SMEM_REGISTER: Bits = Bits(57, 7);
@@ -94,17 +93,23 @@ const VCC: Place = Place::Mask { bits: NONE, other: NONE };
 
 /// The bits that mark a format, where its opcode number stands, and its length in bytes.
 pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
-    let is_gfx11 = matches!(family, Family::Gfx11);
+    let (is_rdna, is_gfx12) = (!matches!(family, Family::Gfx9), matches!(family, Family::Gfx12));
     match format {
-        Format::Smem if is_gfx11 => (0xf400_0000, Bits(18, 8), 8),
-        Format::Vop3 if is_gfx11 => (0xd400_0000, Bits(16, 10), 8),
-        Format::Vop3p if is_gfx11 => (0xcc00_0000, Bits(16, 7), 8),
-        Format::Ds if is_gfx11 => (0xd800_0000, Bits(18, 8), 8),
+        Format::Smem if is_gfx12 => (0xf400_0000, Bits(13, 6), 8),
+        Format::Flat if is_gfx12 => (0xec00_007c, Bits(14, 8), 12),
+        Format::Scratch if is_gfx12 => (0xed00_0000, Bits(14, 8), 12),
+        Format::Global if is_gfx12 => (0xee00_0000, Bits(14, 8), 12),
+        // Untyped accesses have the format 1.
+        Format::Mubuf if is_gfx12 => (0x80_0000_c400_0000, Bits(14, 8), 12),
+        Format::Smem if is_rdna => (0xf400_0000, Bits(18, 8), 8),
+        Format::Vop3 if is_rdna => (0xd400_0000, Bits(16, 10), 8),
+        Format::Vop3p if is_rdna => (0xcc00_0000, Bits(16, 7), 8),
+        Format::Ds if is_rdna => (0xd800_0000, Bits(18, 8), 8),
         // Its absent saddr is `null`.
-        Format::Flat if is_gfx11 => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
-        Format::Scratch if is_gfx11 => (0xdc01_0000, Bits(18, 7), 8),
-        Format::Global if is_gfx11 => (0xdc02_0000, Bits(18, 7), 8),
-        Format::Mubuf if is_gfx11 => (0xe000_0000, Bits(18, 8), 8),
+        Format::Flat if is_rdna => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
+        Format::Scratch if is_rdna => (0xdc01_0000, Bits(18, 7), 8),
+        Format::Global if is_rdna => (0xdc02_0000, Bits(18, 7), 8),
+        Format::Mubuf if is_rdna => (0xe000_0000, Bits(18, 8), 8),
         Format::Sop1 => (0xbe80_0000, Bits(8, 8), 4),
         Format::Sop2 => (0x8000_0000, Bits(23, 7), 4),
         Format::Sopc => (0xbf00_0000, Bits(16, 7), 4),
@@ -127,6 +132,7 @@ pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize)
 
 /// The format that an instruction's first dword announces.
 pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
+    const SEGMENTS: [Format; 3] = [Format::Flat, Format::Scratch, Format::Global];
     let is_gfx9 = family == Family::Gfx9;
     let segment = word as usize >> if is_gfx9 { 14 } else { 16 } & 3;
     Some(match word >> 23 {
@@ -145,7 +151,10 @@ pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
         0x1a8..0x1b0 if !is_gfx9 => Format::Vop3,
         0x1e8..0x1f0 if !is_gfx9 => Format::Smem,
         0x1b0..0x1b8 => Format::Ds,
-        0x1b8..0x1c0 => *[Format::Flat, Format::Scratch, Format::Global].get(segment)?,
+        0x188..0x190 if family == Family::Gfx12 => Format::Mubuf,
+        0x1d8..0x1e0 if family == Family::Gfx12 => *SEGMENTS.get(word as usize >> 24 & 3)?,
+        _ if family == Family::Gfx12 => return None,
+        0x1b8..0x1c0 => *SEGMENTS.get(segment)?,
         0x1c0..0x1c8 => Format::Mubuf,
         0x1d0..0x1d8 => Format::Mtbuf,
         _ => return None,
@@ -204,6 +213,9 @@ impl Shape {
             Encoding::Sdwa => (word | u128::from(SDWA_CODE), 8),
             Encoding::Dpp => (word | u128::from(DPP_CODE), 8),
             Encoding::E64Dpp => (word | u128::from(DPP_CODE) << 32, 12),
+            _ if self.format == Format::Global && self.opcode.info().operands.is_empty() => {
+                (word | self.saddr().put(NULL_CODE), len)
+            }
             _ => (word, len),
         }
     }
@@ -217,8 +229,17 @@ impl Shape {
     }
 
     pub(super) fn accepts(self, operand: &OperandInfo) -> Accepts {
-        let writes_lane = self.opcode == Opcode::v_writelane_b32 && operand.field == Field::Src0;
-        if writes_lane { operand.accepts | Accepts::LITERAL } else { operand.accepts }
+        match operand.field {
+            Field::Src0 if self.opcode == Opcode::v_writelane_b32 => {
+                operand.accepts | Accepts::LITERAL
+            }
+            Field::Soffset if self.family == Family::Gfx12 => operand.accepts - Accepts::INLINE,
+            _ => operand.accepts,
+        }
+    }
+
+    pub(super) fn saddr(self) -> Bits {
+        Bits(if self.family == Family::Gfx12 { 0 } else { 48 }, 7)
     }
 
     /// The bits of `op_sel` that stand in the top bit of their operand's register number.
@@ -233,7 +254,17 @@ impl Shape {
         let (info, is_gfx9) = (self.opcode.info(), self.family == Family::Gfx9);
         let matrix = |at| if info.flags.contains(Flags::MFMA) { bit(at) } else { NONE };
         let agpr = if is_gfx9 { bit(if format == Ds { 25 } else { 55 }) } else { NONE };
+        let is_long_access = self.family == Family::Gfx12 && format.is_vmem();
         match (field, format) {
+            (Field::Vdst, _) | (Field::Data0, Mubuf) if is_long_access => vector(32, NONE),
+            (Field::Data0, _) if is_long_access => vector(55, NONE),
+            (Field::Addr, Scratch) if is_long_access => {
+                Place::OptionalVector { bits: Bits(64, 8), present: bit(49) }
+            }
+            (Field::Addr, _) if is_long_access => vector(64, NONE),
+            (Field::Sbase, _) if is_long_access => code(41, 7),
+            (Field::Soffset, _) if is_long_access => code(0, 7),
+
             (Field::MaskDst, _) if target.implies_exec(self.opcode) => {
                 Place::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
             }
@@ -281,7 +312,7 @@ impl Shape {
             (Field::Sbase, _) => Place::Tuple { bits: Bits(48, 5), shift: 2 },
             (Field::Soffset, Smem) => Place::SmemOffset,
             (Field::Soffset, _) => code(56, 8),
-            (Field::Saddr, _) => Place::OptionalScalar(SADDR),
+            (Field::Saddr, _) => Place::OptionalScalar(self.saddr()),
             (Field::Addr, Scratch) => Place::OptionalVector {
                 bits: Bits(32, 8),
                 present: bit(if is_gfx9 { 13 } else { 55 }),
@@ -296,6 +327,7 @@ impl Shape {
         let own = match self.family {
             Family::Gfx9 => None,
             Family::Gfx11 => gfx11_memory_pieces(self.opcode.info()),
+            Family::Gfx12 => gfx12_memory_pieces(self.opcode.info()),
         };
         let own = own.unwrap_or_else(|| gfx9_pieces(self.opcode, self.encoding, self.format));
         [
@@ -339,7 +371,23 @@ fn gfx11_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
     })
 }
 
-/// GFX11 keeps these for arithmetic.
+#[rustfmt::skip]
+fn gfx12_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
+    use Format::*;
+    Some(match info.format {
+        Smem if info.operands.len() < 2 => &[],
+        Smem if info.operands[1].dwords == 4 => pieces![Scope: 21 + 2, Sc0: 23 + 1, Nt: 24 + 1, Offset: 32 + 23],
+        Smem => pieces![Scope: 21 + 2, Sc0: 23 + 1, Nt: 24 + 1, SignedOffset: 32 + 24],
+        Global if info.operands.is_empty() => pieces![Scope: 50 + 2],
+        Flat | Global | Scratch => pieces![Scope: 50 + 2, Sc0: 52 + 1, Nt: 53 + 1, Sc1: 54 + 1, SignedOffset: 72 + 24],
+        Mubuf => pieces![
+            Scope: 50 + 2, Sc0: 52 + 1, Nt: 53 + 1, Sc1: 54 + 1, Offen: 62 + 1, Idxen: 63 + 1, Offset: 72 + 23,
+        ],
+        _ => return gfx11_memory_pieces(info),
+    })
+}
+
+/// Later families keep these for arithmetic.
 #[rustfmt::skip]
 fn gfx9_pieces(opcode: Opcode, encoding: Encoding, format: Format) -> &'static [Piece] {
     use Format::*;

@@ -17,7 +17,7 @@ use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 const SDWA_CODE: u32 = 249;
 const DPP_CODE: u32 = 250;
 const LITERAL_CODE: u32 = 255;
-/// In GFX11, where `m0` has made way for it.
+/// After GFX9, where `m0` has made way for it.
 const NULL_CODE: u32 = 124;
 
 /// The code of a scalar register that is absent.
@@ -42,12 +42,12 @@ const RENUMBERED: [(Reg, u32); 10] = [
 /// The code of a scalar register or tuple, if the hardware has it.
 fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
     let (first, end) = (u32::from(reg.first), reg.range().end);
-    let is_gfx11 = target.family() == Family::Gfx11;
+    let has_null = target.family() != Family::Gfx9;
     let sgprs = target.limits().addressable_sgprs;
     let limit = match first {
         _ if first < sgprs => sgprs as usize,
-        124 if is_gfx11 => return (reg == Reg::M0).then_some(125),
-        _ if reg.is_null() => return (is_gfx11 && reg.dwords <= 2).then_some(NULL_CODE),
+        124 if has_null => return (reg == Reg::M0).then_some(125),
+        _ if reg.is_null() => return (has_null && reg.dwords <= 2).then_some(NULL_CODE),
         106..108 => 108,
         108..124 => 124,
         124 => 125,
@@ -56,7 +56,7 @@ fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
             let &(named, code) =
                 RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
             let fits =
-                end <= named.range().start + 2 && (!is_gfx11 || matches!(code, 235..=238 | 253));
+                end <= named.range().start + 2 && (!has_null || matches!(code, 235..=238 | 253));
             return fits.then_some(code + first - u32::from(named.first));
         }
     };
@@ -64,11 +64,11 @@ fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
 }
 
 fn scalar_register(target: Target, code: u32, dwords: u8) -> Option<Reg> {
-    let is_gfx11 = target.family() == Family::Gfx11;
+    let has_null = target.family() != Family::Gfx9;
     let first = match code {
-        NULL_CODE if is_gfx11 => Reg::null(dwords).first,
-        125 if is_gfx11 => Reg::M0.first,
-        102..106 if is_gfx11 => code as u16,
+        NULL_CODE if has_null => Reg::null(dwords).first,
+        125 if has_null => Reg::M0.first,
+        102..106 if has_null => code as u16,
         0..102 | 106..128 => code as u16,
         _ => {
             let covers = |&&(named, first): &&(Reg, u32)| {
@@ -98,7 +98,7 @@ fn vector_dwords(target: Target, inst: &Inst, operand: &OperandInfo, has_saddr: 
         {
             0
         }
-        _ => target.operand_dwords(inst.opcode, operand),
+        _ => operand.dwords,
     }
 }
 

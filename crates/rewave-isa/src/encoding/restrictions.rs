@@ -5,7 +5,7 @@ use super::layout::Shape;
 use crate::target::{Family, Features};
 use crate::{
     Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand, Reg, Sdwa,
-    Target,
+    Target, is_inline_constant,
 };
 
 pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
@@ -13,6 +13,16 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
     let (info, m) = (inst.opcode.info(), &inst.modifiers);
     match info.format {
         _ if m.sc1 && target.family() == Family::Gfx11 && inst.opcode.is(Flags::ATOMIC) => false,
+        // Only these of GFX12's hints have a name.
+        _ if m.temporal_hint() == 7
+            && target.family() == Family::Gfx12
+            && inst.opcode.is(Flags::LOAD) =>
+        {
+            false
+        }
+        _ if m.sc1 && target.family() == Family::Gfx12 && inst.opcode.is(Flags::ATOMIC) => {
+            !m.sc0 && m.scope >= 2
+        }
         Format::Smem => !m.sc0 || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC),
         // Only the synchronisation instructions remain of the global data share.
         Format::Ds => {
@@ -25,15 +35,17 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
         format if format.is_valu() => {
             let signs_apply =
                 (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
+            let is_integer_product = inst.opcode.is(Flags::WMMA) && forms.contains(Forms::CLAMP);
             signs_apply
-                && vector_modifiers_apply(inst, forms)
+                && (m.neg_hi == 0 || !is_integer_product || target.family() == Family::Gfx11)
+                && vector_modifiers_apply(target, inst, forms)
                 && (!inst.encoding.is_dpp() || m.dpp.is_valid(target))
         }
         _ => true,
     }
 }
 
-fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
+fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
     let (info, m) = (inst.opcode.info(), &inst.modifiers);
     let omod_applies = m.omod == Omod::None || forms.contains(Forms::OMOD);
     match inst.encoding {
@@ -53,15 +65,11 @@ fn vector_modifiers_apply(inst: &Inst, forms: Forms) -> bool {
             !is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl)
         }
         _ => {
-            let selectable = inst.opcode.op_sel_bits().iter().fold(0, |mask, bit| mask | 1 << bit);
+            let mask = |bits: &[u8]| bits.iter().fold(0, |mask, bit| mask | 1 << bit);
             let selectable = match forms.half_mask() {
-                0 if forms.contains(Forms::OP_SEL) => selectable,
-                0 if matches!(
-                    inst.opcode,
-                    Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32
-                ) =>
-                {
-                    selectable
+                _ if let Some((_, bits)) = target.selector(inst.opcode) => mask(bits),
+                0 if forms.contains(Forms::OP_SEL) || inst.opcode.permutes_rows() => {
+                    mask(inst.opcode.op_sel_bits())
                 }
                 halves => halves,
             };
@@ -89,6 +97,10 @@ pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
             s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt,
             Operand::Reg(reg),
         ) => reg.is_null(),
+        (s_barrier_signal | s_barrier_signal_isfirst, Operand::Reg(reg)) => reg == Reg::M0,
+        (_, Operand::Reg(reg)) if index == 0 && inst.opcode.is(Flags::TRANS) => {
+            !reg.overlaps(Reg::EXEC)
+        }
         // The amount has become a 16-bit operand.
         (v_alignbit_b32 | v_alignbyte_b32, Operand::Const(bits)) if half != 0 => bits < 0x8000,
         (v_alignbit_b32 | v_alignbyte_b32, Operand::Literal(bits)) if half != 0 => bits < 0x8000,
@@ -119,6 +131,7 @@ pub(super) fn check_vector_sources(
         return Err(EncodeError::PartialOverlap(3));
     }
     if inst.encoding == Encoding::E64Dpp
+        && (target.family() == Family::Gfx11 || inst.opcode.format() == Format::Vop3p)
         && inst
             .opcode
             .info()
@@ -128,7 +141,15 @@ pub(super) fn check_vector_sources(
         return Err(EncodeError::WrongKind(inst.definitions().len() + 1));
     }
     let reads_vcc = inst.opcode.is(Flags::READS_VCC);
-    let mut reads = u32::from(has_literal) + u32::from(reads_vcc);
+    // A literal takes a place on the bus for each width at which it is read.
+    let is_literal_of = |wide: bool| {
+        sources.iter().zip(inst.opcode.info().sources()).any(|(source, about)| {
+            (about.ty.bits() == 64) == wide
+                && matches!(*source, Operand::Const(bits) if !is_inline_constant(bits, about.ty))
+        })
+    };
+    let is_read_twice = has_literal && is_literal_of(true) && is_literal_of(false);
+    let mut reads = u32::from(has_literal) + u32::from(is_read_twice) + u32::from(reads_vcc);
     for (index, source) in sources.iter().enumerate() {
         if let Operand::Reg(reg) = *source
             && reg.is_scalar()

@@ -6,14 +6,13 @@ crate::table::numbering! {
     [ABS CLAMP NEG0]
         v_cvt_pk_u8_f32 = 477, v_cvt_pkaccum_u8_f32 = 496;
     [ABS CLAMP OMOD NEG0 NEG1 E64 E64_ONLY]
-        v_cvt_pkrtz_f16_f32 = 662, v_mul_legacy_f32 = 673;
+        v_add_f64 = 640, v_mul_f64 = 641, v_min_f64 = 642, v_max_f64 = 643, v_cvt_pkrtz_f16_f32 = 662,
+        v_mul_legacy_f32 = 673;
     [ABS CLAMP OMOD NEG0 NEG1 NEG2]
         v_cubeid_f32 = 452, v_cubesc_f32 = 453, v_cubetc_f32 = 454, v_cubema_f32 = 455, v_fma_f32 = 459,
         v_fma_f64 = 460, v_min3_f32 = 464, v_max3_f32 = 467, v_med3_f32 = 470, v_div_fixup_f32 = 478,
         v_div_fixup_f64 = 479, v_div_fmas_f32 = 482, v_div_fmas_f64 = 483, v_mad_legacy_f16 = 490,
         v_fma_legacy_f16 = 494, v_div_fixup_legacy_f16 = 495;
-    [ABS CLAMP OMOD NEG0 NEG1]
-        v_add_f64 = 640, v_mul_f64 = 641, v_min_f64 = 642, v_max_f64 = 643;
     [ABS CLAMP OMOD NEG0]
         v_ldexp_f64 = 644, v_ldexp_f32 = 648, v_trig_preop_f64 = 658;
     [ABS CLAMP OMOD OP_SEL NEG0 NEG1 NEG2]
@@ -68,6 +67,8 @@ crate::table::numbering! {
         v_dot2c_i32_i16 = 56, v_dot4c_i32_i8 = 57, v_dot8c_i32_i4 = 58;
     [E64 DPP]
         v_mov_b64 = 56;
+    [E64 E64_ONLY]
+        v_lshlrev_b64 = 655;
     [E64 SDWA ABS CLAMP NEG0 NEG1]
         v_cmp_f_f16 = 32, v_cmp_lt_f16 = 33, v_cmp_eq_f16 = 34, v_cmp_le_f16 = 35, v_cmp_gt_f16 = 36,
         v_cmp_lg_f16 = 37, v_cmp_ge_f16 = 38, v_cmp_o_f16 = 39, v_cmp_u_f16 = 40, v_cmp_nge_f16 = 41,
@@ -198,8 +199,8 @@ crate::table::numbering! {
         v_med3_u32 = 472, v_perm_b32 = 493, v_xad_u32 = 499, v_lshl_add_u32 = 509, v_add_lshl_u32 = 510,
         v_add3_u32 = 511, v_lshl_or_b32 = 512, v_and_or_b32 = 513, v_or3_b32 = 514, v_lshl_add_u64 = 520,
         v_mul_lo_u32 = 645, v_mul_hi_u32 = 646, v_mul_hi_i32 = 647, v_readlane_b32 = 649, v_writelane_b32 = 650,
-        v_bcnt_u32_b32 = 651, v_mbcnt_lo_u32_b32 = 652, v_mbcnt_hi_u32_b32 = 653, v_lshlrev_b64 = 655,
-        v_lshrrev_b64 = 656, v_ashrrev_i64 = 657, v_bfm_b32 = 659, v_cvt_pk_u16_u32 = 663, v_cvt_pk_i16_i32 = 664,
+        v_bcnt_u32_b32 = 651, v_mbcnt_lo_u32_b32 = 652, v_mbcnt_hi_u32_b32 = 653, v_lshrrev_b64 = 656,
+        v_ashrrev_i64 = 657, v_bfm_b32 = 659, v_cvt_pk_u16_u32 = 663, v_cvt_pk_i16_i32 = 664,
         v_mfma_f32_16x16x8_xf32 = 62, v_mfma_f32_32x32x4_xf32 = 63, v_mfma_f32_32x32x1_2b_f32 = 64,
         v_mfma_f32_16x16x1_4b_f32 = 65, v_mfma_f32_4x4x1_16b_f32 = 66, v_mfma_f32_32x32x2_f32 = 68,
         v_mfma_f32_16x16x4_f32 = 69, v_mfma_f32_32x32x4_2b_f16 = 72, v_mfma_f32_16x16x4_4b_f16 = 73,

@@ -6,15 +6,15 @@ crate::table::numbering! {
     [ABS CLAMP NEG0]
         v_cvt_pk_u8_f32 = 477, v_cvt_pkaccum_u8_f32 = 496;
     [ABS CLAMP OMOD NEG0 NEG1 E64 E64_ONLY]
-        v_cvt_pkrtz_f16_f32 = 662, v_mul_legacy_f32 = 673;
+        v_add_f64 = 640, v_mul_f64 = 641, v_min_f64 = 642, v_max_f64 = 643, v_cvt_pkrtz_f16_f32 = 662,
+        v_mul_legacy_f32 = 673;
     [ABS CLAMP OMOD NEG0 NEG1 NEG2]
         v_cubeid_f32 = 452, v_cubesc_f32 = 453, v_cubetc_f32 = 454, v_cubema_f32 = 455, v_fma_f32 = 459,
         v_fma_f64 = 460, v_min3_f32 = 464, v_max3_f32 = 467, v_med3_f32 = 470, v_div_fixup_f32 = 478,
         v_div_fixup_f64 = 479, v_div_fmas_f32 = 482, v_div_fmas_f64 = 483, v_mad_legacy_f16 = 490,
         v_fma_legacy_f16 = 494, v_div_fixup_legacy_f16 = 495, v_minimum3_f32 = 680, v_maximum3_f32 = 681;
     [ABS CLAMP OMOD NEG0 NEG1]
-        v_cvt_pk_f16_f32 = 615, v_cvt_pk_bf16_f32 = 616, v_add_f64 = 640, v_mul_f64 = 641, v_min_f64 = 642,
-        v_max_f64 = 643;
+        v_cvt_pk_f16_f32 = 615, v_cvt_pk_bf16_f32 = 616;
     [ABS CLAMP OMOD NEG0]
         v_ldexp_f64 = 644, v_ldexp_f32 = 648, v_trig_preop_f64 = 658;
     [ABS CLAMP OMOD OP_SEL NEG0 NEG1 NEG2]
@@ -70,6 +70,8 @@ crate::table::numbering! {
         v_dot2c_i32_i16 = 56, v_dot4c_i32_i8 = 57, v_dot8c_i32_i4 = 58;
     [E64 DPP]
         v_mov_b64 = 56;
+    [E64 E64_ONLY]
+        v_lshlrev_b64 = 655;
     [E64 SDWA ABS CLAMP NEG0 NEG1]
         v_cmp_f_f16 = 32, v_cmp_lt_f16 = 33, v_cmp_eq_f16 = 34, v_cmp_le_f16 = 35, v_cmp_gt_f16 = 36,
         v_cmp_lg_f16 = 37, v_cmp_ge_f16 = 38, v_cmp_o_f16 = 39, v_cmp_u_f16 = 40, v_cmp_nge_f16 = 41,
@@ -204,45 +206,45 @@ crate::table::numbering! {
         v_add3_u32 = 511, v_lshl_or_b32 = 512, v_and_or_b32 = 513, v_or3_b32 = 514, v_lshl_add_u64 = 520,
         v_bitop3_b32 = 564, v_mul_lo_u32 = 645, v_mul_hi_u32 = 646, v_mul_hi_i32 = 647, v_readlane_b32 = 649,
         v_writelane_b32 = 650, v_bcnt_u32_b32 = 651, v_mbcnt_lo_u32_b32 = 652, v_mbcnt_hi_u32_b32 = 653,
-        v_lshlrev_b64 = 655, v_lshrrev_b64 = 656, v_ashrrev_i64 = 657, v_bfm_b32 = 659, v_cvt_pk_u16_u32 = 663,
-        v_cvt_pk_i16_i32 = 664, v_mfma_f32_16x16x32_bf16 = 53, v_mfma_i32_16x16x64_i8 = 54,
-        v_mfma_f32_32x32x16_bf16 = 55, v_mfma_i32_32x32x32_i8 = 56, v_smfmac_f32_16x16x64_bf16 = 57,
-        v_smfmac_i32_16x16x128_i8 = 58, v_smfmac_f32_16x16x128_bf8_bf8 = 59, v_smfmac_f32_16x16x128_bf8_fp8 = 60,
-        v_smfmac_f32_16x16x128_fp8_bf8 = 61, v_mfma_f32_32x32x1_2b_f32 = 64, v_mfma_f32_16x16x1_4b_f32 = 65,
-        v_mfma_f32_4x4x1_16b_f32 = 66, v_smfmac_f32_16x16x128_fp8_fp8 = 67, v_mfma_f32_32x32x2_f32 = 68,
-        v_mfma_f32_16x16x4_f32 = 69, v_smfmac_f32_32x32x32_bf16 = 70, v_smfmac_i32_32x32x64_i8 = 71,
-        v_mfma_f32_32x32x4_2b_f16 = 72, v_mfma_f32_16x16x4_4b_f16 = 73, v_mfma_f32_4x4x4_16b_f16 = 74,
-        v_smfmac_f32_32x32x64_bf8_bf8 = 75, v_mfma_f32_32x32x8_f16 = 76, v_mfma_f32_16x16x16_f16 = 77,
-        v_smfmac_f32_32x32x64_bf8_fp8 = 78, v_smfmac_f32_32x32x64_fp8_bf8 = 79, v_mfma_i32_32x32x4_2b_i8 = 80,
-        v_mfma_i32_16x16x4_4b_i8 = 81, v_mfma_i32_4x4x4_16b_i8 = 82, v_smfmac_f32_32x32x64_fp8_fp8 = 83,
-        v_mfma_f32_16x16x32_f16 = 84, v_mfma_f32_32x32x16_f16 = 85, v_mfma_i32_32x32x16_i8 = 86,
-        v_mfma_i32_16x16x32_i8 = 87, v_accvgpr_read_b32 = 88, v_accvgpr_write_b32 = 89,
-        v_smfmac_f32_16x16x64_f16 = 90, v_smfmac_f32_32x32x32_f16 = 91, v_mfma_f32_32x32x4_2b_bf16 = 93,
-        v_mfma_f32_16x16x4_4b_bf16 = 94, v_mfma_f32_4x4x4_16b_bf16 = 95, v_mfma_f32_32x32x8_bf16 = 96,
-        v_mfma_f32_16x16x16_bf16 = 97, v_smfmac_f32_16x16x32_f16 = 98, v_smfmac_f32_32x32x16_f16 = 100,
-        v_smfmac_f32_16x16x32_bf16 = 102, v_smfmac_f32_32x32x16_bf16 = 104, v_smfmac_i32_16x16x64_i8 = 106,
-        v_smfmac_i32_32x32x32_i8 = 108, v_mfma_f64_16x16x4_f64 = 110, v_mfma_f64_4x4x4_4b_f64 = 111,
-        v_mfma_f32_16x16x32_bf8_bf8 = 112, v_mfma_f32_16x16x32_bf8_fp8 = 113, v_mfma_f32_16x16x32_fp8_bf8 = 114,
-        v_mfma_f32_16x16x32_fp8_fp8 = 115, v_mfma_f32_32x32x16_bf8_bf8 = 116, v_mfma_f32_32x32x16_bf8_fp8 = 117,
-        v_mfma_f32_32x32x16_fp8_bf8 = 118, v_mfma_f32_32x32x16_fp8_fp8 = 119, v_smfmac_f32_16x16x64_bf8_bf8 = 120,
-        v_smfmac_f32_16x16x64_bf8_fp8 = 121, v_smfmac_f32_16x16x64_fp8_bf8 = 122, v_smfmac_f32_16x16x64_fp8_fp8 = 123,
-        v_smfmac_f32_32x32x32_bf8_bf8 = 124, v_smfmac_f32_32x32x32_bf8_fp8 = 125, v_smfmac_f32_32x32x32_fp8_bf8 = 126,
-        v_smfmac_f32_32x32x32_fp8_fp8 = 127, ds_add_u32 = 0, ds_sub_u32 = 1, ds_rsub_u32 = 2, ds_inc_u32 = 3,
-        ds_dec_u32 = 4, ds_min_i32 = 5, ds_max_i32 = 6, ds_min_u32 = 7, ds_max_u32 = 8, ds_and_b32 = 9,
-        ds_or_b32 = 10, ds_xor_b32 = 11, ds_mskor_b32 = 12, ds_write_b32 = 13, ds_write2_b32 = 14,
-        ds_write2st64_b32 = 15, ds_cmpst_b32 = 16, ds_cmpst_f32 = 17, ds_min_f32 = 18, ds_max_f32 = 19, ds_nop = 20,
-        ds_add_f32 = 21, ds_pk_add_f16 = 23, ds_pk_add_bf16 = 24, ds_write_addtid_b32 = 29, ds_write_b8 = 30,
-        ds_write_b16 = 31, ds_add_rtn_u32 = 32, ds_sub_rtn_u32 = 33, ds_rsub_rtn_u32 = 34, ds_inc_rtn_u32 = 35,
-        ds_dec_rtn_u32 = 36, ds_min_rtn_i32 = 37, ds_max_rtn_i32 = 38, ds_min_rtn_u32 = 39, ds_max_rtn_u32 = 40,
-        ds_and_rtn_b32 = 41, ds_or_rtn_b32 = 42, ds_xor_rtn_b32 = 43, ds_mskor_rtn_b32 = 44, ds_wrxchg_rtn_b32 = 45,
-        ds_wrxchg2_rtn_b32 = 46, ds_wrxchg2st64_rtn_b32 = 47, ds_cmpst_rtn_b32 = 48, ds_cmpst_rtn_f32 = 49,
-        ds_min_rtn_f32 = 50, ds_max_rtn_f32 = 51, ds_wrap_rtn_b32 = 52, ds_add_rtn_f32 = 53, ds_read_b32 = 54,
-        ds_read2_b32 = 55, ds_read2st64_b32 = 56, ds_read_i8 = 57, ds_read_u8 = 58, ds_read_i16 = 59,
-        ds_read_u16 = 60, ds_swizzle_b32 = 61, ds_permute_b32 = 62, ds_bpermute_b32 = 63, ds_add_u64 = 64,
-        ds_sub_u64 = 65, ds_rsub_u64 = 66, ds_inc_u64 = 67, ds_dec_u64 = 68, ds_min_i64 = 69, ds_max_i64 = 70,
-        ds_min_u64 = 71, ds_max_u64 = 72, ds_and_b64 = 73, ds_or_b64 = 74, ds_xor_b64 = 75, ds_mskor_b64 = 76,
-        ds_write_b64 = 77, ds_write2_b64 = 78, ds_write2st64_b64 = 79, ds_cmpst_b64 = 80, ds_cmpst_f64 = 81,
-        ds_min_f64 = 82, ds_max_f64 = 83, ds_write_b8_d16_hi = 84, ds_write_b16_d16_hi = 85, ds_read_u8_d16 = 86,
+        v_lshrrev_b64 = 656, v_ashrrev_i64 = 657, v_bfm_b32 = 659, v_cvt_pk_u16_u32 = 663, v_cvt_pk_i16_i32 = 664,
+        v_mfma_f32_16x16x32_bf16 = 53, v_mfma_i32_16x16x64_i8 = 54, v_mfma_f32_32x32x16_bf16 = 55,
+        v_mfma_i32_32x32x32_i8 = 56, v_smfmac_f32_16x16x64_bf16 = 57, v_smfmac_i32_16x16x128_i8 = 58,
+        v_smfmac_f32_16x16x128_bf8_bf8 = 59, v_smfmac_f32_16x16x128_bf8_fp8 = 60, v_smfmac_f32_16x16x128_fp8_bf8 = 61,
+        v_mfma_f32_32x32x1_2b_f32 = 64, v_mfma_f32_16x16x1_4b_f32 = 65, v_mfma_f32_4x4x1_16b_f32 = 66,
+        v_smfmac_f32_16x16x128_fp8_fp8 = 67, v_mfma_f32_32x32x2_f32 = 68, v_mfma_f32_16x16x4_f32 = 69,
+        v_smfmac_f32_32x32x32_bf16 = 70, v_smfmac_i32_32x32x64_i8 = 71, v_mfma_f32_32x32x4_2b_f16 = 72,
+        v_mfma_f32_16x16x4_4b_f16 = 73, v_mfma_f32_4x4x4_16b_f16 = 74, v_smfmac_f32_32x32x64_bf8_bf8 = 75,
+        v_mfma_f32_32x32x8_f16 = 76, v_mfma_f32_16x16x16_f16 = 77, v_smfmac_f32_32x32x64_bf8_fp8 = 78,
+        v_smfmac_f32_32x32x64_fp8_bf8 = 79, v_mfma_i32_32x32x4_2b_i8 = 80, v_mfma_i32_16x16x4_4b_i8 = 81,
+        v_mfma_i32_4x4x4_16b_i8 = 82, v_smfmac_f32_32x32x64_fp8_fp8 = 83, v_mfma_f32_16x16x32_f16 = 84,
+        v_mfma_f32_32x32x16_f16 = 85, v_mfma_i32_32x32x16_i8 = 86, v_mfma_i32_16x16x32_i8 = 87,
+        v_accvgpr_read_b32 = 88, v_accvgpr_write_b32 = 89, v_smfmac_f32_16x16x64_f16 = 90,
+        v_smfmac_f32_32x32x32_f16 = 91, v_mfma_f32_32x32x4_2b_bf16 = 93, v_mfma_f32_16x16x4_4b_bf16 = 94,
+        v_mfma_f32_4x4x4_16b_bf16 = 95, v_mfma_f32_32x32x8_bf16 = 96, v_mfma_f32_16x16x16_bf16 = 97,
+        v_smfmac_f32_16x16x32_f16 = 98, v_smfmac_f32_32x32x16_f16 = 100, v_smfmac_f32_16x16x32_bf16 = 102,
+        v_smfmac_f32_32x32x16_bf16 = 104, v_smfmac_i32_16x16x64_i8 = 106, v_smfmac_i32_32x32x32_i8 = 108,
+        v_mfma_f64_16x16x4_f64 = 110, v_mfma_f64_4x4x4_4b_f64 = 111, v_mfma_f32_16x16x32_bf8_bf8 = 112,
+        v_mfma_f32_16x16x32_bf8_fp8 = 113, v_mfma_f32_16x16x32_fp8_bf8 = 114, v_mfma_f32_16x16x32_fp8_fp8 = 115,
+        v_mfma_f32_32x32x16_bf8_bf8 = 116, v_mfma_f32_32x32x16_bf8_fp8 = 117, v_mfma_f32_32x32x16_fp8_bf8 = 118,
+        v_mfma_f32_32x32x16_fp8_fp8 = 119, v_smfmac_f32_16x16x64_bf8_bf8 = 120, v_smfmac_f32_16x16x64_bf8_fp8 = 121,
+        v_smfmac_f32_16x16x64_fp8_bf8 = 122, v_smfmac_f32_16x16x64_fp8_fp8 = 123, v_smfmac_f32_32x32x32_bf8_bf8 = 124,
+        v_smfmac_f32_32x32x32_bf8_fp8 = 125, v_smfmac_f32_32x32x32_fp8_bf8 = 126, v_smfmac_f32_32x32x32_fp8_fp8 = 127,
+        ds_add_u32 = 0, ds_sub_u32 = 1, ds_rsub_u32 = 2, ds_inc_u32 = 3, ds_dec_u32 = 4, ds_min_i32 = 5,
+        ds_max_i32 = 6, ds_min_u32 = 7, ds_max_u32 = 8, ds_and_b32 = 9, ds_or_b32 = 10, ds_xor_b32 = 11,
+        ds_mskor_b32 = 12, ds_write_b32 = 13, ds_write2_b32 = 14, ds_write2st64_b32 = 15, ds_cmpst_b32 = 16,
+        ds_cmpst_f32 = 17, ds_min_f32 = 18, ds_max_f32 = 19, ds_nop = 20, ds_add_f32 = 21, ds_pk_add_f16 = 23,
+        ds_pk_add_bf16 = 24, ds_write_addtid_b32 = 29, ds_write_b8 = 30, ds_write_b16 = 31, ds_add_rtn_u32 = 32,
+        ds_sub_rtn_u32 = 33, ds_rsub_rtn_u32 = 34, ds_inc_rtn_u32 = 35, ds_dec_rtn_u32 = 36, ds_min_rtn_i32 = 37,
+        ds_max_rtn_i32 = 38, ds_min_rtn_u32 = 39, ds_max_rtn_u32 = 40, ds_and_rtn_b32 = 41, ds_or_rtn_b32 = 42,
+        ds_xor_rtn_b32 = 43, ds_mskor_rtn_b32 = 44, ds_wrxchg_rtn_b32 = 45, ds_wrxchg2_rtn_b32 = 46,
+        ds_wrxchg2st64_rtn_b32 = 47, ds_cmpst_rtn_b32 = 48, ds_cmpst_rtn_f32 = 49, ds_min_rtn_f32 = 50,
+        ds_max_rtn_f32 = 51, ds_wrap_rtn_b32 = 52, ds_add_rtn_f32 = 53, ds_read_b32 = 54, ds_read2_b32 = 55,
+        ds_read2st64_b32 = 56, ds_read_i8 = 57, ds_read_u8 = 58, ds_read_i16 = 59, ds_read_u16 = 60,
+        ds_swizzle_b32 = 61, ds_permute_b32 = 62, ds_bpermute_b32 = 63, ds_add_u64 = 64, ds_sub_u64 = 65,
+        ds_rsub_u64 = 66, ds_inc_u64 = 67, ds_dec_u64 = 68, ds_min_i64 = 69, ds_max_i64 = 70, ds_min_u64 = 71,
+        ds_max_u64 = 72, ds_and_b64 = 73, ds_or_b64 = 74, ds_xor_b64 = 75, ds_mskor_b64 = 76, ds_write_b64 = 77,
+        ds_write2_b64 = 78, ds_write2st64_b64 = 79, ds_cmpst_b64 = 80, ds_cmpst_f64 = 81, ds_min_f64 = 82,
+        ds_max_f64 = 83, ds_write_b8_d16_hi = 84, ds_write_b16_d16_hi = 85, ds_read_u8_d16 = 86,
         ds_read_u8_d16_hi = 87, ds_read_i8_d16 = 88, ds_read_i8_d16_hi = 89, ds_read_u16_d16 = 90,
         ds_read_u16_d16_hi = 91, ds_add_f64 = 92, ds_add_rtn_u64 = 96, ds_sub_rtn_u64 = 97, ds_rsub_rtn_u64 = 98,
         ds_inc_rtn_u64 = 99, ds_dec_rtn_u64 = 100, ds_min_rtn_i64 = 101, ds_max_rtn_i64 = 102, ds_min_rtn_u64 = 103,

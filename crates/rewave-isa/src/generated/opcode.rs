@@ -5,11 +5,12 @@ crate::table::opcodes! {
         ds_cmpst_rtn_b32, ds_cmpst_rtn_f32, ds_cmpstore_rtn_b32, ds_cmpstore_rtn_f32, ds_mskor_rtn_b32,
         ds_wrap_rtn_b32;
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1, Data0 VECTOR B32 1] [ATOMIC])
-        ds_add_rtn_f32, ds_add_rtn_u32, ds_and_rtn_b32, ds_dec_rtn_u32, ds_inc_rtn_u32, ds_max_rtn_f32,
-        ds_max_rtn_i32, ds_max_rtn_u32, ds_min_rtn_f32, ds_min_rtn_i32, ds_min_rtn_u32, ds_or_rtn_b32,
-        ds_pk_add_rtn_bf16, ds_pk_add_rtn_f16, ds_rsub_rtn_u32, ds_sub_rtn_u32, ds_wrxchg_rtn_b32, ds_xor_rtn_b32;
+        ds_add_rtn_f32, ds_add_rtn_u32, ds_and_rtn_b32, ds_cond_sub_rtn_u32, ds_dec_rtn_u32, ds_inc_rtn_u32,
+        ds_max_rtn_f32, ds_max_rtn_i32, ds_max_rtn_u32, ds_min_rtn_f32, ds_min_rtn_i32, ds_min_rtn_u32, ds_or_rtn_b32,
+        ds_pk_add_rtn_bf16, ds_pk_add_rtn_f16, ds_rsub_rtn_u32, ds_sub_clamp_rtn_u32, ds_sub_rtn_u32,
+        ds_wrxchg_rtn_b32, ds_xor_rtn_b32;
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1, Data0 VECTOR B32 1] [])
-        ds_bpermute_b32, ds_permute_b32;
+        ds_bpermute_b32, ds_bpermute_fi_b32, ds_permute_b32;
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1] [LOAD])
         ds_read_b32, ds_read_i16, ds_read_i8, ds_read_u16, ds_read_u8;
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1] [TIED LOAD])
@@ -47,8 +48,9 @@ crate::table::opcodes! {
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [STORE TWO_OFFSETS])
         ds_write2_b32, ds_write2st64_b32;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1] [ATOMIC])
-        ds_add_f32, ds_add_u32, ds_and_b32, ds_dec_u32, ds_inc_u32, ds_max_f32, ds_max_i32, ds_max_u32, ds_min_f32,
-        ds_min_i32, ds_min_u32, ds_or_b32, ds_pk_add_bf16, ds_pk_add_f16, ds_rsub_u32, ds_sub_u32, ds_xor_b32;
+        ds_add_f32, ds_add_u32, ds_and_b32, ds_cond_sub_u32, ds_dec_u32, ds_inc_u32, ds_max_f32, ds_max_i32,
+        ds_max_u32, ds_min_f32, ds_min_i32, ds_min_u32, ds_or_b32, ds_pk_add_bf16, ds_pk_add_f16, ds_rsub_u32,
+        ds_sub_clamp_u32, ds_sub_u32, ds_xor_b32;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 1] [STORE])
         ds_write_b16, ds_write_b16_d16_hi, ds_write_b32, ds_write_b8, ds_write_b8_d16_hi;
     (Ds [] [Addr VGPR B32 1, Data0 VECTOR B32 3] [STORE])
@@ -75,9 +77,10 @@ crate::table::opcodes! {
     (Ds [] [] [])
         ds_nop;
     (Flat [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B32 1] [ATOMIC])
-        flat_atomic_add, flat_atomic_add_f32, flat_atomic_and, flat_atomic_dec, flat_atomic_inc, flat_atomic_max_f32,
-        flat_atomic_min_f32, flat_atomic_or, flat_atomic_pk_add_bf16, flat_atomic_pk_add_f16, flat_atomic_smax,
-        flat_atomic_smin, flat_atomic_sub, flat_atomic_swap, flat_atomic_umax, flat_atomic_umin, flat_atomic_xor;
+        flat_atomic_add, flat_atomic_add_f32, flat_atomic_and, flat_atomic_cond_sub, flat_atomic_csub,
+        flat_atomic_dec, flat_atomic_inc, flat_atomic_max_f32, flat_atomic_min_f32, flat_atomic_or,
+        flat_atomic_pk_add_bf16, flat_atomic_pk_add_f16, flat_atomic_smax, flat_atomic_smin, flat_atomic_sub,
+        flat_atomic_swap, flat_atomic_umax, flat_atomic_umin, flat_atomic_xor;
     (Flat [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
         flat_atomic_cmpswap, flat_atomic_cmpswap_f32;
     (Flat [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4] [ATOMIC])
@@ -106,10 +109,10 @@ crate::table::opcodes! {
     (Flat [] [Addr VGPR B64 2, Data0 VECTOR B64 2] [STORE])
         flat_store_dwordx2;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B32 1, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
-        global_atomic_add, global_atomic_add_f32, global_atomic_and, global_atomic_csub, global_atomic_dec,
-        global_atomic_inc, global_atomic_max_f32, global_atomic_min_f32, global_atomic_or, global_atomic_pk_add_bf16,
-        global_atomic_pk_add_f16, global_atomic_smax, global_atomic_smin, global_atomic_sub, global_atomic_swap,
-        global_atomic_umax, global_atomic_umin, global_atomic_xor;
+        global_atomic_add, global_atomic_add_f32, global_atomic_and, global_atomic_cond_sub, global_atomic_csub,
+        global_atomic_dec, global_atomic_inc, global_atomic_max_f32, global_atomic_min_f32, global_atomic_or,
+        global_atomic_pk_add_bf16, global_atomic_pk_add_f16, global_atomic_smax, global_atomic_smin,
+        global_atomic_sub, global_atomic_swap, global_atomic_umax, global_atomic_umin, global_atomic_xor;
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
         global_atomic_cmpswap, global_atomic_cmpswap_f32;
     (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
@@ -127,9 +130,9 @@ crate::table::opcodes! {
     (Global [Vdst VECTOR B32 3] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
         global_load_dwordx3;
     (Global [Vdst VECTOR B32 4] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
-        global_load_dwordx4;
+        global_load_dwordx4, global_load_tr_b128;
     (Global [Vdst VECTOR B64 2] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
-        global_load_dwordx2;
+        global_load_dwordx2, global_load_tr_b64;
     (Global [] [Addr VGPR B64 2, Data0 VECTOR B32 1, Saddr OPTIONAL_SCALAR B64 2] [STORE])
         global_store_byte, global_store_byte_d16_hi, global_store_dword, global_store_short,
         global_store_short_d16_hi;
@@ -142,6 +145,8 @@ crate::table::opcodes! {
     (Global [] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD LOADS_TO_LDS])
         global_load_lds_dword, global_load_lds_dwordx3, global_load_lds_dwordx4, global_load_lds_sbyte,
         global_load_lds_sshort, global_load_lds_ubyte, global_load_lds_ushort;
+    (Global [] [] [])
+        global_inv, global_wb, global_wbinv;
     (Mtbuf [Data0 VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         tbuffer_load_format_d16_x, tbuffer_load_format_d16_xy, tbuffer_load_format_x;
     (Mtbuf [Data0 VECTOR B32 3] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
@@ -173,10 +178,10 @@ crate::table::opcodes! {
     (Mubuf [Data0 VECTOR B64 2] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         buffer_load_dwordx2, buffer_load_format_d16_xyz, buffer_load_format_d16_xyzw, buffer_load_format_xy;
     (Mubuf [] [Data0 VECTOR B32 1, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
-        buffer_atomic_add, buffer_atomic_add_f32, buffer_atomic_and, buffer_atomic_csub, buffer_atomic_dec,
-        buffer_atomic_inc, buffer_atomic_max_f32, buffer_atomic_min_f32, buffer_atomic_or, buffer_atomic_pk_add_bf16,
-        buffer_atomic_pk_add_f16, buffer_atomic_smax, buffer_atomic_smin, buffer_atomic_sub, buffer_atomic_swap,
-        buffer_atomic_umax, buffer_atomic_umin, buffer_atomic_xor;
+        buffer_atomic_add, buffer_atomic_add_f32, buffer_atomic_and, buffer_atomic_cond_sub, buffer_atomic_csub,
+        buffer_atomic_dec, buffer_atomic_inc, buffer_atomic_max_f32, buffer_atomic_min_f32, buffer_atomic_or,
+        buffer_atomic_pk_add_bf16, buffer_atomic_pk_add_f16, buffer_atomic_smax, buffer_atomic_smin,
+        buffer_atomic_sub, buffer_atomic_swap, buffer_atomic_umax, buffer_atomic_umin, buffer_atomic_xor;
     (Mubuf [] [Data0 VECTOR B32 1, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [STORE])
         buffer_store_byte, buffer_store_byte_d16_hi, buffer_store_dword, buffer_store_format_d16_hi_x,
         buffer_store_format_d16_x, buffer_store_format_d16_xy, buffer_store_format_x, buffer_store_short,
@@ -225,9 +230,13 @@ crate::table::opcodes! {
     (Smem [Sdata SCALAR B32 16] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
         s_load_dwordx16;
     (Smem [Sdata SCALAR B32 1] [Sbase SCALAR B32 4, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
-        s_buffer_load_dword;
+        s_buffer_load_dword, s_buffer_load_sbyte, s_buffer_load_sshort, s_buffer_load_ubyte, s_buffer_load_ushort;
     (Smem [Sdata SCALAR B32 1] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
-        s_load_dword, s_scratch_load_dword;
+        s_load_dword, s_load_sbyte, s_load_sshort, s_load_ubyte, s_load_ushort, s_scratch_load_dword;
+    (Smem [Sdata SCALAR B32 3] [Sbase SCALAR B32 4, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
+        s_buffer_load_dwordx3;
+    (Smem [Sdata SCALAR B32 3] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
+        s_load_dwordx3;
     (Smem [Sdata SCALAR B32 4] [Sbase SCALAR B32 4, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
         s_buffer_load_dwordx4;
     (Smem [Sdata SCALAR B32 4] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
@@ -299,12 +308,15 @@ crate::table::opcodes! {
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [WRITES_SCC])
         s_abs_i32, s_bcnt0_i32_b32, s_bcnt1_i32_b32, s_not_b32, s_quadmask_b32, s_wqm_b32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1] [])
-        s_brev_b32, s_ff0_i32_b32, s_ff1_i32_b32, s_flbit_i32, s_flbit_i32_b32, s_mov_b32, s_sext_i32_i16,
-        s_sext_i32_i8;
+        s_brev_b32, s_ceil_f32, s_cvt_f16_f32, s_cvt_f32_i32, s_cvt_f32_u32, s_cvt_i32_f32, s_cvt_u32_f32,
+        s_ff0_i32_b32, s_ff1_i32_b32, s_flbit_i32, s_flbit_i32_b32, s_floor_f32, s_mov_b32, s_rndne_f32,
+        s_sext_i32_i16, s_sext_i32_i8, s_trunc_f32;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B64 2] [WRITES_SCC])
         s_bcnt0_i32_b64, s_bcnt1_i32_b64;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B64 2] [])
         s_ff0_i32_b64, s_ff1_i32_b64, s_flbit_i32_b64;
+    (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE F16 1] [])
+        s_ceil_f16, s_cvt_f32_f16, s_cvt_hi_f32_f16, s_floor_f16, s_rndne_f16, s_trunc_f16;
     (Sop1 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE I64 2] [])
         s_flbit_i32_i64;
     (Sop1 [Sdst SCALAR B64 2] [Imm8 IMMEDIATE B32 1] [])
@@ -335,12 +347,24 @@ crate::table::opcodes! {
         s_cbranch_join;
     (Sop1 [] [Src0 SCALAR B64 2] [NO_FALLTHROUGH])
         s_rfe_b64, s_setpc_b64;
+    (Sop1 [] [Src0 SCALAR_INLINE B32 1] [WRITES_SCC])
+        s_barrier_signal_isfirst;
+    (Sop1 [] [Src0 SCALAR_INLINE B32 1] [])
+        s_barrier_signal;
     (Sop1 [] [Src0 SCALAR_SOURCE B32 1] [READS_M0 WRITES_M0])
         s_set_gpr_idx_idx;
+    (Sop1 [] [Src0 SCALAR_SOURCE B32 1] [])
+        s_sleep_var;
+    (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Imm32 IMMEDIATE B32 1, Src1 SCALAR_SOURCE B32 1] [])
+        s_fmamk_f32;
+    (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1, Imm32 IMMEDIATE B32 1] [])
+        s_fmaak_f32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [READS_SCC WRITES_SCC])
         s_addc_u32 ~ s_addc_u32, s_subb_u32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [READS_SCC])
         s_cselect_b32;
+    (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [TIED])
+        s_fmac_f32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
         s_absdiff_i32, s_add_i32 ~ s_add_i32, s_add_u32 ~ s_add_u32, s_and_b32 ~ s_and_b32, s_andn2_b32, s_ashr_i32,
         s_bfe_i32, s_bfe_u32, s_lshl1_add_u32, s_lshl2_add_u32, s_lshl3_add_u32, s_lshl4_add_u32, s_lshl_b32,
@@ -348,8 +372,15 @@ crate::table::opcodes! {
         s_nand_b32 ~ s_nand_b32, s_nor_b32 ~ s_nor_b32, s_or_b32 ~ s_or_b32, s_orn2_b32, s_sub_i32, s_sub_u32,
         s_xnor_b32 ~ s_xnor_b32, s_xor_b32 ~ s_xor_b32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [])
-        s_bfm_b32, s_mul_hi_i32 ~ s_mul_hi_i32, s_mul_hi_u32 ~ s_mul_hi_u32, s_mul_i32 ~ s_mul_i32, s_pack_hh_b32_b16,
-        s_pack_hl_b32_b16, s_pack_lh_b32_b16, s_pack_ll_b32_b16;
+        s_add_f32 ~ s_add_f32, s_bfm_b32, s_cvt_pkrtz_f16_f32, s_max_f32 ~ s_max_f32, s_maximum_f32,
+        s_min_f32 ~ s_min_f32, s_minimum_f32, s_mul_f32 ~ s_mul_f32, s_mul_hi_i32 ~ s_mul_hi_i32,
+        s_mul_hi_u32 ~ s_mul_hi_u32, s_mul_i32 ~ s_mul_i32, s_pack_hh_b32_b16, s_pack_hl_b32_b16, s_pack_lh_b32_b16,
+        s_pack_ll_b32_b16, s_sub_f32;
+    (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE F16 1, Src1 SCALAR_SOURCE F16 1] [TIED])
+        s_fmac_f16;
+    (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE F16 1, Src1 SCALAR_SOURCE F16 1] [])
+        s_add_f16 ~ s_add_f16, s_max_f16 ~ s_max_f16, s_maximum_f16, s_min_f16 ~ s_min_f16, s_minimum_f16,
+        s_mul_f16 ~ s_mul_f16, s_sub_f16;
     (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [])
         s_bfm_b64;
     (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
@@ -359,6 +390,8 @@ crate::table::opcodes! {
     (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B64 2] [WRITES_SCC])
         s_and_b64 ~ s_and_b64, s_andn2_b64, s_nand_b64 ~ s_nand_b64, s_nor_b64 ~ s_nor_b64, s_or_b64 ~ s_or_b64,
         s_orn2_b64, s_xnor_b64 ~ s_xnor_b64, s_xor_b64 ~ s_xor_b64;
+    (Sop2 [Sdst SCALAR B64 2] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B64 2] [])
+        s_add_u64 ~ s_add_u64, s_mul_u64 ~ s_mul_u64, s_sub_u64;
     (Sop2 [Sdst SCALAR I64 2] [Src0 SCALAR_SOURCE I64 2, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
         s_ashr_i64, s_bfe_i64;
     (Sop2 [] [Src0 SCALAR_INLINE B64 2, Src1 SCALAR_INLINE B64 2] [READS_EXEC WRITES_EXEC])
@@ -368,17 +401,27 @@ crate::table::opcodes! {
     (Sopc [] [Src0 SCALAR_SOURCE B32 1, Imm4 IMMEDIATE B32 1] [READS_M0 WRITES_M0])
         s_set_gpr_idx_on;
     (Sopc [] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
-        s_bitcmp0_b32, s_bitcmp1_b32, s_cmp_eq_i32 ~ s_cmp_eq_i32, s_cmp_eq_u32 ~ s_cmp_eq_u32,
-        s_cmp_ge_i32 ~ s_cmp_le_i32, s_cmp_ge_u32 ~ s_cmp_le_u32, s_cmp_gt_i32 ~ s_cmp_lt_i32,
-        s_cmp_gt_u32 ~ s_cmp_lt_u32, s_cmp_le_i32 ~ s_cmp_ge_i32, s_cmp_le_u32 ~ s_cmp_ge_u32,
-        s_cmp_lg_i32 ~ s_cmp_lg_i32, s_cmp_lg_u32 ~ s_cmp_lg_u32, s_cmp_lt_i32 ~ s_cmp_gt_i32,
-        s_cmp_lt_u32 ~ s_cmp_gt_u32;
+        s_bitcmp0_b32, s_bitcmp1_b32, s_cmp_eq_f32 ~ s_cmp_eq_f32, s_cmp_eq_i32 ~ s_cmp_eq_i32,
+        s_cmp_eq_u32 ~ s_cmp_eq_u32, s_cmp_ge_f32 ~ s_cmp_le_f32, s_cmp_ge_i32 ~ s_cmp_le_i32,
+        s_cmp_ge_u32 ~ s_cmp_le_u32, s_cmp_gt_f32 ~ s_cmp_lt_f32, s_cmp_gt_i32 ~ s_cmp_lt_i32,
+        s_cmp_gt_u32 ~ s_cmp_lt_u32, s_cmp_le_f32 ~ s_cmp_ge_f32, s_cmp_le_i32 ~ s_cmp_ge_i32,
+        s_cmp_le_u32 ~ s_cmp_ge_u32, s_cmp_lg_f32 ~ s_cmp_lg_f32, s_cmp_lg_i32 ~ s_cmp_lg_i32,
+        s_cmp_lg_u32 ~ s_cmp_lg_u32, s_cmp_lt_f32 ~ s_cmp_gt_f32, s_cmp_lt_i32 ~ s_cmp_gt_i32,
+        s_cmp_lt_u32 ~ s_cmp_gt_u32, s_cmp_neq_f32 ~ s_cmp_neq_f32, s_cmp_nge_f32 ~ s_cmp_nle_f32,
+        s_cmp_ngt_f32 ~ s_cmp_nlt_f32, s_cmp_nle_f32 ~ s_cmp_nge_f32, s_cmp_nlg_f32 ~ s_cmp_nlg_f32,
+        s_cmp_nlt_f32 ~ s_cmp_ngt_f32, s_cmp_o_f32 ~ s_cmp_o_f32, s_cmp_u_f32 ~ s_cmp_u_f32;
     (Sopc [] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1] [])
         s_setvskip;
     (Sopc [] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B32 1] [WRITES_SCC])
         s_bitcmp0_b64, s_bitcmp1_b64;
     (Sopc [] [Src0 SCALAR_SOURCE B64 2, Src1 SCALAR_SOURCE B64 2] [WRITES_SCC])
         s_cmp_eq_u64 ~ s_cmp_eq_u64, s_cmp_lg_u64 ~ s_cmp_lg_u64;
+    (Sopc [] [Src0 SCALAR_SOURCE F16 1, Src1 SCALAR_SOURCE F16 1] [WRITES_SCC])
+        s_cmp_eq_f16 ~ s_cmp_eq_f16, s_cmp_ge_f16 ~ s_cmp_le_f16, s_cmp_gt_f16 ~ s_cmp_lt_f16,
+        s_cmp_le_f16 ~ s_cmp_ge_f16, s_cmp_lg_f16 ~ s_cmp_lg_f16, s_cmp_lt_f16 ~ s_cmp_gt_f16,
+        s_cmp_neq_f16 ~ s_cmp_neq_f16, s_cmp_nge_f16 ~ s_cmp_nle_f16, s_cmp_ngt_f16 ~ s_cmp_nlt_f16,
+        s_cmp_nle_f16 ~ s_cmp_nge_f16, s_cmp_nlg_f16 ~ s_cmp_nlg_f16, s_cmp_nlt_f16 ~ s_cmp_ngt_f16,
+        s_cmp_o_f16 ~ s_cmp_o_f16, s_cmp_u_f16 ~ s_cmp_u_f16;
     (Sopk [Sdst SCALAR B32 1] [Imm16 IMMEDIATE B16 1] [READS_SCC TIED])
         s_cmovk_i32;
     (Sopk [Sdst SCALAR B32 1] [Imm16 IMMEDIATE B16 1] [TIED])
@@ -403,9 +446,10 @@ crate::table::opcodes! {
     (Sopp [] [Imm16 IMMEDIATE B16 1] [READS_M0])
         s_sendmsg, s_sendmsghalt;
     (Sopp [] [Imm16 IMMEDIATE B16 1] [])
-        s_clause, s_decperflevel, s_delay_alu, s_denorm_mode, s_incperflevel, s_nop, s_round_mode,
-        s_set_inst_prefetch_distance, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap, s_ttracedata_imm, s_waitcnt,
-        s_waitcnt_depctr;
+        s_barrier_wait, s_clause, s_decperflevel, s_delay_alu, s_denorm_mode, s_incperflevel, s_nop, s_round_mode,
+        s_set_inst_prefetch_distance, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap, s_ttracedata_imm,
+        s_wait_bvhcnt, s_wait_dscnt, s_wait_expcnt, s_wait_kmcnt, s_wait_loadcnt, s_wait_loadcnt_dscnt,
+        s_wait_samplecnt, s_wait_storecnt, s_wait_storecnt_dscnt, s_waitcnt, s_waitcnt_depctr;
     (Sopp [] [Imm4 IMMEDIATE B32 1] [READS_M0 WRITES_M0])
         s_set_gpr_idx_mode;
     (Sopp [] [Label IMMEDIATE B16 1] [BRANCH])
@@ -507,6 +551,8 @@ crate::table::opcodes! {
         v_xnor_b32 ~ v_xnor_b32, v_xor_b32 ~ v_xor_b32;
     (Vop2 [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [TIED DOT HAS_E64])
         v_dot2c_i32_i16 ~ v_dot2c_i32_i16, v_dot4c_i32_i8 ~ v_dot4c_i32_i8, v_dot8c_i32_i4 ~ v_dot8c_i32_i4;
+    (Vop2 [Vdst VGPR B64 2] [Src0 SOURCE B32 1, Src1 SOURCE B64 2] [HAS_E64])
+        v_lshlrev_b64;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Imm32 IMMEDIATE F16 1, Src1 SOURCE F16 1] [])
         v_fmamk_f16, v_madmk_f16;
     (Vop2 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Imm32 IMMEDIATE F16 1] [])
@@ -529,6 +575,8 @@ crate::table::opcodes! {
         v_dot2c_f32_bf16 ~ v_dot2c_f32_bf16;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [TIED DOT HAS_E64])
         v_dot2c_f32_f16 ~ v_dot2c_f32_f16;
+    (Vop2 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2] [HAS_E64])
+        v_add_f64 ~ v_add_f64, v_max_f64 ~ v_max_f64, v_min_f64 ~ v_min_f64, v_mul_f64 ~ v_mul_f64;
     (Vop2 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2] [TIED HAS_E64])
         v_fmac_f64 ~ v_fmac_f64;
     (Vop2 [Vdst VGPR PackedF16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [HAS_E64])
@@ -537,6 +585,10 @@ crate::table::opcodes! {
         v_pk_fmac_f16;
     (Vop3 [Vdst SCALAR B32 1] [Src0 VGPR B32 1, Src1 SCALAR_INLINE B32 1] [])
         v_readlane_b32;
+    (Vop3 [Vdst SCALAR F16 1] [Src0 SCALAR_SOURCE F16 1] [TRANS])
+        v_s_exp_f16, v_s_log_f16, v_s_rcp_f16, v_s_rsq_f16, v_s_sqrt_f16;
+    (Vop3 [Vdst SCALAR F32 1] [Src0 SCALAR_SOURCE F32 1] [TRANS])
+        v_s_exp_f32, v_s_log_f32, v_s_rcp_f32, v_s_rsq_f32, v_s_sqrt_f32;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, MaskSrc SCALAR Mask 2] [])
         v_cndmask_b16;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, Src2 SOURCE B16 1] [])
@@ -574,17 +626,22 @@ crate::table::opcodes! {
         v_cvt_pk_bf16_f32, v_cvt_pk_i16_f32, v_cvt_pk_u16_f32, v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 VGPR B32 1, Src1 SCALAR_SOURCE B32 1, Src2 SCALAR_SOURCE B32 1] [TIED])
         v_permlane16_b32, v_permlanex16_b32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 VGPR B32 1, Src1 VGPR B32 1] [TIED])
+        v_permlane16_var_b32, v_permlanex16_var_b32;
     (Vop3 [Vdst VGPR B32 4] [Src0 SOURCE B64 2, Src1 SOURCE B32 1, Src2 VGPR B32 4] [])
         v_mqsad_u32_u8;
     (Vop3 [Vdst VGPR B64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B64 2] [])
         v_mad_u64_u32;
     (Vop3 [Vdst VGPR B64 2] [Src0 SOURCE B32 1, Src1 SOURCE B64 2] [])
-        v_lshlrev_b64, v_lshrrev_b64;
+        v_lshrrev_b64;
     (Vop3 [Vdst VGPR B64 2] [Src0 SOURCE B64 2, Src1 SOURCE B32 1, Src2 SOURCE B64 2] [])
         v_lshl_add_u64, v_mqsad_pk_u16_u8, v_qsad_pk_u16_u8;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [])
         v_div_fixup_f16, v_div_fixup_legacy_f16, v_fma_f16 ~ v_fma_f16, v_fma_legacy_f16, v_mad_f16, v_mad_legacy_f16,
-        v_max3_f16, v_maxmin_f16, v_med3_f16, v_min3_f16, v_minmax_f16;
+        v_max3_f16, v_maximum3_f16, v_maximumminimum_f16, v_maxmin_f16, v_med3_f16, v_min3_f16, v_minimum3_f16,
+        v_minimummaximum_f16, v_minmax_f16;
+    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1] [])
+        v_maximum_f16, v_minimum_f16;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F16 1] [DOT])
         v_dot2_f16_f16;
     (Vop3 [Vdst VGPR F32 1, MaskDst SCALAR Mask 2] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [])
@@ -595,8 +652,10 @@ crate::table::opcodes! {
         v_div_fmas_f32;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [])
         v_cubeid_f32, v_cubema_f32, v_cubesc_f32, v_cubetc_f32, v_div_fixup_f32, v_fma_f32 ~ v_fma_f32,
-        v_fma_legacy_f32, v_mad_f32, v_mad_legacy_f32, v_max3_f32, v_maximum3_f32, v_maxmin_f32, v_med3_f32,
-        v_min3_f32, v_minimum3_f32, v_minmax_f32;
+        v_fma_legacy_f32, v_mad_f32, v_mad_legacy_f32, v_max3_f32, v_maximum3_f32, v_maximumminimum_f32, v_maxmin_f32,
+        v_med3_f32, v_min3_f32, v_minimum3_f32, v_minimummaximum_f32, v_minmax_f32;
+    (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
+        v_maximum_f32, v_minimum_f32;
     (Vop3 [Vdst VGPR F64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2, Src2 SOURCE F64 2] [])
         v_div_scale_f64;
     (Vop3 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE B32 1] [])
@@ -606,7 +665,7 @@ crate::table::opcodes! {
     (Vop3 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2, Src2 SOURCE F64 2] [])
         v_div_fixup_f64, v_fma_f64 ~ v_fma_f64;
     (Vop3 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2] [])
-        v_add_f64 ~ v_add_f64, v_max_f64 ~ v_max_f64, v_min_f64 ~ v_min_f64, v_mul_f64 ~ v_mul_f64;
+        v_maximum_f64, v_minimum_f64;
     (Vop3 [Vdst VGPR I64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE I64 2] [])
         v_mad_i64_i32;
     (Vop3 [Vdst VGPR I64 2] [Src0 SOURCE B32 1, Src1 SOURCE I64 2] [])
@@ -683,8 +742,14 @@ crate::table::opcodes! {
     (Vop3p [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [])
         v_pk_add_i16, v_pk_add_u16, v_pk_ashrrev_i16, v_pk_lshlrev_b16, v_pk_lshrrev_b16, v_pk_max_i16, v_pk_max_u16,
         v_pk_min_i16, v_pk_min_u16, v_pk_mul_lo_u16, v_pk_sub_i16, v_pk_sub_u16;
+    (Vop3p [Vdst VGPR B32 4] [Src0 VGPR B32 4, Src1 VGPR B32 8, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_bf16_16x16x32_bf16;
+    (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 1, Src1 VGPR B32 2, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_i32_16x16x32_iu4;
     (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 2, Src1 VGPR B32 2, Src2 VECTOR_INLINE B32 8] [WMMA])
-        v_wmma_i32_16x16x16_iu4;
+        v_wmma_i32_16x16x16_iu4, v_wmma_i32_16x16x32_iu4;
+    (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 2, Src1 VGPR B32 4, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_i32_16x16x32_iu8, v_swmmac_i32_16x16x64_iu4;
     (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 4, Src1 VGPR B32 4, Src2 VECTOR_INLINE B32 8] [WMMA])
         v_wmma_i32_16x16x16_iu8;
     (Vop3p [Vdst VGPR B32 8] [Src0 VGPR B32 8, Src1 VGPR B32 8, Src2 VECTOR_INLINE B32 8] [WMMA])
@@ -693,8 +758,12 @@ crate::table::opcodes! {
         v_pk_mov_b32;
     (Vop3p [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [TIED MIX])
         v_fma_mixhi_f16, v_fma_mixlo_f16;
+    (Vop3p [Vdst VGPR F16 4] [Src0 VGPR B32 4, Src1 VGPR B32 8, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_f16_16x16x32_f16;
     (Vop3p [Vdst VGPR F16 8] [Src0 VGPR B32 8, Src1 VGPR B32 8, Src2 VECTOR_INLINE B32 8] [WMMA])
         v_wmma_f16_16x16x16_f16;
+    (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [DOT])
+        v_dot4_f32_bf8_bf8, v_dot4_f32_bf8_fp8, v_dot4_f32_fp8_bf8, v_dot4_f32_fp8_fp8;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [MIX])
         v_fma_mix_f32;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE F32 1] [DOT])
@@ -705,12 +774,20 @@ crate::table::opcodes! {
         v_pk_fma_f32;
     (Vop3p [Vdst VGPR F32 2] [Src0 SOURCE F32 2, Src1 SOURCE F32 2] [])
         v_pk_add_f32, v_pk_mul_f32;
+    (Vop3p [Vdst VGPR F32 8] [Src0 VGPR B32 2, Src1 VGPR B32 2, Src2 VECTOR_INLINE F32 8] [WMMA])
+        v_wmma_f32_16x16x16_bf8_bf8, v_wmma_f32_16x16x16_bf8_fp8, v_wmma_f32_16x16x16_fp8_bf8,
+        v_wmma_f32_16x16x16_fp8_fp8;
+    (Vop3p [Vdst VGPR F32 8] [Src0 VGPR B32 2, Src1 VGPR B32 4, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_f32_16x16x32_bf8_bf8, v_swmmac_f32_16x16x32_bf8_fp8, v_swmmac_f32_16x16x32_fp8_bf8,
+        v_swmmac_f32_16x16x32_fp8_fp8;
+    (Vop3p [Vdst VGPR F32 8] [Src0 VGPR F32 4, Src1 VGPR F32 8, Src2 VGPR B32 1] [TIED WMMA])
+        v_swmmac_f32_16x16x32_bf16, v_swmmac_f32_16x16x32_f16;
     (Vop3p [Vdst VGPR F32 8] [Src0 VGPR F32 8, Src1 VGPR F32 8, Src2 VECTOR_INLINE F32 8] [WMMA])
         v_wmma_f32_16x16x16_bf16, v_wmma_f32_16x16x16_f16;
     (Vop3p [Vdst VGPR PackedF16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE PackedF16 1] [])
         v_pk_fma_f16, v_pk_maximum3_f16, v_pk_minimum3_f16;
     (Vop3p [Vdst VGPR PackedF16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [])
-        v_pk_add_f16, v_pk_max_f16, v_pk_min_f16, v_pk_mul_f16;
+        v_pk_add_f16, v_pk_max_f16, v_pk_maximum_f16, v_pk_min_f16, v_pk_minimum_f16, v_pk_mul_f16;
     (Vopc [MaskDst SCALAR Mask 2] [Src0 SOURCE B16 1, Src1 SOURCE B16 1] [HAS_E64])
         v_cmp_eq_i16 ~ v_cmp_eq_i16, v_cmp_eq_u16 ~ v_cmp_eq_u16, v_cmp_f_i16 ~ v_cmp_f_i16,
         v_cmp_f_u16 ~ v_cmp_f_u16, v_cmp_ge_i16 ~ v_cmp_le_i16, v_cmp_ge_u16 ~ v_cmp_le_u16,

@@ -37,7 +37,36 @@ const GFX11_HARDWARE_REGISTERS: [(&str, u32); 8] = [
     ("HW_REG_SHADER_CYCLES", 29),
 ];
 
+const GFX12_HARDWARE_REGISTERS: [(&str, u32); 23] = [
+    ("HW_REG_WAVE_MODE", 1),
+    ("HW_REG_WAVE_STATUS", 2),
+    ("HW_REG_WAVE_STATE_PRIV", 4),
+    ("HW_REG_WAVE_GPR_ALLOC", 5),
+    ("HW_REG_WAVE_LDS_ALLOC", 6),
+    ("HW_REG_IB_STS", 7),
+    ("HW_REG_PERF_SNAPSHOT_DATA", 10),
+    ("HW_REG_PERF_SNAPSHOT_PC_LO", 11),
+    ("HW_REG_PERF_SNAPSHOT_PC_HI", 12),
+    ("HW_REG_PERF_SNAPSHOT_DATA1", 15),
+    ("HW_REG_PERF_SNAPSHOT_DATA2", 16),
+    ("HW_REG_WAVE_EXCP_FLAG_PRIV", 17),
+    ("HW_REG_WAVE_EXCP_FLAG_USER", 18),
+    ("HW_REG_WAVE_TRAP_CTRL", 19),
+    ("HW_REG_WAVE_SCRATCH_BASE_LO", 20),
+    ("HW_REG_WAVE_SCRATCH_BASE_HI", 21),
+    ("HW_REG_WAVE_HW_ID1", 23),
+    ("HW_REG_WAVE_HW_ID2", 24),
+    ("HW_REG_WAVE_SCHED_MODE", 26),
+    ("HW_REG_SHADER_CYCLES_LO", 29),
+    ("HW_REG_SHADER_CYCLES_HI", 30),
+    ("HW_REG_WAVE_DVGPR_ALLOC_LO", 31),
+    ("HW_REG_WAVE_DVGPR_ALLOC_HI", 32),
+];
+
 fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
+    if target.family() == Family::Gfx12 {
+        return GFX12_HARDWARE_REGISTERS.into();
+    }
     let is_gfx9 = target.family() == Family::Gfx9;
     let shared = HARDWARE_REGISTERS.into_iter().filter(|&(_, id)| match id {
         4 | 16..20 => is_gfx9,
@@ -224,8 +253,10 @@ pub(super) fn parse(target: Target, text: &str) -> Option<u32> {
             _ => return None,
         };
         let size = argument(size, &[], 33)?.checked_sub(1)?;
+        // Before LLVM 22, GFX12's names had no `WAVE_`.
+        let names = [id, &id.replace("HW_REG_", "HW_REG_WAVE_")];
         return Some(
-            argument(id, &hardware_registers(target), 64)?
+            names.iter().find_map(|id| argument(id, &hardware_registers(target), 64))?
                 | argument(offset, &[], 32)? << 6
                 | size << 11,
         );

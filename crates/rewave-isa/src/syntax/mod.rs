@@ -1,5 +1,6 @@
 //! Instructions as text, in llvm-mc's syntax.
 
+mod cache;
 mod immediates;
 mod operand;
 mod parse;
@@ -25,7 +26,7 @@ fn lists_negation(opcode: Opcode) -> bool {
 /// How a target spells `sc0`, `nt` and `sc1`.
 fn cache_policy_names(target: Target) -> [&'static str; 3] {
     match target.family() {
-        Family::Gfx11 => ["glc", "slc", "dlc"],
+        Family::Gfx11 | Family::Gfx12 => ["glc", "slc", "dlc"],
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => ["sc0", "nt", "sc1"],
         Family::Gfx9 => ["glc", "slc", "scc"],
     }

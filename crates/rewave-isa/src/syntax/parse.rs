@@ -4,7 +4,10 @@ use std::fmt;
 use std::ops::Range;
 
 use super::operand::{call, constant, integer, register};
-use super::{DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache_policy_names, immediates};
+use super::{
+    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache, cache_policy_names, immediates,
+};
+use crate::target::Family;
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
     OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
@@ -368,7 +371,16 @@ impl<'a> Parser<'a> {
                 .position(|known| *known == value)
                 .map(|index| SdwaSelect::ALL[index])
         };
+        let has_hints = self.target.family() == Family::Gfx12;
         match (name, value) {
+            ("th", _) if has_hints => cache::parse_hint(opcode, value, m)?,
+            ("scope", _) if has_hints => m.scope = cache::parse_scope(value)?,
+            ("sc0" | "glc" | "sc1" | "scc" | "dlc" | "nt" | "slc", _) if has_hints => return None,
+            _ if let Some((_, bits)) = self.target.selector(opcode).filter(|it| it.0 == name) => {
+                let number = byte().filter(|number| number >> bits.len() == 0)?;
+                m.op_sel =
+                    bits.iter().zip(0..).map(|(bit, from)| (number >> from & 1) << bit).sum();
+            }
             ("clamp", "") => m.clamp = true,
             ("sc0" | "glc", "") => m.sc0 = true,
             ("sc1" | "scc" | "dlc", "") => m.sc1 = true,
@@ -422,7 +434,7 @@ impl<'a> Parser<'a> {
                 self.encoding.get_or_insert(Encoding::Dpp);
             }
         }
-        if name.ends_with("_sel") && name != "op_sel" || name == "dst_unused" {
+        if matches!(name, "dst_sel" | "src0_sel" | "src1_sel" | "dst_unused") {
             self.encoding.get_or_insert(Encoding::Sdwa);
         }
         Some(())

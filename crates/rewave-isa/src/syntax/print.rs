@@ -3,11 +3,11 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache_policy_names, immediates,
+    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache, cache_policy_names, immediates,
     lists_negation,
 };
 use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
-use crate::target::Features;
+use crate::target::{Family, Features};
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Opcode, Operand, OperandInfo,
     OperandType, Target,
@@ -71,6 +71,14 @@ impl<'a> Printed<'a> {
 
     /// The bits of `op_sel` that `.l` and `.h` stand for.
     fn named_halves(&self) -> u8 {
+        // For GFX12, llvm-mc takes the names only if it is asked to, so they stand only where needed.
+        let Inst { opcode, modifiers, .. } = self.inst;
+        if self.target.family() == Family::Gfx12
+            && modifiers.op_sel == 0
+            && !matches!(opcode, Opcode::v_mov_b16 | Opcode::v_swap_b16)
+        {
+            return 0;
+        }
         let vgprs = self
             .inst
             .operands
@@ -140,12 +148,17 @@ impl<'a> Printed<'a> {
 
     fn memory_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Inst { opcode, modifiers: m, operands, .. } = self.inst;
+        let has_hints = self.target.family() == Family::Gfx12;
         if opcode.format() == Format::Smem {
             if operands.len() > 1 && operands.last() != Some(&Operand::Off) && !m.no_offset {
                 f.write_str(" offset:")?;
                 signed_hex(f, m.offset)?;
             }
-            return flags(f, [(m.sc0, "glc"), (m.sc1, "dlc")]);
+            return if has_hints {
+                cache::print(f, *opcode, m)
+            } else {
+                flags(f, [(m.sc0, "glc"), (m.sc1, "dlc")])
+            };
         }
         if opcode.format() == Format::Mtbuf && m.format != DEFAULT_BUFFER_FORMAT {
             write!(f, " format:{}", m.format)?;
@@ -153,6 +166,9 @@ impl<'a> Printed<'a> {
         flags(f, [(m.idxen, "idxen"), (m.offen, "offen")])?;
         number(f, if opcode.is(Flags::TWO_OFFSETS) { "offset0" } else { "offset" }, m.offset)?;
         number(f, "offset1", m.offset1)?;
+        if has_hints {
+            return cache::print(f, *opcode, m);
+        }
         let [sc0, nt, sc1] = cache_policy_names(self.target);
         flags(f, [(m.sc0, sc0), (m.nt, nt), (m.sc1, sc1), (m.lds, "lds"), (m.gds, "gds")])
     }
@@ -174,7 +190,10 @@ impl<'a> Printed<'a> {
         if m.bitop3 != 0 {
             write!(f, " bitop3:{:#x}", m.bitop3)?;
         }
-        if m.op_sel & !self.named_halves() != 0 {
+        if let Some((name, bits)) = self.target.selector(*opcode) {
+            let set = bits.iter().zip(0..).map(|(bit, to)| (m.op_sel >> bit & 1) << to);
+            number(f, name, set.sum::<u8>())?;
+        } else if m.op_sel & !self.named_halves() != 0 {
             bit_list(f, "op_sel", m.op_sel, 0, bits)?;
         }
         if opcode.format() == Format::Vop3p {

@@ -5,6 +5,7 @@
 pub enum Family {
     Gfx9,
     Gfx11,
+    Gfx12,
 }
 
 bitflags::bitflags! {
@@ -49,6 +50,14 @@ bitflags::bitflags! {
         /// User and system SGPRs must come to 16: see
         /// [`KernelSetup::first_system_sgpr`](crate::kernel::KernelSetup::first_system_sgpr).
         const USER_SGPR_PADDING = 1 << 17;
+        /// The workgroup ids stay in trap temporaries, where any function can read them: x in
+        /// `ttmp9`, and y and z in the halves of `ttmp7`.
+        const WORKGROUP_IDS_IN_TTMP = 1 << 18;
+        /// There are no mode bits for NaNs: `clamp` makes them zero, and a minimum or maximum
+        /// passes over signalling ones as over quiet ones.
+        const FIXED_NAN_MODE = 1 << 19;
+        /// `s_getpc_b64` gives 48 bits, whose sign the program must extend.
+        const SHORT_PC = 1 << 20;
     }
 }
 
@@ -99,13 +108,13 @@ const CDNA: Features = Features::UNIFIED_AGPRS
     .union(Features::KERNARG_PRELOAD)
     .union(Features::XNACK)
     .union(Features::SRAMECC);
-const RDNA3: Features = Features::ARCHITECTED_FLAT_SCRATCH
+const RDNA: Features = Features::ARCHITECTED_FLAT_SCRATCH
     .union(Features::PACKED_WORKITEM_IDS)
     .union(Features::WAVE32)
     .union(Features::VOP3_LITERAL)
     .union(Features::STORE_COUNTER)
-    .union(Features::REGISTER_HALVES)
-    .union(Features::MAD64_OVERLAP_BUG);
+    .union(Features::REGISTER_HALVES);
+const RDNA3: Features = RDNA.union(Features::MAD64_OVERLAP_BUG);
 
 pub(super) const GFX942: Limits = Limits {
     name: "gfx942",
@@ -195,6 +204,21 @@ pub(super) const GFX1102: Limits =
 
 pub(super) const GFX1103: Limits =
     Limits { name: "gfx1103", elf_machine: 0x44, features: RDNA3, ..GFX1102 };
+
+pub(super) const GFX1201: Limits = Limits {
+    name: "gfx1201",
+    elf_machine: 0x4e,
+    family: Family::Gfx12,
+    features: RDNA
+        .union(Features::OCP_FP8)
+        .union(Features::WORKGROUP_IDS_IN_TTMP)
+        .union(Features::FIXED_NAN_MODE)
+        .union(Features::SHORT_PC),
+    max_frame_bytes: 2097144,
+    ..GFX1101
+};
+
+pub(super) const GFX1200: Limits = Limits { name: "gfx1200", elf_machine: 0x48, ..GFX1201 };
 
 /// Twice the lanes take twice the room.
 pub(super) const fn in_wave64(narrow: Limits) -> Limits {

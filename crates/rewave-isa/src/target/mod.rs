@@ -28,6 +28,8 @@ pub enum Processor {
     Gfx1101,
     Gfx1102,
     Gfx1103,
+    Gfx1200,
+    Gfx1201,
 }
 
 /// A feature of the target id. Code built for `Any` runs either way.
@@ -43,9 +45,9 @@ pub enum Setting {
 const TRAP_SGPRS: u32 = 16;
 
 impl Processor {
-    pub const ALL: [Processor; 7] = {
+    pub const ALL: [Processor; 9] = {
         use Processor::*;
-        [Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1103]
+        [Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1103, Gfx1200, Gfx1201]
     };
 
     pub const fn limits(self) -> &'static Limits {
@@ -57,6 +59,8 @@ impl Processor {
             Processor::Gfx1101 => &GFX1101,
             Processor::Gfx1102 => &GFX1102,
             Processor::Gfx1103 => &GFX1103,
+            Processor::Gfx1200 => &GFX1200,
+            Processor::Gfx1201 => &GFX1201,
         }
     }
 }
@@ -74,6 +78,8 @@ impl Target {
             (Processor::Gfx1101, true) => &const { in_wave64(GFX1101) },
             (Processor::Gfx1102, true) => &const { in_wave64(GFX1102) },
             (Processor::Gfx1103, true) => &const { in_wave64(GFX1103) },
+            (Processor::Gfx1200, true) => &const { in_wave64(GFX1200) },
+            (Processor::Gfx1201, true) => &const { in_wave64(GFX1201) },
             _ => self.processor.limits(),
         }
     }
@@ -291,7 +297,7 @@ impl fmt::Display for ParseTargetError {
             }
             ParseTargetError::UnknownSetting(name) => write!(
                 f,
-                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 targets have wavefrontsize64+"
+                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 and gfx12 targets have wavefrontsize64+"
             ),
             ParseTargetError::RepeatedSetting(name) => {
                 write!(f, "target feature `{name}` is given twice")
@@ -348,7 +354,7 @@ mod tests {
         let error = |id: &str| id.parse::<Target>().unwrap_err().to_string();
         assert_eq!(
             error("gfx1"),
-            "unknown target `gfx1`; the known targets are: gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1102, gfx1103"
+            "unknown target `gfx1`; the known targets are: gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1102, gfx1103, gfx1200, gfx1201"
         );
         assert_eq!(error("gfx942:xnack+:xnack-"), "target feature `xnack` is given twice");
         assert!(error("gfx942:xnack").starts_with("unknown target feature `xnack`"));

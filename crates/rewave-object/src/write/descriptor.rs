@@ -58,7 +58,7 @@ impl Descriptor {
                 || resources.has_dyn_sized_stack
                 || resources.has_recursion);
         let input_sgprs = setup.first_system_sgpr(target)
-            + setup.inputs.workgroup_id_sgprs()
+            + setup.inputs.workgroup_id_sgprs(target)
             + u32::from(has_wave_offset);
         let input_vgprs = if target.has(Features::PACKED_WORKITEM_IDS) {
             0
@@ -147,6 +147,8 @@ impl Descriptor {
             ("reserve_vcc", self.uses_vcc.into(), None),
             ("float_denorm_mode_32", mode.f32_denormals.bits(), Some(RSRC1 + 16)),
             ("float_denorm_mode_16_64", mode.f64_f16_denormals.bits(), Some(RSRC1 + 18)),
+        ];
+        let nan_modes = [
             ("dx10_clamp", mode.dx10_clamp.into(), Some(RSRC1 + 21)),
             ("ieee_mode", mode.ieee.into(), Some(RSRC1 + 23)),
         ];
@@ -167,7 +169,7 @@ impl Descriptor {
             ),
             ("reserve_flat_scratch", self.uses_flat_scratch.into(), None),
         ];
-        let gfx11 = [
+        let rdna = [
             ("wavefront_size32", (target.wave_size() == 32).into(), Some(PROPERTIES + 10)),
             ("workgroup_processor_mode", 1, Some(RSRC1 + 29)),
             ("memory_ordered", 1, Some(RSRC1 + 30)),
@@ -176,9 +178,10 @@ impl Descriptor {
         let family = target.family();
         common
             .into_iter()
+            .chain(nan_modes.into_iter().filter(move |_| !target.has(Features::FIXED_NAN_MODE)))
             .chain(gfx9.into_iter().filter(move |_| family == Family::Gfx9))
             .chain(buffered_scratch.into_iter().filter(move |_| !is_architected))
-            .chain(gfx11.into_iter().filter(move |_| family == Family::Gfx11))
+            .chain(rdna.into_iter().filter(move |_| family != Family::Gfx9))
     }
 }
 

@@ -49,6 +49,10 @@ fn access_bytes(inst: &Inst, data: Reg) -> i32 {
     }
 }
 
+fn is_volatile(inst: &Inst) -> bool {
+    inst.modifiers.sc1 || inst.modifiers.scope != 0
+}
+
 pub(super) fn touches_lds(flow: &Flow) -> bool {
     let is_access = |name: &str| name.starts_with("ds_read") || name.starts_with("ds_write");
     flow.steps.iter().any(|step| is_access(step.inst.opcode.name()))
@@ -126,7 +130,7 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
         };
         match (inst.opcode, inst.sources(), Slot::of(inst)) {
             (_, _, Some(Slot { data, offset, .. }))
-                if is_marked != Some(false) && !inst.modifiers.sc1 =>
+                if is_marked != Some(false) && !is_volatile(inst) =>
             {
                 let is_reload = inst.opcode.is(Flags::LOAD);
                 if !is_reload && is_callers(data) {

@@ -1,5 +1,6 @@
 //! Branches, calls, waits, hardware registers and relative addressing.
 
+use rewave_isa::target::Features;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::bits::{ones, signed};
@@ -8,6 +9,7 @@ use crate::fault::Cause;
 use crate::wave::{Status, Wave};
 
 const MODE_REGISTER: u64 = 1;
+const WORKGROUP_BARRIER: u16 = u16::MAX;
 /// The message that asks for the time.
 const REAL_TIME: Operand = Operand::Const(131);
 /// The bit of MODE that makes M0 an index into the VGPRs.
@@ -36,7 +38,27 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     };
     match inst.opcode {
         s_endpgm | s_endpgm_saved => reads_all().does(|wave, _| wave.status = Status::Ended),
-        s_barrier => reads_all().does(|wave, _| wave.status = Status::AtBarrier),
+        s_barrier => reads_all().does(|wave, _| {
+            wave.barriers.signalled += 1;
+            wave.wait_at_barrier();
+        }),
+        s_barrier_signal | s_barrier_wait => reads_all().fallible(move |machine, inst| {
+            let wave = &mut *machine.wave;
+            if wave.uniform(a) as u16 != WORKGROUP_BARRIER {
+                return Err(Cause::Unsupported("barriers other than the workgroup's").into());
+            }
+            if (inst.opcode == s_barrier_signal)
+                != (wave.barriers.signalled == wave.barriers.awaited)
+            {
+                return Err(Cause::Unsupported("signals and waits that do not alternate").into());
+            }
+            if inst.opcode == s_barrier_signal {
+                wave.barriers.signalled += 1;
+            } else {
+                wave.wait_at_barrier();
+            }
+            Ok(())
+        }),
         s_trap => reads_all().fallible(move |machine, _| match machine.wave.uniform(a) as u8 {
             // With no debugger attached, the handler returns from a debug trap.
             3 => Ok(()),
@@ -55,6 +77,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         | s_cbranch_cdbgsys_or_user
         | s_cbranch_cdbgsys_and_user => branch(None, |_| false),
         s_setpc_b64 => reads_all().does(move |wave, _| wave.pc = wave.uniform(a)),
+        s_getpc_b64 if target.has(Features::SHORT_PC) => {
+            let dst = register(inst, 0)?;
+            writes_first().does(move |wave, _| wave.set_scalar(dst, wave.pc & ones(48)))
+        }
         s_getpc_b64 => link(|wave, _| wave.pc),
         s_swappc_b64 => link(Wave::uniform),
         s_call_b64 => link(relative),
@@ -63,19 +89,19 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
             let dst = register(inst, 0)?;
             writes_first().does(move |wave, _| {
                 let (id, offset, mask) = hardware_field(wave.uniform(b));
-                let whole = if id == MODE_REGISTER { wave.mode.0 } else { 0 };
+                let whole = if id == MODE_REGISTER { wave.mode.bits } else { 0 };
                 wave.set_scalar(dst, ((whole & mask) >> offset).into());
             })
         }
         s_setreg_b32 | s_setreg_imm32_b32 => reads_all().does(move |wave, _| {
             let (id, offset, mask) = hardware_field(wave.uniform(a));
             if id == MODE_REGISTER {
-                wave.mode.0 = wave.mode.0 & !mask | (wave.uniform(b) as u32) << offset & mask;
+                wave.mode.bits = wave.mode.bits & !mask | (wave.uniform(b) as u32) << offset & mask;
             }
         }),
 
         s_set_gpr_idx_on => reads_all().writing(Reg::M0).does(move |wave, _| {
-            wave.mode.0 |= INDEXING;
+            wave.mode.bits |= INDEXING;
             set_in_m0(wave, 0xf0ff, wave.uniform(a) & 0xff | wave.uniform(b) << 12);
         }),
         s_set_gpr_idx_idx => {
@@ -84,12 +110,13 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         s_set_gpr_idx_mode => reads_all()
             .writing(Reg::M0)
             .does(move |wave, _| set_in_m0(wave, 0xf000, wave.uniform(a) << 12)),
-        s_set_gpr_idx_off => reads_all().does(|wave, _| wave.mode.0 &= !INDEXING),
+        s_set_gpr_idx_off => reads_all().does(|wave, _| wave.mode.bits &= !INDEXING),
 
         s_round_mode | s_denorm_mode => {
             let shift = if inst.opcode == s_round_mode { 0 } else { 4 };
             reads_all().does(move |wave, _| {
-                wave.mode.0 = wave.mode.0 & !(15 << shift) | (wave.uniform(a) as u32 & 15) << shift
+                wave.mode.bits =
+                    wave.mode.bits & !(15 << shift) | (wave.uniform(a) as u32 & 15) << shift
             })
         }
         s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {
@@ -108,6 +135,16 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         | s_waitcnt_expcnt
         | s_waitcnt_lgkmcnt
         | s_wait_idle
+        | s_wait_loadcnt
+        | s_wait_storecnt
+        | s_wait_dscnt
+        | s_wait_kmcnt
+        | s_wait_loadcnt_dscnt
+        | s_wait_storecnt_dscnt
+        | s_wait_expcnt
+        | s_wait_samplecnt
+        | s_wait_bvhcnt
+        | s_sleep_var
         | s_set_inst_prefetch_distance
         | s_ttracedata_imm
         | s_gl1_inv => reads_all().does(|_, _| {}),
@@ -141,7 +178,7 @@ pub(crate) fn indexed(wave: &Wave, inst: &Inst, usage: &Usage) -> Option<Inst> {
         v_movrelsd_b32 => (0b11, wave.m0().min(255)),
         v_movreld_b32 | s_movreld_b32 | s_movreld_b64 => (0b01, wave.m0().min(255)),
         v_movrels_b32 | s_movrels_b32 | s_movrels_b64 => (0b10, wave.m0().min(255)),
-        _ if usage.unit == Unit::Valu && wave.mode.0 & INDEXING != 0 => {
+        _ if usage.unit == Unit::Valu && wave.mode.bits & INDEXING != 0 => {
             (wave.m0() >> 15 & 1 | wave.m0() >> 11 & 0b1110, wave.m0() & 0xff)
         }
         _ => return None,

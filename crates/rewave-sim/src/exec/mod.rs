@@ -110,7 +110,8 @@ pub(crate) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let (family, rest) = inst.opcode.name().split_once('_')?;
     match family {
         "v" => vector::behaviour(target, inst),
-        "s" => scalar::behaviour(inst)
+        "s" => vector::on_scalars(target, inst, rest)
+            .or_else(|| scalar::behaviour(inst))
             .or_else(|| control::behaviour(target, inst))
             .or_else(|| access::scalar(inst, rest)),
         "ds" => access::lds(target, inst, rest),

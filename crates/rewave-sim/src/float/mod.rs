@@ -9,18 +9,23 @@ use std::ops::Neg;
 use half::{bf16, f16};
 use rustc_apfloat::{Float as _, FloatConvert, Round, ieee};
 
-/// The MODE register.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mode(pub(crate) u32);
+pub(crate) struct Mode {
+    /// The MODE register.
+    pub(crate) bits: u32,
+    /// The register has no say in how NaNs are treated.
+    pub(crate) has_fixed_nans: bool,
+}
 
 impl Mode {
-    pub(crate) fn new(rounding_and_denormals: u32, dx10_clamp: bool, ieee: bool) -> Self {
-        Mode(rounding_and_denormals | u32::from(dx10_clamp) << 8 | u32::from(ieee) << 9)
+    pub(crate) const fn new(rounding_and_denormals: u32, dx10_clamp: bool, ieee: bool) -> Self {
+        let bits = rounding_and_denormals | (dx10_clamp as u32) << 8 | (ieee as u32) << 9;
+        Mode { bits, has_fixed_nans: false }
     }
 
     /// Each two-bit field for single precision is followed by one for the other two.
     fn field<F: Float>(self, first: u32) -> u32 {
-        self.0 >> (first + if F::BITS == 32 { 0 } else { 2 }) & 3
+        self.bits >> (first + if F::BITS == 32 { 0 } else { 2 }) & 3
     }
 
     fn rounding<F: Float>(self) -> Round {
@@ -33,7 +38,7 @@ impl Mode {
     }
 
     pub(crate) fn ieee(self) -> bool {
-        self.0 & 1 << 9 != 0
+        self.bits & 1 << 9 != 0 && !self.has_fixed_nans
     }
 
     pub(crate) fn keeps_output_denormals<F: Float>(self) -> bool {
@@ -50,7 +55,7 @@ impl Mode {
 
     /// The `clamp` modifier.
     pub(crate) fn saturate<F: Float>(self, x: F) -> F {
-        let dx10_clamp = self.0 & 1 << 8 != 0;
+        let dx10_clamp = self.bits & 1 << 8 != 0 || self.has_fixed_nans;
         match x.widen() {
             wide if wide.is_nan() && !dx10_clamp => x,
             wide if wide > 0.0 => F::nearest(wide.min(1.0)),
@@ -107,6 +112,7 @@ impl Mode {
     fn choose<F: Float>(self, a: F, b: F, prefer_first: bool) -> F {
         match [a, b].into_iter().find(|x| x.is_signaling()) {
             Some(signaling) if self.ieee() => signaling.quieted(),
+            _ if a.is_nan() && b.is_nan() && self.has_fixed_nans => a.quieted(),
             _ if a.is_nan() => b,
             _ if b.is_nan() || prefer_first => a,
             _ => b,

@@ -141,8 +141,12 @@ impl<'a> Dispatch<'a> {
 
     fn wave(&self, id: [u32; 3], index: u32, workgroup_info: u32) -> Wave {
         let descriptor = &self.descriptor;
-        let mode =
-            Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode());
+        let mode = match self.target.has(Features::FIXED_NAN_MODE) {
+            true => Mode { bits: descriptor.float_mode(), has_fixed_nans: true },
+            false => {
+                Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode())
+            }
+        };
         let wave_offset =
             (index + 1) * (self.scratch_bytes * self.target.wave_size() + 1).next_multiple_of(4096);
         let scratch = Scratch::new(SCRATCH_BASE + u64::from(wave_offset), self.scratch_bytes);
@@ -152,6 +156,15 @@ impl<'a> Dispatch<'a> {
             wave.set_scalar(Reg::FLAT_SCRATCH, wave.scratch.base);
         }
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
+        if self.target.has(Features::WORKGROUP_IDS_IN_TTMP) {
+            let [_, has_y, has_z] = descriptor.workgroup_ids();
+            let ttmps = &mut wave.scalars[Reg::FIRST_TTMP.into()..];
+            (ttmps[9], ttmps[8]) = (id[0], ttmps[8] & !(31 << 25) | index << 25);
+            if has_y || has_z {
+                ttmps[7] = id[1] & 0xffff | if has_z { id[2] << 16 } else { 0 };
+            }
+            return wave;
+        }
         let ids = id.into_iter().zip(descriptor.workgroup_ids());
         let system = ids.chain([
             (workgroup_info, descriptor.workgroup_info()),

@@ -40,9 +40,10 @@ impl<'a, 'image> Runner<'a, 'image> {
         let limit = self.stats.instructions.saturating_add(self.dispatch.launch.max_instructions);
         while waves.iter().any(|wave| wave.status != Status::Ended) {
             // A barrier waits only for the waves that have not ended.
-            let released = waves.iter().all(|wave| wave.status != Status::Running);
+            let live = waves.iter().filter(|wave| wave.status != Status::Ended);
+            let completed = live.map(|wave| wave.barriers.signalled).min().unwrap_or(0);
             for (index, wave) in waves.iter_mut().enumerate() {
-                if released && wave.status == Status::AtBarrier {
+                if wave.status == Status::AtBarrier && wave.barriers.awaited <= completed {
                     wave.status = Status::Running;
                 }
                 self.take_turn(wave, &mut lds, limit)

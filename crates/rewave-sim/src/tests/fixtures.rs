@@ -133,4 +133,6 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures!(scalar, integer, float, lanes, memory, faults, waits, hazards, matrix, gfx9, gfx11);
+fixtures!(
+    scalar, integer, float, lanes, memory, faults, waits, hazards, matrix, gfx9, gfx11, gfx12
+);

@@ -10,7 +10,10 @@ use crate::exec::behaviour;
 use crate::memory::junk;
 
 /// What docs/simulator.md lists as not executed, by parts of mnemonics.
-const NOT_EXECUTED: [&str; 15] = [
+const NOT_EXECUTED: [&str; 18] = [
+    "swmmac",
+    "global_load_tr",
+    "_isfirst",
     "s_code_end",
     "smfmac",
     "_format_",
@@ -30,7 +33,7 @@ const NOT_EXECUTED: [&str; 15] = [
 
 #[test]
 fn any_instruction_executes_or_faults_and_only_the_listed_ones_are_refused() {
-    for target in ["gfx90a", "gfx950", "gfx1100"] {
+    for target in ["gfx90a", "gfx950", "gfx1100", "gfx1201"] {
         try_random_words(target.parse().unwrap());
     }
 }

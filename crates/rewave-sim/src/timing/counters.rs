@@ -40,7 +40,7 @@ impl Counter {
         writes.iter().for_each(|reg| self.writers[reg.range()].fill((self.issued, at)));
     }
 
-    pub(super) fn wait(&mut self, allowed: u64) {
+    fn wait(&mut self, allowed: u64) {
         if allowed == 0 || self.last_unordered <= self.done {
             self.done = self.done.max(self.issued.saturating_sub(allowed));
             self.reached.retain(|(operation, _)| *operation > self.done);
@@ -80,70 +80,106 @@ impl Counter {
     }
 }
 
-#[derive(Default)]
+/// What a counter's findings say of a read, and of a write.
+type Complaints = [&'static str; 2];
+
+macro_rules! complaints {
+    ($($counter:literal),*) => {
+        [$([
+            concat!("a register is read while pending on ", $counter),
+            concat!("a register is overwritten while pending on ", $counter),
+        ]),*]
+    };
+}
+
 pub(super) struct Counters {
+    family: Family,
     pub(super) vm: Counter,
-    pub(super) lgkm: Counter,
+    lgkm: Counter,
+    /// Only GFX12 counts scalar memory apart from LDS.
+    km: Option<Counter>,
 }
 
 impl Counters {
-    /// How many operations each counter has seen start, and how many are known to be done.
-    pub(super) fn progress(&self) -> [(u64, u64); 2] {
-        [&self.vm, &self.lgkm].map(|counter| (counter.issued, counter.done))
+    pub(super) fn new(family: Family) -> Counters {
+        let km = (family == Family::Gfx12).then(Counter::default);
+        Counters { family, vm: Counter::default(), lgkm: Counter::default(), km }
     }
 
-    pub(super) fn issue(
-        &mut self,
-        family: Family,
-        opcode: Opcode,
-        usage: &Usage,
-        concerns: &mut Concerns,
-    ) {
+    /// How many operations each counter has seen start, and how many are known to be done.
+    pub(super) fn progress(&self) -> [(u64, u64); 3] {
+        [Some(&self.vm), Some(&self.lgkm), self.km.as_ref()]
+            .map(|counter| counter.map_or((0, 0), |counter| (counter.issued, counter.done)))
+    }
+
+    /// The counter of scalar memory and messages.
+    pub(super) fn scalar(&mut self) -> &mut Counter {
+        self.km.as_mut().unwrap_or(&mut self.lgkm)
+    }
+
+    pub(super) fn issue(&mut self, opcode: Opcode, usage: &Usage, concerns: &mut Concerns) {
         let Usage { unit, reads, writes, .. } = usage;
-        self.vm.check(reads, "a register is read while pending on vmcnt", concerns);
-        self.lgkm.check(reads, "a register is read while pending on lgkmcnt", concerns);
-        // Vector memory answers in order, so one load may overwrite another's target.
-        if *unit != Unit::Vmem {
-            self.vm.check(writes, "a register is overwritten while pending on vmcnt", concerns);
-        }
-        self.lgkm.check(writes, "a register is overwritten while pending on lgkmcnt", concerns);
+        let (is_gfx9, is_gfx12) = (self.family == Family::Gfx9, self.family == Family::Gfx12);
+        let complaints: &[Complaints] = if is_gfx12 {
+            &complaints!("loadcnt", "dscnt", "kmcnt")
+        } else {
+            &complaints!("vmcnt", "lgkmcnt")
+        };
+        let counters = || [&self.vm, &self.lgkm].into_iter().chain(&self.km).zip(complaints);
+        counters().for_each(|(counter, [read, _])| counter.check(reads, read, concerns));
+        // Before GFX12 vector memory answers in order, so one load may overwrite another's target.
+        let skipped = usize::from(*unit == Unit::Vmem && !is_gfx12);
+        counters()
+            .skip(skipped)
+            .for_each(|(counter, [_, write])| counter.check(writes, write, concerns));
 
         let at = concerns.at;
-        let is_gfx9 = family == Family::Gfx9;
-        // Later families count these on vscnt, which no register waits for.
+        // Later families count these on a counter that no register waits for.
         let is_apart = !is_gfx9 && writes.is_empty();
         match unit {
             Unit::Vmem if is_apart => {}
             Unit::Flat if is_apart => self.lgkm.start(writes, true, at),
             Unit::Vmem => self.vm.start(writes, true, at),
             Unit::Lds => self.lgkm.start(writes, true, at),
-            Unit::Smem => self.lgkm.start(writes, false, at),
+            Unit::Smem => self.scalar().start(writes, false, at),
             Unit::Flat => {
                 self.vm.start(writes, !is_gfx9, at);
                 self.lgkm.start(writes, !is_gfx9, at);
             }
-            _ if matches!(
-                opcode,
-                Opcode::s_sendmsg | Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64
-            ) =>
-            {
-                self.lgkm.start(writes, false, at)
-            }
-            Unit::Salu | Unit::Valu | Unit::Cache => {}
+            Unit::Salu | Unit::Valu | Unit::Cache => match opcode {
+                Opcode::s_sendmsg | Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64 => {
+                    self.scalar().start(writes, false, at)
+                }
+                Opcode::global_inv => self.vm.start(writes, true, at),
+                _ => {}
+            },
         }
     }
 
-    /// `s_waitcnt`. A field at its maximum waits for nothing.
-    pub(super) fn wait(&mut self, family: Family, fields: u16) {
-        let (vm, lgkm, most_lgkm) = match family {
-            Family::Gfx9 => (fields & 15 | fields >> 14 << 4, fields >> 8 & 15, 15),
-            Family::Gfx11 => (fields >> 10, fields >> 4 & 63, 63),
-        };
-        if vm < 63 {
-            self.vm.wait(vm.into());
+    /// Follows an instruction that waits, whose last operand is `fields`; any other changes nothing.
+    pub(super) fn wait(&mut self, opcode: Opcode, fields: u16) {
+        use Opcode::*;
+        /// A field at its maximum waits for nothing.
+        fn count(field: u16, most: u16) -> Option<u64> {
+            (field & most != most).then_some((field & most).into())
         }
-        if lgkm < most_lgkm {
-            self.lgkm.wait(lgkm.into());
+        let (vm, lgkm, km) = match (opcode, self.family) {
+            (s_wait_idle, _) | (s_waitcnt, Family::Gfx12) => (Some(0), Some(0), Some(0)),
+            (s_waitcnt, Family::Gfx9) => {
+                (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
+            }
+            (s_waitcnt, _) => (count(fields >> 10, 63), count(fields >> 4, 63), None),
+            (s_waitcnt_vmcnt | s_wait_loadcnt, _) => (count(fields, 63), None, None),
+            (s_waitcnt_lgkmcnt | s_wait_dscnt | s_wait_storecnt_dscnt, _) => {
+                (None, count(fields, 63), None)
+            }
+            (s_wait_loadcnt_dscnt, _) => (count(fields >> 8, 63), count(fields, 63), None),
+            (s_wait_kmcnt, _) => (None, None, count(fields, 31)),
+            _ => return,
+        };
+        let counters = [&mut self.vm, &mut self.lgkm].into_iter().chain(&mut self.km);
+        for (counter, allowed) in counters.zip([vm, lgkm, km]) {
+            allowed.into_iter().for_each(|allowed| counter.wait(allowed));
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The hazards of the gfx11 family, which `s_waitcnt_depctr` or other vector instructions cure.
+//! gfx12 keeps only those of permutes and WMMA.
 
 use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
+use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::{Concern, Concerns, immediate};
@@ -113,7 +115,7 @@ impl Dependencies {
         traits: &Traits,
         concerns: &mut Concerns,
     ) {
-        if target.wave_size() == 64 {
+        if target.wave_size() == 64 && target.family() == Family::Gfx11 {
             self.masks(usage, traits, concerns);
         }
         match usage.unit {
@@ -148,10 +150,12 @@ impl Dependencies {
         if self.follows_cmpx && name.starts_with("v_permlane") {
             concerns.raise(Concern::hazard("lanes are permuted directly after v_cmpx"));
         }
-        let is_wmma = name.starts_with("v_wmma");
+        let is_wmma = name.contains("wmma");
+        // A sparse product's indices count as a factor.
+        let factors = if name.starts_with("v_swmmac") { 3 } else { 2 };
         if is_wmma
             && self.product.is_some_and(|product| {
-                traits.reads.iter().take(2).any(|(reg, _)| reg.overlaps(product))
+                traits.reads.iter().take(factors).any(|(reg, _)| reg.overlaps(product))
             })
         {
             concerns.raise(Concern::hazard("a WMMA multiplies the result of the one just before"));
@@ -159,6 +163,9 @@ impl Dependencies {
         self.product = traits.writes.first().filter(|_| is_wmma).map(|&(reg, _)| reg);
         if opcode != Opcode::v_nop {
             self.follows_cmpx = name.starts_with("v_cmpx");
+        }
+        if target.family() != Family::Gfx11 {
+            return;
         }
         self.recent.truncate(DEPTH - 1);
         self.recent.push_front(Recent {

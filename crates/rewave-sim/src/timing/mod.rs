@@ -7,6 +7,7 @@ mod dependencies;
 mod estimate;
 mod hazards;
 mod matrix;
+mod scalar_writes;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,6 +23,7 @@ use counters::Counters;
 use dependencies::{Dependencies, Traits};
 use estimate::{Cost, Estimate};
 use hazards::{Hazards, Roles};
+use scalar_writes::ScalarWrites;
 
 /// A finding before it is put into words.
 #[derive(Clone, Copy)]
@@ -136,6 +138,7 @@ pub(crate) struct Timing {
     target: Target,
     products: matrix::InFlight,
     dependencies: Dependencies,
+    scalar_writes: ScalarWrites,
     counters: Counters,
     hazards: Hazards,
     clause: Clause,
@@ -147,12 +150,13 @@ pub(crate) struct Timing {
 
 impl Timing {
     pub(crate) fn new(target: Target) -> Timing {
-        let (products, dependencies, counters, hazards, clause) = Default::default();
+        let (products, dependencies, scalar_writes, hazards, clause) = Default::default();
         Timing {
             target,
             products,
             dependencies,
-            counters,
+            scalar_writes,
+            counters: Counters::new(target.family()),
             hazards,
             clause,
             vccz_is_stale: false,
@@ -172,14 +176,18 @@ impl Timing {
     ) {
         use Opcode::*;
         let (target, family) = (self.target, self.target.family());
-        self.counters.issue(family, opcode, usage, concerns);
+        self.counters.issue(opcode, usage, concerns);
+        self.counters.wait(opcode, profile.immediate);
         match family {
             Family::Gfx9 => {
                 self.products.issue(target, self.clock(), usage, profile.matrix.as_ref(), concerns)
             }
-            Family::Gfx11 => {
+            Family::Gfx11 | Family::Gfx12 => {
                 self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
             }
+        }
+        if family == Family::Gfx12 {
+            self.scalar_writes.issue(opcode, usage, profile.immediate, concerns);
         }
         if profile.shift_neighbour.is_some_and(|reg| !allocation.holds(reg)) {
             concerns.raise(Concern::hazard(
@@ -195,10 +203,6 @@ impl Timing {
             concerns.raise(erratum);
         }
         match opcode {
-            s_waitcnt => self.counters.wait(family, profile.immediate),
-            s_waitcnt_vmcnt => self.counters.vm.wait(profile.immediate.into()),
-            s_waitcnt_lgkmcnt => self.counters.lgkm.wait(profile.immediate.into()),
-            s_wait_idle => self.counters.wait(family, 0),
             s_dcache_wb | s_dcache_wb_vol => self.has_cached_scalar_stores = false,
             s_endpgm if self.has_cached_scalar_stores => {
                 concerns.raise(Concern::wait("a scalar store is not written back by s_dcache_wb"));
@@ -233,11 +237,11 @@ impl Timing {
             let what = "a scalar load reads what a vector store wrote, and its cache may be stale";
             concerns.raise(Concern::hazard(what));
         }
-        self.counters.lgkm.reaches(span(address, len));
+        self.counters.scalar().reaches(span(address, len));
     }
 
-    pub(crate) fn storing(&self, address: u64, len: usize, concerns: &mut Concerns) {
-        if self.counters.lgkm.is_reaching(span(address, len)) {
+    pub(crate) fn storing(&mut self, address: u64, len: usize, concerns: &mut Concerns) {
+        if self.counters.scalar().is_reaching(span(address, len)) {
             concerns.raise(Concern::wait("a store may overtake a scalar load of its address"));
         }
     }

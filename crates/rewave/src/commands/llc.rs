@@ -77,7 +77,8 @@ fn target(mcpu: Option<&str>, features: &[&str]) -> Result<Option<String>> {
     let usual_wave = if mcpu.starts_with("gfx9") { "+wavefrontsize64" } else { "+wavefrontsize32" };
     let mut settings = std::collections::BTreeMap::new();
     for &feature in features.iter().filter(|&&feature| feature != usual_wave) {
-        let Some((sign @ ("+" | "-"), name @ ("xnack" | "sramecc"))) = feature.split_at_checked(1)
+        let Some((sign @ ("+" | "-"), name @ ("xnack" | "sramecc" | "wavefrontsize64"))) =
+            feature.split_at_checked(1)
         else {
             return Err(usage_error(format!("`-mattr={feature}` is not supported")));
         };

@@ -7,7 +7,7 @@ use rewave_isa::{Opcode, code::FixupKind};
 use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
-    info::{WORKITEM_IDS, input_read_by},
+    info::{WORKGROUP_IDS, WORKITEM_IDS, input_read_by},
     lir::{Format, Op, Space, Ty, Value},
     lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
 };
@@ -70,6 +70,14 @@ fn wave_instruction(name: &str) -> Option<(Opcode, bool)> {
         "s.dcache.wb.vol" => (Opcode::s_dcache_wb_vol, false),
         "endpgm" => (Opcode::s_endpgm, false),
         "s.waitcnt" => (Opcode::s_waitcnt, true),
+        "s.wait.loadcnt" => (Opcode::s_wait_loadcnt, true),
+        "s.wait.storecnt" => (Opcode::s_wait_storecnt, true),
+        "s.wait.dscnt" => (Opcode::s_wait_dscnt, true),
+        "s.wait.kmcnt" => (Opcode::s_wait_kmcnt, true),
+        "s.wait.expcnt" => (Opcode::s_wait_expcnt, true),
+        "s.wait.samplecnt" => (Opcode::s_wait_samplecnt, true),
+        "s.wait.bvhcnt" => (Opcode::s_wait_bvhcnt, true),
+        "s.barrier.wait" => (Opcode::s_barrier_wait, true),
         "s.nop" => (Opcode::s_nop, true),
         "s.sleep" => (Opcode::s_sleep, true),
         "s.setprio" => (Opcode::s_setprio, true),
@@ -122,6 +130,13 @@ impl Lowerer<'_> {
                 self.b.effect(op, &operands);
                 return Ok(Some(Parts::new()));
             }
+            "s.barrier.signal" => {
+                let (opcode, [number]) =
+                    (self.available(site, Opcode::s_barrier_signal)?, site.exactly()?);
+                let number = self.b.dword(self.immediate(site, number)?);
+                self.b.effect(Op::Salu(opcode), &[number]);
+                return Ok(Some(Parts::new()));
+            }
             // Memory accesses keep their order, so these ask for nothing more.
             "wave.barrier"
             | "sched.barrier"
@@ -129,6 +144,10 @@ impl Lowerer<'_> {
             | "iglp.opt"
             | "unreachable" => return Ok(Some(Parts::new())),
             _ if let Some((opcode, has_field)) = wave_instruction(name) => {
+                // Where it is missing, a signal and a wait stand in for it.
+                if opcode != Opcode::s_barrier {
+                    self.available(site, opcode)?;
+                }
                 let field = if has_field { Some(self.field(site, 1)?) } else { None };
                 self.b.effect(Op::Salu(opcode), field.as_slice());
                 return Ok(Some(Parts::new()));
@@ -152,6 +171,15 @@ impl Lowerer<'_> {
     }
 
     fn dispatch_input(&mut self, input: UnusedInputs) -> Value {
+        if let Some([x, y_and_z]) =
+            self.inputs.workgroup_ids.filter(|_| WORKGROUP_IDS.contains(input))
+        {
+            return match input {
+                UnusedInputs::WORKGROUP_ID_X => x,
+                UnusedInputs::WORKGROUP_ID_Y => self.b.and(y_and_z, 0xffff),
+                _ => self.b.lshr(y_and_z, 16),
+            };
+        }
         let found = self.inputs.implicit.iter().find(|(it, _)| it.what.contains(input));
         let &(.., value) = found.expect("function info enables every input that is read");
         let Some(dimension) = WORKITEM_IDS.iter().position(|id| id == input) else { return value };

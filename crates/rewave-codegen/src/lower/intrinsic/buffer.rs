@@ -102,16 +102,21 @@ impl Lowerer<'_> {
 
         let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
         let returns = site.ty != rewave_ir::Type::VOID;
-        let cache = CachePolicy {
+        let (family, is_volatile) = (self.target.family(), policy >> 31 != 0);
+        let mut cache = CachePolicy {
             sc0: is_atomic || policy & 1 != 0,
             nt: policy & 2 != 0,
-            sc1: policy & (if self.target.family() == Family::Gfx9 { 16 } else { 4 }) != 0,
+            sc1: policy & (if family == Family::Gfx9 { 16 } else { 4 }) != 0,
+            scope: if family == Family::Gfx12 { policy as u8 >> 3 & 3 } else { 0 },
         };
+        if is_volatile && !is_atomic {
+            cache = cache.made_volatile(self.target, data.is_empty());
+        }
         let access = BufferAccess {
             offset: constant as u16,
             cache,
             is_indexed: !index.is_empty(),
-            is_ordered: !data.is_empty() || policy >> 31 != 0,
+            is_ordered: !data.is_empty() || is_volatile,
         };
         let dwords = if returns { opcode.info().operands[0].dwords } else { 0 };
         Ok(self.with_uniform(&uniform, dwords.into(), |b, uniform| {

@@ -116,7 +116,10 @@ impl Lowerer<'_> {
                 let [packed, which] = site.exactly()?;
                 let (packed, which) =
                     (self.operands(site, opcode, &[packed])?[0], self.immediate(site, which)?);
-                let field = self.b.lshr(packed, bits * (which % 4) % 32);
+                let mut field = self.b.lshr(packed, bits * (which % 4) % 32);
+                if self.b.as_constant(field).is_some() {
+                    field = self.b.zero_extend(field, bits);
+                }
                 self.b.valu(self.available(site, opcode)?, ty, &[field])
             }
             "cvt.pk.fp8.f32" | "cvt.pk.bf8.f32" => {

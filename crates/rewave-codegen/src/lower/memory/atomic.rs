@@ -92,12 +92,13 @@ fn reaches_everywhere(op: AtomicOp, space: Space, scope: Scope, flags: MemoryFla
         || matches!(op, AtomicOp::Add | AtomicOp::Xchg)
 }
 
-/// Before gfx942, floats are added only in the device's own coarse-grained memory, and on gfx90a
+/// On gfx90a and GFX11, floats are added only in the device's own coarse-grained memory, and on gfx90a
 /// without `f32` denormals.
 fn adds_floats(target: Target, ty: ir::Type, space: Space, flags: MemoryFlags) -> bool {
     let flushes = target.family() == Family::Gfx9 && ty == ir::Type::FLOAT;
     space == Space::Lds
         || target.has(Features::SCOPED_CACHE_POLICY)
+        || target.family() == Family::Gfx12
         || flags.contains(MemoryFlags::NO_FINE_GRAINED_MEMORY)
             && (!flushes || flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE))
 }

@@ -1,5 +1,5 @@
 //! The memory models of AMDGPUUsage: the cache policy of each access, and the waits, write-backs and
-//! invalidations around it. Threadgroup-split mode is never asked for, and GFX11 runs in WGP mode.
+//! invalidations around it. Threadgroup-split mode is never asked for, and RDNA runs in WGP mode.
 
 use rewave_ir::{Atomicity, MemoryFlags, Ordering, Scope};
 use rewave_isa::{
@@ -11,7 +11,7 @@ use rewave_isa::{
 use super::Place;
 use crate::lir::{Builder, CachePolicy, Counters, Op, Space, Stability};
 
-const NONE: CachePolicy = CachePolicy { sc0: false, sc1: false, nt: false };
+const NONE: CachePolicy = CachePolicy { sc0: false, sc1: false, nt: false, scope: 0 };
 const SC0: CachePolicy = CachePolicy { sc0: true, ..NONE };
 const SC1: CachePolicy = CachePolicy { sc1: true, ..NONE };
 const BOTH: CachePolicy = CachePolicy { sc1: true, ..SC0 };
@@ -67,11 +67,35 @@ const GFX11: Model = {
     }
 };
 
+const GFX12: Model = {
+    const ENGINE: CachePolicy = CachePolicy { scope: 1, ..NONE };
+    const DEVICE: CachePolicy = CachePolicy { scope: 2, ..NONE };
+    const SYSTEM: CachePolicy = CachePolicy { scope: 3, ..NONE };
+    Model {
+        workgroup_shares_cache: false,
+        atomic: [[ENGINE; 2], [DEVICE; 2], [SYSTEM; 2]],
+        update: [ENGINE, DEVICE, SYSTEM],
+        volatile: [SYSTEM; 2],
+        // The temporal hint 1.
+        nontemporal: [SC0; 2],
+        write_back: [&[], &[], &[(global_wb, SYSTEM)]],
+        invalidate: [&[(global_inv, ENGINE)], &[(global_inv, DEVICE)], &[(global_inv, SYSTEM)]],
+    }
+};
+
 fn model(target: Target) -> &'static Model {
     match target.family() {
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => &GFX942,
         Family::Gfx9 => &GFX90A,
         Family::Gfx11 => &GFX11,
+        Family::Gfx12 => &GFX12,
+    }
+}
+
+impl CachePolicy {
+    pub(in crate::lower) fn made_volatile(self, target: Target, is_load: bool) -> CachePolicy {
+        let CachePolicy { sc0, sc1, nt, scope } = model(target).volatile[usize::from(is_load)];
+        CachePolicy { sc0: sc0 | self.sc0, sc1: sc1 | self.sc1, nt: nt | self.nt, scope }
     }
 }
 
@@ -166,6 +190,10 @@ impl Builder {
         match sync {
             Some(sync) if !is_load => self.release(sync),
             Some(sync) if sync.ordering == Ordering::SeqCst => self.wait_for(sync),
+            // On GFX12 a plain store to the system could overtake what went before it.
+            None if !is_load && place.cache.scope != 0 => {
+                self.effect(Op::Wait(Counters { vm: true, lgkm: false }), &[])
+            }
             _ => {}
         }
         let result = access(self, place);

@@ -7,7 +7,7 @@ use crate::exec::bits::signed;
 use crate::float::{Float, Mode};
 
 /// Rounds to nearest and keeps denormals.
-const EXACT: Mode = Mode(0xf0);
+const EXACT: Mode = Mode::new(0xf0, false, false);
 
 #[derive(Clone, Copy)]
 struct Values {
@@ -81,7 +81,8 @@ fn update(name: &str) -> Option<fn(Values) -> u64> {
         "cmpst" => |v| if v.old == v.a { v.b } else { v.old },
         "cmpswap_f32" => |v| compare_and_store::<f32>(Values { a: v.b, b: v.a, ..v }),
         "cmpswap_f64" => |v| compare_and_store::<f64>(Values { a: v.b, b: v.a, ..v }),
-        "csub" => |v| v.old.saturating_sub(v.a),
+        "csub" | "sub_clamp" => |v| v.old.saturating_sub(v.a),
+        "cond_sub" => |v| v.old.checked_sub(v.a).unwrap_or(v.old),
         "cmpst_f32" => compare_and_store::<f32>,
         "cmpst_f64" => compare_and_store::<f64>,
         "condxchg32" => |v| {

@@ -1,8 +1,10 @@
 //! `flat_*`, `global_*` and `scratch_*`.
 
+use rewave_isa::target::Family;
 use rewave_isa::{Inst, Operand, Target};
 
 use super::{Place, Transfer};
+use crate::exec::bits::signed;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::wave::lanes_of;
@@ -13,11 +15,17 @@ pub(in crate::exec) fn behaviour(
     family: &str,
     name: &str,
 ) -> Option<Behaviour> {
+    if inst.operands.is_empty() {
+        return Usage::new(Unit::Cache, inst, 0).does(|_, _| {});
+    }
     // From the vector address, the scalar address and the constant offset.
     let (unit, locate): (_, fn(u64, u64, i32) -> Place) = match family {
         "flat" => (Unit::Flat, through_apertures),
         "global" => (Unit::Vmem, |vector, scalar, offset| {
             Place::Global(scalar.wrapping_add(vector).wrapping_add_signed(offset.into()))
+        }),
+        "scratch" if target.family() == Family::Gfx12 => (Unit::Vmem, |vector, scalar, offset| {
+            Place::Scratch(signed(vector, 32) + signed(scalar, 32) + i64::from(offset))
         }),
         // The registers are unsigned and their sum does not wrap, so neither may be negative.
         "scratch" => (Unit::Vmem, |vector, scalar, offset| {

@@ -14,8 +14,8 @@ use crate::wave::{LANES, Row, lanes_of};
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     use Opcode::*;
     let offset = inst.modifiers.offset as usize;
-    // Later families permute each half of a wide wave by itself.
-    let reach = if target.family() == Family::Gfx9 { LANES } else { 32 };
+    // GFX11 permutes each half of a wide wave by itself.
+    let reach = if target.family() == Family::Gfx11 { 32 } else { target.wave_size() as usize };
     let selected = move |lane: usize, address: u32| {
         lane / reach * reach + (address as usize + offset) / 4 % reach
     };
@@ -25,7 +25,9 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
         ds_append => counter(inst, u32::wrapping_add),
         ds_consume => counter(inst, u32::wrapping_sub),
         ds_permute_b32 => exchange(inst, move |lane, address| (lane, selected(lane, address))),
-        ds_bpermute_b32 => exchange(inst, move |lane, address| (selected(lane, address), lane)),
+        ds_bpermute_b32 | ds_bpermute_fi_b32 => {
+            exchange(inst, move |lane, address| (selected(lane, address), lane))
+        }
         ds_swizzle_b32 => exchange(inst, move |lane, _| (swizzled(offset, lane), lane)),
         ds_read_b64_tr_b16 => transposed(inst, 16),
         ds_read_b64_tr_b8 => transposed(inst, 8),
@@ -39,8 +41,11 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     let by_lane = name.contains("_addtid");
     let returns = name.starts_with("read") || name.contains("_rtn");
     let name = name.replace("_rtn", "").replace("_addtid", "");
-    let (stem, ty) =
-        if name.starts_with("pk_") { name.rsplit_once('_') } else { name.split_once('_') }?;
+    let (stem, ty) = if ["pk_", "cond_", "sub_clamp"].iter().any(|it| name.starts_with(it)) {
+        name.rsplit_once('_')
+    } else {
+        name.split_once('_')
+    }?;
     let (stem, pair_stride) = match (stem.strip_suffix("2st64"), stem.strip_suffix('2')) {
         (Some(stem), _) => (stem, Some(64)),
         (_, Some(single)) if stem != "condxchg32" => (single, Some(1)),
@@ -140,11 +145,11 @@ fn exchange(
     route: impl Fn(usize, u32) -> (usize, usize) + Send + 'static,
 ) -> Option<Behaviour> {
     let (dst, address, data) = (register(inst, 0)?, *inst.operands.get(1)?, *inst.operands.last()?);
-    Usage::new(Unit::Lds, inst, 1).does(move |wave, _| {
+    Usage::new(Unit::Lds, inst, 1).does(move |wave, inst| {
         let (exec, mut received): (_, Row) = (wave.exec(), [0; LANES]);
         for lane in lanes_of(exec) {
             let (from, to) = route(lane, wave.value(address, lane) as u32);
-            if exec >> from & 1 != 0 {
+            if exec >> from & 1 != 0 || inst.opcode == Opcode::ds_bpermute_fi_b32 {
                 received[to] = wave.value(data, from) as u32;
             }
         }

@@ -1,9 +1,10 @@
 //! Scalar memory.
 
-use rewave_isa::{Inst, Reg};
+use rewave_isa::Inst;
 
 use super::buffer::Resource;
 use super::{Atomic, Place, check_atomic};
+use crate::exec::bits::signed;
 use crate::exec::{Behaviour, Machine, Unit, Usage, register};
 use crate::fault::Cause;
 use crate::memory::little_endian;
@@ -23,14 +24,33 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
             let dst = data?;
             usage(1).does(move |wave, _| wave.set_scalar(dst, wave.timing.clock()))
         }
+        ("load", size @ ("ubyte" | "sbyte" | "ushort" | "sshort")) => {
+            let (dst, is_signed) = (data?, size.starts_with('s'));
+            let len = if size.ends_with("byte") { 1 } else { 2 };
+            usage(1).fallible(move |machine, inst| {
+                let loaded = little_endian(&load(machine, inst, len, is_buffer)?[..len]);
+                let value = if is_signed { signed(loaded, 8 * len as u32) as u64 } else { loaded };
+                machine.wave.set_scalar(dst, value);
+                Ok(())
+            })
+        }
         ("load", _) => {
             let dst = data?;
-            usage(1).fallible(move |machine, inst| Ok(load(machine, inst, dst, is_buffer)?))
+            usage(1).fallible(move |machine, inst| {
+                let bytes = load(machine, inst, 4 * usize::from(dst.dwords), is_buffer)?;
+                for (to, &from) in
+                    machine.wave.scalars[dst.range()].iter_mut().zip(bytes.as_chunks().0)
+                {
+                    *to = u32::from_le_bytes(from);
+                }
+                Ok(())
+            })
         }
         ("store", _) => {
             let data = data?;
             usage(0).storing(Some(data)).fallible(move |machine, inst| {
-                let (address, len) = locate(machine.wave, inst, data.dwords, is_buffer);
+                let (address, len) =
+                    locate(machine.wave, inst, 4 * usize::from(data.dwords), is_buffer);
                 if len > 0 {
                     let dwords = machine.global.write(address, len)?.as_chunks_mut().0;
                     for (to, from) in dwords.iter_mut().zip(&machine.wave.scalars[data.range()]) {
@@ -45,7 +65,7 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
             let operands = atomic.split(data?);
             let result = operands[0].filter(|_| inst.modifiers.sc0);
             usage(0).storing(data).writing(result).fallible(move |machine, inst| {
-                let (address, len) = locate(machine.wave, inst, atomic.bytes as u8 / 4, is_buffer);
+                let (address, len) = locate(machine.wave, inst, atomic.bytes, is_buffer);
                 let [a, b] = operands.map(|reg| reg.map_or(0, |reg| machine.wave.scalar(reg)));
                 let mut old = 0;
                 if len == atomic.bytes {
@@ -62,35 +82,33 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
     }
 }
 
-/// The address, whose low two bits the hardware ignores, and how many bytes are in range.
-fn locate(wave: &Wave, inst: &Inst, dwords: u8, is_buffer: bool) -> (u64, usize) {
-    let (base, len) = (inst.operands[1], 4 * u64::from(dwords));
+/// The address, which the hardware aligns to the access or to a dword, and how many bytes are in range.
+fn locate(wave: &Wave, inst: &Inst, len: usize, is_buffer: bool) -> (u64, usize) {
+    let (base, len, aligned) = (inst.operands[1], len as u64, !(len.min(4) as u64 - 1));
     let offset = wave.uniform(inst.operands[2]).wrapping_add_signed(inst.modifiers.offset.into());
     let (base, len) = match base.reg().filter(|_| is_buffer) {
         Some(reg) => {
             let Resource { base, stride, records, .. } = Resource::read(wave, reg);
-            (base, len.min((records * stride.max(1)).saturating_sub(offset & !3) & !3))
+            (base, len.min((records * stride.max(1)).saturating_sub(offset & aligned) & aligned))
         }
         None => (wave.uniform(base), len),
     };
-    (base.wrapping_add(offset) & !3, len as usize)
+    (base.wrapping_add(offset) & aligned, len as usize)
 }
 
 fn load(
     machine: &mut Machine<'_, '_>,
     inst: &Inst,
-    dst: Reg,
+    len: usize,
     is_buffer: bool,
-) -> Result<(), Cause> {
-    let (address, len) = locate(machine.wave, inst, dst.dwords, is_buffer);
+) -> Result<[u8; 64], Cause> {
+    let (address, len) = locate(machine.wave, inst, len, is_buffer);
     let mut bytes = [0; 64];
     if len > 0 {
         machine.global.read_widened(address, &mut bytes[..len])?;
-        let is_stale = !inst.modifiers.sc0 && machine.global.is_stale_in_scalar_cache(address);
+        let bypasses_cache = inst.modifiers.sc0 || inst.modifiers.scope != 0;
+        let is_stale = !bypasses_cache && machine.global.is_stale_in_scalar_cache(address);
         machine.wave.timing.loading_scalars(address, len, is_stale, machine.concerns);
     }
-    for (to, &from) in machine.wave.scalars[dst.range()].iter_mut().zip(bytes.as_chunks().0) {
-        *to = u32::from_le_bytes(from);
-    }
-    Ok(())
+    Ok(bytes)
 }

@@ -4,7 +4,7 @@ use half::{bf16, f16};
 use rewave_isa::{Opcode, Target};
 use rustc_apfloat::Round;
 
-use super::operation::{Input, Operation, Output, each, with_context, with_mode};
+use super::operation::{Input, Layout, Operation, Output, each, with_context, with_mode};
 use crate::exec::bits::signed;
 use crate::float::Float;
 use crate::float::fp8::{self, Format};
@@ -71,8 +71,12 @@ pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
             u16::from_le_bytes([a, a >> 16].map(|half| (half as i16).clamp(0, 255) as u8))
         }),
 
-        v_cvt_f32_fp8 => each(move |a: u32| fp8.decode(a as u8)),
-        v_cvt_f32_bf8 => each(move |a: u32| bf8.decode(a as u8)),
+        v_cvt_f32_fp8 => widen_one(fp8),
+        v_cvt_f32_bf8 => widen_one(bf8),
+        v_dot4_f32_fp8_fp8 => dot(fp8, fp8),
+        v_dot4_f32_fp8_bf8 => dot(fp8, bf8),
+        v_dot4_f32_bf8_fp8 => dot(bf8, fp8),
+        v_dot4_f32_bf8_bf8 => dot(bf8, bf8),
         v_cvt_pk_f32_fp8 => widen_two(fp8),
         v_cvt_pk_f32_bf8 => widen_two(bf8),
         v_cvt_pk_fp8_f32 => narrow_two(fp8),
@@ -113,6 +117,22 @@ fn with_byte(word: u32, place: usize, byte: u8) -> u32 {
     let mut bytes = word.to_le_bytes();
     bytes[place] = byte;
     u32::from_le_bytes(bytes)
+}
+
+/// `byte_sel` has its two bits the other way round in `op_sel`.
+fn widen_one(format: Format) -> Operation {
+    with_context(move |context, a: u32| {
+        format.decode(a.to_le_bytes()[[0, 2, 1, 3][usize::from(context.modifiers.op_sel & 3)]])
+    })
+}
+
+fn dot(first: Format, second: Format) -> Operation {
+    each(move |(a, b, c): (u32, u32, f32)| {
+        let pairs = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
+        let products = pairs.map(|(a, b)| first.decode(a).widen() * second.decode(b).widen());
+        f32::nearest(products.sum::<f64>() + c.widen())
+    })
+    .laid_out(Layout::Pairs)
 }
 
 fn widen_two(format: Format) -> Operation {

@@ -33,15 +33,19 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
                 lanes_of(wave.exec()).for_each(|lane| wave.set_lane(dst, lane, old[lane ^ 32]));
             }
         }),
-        v_permlane16_b32 | v_permlanex16_b32 => usage.reading(dst).does(move |wave, inst| {
+        opcode if opcode.permutes_rows() => usage.reading(dst).does(move |wave, inst| {
             let (exec, old) =
                 (wave.exec(), std::array::from_fn::<_, LANES, _>(|lane| wave.value(a, lane)));
-            let selectors = wave.uniform(inst.operands[3]) << 32 | wave.uniform(inst.operands[2]);
-            let other_row = if inst.opcode == v_permlanex16_b32 { 16 } else { 0 };
+            let selectors: [u64; LANES] = std::array::from_fn(|lane| match inst.operands[2..] {
+                [low, high] => (wave.uniform(high) << 32 | wave.uniform(low)) >> (lane % 16 * 4),
+                _ => wave.value(inst.operands[2], lane),
+            });
+            let other_row =
+                if matches!(opcode, v_permlanex16_b32 | v_permlanex16_var_b32) { 16 } else { 0 };
             let [fetches_inactive, writes_zero] =
                 [1, 2].map(|bit| inst.modifiers.op_sel & bit != 0);
             for lane in lanes_of(exec) {
-                let source = lane & !15 ^ other_row | (selectors >> (lane % 16 * 4)) as usize & 15;
+                let source = lane & !15 ^ other_row | selectors[lane] as usize & 15;
                 if fetches_inactive || exec >> source & 1 != 0 {
                     wave.set_lane(dst, lane, old[source]);
                 } else if writes_zero {

@@ -49,6 +49,10 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
         "minmax" => ternary(|mode, a, b, c| mode.max(mode.min(a, b), c)),
         "minimum3" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.min(mode.min(a, b), c))),
         "maximum3" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.max(mode.max(a, b), c))),
+        "minimum" => with_mode(|mode, (a, b): (F, F)| nan_or([a, b, b], mode.min(a, b))),
+        "maximum" => with_mode(|mode, (a, b): (F, F)| nan_or([a, b, b], mode.max(a, b))),
+        "minimummaximum" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.max(mode.min(a, b), c))),
+        "maximumminimum" => ternary(|mode, a, b, c| nan_or([a, b, c], mode.min(mode.max(a, b), c))),
         "med3" => ternary(Mode::median),
 
         "trunc" => whole(f64::trunc),

@@ -2,7 +2,7 @@
 //! whatever `exec` says.
 
 use half::{bf16, f16};
-use rewave_isa::target::Features;
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Inst, Modifiers, Operand, Target};
 
 use crate::exec::bits::{ones, signed};
@@ -98,7 +98,7 @@ struct Product {
     depth: usize,
     factors: [Element; 2],
     result: Element,
-    is_wmma: bool,
+    family: Family,
     lanes: usize,
     /// Whether `blgp` holds the signs of A, B and C.
     blgp_negates: bool,
@@ -118,14 +118,15 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         (register(inst, 0)?, number(0)?, Element::named(target, result, true)?);
     let lanes = target.wave_size() as usize;
     let product = Product {
-        blocks: usize::from(dst.dwords) * lanes
+        blocks: (usize::from(dst.dwords) * lanes
             / (size * size)
-            / result.bits().div_ceil(32) as usize,
+            / result.bits().div_ceil(32) as usize)
+            .max(1),
         size,
         depth: number(2)?,
         factors,
         result,
-        is_wmma: family == "wmma",
+        family: target.family(),
         lanes,
         blgp_negates: result.bits() == 64 && target.has(Features::CDNA3_ARITHMETIC),
     };
@@ -191,8 +192,15 @@ impl Product {
         line: usize,
         k: usize,
     ) -> Place {
-        if self.is_wmma {
-            return (line, k);
+        match self.family {
+            Family::Gfx9 => {}
+            Family::Gfx11 => return (line, k),
+            // A and B order `k` alike, so their product does not depend on that order.
+            Family::Gfx12 => {
+                let per_lane =
+                    (self.depth * 16 / self.lanes).max(32 / self.factors[source].bits() as usize);
+                return (line + 16 * (k / per_lane), k % per_lane);
+            }
         }
         if source == 0 {
             let group = 1 << m.cbsz;
@@ -222,7 +230,11 @@ impl Product {
 
     fn result_place(self, m: &Modifiers, block: usize, i: usize, j: usize) -> Place {
         let Product { size, lanes, .. } = self;
-        if self.is_wmma {
+        if self.family == Family::Gfx12 {
+            let per_lane = 256 / lanes;
+            return (j + 16 * (i / 8) + 32 * (i % 8 / per_lane), i % per_lane);
+        }
+        if self.family == Family::Gfx11 {
             let (lane, dword) = (j + 16 * (i % (lanes / 16)), i / (lanes / 16));
             return (
                 lane,

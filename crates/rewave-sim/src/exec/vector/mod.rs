@@ -7,6 +7,7 @@ mod cross_lane;
 mod floating;
 mod integer;
 mod matrix;
+mod on_scalars;
 mod operands;
 mod operation;
 
@@ -18,6 +19,7 @@ use super::bits::ones;
 use super::{Behaviour, Unit, Usage, register};
 use crate::wave::{LANES, Wave};
 pub(super) use compare::Relation;
+pub(super) use on_scalars::behaviour as on_scalars;
 use operands::{Destination, Source};
 pub(crate) use operation::Alu;
 use operation::{Context, Layout, Operation};
@@ -25,6 +27,9 @@ use operation::{Context, Layout, Operation};
 pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     if let Some(halves) = inst.halves() {
         return dual(target, halves);
+    }
+    if let Some(name) = inst.opcode.name().strip_prefix("v_s_") {
+        return on_scalars(target, inst, name);
     }
     let Some(mut operation) = operation(target, inst.opcode) else {
         return matrix::behaviour(target, inst).or_else(|| cross_lane::behaviour(inst));
