@@ -43,6 +43,12 @@ impl Snapshot {
         self.answer(|| Some(explain(&Places::new(self), self.defined(function)?, what_if)))
     }
 
+    /// A kernel's occupancy in some launch: the part of [`why`](Self::why) that takes no time.
+    /// `None` if the module defines no such kernel, or it has errors.
+    pub fn occupancy(&self, kernel: &str, what_if: WhatIf) -> Result<Option<Occupancy>, Cancelled> {
+        self.answer(|| launch::occupancy(&self.db, self.defined(kernel)?, what_if))
+    }
+
     /// A function's instructions, with their places and the registers that are live at each.
     /// `None` if the module defines no such function, or it has no code.
     pub fn listing(&self, function: &str) -> Result<Option<Listing>, Cancelled> {

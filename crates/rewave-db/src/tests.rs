@@ -68,9 +68,13 @@ impl Probe {
     }
 
     fn save(&mut self, text: String) -> Ran {
+        self.file.set_text(text);
+        self.build()
+    }
+
+    fn build(&mut self) -> Ran {
         const WHOLE_MODULE: &str = "generator outline named_target foreign_triple target source_version \
             opencl_version printf_formats indirect_targets call_graph maxima lds_tables";
-        self.file.set_text(text);
         let snapshot = self.file.snapshot();
         snapshot.report().unwrap();
         snapshot.build(Emit::CodeObject).unwrap();
@@ -108,6 +112,16 @@ fn the_same_text_runs_only_lookups() {
     const LOOKUPS: [&str; 5] = ["call_graph", "maxima", "outline", "reach", "spills"];
     let ran = Probe::new().save(MODULE.into());
     assert!(ran.0.keys().all(|query| LOOKUPS.contains(&query.as_str())), "{ran:?}");
+}
+
+#[test]
+fn another_target_parses_nothing() {
+    let mut probe = Probe::new();
+    probe.file.set_options(&Options { target: "gfx90a".parse().ok(), ..Options::default() });
+    probe
+        .build()
+        .only("machine_code", "bystander caller leaf middle")
+        .never("parsed_declaration parsed_function");
 }
 
 #[test]

@@ -79,6 +79,7 @@ attributes #0 = { "denormal-fp-math-f32"="preserve-sign" }
         ("preserve-sign", "ieee", "ratio"),
         ("2.5", "0.5", "ratio"),
         ("= hidden", "=", "address"),
+        ("ret ptr @field", "call void @ratio() ret ptr @field", "pointer"),
     ] {
         assert_eq!(compiled(&cache, &NAMING.replace(old, new)), [function]);
         assert_eq!(compiled(&cache, NAMING), [""; 0]);
@@ -92,7 +93,7 @@ attributes #0 = { "denormal-fp-math-f32"="preserve-sign" }
         assert!(stages.iter().all(|it| it.stage != "parse and verify"));
         let built = [&mut warm, &mut fresh].map(|host| {
             host.set_text(FILE, NAMING.replace(old, new));
-            host.snapshot(FILE).build(Emit::Object).unwrap()
+            (host.snapshot(FILE).build(Emit::Object).unwrap(), host.snapshot(FILE).report())
         });
         assert!(built[0] == built[1]);
     }

@@ -3,8 +3,44 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
-use rewave_db::Report;
-use serde::Deserialize;
+use rewave_db::{FunctionReport, Report, Snapshot};
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Input, Launch, Metadata};
+
+/// A report with what the command line knows beyond it. Serialised, it is the JSON report.
+#[derive(Serialize)]
+pub(crate) struct Described {
+    #[serde(flatten)]
+    pub(crate) report: Report,
+    /// Only in the report on a folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) launch: Option<Launch>,
+}
+
+impl Described {
+    pub(crate) fn new(input: &Input, snapshot: &Snapshot, report: Report) -> Result<Self> {
+        let launch = Metadata::beside(&input.path)?.map(|it| it.launch(snapshot)).transpose()?;
+        Ok(Self { report, file: None, launch: launch.flatten() })
+    }
+
+    pub(crate) fn target(&self) -> String {
+        self.report.target().map_or("?".into(), |target| target.to_string())
+    }
+
+    pub(crate) fn launch_of(&self, function: &FunctionReport) -> Option<&Launch> {
+        self.launch.as_ref().filter(|launch| launch.kernel == function.name)
+    }
+}
+
+/// The JSON of a folder, or of several targets.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Several<T> {
+    pub(crate) schema: u32,
+    pub(crate) reports: T,
+}
 
 /// Something that a kernel can be held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -86,9 +122,17 @@ impl fmt::Display for Figure {
 #[derive(Deserialize)]
 pub(crate) struct Figures {
     schema: u32,
-    target: Option<String>,
+    pub(crate) target: Option<String>,
     engine: String,
     pub(crate) functions: Vec<Function>,
+    launch: Option<Launched>,
+}
+
+#[derive(Deserialize)]
+struct Launched {
+    kernel: String,
+    lds_bytes: u32,
+    occupancy: u32,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +157,7 @@ struct Resources {
 }
 
 impl Figures {
-    pub(crate) fn of(report: &Report) -> Result<Figures> {
+    pub(crate) fn of(report: &Described) -> Result<Figures> {
         Figures::parse(&serde_json::to_vec(report)?, "the report")
     }
 
@@ -123,14 +167,30 @@ impl Figures {
     }
 
     pub(crate) fn parse(json: &[u8], name: &str) -> Result<Figures> {
-        let figures: Figures = serde_json::from_slice(without_mark(json))
-            .with_context(|| format!("{name} is not a JSON report"))?;
-        ensure!(
-            figures.schema == 1,
-            "{name} has schema {}, and only 1 is supported",
-            figures.schema
-        );
+        let only = <[_; 1]>::try_from(Self::parse_all(json, name)?);
+        let [figures] =
+            only.ok().with_context(|| format!("{name} does not hold exactly one report"))?;
         Ok(figures)
+    }
+
+    /// Where a report has a launch, its LDS and occupancy are the kernel's.
+    pub(crate) fn parse_all(json: &[u8], name: &str) -> Result<Vec<Figures>> {
+        let json = without_mark(json);
+        let read = || match serde_json::from_slice::<Several<Option<_>>>(json)?.reports {
+            Some(reports) => Ok(reports),
+            None => serde_json::from_slice(json).map(|figures| vec![figures]),
+        };
+        let mut all: Vec<Figures> =
+            read().with_context(|| format!("{name} is not a JSON report"))?;
+        for Figures { schema, functions, launch, .. } in &mut all {
+            ensure!(*schema == 1, "{name} has schema {schema}, and only 1 is supported");
+            if let Some(Launched { kernel, lds_bytes, occupancy }) = launch
+                && let Some(it) = functions.iter_mut().find(|it| it.name == *kernel)
+            {
+                (it.lds_bytes, it.occupancy) = (Some(*lds_bytes), Some(*occupancy));
+            }
+        }
+        Ok(all)
     }
 
     /// The target and the engine.

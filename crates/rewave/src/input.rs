@@ -3,6 +3,8 @@
 mod bitcode;
 mod engine;
 mod source;
+mod targets;
+mod triton;
 
 use std::{
     fs::File,
@@ -11,11 +13,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use rewave_db::{Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
 
-pub(crate) use self::source::Placed;
-use crate::{diagnostics, progress};
+pub(crate) use self::{
+    source::Placed,
+    triton::{Launch, Metadata},
+};
+use crate::{diagnostics, progress, usage_error};
+
+/// A command that has one input keeps it under this id.
+pub(crate) const FILE: FileId = FileId(0);
 
 /// How a code object starts: 64-bit ELF for the HSA runtime.
 const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
@@ -25,9 +33,10 @@ pub(crate) struct Input {
     /// LLVM IR as text or bitcode, assembly, a binary, source for clang, or `-` for standard input
     #[arg(value_name = "INPUT")]
     pub(crate) path: Utf8PathBuf,
-    /// The target, as in `gfx942` or `gfx942:xnack-` [default: what the input names, or gfx942]
-    #[arg(long, value_name = "CPU")]
-    mcpu: Option<Target>,
+    /// The target, as in `gfx942` or `gfx942:xnack-`; for `report` and `check`, a list with commas
+    /// [default: what the input names, or gfx942]
+    #[arg(long, value_name = "CPU", value_delimiter = ',')]
+    pub(crate) mcpu: Vec<Target>,
     #[command(flatten)]
     engine: engine::Flags,
     #[command(flatten)]
@@ -37,7 +46,7 @@ pub(crate) struct Input {
     level: u8,
     /// How many threads to use; the output never depends on it [default: all cores]
     #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub(crate) jobs: Option<NonZeroUsize>,
     /// Neither read nor write the disk cache
     #[arg(long)]
     no_cache: bool,
@@ -61,6 +70,11 @@ impl Module {
     }
 }
 
+/// In lower case, without its dot.
+pub(crate) fn ending(path: &Utf8Path) -> String {
+    path.extension().unwrap_or_default().to_ascii_lowercase()
+}
+
 impl Input {
     pub(crate) fn is_standard_input(&self) -> bool {
         self.path == "-"
@@ -70,10 +84,26 @@ impl Input {
         if self.is_standard_input() { "<stdin>" } else { self.path.as_str() }
     }
 
+    pub(crate) fn for_target(&self, target: Option<Target>) -> Input {
+        Input { mcpu: Vec::from_iter(target), ..self.clone() }
+    }
+
+    /// The one that is asked for, unless it is left to the input's own text.
+    fn target(&self) -> Result<Option<Target>> {
+        match self.mcpu[..] {
+            [] if ending(&self.path) == "llir" => {
+                Metadata::beside(&self.path)?.map(|metadata| metadata.target()).transpose()
+            }
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            _ => Err(usage_error("only `report` and `check` take several targets")),
+        }
+    }
+
     /// A host with no files yet.
     pub(crate) fn host(&self) -> Result<Host> {
         let mut options = Options::default();
-        (options.target, options.jobs) = (self.mcpu, self.jobs);
+        (options.target, options.jobs) = (self.target()?, self.jobs);
         options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
         options.records_timings = self.records_timings;
         options.engine = self.engine.engine()?;
@@ -109,8 +139,8 @@ impl Input {
     pub(crate) fn analyse_module(&self, module: Module) -> Result<(Snapshot, bool)> {
         // Freeing a database takes longer than leaving it to the end of the process.
         let host = Box::leak(Box::new(self.host()?));
-        self.load(host, FileId(0), module)?;
-        let snapshot = host.snapshot(FileId(0));
+        self.load(host, FILE, module)?;
+        let snapshot = host.snapshot(FILE);
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         self.show(&snapshot, &self.place(&snapshot, found)?);
@@ -148,9 +178,8 @@ impl Input {
     }
 
     fn module(&self, mut bytes: Vec<u8>) -> Result<Module> {
-        let (name, extension) = (self.name(), self.path.extension().map(str::to_ascii_lowercase));
-        let extension = extension.as_deref();
-        if rewave_db::is_binary(&bytes) || matches!(extension, Some("hsaco" | "co" | "hipfb")) {
+        let (name, ending) = (self.name(), ending(&self.path));
+        if rewave_db::is_binary(&bytes) || matches!(&*ending, "hsaco" | "co" | "hipfb") {
             return Ok(Module::Binary(bytes));
         }
         if rewave_clang::is_source(&self.path) {
@@ -165,7 +194,7 @@ impl Input {
             bail!("{name}:{line}: this is not UTF-8 text")
         })?;
         let is_directive = |line: &str| line.trim_start().starts_with(".amdgcn_target");
-        let is_assembly = matches!(extension, Some("s" | "amdgcn"))
+        let is_assembly = matches!(&*ending, "s" | "amdgcn")
             || self.is_standard_input() && text.lines().take(100).any(is_directive);
         Ok(if is_assembly { Module::Assembly(text) } else { Module::Ir(text) })
     }

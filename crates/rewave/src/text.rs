@@ -1,4 +1,9 @@
-//! Users' names, as people read them.
+//! Names and tables, as people read them.
+
+use std::{
+    collections::HashSet,
+    io::{self, Write},
+};
 
 /// A symbol, demangled if it is C++'s.
 pub(crate) fn readable(symbol: &str) -> String {
@@ -35,4 +40,34 @@ pub(crate) fn some_of(symbols: &[impl AsRef<str>]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// Each row's cells, aligned to the right, and then its label. Labels come last, so that a long name
+/// leaves the figures in line.
+pub(crate) fn write_columns(
+    out: &mut impl Write,
+    rows: &[(Vec<String>, String)],
+) -> io::Result<()> {
+    let width = |column| rows.iter().filter_map(|row| row.0.get(column)).map(String::len).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    for (cells, label) in rows {
+        cells.iter().zip(&widths).try_for_each(|(cell, width)| write!(out, "{cell:>width$}  "))?;
+        writeln!(out, "{label}")?;
+    }
+    Ok(())
+}
+
+/// Lines about several targets: once if they hold for all, and otherwise under each target's name.
+pub(crate) fn merged(lists: Vec<(String, Vec<String>)>) -> Vec<String> {
+    let sets: Vec<HashSet<_>> = lists.iter().map(|list| list.1.iter().collect()).collect();
+    let mut merged = Vec::new();
+    for (index, (target, lines)) in lists.iter().enumerate() {
+        for line in lines {
+            match sets.iter().all(|set| set.contains(line)) {
+                true => merged.extend((index == 0).then(|| line.clone())),
+                false => merged.push(format!("{target}: {line}")),
+            }
+        }
+    }
+    merged
 }

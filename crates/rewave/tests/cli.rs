@@ -290,7 +290,7 @@ fn the_cache_is_filled_shown_and_cleared() {
     folder.succeed("report in.ll --no-cache");
     holds("cache", 0);
     folder.succeed("report in.ll");
-    holds("cache show", 2);
+    holds("cache show", 3);
     holds("cache clear", 0);
 }
 

@@ -152,3 +152,79 @@ fn names_cannot_leave_the_pages_data() {
     let page = folder.expect("report odd.ll --format html", 0, &["\\u003c/script>\\u003cb>"]);
     assert_eq!(page.matches("</script>").count(), 2);
 }
+
+const TRITON_IR: &str = include_str!("../../../test_data/triton/scale.llir");
+const TRITON_JSON: &str = include_str!("../../../test_data/triton/scale.json");
+
+#[test]
+fn a_triton_dump_takes_its_target_and_launch_from_the_json_beside_it() {
+    let budget = ("rewave.toml", "[[budget]]\noccupancy = 5");
+    let folder = Folder::with(&[("k.llir", TRITON_IR), ("k.json", TRITON_JSON), budget]);
+    // Four workgroups of four waves share 64 KiB and four SIMDs.
+    folder.expect("report k.llir", 0, &["gfx90a, native", "16384", "4      LDS  scale"]);
+    folder.expect("why k.llir scale", 0, &["4 of 8 waves", "workgroups of 256", "scale.py:7"]);
+    folder.expect("why k.llir scale --dynamic-lds 0 --mcpu gfx942", 0, &["gfx942", "8 of 8"]);
+    folder.expect("check k.llir", 1, &["has 4 waves per SIMD"]);
+
+    folder.write("k.json", &TRITON_JSON.replace("16384", "70000"));
+    folder.expect("check k.llir", 1, &["failed launch: `scale` cannot launch"]);
+    folder.write("k.json", &TRITON_JSON.replace("gfx90a", "gfx1100"));
+    folder.expect("report k.llir", 0, &["gfx1100:wavefrontsize64+"]);
+    folder.write("k.json", &TRITON_JSON[..50]);
+    folder.expect("report k.llir", 1, &["cannot read k.json", "line 1 column 50"]);
+    folder.write("k.json", "{\"schema\": 1}");
+    folder.expect("report k.llir", 0, &["gfx942", "0+"]);
+}
+
+#[test]
+fn a_folder_gives_a_row_for_each_configuration() {
+    let folder = Folder::with(&[]);
+    let cuda = TRITON_JSON.replace("\"hip\"", "\"cuda\"").replace("\"gfx90a\"", "90");
+    let small = TRITON_JSON.replace("16384", "1024").replace("gfx90a", "gfx942");
+    for (name, json) in [("a", TRITON_JSON), ("b", &small), ("c", &cuda)] {
+        fs::create_dir_all(folder.0.path().join("cache").join(name)).unwrap();
+        folder.write(&format!("cache/{name}/scale.llir"), TRITON_IR);
+        folder.write(&format!("cache/{name}/scale.json"), json);
+    }
+    folder.expect("build cache/b/scale.llir --emit asm -o cache/b/scale.amdgcn", 0, &[]);
+    let rows = [
+        "4      LDS      4       2  gfx90a  scale   a/scale.llir",
+        "8        -      4       2  gfx942  scale   b/scale.amdgcn",
+    ];
+    assert_eq!(folder.expect("report cache", 0, &rows).matches("scale.").count(), 2);
+    assert!(!folder.expect("report cache --mcpu gfx942", 0, &rows[1..]).contains("a/scale"));
+
+    folder.write("cache/broken.ll", "\nnonsense");
+    let json = folder.expect("report cache --format json", 1, &["cache/broken.ll:2: expected"]);
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let second = &json["reports"][1];
+    assert_eq!(
+        (&second["engine"], &second["launch"]["lds_bytes"]),
+        (&"assembly".into(), &1024.into())
+    );
+}
+
+#[test]
+fn targets_stand_side_by_side() {
+    let kernel = "define amdgpu_kernel void @k() { ret void }";
+    let config =
+        "[[budget]]\noccupancy = 10\n[[waiver]]\nname = 'k'\nrules = ['lds']\nreason = 'None.'";
+    let folder = Folder::with(&[("k.ll", kernel), ("rewave.toml", config)]);
+    let both = "k.ll --mcpu gfx942,gfx1100";
+    folder.expect(
+        &format!("report {both}"),
+        0,
+        &["gfx942  gfx1100  k\n", "     8       16    Waves"],
+    );
+    let table = "gfx942  gfx1100  Target\nfailed        -  k: occupancy\nfailed   passed  Result";
+    let out = folder.expect(&format!("check {both}"), 1, &["on gfx942, `k` has 8 waves", table]);
+    assert_eq!(out.matches("is not needed").count(), 1);
+    folder.expect(&format!("build {both} -o k.o"), 2, &["only `report` and `check`"]);
+
+    folder.write("rewave.toml", "");
+    folder.write("old.json", &folder.expect(&format!("report {both} --format json"), 0, &[]));
+    folder.expect(&format!("check {both} --baseline old.json"), 0, &["passed   passed"]);
+    folder.expect("check k.ll --mcpu gfx90a --baseline old.json", 1, &["0 reports for gfx90a"]);
+    folder.write("k.ll", &kernel.replace("ret", "call void asm sideeffect \"\", \"~{v50}\"() ret"));
+    folder.expect(&format!("check {both} --baseline old.json"), 1, &["failed   failed  k: vgprs"]);
+}

@@ -82,7 +82,7 @@ pub(super) fn run(options: &Editing) -> Result<()> {
             type_in(&rewave, &whole, options.edits)?;
         let [median, small, breaking] =
             [&sound, &small.sound, &breaking].map(|times| quantile(times, 0.5));
-        let (slow, [cold, warm]) =
+        let (slow, [cold, warm, serial]) =
             (quantile(&sound, 0.99), rebuild(&rewave, &whole, scratch.path())?);
         for (holds, line) in [
             (
@@ -111,6 +111,13 @@ pub(super) fn run(options: &Editing) -> Result<()> {
                 format!(
                     "build: {cold:.2} s with no cache, {warm:.2} s warm, {:.1} times (at least 4)",
                     cold / warm
+                ),
+            ),
+            (
+                serial >= 1.7 * cold,
+                format!(
+                    "{serial:.2} s on one thread, {:.2} times as long (at least 1.7)",
+                    serial / cold
                 ),
             ),
         ] {
@@ -169,9 +176,9 @@ fn type_in(rewave: &Path, module: &str, edits: usize) -> Result<Typing> {
     Ok(typing)
 }
 
-/// The seconds that a fresh process takes after one edit, without the cache and with it. Each is the
-/// best of three.
-fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 2]> {
+/// The seconds that a fresh process takes after one edit, without the cache, with it, and without it
+/// on one thread. Each is the best of three.
+fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 3]> {
     let (input, output) = (scratch.join("module.ll"), scratch.join("module.hsaco"));
     let build = |flags: &[&str]| -> Result<(f64, Vec<u8>)> {
         let mut command = Command::new(rewave);
@@ -183,13 +190,17 @@ fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 2]> {
     };
     fs::write(&input, module)?;
     build(&[])?;
-    let mut best = [f64::MAX; 2];
+    let mut best = [f64::MAX; 3];
     for round in 0..3 {
         let store = format!("\n{}{round}{}  ret ", STORE[0], STORE[1]);
         fs::write(&input, module.replacen("\n  ret ", &store, 1))?;
         let (cold, warm) = (build(&["--no-cache"])?, build(&[])?);
-        ensure!(cold.1 == warm.1, "the cache changed the output");
-        best = [best[0].min(cold.0), best[1].min(warm.0)];
+        let serial = build(&["--no-cache", "--jobs=1"])?;
+        ensure!(
+            cold.1 == warm.1 && cold.1 == serial.1,
+            "the cache or the threads changed the output"
+        );
+        best = [best[0].min(cold.0), best[1].min(warm.0), best[2].min(serial.0)];
     }
     Ok(best)
 }

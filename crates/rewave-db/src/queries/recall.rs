@@ -75,7 +75,11 @@ fn digest(db: &dyn Db, item: Item) -> Digest {
 /// so hands the function back to the other queries for good.
 #[salsa::tracked(returns(as_deref))]
 fn accepted(db: &dyn Db, function: Item) -> Option<Arc<Memento>> {
-    let memento = db.take_offer(function)?;
+    let Some(memento) = db.take_offer(function) else {
+        // A result that depends on nothing would count as never having changed.
+        db.report_untracked_read();
+        return None;
+    };
     // These are in the batch's key, and are read here only to depend on them.
     let _ = (function.text(db), code_settings(db));
     let holds = |(key, was): &(Key, Digest)| digest(db, db.item(key.clone())) == *was;

@@ -4,11 +4,12 @@ pub(crate) mod config;
 pub(crate) mod verdicts;
 
 use std::{
+    collections::BTreeMap,
     io::{self, BufWriter, Write},
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
 use rewave_db::{Diagnostic, Severity, Snapshot};
 
@@ -18,10 +19,10 @@ use self::{
 };
 use super::report::origin;
 use crate::{
-    figures::Figures,
+    figures::{Described, Figures},
     input::Input,
     markup::{Format, annotation, markdown},
-    text::printable,
+    text::{merged, printable, readable, write_columns},
 };
 
 #[derive(clap::Args)]
@@ -39,33 +40,77 @@ pub(crate) struct Options {
     format: Format,
 }
 
+/// What one target comes to.
+struct Checked {
+    target: String,
+    engine: &'static str,
+    errors: Vec<Diagnostic>,
+    verdicts: Verdicts,
+    /// For annotations, the file and line of each violation.
+    places: Vec<(String, usize)>,
+}
+
+impl Checked {
+    fn waived(&self) -> usize {
+        self.verdicts.violations.iter().filter(|it| it.waiver.is_some()).count()
+    }
+
+    fn failures(&self) -> usize {
+        self.errors.len() + self.verdicts.violations.len() - self.waived()
+    }
+}
+
 pub(crate) fn check(options: &Options) -> Result<ExitCode> {
     let input = &options.input;
     let config = Config::load(options.config.as_deref(), &input.path)?;
-    let baseline = options.baseline.as_ref().map(|path| {
+    let baselines = options.baseline.as_ref().map(|path| {
         let json = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
-        Figures::parse(&json, path.as_str())
+        Figures::parse_all(&json, path.as_str())
     });
-    let baseline = baseline.transpose()?;
-    let (snapshot, _) = input.analyse()?;
-    let mut errors = snapshot.diagnostics()?;
-    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
-    let verdicts = verdicts::judge(&snapshot, &config, baseline.as_ref())?;
+    let baselines = baselines.transpose()?;
+    let all = input.on_each_target(|snapshot, _| {
+        let described = Described::new(input, snapshot, snapshot.report()?)?;
+        let target = described.target();
+        let baseline =
+            baselines.as_deref().map(|all| baseline_for(all, &target, input)).transpose()?;
+        let mut verdicts = verdicts::judge(snapshot, &described, &config, baseline)?;
+        let mut errors = snapshot.diagnostics()?;
+        errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        if input.has_several_targets() {
+            let violations = verdicts.violations.iter_mut().map(|it| &mut it.message);
+            let messages = violations.chain(errors.iter_mut().map(|it| &mut it.message));
+            messages.for_each(|message| *message = format!("on {target}, {message}"));
+        }
+        let placed =
+            verdicts.violations.iter().filter(|_| matches!(options.format, Format::Github));
+        let places = placed.map(|it| place(input, snapshot, &it.symbol)).collect::<Result<_>>()?;
+        Ok(Checked {
+            target,
+            engine: origin(described.report.generator()),
+            errors,
+            verdicts,
+            places,
+        })
+    })?;
 
-    let waived = verdicts.violations.iter().filter(|it| it.waiver.is_some()).count();
-    let failures = errors.len() + verdicts.violations.len() - waived;
+    let warnings = all.iter().map(|it| (it.target.clone(), it.verdicts.warnings.clone()));
+    let mut warnings = merged(warnings.collect());
+    let is_idle = |waiver: &&String| all.iter().all(|it| it.verdicts.idle_waivers.contains(waiver));
+    warnings.extend(all[0].verdicts.idle_waivers.iter().filter(is_idle).cloned());
+    let failures: usize = all.iter().map(Checked::failures).sum();
     let summary = format!(
-        "{}: {} ({}). Kernels: {}, failures: {failures}, waived: {waived}.",
+        "{}: {} ({}). Kernels: {}, failures: {failures}, waived: {}.",
         if failures == 0 { "passed" } else { "failed" },
         input.name(),
-        origin(snapshot.report()?.generator()),
-        verdicts.kernels,
+        all[0].engine,
+        all.iter().map(|it| it.verdicts.kernels).fold(0, usize::max),
+        all.iter().map(Checked::waived).sum::<usize>(),
     );
     let mut out = BufWriter::new(io::stdout().lock());
     let written = match options.format {
-        Format::Text => write_text(&mut out, &verdicts, &summary),
-        Format::Markdown => write_markdown(&mut out, &verdicts, &errors, &summary),
-        Format::Github => write_annotations(&mut out, &verdicts, &errors, input, &snapshot)
+        Format::Text => write_text(&mut out, &all, &warnings, &summary),
+        Format::Markdown => write_markdown(&mut out, &all, &warnings, &summary),
+        Format::Github => write_annotations(&mut out, &all, &warnings, input)
             .and_then(|()| writeln!(out, "{}", printable(&summary))),
     };
     // A reader that has gone away must not turn a failure into a pass.
@@ -75,6 +120,42 @@ pub(crate) fn check(options: &Options) -> Result<ExitCode> {
     }
     written.and_then(|()| out.flush())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// One report serves one target whatever it was made for, with a warning.
+fn baseline_for<'a>(all: &'a [Figures], target: &str, input: &Input) -> Result<&'a Figures> {
+    let matching: Vec<_> = all.iter().filter(|it| it.target.as_deref() == Some(target)).collect();
+    match (&matching[..], all) {
+        (&[only], _) => Ok(only),
+        ([], [only]) if !input.has_several_targets() => Ok(only),
+        _ => bail!("the baseline has {} reports for {target}, and must have one", matching.len()),
+    }
+}
+
+/// A function's first line, in the source if there is debug information.
+fn place(input: &Input, snapshot: &Snapshot, symbol: &str) -> Result<(String, usize)> {
+    let listing = snapshot.listing(symbol)?;
+    let places = listing.iter().flat_map(|it| &it.instructions).map(|it| &it.place);
+    let in_source = places.clone().find_map(|it| it.source.last());
+    let in_input = || (input.name().into(), places.filter_map(|it| it.line).min().unwrap_or(1));
+    Ok(in_source.map_or_else(in_input, |it| (it.file.clone(), it.line as usize)))
+}
+
+/// A column for each target. The rows are the rules that a function breaks on any, and the result.
+fn side_by_side(all: &[Checked]) -> Vec<(Vec<String>, String)> {
+    let mut broken = BTreeMap::new();
+    for (column, checked) in all.iter().enumerate() {
+        for each in &checked.verdicts.violations {
+            let label = format!("{}: {}", readable(&each.symbol), each.rule.name());
+            let cells = broken.entry(label).or_insert_with(|| vec!["-".to_owned(); all.len()]);
+            cells[column] = outcome(each).into();
+        }
+    }
+    let result = |it: &Checked| if it.failures() == 0 { "passed" } else { "failed" }.to_owned();
+    let mut rows = vec![(all.iter().map(|it| it.target.clone()).collect(), "Target".into())];
+    rows.extend(broken.into_iter().map(|(label, cells)| (cells, label)));
+    rows.push((all.iter().map(result).collect(), "Result".into()));
+    rows
 }
 
 /// With the reason, if it is waived.
@@ -87,26 +168,44 @@ fn outcome(violation: &Violation) -> &'static str {
     if violation.waiver.is_some() { "waived" } else { "failed" }
 }
 
-fn write_text(out: &mut impl Write, verdicts: &Verdicts, summary: &str) -> io::Result<()> {
-    for each in &verdicts.violations {
+fn write_text(
+    out: &mut impl Write,
+    all: &[Checked],
+    warnings: &[String],
+    summary: &str,
+) -> io::Result<()> {
+    for each in all.iter().flat_map(|it| &it.verdicts.violations) {
         writeln!(out, "{} {}: {}", outcome(each), each.rule.name(), printable(&worded(each)))?;
     }
-    verdicts.warnings.iter().try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
+    warnings.iter().try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
+    if all.len() > 1 {
+        write_columns(out, &side_by_side(all))?;
+    }
     writeln!(out, "{}", printable(summary))
 }
 
 fn write_markdown(
     out: &mut impl Write,
-    verdicts: &Verdicts,
-    errors: &[Diagnostic],
+    all: &[Checked],
+    warnings: &[String],
     summary: &str,
 ) -> io::Result<()> {
     writeln!(out, "**rewave check** {}", markdown(summary))?;
-    let errors = errors
-        .iter()
-        .map(|it| ("failed", "input", format!("line {}: {}", it.location.line, it.message)));
-    let violations = verdicts.violations.iter().map(|it| (outcome(it), it.rule.name(), worded(it)));
-    let warnings = verdicts.warnings.iter().map(|warning| ("warning", "", warning.clone()));
+    if all.len() > 1 {
+        writeln!(out)?;
+        for (index, (cells, label)) in side_by_side(all).iter().enumerate() {
+            writeln!(out, "| {} | {} |", markdown(label), cells.join(" | "))?;
+            if index == 0 {
+                writeln!(out, "|{}", "---|".repeat(1 + all.len()))?;
+            }
+        }
+    }
+    let errors = all.iter().flat_map(|it| &it.errors);
+    let errors =
+        errors.map(|it| ("failed", "input", format!("line {}: {}", it.location.line, it.message)));
+    let violations = all.iter().flat_map(|it| &it.verdicts.violations);
+    let violations = violations.map(|it| (outcome(it), it.rule.name(), worded(it)));
+    let warnings = warnings.iter().map(|warning| ("warning", "", warning.clone()));
     for (index, (outcome, rule, text)) in errors.chain(violations).chain(warnings).enumerate() {
         if index == 0 {
             writeln!(out, "\n| Result | Rule | Finding |\n|---|---|---|")?;
@@ -118,26 +217,25 @@ fn write_markdown(
 
 fn write_annotations(
     out: &mut impl Write,
-    verdicts: &Verdicts,
-    errors: &[Diagnostic],
+    all: &[Checked],
+    warnings: &[String],
     input: &Input,
-    snapshot: &Snapshot,
 ) -> io::Result<()> {
-    for error in errors {
+    for error in all.iter().flat_map(|it| &it.errors) {
         let place = Some((input.name(), error.location.line));
         writeln!(out, "{}", annotation("error", place, "input", &error.message))?;
     }
-    for each in &verdicts.violations {
-        // The function's first line, in the source if there is debug information.
-        let listing = snapshot.listing(&each.symbol).map_err(io::Error::other)?;
-        let places = listing.iter().flat_map(|it| &it.instructions).map(|it| &it.place);
-        let in_source = places.clone().find_map(|it| it.source.last());
-        let in_input = || (input.name(), places.filter_map(|it| it.line).min().unwrap_or(1));
-        let place = in_source.map_or_else(in_input, |it| (it.file.as_str(), it.line as usize));
+    for (each, (file, line)) in
+        all.iter().flat_map(|it| it.verdicts.violations.iter().zip(&it.places))
+    {
         let level = if each.waiver.is_some() { "notice" } else { "error" };
-        writeln!(out, "{}", annotation(level, Some(place), each.rule.name(), &worded(each)))?;
+        writeln!(
+            out,
+            "{}",
+            annotation(level, Some((file, *line)), each.rule.name(), &worded(each))
+        )?;
     }
-    let mut warnings = verdicts.warnings.iter();
     warnings
+        .iter()
         .try_for_each(|it| writeln!(out, "{}", annotation("warning", None, "configuration", it)))
 }

@@ -10,10 +10,10 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use crate::{
-    figures::{Figure, Figures, Function, Rule},
+    figures::{Described, Figure, Figures, Function, Rule},
     input::Input,
     markup::{Format, annotation, markdown},
-    text::{printable, readable},
+    text::{printable, readable, write_columns},
     usage_error,
 };
 
@@ -85,7 +85,7 @@ fn read(input: &Input) -> Result<(Figures, bool)> {
         return Ok((Figures::parse(&bytes, input.name())?, true));
     }
     let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
-    Ok((Figures::of(&snapshot.report()?)?, is_sound))
+    Ok((Figures::of(&Described::new(input, &snapshot, snapshot.report()?)?)?, is_sound))
 }
 
 fn row(old: Option<&Function>, new: Option<&Function>) -> Row {
@@ -119,15 +119,9 @@ fn write_text(out: &mut impl Write, summary: &str, rows: &[Row]) -> io::Result<(
     }
     let heading =
         Row { name: "Function".into(), change: "Change", cells: HEADINGS.map(Into::into) };
-    let all = || [&heading].into_iter().chain(rows);
-    let widths: [_; HEADINGS.len()] =
-        std::array::from_fn(|it| all().map(|row| row.cells[it].len()).max().unwrap_or(0));
+    let columns = |row: &Row| (row.cells.to_vec(), format!("{:7}  {}", row.change, row.name));
     writeln!(out)?;
-    for Row { name, change, cells } in all() {
-        cells.iter().zip(widths).try_for_each(|(cell, width)| write!(out, "{cell:>width$}  "))?;
-        writeln!(out, "{change:7}  {name}")?;
-    }
-    Ok(())
+    write_columns(out, &Vec::from_iter([&heading].into_iter().chain(rows).map(columns)))
 }
 
 fn write_markdown(out: &mut impl Write, summary: &str, rows: &[Row]) -> io::Result<()> {

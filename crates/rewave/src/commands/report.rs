@@ -1,6 +1,8 @@
 //! `rewave report`: the resource usage of every kernel and function.
 
+mod folder;
 mod html;
+mod targets;
 
 use std::{
     io::{self, BufWriter, Write},
@@ -8,14 +10,17 @@ use std::{
 };
 
 use anyhow::Result;
-use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Report, Resources};
+use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Resources};
 
 use crate::{
-    input::Input,
-    text::{printable, readable, some_of},
+    figures::{Described, Several},
+    input::{Input, Launch},
+    text::{printable, readable, some_of, write_columns},
+    usage_error,
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("path", |arg| arg.help("LLVM IR, assembly, a binary, source for clang, a folder such as Triton's cache, or `-`")))]
 pub(crate) struct Options {
     #[command(flatten)]
     input: Input,
@@ -24,7 +29,7 @@ pub(crate) struct Options {
     format: Format,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Table,
     Json,
@@ -34,19 +39,40 @@ enum Format {
 
 /// Reports on the sound functions even if others have errors.
 pub(crate) fn report(options: &Options) -> Result<ExitCode> {
-    let (snapshot, is_sound) = options.input.analyse()?;
-    let report = snapshot.report_with_hints()?;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let input = &options.input;
+    let (is_folder, mut out) = (input.path.is_dir(), BufWriter::new(io::stdout().lock()));
+    let is_several = is_folder || input.has_several_targets();
+    if is_several && options.format == Format::Html {
+        return Err(usage_error("`--format html` takes one file and one target"));
+    }
+    let (all, is_sound) = if is_folder {
+        folder::describe(input)?
+    } else {
+        let each = input.on_each_target(|snapshot, is_sound| {
+            let described = Described::new(input, snapshot, snapshot.report_with_hints()?)?;
+            if options.format == Format::Html {
+                html::write(&mut out, input, snapshot, &described)?;
+            }
+            Ok((described, is_sound))
+        })?;
+        let is_sound = each.iter().all(|it| it.1);
+        (each.into_iter().map(|it| it.0).collect(), is_sound)
+    };
     match options.format {
-        Format::Table => write_tables(&mut out, &report)?,
-        Format::Html => html::write(&mut out, &options.input, &snapshot, &report)?,
-        Format::Json => {
-            serde_json::to_writer_pretty(&mut out, &report).map_err(io::Error::from)?;
-            writeln!(out)?;
-        }
+        Format::Table if is_folder => folder::write(&mut out, &input.path, &all)?,
+        Format::Table if is_several => targets::write(&mut out, &all)?,
+        Format::Table => write_tables(&mut out, &all[0])?,
+        Format::Json if is_several => write_json(&mut out, &Several { schema: 1, reports: all })?,
+        Format::Json => write_json(&mut out, &all[0])?,
+        Format::Html => {}
     }
     out.flush()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
 }
 
 const HEADINGS: [&str; 9] =
@@ -66,7 +92,8 @@ pub(crate) fn origin(generator: Generator) -> &'static str {
     }
 }
 
-fn write_tables(out: &mut impl Write, report: &Report) -> io::Result<()> {
+fn write_tables(out: &mut impl Write, described: &Described) -> io::Result<()> {
+    let report = &described.report;
     let Some(target) = report.target() else { return Ok(()) };
     writeln!(
         out,
@@ -81,31 +108,27 @@ fn write_tables(out: &mut impl Write, report: &Report) -> io::Result<()> {
         (FunctionKind::Function, "Function", COMMON_COLUMNS),
     ] {
         let functions = report.functions().filter(|function| function.kind == kind);
-        let mut rows = vec![(HEADINGS.map(String::from), heading.to_owned())];
-        rows.extend(functions.map(|function| (cells(function), readable(&function.name))));
-        if rows.len() == 1 {
-            continue;
-        }
-        let width = |column: usize| rows.iter().map(|(cells, _)| cells[column].len()).max();
-        let widths: Vec<_> = (0..columns).filter_map(width).collect();
-        writeln!(out)?;
-        // Names come last, so that a long one leaves the figures in line.
-        for (cells, name) in &rows {
-            cells
-                .iter()
-                .zip(&widths)
-                .try_for_each(|(cell, width)| write!(out, "{cell:>width$}  "))?;
-            writeln!(out, "{name}")?;
+        let mut rows = vec![(HEADINGS.map(String::from)[..columns].to_vec(), heading.to_owned())];
+        rows.extend(functions.map(|function| {
+            (
+                cells(function, described.launch_of(function))[..columns].to_vec(),
+                readable(&function.name),
+            )
+        }));
+        if rows.len() > 1 {
+            writeln!(out)?;
+            write_columns(out, &rows)?;
         }
     }
-    let mut notes = report.functions().flat_map(notes).peekable();
+    let mut notes = report.functions().flat_map(|it| notes(it, described.launch_of(it))).peekable();
     if notes.peek().is_some() {
         writeln!(out)?;
     }
     notes.try_for_each(|note| writeln!(out, "{note}"))
 }
 
-fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
+/// LDS and waves are those of the launch, if one is known.
+fn cells(function: &FunctionReport, launch: Option<&Launch>) -> [String; HEADINGS.len()] {
     let Some(resources) = function.resources else { return HEADINGS.map(|_| "?".to_owned()) };
     let marked = |before: &str, figure: Option<u32>, after: &str| {
         figure.map_or_else(String::new, |figure| format!("{before}{figure}{after}"))
@@ -116,7 +139,7 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
     let registers = |count| marked(mark(is_bound, "<="), Some(count), "");
     let has_open_stack =
         resources.has_dyn_sized_stack || resources.has_recursion || !resources.is_stack_known;
-    let has_open_lds = function.dynamic_lds == Some(true);
+    let has_open_lds = function.dynamic_lds == Some(true) && launch.is_none();
     let waves = match (is_bound, has_open_lds) {
         (true, true) => "~",
         (true, false) => ">=",
@@ -127,14 +150,14 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
         registers(resources.num_agpr),
         registers(resources.numbered_sgpr),
         marked("", Some(resources.private_seg_size), mark(has_open_stack, "+")),
-        marked("", function.lds_bytes, mark(has_open_lds, "+")),
+        marked("", launch.map(|it| it.lds_bytes).or(function.lds_bytes), mark(has_open_lds, "+")),
         function
             .vgpr_spills
             .zip(function.sgpr_spills)
             .map_or("?".into(), |(v, s)| format!("{v}/{s}")),
         marked("", function.code_bytes, ""),
-        marked(waves, function.occupancy, ""),
-        match function.limiter {
+        marked(waves, launch.map(|it| it.occupancy).or(function.occupancy), ""),
+        match launch.map(|it| it.limiter).or(function.limiter) {
             Some(Limiter::Vgpr) => "VGPRs",
             Some(Limiter::Sgpr) => "SGPRs",
             Some(Limiter::Lds) => "LDS",
@@ -147,7 +170,7 @@ fn cells(function: &FunctionReport) -> [String; HEADINGS.len()] {
 }
 
 /// Says why a kernel's figures are marked.
-fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
+fn notes(function: &FunctionReport, launch: Option<&Launch>) -> Vec<String> {
     let mut notes = Vec::new();
     if let (FunctionKind::Kernel, Some(resources)) = (function.kind, function.resources) {
         // Beside AGPRs, VGPRs are declared in fours.
@@ -187,6 +210,12 @@ fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
         let steps = function.occupancy_by_launch_lds.iter();
         let steps: Vec<_> =
             steps.map(|step| format!("{} up to {}", step.occupancy, step.up_to_bytes)).collect();
+        if let Some(Launch { num_warps, launch_lds_bytes, obstacle, .. }) = launch {
+            notes.push(format!(
+                "the table is for Triton's launch, with {num_warps} warps and {launch_lds_bytes} bytes of LDS"
+            ));
+            notes.extend(obstacle.as_ref().map(|obstacle| format!("it cannot launch: {obstacle}")));
+        }
         if !steps.is_empty() {
             notes.push(format!(
                 "its waves depend on the LDS that the launch adds: {} bytes",
@@ -197,8 +226,9 @@ fn notes(function: &FunctionReport) -> impl Iterator<Item = String> {
     let hints = function.hints.iter().filter(|_| function.kind == FunctionKind::Kernel);
     let hints = hints.flat_map(|hints| hints.lines(&readable)).take(1 + SHOWN_ACCESSES);
     let lines = notes.into_iter().map(|note| note + ".").chain(hints);
-    lines.map(|line| match line.starts_with(' ') {
+    let named = |line: String| match line.starts_with(' ') {
         true => printable(&line),
         false => format!("{}: {}", readable(&function.name), printable(&line)),
-    })
+    };
+    lines.map(named).collect()
 }

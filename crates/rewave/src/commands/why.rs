@@ -6,11 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use rewave_db::{Report, WhatIf};
+use rewave_db::Report;
 
 use super::report::origin;
 use crate::{
-    input::Input,
+    input::{Input, Metadata},
     text::{bare, printable, readable, some_of},
 };
 
@@ -41,8 +41,10 @@ pub(crate) fn why(options: &Options) -> Result<ExitCode> {
     let (snapshot, is_sound) = options.input.analyse()?;
     let report = snapshot.report()?;
     let symbol = find(&report, options.function.trim_start_matches('@'))?;
-    let mut what_if = WhatIf::default();
-    (what_if.workgroup_size, what_if.dynamic_lds) = (options.workgroup_size, options.dynamic_lds);
+    let triton = Metadata::beside(&options.input.path)?;
+    let mut what_if = triton.map(|metadata| metadata.what_if(symbol)).unwrap_or_default();
+    what_if.workgroup_size = options.workgroup_size.or(what_if.workgroup_size);
+    what_if.dynamic_lds = options.dynamic_lds.or(what_if.dynamic_lds);
     let explanation = snapshot.why(symbol, what_if)?.context("the function is gone")?;
 
     let mut out = BufWriter::new(io::stdout().lock());

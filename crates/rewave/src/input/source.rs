@@ -53,7 +53,7 @@ impl Input {
     }
 
     pub(super) fn translate(&self) -> Result<String> {
-        let (mut state, target) = (self.state(), self.mcpu.map(|target| target.to_string()));
+        let (mut state, target) = (self.state(), self.target()?.map(|target| target.to_string()));
         let request = Request {
             flags: &self.clang.clang_arg,
             target: target.as_deref(),

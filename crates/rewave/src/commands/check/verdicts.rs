@@ -7,7 +7,7 @@ use rewave_db::{DefectKind, FunctionReport, Generator, Snapshot, WhatIf};
 
 use super::config::Config;
 use crate::{
-    figures::{Figure, Figures, Function, Rule},
+    figures::{Described, Figure, Figures, Function, Rule},
     text::{readable, some_of},
 };
 
@@ -25,20 +25,31 @@ pub(crate) struct Verdicts {
     pub(crate) violations: Vec<Violation>,
     /// About the configuration and the baseline.
     pub(crate) warnings: Vec<String>,
+    /// Warnings that count only if they hold on every target.
+    pub(crate) idle_waivers: Vec<String>,
 }
 
 pub(crate) fn judge(
     snapshot: &Snapshot,
+    described: &Described,
     config: &Config,
     baseline: Option<&Figures>,
 ) -> Result<Verdicts> {
-    let report = snapshot.report()?;
-    let (figures, mut verdicts) = (Figures::of(&report)?, Verdicts::default());
+    let report = &described.report;
+    let (figures, mut verdicts) = (Figures::of(described)?, Verdicts::default());
     let before = baseline.iter().flat_map(|baseline| &baseline.functions);
     let before: HashMap<_, _> = before.map(|function| (&function.name, function)).collect();
     let mut is_used = vec![false; config.waivers.len()];
     for (function, report_of) in figures.functions.iter().zip(report.functions()) {
         let mut found = defects(report_of, report.generator());
+        if let Some(obstacle) = described.launch_of(report_of).and_then(|it| it.obstacle.as_ref())
+            && found.iter().all(|it| it.0 != Rule::Launch)
+        {
+            found.push((
+                Rule::Launch,
+                format!("`{}` cannot launch: {obstacle}", readable(&function.name)),
+            ));
+        }
         if function.is_kernel() {
             verdicts.kernels += 1;
             let old = before.get(&function.name).into_iter();
@@ -74,7 +85,7 @@ pub(crate) fn judge(
         verdicts.warnings.push(format!("the budget for `{}` matches no kernel", budget.name.0));
     }
     for (waiver, _) in config.waivers.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-        verdicts.warnings.push(format!("the waiver for `{}` is not needed", waiver.name.0));
+        verdicts.idle_waivers.push(format!("the waiver for `{}` is not needed", waiver.name.0));
     }
     if let Some(baseline) = baseline {
         if baseline.origin() != figures.origin() {

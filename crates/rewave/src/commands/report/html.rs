@@ -3,11 +3,15 @@
 use std::{collections::HashMap, fs, io::Write};
 
 use anyhow::Result;
-use rewave_db::{FunctionKind, FunctionReport, Listing, Place, Report, Snapshot, WhatIf};
+use rewave_db::{FunctionKind, FunctionReport, Listing, Place, Snapshot};
 use serde_json::{Value, json};
 
 use super::{cells, origin};
-use crate::{input::Input, text::readable};
+use crate::{
+    figures::Described,
+    input::{Input, Launch, Metadata},
+    text::readable,
+};
 
 /// How much code is plotted and explained: kernels first, those with the fewest waves before others.
 const DETAILED_CODE_BYTES: u32 = 2 << 20;
@@ -24,18 +28,20 @@ pub(super) fn write(
     out: &mut impl Write,
     input: &Input,
     snapshot: &Snapshot,
-    report: &Report,
+    described: &Described,
 ) -> Result<()> {
+    let (report, triton) = (&described.report, Metadata::beside(&input.path)?);
     let mut order: Vec<_> = report.functions().collect();
     order.sort_by_key(|function| (function.kind != FunctionKind::Kernel, function.occupancy));
     let mut sources =
         Sources { input, module: snapshot.text().lines().collect(), files: HashMap::new() };
     let (mut functions, mut room) = (Vec::new(), DETAILED_CODE_BYTES);
     for function in order {
-        let mut entry = summary(function);
+        let mut entry = summary(function, described.launch_of(function));
+        let what_if = triton.as_ref().map(|it| it.what_if(&function.name)).unwrap_or_default();
         if functions.len() < DETAILED_FUNCTIONS
             && let Some(left) = room.checked_sub(function.code_bytes.unwrap_or(0))
-            && let Some(why) = snapshot.why(&function.name, WhatIf::default())?
+            && let Some(why) = snapshot.why(&function.name, what_if)?
         {
             room = left;
             let paragraphs = why.paragraphs(&readable).into_iter().map(|it| (it.heading, it.lines));
@@ -61,17 +67,17 @@ pub(super) fn write(
     Ok(write!(out, include_str!("page.html"), style = style, data = data, script = script)?)
 }
 
-fn summary(function: &FunctionReport) -> Value {
+fn summary(function: &FunctionReport, launch: Option<&Launch>) -> Value {
     let resources = function.resources;
     json!({
         "symbol": function.name,
         "name": readable(&function.name),
         "isKernel": function.kind == FunctionKind::Kernel,
-        "cells": cells(function),
+        "cells": cells(function, launch),
         "callees": function.callees,
         "vgprs": resources.map(|it| it.num_vgpr),
         "agprs": resources.map(|it| it.num_agpr),
-        "waves": function.occupancy,
+        "waves": launch.map(|it| it.occupancy).or(function.occupancy),
         "isUnsafe": !function.defects.is_empty(),
     })
 }

@@ -1,0 +1,149 @@
+//! The report on a folder, such as Triton's cache: a row for each kernel of each configuration.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    num::NonZeroUsize,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+use rewave_db::{FunctionKind, Severity, Target};
+
+use super::{HEADINGS, cells, origin};
+use crate::{
+    diagnostics,
+    figures::Described,
+    input::{FILE, Input, Metadata, ending},
+    text::{printable, readable, write_columns},
+};
+
+/// Files that differ only in these endings are one configuration, read from the first that is there.
+/// Machine code is what runs, and assembly tells more of it than a binary.
+const ENDINGS: [&str; 5] = ["amdgcn", "hsaco", "co", "llir", "ll"];
+
+/// Also says whether every file could be read and is free of errors.
+pub(super) fn describe(folder: &Input) -> Result<(Vec<Described>, bool)> {
+    let (files, mut errors) = find(&folder.path);
+    ensure!(
+        !files.is_empty() || !errors.is_empty(),
+        "{} holds no file that ends in .{}",
+        folder.path,
+        ENDINGS.join(", .")
+    );
+    let threads = folder.jobs.map_or(0, NonZeroUsize::get);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let results: Vec<_> = pool.install(|| files.par_iter().map(|it| read(folder, it)).collect());
+    let mut all = Vec::new();
+    for result in results.into_iter().flatten() {
+        match result {
+            Ok((described, error)) => {
+                all.push(described);
+                errors.extend(error);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    errors.iter().for_each(diagnostics::show_failure);
+    Ok((all, errors.is_empty()))
+}
+
+fn find(folder: &Utf8Path) -> (Vec<Utf8PathBuf>, Vec<anyhow::Error>) {
+    let (mut best, mut errors) = (BTreeMap::<_, (usize, Utf8PathBuf)>::new(), Vec::new());
+    for entry in walkdir::WalkDir::new(folder) {
+        let path = entry
+            .map_err(anyhow::Error::from)
+            .and_then(|it| Ok(Utf8PathBuf::try_from(it.into_path())?));
+        let Ok(path) = path.map_err(|error| errors.push(error)) else { continue };
+        if let Some(rank) =
+            ENDINGS.iter().position(|&it| it == ending(&path)).filter(|_| path.is_file())
+        {
+            let found = best.entry(path.with_extension("")).or_insert((rank, path.clone()));
+            *found = (rank, path).min(found.clone());
+        }
+    }
+    (best.into_values().map(|(_, path)| path).collect(), errors)
+}
+
+/// A report, with the first error in its input.
+type Outcome = Result<(Described, Option<anyhow::Error>)>;
+
+/// IR with no JSON beside it is compiled for each target that is asked for. Anything else has its
+/// own, and is left out if that is not among them.
+fn read(folder: &Input, path: &Utf8Path) -> Vec<Outcome> {
+    let mut input = folder.for_target(None);
+    (input.path, input.jobs) = (path.into(), Some(NonZeroUsize::MIN));
+    let is_wanted = |target: Option<Target>| {
+        let processor = |target: Target| target.to_string().split(':').next().map(String::from);
+        folder.mcpu.is_empty()
+            || folder.mcpu.iter().any(|&it| Some(processor(it)) == target.map(processor))
+    };
+    match Metadata::beside(path) {
+        Err(error) => vec![Err(error)],
+        Ok(Some(metadata)) if !metadata.is_for_amd() || !is_wanted(metadata.target().ok()) => {
+            Vec::new()
+        }
+        Ok(None) if ending(path).starts_with("ll") && !folder.mcpu.is_empty() => {
+            folder.mcpu.iter().map(|&target| analyse(&input.for_target(Some(target)))).collect()
+        }
+        Ok(_) => {
+            let is_kept =
+                |it: &Outcome| it.as_ref().ok().is_none_or(|it| is_wanted(it.0.report.target()));
+            Some(analyse(&input)).into_iter().filter(is_kept).collect()
+        }
+    }
+}
+
+fn analyse(input: &Input) -> Outcome {
+    let mut host = input.host().with_context(|| format!("cannot read {}", input.path))?;
+    input.load(&mut host, FILE, input.read_module()?)?;
+    let snapshot = host.snapshot(FILE);
+    let first = snapshot.diagnostics()?.into_iter().find(|it| it.severity == Severity::Error);
+    let error = first.map(|it| anyhow!("{}:{}: {}", input.path, it.location.line, it.message));
+    let described = Described::new(input, &snapshot, snapshot.report()?)?;
+    Ok((Described { file: Some(input.path.to_string()), ..described }, error))
+}
+
+pub(super) fn write(out: &mut impl Write, folder: &Utf8Path, all: &[Described]) -> io::Result<()> {
+    let mut kernels: Vec<_> =
+        all.iter().flat_map(|each| each.report.functions().map(move |it| (each, it))).collect();
+    kernels.retain(|(_, function)| function.kind == FunctionKind::Kernel);
+    kernels.sort_by_cached_key(|(each, kernel)| (&kernel.name, each.target()));
+    if kernels.is_empty() {
+        return writeln!(out, "No kernel was found.");
+    }
+    let mut origins: Vec<_> = all.iter().map(|it| origin(it.report.generator())).collect();
+    origins.sort_unstable();
+    origins.dedup();
+    writeln!(out, "From {}. Figures include callees; sizes are in bytes.", origins.join(" and "))?;
+    if all.iter().any(|it| it.launch.is_some()) {
+        writeln!(out, "Where warps are given, LDS and waves are those of Triton's launch.")?;
+    }
+
+    let headings = HEADINGS.into_iter().chain(["Warps", "Stages", "Target"]).map(String::from);
+    let width =
+        kernels.iter().map(|(_, it)| readable(&it.name).chars().count()).fold(6, usize::max);
+    let (mut rows, mut notes) =
+        (vec![(headings.collect(), format!("{:width$}  File", "Kernel"))], Vec::new());
+    for (each, kernel) in kernels {
+        let (launch, path) =
+            (each.launch_of(kernel), Utf8Path::new(each.file.as_deref().unwrap_or_default()));
+        let file = printable(path.strip_prefix(folder).unwrap_or(path).as_str());
+        let options = [launch.map(|it| it.num_warps), launch.and_then(|it| it.num_stages)];
+        let options = options.map(|option| option.map_or("-".into(), |it| it.to_string()));
+        let cells = cells(kernel, launch).into_iter().chain(options).chain([each.target()]);
+        let obstacle = launch.and_then(|it| it.obstacle.as_ref());
+        notes.extend(obstacle.map(|it| format!("{file}: it cannot launch: {}.", printable(it))));
+        rows.push((
+            cells.collect::<Vec<_>>(),
+            format!("{:width$}  {file}", readable(&kernel.name)),
+        ));
+    }
+    writeln!(out)?;
+    write_columns(out, &rows)?;
+    if !notes.is_empty() {
+        writeln!(out)?;
+    }
+    notes.iter().try_for_each(|note| writeln!(out, "{note}"))
+}

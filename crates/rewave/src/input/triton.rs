@@ -1,0 +1,113 @@
+//! The JSON that Triton writes beside a compiled kernel. It has what the dumps themselves do not say:
+//! the target of the IR, and the LDS that a launch adds.
+
+use std::{fs::File, io::Read};
+
+use anyhow::{Context, Result};
+use camino::Utf8Path;
+use rewave_db::{Cancelled, Limiter, Snapshot, Target, WhatIf};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Triton's own are about a thousandth of this.
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Deserialize)]
+pub(crate) struct Metadata {
+    name: String,
+    target: Device,
+    shared: u32,
+    num_warps: u32,
+    num_stages: Option<u32>,
+    waves_per_eu: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Device {
+    backend: String,
+    /// A number for NVIDIA's.
+    arch: Value,
+    warp_size: u32,
+}
+
+/// How Triton launches a kernel, and what comes of that.
+#[derive(Serialize)]
+pub(crate) struct Launch {
+    pub(crate) kernel: String,
+    pub(crate) num_warps: u32,
+    pub(crate) num_stages: Option<u32>,
+    pub(crate) waves_per_eu: Option<u32>,
+    pub(crate) workgroup_size: u32,
+    pub(crate) launch_lds_bytes: u32,
+    /// With the kernel's static LDS.
+    pub(crate) lds_bytes: u32,
+    pub(crate) occupancy: u32,
+    pub(crate) limiter: Limiter,
+    /// Why it cannot start, if it cannot.
+    pub(crate) obstacle: Option<String>,
+}
+
+impl Metadata {
+    /// `None` if there is no such file, or it is JSON of another kind, such as a saved report.
+    pub(crate) fn beside(dump: &Utf8Path) -> Result<Option<Self>> {
+        let (path, ending) = (dump.with_extension("json"), super::ending(dump));
+        if !matches!(&*ending, "llir" | "amdgcn" | "hsaco") || !path.is_file() {
+            return Ok(None);
+        }
+        let read = || -> Result<Value> {
+            let mut text = String::new();
+            File::open(&path)?.take(MAX_BYTES).read_to_string(&mut text)?;
+            Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+        };
+        let json = match read() {
+            // Only the other two endings show that the file is Triton's.
+            Err(_) if ending == "hsaco" => return Ok(None),
+            json => json.with_context(|| format!("cannot read {path}"))?,
+        };
+        let metadata = json.get("num_warps").map(|_| Self::deserialize(&json)).transpose();
+        metadata.with_context(|| format!("{path} is not the metadata of Triton 3"))
+    }
+
+    pub(crate) fn is_for_amd(&self) -> bool {
+        self.target.backend == "hip"
+    }
+
+    pub(crate) fn target(&self) -> Result<Target> {
+        let Device { backend, arch, warp_size } = &self.target;
+        let arch = arch.as_str().filter(|_| self.is_for_amd());
+        let arch = arch.with_context(|| format!("Triton compiled this for `{backend}`"))?;
+        // Only a processor with two wave sizes has the setting.
+        let wide = (*warp_size == 64).then(|| format!("{arch}:wavefrontsize64+").parse().ok());
+        Ok(wide.flatten().map_or_else(|| arch.parse(), Ok)?)
+    }
+
+    fn workgroup_size(&self) -> u32 {
+        self.num_warps.saturating_mul(self.target.warp_size).max(1)
+    }
+
+    /// The launch of a function, if it is the kernel that this describes.
+    pub(crate) fn what_if(&self, function: &str) -> WhatIf {
+        let mut what_if = WhatIf::default();
+        if function == self.name {
+            what_if.workgroup_size = Some(self.workgroup_size());
+            what_if.dynamic_lds = Some(self.shared);
+        }
+        what_if
+    }
+
+    /// `None` if the module lacks the kernel, or it has errors.
+    pub(crate) fn launch(&self, snapshot: &Snapshot) -> Result<Option<Launch>, Cancelled> {
+        Ok(snapshot.occupancy(&self.name, self.what_if(&self.name))?.map(|occupancy| Launch {
+            kernel: self.name.clone(),
+            num_warps: self.num_warps,
+            num_stages: self.num_stages,
+            waves_per_eu: self.waves_per_eu,
+            workgroup_size: self.workgroup_size(),
+            launch_lds_bytes: self.shared,
+            lds_bytes: occupancy.lds_bytes,
+            occupancy: if occupancy.obstacle.is_some() { 0 } else { occupancy.waves },
+            limiter: occupancy.limiter,
+            obstacle: occupancy.obstacle,
+        }))
+    }
+}
