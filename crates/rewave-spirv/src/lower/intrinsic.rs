@@ -1,0 +1,361 @@
+//! LLVM's intrinsics. The verifier has checked the types of all that are named here.
+
+use rewave_ir::{BinaryOp, Call, CastOp, Constant, IntPredicate, Metadata, Type, Value};
+use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
+
+use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use crate::{Result, inexpressible, stream::operands, unsupported};
+
+impl Lowering<'_> {
+    pub(super) fn intrinsic(&mut self, value: Value, name: &str, call: &Call) -> Result<()> {
+        let arguments: smallvec::SmallVec<[_; 4]> =
+            call.arguments.iter().map(|it| it.value).collect();
+        if let Ok(all) = (&*call.arguments).try_into() {
+            match name {
+                "memcpy" | "memcpy.inline" => return self.copy_block(all, false),
+                "memmove" => return self.copy_block(all, true),
+                "memset" | "memset.inline" => return self.fill_block(all),
+                _ => {}
+            }
+        }
+        match (name, &*arguments) {
+            (
+                "assume"
+                | "lifetime.start"
+                | "lifetime.end"
+                | "invariant.end"
+                | "prefetch"
+                | "experimental.noalias.scope.decl"
+                | "donothing"
+                | "sideeffect",
+                _,
+            ) => Ok(()),
+            (
+                "expect"
+                | "expect.with.probability"
+                | "arithmetic.fence"
+                | "ssa.copy"
+                | "launder.invariant.group"
+                | "strip.invariant.group",
+                &[a, ..],
+            ) => self.copy(value, a),
+            ("invariant.start" | "is.constant", _) => {
+                let zero = self.zero(self.ty(value))?;
+                self.set(value, zero)
+            }
+            ("objectsize", &[_, wants_least, ..]) => {
+                let unknown = if self.literal(wants_least) == Some(1) { 0 } else { u64::MAX };
+                self.elementwise(value, [], |this, shape, []| Ok(this.int(shape, unknown)))
+            }
+            ("ptrmask", &[pointer, mask]) => {
+                let (address, mask) = (self.address_of(pointer)?, self.number(mask)?);
+                let mask = self.resize(mask, 64, true);
+                let masked = self.binary(Op::BitwiseAnd, address, mask);
+                let ty = self.value_type(self.ty(value))?;
+                let id = self.emit(Op::ConvertUToPtr, ty, operands![masked]);
+                self.set(value, id)
+            }
+            ("is.fpclass", &[a, classes]) => {
+                let classes = self.literal(classes).unwrap_or_default();
+                self.elementwise(value, [a], |this, _, [a]| Ok(this.is_in_classes(a, classes)))
+            }
+            ("fptrunc.round", &[a, mode]) => self.truncate_rounding(value, a, mode),
+            ("frexp" | "modf" | "sincos", &[a]) => self.two_results(value, name, a),
+            (_, &[a, b]) if let Some(base) = name.strip_suffix(".with.overflow") => {
+                self.with_overflow(value, base, [a, b])
+            }
+            (_, &[.., vector]) if let Some(operation) = name.strip_prefix("vector.reduce.") => {
+                let mut lanes = self.lanes(vector)?;
+                if let [start, _] = *arguments {
+                    lanes.insert(0, self.number(start)?);
+                }
+                let result = lanes[1..].iter().try_fold(lanes[0], |sum, &lane| {
+                    self.reduction_step(operation, sum, lane).map_or_else(|| unknown(name), Ok)
+                })?;
+                self.set(value, result.id)
+            }
+            _ if is_foreign(name) || self.ty(value) == Type::VOID => unknown(name),
+            ("abs" | "ctlz" | "cttz", &[a, _]) | (_, &[a]) => {
+                self.elementwise(value, [a], |this, to, [a]| {
+                    this.of_one(name, a, to).map_or_else(|| unknown(name), Ok)
+                })
+            }
+            (_, &[a, b]) => self.elementwise(value, [a, b], |this, to, [a, b]| {
+                this.of_two(name, a, b, to).map_or_else(|| unknown(name), Ok)
+            }),
+            (_, &[a, b, c]) => self.elementwise(value, [a, b, c], |this, _, all| match name {
+                "fma" => Ok(this.library(Std::fma, &all)),
+                "fmuladd" => Ok(this.library(Std::mad, &all)),
+                "fshl" | "fshr" => Ok(this.funnel_shift(all, name == "fshl")),
+                _ => unknown(name),
+            }),
+            _ => unknown(name),
+        }
+    }
+
+    fn of_one(&mut self, name: &str, a: Number, to: Shape) -> Option<Number> {
+        let function = match name {
+            "abs" => return Some(self.widened(Std::s_abs, &[a], true)),
+            "ctpop" => return Some(self.widened(Std::popcount, &[a], false)),
+            "ctlz" => return Some(self.leading_zeros(a)),
+            "cttz" => return Some(self.trailing_zeros(a)),
+            "bswap" => return Some(self.reverse(a, 8)),
+            "bitreverse" => return Some(self.reverse(a, 1)),
+            "fptosi.sat" | "fptoui.sat" => return Some(self.saturate(a, to, name == "fptosi.sat")),
+            "lround" | "llround" | "lrint" | "llrint" => {
+                let function = if name.ends_with("round") { Std::round } else { Std::rint };
+                let rounded = self.library(function, &[a]);
+                return Some(self.convert(CastOp::FpToSi, rounded, to));
+            }
+            "convert.to.fp16" => {
+                let half = self.convert(CastOp::FpTrunc, a, Shape::float(16));
+                return Some(self.bits_of(half));
+            }
+            "convert.from.fp16" => {
+                let half = self.reinterpret(a, Shape::float(16));
+                return Some(self.convert(CastOp::FpExt, half, to));
+            }
+            "canonicalize" => {
+                let one = self.int(a.shape, exponent_mask(a.shape) >> 1 & exponent_mask(a.shape));
+                return Some(self.binary(Op::FMul, a, one));
+            }
+            "fabs" => Std::fabs,
+            "sqrt" => Std::sqrt,
+            "sin" => Std::sin,
+            "cos" => Std::cos,
+            "tan" => Std::tan,
+            "asin" => Std::asin,
+            "acos" => Std::acos,
+            "atan" => Std::atan,
+            "sinh" => Std::sinh,
+            "cosh" => Std::cosh,
+            "tanh" => Std::tanh,
+            "exp" => Std::exp,
+            "exp2" => Std::exp2,
+            "exp10" => Std::exp10,
+            "log" => Std::log,
+            "log2" => Std::log2,
+            "log10" => Std::log10,
+            "floor" => Std::floor,
+            "ceil" => Std::ceil,
+            "trunc" => Std::trunc,
+            "round" => Std::round,
+            "rint" | "nearbyint" | "roundeven" => Std::rint,
+            _ => return None,
+        };
+        Some(self.library(function, &[a]))
+    }
+
+    fn of_two(&mut self, name: &str, a: Number, b: Number, to: Shape) -> Option<Number> {
+        Some(match name {
+            "smin" => self.widened(Std::s_min, &[a, b], true),
+            "smax" => self.widened(Std::s_max, &[a, b], true),
+            "umin" => self.widened(Std::u_min, &[a, b], false),
+            "umax" => self.widened(Std::u_max, &[a, b], false),
+            "sadd.sat" => self.saturating(Std::s_add_sat, a, b),
+            "uadd.sat" => self.saturating(Std::u_add_sat, a, b),
+            "ssub.sat" => self.saturating(Std::s_sub_sat, a, b),
+            "usub.sat" => self.saturating(Std::u_sub_sat, a, b),
+            "sshl.sat" | "ushl.sat" => self.saturating_shift(a, b, name == "sshl.sat"),
+            "scmp" | "ucmp" => {
+                let less = if name == "scmp" { IntPredicate::Slt } else { IntPredicate::Ult };
+                let (is_less, is_more) =
+                    (self.compare_integers(less, a, b), self.compare_integers(less, b, a));
+                let (minus_one, otherwise) = (self.int(to, u64::MAX), self.flag(is_more, to, 1));
+                self.choose(is_less, minus_one, otherwise)
+            }
+            "pow" => self.library(Std::pow, &[a, b]),
+            "atan2" => self.library(Std::atan2, &[a, b]),
+            "copysign" => self.library(Std::copysign, &[a, b]),
+            "minnum" => self.library(Std::fmin, &[a, b]),
+            "maxnum" => self.library(Std::fmax, &[a, b]),
+            "minimum" | "maximum" => self.extremum(a, b, name == "maximum", true),
+            "minimumnum" | "maximumnum" => self.extremum(a, b, name == "maximumnum", false),
+            "powi" | "ldexp" => {
+                let exponent = self.clamp_signed(b, 32);
+                self.library(if name == "powi" { Std::pown } else { Std::ldexp }, &[a, exponent])
+            }
+            _ => return None,
+        })
+    }
+
+    fn reduction_step(&mut self, operation: &str, a: Number, b: Number) -> Option<Number> {
+        let name = match operation {
+            "fmin" => "minnum",
+            "fmax" => "maxnum",
+            "fminimum" => "minimum",
+            "fmaximum" => "maximum",
+            "smin" | "smax" | "umin" | "umax" => operation,
+            "add" | "mul" | "and" | "or" | "xor" | "fadd" | "fmul" => {
+                return Some(self.integer(BinaryOp::from_keyword(operation)?, a, b));
+            }
+            _ => return None,
+        };
+        self.of_two(name, a, b, a.shape)
+    }
+
+    /// The nearest signed integer of this width.
+    fn clamp_signed(&mut self, mut a: Number, bits: u32) -> Number {
+        if a.shape.bits > bits {
+            a = self.signed(a);
+            let most = (1u64 << (bits - 1)) - 1;
+            let (least, most) = (self.int(a.shape, !most), self.int(a.shape, most));
+            a = self.library(Std::s_clamp, &[a, least, most]);
+        }
+        self.resize(a, bits, true)
+    }
+
+    fn saturate(&mut self, a: Number, to: Shape, is_signed: bool) -> Number {
+        let op = if is_signed { Op::ConvertFToS } else { Op::ConvertFToU };
+        let wide = self.compute(op, to.container(), operands![a]);
+        self.decorate(wide.id, operands![Decoration::SaturatedConversion]);
+        if is_signed || !to.is_odd() {
+            return self.clamp_signed(wide, to.bits);
+        }
+        let most = self.int(wide.shape, to.all_ones());
+        let clamped = self.library(Std::u_min, &[wide, most]);
+        self.resize(clamped, to.bits, false)
+    }
+
+    /// The larger or smaller number, with -0 below +0. A NaN either wins or loses.
+    pub(super) fn extremum(
+        &mut self,
+        a: Number,
+        b: Number,
+        is_max: bool,
+        nan_wins: bool,
+    ) -> Number {
+        let plain = self.library(if is_max { Std::fmax } else { Std::fmin }, &[a, b]);
+        // Equal numbers differ at most in the sign of zero.
+        let (x, y) = (self.bits_of(a), self.bits_of(b));
+        let merged = self.binary(if is_max { Op::BitwiseAnd } else { Op::BitwiseOr }, x, y);
+        let (merged, is_tie) =
+            (self.reinterpret(merged, a.shape), self.compare(Op::FOrdEqual, a, b));
+        let result = self.choose(is_tie, merged, plain);
+        if !nan_wins {
+            return result;
+        }
+        let nan = self.int(a.shape, exponent_mask(a.shape) | quiet_bit(a.shape));
+        let has_nan = self.compare(Op::Unordered, a, b);
+        self.choose(has_nan, nan, result)
+    }
+
+    /// Each class is a range of bit patterns.
+    fn is_in_classes(&mut self, a: Number, classes: u64) -> Number {
+        let (infinity, quiet, sign) =
+            (exponent_mask(a.shape), quiet_bit(a.shape), a.shape.sign_bit());
+        let nans = [(infinity + 1, infinity + quiet - 1), (infinity + quiet, sign - 1)];
+        let positive =
+            [(0, 0), (1, 2 * quiet - 1), (2 * quiet, infinity - 1), (infinity, infinity)];
+        let negative = positive.iter().rev().map(|&(first, last)| (first | sign, last | sign));
+        let bits = self.bits_of(a);
+        let magnitude = self.binary_with(Op::BitwiseAnd, bits, sign - 1);
+        let mut result = self.int(a.shape.as_int(1), 0);
+        for (class, (first, last)) in nans.into_iter().chain(negative).chain(positive).enumerate() {
+            if classes >> class & 1 == 1 {
+                let tested = if class < nans.len() { magnitude } else { bits };
+                let offset = self.binary_with(Op::ISub, tested, first);
+                let is_inside = self.compare_with(Op::ULessThanEqual, offset, last - first);
+                result = self.binary(Op::LogicalOr, result, is_inside);
+            }
+        }
+        result
+    }
+
+    fn truncate_rounding(&mut self, value: Value, a: Value, mode: Value) -> Result<()> {
+        let mode = match self.constant_of(mode) {
+            Some(Constant::Metadata(Metadata::String(mode))) => mode.as_str(),
+            _ => "",
+        };
+        let mode = match mode {
+            "round.tonearest" => FPRoundingMode::RTE,
+            "round.towardzero" => FPRoundingMode::RTZ,
+            "round.upward" => FPRoundingMode::RTP,
+            "round.downward" => FPRoundingMode::RTN,
+            _ => return inexpressible("this rounding mode"),
+        };
+        self.elementwise(value, [a], |this, to, [a]| {
+            let result = this.convert(CastOp::FpTrunc, a, to);
+            this.decorate(result.id, operands![Decoration::FPRoundingMode, mode]);
+            Ok(result)
+        })
+    }
+
+    fn with_overflow(&mut self, value: Value, name: &str, operands: [Value; 2]) -> Result<()> {
+        let (is_signed, op) = match name.split_at_checked(1) {
+            Some((sign @ ("s" | "u"), op @ ("add" | "sub" | "mul"))) => {
+                (sign == "s", BinaryOp::from_keyword(op).expect("these are operators"))
+            }
+            _ => return unknown(&format!("{name}.with.overflow")),
+        };
+        self.pairwise(value, operands, |this, [a, b]| {
+            [this.integer(op, a, b), this.overflows(op, a, b, is_signed)]
+        })
+    }
+
+    /// OpenCL gives the second result through a pointer.
+    fn two_results(&mut self, value: Value, name: &str, a: Value) -> Result<()> {
+        let (second, _) = self.ir.types.member(self.ty(value), 1).expect("the result is a pair");
+        let wanted = self.shape(second)?.scalar();
+        let (function, shape) = match name {
+            "frexp" => (Std::frexp, Shape::I32),
+            "modf" => (Std::modf, wanted),
+            _ => (Std::sincos, wanted),
+        };
+        let ty = self.shape_type(shape);
+        let Pointer { id: variable, .. } = self.variable(ty, shape.bits / 8);
+        self.pairwise(value, [a], |this, [a]| {
+            let result_type = this.shape_type(a.shape);
+            let id = this.extended(function as u32, result_type, operands![a, variable]);
+            let second = this.compute(Op::Load, shape, operands![variable]);
+            let second =
+                if shape == wanted { second } else { this.resize(second, wanted.bits, true) };
+            [Number { id, ..a }, second]
+        })
+    }
+
+    /// Defines a struct of two numbers or vectors, a lane at a time.
+    fn pairwise<const N: usize>(
+        &mut self,
+        value: Value,
+        operands: [Value; N],
+        mut operation: impl FnMut(&mut Self, [Number; N]) -> [Number; 2],
+    ) -> Result<()> {
+        let lanes = operands.iter().map(|&it| self.lanes(it)).collect::<Result<Vec<_>>>()?;
+        let results = (0..lanes[0].len()).map(|lane| {
+            <(_, _)>::from(operation(self, std::array::from_fn(|operand| lanes[operand][lane])))
+        });
+        let (first, second): (Vec<_>, Vec<_>) = results.unzip();
+        let members = [self.join(&first).id, self.join(&second).id];
+        let ty = self.value_type(self.ty(value))?;
+        let pair = self.composite(ty, members.into());
+        self.set(value, pair)
+    }
+}
+
+fn is_foreign(name: &str) -> bool {
+    ["amdgcn.", "r600.", "nvvm."].iter().any(|prefix| name.starts_with(prefix))
+}
+
+fn unknown<T>(name: &str) -> Result<T> {
+    match name.split('.').next() {
+        Some("amdgcn" | "r600") => inexpressible(format!("the AMDGPU intrinsic `llvm.{name}`")),
+        Some("nvvm" | "trap" | "debugtrap" | "ubsantrap") => {
+            inexpressible(format!("`llvm.{name}`"))
+        }
+        _ => unsupported(format!("`llvm.{name}`")),
+    }
+}
+
+/// The highest bit of the fraction.
+fn quiet_bit(float: Shape) -> u64 {
+    match float.bits {
+        16 => 1 << 9,
+        32 => 1 << 22,
+        _ => 1 << 51,
+    }
+}
+
+fn exponent_mask(float: Shape) -> u64 {
+    float.sign_bit() - 2 * quiet_bit(float)
+}
