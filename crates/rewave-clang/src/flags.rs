@@ -1,7 +1,9 @@
 //! Makes a command line that gives one target's IR, from flags that were meant for a whole build.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
+
+use crate::SPIRV;
 
 /// Flags that choose outputs or debug information, which are ours to choose.
 const DROPPED: &[&str] = &[
@@ -45,6 +47,7 @@ pub(crate) fn names_device(flag: &str) -> bool {
     ["hip", "-xhip", "cl", "-xcl"].contains(&flag)
         || flag.contains("=gfx")
         || flag.contains("amdgcn-")
+        || flag.contains(SPIRV)
 }
 
 /// Makes the paths in `flags` mean the same from any directory.
@@ -87,7 +90,11 @@ pub(crate) fn arguments(
     }
     let language = language.with_context(|| format!("the language of {path} is not known"))?;
     let target = target.or(named).unwrap_or("gfx942");
-    let device = if language == "hip" {
+    let names_spirv = |flag: &&str| flag.trim_start_matches("--target=").starts_with(SPIRV);
+    let device = if target == SPIRV || kept.iter().any(names_spirv) {
+        ensure!(language != "hip", "HIP cannot be compiled to OpenCL's SPIR-V");
+        vec![format!("--target={SPIRV}"), "-O2".into()]
+    } else if language == "hip" {
         // clang would otherwise name this unit after its whole command line.
         let unit = format!("-cuid={}", path.file_name().unwrap_or_default());
         vec![format!("--offload-arch={target}"), "--offload-device-only".into(), unit]

@@ -20,6 +20,9 @@ use wait_timeout::ChildExt;
 pub use self::output::{Level, Message};
 use self::{preamble::Preamble, project::Project};
 
+/// In place of a target id, asks for IR that becomes SPIR-V.
+pub const SPIRV: &str = "spirv64";
+
 pub fn is_source(path: &Utf8Path) -> bool {
     flags::language(path).is_some()
 }

@@ -58,6 +58,8 @@ pub(crate) struct Module {
     #[default]
     #[returns(copy)]
     pub(crate) effort: crate::Effort,
+    #[default]
+    pub(crate) spirv: crate::SpirvOptions,
     /// `None` while the module is IR.
     #[default]
     pub(crate) imported: Option<crate::import::Contents>,

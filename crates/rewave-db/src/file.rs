@@ -77,6 +77,10 @@ impl File {
             module.set_effort(&mut self.db).to(options.effort);
             self.db.ledger().forget_all();
         }
+        if *module.spirv(&self.db) != options.spirv {
+            module.set_spirv(&mut self.db).to(options.spirv.clone());
+            self.db.ledger().forget_all();
+        }
         if module.requested_target(&self.db) != target {
             module.set_requested_target(&mut self.db).to(target);
             self.db.ledger().forget_all();

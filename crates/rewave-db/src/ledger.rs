@@ -30,6 +30,7 @@ use crate::{
         recall::{self, recalled},
         report::function_report,
         settled::Outline,
+        spirv::is_spirv,
         symbols::{declaration, function_ir},
     },
 };
@@ -89,6 +90,11 @@ impl Ledger {
             let known = self.functions.get(item);
             known.is_some_and(|known| known.declaration.as_ref() == declaration(db, *item))
         };
+        if is_spirv(db) {
+            // An edit can move a deduced signature, or close a circle of calls anywhere.
+            self.pending.everything = true;
+            crate::spirv::lower_all(snapshot);
+        }
         // In code from elsewhere, an edit to one function can change any other.
         self.pending.everything = self.pending.everything
             || is_foreign(db)
@@ -120,7 +126,7 @@ impl Ledger {
             db.progress().advance();
         });
         // Later surveys find nearly everything in memory.
-        let is_fresh = self.functions.is_empty() && !is_foreign(db);
+        let is_fresh = self.functions.is_empty() && !is_foreign(db) && !is_spirv(db);
         let missed = if is_fresh { recall::load(snapshot, &outline.functions) } else { Vec::new() };
         compile(snapshot, outline.functions.clone());
         recall::store(snapshot, &missed);

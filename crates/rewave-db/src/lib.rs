@@ -47,6 +47,7 @@ mod queries;
 mod report;
 mod snapshot;
 mod source;
+mod spirv;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -73,6 +74,7 @@ pub use self::{
         Limiter, Maxima, Report, Resources,
     },
     snapshot::{Cancelled, Snapshot},
+    spirv::{SpirvExtension, SpirvOptions, SpirvVersion, UnknownSpirvSetting},
     text::{BadRange, Encoding, Position, Text},
     timings::Timing,
 };

@@ -14,6 +14,8 @@ pub struct Options {
     pub cache: Option<crate::Cache>,
     /// Who generates code from IR.
     pub engine: crate::Engine,
+    /// For modules of `spirv64` IR.
+    pub spirv: crate::SpirvOptions,
     /// How hard the engine tries to make good code.
     pub effort: Effort,
     /// Whether to keep the record that [`Snapshot::timings`](crate::Snapshot::timings) gives.

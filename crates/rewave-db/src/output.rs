@@ -28,6 +28,10 @@ pub enum Emit {
     Object,
     /// Assembly, as UTF-8.
     Assembly,
+    /// A SPIR-V module, from `spirv64` IR.
+    Spirv,
+    /// The same as UTF-8 text, which `spirv-as` reads.
+    SpirvAssembly,
 }
 
 /// Why there is no output.
@@ -66,6 +70,7 @@ pub(crate) fn write(db: &dyn Db, ledger: &Ledger, emit: Emit) -> Result<Vec<u8>,
         Emit::CodeObject => write::loadable(&module),
         Emit::Object => write::relocatable(&module),
         Emit::Assembly => write::assembly(&module),
+        Emit::Spirv | Emit::SpirvAssembly => unreachable!("SPIR-V has a writer of its own"),
     });
     written.map_err(|error| BuildError::Unwritable(error.to_string()))
 }

@@ -1,7 +1,7 @@
 //! The queries: `symbols` and `settings`, then `code`, `calls`, `kernels` and `interface`, and last
 //! `findings` and `report`. `foreign` stands in for the back end when the code is llc's, through
 //! `llvm`, or comes with the input. `recall` stands in for the parser and the back end at once, from
-//! the disk cache.
+//! the disk cache. `spirv` takes the back end's place for `spirv64` IR.
 //!
 //! Each is a few lines around a pure function of another crate. A query with a large or volatile
 //! result is followed by small ones that pick from it, since an equal result stops an edit there.
@@ -22,4 +22,5 @@ pub(crate) mod recall;
 pub(crate) mod report;
 pub(crate) mod settings;
 pub(crate) mod settled;
+pub(crate) mod spirv;
 pub(crate) mod symbols;

@@ -77,7 +77,8 @@ impl Snapshot {
             return Err(BuildError::HasErrors);
         }
         self.answer(|| {
-            crate::import::write(&self.db, &self.source, emit)
+            crate::spirv::write(&self.db, emit)
+                .or_else(|| crate::import::write(&self.db, &self.source, emit))
                 .unwrap_or_else(|| output::write(&self.db, &self.db.ledger(), emit))
         })?
     }

@@ -16,6 +16,7 @@ pub struct Interface {
     pub(crate) entries: Box<[Entry]>,
     /// A function type, or the pointer type of a variable.
     pub(crate) ty: Id,
+    pub(crate) is_kernel: bool,
 }
 
 /// A function or variable in SPIR-V, with ids of its own.

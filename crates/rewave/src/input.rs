@@ -3,6 +3,7 @@
 mod bitcode;
 mod engine;
 mod source;
+mod spirv;
 mod targets;
 mod triton;
 
@@ -14,10 +15,13 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
-use rewave_db::{Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, Target};
+use rewave_db::{
+    Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, SpirvOptions, Target,
+};
 
 pub(crate) use self::{
     source::Placed,
+    spirv::Flags as SpirvFlags,
     triton::{Launch, Metadata},
 };
 use crate::{diagnostics, progress, usage_error};
@@ -52,6 +56,11 @@ pub(crate) struct Input {
     no_cache: bool,
     #[arg(skip)]
     pub(crate) records_timings: bool,
+    #[arg(skip)]
+    spirv: SpirvOptions,
+    /// Whether the output is SPIR-V, so that sources are compiled for that.
+    #[arg(skip)]
+    is_for_spirv: bool,
 }
 
 /// What an input holds.
@@ -100,12 +109,18 @@ impl Input {
         }
     }
 
+    /// The same input, for a command that can write SPIR-V.
+    pub(crate) fn with_spirv(&self, flags: &SpirvFlags, is_for_spirv: bool) -> Input {
+        Input { spirv: flags.options(), is_for_spirv, ..self.clone() }
+    }
+
     /// A host with no files yet.
     pub(crate) fn host(&self) -> Result<Host> {
         let mut options = Options::default();
         (options.target, options.jobs) = (self.target()?, self.jobs);
         options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
         options.records_timings = self.records_timings;
+        options.spirv = self.spirv.clone();
         options.engine = self.engine.engine()?;
         options.cache = crate::commands::cache::of_user(self.no_cache)?;
         Ok(Host::new(options))
@@ -141,6 +156,13 @@ impl Input {
         let host = Box::leak(Box::new(self.host()?));
         self.load(host, FILE, module)?;
         let snapshot = host.snapshot(FILE);
+        if snapshot.is_spirv()? && !self.is_for_spirv {
+            bail!(
+                "{} is for spirv64, which has no AMDGPU code or resources: \
+                 build it with `-o FILE.spv`",
+                self.name()
+            );
+        }
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         self.show(&snapshot, &self.place(&snapshot, found)?);

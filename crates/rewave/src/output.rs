@@ -20,6 +20,10 @@ pub(crate) enum Form {
     Obj,
     /// Assembly (`.s`)
     Asm,
+    /// SPIR-V, from spirv64 IR or OpenCL C (`.spv`)
+    Spirv,
+    /// SPIR-V as text (`.spvasm`)
+    Spvasm,
 }
 
 impl Form {
@@ -28,6 +32,8 @@ impl Form {
             Form::Hsaco => "hsaco",
             Form::Obj => "o",
             Form::Asm => "s",
+            Form::Spirv => "spv",
+            Form::Spvasm => "spvasm",
         }
     }
 }
@@ -43,9 +49,12 @@ impl<'a> Output<'a> {
             (Some(Form::Hsaco), _) | (None, Some("hsaco" | "co")) => Emit::CodeObject,
             (Some(Form::Obj), _) | (None, Some("o")) => Emit::Object,
             (Some(Form::Asm), _) | (None, Some("s")) => Emit::Assembly,
+            (Some(Form::Spirv), _) | (None, Some("spv")) => Emit::Spirv,
+            (Some(Form::Spvasm), _) | (None, Some("spvasm")) => Emit::SpirvAssembly,
             (None, _) => {
                 return Err(usage_error(format!(
-                    "`{path}` does not end in .hsaco, .co, .o or .s: say what to write with --emit"
+                    "`{path}` does not end in .hsaco, .co, .o, .s, .spv or .spvasm: \
+                     say what to write with --emit"
                 )));
             }
         };
@@ -54,6 +63,10 @@ impl<'a> Output<'a> {
             return Err(usage_error(format!("the output `{path}` is the input")));
         }
         Ok(Self { path, emit })
+    }
+
+    pub(crate) fn is_spirv(&self) -> bool {
+        matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly)
     }
 
     pub(crate) fn write(&self, snapshot: &Snapshot) -> Result<()> {

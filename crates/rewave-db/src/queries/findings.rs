@@ -14,6 +14,7 @@ use super::{
     kernels::{descriptor, is_kernel},
     recall::recalled,
     settings::{self, foreign_triple, named_target, source_version},
+    spirv::{self, is_spirv},
     symbols::{
         Scope, check_references, facts, is_emitted_function, parsed_declaration, parsed_function,
         resolved,
@@ -71,8 +72,10 @@ pub(crate) fn findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
 
 fn setting(db: &dyn Db, key: &Key) -> Option<String> {
     match key {
+        Key::Triple if is_spirv(db) => None,
         Key::Triple => Some(format!(
-            "the triple `{}` is not supported: only `amdgcn-amd-amdhsa` is",
+            "the triple `{}` is not supported: only `amdgcn-amd-amdhsa` is, \
+             and with rewave's own engine `spirv64`",
             foreign_triple(db)?
         )),
         Key::NamedMetadata(name) if name == settings::MODULE_FLAGS => {
@@ -91,7 +94,12 @@ fn symbol(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
     if resolved(db, item).is_some() {
         found.extend(check_references(db, references).iter().map(Finding::from));
     }
-    if is_emitted_function(declaration) {
+    if is_spirv(db) && spirv::is_definition(db, item) {
+        found.extend(parsed_function(db, item).errors.iter().map(Finding::from));
+        if found.is_empty() {
+            found.extend(spirv::findings(db, item));
+        }
+    } else if is_emitted_function(declaration) {
         function(db, item, found);
     } else if found.is_empty() {
         found.extend(data(db, item, declaration).map(|message| Finding::error(0, message)));
@@ -116,6 +124,7 @@ fn data(db: &dyn Db, item: Item, declaration: &Declaration) -> Option<String> {
             (runs_code && facts.size > 0)
                 .then(|| "global constructors and destructors are not supported".into())
         }
+        DeclarationKind::Variable { .. } if is_spirv(db) => None,
         DeclarationKind::Variable { facts, .. }
             if !matches!(facts.address_space, FLAT | GLOBAL | LDS | CONSTANT) =>
         {

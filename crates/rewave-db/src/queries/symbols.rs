@@ -33,7 +33,7 @@ impl ModuleScope for Scope<'_> {
     }
 
     fn architecture(&self) -> rewave_ir::Architecture {
-        rewave_ir::Architecture::Amdgcn
+        super::spirv::architecture(self.0)
     }
 }
 

@@ -56,7 +56,9 @@ impl Lowering<'_> {
             Shape { bits: 32, lanes: 1, .. } => {}
             Shape { bits: 64, lanes: 1, .. } => self.require(Capability::Int64Atomics),
             _ => {
-                return unsupported("an atomic operation on anything but a scalar of 32 or 64 bits");
+                return unsupported(
+                    "an atomic operation on anything but a scalar of 32 or 64 bits",
+                );
             }
         }
         let ty = self.shape_type(shape);

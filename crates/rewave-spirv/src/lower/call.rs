@@ -30,6 +30,9 @@ impl<'a> Lowering<'a> {
         if call.fixed_parameters.is_some() {
             return inexpressible("a variadic call of anything but `printf`");
         }
+        if self.module.interface(name).is_some_and(|callee| callee.is_kernel) {
+            return inexpressible("a call of a kernel");
+        }
         let passed = || [value].into_iter().chain(call.arguments.iter().map(|it| it.value));
         let wanted =
             passed().map(|it| self.passed_type(self.ty(it))).collect::<Result<Vec<_>>>()?;

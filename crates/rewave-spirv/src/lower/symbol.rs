@@ -27,7 +27,8 @@ const MAX_PARAMETERS: usize = 255;
 
 /// The signature that a function's body implies.
 pub fn function_interface(function: &Function) -> Result<Interface> {
-    interface(function.into(), |lowering| lowering.deduce_signature(function))
+    let interface = interface(function.into(), |lowering| lowering.deduce_signature(function))?;
+    Ok(Interface { is_kernel: function.is_kernel(), ..interface })
 }
 
 /// The signature of a function whose body is elsewhere or has errors. Its pointers point to bytes.
@@ -48,7 +49,7 @@ fn interface(
     let environment = Environment { minor_version: 0, inline_assembly: false, linkonce_odr: false };
     let mut lowering = Lowering::new(environment, &Alone, ir);
     let ty = ty(&mut lowering)?;
-    Ok(Interface { entries: lowering.registry.entries.into(), ty })
+    Ok(Interface { entries: lowering.registry.entries.into(), ty, is_kernel: false })
 }
 
 /// Expects a function that has passed the verifier.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::{
-    input::Input,
+    input::{Input, SpirvFlags},
     output::{Form, Output, replace},
     usage_error,
 };
@@ -31,11 +31,14 @@ pub(crate) struct Options {
     /// Show on standard error where the time went
     #[arg(long)]
     timings: bool,
+    #[command(flatten)]
+    spirv: SpirvFlags,
 }
 
 pub(crate) fn build(options: &Options) -> Result<ExitCode> {
     let output = Output::new(&options.output, options.emit, &options.input)?;
-    let (started, mut input) = (Instant::now(), options.input.clone());
+    let started = Instant::now();
+    let mut input = options.input.with_spirv(&options.spirv, output.is_spirv());
     input.records_timings = options.timings;
     let (module, reading) = (input.read_module()?, started.elapsed());
     let (snapshot, is_sound) = input.analyse_module(module)?;
@@ -43,7 +46,7 @@ pub(crate) fn build(options: &Options) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     if let Some(path) = &options.depfile {
-        let files = options.input.dependencies();
+        let files = input.dependencies();
         let real = path.canonicalize().ok();
         if *path == options.output
             || real.is_some() && files.iter().any(|it| it.canonicalize().ok() == real)

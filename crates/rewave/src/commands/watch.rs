@@ -17,7 +17,7 @@ use serde::Serialize;
 use self::saves::Saves;
 use crate::{
     diagnostics,
-    input::{Input, Module, Placed},
+    input::{Input, Module, Placed, SpirvFlags},
     output::{Form, Output},
     progress,
     text::{printable, some_of},
@@ -44,6 +44,8 @@ pub(crate) struct Options {
     /// A shell command to run after each good build, with REWAVE_INPUT and REWAVE_OUTPUT set
     #[arg(long, value_name = "COMMAND")]
     exec: Option<String>,
+    #[command(flatten)]
+    spirv: SpirvFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -87,11 +89,13 @@ pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
         return Err(usage_error("`watch` needs files, not `-`"));
     }
     let outputs = outputs(options, &paths)?;
-    let (mut host, mut saves, mut sessions) = (options.input.host()?, Saves::new()?, Vec::new());
+    let host = options.input.with_spirv(&options.spirv, false).host()?;
+    let (mut host, mut saves, mut sessions) = (host, Saves::new()?, Vec::new());
     for (index, path) in paths.into_iter().enumerate() {
         let input = options.input.watching(path);
         let output =
             outputs.get(index).map(|it| Output::new(it, options.emit, &input)).transpose()?;
+        let input = input.with_spirv(&options.spirv, output.as_ref().is_some_and(Output::is_spirv));
         // Watching starts before the first read, so that no save falls in between.
         saves.add(path, index).with_context(|| format!("cannot watch {path}"))?;
         let file = FileId(index as u32);

@@ -56,7 +56,7 @@ impl Input {
         let (mut state, target) = (self.state(), self.target()?.map(|target| target.to_string()));
         let request = Request {
             flags: &self.clang.clang_arg,
-            target: target.as_deref(),
+            target: if self.is_for_spirv { Some(rewave_clang::SPIRV) } else { target.as_deref() },
             is_repeated: state.clang.is_some(),
             ..Request::default()
         };

@@ -15,6 +15,8 @@ pub(super) struct Settings {
     engine: EngineName,
     llc: String,
     llc_args: Vec<String>,
+    spirv_version: String,
+    spirv_extensions: Vec<String>,
     pub(super) clang_args: Vec<String>,
     /// For clients that have no code lenses.
     pub(super) figures_as_hints: bool,
@@ -37,6 +39,10 @@ impl Settings {
             EngineName::Native => Engine::Native,
             EngineName::Llvm => Engine::Llvm(llc()?.with_flags(&self.llc_args)),
         };
+        let version = Some(&self.spirv_version).filter(|text| !text.is_empty());
+        options.spirv.version = version.map(|text| text.parse()).transpose()?.unwrap_or_default();
+        options.spirv.extensions =
+            self.spirv_extensions.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         Ok(options)
     }
 }
