@@ -14,6 +14,7 @@ mod info;
 mod lir;
 mod lower;
 mod mir;
+mod offsets;
 mod optimise;
 mod origin;
 mod pipeline;

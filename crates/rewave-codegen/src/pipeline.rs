@@ -72,9 +72,7 @@ pub(crate) fn run(
         after(Stage::Lower, &low);
 
         if optimises {
-            optimise::narrow(&mut low);
-            optimise::remove_dead_code(&mut low);
-            optimise::merge_loads(target, &mut low);
+            optimise::improve(target, &mut low);
         }
         after(Stage::Optimise, &low);
 
@@ -82,6 +80,9 @@ pub(crate) fn run(
         optimise::remove_dead_code(&mut low);
         let divergence = flow::analyse(&mut low, &order);
         divergence.check_nesting(&low)?;
+        if optimises {
+            optimise::move_code(&mut low, &order, &divergence);
+        }
         after(Stage::Order, &low);
 
         let known = divergent_operands.len();

@@ -6,7 +6,7 @@ mod operands;
 
 use rustc_hash::FxHashSet;
 
-use self::dominators::Dominators;
+pub use self::dominators::Dominators;
 pub(crate) use self::operands::Operands;
 use crate::{Block, Constant, Function, Instruction, Type, Value, ValueKind};
 

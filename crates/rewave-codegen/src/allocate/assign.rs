@@ -60,6 +60,8 @@ pub(super) struct Assigner<'a> {
     pub(super) homes: Table<Temp, Option<u16>>,
     pub(super) owners: [Temp; RegisterSet::CAPACITY as usize],
     pub(super) occupied: RegisterSet,
+    /// Those that were occupied when the block began.
+    pub(super) on_entry: RegisterSet,
     /// Registers that are being kept for the other parts of a tuple.
     pub(super) set_aside: RegisterSet,
     /// The registers that can be had without losing a wave. It rises only when moving cannot help.
@@ -91,6 +93,7 @@ pub(super) fn assign(
         homes: Table::filled(None, count),
         owners: [Temp(0); RegisterSet::CAPACITY as usize],
         occupied: RegisterSet::EMPTY,
+        on_entry: RegisterSet::EMPTY,
         set_aside: RegisterSet::EMPTY,
         limit: RegisterSet::below((rules.round_up)(demand.min(RegisterSet::CAPACITY.into())) as u16),
         demands: Demands::default(),
@@ -101,6 +104,7 @@ pub(super) fn assign(
     for (block, data) in function.blocks.entries() {
         assigner.enter(block)?;
         let on_entry = assigner.snapshot();
+        assigner.on_entry = assigner.occupied;
         for inst in &data.insts {
             assigner.position += 1;
             if inst.operands.iter().any(|operand| operand.temp_in(bank).is_some())
@@ -145,7 +149,7 @@ impl Assigner<'_> {
         self.occupied
             .iter()
             .for_each(|register| self.homes[self.owners[usize::from(register)]] = None);
-        (self.occupied, self.set_aside, self.demands) = Default::default();
+        (self.occupied, self.on_entry, self.set_aside, self.demands) = Default::default();
         self.position = liveness.positions[block].start;
         while self.loops.pop_if(|inner| inner.end <= self.position).is_some() {}
 
@@ -180,9 +184,7 @@ impl Assigner<'_> {
                 .collect::<Vec<_>>()
             {
                 let register = match only_in_place {
-                    true => self
-                        .free_place(temp, Role::Definition, suggestion.as_slice())
-                        .filter(|&it| Some(it) == suggestion),
+                    true => suggestion.filter(|&it| self.is_suitable(temp, it)),
                     false => Some(self.place(temp, Role::Definition, &[])?),
                 };
                 if let Some(register) = register {

@@ -112,7 +112,7 @@ impl Checker<'_> {
         let is_own = |operand: &&Operand| operand.temp_in(self.bank).is_some();
         for operand in inst.operands.iter().filter(is_own).filter(|operand| !operand.is_fixed) {
             let (first, dwords) = (operand.reg.index(), operand.dwords());
-            if !first.is_multiple_of(self.bank.alignment(dwords).into()) {
+            if !first.is_multiple_of(self.bank.alignment(self.rules.target, dwords).into()) {
                 return Err(format!("{} is not aligned", operand.reg));
             }
         }

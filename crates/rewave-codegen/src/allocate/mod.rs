@@ -13,6 +13,8 @@ mod register_set;
 mod rewrite;
 mod sequence;
 
+use std::sync::LazyLock;
+
 use rewave_isa::{Reg, Target};
 
 pub(crate) use self::{
@@ -33,6 +35,7 @@ const LEAST_VGPRS: u32 = 12;
 
 /// What one bank's allocation must respect.
 struct Rules<'a> {
+    target: Target,
     allowed: RegisterSet,
     survives_calls: RegisterSet,
     /// Registers that the function would have to save in order to use.
@@ -77,7 +80,13 @@ pub(crate) fn vector_demand(function: &mut Function) -> Table<Block, u32> {
 
 /// The registers of the file that starts at `base` that a call leaves as they were.
 pub(crate) fn callee_saved(base: u16) -> RegisterSet {
-    (0..RegisterSet::CAPACITY).filter(|&index| convention::is_callee_saved(base + index)).collect()
+    static FILES: LazyLock<[(u16, RegisterSet); 3]> = LazyLock::new(|| {
+        [0, Reg::FIRST_VGPR, Reg::FIRST_AGPR].map(|base| {
+            let indices = 0..RegisterSet::CAPACITY;
+            (base, indices.filter(|&index| convention::is_callee_saved(base + index)).collect())
+        })
+    });
+    FILES.iter().find(|file| file.0 == base).expect("a file starts there").1
 }
 
 /// Those of these registers that are in the file that starts at `base`.
@@ -231,7 +240,14 @@ impl Allocator<'_> {
         } else {
             RegisterSet::EMPTY
         };
-        let rules = Rules { allowed, survives_calls, costs_a_save, clobbers: &clobbers, round_up };
+        let rules = Rules {
+            target: self.target,
+            allowed,
+            survives_calls,
+            costs_a_save,
+            clobbers: &clobbers,
+            round_up,
+        };
         let liveness = liveness::Liveness::compute(function, bank);
         let assignment = assign::assign(function, bank, &rules, &liveness)?;
         let usage = rewrite::rewrite(function, bank, &rules, &liveness, &assignment);

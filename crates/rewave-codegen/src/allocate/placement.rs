@@ -75,7 +75,23 @@ impl Assigner<'_> {
     }
 
     fn starts(&self, temp: Temp, free: RegisterSet) -> RegisterSet {
-        free.starts(self.dwords(temp), self.bank.alignment(self.dwords(temp)))
+        free.starts(self.dwords(temp), self.bank.alignment(self.rules.target, self.dwords(temp)))
+    }
+
+    /// The free registers that cost it neither a wave nor a move round a call.
+    fn suitable(&self, temp: Temp, role: Role) -> RegisterSet {
+        let free = self.rules.allowed - (self.taken(role) | self.demands.claimed);
+        free & if self.liveness.crosses_call[temp] { self.rules.survives_calls } else { self.limit }
+    }
+
+    fn fits(&self, temp: Temp, register: u16, within: RegisterSet) -> bool {
+        let dwords = self.dwords(temp);
+        register.is_multiple_of(self.bank.alignment(self.rules.target, dwords).into())
+            && within.has_run(register, dwords)
+    }
+
+    pub(super) fn is_suitable(&self, temp: Temp, register: u16) -> bool {
+        self.fits(temp, register, self.suitable(temp, Role::Definition))
     }
 
     /// The best of the free places, if there is one.
@@ -85,11 +101,9 @@ impl Assigner<'_> {
         role: Role,
         suggestions: &[u16],
     ) -> Option<u16> {
-        let (dwords, blocked) = (self.dwords(temp), self.taken(role) | self.demands.claimed);
-        let free = self.rules.allowed - blocked;
-        let crosses_call = self.liveness.crosses_call[temp];
-        let suitable =
-            if crosses_call { free & self.rules.survives_calls } else { free & self.limit };
+        let (blocked, suitable) =
+            (self.taken(role) | self.demands.claimed, self.suitable(temp, role));
+        let (free, crosses_call) = (self.rules.allowed - blocked, self.liveness.crosses_call[temp]);
 
         let vcc = rewave_isa::Reg::VCC;
         if self.temps[temp].prefers_vcc
@@ -99,10 +113,7 @@ impl Assigner<'_> {
         {
             return Some(vcc.index());
         }
-        let alignment = u16::from(self.bank.alignment(dwords));
-        let fits = |&register: &u16| {
-            register.is_multiple_of(alignment) && suitable.has_run(register, dwords)
-        };
+        let fits = |&register: &u16| self.fits(temp, register, suitable);
         if let Some(register) =
             suggestions.iter().copied().chain(self.hints.registers(temp)).find(fits)
         {
@@ -110,15 +121,16 @@ impl Assigner<'_> {
         }
         let plain = if crosses_call { suitable } else { suitable - self.rules.costs_a_save }
             - self.set_aside;
-        if let Some((tuple, offset)) =
-            self.hints.unplanned_tuple(temp).filter(|&(tuple, _)| self.dwords(tuple) > dwords)
+        let best = plain - self.hints.better_avoided(temp, self.on_entry);
+        if let Some((tuple, offset)) = self.hints.unplanned_tuple(temp, |it| self.dwords(it))
             && let Some(start) =
-                self.starts(tuple, plain).first().filter(|start| fits(&(start + u16::from(offset))))
+                [best, plain].into_iter().find_map(|it| self.starts(tuple, it).first())
+            && fits(&(start + offset))
         {
             self.set_aside |= RegisterSet::run(start, self.dwords(tuple));
-            return Some(start + u16::from(offset));
+            return Some(start + offset);
         }
-        [plain, suitable - self.set_aside, suitable, free & self.limit]
+        [best, plain, suitable - self.set_aside, suitable, free & self.limit]
             .into_iter()
             .find_map(|free| self.starts(temp, free).first())
     }

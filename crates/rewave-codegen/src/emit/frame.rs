@@ -166,9 +166,21 @@ impl Emitter<'_> {
 
     /// Saves or restores the vector registers. `vcc` is free both on entry and on return.
     fn transfer_vgprs(&mut self, is_store: bool) {
-        let mut offsets = (self.frame.save_offset..).step_by(4);
-        for (reg, offset) in self.frame.saved.clone().into_iter().zip(&mut offsets) {
-            self.access_frame(reg, Some(STACK_POINTER), offset, is_store);
+        let offsets = (self.frame.save_offset..).step_by(4).skip(self.frame.saved.len());
+        let saved = self.frame.saved.clone();
+        let mut rest = &saved[..];
+        while let Some(first) = rest.first() {
+            let most = if has_buffer_stack(self.target) || first.first % 2 == 1 { 1 } else { 4 };
+            let follows = |&(step, reg): &(u16, &Reg)| reg.first == first.first + step;
+            let count = (0..most).zip(rest).take_while(follows).count();
+            let offset = self.frame.save_offset + 4 * (saved.len() - rest.len()) as u32;
+            self.access_frame(
+                Reg::new(first.first, count as u8),
+                Some(STACK_POINTER),
+                offset,
+                is_store,
+            );
+            rest = &rest[count..];
         }
         let lane_vgprs = &self.allocation.lane_vgprs;
         if !lane_vgprs.is_empty() {

@@ -1,6 +1,7 @@
 //! Allocated machine IR to the hardware's instructions, with the frame built round them.
 
 mod assembly;
+mod dual;
 mod frame;
 mod layout;
 mod moves;
@@ -16,7 +17,7 @@ use self::{
     layout::{Causes, Label, Piece},
 };
 use crate::{
-    Cause, FunctionInfo, Purpose,
+    Cause, Effort, FunctionInfo, Purpose,
     allocate::{Allocation, Input, fill_registers},
     convention,
     diagnostic::Result,
@@ -41,6 +42,8 @@ struct Emitter<'a> {
     allocation: &'a Allocation,
     frame: Frame,
     cause: Cause,
+    /// Whether two instructions may be issued as one.
+    pairs: bool,
     /// In layout order. The last is being filled.
     pieces: Vec<Piece>,
     /// The piece that each label stands for. The first labels are the blocks'.
@@ -64,6 +67,7 @@ pub(crate) fn emit(
         allocation,
         frame,
         cause: Cause::default(),
+        pairs: info.effort == Effort::Full && target.wave_size() == 32,
         pieces: Vec::new(),
         labels,
     };
@@ -135,7 +139,17 @@ impl Emitter<'_> {
     }
 
     fn push(&mut self, inst: Inst) {
-        self.item(Item::Inst(inst));
+        let (target, cause, piece) = (self.target, self.cause, self.pieces.last_mut());
+        if self.pairs
+            && let Some(Piece { items, causes, .. }) = piece
+            && causes.last().is_some_and(|last| last.1.purpose == cause.purpose)
+            && let Some(Item::Inst(last)) = items.last_mut()
+            && let Some(both) = dual::pair(target, last, &inst)
+        {
+            *last = both;
+        } else {
+            self.item(Item::Inst(inst));
+        }
     }
 
     /// Marks what `emit` adds, unless it is part of something that is marked already.
@@ -221,7 +235,7 @@ impl Emitter<'_> {
                     opcode,
                     operands.iter().take(opcode.info().operands.len()).map(physical),
                 );
-                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache } = inst.modifiers;
+                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } = inst.modifiers;
                 let lir::CachePolicy { sc0, sc1, nt, scope } = cache;
                 machine.modifiers = Modifiers {
                     offset,
@@ -235,6 +249,15 @@ impl Emitter<'_> {
                     scope,
                     ..machine.modifiers
                 };
+                if let Some(lir::Swizzle { low, high, neg }) = swizzle {
+                    let unused = 7 << inst.uses().len() & 7;
+                    let fields = &mut machine.modifiers;
+                    (fields.op_sel, fields.op_sel_hi) = (low, high | unused);
+                    (fields.neg, fields.neg_hi) = (neg, neg);
+                }
+                if let Some(dpp) = dpp {
+                    (machine.encoding, machine.modifiers.dpp) = (Encoding::Dpp, dpp);
+                }
                 self.push(machine);
             }
             Kind::MoveDpp(dpp) => {

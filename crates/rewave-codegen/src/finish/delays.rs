@@ -42,11 +42,14 @@ pub(super) fn announce(blocks: &[Block], padding: &mut [Vec<Padding>]) {
                 .last()
                 .and_then(Item::inst)
                 .filter(|it| it.opcode.format().is_salu());
-            let delay = transcendental
-                .iter()
-                .position(feeds)
-                .map(|age| TRANS32_DEP_1 + age)
-                .or_else(|| plain.iter().position(feeds).map(|age| VALU_DEP_1 + age))
+            // What is older than the awaited instruction is then done too.
+            let await_in = |recent: &mut VecDeque<&Inst>, first: usize| {
+                let age = recent.iter().position(feeds)?;
+                recent.truncate(age);
+                Some(first + age)
+            };
+            let delay = await_in(&mut transcendental, TRANS32_DEP_1)
+                .or_else(|| await_in(&mut plain, VALU_DEP_1))
                 .or_else(|| previous.filter(feeds).map(|_| SALU_CYCLE_1));
             if let Some(delay) = delay {
                 match open.take().filter(|first| index - first <= REACH) {

@@ -159,7 +159,7 @@ impl Analysis<'_> {
                 Class::Scalar
             }
             Op::PreferScalar if operand == Class::Uniform => Class::Scalar,
-            Op::Valu(_) | Op::Clamped(_) => in_vector_unit,
+            Op::Valu(_) | Op::Clamped(_) | Op::Packed(..) => in_vector_unit,
             Op::Load(access) if matches!(access.space, Space::Private | Space::Flat) => {
                 Class::Divergent
             }

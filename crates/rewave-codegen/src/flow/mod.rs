@@ -18,5 +18,5 @@ mod simplify;
 pub(crate) use self::{
     divergence::{Class, Divergence, analyse},
     order::{Order, put_in_order},
-    simplify::simplify,
+    simplify::{join_blocks, simplify},
 };

@@ -18,6 +18,11 @@ pub(crate) fn simplify(function: &mut Function) {
     }
     skip_empty_blocks(function, &order);
     connect_endless_loops(function);
+    join_blocks(function);
+}
+
+/// Drops unreachable blocks and joins straight runs. The rest are then in reverse postorder.
+pub(crate) fn join_blocks(function: &mut Function) {
     let order = graph::reverse_postorder(function);
     graph::renumber(function, &order);
     join_runs(function);

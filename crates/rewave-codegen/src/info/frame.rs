@@ -8,6 +8,9 @@ use rewave_ir::{Function, Instruction, Value};
 pub struct Frame {
     /// The allocas of fixed size in the entry block.
     pub objects: Box<[FrameObject]>,
+    /// Those of them that are in registers instead, sorted by alloca. Their offsets count from the
+    /// first of these.
+    pub promoted: Box<[FrameObject]>,
     pub bytes: u64,
     pub align: u32,
     /// Whether any other alloca exists.
@@ -22,7 +25,7 @@ pub struct FrameObject {
     pub align: u32,
 }
 
-pub(super) fn lay_out(function: &Function) -> Frame {
+pub(super) fn lay_out(function: &Function, promotes: bool) -> Frame {
     let mut frame = Frame { align: 4, ..Frame::default() };
     let mut objects = Vec::new();
     for &block in &function.layout {
@@ -36,6 +39,10 @@ pub(super) fn lay_out(function: &Function) -> Frame {
                 _ => frame.is_dynamic = true,
             }
         }
+    }
+    if promotes {
+        objects.sort_by_key(|object| object.alloca);
+        frame.promoted = super::promote::choose(function, &mut objects).into();
     }
     // Small objects go first, where an instruction's offset field reaches them.
     objects.sort_by_key(|object| (object.size > 64, Reverse(object.align), object.size));

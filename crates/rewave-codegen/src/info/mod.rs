@@ -6,17 +6,21 @@ mod inputs;
 mod kernel;
 mod lds;
 mod mode;
+mod promote;
 mod yaml;
 
 use rewave_ir::{Callee, Function, Instruction, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
 
-pub(crate) use self::inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS};
 pub use self::{
     budget::Budget,
     frame::{Frame, FrameObject},
     kernel::{KernelArgument, KernelInfo},
     lds::LdsLayout,
+};
+pub(crate) use self::{
+    inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS},
+    promote::trace as trace_alloca,
 };
 use crate::{Diagnostic, Effort, ModuleFacts};
 
@@ -34,6 +38,8 @@ pub struct FunctionInfo {
     pub unused_inputs: UnusedInputs,
     pub has_calls: bool,
     pub effort: Effort,
+    /// Whether allocas may become registers, and library calls instructions.
+    pub(crate) rewrites_ir: bool,
     /// Attributes that could not be honoured. [`compile`](crate::compile) reports them.
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -52,7 +58,8 @@ pub fn function_info(
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
     let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
     let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
-    let frame = frame::lay_out(function);
+    let rewrites_ir = effort == Effort::Full && !function.attributes.has("optnone");
+    let frame = frame::lay_out(function, rewrites_ir);
     let kernel = function.is_kernel().then(|| {
         let has_stack = has_calls || frame.bytes > 0 || frame.is_dynamic;
         let mut kernel = kernel::lay_out(target, function, unused_inputs, has_stack);
@@ -71,6 +78,7 @@ pub fn function_info(
         unused_inputs,
         has_calls,
         effort,
+        rewrites_ir,
         warnings,
     }
 }

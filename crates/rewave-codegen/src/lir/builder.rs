@@ -1,12 +1,12 @@
-//! Builds the low IR, numbering values within each block as it goes.
+//! Builds the low IR, numbering values as it goes.
 
 use rewave_isa::{Opcode, Target};
 use rustc_hash::FxHashMap;
 
-use super::{Block, BlockData, Edge, Function, Known, Op, Terminator, Ty, Value, Values, known};
-
-/// A pure node, as the table of available values sees it. Absent operands are `u32::MAX`.
-type Key = (Op, [u32; 4]);
+use super::{
+    Block, BlockData, Edge, Function, Known, Op, Terminator, Ty, Value, Values,
+    available::Available, known,
+};
 
 pub(crate) struct Builder {
     pub(crate) target: Target,
@@ -14,18 +14,19 @@ pub(crate) struct Builder {
     /// The instruction that new nodes come from.
     pub(crate) origin: Option<rewave_ir::Value>,
     current: Block,
-    available: FxHashMap<Key, Value>,
+    available: Available,
     constants: FxHashMap<(u64, Ty), Value>,
     undef: Value,
 }
 
 impl Builder {
-    pub(crate) fn new(target: Target) -> Builder {
+    pub(crate) fn new(target: Target, expected_nodes: usize) -> Builder {
         let mut function = Function::default();
+        function.nodes.reserve(expected_nodes);
         let current = function.blocks.add(BlockData::default());
         function.blocks.add(BlockData::default());
         let undef = function.add_undef(Ty::B32);
-        let (available, constants) = Default::default();
+        let (available, constants) = (Available::new(expected_nodes), FxHashMap::default());
         Builder { target, function, origin: None, current, available, constants, undef }
     }
 
@@ -85,17 +86,16 @@ impl Builder {
         }
     }
 
-    /// Adds a node to the current block, unless an equal pure one is there already.
+    /// Adds a node to the current block, unless an equal pure one is at hand.
     pub(crate) fn emit(&mut self, op: Op, ty: Ty, args: &[Value]) -> Value {
-        let key = (op.is_pure() && args.len() <= 4).then(|| {
-            (op, std::array::from_fn(|index| args.get(index).map_or(u32::MAX, |arg| arg.0)))
-        });
-        if let Some(&value) = key.as_ref().and_then(|key| self.available.get(key)) {
+        let found =
+            op.is_pure().then(|| self.available.find(&self.function, self.current, op, args));
+        if let Some(Ok(value)) = found {
             return value;
         }
         let value = self.append(op, ty, args);
-        if let Some(key) = key {
-            self.available.insert(key, value);
+        if let Some(Err(set)) = found {
+            self.available.insert(set, value, self.current);
         }
         if op != Op::Pack {
             self.append_extracts(value);
@@ -111,6 +111,9 @@ impl Builder {
     /// Adds a node with several results.
     pub(crate) fn emit_results(&mut self, op: Op, types: &[Ty], args: &[Value]) -> Values {
         let node = self.append(op, Ty::None, args);
+        if matches!(op, Op::Call(_)) {
+            self.available.last_call = node;
+        }
         let results: Values = (0..)
             .zip(types)
             .map(|(index, &ty)| self.append(Op::Result(index), ty, &[node]))
@@ -216,11 +219,11 @@ impl Builder {
 
     pub(crate) fn switch_to(&mut self, block: Block) {
         self.current = block;
-        // Clearing costs as much as the capacity, so one huge block must not tax all later ones.
-        if self.available.capacity() > 1024 {
-            self.available = FxHashMap::default();
-        }
-        self.available.clear();
+    }
+
+    /// Says whether a block dominates those that are built from now on.
+    pub(crate) fn set_dominates(&mut self, block: Block, dominates: bool) {
+        self.available.set_dominates(block, dominates);
     }
 
     pub(crate) fn terminate(&mut self, terminator: Terminator) {

@@ -4,6 +4,7 @@
 //! A value of several dwords is taken apart by [`Op::Extract`] and put together by [`Op::Pack`].
 //! Blocks have parameters instead of phis. Constants belong to no block.
 
+mod available;
 mod builder;
 mod fold;
 mod known;

@@ -29,6 +29,8 @@ pub(crate) enum Op {
     Valu(Opcode),
     /// The same, with its result saturated.
     Clamped(Opcode),
+    /// The same operation on two halves, or two floats.
+    Packed(Opcode, Swizzle),
     /// A vector instruction whose result depends on the lane.
     PerLane(Opcode),
 
@@ -95,6 +97,44 @@ impl Op {
             | Op::Assembly(_) => true,
             _ => false,
         }
+    }
+
+    /// Whether it only computes a lane's result from that lane's operands, and so can run anywhere.
+    pub(crate) fn is_arithmetic(self) -> bool {
+        matches!(
+            self,
+            Op::Pack
+                | Op::Extract(_)
+                | Op::Int(_)
+                | Op::Compare(_)
+                | Op::Select
+                | Op::FunnelRight
+                | Op::FNeg(_)
+                | Op::FAbs(_)
+                | Op::Valu(_)
+                | Op::Clamped(_)
+                | Op::Packed(..)
+                | Op::Address(_)
+                | Op::Linked(_)
+                | Op::Aperture(_)
+        )
+    }
+
+    /// Whether its result can depend on which other lanes are active.
+    pub(crate) fn sees_other_lanes(self) -> bool {
+        matches!(
+            self,
+            Op::PerLane(_)
+                | Op::Accumulate(..)
+                | Op::ReadFirstLane
+                | Op::AssumeUniform
+                | Op::ReadLane
+                | Op::WriteLane
+                | Op::Ballot
+                | Op::InverseBallot
+                | Op::MoveDpp(_)
+                | Op::Permute(..)
+        )
     }
 
     /// Whether a second one in the same block, with the same operands, has the same result.
@@ -213,8 +253,12 @@ pub(crate) enum Stability {
 pub(crate) struct Access {
     pub(crate) space: Space,
     pub(crate) offset: i32,
-    /// 1, 2, or whole dwords. A load of less than a dword zero-extends it.
+    /// 1, 2, or whole dwords.
     pub(crate) bytes: u8,
+    /// Whether a load of less than a dword extends it with its sign, rather than with zeros.
+    pub(crate) is_signed: bool,
+    /// For two dwords of LDS, the bytes between them.
+    pub(crate) gap: u16,
     /// Of the address with the offset added, in bytes, up to 16.
     pub(crate) align: u8,
     /// Volatile or atomic: never dropped, merged or moved.
@@ -256,6 +300,15 @@ pub(crate) struct BufferAccess {
     pub(crate) is_indexed: bool,
     /// A store, an atomic or a volatile load.
     pub(crate) is_ordered: bool,
+}
+
+/// For each source of an [`Op::Packed`], a bit of each mask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Swizzle {
+    /// Which half of it the low result reads, and which the high one.
+    pub(crate) low: u8,
+    pub(crate) high: u8,
+    pub(crate) neg: u8,
 }
 
 /// The modifiers of an [`Op::Accumulate`].

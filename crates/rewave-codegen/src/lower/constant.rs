@@ -113,6 +113,12 @@ impl Lowerer<'_> {
             self.b.load(Place::constant(entry), 4)[0]
         } else if let Some(offset) = self.inputs.lds_offsets.get(name) {
             return self.b.dword(*offset);
+        } else if !self.info.has_calls {
+            // No callee's variables can come between the kernel's own and those of the launch.
+            let lds = &self.info.lds;
+            let start =
+                u64::from(lds.bytes).next_multiple_of(lds.dynamic_align.unwrap_or(1).into());
+            return self.b.constant(start, Ty::B32);
         } else {
             self.linked(FixupKind::DynamicLdsBase)
         };
@@ -120,7 +126,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn linked(&mut self, kind: FixupKind) -> Value {
-        self.b.function.fixups.push(kind);
-        self.b.emit(Op::Linked(self.b.function.fixups.len() as u32 - 1), Ty::B32, &[])
+        let fixups = &mut self.b.function.fixups;
+        let known = self.links.iter().find(|&&fixup| fixups[fixup as usize] == kind).copied();
+        let fixup = known.unwrap_or_else(|| {
+            fixups.push(kind);
+            *self.links.push_mut(fixups.len() as u32 - 1)
+        });
+        self.b.emit(Op::Linked(fixup), Ty::B32, &[])
     }
 }

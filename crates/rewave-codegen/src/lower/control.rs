@@ -11,28 +11,6 @@ use crate::{
 /// Up to this many cases are tested one after another; more are halved first.
 const LINEAR_CASES: usize = 4;
 
-/// The reachable blocks, each after its dominators.
-pub(super) fn reverse_postorder(function: &ir::Function) -> Vec<ir::Block> {
-    let mut seen = vec![false; function.blocks.len()];
-    seen[index(function.entry())] = true;
-    let frame = |block| (block, function.terminator(block).successors());
-    let (mut order, mut stack) = (Vec::new(), vec![frame(function.entry())]);
-    while let Some((block, successors)) = stack.last_mut() {
-        match successors.pop() {
-            Some(next) if !std::mem::replace(&mut seen[index(next)], true) => {
-                stack.push(frame(next))
-            }
-            Some(_) => {}
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
-}
-
 /// The values `low..=low + span` of a switch, which all go to one block.
 struct Case {
     low: Parts,
@@ -47,7 +25,7 @@ impl Lowerer<'_> {
             for (phi, instruction) in self.source.instructions(block) {
                 let Instruction::Phi { incoming, .. } = instruction else { break };
                 let mut parts = Parts::new();
-                for ty in shape::edge_types(self.types, self.source.ty(phi)) {
+                for ty in shape::edge_types(self.target, self.types, self.source.ty(phi)) {
                     let param = self.b.param(self.blocks[index(block)], ty);
                     parts.extend(self.b.dwords(param));
                 }
@@ -77,13 +55,14 @@ impl Lowerer<'_> {
                 parts = self.b.image(self.types, self.source.ty(value), &parts);
             }
             let mut rest = &parts[..];
-            for ty in shape::edge_types(self.types, self.source.ty(value)) {
+            for ty in shape::edge_types(self.target, self.types, self.source.ty(value)) {
                 let (taken, left) = rest.split_at(if ty == crate::lir::Ty::B64 { 2 } else { 1 });
                 args.push(self.b.pack(taken));
                 rest = left;
             }
             next += 1;
         }
+        self.variables.pass_to(to, &mut args);
         Ok(Edge { target: self.blocks[index(to)], args })
     }
 

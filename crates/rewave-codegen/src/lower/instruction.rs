@@ -1,12 +1,11 @@
 //! Sends each instruction to the code that lowers it, an element at a time.
 
 use rewave_ir::{self as ir, BinaryOp, Callee, CastOp, Flags, Instruction, Type};
-use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
 use super::{
     Lowerer, Parts,
-    arithmetic::{Float, Precision},
+    arithmetic::{Arithmetic, Float, Precision},
     shape,
 };
 use crate::{
@@ -27,19 +26,15 @@ impl Lowerer<'_> {
                 if let Some(fused) = self.contract(op, lhs, rhs, flags)? {
                     return Ok(fused);
                 }
-                let packed = [
-                    (BinaryOp::FAdd, Opcode::v_pk_add_f16),
-                    (BinaryOp::FMul, Opcode::v_pk_mul_f16),
-                ];
-                if let Some((_, opcode)) = packed.into_iter().find(|pair| pair.0 == op)
-                    && let Some(parts) = self.packed_halves(opcode, &[lhs, rhs])?
-                {
-                    return Ok(parts);
-                }
                 let precision = self.precision(flags, accuracy);
-                self.map_floats(&[lhs, rhs], |b, format, x| {
-                    b.float_binary(op, format, x[0], x[1], precision)
-                })
+                match op {
+                    BinaryOp::FAdd => self.arithmetic(Arithmetic::Add, &[lhs, rhs], None),
+                    BinaryOp::FSub => self.arithmetic(Arithmetic::Sub, &[lhs, rhs], None),
+                    BinaryOp::FMul => self.arithmetic(Arithmetic::Mul, &[lhs, rhs], None),
+                    _ => self.map_floats(&[lhs, rhs], |b, format, x| {
+                        b.float_binary(op, format, x[0], x[1], precision)
+                    }),
+                }
             }
             Binary { op, lhs, rhs, flags, .. } => self.integer_binary(op, lhs, rhs, flags),
             FNeg { value, .. } => {
@@ -109,7 +104,10 @@ impl Lowerer<'_> {
                 Ok(Parts::new())
             }
             Call(ref call) => match &call.callee {
-                Callee::Value(callee) => self.call(this, *callee, call),
+                &Callee::Value(callee) => match self.library_call(this, callee, call)? {
+                    Some(parts) => Ok(parts),
+                    None => self.call(this, callee, call),
+                },
                 Callee::Intrinsic(intrinsic) => self.intrinsic(this, intrinsic.name(), call),
                 Callee::InlineAsm(assembly) => self.inline_assembly(ty, assembly, call),
             },
@@ -170,12 +168,7 @@ impl Lowerer<'_> {
             (BinaryOp::FSub, _, Some(factors)) => (factors, lhs, Some(0)),
             _ => return Ok(None),
         };
-        let fused = self.map_floats(&[factors[0], factors[1], addend], |b, format, x| {
-            let [p, q, r] =
-                [0, 1, 2].map(|i| if negated == Some(i) { b.fneg(format, x[i]) } else { x[i] });
-            b.fma(format, p, q, r)
-        });
-        fused.map(Some)
+        self.arithmetic(Arithmetic::Fma, &[factors[0], factors[1], addend], negated).map(Some)
     }
 
     fn cast(&mut self, op: CastOp, value: ir::Value, to: Type) -> Result<Parts> {
@@ -209,11 +202,12 @@ impl Lowerer<'_> {
 
     /// Takes note of a promised range, for a result that was just made.
     pub(super) fn within(&mut self, range: Option<&ir::IntRange>, ty: Type, parts: Parts) -> Parts {
-        // An input is shared with the whole function, where the promise need not hold.
+        // An older node is shared with other code, where the promise need not hold.
         let is_own = |range: &&ir::IntRange| {
             ty == Type::I32
                 && range.start < range.end
-                && !matches!(self.b.op(parts[0]), Op::Input(_))
+                && parts[0] >= self.first_node
+                && self.b.as_constant(parts[0]).is_none()
         };
         if let Some(range) = range.filter(is_own) {
             self.b.bound(parts[0], range.end - 1);

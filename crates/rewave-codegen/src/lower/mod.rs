@@ -25,7 +25,10 @@ use rewave_isa::Target;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use self::{entry::Inputs, memory::Clobbers};
+use self::{
+    entry::Inputs,
+    memory::{Clobbers, Variables},
+};
 use crate::{
     Diagnostic, FunctionInfo, ModuleFacts,
     diagnostic::Result,
@@ -53,8 +56,13 @@ struct Lowerer<'a> {
     outgoing: Vec<Vec<(ir::Block, ir::Value)>>,
     inputs: Inputs,
     clobbers: Clobbers,
+    variables: Variables,
+    /// The first node of the instruction that is being lowered.
+    first_node: Value,
     /// For each global that has been mentioned, the first of its fixups.
     fixups: Vec<Option<u32>>,
+    /// The fixups that belong to no global.
+    links: Vec<u32>,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
@@ -85,7 +93,7 @@ pub(crate) fn lower_with_parts(
 ) -> Result<(lir::Function, Parts)> {
     check_wave_size(target, source)?;
     shape::check_sizes(source)?;
-    let mut b = Builder::new(target);
+    let mut b = Builder::new(target, 2 * source.values.len());
     let mut use_counts = vec![0; source.values.len()];
     for data in source.values.values() {
         if let ValueKind::Instruction(instruction) = &data.kind {
@@ -112,16 +120,18 @@ pub(crate) fn lower_with_parts(
         outgoing: vec![Vec::new(); source.blocks.len()],
         inputs: Inputs::default(),
         clobbers: Clobbers::find(source),
+        variables: Variables::default(),
+        first_node: Value(0),
         fixups: vec![None; source.globals.len()],
+        links: Vec::new(),
         warnings,
     };
     lowerer.declare_phis();
+    let dominators = ir::Dominators::of(source);
+    lowerer.declare_variables(&dominators);
     lowerer.enter()?;
-    let order = control::reverse_postorder(source);
-    for &block in &order {
-        lowerer.block(block)?;
-    }
-    lowerer.check_va_lists(&order);
+    lowerer.blocks(&dominators)?;
+    lowerer.check_va_lists(dominators.preorder());
     let parts = watched.map(|value| lowerer.parts(value)).transpose()?;
     Ok((lowerer.b.function, parts.unwrap_or_default()))
 }
@@ -142,6 +152,21 @@ fn check_wave_size(target: Target, source: &ir::Function) -> Result<()> {
 }
 
 impl Lowerer<'_> {
+    /// Goes down the dominator tree, so that a block sees the values and variables of those above.
+    fn blocks(&mut self, dominators: &ir::Dominators) -> Result<()> {
+        let mut path: Vec<(ir::Block, usize)> = Vec::new();
+        for &block in dominators.preorder() {
+            while let Some((left, mark)) = path.pop_if(|it| it.0 != dominators.immediate(block)) {
+                self.b.set_dominates(self.blocks[index(left)], false);
+                self.variables.leave(mark);
+            }
+            path.push((block, self.variables.enter(block)));
+            self.b.set_dominates(self.blocks[index(block)], true);
+            self.block(block)?;
+        }
+        Ok(())
+    }
+
     fn block(&mut self, block: ir::Block) -> Result<()> {
         if block != self.source.entry() {
             self.b.switch_to(self.blocks[index(block)]);
@@ -149,6 +174,7 @@ impl Lowerer<'_> {
         self.clobbers.enter(block);
         for (value, instruction) in self.source.instructions(block) {
             self.b.origin = Some(value);
+            self.first_node = Value(self.b.function.nodes.len() as u32);
             let lowered = match instruction {
                 Instruction::Phi { .. } => Ok(()),
                 _ if instruction.is_terminator() => self.terminator(block, instruction),

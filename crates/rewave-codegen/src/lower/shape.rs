@@ -1,8 +1,10 @@
 //! How a type is cut into parts, and how parts map to the type's bits in memory.
 
 use rewave_ir::{Function, Type, TypeKind, Types};
+use rewave_isa::Target;
+use smallvec::{SmallVec, smallvec};
 
-use super::Parts;
+use super::{Parts, arithmetic::packs_floats};
 use crate::{
     diagnostic::{Result, unsupported},
     lir::{Builder, IntOp, Op, Ty, Value},
@@ -79,12 +81,16 @@ pub(super) fn crosses_edges_packed(types: &Types, ty: Type) -> bool {
 }
 
 /// The types in which a value crosses an edge. A 64-bit scalar stays whole, so that it keeps an
-/// aligned pair of registers.
-pub(super) fn edge_types(types: &Types, ty: Type) -> Vec<Ty> {
+/// aligned pair of registers, and so do two floats that one instruction can compute on.
+pub(super) fn edge_types(target: Target, types: &Types, ty: Type) -> SmallVec<[Ty; 16]> {
     if crosses_edges_packed(types, ty) {
-        return vec![Ty::B32; types.bits(ty).div_ceil(32) as usize];
+        return smallvec![Ty::B32; types.bits(ty).div_ceil(32) as usize];
     }
-    let mut result = Vec::new();
+    if types.scalar(ty) == Type::FLOAT && types.bits(ty).is_multiple_of(64) && packs_floats(target)
+    {
+        return smallvec![Ty::B64; types.bits(ty) as usize / 64];
+    }
+    let mut result = SmallVec::new();
     for_each_scalar(types, ty, |scalar, _| match types.bits(scalar) {
         1 => result.push(Ty::Bool),
         33..=64 => result.push(Ty::B64),

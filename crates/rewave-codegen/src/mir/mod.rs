@@ -9,13 +9,13 @@ mod dead_code;
 mod print;
 mod wave;
 
-use rewave_isa::{Dpp, Opcode, Reg};
+use rewave_isa::{Dpp, Opcode, Reg, Target, target::Features};
 use smallvec::SmallVec;
 
 pub(crate) use self::{dead_code::remove_dead_code, wave::Wave};
 use crate::{
     index::{Table, id},
-    lir::{BufferAccess, CachePolicy, Counters, Fields},
+    lir::{BufferAccess, CachePolicy, Counters, Fields, Swizzle},
 };
 
 id!(Temp, "%");
@@ -40,9 +40,10 @@ impl Bank {
     }
 
     /// What the first register of a tuple must be a multiple of.
-    pub(crate) fn alignment(self, dwords: u8) -> u8 {
+    pub(crate) fn alignment(self, target: Target, dwords: u8) -> u8 {
         match (self, dwords) {
             (_, 1) => 1,
+            (Bank::Vector, _) if !target.has(Features::ALIGNED_VGPR_TUPLES) => 1,
             (Bank::Vector, _) | (Bank::Scalar, 2) => 2,
             (Bank::Scalar, _) => 4,
         }
@@ -204,6 +205,8 @@ pub(crate) struct Modifiers {
     pub(crate) neg: u8,
     pub(crate) abs: u8,
     pub(crate) clamp: bool,
+    pub(crate) swizzle: Option<Swizzle>,
+    pub(crate) dpp: Option<Dpp>,
     pub(crate) cache: CachePolicy,
 }
 

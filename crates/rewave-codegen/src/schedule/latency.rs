@@ -1,52 +1,81 @@
-//! Issues loads early, so that their latencies overlap.
+//! Gives a wave something to do while it would wait.
 //!
-//! Where an instruction would wait for a load, later loads are moved up before it, with the
-//! arithmetic that their addresses need. That ties up registers, so it goes only as far as the block
-//! has them to spare below the next occupancy step.
+//! Before an instruction that needs a load, later loads are issued, with the arithmetic that their
+//! addresses need. Before one that needs a slow instruction just issued, later arithmetic is. Both
+//! tie up registers, so they go only as far as there are some to spare at each point.
 
-use rewave_isa::Flags;
+use rewave_isa::{Flags, Target, target::Family};
 
-use super::{is_arithmetic, is_load, memories, temps};
+use super::{Level, is_arithmetic, is_load, is_scalar_load, memories, temps};
 use crate::{
     index::Table,
-    mir::{Inst, Kind, Temp},
+    mir::{Bank, Inst, Kind, Temp},
 };
 
-/// How many instructions ahead loads are looked for.
-const WINDOW: usize = 64;
-/// More dwords in flight than this hide little more.
+/// How many instructions ahead loads are looked for, and how many arithmetic.
+const LOAD_WINDOW: usize = 96;
+const FILL_WINDOW: usize = 8;
+/// More dwords of one bank in flight than this hide little more.
 const MOST_IN_FLIGHT: u32 = 24;
+/// The most instructions that are moved up along with a load.
+const MOST_INPUTS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
     /// Defined by an instruction of this block that has not been issued, at this index.
     Unissued(u32),
     InFlight,
-    Ready,
+    /// It can be read without a stall once this many instructions have been issued.
+    ReadyAt(u32),
+}
+
+impl State {
+    pub(super) const READY: State = State::ReadyAt(0);
 }
 
 struct Scheduler<'a> {
+    target: Target,
     insts: &'a [Inst],
     states: &'a mut Table<Temp, State>,
+    /// The VGPRs that are live at each instruction, and the most that may be.
+    levels: &'a mut [Level],
+    most: Level,
     is_issued: Vec<bool>,
     order: Vec<usize>,
-    /// Each instruction that has been moved up, with the VGPRs that this costs until its old place.
-    early: Vec<(usize, u32)>,
-    spare: u32,
+    /// Counts the issued instructions that take time.
+    clock: u32,
+    /// The loads that no instruction has waited for, oldest first.
+    in_flight: Vec<usize>,
 }
 
-/// `spare` is how many more VGPRs the block may take.
-pub(super) fn reorder(insts: &[Inst], states: &mut Table<Temp, State>, spare: u32) -> Vec<usize> {
-    let (is_issued, spare) = (vec![false; insts.len()], spare.min(MOST_IN_FLIGHT));
-    Scheduler {
-        insts,
-        states,
-        is_issued,
-        order: Vec::with_capacity(insts.len()),
-        early: Vec::new(),
-        spare,
+pub(super) fn reorder(
+    target: Target,
+    insts: &[Inst],
+    states: &mut Table<Temp, State>,
+    levels: &mut [Level],
+    most: Level,
+) -> Vec<usize> {
+    let (is_issued, order) = (vec![false; insts.len()], Vec::with_capacity(insts.len()));
+    let in_flight = Vec::new();
+    Scheduler { target, insts, states, levels, most, is_issued, order, clock: 0, in_flight }.run()
+}
+
+/// How many other instructions it pays to issue before a reader of this one.
+fn gap_after(target: Target, inst: &Inst) -> u32 {
+    match inst.kind {
+        Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA) => 4,
+        Kind::Machine(opcode) if opcode.format().is_valu() => match target.family() {
+            Family::Gfx9 if inst.definitions().iter().any(|it| !it.is_vector() && !it.is_last) => 2,
+            Family::Gfx9 => opcode.is(Flags::TRANS).into(),
+            _ => 4,
+        },
+        _ => 0,
     }
-    .run()
+}
+
+fn vector_results(inst: &Inst) -> Level {
+    let results = inst.definitions().iter().filter(|it| it.temp_in(Bank::Vector).is_some());
+    results.map(|it| Level::from(it.dwords())).sum()
 }
 
 impl Scheduler<'_> {
@@ -58,37 +87,97 @@ impl Scheduler<'_> {
             if self.is_issued[index] {
                 continue;
             }
-            if inst.kind != Kind::Split
-                && temps(inst.uses()).any(|temp| self.states[temp] == State::InFlight)
-            {
-                self.early.retain(|&(place, _)| place > index);
-                self.issue_later_loads(index);
-                temps(inst.uses()).for_each(|temp| self.states[temp] = State::Ready);
+            if !matches!(inst.kind, Kind::Split | Kind::Collect) {
+                if temps(inst.uses()).any(|temp| self.states[temp] == State::InFlight) {
+                    self.issue_later_loads(index);
+                    self.wait_for(inst);
+                }
+                if matches!(inst.kind, Kind::Accumulate(..) | Kind::MoveDpp(_)) || is_valu(inst) {
+                    while !self.is_ready(inst) && self.issue_later_arithmetic(index) {}
+                }
             }
             self.issue(index);
         }
-        self.insts
-            .iter()
-            .flat_map(|inst| temps(inst.definitions()))
-            .for_each(|temp| self.states[temp] = State::Ready);
+        let defined = self.insts.iter().flat_map(|inst| temps(inst.definitions()));
+        defined.for_each(|temp| self.states[temp] = State::READY);
         self.order
+    }
+
+    fn is_ready(&self, inst: &Inst) -> bool {
+        temps(inst.uses())
+            .all(|it| matches!(self.states[it], State::ReadyAt(at) if at <= self.clock))
     }
 
     fn issue(&mut self, index: usize) {
         let inst = &self.insts[index];
-        let is_piece = inst.kind == Kind::Split
-            && temps(inst.uses()).any(|temp| self.states[temp] == State::InFlight);
-        let state = if is_load(inst) || is_piece { State::InFlight } else { State::Ready };
+        let state = if is_load(inst) {
+            self.in_flight.push(index);
+            State::InFlight
+        } else if matches!(inst.kind, Kind::Split | Kind::Collect) {
+            // These are mostly no instructions at all.
+            let later = |state, temp| match (state, self.states[temp]) {
+                (State::ReadyAt(a), State::ReadyAt(b)) => State::ReadyAt(a.max(b)),
+                _ => State::InFlight,
+            };
+            temps(inst.uses()).fold(State::READY, later)
+        } else {
+            self.clock += 1;
+            State::ReadyAt(self.clock + gap_after(self.target, inst))
+        };
         temps(inst.definitions()).for_each(|temp| self.states[temp] = state);
         self.is_issued[index] = true;
         self.order.push(index);
     }
 
+    fn wait_for(&mut self, inst: &Inst) {
+        for temp in temps(inst.uses()) {
+            if self.states[temp] == State::InFlight {
+                self.states[temp] = State::READY;
+            }
+        }
+    }
+
+    /// Takes registers from the present instruction to `until`, if they are free all the way.
+    fn reserve(&mut self, now: usize, until: usize, dwords: Level) -> bool {
+        let levels = &mut self.levels[now..until];
+        let fits = dwords == 0 || levels.iter().all(|&level| level + dwords <= self.most);
+        levels.iter_mut().filter(|_| fits).for_each(|level| *level += dwords);
+        fits
+    }
+
+    fn issue_later_arithmetic(&mut self, waiting: usize) -> bool {
+        for (index, inst) in self.insts.iter().enumerate().skip(waiting + 1).take(FILL_WINDOW) {
+            if !is_arithmetic(inst) && memories(inst) == 0 {
+                return false;
+            }
+            // A second mask would not get `vcc`, and so would take longer encodings.
+            let fills = !self.is_issued[index]
+                && is_valu(inst)
+                && is_arithmetic(inst)
+                && inst.definitions().iter().all(|it| it.is_vector() || it.is_last)
+                && self.is_ready(inst);
+            if fills && self.reserve(waiting, index, vector_results(inst)) {
+                self.issue(index);
+                return true;
+            }
+        }
+        false
+    }
+
     fn issue_later_loads(&mut self, waiting: usize) {
+        // Those that were moved up past this point are still early. Topping them up one at a time
+        // would put a wait between every two loads.
+        self.in_flight.retain(|&load| load > waiting);
+        let mut early = [0; 2];
+        for inst in self.in_flight.iter().map(|&load| &self.insts[load]) {
+            early[usize::from(is_scalar_load(inst))] += u32::from(inst.operands[0].dwords());
+        }
+        if early[0] > MOST_IN_FLIGHT / 3 {
+            return;
+        }
         let (mut written, mut needed) = (0, Vec::new());
-        let mut tied_up: u32 = self.early.iter().map(|entry| entry.1).sum();
-        for (index, inst) in self.insts.iter().enumerate().skip(waiting).take(WINDOW) {
-            if self.is_issued[index] || is_arithmetic(inst) {
+        for (index, inst) in self.insts.iter().enumerate().skip(waiting).take(LOAD_WINDOW) {
+            if self.is_issued[index] || is_arithmetic(inst) && !is_load(inst) {
                 continue;
             }
             if !is_load(inst) {
@@ -105,15 +194,18 @@ impl Scheduler<'_> {
             {
                 continue;
             }
+            let early = &mut early[usize::from(is_scalar_load(inst))];
+            *early += u32::from(inst.operands[0].dwords());
             // The address takes its registers only for a moment, and the result for longer.
-            let cost = u32::from(inst.operands[0].dwords()) + u32::from(needed.len() > 2);
-            tied_up += cost;
-            if tied_up > self.spare {
+            let cost = vector_results(inst) + Level::from(needed.len() > 2);
+            if *early > MOST_IN_FLIGHT
+                || self.passes_scc(waiting)
+                || !self.reserve(waiting, index, cost)
+            {
                 return;
             }
             needed.sort_unstable();
             needed.iter().for_each(|&input| self.issue(input));
-            self.early.push((index, cost));
         }
     }
 
@@ -126,10 +218,10 @@ impl Scheduler<'_> {
             next += 1;
             for temp in temps(self.insts[index].uses()) {
                 match self.states[temp] {
-                    State::Ready => {}
+                    State::ReadyAt(_) => {}
                     State::Unissued(input) if needed.contains(&(input as usize)) => {}
                     State::Unissued(input)
-                        if self.can_move(input as usize) && needed.len() < 12 =>
+                        if self.can_move(input as usize) && needed.len() < MOST_INPUTS =>
                     {
                         needed.push(input as usize)
                     }
@@ -140,17 +232,25 @@ impl Scheduler<'_> {
         true
     }
 
+    /// Whether SCC holds something just before this instruction.
+    fn passes_scc(&self, index: usize) -> bool {
+        let is_scalar = |inst: &&Inst| matches!(inst.kind, Kind::Machine(it) | Kind::Branch(it) if it.format().is_salu());
+        let mut following = self.insts[index..].iter().take_while(is_scalar).take(LOAD_WINDOW);
+        let next_use = following.find(|next| next.is(Flags::READS_SCC | Flags::WRITES_SCC));
+        next_use.is_some_and(|next| next.is(Flags::READS_SCC))
+    }
+
     /// What takes part in passing SCC has to stay with its neighbours.
     fn can_move(&self, index: usize) -> bool {
         let inst = &self.insts[index];
-        let following = self.insts[index + 1..].iter().take_while(|next| matches!(next.kind, Kind::Machine(it) | Kind::Branch(it) if it.format().is_salu()));
-        let next_use =
-            || following.take(WINDOW).find(|next| next.is(Flags::READS_SCC | Flags::WRITES_SCC));
-        let passes_scc =
-            inst.is(Flags::WRITES_SCC) && next_use().is_some_and(|next| next.is(Flags::READS_SCC));
         is_arithmetic(inst)
+            && !is_load(inst)
             && !inst.is(Flags::READS_SCC)
-            && !passes_scc
+            && !(inst.is(Flags::WRITES_SCC) && self.passes_scc(index + 1))
             && !matches!(inst.kind, Kind::Accumulate(..))
     }
+}
+
+fn is_valu(inst: &Inst) -> bool {
+    matches!(inst.kind, Kind::Machine(opcode) if opcode.format().is_valu())
 }

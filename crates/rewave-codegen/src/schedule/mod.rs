@@ -9,38 +9,66 @@ use rewave_isa::{Flags, Format, Target};
 use crate::{
     allocate::{occupancy_step, vector_demand},
     index::Table,
-    mir::{Function, Inst, Kind, Operand, Source, Temp},
+    mir::{Bank, Function, Inst, Kind, Operand, Source, Temp, TempData},
 };
 
 /// Alignment wastes some registers, and the allocator should not have to shuffle.
 const SLACK: u32 = 4;
 
+/// A number of VGPRs.
+type Level = i32;
+
 pub(crate) fn schedule(target: Target, budget: u32, function: &mut Function) {
-    let has_two_loads = |insts: &[Inst]| insts.iter().filter(|inst| is_load(inst)).nth(1).is_some();
-    if !function.blocks.iter().any(|data| has_two_loads(&data.insts)) {
-        return;
-    }
     let mut demand = vector_demand(function);
     let free = occupancy_step(target, 1).min(budget);
-    if demand.iter().any(|&dwords| dwords + SLACK > free) {
-        let mut usage = Table::filled(Default::default(), function.temps.len());
-        for (data, _) in
-            function.blocks.iter_mut().zip(demand.iter()).filter(|entry| entry.1 + SLACK > free)
-        {
-            if let Some(order) = pressure::reorder(&data.insts, &function.temps, &mut usage) {
-                permute(&mut data.insts, order);
-            }
+    let (mut usage, mut changed) = (Table::default(), false);
+    for (data, _) in function.blocks.iter_mut().zip(demand.iter()).filter(|it| it.1 + SLACK > free)
+    {
+        usage.resize(function.temps.len(), Default::default());
+        if let Some(order) = pressure::reorder(&data.insts, &function.temps, &mut usage) {
+            permute(&mut data.insts, order);
+            changed = true;
         }
+    }
+    if changed {
         demand = vector_demand(function);
     }
-    let most = occupancy_step(target, demand.iter().copied().max().unwrap_or(0)).min(budget);
-    let mut states = Table::filled(latency::State::Ready, function.temps.len());
-    for (data, demand) in
-        function.blocks.iter_mut().zip(demand.iter()).filter(|(data, _)| has_two_loads(&data.insts))
-    {
-        let order = latency::reorder(&data.insts, &mut states, most.saturating_sub(demand + SLACK));
-        permute(&mut data.insts, order);
+    let peak = demand.iter().copied().max().unwrap_or(0);
+    let most = occupancy_step(target, peak)
+        .min(budget)
+        .saturating_sub(SLACK)
+        .max(peak.min(budget).saturating_sub(2));
+    let mut states = Table::filled(latency::State::READY, function.temps.len());
+    for (data, &demand) in function.blocks.iter_mut().zip(demand.iter()) {
+        if data.insts.len() > 2 {
+            let mut levels = levels(&data.insts, &function.temps, demand);
+            let order =
+                latency::reorder(target, &data.insts, &mut states, &mut levels, most as Level);
+            permute(&mut data.insts, order);
+        }
     }
+}
+
+/// The VGPRs that are live at each instruction of a block that needs `demand` at its worst.
+fn levels(insts: &[Inst], data: &Table<Temp, TempData>, demand: u32) -> Vec<Level> {
+    let mut level = 0;
+    let step = |inst: &Inst| {
+        let before = level;
+        for (index, operand) in inst.operands.iter().enumerate() {
+            let Some((temp, _)) = operand.temp_in(Bank::Vector) else { continue };
+            let is_repeated = || temps(&inst.operands[..index]).any(|other| other == temp);
+            level += match (index < inst.definition_count.into(), operand.is_last) {
+                (true, false) => Level::from(data[temp].dwords),
+                (false, true) if !is_repeated() => -Level::from(data[temp].dwords),
+                _ => 0,
+            };
+        }
+        before.max(level)
+    };
+    let mut levels: Vec<_> = insts.iter().map(step).collect();
+    let base = demand as Level - levels.iter().copied().max().unwrap_or(0);
+    levels.iter_mut().for_each(|level| *level += base);
+    levels
 }
 
 fn permute(insts: &mut Vec<Inst>, order: Vec<usize>) {
@@ -67,7 +95,12 @@ fn memories(inst: &Inst) -> u8 {
 
 fn is_load(inst: &Inst) -> bool {
     let loads = matches!(inst.kind, Kind::Machine(opcode) | Kind::Buffer(opcode, _) if opcode.is(Flags::LOAD));
-    loads && !inst.is_pinned && memories(inst) != 0
+    loads && !inst.is_pinned
+}
+
+/// Such a load reads nothing that a store can change.
+fn is_scalar_load(inst: &Inst) -> bool {
+    is_load(inst) && memories(inst) == 0
 }
 
 /// Whether it only computes temporaries from its operands.

@@ -10,6 +10,9 @@ use crate::{
     mir::{Bank, Inst, Kind, Operand, Source},
 };
 
+/// For this many calls, a callee's address is worth two registers that survive them.
+const KEPT_ADDRESS_CALLS: u32 = 3;
+
 /// The calls that can be jumps: all the wave's lanes make them and then return their results.
 pub(super) fn find_tail_calls(function: &lir::Function, divergence: &Divergence) -> Vec<Value> {
     let through_pairs = |value: Value| match function.nodes[value] {
@@ -78,8 +81,12 @@ impl Selector<'_> {
     pub(super) fn call(&mut self, value: Value, site: &CallSite) -> Option<Operand> {
         let (args, is_tail) = (&self.source.nodes[value].args, self.tail_calls.contains(&value));
         let mut uses = Operands::new();
-        let address =
-            if let Op::Address(fixup) = self.source.nodes[args[0]].op { Some(fixup) } else { None };
+        let address = match self.source.nodes[args[0]].op {
+            Op::Address(fixup) if self.divergence.use_counts[args[0]] < KEPT_ADDRESS_CALLS => {
+                Some(fixup)
+            }
+            _ => None,
+        };
         if address.is_none() {
             let reg =
                 if is_tail { convention::TAIL_CALL_ADDRESS } else { convention::RETURN_ADDRESS };

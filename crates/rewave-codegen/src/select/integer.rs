@@ -2,7 +2,7 @@
 
 use rewave_isa::Opcode::{self, *};
 
-use super::Selector;
+use super::{Selector, operands::Operands};
 use crate::{
     lir::{IntOp, Op, Ty, Value},
     mir::{Bank, Operand},
@@ -50,6 +50,7 @@ fn fused(outer: IntOp, inner: IntOp) -> Option<Opcode> {
         (Or, Shl) => v_lshl_or_b32,
         (Or, And) => v_and_or_b32,
         (Or, Or) => v_or3_b32,
+        (Xor, Xor) => v_xor3_b32,
         (UMin, UMin) => v_min3_u32,
         (UMax, UMax) => v_max3_u32,
         (SMin, SMin) => v_min3_i32,
@@ -62,6 +63,11 @@ impl Selector<'_> {
     pub(super) fn integer(&mut self, value: Value, op: IntOp, args: &[Value]) -> Operand {
         match (self.source.nodes[value].ty, self.is_scalar(value)) {
             (Ty::B32, true) => self.scalar_dword(op, args),
+            (Ty::B32, false)
+                if let Some(result) = self.with_dpp(opcodes(op)[1], &self.source.nodes[value]) =>
+            {
+                result
+            }
             (Ty::B32, false) => self.vector_dword(op, args),
             (_, true) => self.scalar_pair(op, args[0], args[1]),
             (_, false) => self.vector_pair(op, args[0], args[1]),
@@ -103,11 +109,28 @@ impl Selector<'_> {
                 if op == IntOp::And { s_bfe_u32 } else { s_bfe_i32 },
                 &[source, Operand::dword(start | width << 16)],
             ),
+            (None, _) if let Some((opcode, sources)) = self.scalar_form(op, args) => {
+                self.salu(opcode, &sources)
+            }
             (None, _) => {
-                let operands: super::operands::Operands =
-                    args.iter().map(|&arg| self.locations[arg]).collect();
+                let operands: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
                 self.salu(opcodes(op)[0], &operands)
             }
+        }
+    }
+
+    /// One scalar instruction for this operation and the one that gives an operand.
+    fn scalar_form(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
+        let shifted_sum = |(term, other): (Value, Value)| {
+            let shift = self.operands_of(term, IntOp::Shl)?;
+            let opcodes = [s_lshl1_add_u32, s_lshl2_add_u32, s_lshl3_add_u32, s_lshl4_add_u32];
+            let opcode =
+                *opcodes.get((self.source.constant(shift[1])? as usize).checked_sub(1)?)?;
+            Some((opcode, [shift[0], other].iter().map(|&it| self.locations[it]).collect()))
+        };
+        match (op, args) {
+            (IntOp::Add, &[a, b]) => shifted_sum((a, b)).or_else(|| shifted_sum((b, a))),
+            _ => self.scalar_bitwise(op, args),
         }
     }
 
@@ -115,6 +138,9 @@ impl Selector<'_> {
         if let Some((source, start, width)) = self.bit_field(op, args) {
             let opcode = if op == IntOp::And { v_bfe_u32 } else { v_bfe_i32 };
             return self.valu(opcode, &[source, Operand::dword(start), Operand::dword(width)]);
+        }
+        if let Some((opcode, sources)) = self.vector_bitwise(op, args) {
+            return self.valu(opcode, &sources);
         }
         if let Some((opcode, sources)) = self.three_operand_form(op, args) {
             return self.valu(opcode, &sources);
@@ -152,7 +178,8 @@ impl Selector<'_> {
             let Op::Int(inner_op) = node.op else { return None };
             let opcode = match (op, inner_op) {
                 (IntOp::Add, IntOp::Mul) => self.narrow_product(&node.args)?[1],
-                _ => fused(op, inner_op)?,
+                (IntOp::SMin, IntOp::SMax) if self.are_ordered(node.args[1], other) => v_med3_i32,
+                _ => fused(op, inner_op).filter(|&it| self.target.forms(it).is_some())?,
             };
             let sources = [node.args[0], node.args[1], other].map(|source| self.locations[source]);
             // The long encoding has no literal and reads one scalar, so more would cost a copy.
@@ -167,13 +194,18 @@ impl Selector<'_> {
         })
     }
 
+    /// Whether both are constants, and the first is not above the second.
+    fn are_ordered(&self, low: Value, high: Value) -> bool {
+        let bounds = self.source.constant(low).zip(self.source.constant(high));
+        bounds.is_some_and(|(low, high)| low as i32 <= high as i32)
+    }
+
     pub(super) fn funnel_right(&mut self, value: Value, args: &[Value]) -> Operand {
         let [high, low, amount] = [0, 1, 2].map(|index| self.locations[args[index]]);
-        // GFX11 has no room for a constant amount with its unused bits set.
-        let constant = self.source.constant(args[2]).map(|bits| Operand::dword(bits as u32 % 32));
         if !self.is_scalar(value) {
-            return self.valu(v_alignbit_b32, &[high, low, constant.unwrap_or(amount)]);
+            return self.valu(v_alignbit_b32, &[high, low, amount]);
         }
+        let constant = self.source.constant(args[2]).map(|bits| Operand::dword(bits as u32 % 32));
         let amount =
             constant.unwrap_or_else(|| self.salu(s_and_b32, &[amount, Operand::dword(31)]));
         let pair = self.collect(Bank::Scalar, &[low, high]);
@@ -232,11 +264,32 @@ impl Selector<'_> {
         }
     }
 
+    /// Sees a pair as an extended dword times a power of two, if a multiplication is the shorter
+    /// way to add it to an address.
+    fn scaled_index(&self, term: Value) -> Option<(Opcode, [Operand; 2])> {
+        let (pair, shift) = self.source.as_immediate(term, IntOp::Shl).unwrap_or((term, 0));
+        let node = &self.source.nodes[pair];
+        let (Op::Pack, &[low, high], ..=6) = (node.op, &node.args[..], shift) else { return None };
+        let opcode = match self.source.constant(high) {
+            Some(0) if shift > 0 => v_mad_u64_u32,
+            _ if self.source.as_immediate(high, IntOp::AShr) == Some((low, 31)) => v_mad_i64_i32,
+            _ => return None,
+        };
+        // The pair takes no copy if the index is not needed apart from it.
+        let is_cheap_as_pair = self.target.forms(v_lshl_add_u64).is_some()
+            && shift <= MAX_ADDRESS_SHIFT
+            && (self.divergence.use_counts[low] <= 2 || self.divergence.use_counts[term] > 2);
+        (!is_cheap_as_pair).then(|| (opcode, [self.locations[low], Operand::dword(1 << shift)]))
+    }
+
     /// One instruction that computes `term` and adds `addend` to it.
     fn fused_sum(&self, term: Value, addend: Operand) -> Option<(Opcode, [Operand; 3])> {
         let node = &self.source.nodes[term];
         let opcode = match node.op {
             _ if self.is_scalar(term) => return None,
+            _ if let Some((opcode, [index, factor])) = self.scaled_index(term) => {
+                return Some((opcode, [index, factor, addend]));
+            }
             // The shift is free, so it is worth repeating for every sum.
             Op::Int(IntOp::Shl)
                 if self.homes[term] == Some(self.here)

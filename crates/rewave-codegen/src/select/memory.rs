@@ -36,6 +36,16 @@ pub(crate) fn memory_opcode(space: Space, bytes: u8, is_store: bool) -> Opcode {
         [usize::from(if bytes < 4 { bytes - 1 } else { bytes / 4 + 1 })]
 }
 
+fn signed_load(access: Access) -> Opcode {
+    let opcodes = match access.space {
+        Space::Flat => [flat_load_sbyte, flat_load_sshort],
+        Space::Global => [global_load_sbyte, global_load_sshort],
+        Space::Private => [scratch_load_sbyte, scratch_load_sshort],
+        Space::Lds => [ds_read_i8, ds_read_i16],
+    };
+    opcodes[usize::from(access.bytes) - 1]
+}
+
 /// An address as an instruction takes it.
 struct Address {
     vector: Operand,
@@ -92,8 +102,14 @@ impl Selector<'_> {
             Space::Lds if is_lds_pair(access) => {
                 // A pair has two 8-bit offsets, which count in halves.
                 let half = i32::from(access.bytes / 2);
-                let kept = if access.offset % half == 0 { access.offset % (128 * half) } else { 0 };
-                (modifiers.offset, modifiers.offset1) = (kept / half, (kept / half + 1) as u8);
+                let distance = 1 + i32::from(access.gap) / half;
+                let kept = match access.offset {
+                    offset if offset % half != 0 => 0,
+                    offset if offset / half + distance < 256 => offset,
+                    offset => offset % (128 * half),
+                };
+                (modifiers.offset, modifiers.offset1) =
+                    (kept / half, (kept / half + distance) as u8);
                 (self.displaced(whole, access.offset - kept), None)
             }
             Space::Lds | Space::Flat => (self.in_vgprs(whole), None),
@@ -134,6 +150,7 @@ impl Selector<'_> {
             self.access_stack_buffer(address, access, result, None);
         } else {
             let opcode = match access.bytes {
+                _ if access.is_signed => signed_load(access),
                 8 if is_lds_pair(access) => ds_read2_b32,
                 _ if is_lds_pair(access) => ds_read2_b64,
                 bytes => memory_opcode(access.space, bytes, false),

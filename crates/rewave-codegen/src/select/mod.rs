@@ -2,6 +2,7 @@
 //!
 //! Every node is selected, and a node that a later one folds in is left for dead-code removal.
 
+mod bitwise;
 mod call;
 mod control;
 mod integer;
@@ -131,6 +132,7 @@ impl Selector<'_> {
             Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {
                 return self.vector_node(value, opcode);
             }
+            Op::Packed(opcode, swizzle) => self.packed(value, opcode, swizzle),
             Op::Accumulate(opcode, fields) => self.accumulate(value, opcode, fields),
             Op::Buffer(opcode, access) => self.buffer(value, opcode, access),
             Op::ReadFirstLane

@@ -8,7 +8,7 @@ use crate::mir::{Bank, Kind, Operand, Source};
 
 /// A copy is used again only this many instructions after its last use, so that it does not tie up
 /// a register for long.
-const REUSE_DISTANCE: usize = 24;
+const REUSE_DISTANCE: usize = 40;
 
 pub(super) struct Copied {
     original: Operand,

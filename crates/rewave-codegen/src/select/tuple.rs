@@ -84,7 +84,7 @@ impl Selector<'_> {
             self.source.nodes[value].args.iter().map(|&arg| self.locations[arg]).collect();
         let (bank, count) = (self.bank(value), pieces.len() as u8);
         if let Some((_, offset)) = pieces[0].temp_in(bank)
-            && offset.is_multiple_of(bank.alignment(count))
+            && offset.is_multiple_of(bank.alignment(self.target, count))
             && (0..).zip(&pieces).all(|(index, &piece)| piece == pieces[0].slice(index, 1))
         {
             return pieces[0].slice(0, count);

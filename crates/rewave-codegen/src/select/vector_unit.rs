@@ -10,7 +10,7 @@ use super::{
     operands::{Operands, defined},
 };
 use crate::{
-    lir::{self, Op, Ty, Value},
+    lir::{self, Op, Swizzle, Ty, Value},
     mir::{Bank, Modifiers, Operand, Source},
 };
 
@@ -20,6 +20,14 @@ fn float_format(ty: OperandType) -> Option<lir::Format> {
         OperandType::F32 => Some(lir::Format::F32),
         OperandType::F64 => Some(lir::Format::F64),
         _ => None,
+    }
+}
+
+/// How many low bits of a source count. An encoding may have no room for the others.
+fn bits_read(opcode: Opcode, index: usize, ty: OperandType) -> u32 {
+    match (opcode, index) {
+        (Opcode::v_alignbit_b32 | Opcode::v_alignbyte_b32, 2) => 5,
+        _ => ty.bits(),
     }
 }
 
@@ -39,13 +47,18 @@ fn takes_literal(target: Target, opcode: Opcode, sources: &[Operand], index: usi
 impl Selector<'_> {
     pub(super) fn vector_node(&mut self, value: Value, opcode: Opcode) -> Option<Operand> {
         let node = &self.source.nodes[value];
+        if let Some(result) = self.with_dpp(opcode, node) {
+            return Some(result);
+        }
+        let three = self.extremum_of_three(opcode, node);
+        let (opcode, args) = three.as_ref().map_or((opcode, &node.args[..]), |it| (it.0, &it.1));
         let forms = self.target.forms(opcode).unwrap_or(rewave_isa::Forms::empty());
         // These keep the bits where others have `abs` for their second result.
         let abs_mask = if opcode.info().definitions == 1 { forms.abs_mask() } else { 0 };
         let mut modifiers =
             Modifiers { clamp: matches!(node.op, Op::Clamped(_)), ..Modifiers::default() };
         let mut sources = Operands::new();
-        for (index, &(mut arg)) in node.args.iter().enumerate() {
+        for (index, &(mut arg)) in args.iter().enumerate() {
             let format =
                 opcode.info().sources().get(index).and_then(|about| float_format(about.ty));
             for (field, allowed, op) in [
@@ -74,6 +87,48 @@ impl Selector<'_> {
         None
     }
 
+    fn extremum_of_three(&self, opcode: Opcode, node: &lir::Node) -> Option<(Opcode, [Value; 3])> {
+        let three = match node.op {
+            Op::Valu(Opcode::v_min_f32) => Opcode::v_min3_f32,
+            Op::Valu(Opcode::v_max_f32) => Opcode::v_max3_f32,
+            _ => return None,
+        };
+        self.target.forms(three)?;
+        [[0, 1], [1, 0]].into_iter().find_map(|[inner, other]| {
+            let inner = self.foldable(node.args[inner]).filter(|it| it.op == Op::Valu(opcode))?;
+            // With equal operands it quietens a NaN, which has to come first.
+            let args = [inner.args[0], inner.args[1], node.args[other]];
+            (args[0] != args[1]).then_some((three, args))
+        })
+    }
+
+    /// An operation that takes an operand from another lane itself, in place of a move that does.
+    pub(super) fn with_dpp(&mut self, opcode: Opcode, node: &lir::Node) -> Option<Operand> {
+        use Opcode::*;
+        let commutes = matches!(opcode, v_add_f32 | v_mul_f32 | v_min_f32 | v_max_f32 | v_add_u32);
+        let (Op::Valu(_) | Op::Int(_), true, &[a, b]) = (node.op, commutes, &node.args[..]) else {
+            return None;
+        };
+        let (dpp, source, other) = [(a, b), (b, a)].into_iter().find_map(|(moved, other)| {
+            let moved = self.foldable(moved)?;
+            let Op::MoveDpp(dpp) = moved.op else { return None };
+            let writes_every_lane = dpp.row_mask == 0xf && dpp.bank_mask == 0xf && dpp.bound_ctrl;
+            writes_every_lane.then_some((dpp, moved.args[1], other))
+        })?;
+        let sources = [source, other].map(|it| self.in_vgprs(self.locations[it]));
+        let modifiers = Modifiers { dpp: Some(dpp), ..Modifiers::default() };
+        Some(self.valu_with(opcode, &sources, modifiers)[0])
+    }
+
+    pub(super) fn packed(&mut self, value: Value, opcode: Opcode, swizzle: Swizzle) -> Operand {
+        let args = &self.source.nodes[value].args;
+        let sources: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
+        let modifiers = Modifiers { swizzle: Some(swizzle), ..Modifiers::default() };
+        let result = self.valu_with(opcode, &sources, modifiers)[0];
+        self.split(value, result);
+        result
+    }
+
     /// Gives the first result.
     pub(super) fn valu(&mut self, opcode: Opcode, sources: &[Operand]) -> Operand {
         self.valu_with(opcode, sources, Modifiers::default())[0]
@@ -87,12 +142,14 @@ impl Selector<'_> {
     ) -> Operands {
         let sources = self.legal_sources(opcode, sources, modifiers == Modifiers::default());
         let info = opcode.info();
+        let starts_chain = matches!(opcode, Opcode::v_add_co_u32 | Opcode::v_sub_co_u32);
         let result = |about: &rewave_isa::OperandInfo| {
             let bank =
                 if about.accepts.contains(Accepts::VGPR) { Bank::Vector } else { Bank::Scalar };
             let result = self.function.new_temp(bank, self.target.operand_dwords(opcode, about));
             if let Some(data) = self.function.temps.last_mut() {
-                data.prefers_vcc = about.field == Field::MaskDst && info.format != Format::Vop3;
+                data.prefers_vcc =
+                    about.field == Field::MaskDst && (info.format != Format::Vop3 || starts_chain);
             }
             result
         };
@@ -132,7 +189,7 @@ impl Selector<'_> {
                     continue;
                 }
                 if let Source::Const(bits) = source.source {
-                    let bits = bits & u64::MAX >> (64 - about.ty.bits());
+                    let bits = bits & u64::MAX >> (64 - bits_read(opcode, index, about.ty));
                     source = Operand::constant(bits, source.dwords());
                     sources[index] = source;
                     // What an inline constant means to a packed operation differs by opcode.

@@ -33,8 +33,9 @@ pub(super) fn frame(places: &Places<'_>, function: Item) -> Option<Frame> {
         false => None,
     };
 
-    let mut objects =
-        info(db, function).map(|info| info.frame.objects.to_vec()).unwrap_or_default();
+    let frame = info(db, function).map(|info| &info.frame);
+    let mut objects = frame.map(|it| it.objects.to_vec()).unwrap_or_default();
+    objects.extend(frame.filter(|_| is_foreign(db)).iter().flat_map(|it| &it.promoted));
     objects.sort_by_key(|object| Reverse(object.size));
     // llc moves small arrays to registers, so only those that the frame has room for are named.
     let mut room = u64::from(code.frame_bytes - spill_bytes.unwrap_or(0));

@@ -5,14 +5,21 @@ use crate::{Block, Function};
 
 const UNREACHABLE: usize = usize::MAX;
 
-pub(super) struct Dominators {
+pub struct Dominators {
     /// Each block's number in depth-first preorder.
     numbers: Vec<usize>,
     /// By number: the range of its subtree in a preorder of the dominator tree.
     subtrees: Vec<std::ops::Range<usize>>,
+    /// By number.
+    immediate: Vec<Block>,
+    preorder: Vec<Block>,
 }
 
 impl Dominators {
+    pub fn of(function: &Function) -> Self {
+        Self::new(function, &super::predecessors(function))
+    }
+
     pub(super) fn new(function: &Function, predecessors: &[Edges]) -> Self {
         let mut numbers = vec![UNREACHABLE; function.blocks.len()];
         let (mut order, mut parents) = (Vec::new(), Vec::new());
@@ -69,7 +76,20 @@ impl Dominators {
             subtrees[immediate[block]].end += sizes[block];
             subtrees[block] = start..start + 1;
         }
-        Self { numbers, subtrees }
+        let mut preorder = order.clone();
+        subtrees.iter().zip(&order).for_each(|(subtree, &block)| preorder[subtree.start] = block);
+        let immediate = immediate.into_iter().map(|number| order[number]).collect();
+        Self { numbers, subtrees, immediate, preorder }
+    }
+
+    /// The reachable blocks, each followed by all that it dominates.
+    pub fn preorder(&self) -> &[Block] {
+        &self.preorder
+    }
+
+    /// Of a reachable block. The entry is its own.
+    pub fn immediate(&self, block: Block) -> Block {
+        self.immediate[self.numbers[index(block)]]
     }
 
     pub(super) fn is_reachable(&self, block: Block) -> bool {

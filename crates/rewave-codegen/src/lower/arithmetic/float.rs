@@ -208,7 +208,14 @@ impl Builder {
         self.pack(&limbs)
     }
 
-    fn raw_extremum(&mut self, which: Extremum, format: Format, a: Value, b: Value) -> Value {
+    /// For operands that are no NaNs.
+    pub(crate) fn raw_extremum(
+        &mut self,
+        which: Extremum,
+        format: Format,
+        a: Value,
+        b: Value,
+    ) -> Value {
         let opcode = match which {
             Extremum::Min => by_format!(format, v_min_f16 v_min_f32 v_min_f64),
             Extremum::Max => by_format!(format, v_max_f16 v_max_f32 v_max_f64),
@@ -269,7 +276,23 @@ impl Builder {
                     | v_div_fixup_f32
                     | v_cvt_f32_i32
                     | v_cvt_f32_u32
+                    | v_cvt_f32_f16
+                    | v_ldexp_f32
+                    | v_exp_f32
+                    | v_log_f32
+                    | v_rcp_f32
+                    | v_sqrt_f32
+                    | v_floor_f32
             ),
+            (Op::MoveDpp(_), _) => self.function.nodes[x].args.iter().all(|&it| {
+                !matches!(self.op(it), Op::MoveDpp(_))
+                    && (self.op(it) == Op::Undef || self.is_quiet(format, it))
+            }),
+            (Op::Extract(_), Format::F32) => matches!(self.op(self.arg(x, 0)), Op::Packed(..)),
+            (Op::FNeg(inner) | Op::FAbs(inner), _) if inner == format => {
+                matches!(self.op(self.arg(x, 0)), Op::Valu(_))
+                    && self.is_quiet(format, self.arg(x, 0))
+            }
             (Op::Valu(opcode), Format::F64) => {
                 matches!(opcode, v_add_f64 | v_mul_f64 | v_fma_f64 | v_min_f64 | v_max_f64)
             }

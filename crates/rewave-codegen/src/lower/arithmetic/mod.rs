@@ -12,5 +12,6 @@ mod transcendental;
 pub(super) use self::{
     bits::Overflowing,
     float::{Extremum, Float, Precision, by_format},
+    packed::{Arithmetic, packs_floats},
     transcendental::Base,
 };

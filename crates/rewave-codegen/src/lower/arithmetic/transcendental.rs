@@ -140,14 +140,19 @@ impl Builder {
         self.valu(opcode, Ty::B32, &[turns])
     }
 
-    /// `llvm.pow` on `f32`, as `2^(y log2 |x|)` with the sign and special cases of C's `pow`.
-    pub(crate) fn power(&mut self, x: Value, y: Value, precision: Precision) -> Value {
-        use FloatPredicate::*;
+    /// `|x|^y` on `f32`, as `2^(y log2 |x|)`.
+    pub(crate) fn power_of_size(&mut self, x: Value, y: Value, precision: Precision) -> Value {
         let size = self.fabs(F32, x);
         let log2 = self.log(Base::Two, F32, size, precision);
         // This multiplication gives zero for zero times anything, which makes `x^0` and `1^y` one.
         let exponent = self.valu(Opcode::v_mul_legacy_f32, Ty::B32, &[y, log2]);
-        let magnitude = self.exp(Base::Two, F32, exponent, precision);
+        self.exp(Base::Two, F32, exponent, precision)
+    }
+
+    /// `llvm.pow` on `f32`, with the sign and special cases of C's `pow`.
+    pub(crate) fn power(&mut self, x: Value, y: Value, precision: Precision) -> Value {
+        use FloatPredicate::*;
+        let magnitude = self.power_of_size(x, y, precision);
 
         let half = self.fmul_constant(y, 0.5);
         let [is_whole, is_even] = [y, half].map(|number| {

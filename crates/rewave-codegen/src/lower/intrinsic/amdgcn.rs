@@ -230,12 +230,6 @@ impl Lowerer<'_> {
             _ => return Ok(None),
         };
         self.available(site, opcode)?;
-        if matches!(opcode, Opcode::v_alignbit_b32 | Opcode::v_alignbyte_b32)
-            && self.b.as_constant(operands[2]).is_some()
-        {
-            // GFX11 has no room for a constant amount with its unused bits set.
-            operands[2] = self.b.and(operands[2], 31);
-        }
         if site.ty == Type::I1 {
             return Ok(Some(one(self.b.valu(opcode, Ty::Bool, &operands))));
         }

@@ -1,6 +1,6 @@
 //! LLVM's generic intrinsics on floats.
 
-use rewave_ir::{FloatPredicate, Type};
+use rewave_ir::{Flags, FloatPredicate, Type};
 use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
@@ -8,7 +8,7 @@ use crate::{
     lir::{Builder, Format, Value},
     lower::{
         Lowerer,
-        arithmetic::{Base, Extremum, by_format},
+        arithmetic::{Arithmetic, Base, Extremum, by_format},
         instruction::one,
     },
 };
@@ -51,13 +51,13 @@ impl Lowerer<'_> {
         let (float, precision) = (self.float_type(x), self.precision(call.flags, call.accuracy));
         let (format, result_bits) = (float.format(), self.types.bits(self.types.scalar(ty)) as u32);
         let parts = match name {
-            "fmuladd" | "fma"
-                if let Some(parts) = self.packed_halves(Opcode::v_pk_fma_f16, args)? =>
-            {
-                Ok(parts)
+            "fmuladd" | "fma" => self.arithmetic(Arithmetic::Fma, &site.exactly::<3>()?, None),
+            "minnum" | "maxnum" | "minimum" | "maximum" if call.flags.contains(Flags::NNAN) => {
+                let which = if name.starts_with("min") { Extremum::Min } else { Extremum::Max };
+                self.map_floats(&site.exactly::<2>()?, |b, format, x| {
+                    b.raw_extremum(which, format, x[0], x[1])
+                })
             }
-            "fmuladd" | "fma" => self
-                .map_floats(&site.exactly::<3>()?, |b, format, x| b.fma(format, x[0], x[1], x[2])),
             "fabs" => self.map_float_bits(&[x], |b, format, x| b.fabs(format, x[0])),
             "copysign" => self.map_float_bits(&site.exactly::<2>()?, |b, format, x| {
                 b.copy_sign(format, x[0], x[1])

@@ -5,6 +5,7 @@ mod buffer;
 mod float;
 mod integer;
 mod lanes;
+mod library;
 mod matrix;
 mod variadic;
 mod vector;

@@ -38,14 +38,18 @@ impl Transfer {
 }
 
 impl Builder {
-    /// Reads all of the bytes before it writes any, so the ends may overlap.
-    fn transfer_at_once(&mut self, Transfer { to, from, flags }: Transfer, bytes: u32) {
-        let image = match from {
+    fn fetch(&mut self, from: Source, flags: MemoryFlags, bytes: u32) -> Parts {
+        match from {
             Source::Memory(from) => {
                 self.ordered_access(from, flags, None, true, |b, from| b.load(from, bytes))
             }
             Source::Fill(dword) => Parts::from_elem(dword, bytes.div_ceil(4) as usize),
-        };
+        }
+    }
+
+    /// Reads all of the bytes before it writes any, so the ends may overlap.
+    fn transfer_at_once(&mut self, Transfer { to, from, flags }: Transfer, bytes: u32) {
+        let image = self.fetch(from, flags, bytes);
         self.ordered_access(to, flags, None, false, |b, to| b.store(to, &image, bytes));
     }
 
@@ -149,6 +153,21 @@ impl Lowerer<'_> {
         } else {
             Source::Memory(place(self, &arguments[1])?)
         };
+        if let Some(bytes) = self.source.int(arguments[2].value) {
+            let slots = (self.slot(arguments[0].value)?, self.slot(arguments[1].value)?);
+            if slots.0.is_some() || slots.1.is_some() {
+                let bytes = bytes as u32;
+                let image = match (slots.1, from) {
+                    (Some(slot), _) => self.read_variable(&slot, bytes),
+                    (None, from) => self.b.fetch(from, MemoryFlags::empty(), bytes),
+                };
+                match slots.0 {
+                    Some(slot) => self.write_variable(&slot, &image, bytes),
+                    None => self.b.store(to, &image, bytes),
+                }
+                return Ok(());
+            }
+        }
         let is_volatile =
             arguments.get(3).is_some_and(|flag| self.source.int(flag.value) != Some(0));
         let transfer = Transfer {

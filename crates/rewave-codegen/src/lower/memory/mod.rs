@@ -3,14 +3,16 @@
 mod atomic;
 mod block;
 mod clobbers;
+mod index;
 mod model;
 mod pointer;
 mod stack;
+mod variables;
 
 use rewave_ir::{self as ir, Atomicity, MemoryFlags};
 use rewave_isa::Target;
 
-pub(super) use self::clobbers::Clobbers;
+pub(super) use self::{clobbers::Clobbers, variables::Variables};
 use super::{Lowerer, Parts};
 use crate::{
     convention::has_buffer_stack,
@@ -95,6 +97,8 @@ impl Builder {
             space: place.space,
             offset: offset as i32,
             bytes,
+            is_signed: false,
+            gap: 0,
             align: place.align.clamp(known_align, 16) as u8,
             ordered: place.ordered,
             stability: place.stability,
@@ -168,8 +172,12 @@ impl Lowerer<'_> {
         access: ir::Access,
         atomic: Option<Atomicity>,
     ) -> Result<Parts> {
-        let (mut place, bytes) =
-            (self.place(pointer, access.align)?, self.types.store_size(ty) as u32);
+        let bytes = self.types.store_size(ty) as u32;
+        if let Some(slot) = self.slot(pointer)? {
+            let image = self.read_variable(&slot, bytes);
+            return Ok(self.b.read_image(self.types, ty, &image, 0));
+        }
+        let mut place = self.place(pointer, access.align)?;
         if place.space == Space::Global && place.stability == Stability::Mutable {
             if access.flags.contains(MemoryFlags::INVARIANT) || self.is_read_only(pointer) {
                 place.stability = Stability::Invariant;
@@ -192,9 +200,14 @@ impl Lowerer<'_> {
         atomic: Option<Atomicity>,
     ) -> Result<()> {
         let (ty, parts) = (self.source.ty(value), self.parts(value)?);
-        let (place, bytes) = (self.place(pointer, access.align)?, self.types.store_size(ty) as u32);
+        let (image, bytes) =
+            (self.b.image(self.types, ty, &parts), self.types.store_size(ty) as u32);
+        if let Some(slot) = self.slot(pointer)? {
+            self.write_variable(&slot, &image, bytes);
+            return Ok(());
+        }
+        let place = self.place(pointer, access.align)?;
         check_atomic(atomic.is_some(), bytes, access.align)?;
-        let image = self.b.image(self.types, ty, &parts);
         self.b.ordered_access(place, access.flags, atomic, false, |b, place| {
             b.store(place, &image, bytes)
         });

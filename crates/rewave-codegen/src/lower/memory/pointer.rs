@@ -1,16 +1,17 @@
 //! Address arithmetic, arranged so that constants end up in an instruction's offset field.
 
 use rewave_ir::{
-    self as ir, BinaryOp, CastOp, Constant, Flags, Instruction, IntPredicate, ParameterFlags, Type,
-    TypeKind, ValueKind, address_space,
+    self as ir, Flags, Instruction, IntPredicate, ParameterFlags, Type, ValueKind, address_space,
 };
 use rewave_isa::Reg;
+use smallvec::SmallVec;
 
 use super::Place;
 use crate::{
     diagnostic::{Result, unsupported},
     lir::{Builder, IntOp, Op, Space, Stability, Ty, Value},
     lower::{Lowerer, Parts},
+    offsets::{Offsets, definition},
 };
 
 /// How far back through a chain of `getelementptr`s one access looks.
@@ -35,12 +36,6 @@ fn aperture(space: Space) -> Option<Reg> {
         Space::Private => Some(Reg::PRIVATE_BASE),
         Space::Flat | Space::Global => None,
     }
-}
-
-/// A `getelementptr` as a constant, and a factor for each index that is not one.
-struct Offsets {
-    constant: i64,
-    scaled: Vec<(ir::Value, u64)>,
 }
 
 impl Builder {
@@ -121,24 +116,15 @@ impl Lowerer<'_> {
         self.types.address_space(self.types.scalar(ty)).unwrap_or(address_space::FLAT)
     }
 
-    /// The instruction or constant expression that gives a value.
-    fn definition(&self, value: ir::Value) -> Option<&Instruction> {
-        match &self.source[value].kind {
-            ValueKind::Instruction(instruction) => Some(instruction),
-            ValueKind::Constant(Constant::Expression(expression)) => Some(expression),
-            _ => None,
-        }
-    }
-
     pub(in crate::lower) fn place(&mut self, mut pointer: ir::Value, align: u32) -> Result<Place> {
         let mut offset = 0i64;
         for _ in 0..LOOK_BACK {
             let Some(&Instruction::GetElementPtr { source, base, ref indices, flags }) =
-                self.definition(pointer)
+                definition(self.source, pointer)
             else {
                 break;
             };
-            let offsets = self.offsets(source, indices);
+            let offsets = Offsets::of(self.source, source, indices);
             if !offsets.scaled.is_empty() || !flags.intersects(Flags::INBOUNDS | Flags::NUW) {
                 break;
             }
@@ -192,69 +178,6 @@ impl Lowerer<'_> {
         false
     }
 
-    fn signed_constant(&self, value: ir::Value) -> Option<i64> {
-        let unused = 64u32.saturating_sub(self.scalar_bits(value));
-        match *self.source.constant(value)? {
-            Constant::Int(bits) => Some((bits << unused) as i64 >> unused),
-            Constant::Splat(element) => self.signed_constant(element),
-            Constant::Aggregate(ref all)
-                if all.iter().all(|&each| self.source.int(each) == self.source.int(all[0])) =>
-            {
-                self.signed_constant(all[0])
-            }
-            Constant::Zero => Some(0),
-            _ => None,
-        }
-    }
-
-    fn offsets(&self, source: Type, indices: &[ir::Value]) -> Offsets {
-        let mut offsets = Offsets { constant: 0, scaled: Vec::new() };
-        let mut ty = source;
-        for (position, &index) in indices.iter().enumerate() {
-            let constant = self.signed_constant(index);
-            match *self.types.kind(ty) {
-                _ if position == 0 => {}
-                TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => ty = element,
-                _ => {
-                    let field = constant.and_then(|field| self.types.member(ty, field as u64));
-                    let (member, offset) = field.expect("the verifier checks struct indices");
-                    (ty, offsets.constant) = (member, offsets.constant.wrapping_add(offset as i64));
-                    continue;
-                }
-            }
-            let stride = self.types.alloc_size(ty);
-            match constant {
-                Some(count) => {
-                    offsets.constant =
-                        offsets.constant.wrapping_add(count.wrapping_mul(stride as i64))
-                }
-                None => offsets.scaled.push((index, stride)),
-            }
-        }
-        offsets
-    }
-
-    /// Sees an index of `width` bits as a value, how to extend it, and a constant to add after.
-    fn split_index(&self, index: ir::Value, width: u32) -> (ir::Value, bool, i64) {
-        let (narrow, signed) = match self.source.instruction(index) {
-            Some(&Instruction::Cast { op: CastOp::SExt, value, .. }) => (value, true),
-            Some(&Instruction::Cast { op: CastOp::ZExt, value, .. }) => (value, false),
-            _ => (index, true),
-        };
-        let no_wrap = if signed { Flags::NSW } else { Flags::NUW };
-        if let Some(&Instruction::Binary { op, lhs, rhs, flags, .. }) =
-            self.source.instruction(narrow)
-            && let Some(term) = self.signed_constant(rhs).filter(|&term| signed || term >= 0)
-            && match op {
-                BinaryOp::Add => flags.contains(no_wrap) || self.scalar_bits(narrow) >= width,
-                _ => op == BinaryOp::Or && flags.contains(Flags::DISJOINT),
-            }
-        {
-            return (lhs, signed, term);
-        }
-        (index, true, 0)
-    }
-
     pub(in crate::lower) fn element_pointer(
         &mut self,
         ty: Type,
@@ -264,13 +187,20 @@ impl Lowerer<'_> {
     ) -> Result<Parts> {
         space_of(self.address_space(ty))?;
         let width = self.scalar_bits(base);
-        let Offsets { mut constant, scaled } = self.offsets(source, indices);
-        let (mut operands, mut terms) = (vec![base], Vec::with_capacity(scaled.len()));
+        let Offsets { mut constant, scaled } = Offsets::of(self.source, source, indices);
+        let mut operands = SmallVec::<[_; 4]>::from_slice(&[base]);
+        let mut terms = SmallVec::<[_; 4]>::new();
         for (index, stride) in scaled {
-            let (index, signed, addend) = self.split_index(index, width);
-            constant = constant.wrapping_add(addend.wrapping_mul(stride as i64));
-            operands.push(index);
-            terms.push((self.scalar_bits(index), signed, stride));
+            let sum = super::index::split(self.source, index, width);
+            constant = constant.wrapping_add(sum.constant.wrapping_mul(stride as i64));
+            for (term, factor) in sum.terms {
+                operands.push(term);
+                terms.push((
+                    self.scalar_bits(term),
+                    sum.is_signed,
+                    stride.wrapping_mul(factor as u64),
+                ));
+            }
         }
         let parts = self.map_numbers(ty, &operands, |b, x| {
             let base = b.pack(x[0]);

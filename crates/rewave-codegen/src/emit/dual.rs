@@ -1,0 +1,25 @@
+//! Issues two neighbouring vector instructions as one, where the target has that and their registers
+//! allow it.
+
+use rewave_isa::{Encoding, Format, Inst, Target, encode, shrink};
+
+/// The two as one, if they can be.
+pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> {
+    let parity = |inst: &Inst| {
+        let is_short = matches!(inst.opcode.format(), Format::Vop1 | Format::Vop2 | Format::Vop3)
+            && !matches!(inst.encoding, Encoding::Dual(_));
+        Some(inst.operands.first().filter(|_| is_short)?.reg()?.first % 2)
+    };
+    let feeds = |a: &Inst, b: &Inst| a.written().any(|reg| b.read().any(|it| it.overlaps(reg)));
+    if parity(first)? == parity(second)? || feeds(first, second) || feeds(second, first) {
+        return None;
+    }
+    let mut halves = [first.clone(), second.clone()];
+    halves.iter_mut().for_each(|half| shrink(target, half));
+    let joined = |halves: &[Inst; 2]| Inst::dual(halves).filter(|it| encode(target, it).is_ok());
+    joined(&halves).or_else(|| {
+        // Some operations can only be the second half.
+        halves.reverse();
+        joined(&halves)
+    })
+}

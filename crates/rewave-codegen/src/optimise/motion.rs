@@ -1,0 +1,183 @@
+//! Moves arithmetic between blocks: out of a loop that does not change it, and down to its readers
+//! where that takes no more registers.
+
+use rewave_isa::Opcode;
+
+use crate::{
+    flow::{Class, Divergence, Order},
+    index::Table,
+    lir::{Block, Function, Node, Op, Ty, Value},
+};
+
+/// The dwords of each bank that one loop may be given to keep, over those that hoisting frees.
+const SPARE_SGPRS: i32 = 12;
+const SPARE_VGPRS: i32 = 4;
+/// How far up the dominator tree a block that serves two readers is looked for.
+const CLIMB: usize = 16;
+
+struct Mover<'a> {
+    order: &'a Order,
+    divergence: &'a Divergence,
+    homes: Table<Value, Block>,
+    /// Whether a float operation could be moved across a change of the mode.
+    changes_mode: bool,
+}
+
+pub(crate) fn move_code(function: &mut Function, order: &Order, divergence: &Divergence) {
+    if function.blocks.len() == 1 {
+        return;
+    }
+    let (mut homes, mut changes_mode) =
+        (Table::filled(Function::ENTRY, function.nodes.len()), false);
+    for (block, data) in function.blocks.entries() {
+        for &value in data.params.iter().chain(&data.body) {
+            homes[value] = block;
+            changes_mode |= match function.nodes[value].op {
+                Op::Salu(opcode) => {
+                    matches!(opcode, Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32)
+                }
+                op => matches!(op, Op::Assembly(_)),
+            };
+        }
+    }
+    let mut mover = Mover { order, divergence, homes, changes_mode };
+    mover.hoist(function);
+    mover.sink(function);
+}
+
+impl Mover<'_> {
+    fn is_scalar(&self, value: Value) -> bool {
+        self.divergence.class[value] == Class::Scalar
+    }
+
+    fn is_movable(&self, node: &Node) -> bool {
+        let sees_mode = matches!(node.op, Op::Valu(_) | Op::Clamped(_) | Op::Packed(..));
+        node.op.is_arithmetic() && node.ty != Ty::None && !(sees_mode && self.changes_mode)
+    }
+
+    /// The dwords in the value's own bank of those of its operands that pass the test.
+    fn operand_dwords(
+        &self,
+        function: &Function,
+        value: Value,
+        test: impl Fn(Value) -> bool,
+    ) -> i32 {
+        let counts = |&&arg: &&Value| {
+            self.is_scalar(arg) == self.is_scalar(value)
+                && function.constant(arg).is_none()
+                && test(arg)
+        };
+        let args = function.nodes[value].args.iter().filter(counts);
+        args.map(|&arg| i32::from(function.nodes[arg].ty.dwords().max(1))).sum()
+    }
+
+    fn hoist(&mut self, function: &mut Function) {
+        let forest = &self.order.forest;
+        let mut spare = Table::filled([SPARE_VGPRS, SPARE_SGPRS], forest.loops.len());
+        // Inner loops are left first, and what they leave may then leave the next.
+        let mut blocks: Vec<_> =
+            function.blocks.ids().filter_map(|it| Some((forest.innermost[it]?, it))).collect();
+        blocks.sort_unstable();
+        for (this, block) in blocks {
+            let before = Block(forest.loops[this].header.0 - 1);
+            let mut body = std::mem::take(&mut function.blocks[block].body);
+            body.retain(|&value| {
+                let node = &function.nodes[value];
+                if node.ty == Ty::Bool
+                    || node.args.iter().any(|&arg| self.homes[arg] > before)
+                    || !self.is_movable(node)
+                {
+                    return true;
+                }
+                let is_only_reader = |arg| self.divergence.use_counts[arg] == 1;
+                let growth = match node.op {
+                    Op::Extract(_) | Op::FNeg(_) | Op::FAbs(_) => 0,
+                    _ => {
+                        i32::from(node.ty.dwords())
+                            - self.operand_dwords(function, value, is_only_reader)
+                    }
+                };
+                let spare = &mut spare[this][usize::from(self.is_scalar(value))];
+                if growth > *spare {
+                    return true;
+                }
+                (*spare, self.homes[value]) = (*spare - growth, before);
+                function.blocks[before].body.push(value);
+                false
+            });
+            function.blocks[block].body = body;
+        }
+    }
+
+    /// A block that dominates both, or the entry if that is far.
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        for _ in 0..CLIMB {
+            if a == b {
+                return a;
+            }
+            (a, b) = (self.order.idom[a.max(b)], a.min(b));
+        }
+        Function::ENTRY
+    }
+
+    fn sink(&mut self, function: &mut Function) {
+        // For each value, a block that dominates its readers, and the last block that has one.
+        let mut readers =
+            Table::<Value, Option<(Block, Block)>>::filled(None, function.nodes.len());
+        let note =
+            |readers: &mut Table<Value, Option<(Block, Block)>>, value: Value, block: Block| {
+                readers[value] = Some(readers[value].map_or((block, block), |(top, last)| {
+                    (self.common_dominator(top, block), last.max(block))
+                }));
+            };
+        // What each block is given, from the last to the first.
+        let mut given = Table::<Block, Vec<Value>>::filled(Vec::new(), function.blocks.len());
+        for block in function.blocks.ids().rev() {
+            let mut body = std::mem::take(&mut function.blocks[block].body);
+            let terminator = &function.blocks[block].terminator;
+            let passed = terminator.edges().iter().flat_map(|edge| &edge.args);
+            passed.chain(terminator.operands()).for_each(|&it| note(&mut readers, it, block));
+            body.reverse();
+            body.retain(|&value| {
+                let node = &function.nodes[value];
+                let pays = |&target: &Block| {
+                    let is_kept_longer = |arg| readers[arg].is_none_or(|(_, last)| last < target);
+                    let cost = || self.operand_dwords(function, value, is_kept_longer);
+                    match (node.op, node.ty) {
+                        (Op::Extract(_), _) => true,
+                        // Beside its reader, a scalar comparison needs no mask.
+                        (Op::Compare(_), _) => self.is_scalar(value),
+                        (_, Ty::Bool) => false,
+                        (_, ty) => cost() <= ty.dwords().into(),
+                    }
+                };
+                let target = readers[value]
+                    .map(|(top, _)| self.outside_loops(top, block))
+                    .filter(|&target| target > block && self.is_movable(node))
+                    .filter(pays);
+                // An operation across lanes may read those that are no longer active.
+                let reads_at = if node.op.sees_other_lanes() { Function::ENTRY } else { block };
+                node.args
+                    .iter()
+                    .for_each(|&arg| note(&mut readers, arg, target.unwrap_or(reads_at)));
+                target.inspect(|&target| given[target].push(value)).is_none()
+            });
+            body.reverse();
+            function.blocks[block].body = body;
+        }
+        for (data, given) in function.blocks.iter_mut().zip(given.iter()) {
+            data.body.splice(0..0, given.iter().rev().copied());
+        }
+    }
+
+    /// `target`, or the block before those loops round it that `home` is not in.
+    fn outside_loops(&self, target: Block, home: Block) -> Block {
+        let forest = &self.order.forest;
+        if target <= home {
+            return home;
+        }
+        let outermost = forest.left(target, home).last();
+        let target = outermost.map_or(target, |it| Block(forest.loops[it].header.0 - 1));
+        if forest.innermost[target] == forest.innermost[home] { target } else { home }
+    }
+}

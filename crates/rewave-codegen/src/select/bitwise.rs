@@ -1,0 +1,147 @@
+//! Nests of bitwise operations that one instruction can do.
+
+use rewave_isa::Opcode::{self, *};
+
+use super::{Selector, operands::Operands};
+use crate::{
+    lir::{IntOp, Op, Value},
+    mir::Operand,
+};
+
+/// How many operations deep the bytes of a permutation are followed.
+const DEPTH: u32 = 4;
+/// The selector of `v_perm_b32` that gives a zero byte.
+const ZERO_BYTE: u32 = 0x0c;
+
+/// A byte of a value, or zero.
+type Byte = Option<(Value, u32)>;
+
+/// Both orders of two operands.
+fn orders(args: &[Value]) -> [(Value, Value); 2] {
+    [(args[0], args[1]), (args[1], args[0])]
+}
+
+impl Selector<'_> {
+    /// What a value is the complement of. That is worth using even if others read the complement.
+    fn complemented(&self, value: Value) -> Option<Value> {
+        let node = &self.source.nodes[value];
+        (node.op == Op::Int(IntOp::Not) && self.homes[value] == Some(self.here))
+            .then(|| node.args[0])
+    }
+
+    fn with(&self, opcode: Opcode, args: &[Value]) -> (Opcode, Operands) {
+        (opcode, args.iter().map(|&arg| self.locations[arg]).collect())
+    }
+
+    pub(super) fn scalar_bitwise(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
+        let opcode = match op {
+            IntOp::And => s_andn2_b32,
+            IntOp::Or => s_orn2_b32,
+            IntOp::Xor => s_xnor_b32,
+            _ => return None,
+        };
+        orders(args)
+            .into_iter()
+            .find_map(|(a, b)| Some(self.with(opcode, &[a, self.complemented(b)?])))
+    }
+
+    pub(super) fn vector_bitwise(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
+        let blend = |(a, b)| self.blend(op, a, b).map(|sources| self.with(v_bfi_b32, &sources));
+        let with_complement = |(a, b)| {
+            let inner = self.complemented(b).filter(|_| !self.is_scalar(b))?;
+            let [a, inner] = [a, inner].map(|value| self.locations[value]);
+            Some(match op {
+                IntOp::And => (v_bfi_b32, [inner, Operand::dword(0), a][..].into()),
+                IntOp::Or => (v_bfi_b32, [inner, a, Operand::dword(u32::MAX)][..].into()),
+                _ => (v_xnor_b32, [a, inner][..].into()),
+            })
+        };
+        match op {
+            IntOp::Not => self.operands_of(args[0], IntOp::Xor).map(|it| self.with(v_xnor_b32, it)),
+            IntOp::And | IntOp::Or | IntOp::Xor => (orders(args).into_iter().find_map(blend))
+                .or_else(|| orders(args).into_iter().find_map(with_complement))
+                .or_else(|| self.permutation(op, args)),
+            _ => None,
+        }
+    }
+
+    /// Sees `a op b` as taking the bits of a mask from one value, and the others from a second.
+    fn blend(&self, op: IntOp, a: Value, b: Value) -> Option<[Value; 3]> {
+        let masked = orders(self.operands_of(a, IntOp::And).filter(|_| op != IntOp::And)?);
+        // `((x ^ b) & mask) ^ b`
+        let by_xor = |(difference, mask)| {
+            let both =
+                orders(self.operands_of(difference, IntOp::Xor).filter(|_| op == IntOp::Xor)?);
+            both.into_iter().find(|pair| pair.1 == b).map(|(x, _)| [mask, x, b])
+        };
+        // `(x & mask) | (y & !mask)`
+        let by_complement = |(x, mask)| {
+            let others = orders(self.operands_of(b, IntOp::And)?);
+            let is_rest = |rest| self.complemented(rest) == Some(mask);
+            others.into_iter().find(|pair| is_rest(pair.1)).map(|(y, _)| [mask, x, y])
+        };
+        masked.into_iter().find_map(|pair| by_xor(pair).or_else(|| by_complement(pair)))
+    }
+
+    /// Sees an `or` as bytes of two values, if that saves more than loading the selector costs.
+    fn permutation(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
+        let mut folded = 0;
+        let bytes = (op == IntOp::Or).then(|| self.bytes_of(op, args, DEPTH, &mut folded))??;
+        let (mut sources, mut selector) = (Vec::new(), 0);
+        for byte in bytes.into_iter().rev() {
+            let code = byte.map_or(ZERO_BYTE, |(value, index)| {
+                let known = sources.iter().position(|&it| it == value);
+                sources.extend(known.is_none().then_some(value));
+                4 * known.unwrap_or(sources.len() - 1) as u32 + index
+            });
+            selector = selector << 8 | code;
+        }
+        let (&low, &high) = sources.first().zip(sources.last())?;
+        let operands = [self.locations[high], self.locations[low], Operand::dword(selector)];
+        (folded >= 2 && sources.len() <= 2).then(|| (v_perm_b32, operands[..].into()))
+    }
+
+    /// Where each byte of an operation comes from. Counts the operations that this looks through.
+    fn bytes_of(
+        &self,
+        op: IntOp,
+        args: &[Value],
+        depth: u32,
+        folded: &mut u32,
+    ) -> Option<[Byte; 4]> {
+        let mut operand = |value: Value| {
+            let (node, mut inner) = (&self.source.nodes[value], *folded + 1);
+            if let (Op::Int(op), Some(_), 1..) = (node.op, self.foldable(value), depth)
+                && !self.is_scalar(value)
+                && let Some(bytes) = self.bytes_of(op, &node.args, depth - 1, &mut inner)
+            {
+                *folded = inner;
+                return bytes;
+            }
+            [0, 1, 2, 3]
+                .map(|index| (node.known.ones >> (8 * index) & 0xff != 0).then_some((value, index)))
+        };
+        let constant = || self.source.constant(args[1]).map(|bits| bits as u32);
+        let moved = |bytes: [Byte; 4], up: isize| {
+            std::array::from_fn(|index| *bytes.get(index.checked_add_signed(-up)?)?)
+        };
+        match op {
+            IntOp::Shl | IntOp::LShr => {
+                let distance = constant().filter(|amount| amount.is_multiple_of(8))? as isize / 8;
+                Some(moved(operand(args[0]), if op == IntOp::Shl { distance } else { -distance }))
+            }
+            IntOp::And => {
+                let mask = constant()?.to_le_bytes();
+                mask.iter().all(|byte| matches!(byte, 0 | 0xff)).then_some(())?;
+                let bytes = operand(args[0]);
+                Some(std::array::from_fn(|index| bytes[index].filter(|_| mask[index] != 0)))
+            }
+            IntOp::Or => {
+                let (a, b) = (operand(args[0]), operand(args[1]));
+                let are_apart = a.iter().zip(&b).all(|(a, b)| a.is_none() || b.is_none());
+                are_apart.then(|| std::array::from_fn(|index| a[index].or(b[index])))
+            }
+            _ => None,
+        }
+    }
+}
