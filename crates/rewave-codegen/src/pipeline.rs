@@ -99,7 +99,7 @@ pub(crate) fn run(
         mir::remove_dead_code(&mut machine);
         module.after_pass("select");
         if optimises {
-            schedule(target, info.budget.vgprs, &mut machine);
+            schedule(target, info, &mut machine);
         }
         after(Stage::Select, &machine.display(&[]));
 

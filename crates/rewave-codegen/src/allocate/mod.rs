@@ -33,6 +33,13 @@ use crate::{
 /// However many lanes the scalar spills take, this many VGPRs must be left.
 const LEAST_VGPRS: u32 = 12;
 
+/// More values than this may not fit below the first VGPR that a function has to save.
+const UNSAVED_DEMAND: u32 = 36;
+/// A leaf that needs no stack otherwise spreads up to this many values over the VGPRs that it need
+/// not save, rather than make its kernel use scratch.
+const FRAMELESS_DEMAND: u32 = 76;
+const FRAMELESS_VGPRS: u32 = 128;
+
 /// What one bank's allocation must respect.
 struct Rules<'a> {
     target: Target,
@@ -204,7 +211,14 @@ impl Allocator<'_> {
         // moved down once it is known how far the others reach.
         let skipped = if function.makes_calls { 0 } else { candidates.len() as usize - count };
         let mut lanes: RegisterSet = candidates.iter().skip(skipped).take(count).collect();
-        let round_up = |count| occupancy_step(self.target, count);
+        let has_no_frame = self.info.kernel.is_none()
+            && !function.makes_calls
+            && count == 0
+            && self.source.stack.bytes == 0;
+        let round_up = |count| match has_no_frame && count <= FRAMELESS_DEMAND {
+            true if count > UNSAVED_DEMAND => occupancy_step(self.target, FRAMELESS_VGPRS),
+            _ => occupancy_step(self.target, count),
+        };
         let vector = self.bank(function, Bank::Vector, budget - lanes, &round_up)?;
         if !function.makes_calls {
             lanes = ((budget - in_file(Reg::FIRST_VGPR, self.source.named_registers()))

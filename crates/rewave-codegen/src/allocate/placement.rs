@@ -78,10 +78,13 @@ impl Assigner<'_> {
         free.starts(self.dwords(temp), self.bank.alignment(self.rules.target, self.dwords(temp)))
     }
 
-    /// The free registers that cost it neither a wave nor a move round a call.
+    /// The free registers that cost it no wave, no save and no move round a call.
     fn suitable(&self, temp: Temp, role: Role) -> RegisterSet {
         let free = self.rules.allowed - (self.taken(role) | self.demands.claimed);
-        free & if self.liveness.crosses_call[temp] { self.rules.survives_calls } else { self.limit }
+        match self.liveness.crosses_call[temp] {
+            true => free & self.rules.survives_calls,
+            false => (free & self.limit) - (self.rules.costs_a_save - self.used),
+        }
     }
 
     fn fits(&self, temp: Temp, register: u16, within: RegisterSet) -> bool {

@@ -42,9 +42,11 @@ pub(super) fn sequence(mut transfers: Vec<(Place, Input)>, spare: &mut Spare) ->
             (Place::Register(spare.register), Place::Slot(spare.first_slot + slots_used));
         slots_used += 1;
         moves.push(Move::Copy { to: saved, from: register });
+        let mut held = None;
         for (to, from) in aside.into_iter().chain(stores.extract_if(.., |store| !is_direct(store)))
         {
-            moves.extend([load(spare.register, from), Move::Copy { to, from: register }]);
+            moves.extend((held.replace(from) != Some(from)).then(|| load(spare.register, from)));
+            moves.push(Move::Copy { to, from: register });
         }
         moves.push(Move::Copy { to: register, from: saved });
     }

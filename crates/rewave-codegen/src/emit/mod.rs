@@ -235,7 +235,8 @@ impl Emitter<'_> {
                     opcode,
                     operands.iter().take(opcode.info().operands.len()).map(physical),
                 );
-                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } = inst.modifiers;
+                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } =
+                    inst.modifiers;
                 let lir::CachePolicy { sc0, sc1, nt, scope } = cache;
                 machine.modifiers = Modifiers {
                     offset,

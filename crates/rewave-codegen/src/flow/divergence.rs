@@ -80,7 +80,8 @@ impl Divergence {
             function.blocks.iter().flat_map(|data| &data.body).map(|&value| &function.nodes[value]);
         nodes
             .filter(|node| {
-                node.op == Op::AssumeUniform && self.class[node.args[0]] == Class::Divergent
+                node.op == Op::AssumeUniform
+                    && node.args.iter().any(|&arg| self.class[arg] == Class::Divergent)
             })
             .filter_map(|node| node.origin)
     }
@@ -155,9 +156,7 @@ impl Analysis<'_> {
             | Op::Permute(..)
             | Op::InverseBallot => Class::Divergent,
             Op::Atomic(..) | Op::Call(_) | Op::Buffer(..) | Op::Accumulate(..) => Class::Divergent,
-            Op::ReadFirstLane | Op::AssumeUniform | Op::ReadLane | Op::Ballot | Op::Salu(_) => {
-                Class::Scalar
-            }
+            Op::ReadFirstLane | Op::ReadLane | Op::Ballot | Op::Salu(_) => Class::Scalar,
             Op::PreferScalar if operand == Class::Uniform => Class::Scalar,
             Op::Valu(_) | Op::Clamped(_) | Op::Packed(..) => in_vector_unit,
             Op::Load(access) if matches!(access.space, Space::Private | Space::Flat) => {

@@ -107,6 +107,12 @@ impl Builder {
                 let amount = self.dword(inner + c);
                 self.binary(op, x, amount)
             }
+            (Shl, _, _) => {
+                let down =
+                    [LShr, AShr].into_iter().find_map(|op| self.function.as_immediate(a, op));
+                let (x, _) = down.filter(|&(_, amount)| amount == constant)?;
+                self.and(x, u32::MAX << c)
+            }
             (AShr, _, _) => match self.function.as_immediate(a, Shl) {
                 Some((x, shift)) if shift == constant => self.sign_extend(x, 32 - c),
                 _ => return None,

@@ -55,7 +55,7 @@ pub(super) fn infer(function: &Function, op: Op, ty: Ty, args: &[Value]) -> Know
             (known(0).ones >> (32 * half), 1)
         }
         Op::Select => (known(1).ones | known(2).ones, signs(1).min(signs(2))),
-        Op::ReadFirstLane | Op::AssumeUniform | Op::PreferScalar => (known(0).ones, signs(0)),
+        Op::ReadFirstLane | Op::PreferScalar => (known(0).ones, signs(0)),
         Op::Load(access) if access.bytes < 4 => ((1 << (8 * access.bytes)) - 1, 1),
         Op::FrameBase | Op::ArgumentBase | Op::StackTop => (0x00ff_fff0, 1),
         Op::Int(op) if args.len() == 1 => match op {

@@ -38,7 +38,7 @@ pub(crate) enum Op {
     Accumulate(Opcode, Fields),
 
     ReadFirstLane,
-    /// The same, of a value that is expected to be uniform.
+    /// Marks values that a later node will take to be uniform. It is no instruction.
     AssumeUniform,
     /// Moves a value to a scalar register if it is uniform, and else leaves it.
     PreferScalar,
@@ -93,6 +93,7 @@ impl Op {
             | Op::Salu(_)
             | Op::SendMessage(_)
             | Op::SetStackPointer
+            | Op::AssumeUniform
             | Op::Call(_)
             | Op::Assembly(_) => true,
             _ => false,
@@ -127,7 +128,6 @@ impl Op {
             Op::PerLane(_)
                 | Op::Accumulate(..)
                 | Op::ReadFirstLane
-                | Op::AssumeUniform
                 | Op::ReadLane
                 | Op::WriteLane
                 | Op::Ballot
@@ -141,7 +141,7 @@ impl Op {
     pub(crate) fn is_pure(self) -> bool {
         match self {
             Op::Load(access) => access.stability == Stability::Invariant,
-            Op::StackTop | Op::Buffer(..) | Op::AssumeUniform => false,
+            Op::StackTop | Op::Buffer(..) => false,
             _ => !self.has_effect(),
         }
     }

@@ -1,8 +1,8 @@
 //! Phis and terminators.
 
-use rewave_ir::{self as ir, Instruction, IntPredicate};
+use rewave_ir::{self as ir, BinaryOp, Instruction, IntPredicate};
 
-use super::{Lowerer, Parts, index, shape};
+use super::{Lowerer, Parts, arithmetic::packs_floats, index, shape};
 use crate::{
     diagnostic::Result,
     lir::{Edge, Value, Values},
@@ -18,14 +18,38 @@ struct Case {
     edge: Edge,
 }
 
+/// What a block gives to one phi of a successor.
+#[derive(Clone, Copy)]
+pub(super) struct Outgoing {
+    to: ir::Block,
+    value: ir::Value,
+    in_pairs: bool,
+}
+
 impl Lowerer<'_> {
+    /// Whether a phi's dwords are best kept in pairs, as the instructions round it will want them.
+    fn keeps_pairs(&self, phi: ir::Value, incoming: &[(ir::Block, ir::Value)]) -> bool {
+        let is_bitwise = |&(_, value): &(_, ir::Value)| {
+            let instruction = self.source.instruction(value);
+            matches!(
+                instruction,
+                Some(Instruction::Binary { op: BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, .. })
+            )
+        };
+        match self.types.scalar(self.source.ty(phi)) {
+            ir::Type::FLOAT => packs_floats(self.target),
+            _ => !incoming.iter().any(is_bitwise),
+        }
+    }
+
     pub(super) fn declare_phis(&mut self) {
         let mut last_phi = vec![None; self.source.blocks.len()];
         for (block, _) in self.source.blocks.iter() {
             for (phi, instruction) in self.source.instructions(block) {
                 let Instruction::Phi { incoming, .. } = instruction else { break };
                 let mut parts = Parts::new();
-                for ty in shape::edge_types(self.target, self.types, self.source.ty(phi)) {
+                let in_pairs = self.keeps_pairs(phi, incoming);
+                for ty in shape::edge_types(self.types, self.source.ty(phi), in_pairs) {
                     let param = self.b.param(self.blocks[index(block)], ty);
                     parts.extend(self.b.dwords(param));
                 }
@@ -37,7 +61,11 @@ impl Lowerer<'_> {
                 self.define(phi, &parts);
                 for &(predecessor, value) in incoming {
                     if last_phi[index(predecessor)].replace(phi) != Some(phi) {
-                        self.outgoing[index(predecessor)].push((block, value));
+                        self.outgoing[index(predecessor)].push(Outgoing {
+                            to: block,
+                            value,
+                            in_pairs,
+                        });
                     }
                 }
             }
@@ -46,16 +74,16 @@ impl Lowerer<'_> {
 
     fn edge(&mut self, from: ir::Block, to: ir::Block) -> Result<Edge> {
         let mut args = Values::new();
-        let mut next = self.outgoing[index(from)].partition_point(|&(target, _)| target < to);
-        while let Some(&(_, value)) =
-            self.outgoing[index(from)].get(next).filter(|entry| entry.0 == to)
+        let mut next = self.outgoing[index(from)].partition_point(|it| it.to < to);
+        while let Some(&Outgoing { value, in_pairs, .. }) =
+            self.outgoing[index(from)].get(next).filter(|entry| entry.to == to)
         {
             let mut parts = self.parts(value)?;
             if shape::crosses_edges_packed(self.types, self.source.ty(value)) {
                 parts = self.b.image(self.types, self.source.ty(value), &parts);
             }
             let mut rest = &parts[..];
-            for ty in shape::edge_types(self.target, self.types, self.source.ty(value)) {
+            for ty in shape::edge_types(self.types, self.source.ty(value), in_pairs) {
                 let (taken, left) = rest.split_at(if ty == crate::lir::Ty::B64 { 2 } else { 1 });
                 args.push(self.b.pack(taken));
                 rest = left;

@@ -53,7 +53,7 @@ struct Lowerer<'a> {
     /// For each IR block, the block that it starts with.
     blocks: Vec<Block>,
     /// For each IR block, what it gives to the phis of its successors, sorted by successor.
-    outgoing: Vec<Vec<(ir::Block, ir::Value)>>,
+    outgoing: Vec<Vec<control::Outgoing>>,
     inputs: Inputs,
     clobbers: Clobbers,
     variables: Variables,

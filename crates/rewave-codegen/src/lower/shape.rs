@@ -1,10 +1,9 @@
 //! How a type is cut into parts, and how parts map to the type's bits in memory.
 
 use rewave_ir::{Function, Type, TypeKind, Types};
-use rewave_isa::Target;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Parts, arithmetic::packs_floats};
+use super::Parts;
 use crate::{
     diagnostic::{Result, unsupported},
     lir::{Builder, IntOp, Op, Ty, Value},
@@ -80,20 +79,19 @@ pub(super) fn crosses_edges_packed(types: &Types, ty: Type) -> bool {
     types.vector_len(ty).is_some() && matches!(types.bits(types.scalar(ty)), 8 | 16)
 }
 
-/// The types in which a value crosses an edge. A 64-bit scalar stays whole, so that it keeps an
-/// aligned pair of registers, and so do two floats that one instruction can compute on.
-pub(super) fn edge_types(target: Target, types: &Types, ty: Type) -> SmallVec<[Ty; 16]> {
+/// The types in which a value crosses an edge. With `in_pairs`, a 64-bit scalar or two floats stay
+/// whole, and so keep an aligned pair of registers.
+pub(super) fn edge_types(types: &Types, ty: Type, in_pairs: bool) -> SmallVec<[Ty; 16]> {
     if crosses_edges_packed(types, ty) {
         return smallvec![Ty::B32; types.bits(ty).div_ceil(32) as usize];
     }
-    if types.scalar(ty) == Type::FLOAT && types.bits(ty).is_multiple_of(64) && packs_floats(target)
-    {
+    if types.scalar(ty) == Type::FLOAT && types.bits(ty).is_multiple_of(64) && in_pairs {
         return smallvec![Ty::B64; types.bits(ty) as usize / 64];
     }
     let mut result = SmallVec::new();
     for_each_scalar(types, ty, |scalar, _| match types.bits(scalar) {
         1 => result.push(Ty::Bool),
-        33..=64 => result.push(Ty::B64),
+        33..=64 if in_pairs => result.push(Ty::B64),
         bits => result.extend((0..bits.div_ceil(32)).map(|_| Ty::B32)),
     });
     result

@@ -16,22 +16,20 @@ impl Lowerer<'_> {
         results: usize,
         body: impl FnOnce(&mut Builder, &[Value]) -> Values,
     ) -> Values {
-        let read = |b: &mut Builder, op| -> Parts {
-            operands
-                .iter()
-                .map(
-                    |&it| if b.as_constant(it).is_some() { it } else { b.emit(op, Ty::B32, &[it]) },
-                )
-                .collect()
-        };
+        let is_variable = |b: &Builder, operand| b.as_constant(operand).is_none();
         if !self.b.origin.is_some_and(|origin| self.divergent_operands.contains(&origin)) {
-            let uniform = read(&mut self.b, Op::AssumeUniform);
-            return body(&mut self.b, &uniform);
+            let assumed: Values =
+                operands.iter().copied().filter(|&it| is_variable(&self.b, it)).collect();
+            self.b.effect(Op::AssumeUniform, &assumed);
+            return body(&mut self.b, operands);
         }
         let undefined = vec![self.b.undef(Ty::B32); results];
         let mut returned = Values::new();
         self.b.repeat(&[], |b, _| {
-            let first = read(b, Op::ReadFirstLane);
+            let read = |&it| {
+                if is_variable(b, it) { b.emit(Op::ReadFirstLane, Ty::B32, &[it]) } else { it }
+            };
+            let first: Parts = operands.iter().map(read).collect();
             let is_served = b.compare_limbs(IntPredicate::Eq, operands, &first);
             returned = b.when(is_served, &undefined, |b| body(b, &first));
             (b.not(is_served), Values::new())

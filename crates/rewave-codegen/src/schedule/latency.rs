@@ -4,7 +4,7 @@
 //! addresses need. Before one that needs a slow instruction just issued, later arithmetic is. Both
 //! tie up registers, so they go only as far as there are some to spare at each point.
 
-use rewave_isa::{Flags, Target, target::Family};
+use rewave_isa::{Flags, Format, Target, target::Family};
 
 use super::{Level, is_arithmetic, is_load, is_scalar_load, memories, temps};
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 
 /// How many instructions ahead loads are looked for, and how many arithmetic.
 const LOAD_WINDOW: usize = 96;
-const FILL_WINDOW: usize = 8;
+const FILL_WINDOW: usize = 20;
 /// More dwords of one bank in flight than this hide little more.
 const MOST_IN_FLIGHT: u32 = 24;
 /// The most instructions that are moved up along with a load.
@@ -66,7 +66,8 @@ fn gap_after(target: Target, inst: &Inst) -> u32 {
         Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA) => 4,
         Kind::Machine(opcode) if opcode.format().is_valu() => match target.family() {
             Family::Gfx9 if inst.definitions().iter().any(|it| !it.is_vector() && !it.is_last) => 2,
-            Family::Gfx9 => opcode.is(Flags::TRANS).into(),
+            Family::Gfx9 => (opcode.is(Flags::TRANS) || opcode.format() == Format::Vop3p).into(),
+            _ if opcode.is(Flags::TRANS) => 6,
             _ => 4,
         },
         _ => 0,
@@ -140,9 +141,19 @@ impl Scheduler<'_> {
     /// Takes registers from the present instruction to `until`, if they are free all the way.
     fn reserve(&mut self, now: usize, until: usize, dwords: Level) -> bool {
         let levels = &mut self.levels[now..until];
-        let fits = dwords == 0 || levels.iter().all(|&level| level + dwords <= self.most);
+        let fits = dwords <= 0 || levels.iter().all(|&level| level + dwords <= self.most);
         levels.iter_mut().filter(|_| fits).for_each(|level| *level += dwords);
         fits
+    }
+
+    /// The VGPRs of a later instruction's last operand, if nothing else still reads it.
+    fn freed(&self, now: usize, index: usize) -> Level {
+        let last = self.insts[index].uses().last().filter(|it| it.is_last && it.is_vector());
+        let is_read = |temp| {
+            let mut waiting = (now..index).filter(|&it| !self.is_issued[it]);
+            waiting.any(|it| temps(self.insts[it].uses()).any(|other| other == temp))
+        };
+        last.filter(|it| !it.temp().is_some_and(is_read)).map_or(0, |it| it.dwords().into())
     }
 
     fn issue_later_arithmetic(&mut self, waiting: usize) -> bool {
@@ -156,7 +167,9 @@ impl Scheduler<'_> {
                 && is_arithmetic(inst)
                 && inst.definitions().iter().all(|it| it.is_vector() || it.is_last)
                 && self.is_ready(inst);
-            if fills && self.reserve(waiting, index, vector_results(inst)) {
+            if fills
+                && self.reserve(waiting, index, vector_results(inst) - self.freed(waiting, index))
+            {
                 self.issue(index);
                 return true;
             }

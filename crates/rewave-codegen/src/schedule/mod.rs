@@ -7,6 +7,7 @@ mod pressure;
 use rewave_isa::{Flags, Format, Target};
 
 use crate::{
+    FunctionInfo,
     allocate::{occupancy_step, vector_demand},
     index::Table,
     mir::{Bank, Function, Inst, Kind, Operand, Source, Temp, TempData},
@@ -14,11 +15,13 @@ use crate::{
 
 /// Alignment wastes some registers, and the allocator should not have to shuffle.
 const SLACK: u32 = 4;
+const CALLEE_VGPRS: u32 = 40;
 
 /// A number of VGPRs.
 type Level = i32;
 
-pub(crate) fn schedule(target: Target, budget: u32, function: &mut Function) {
+pub(crate) fn schedule(target: Target, info: &FunctionInfo, function: &mut Function) {
+    let budget = info.budget.vgprs;
     let mut demand = vector_demand(function);
     let free = occupancy_step(target, 1).min(budget);
     let (mut usage, mut changed) = (Table::default(), false);
@@ -34,10 +37,9 @@ pub(crate) fn schedule(target: Target, budget: u32, function: &mut Function) {
         demand = vector_demand(function);
     }
     let peak = demand.iter().copied().max().unwrap_or(0);
-    let most = occupancy_step(target, peak)
-        .min(budget)
-        .saturating_sub(SLACK)
-        .max(peak.min(budget).saturating_sub(2));
+    // A callee's registers are its callers' too, and beyond the first it has to save them.
+    let step = if info.kernel.is_some() { occupancy_step(target, peak) } else { CALLEE_VGPRS };
+    let most = step.min(budget).saturating_sub(SLACK).max(peak.min(budget).saturating_sub(2));
     let mut states = Table::filled(latency::State::READY, function.temps.len());
     for (data, &demand) in function.blocks.iter_mut().zip(demand.iter()) {
         if data.insts.len() > 2 {

@@ -185,7 +185,10 @@ impl Selector<'_> {
             self.locations[param] = variables.get((block, Some(param)), self.wave);
         }
         variables.0.retain(|entry| entry.0.0 != block);
-        self.machine(self.wave.opcode(s_mov_b64), &[self.wave.exec()], &[mask]);
+        let data = &self.source.blocks[block];
+        if !(self.is_kernel && data.body.is_empty() && data.terminator.edges().is_empty()) {
+            self.machine(self.wave.opcode(s_mov_b64), &[self.wave.exec()], &[mask]);
+        }
 
         // If no lanes can be anywhere else, some are here. None leave a uniform loop early.
         let forest = &self.order.forest;

@@ -29,6 +29,7 @@ use crate::{
 struct Selector<'a> {
     target: Target,
     wave: Wave,
+    is_kernel: bool,
     source: &'a lir::Function,
     order: &'a Order,
     divergence: &'a Divergence,
@@ -69,6 +70,7 @@ pub(crate) fn select(
     let mut selector = Selector {
         target,
         wave: Wave(target),
+        is_kernel,
         source,
         order,
         divergence,
@@ -118,13 +120,22 @@ impl Selector<'_> {
         let node = &self.source.nodes[value];
         let args = &node.args[..];
         Some(match node.op {
-            Op::Const(_) | Op::Undef | Op::Param | Op::Input(_) | Op::Result(_) => return None,
+            Op::Const(_)
+            | Op::Undef
+            | Op::Param
+            | Op::Input(_)
+            | Op::Result(_)
+            | Op::AssumeUniform => return None,
             Op::Copy => self.locations[args[0]],
             Op::Pack => self.pack(value),
             Op::Extract(index) => self.extract(args[0], index),
             Op::Escape => self.escape(value),
             Op::Int(op) if node.ty == Ty::Bool => self.logic(op, args),
-            Op::Int(op) => self.integer(value, op, args),
+            Op::Int(op) => {
+                let result = self.integer(value, op, args);
+                self.split(value, result);
+                result
+            }
             Op::Compare(predicate) => self.compare(value, predicate, args),
             Op::FunnelRight => self.funnel_right(value, args),
             Op::Select => self.choose(value, args),
@@ -136,7 +147,6 @@ impl Selector<'_> {
             Op::Accumulate(opcode, fields) => self.accumulate(value, opcode, fields),
             Op::Buffer(opcode, access) => self.buffer(value, opcode, access),
             Op::ReadFirstLane
-            | Op::AssumeUniform
             | Op::PreferScalar
             | Op::ReadLane
             | Op::WriteLane

@@ -37,6 +37,8 @@ impl Tuples {
                 pairs[low.args[0]] |= 1 << index;
             }
         }
+        let edges = function.blocks.iter().flat_map(|data| data.terminator.edges());
+        edges.flat_map(|edge| &edge.args).for_each(|&arg| is_read_whole[arg] = true);
         Tuples { is_read_whole, pairs, first_dword: Table::filled(None, count), dwords: Vec::new() }
     }
 }

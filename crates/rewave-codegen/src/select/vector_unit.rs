@@ -173,6 +173,10 @@ impl Selector<'_> {
                 bus.push(*source);
                 if opcode.is(Flags::READS_VCC) {
                     *source = source.fixed(self.target.vcc());
+                    source
+                        .temp()
+                        .into_iter()
+                        .for_each(|it| self.function.temps[it].prefers_vcc = true);
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::{
 
 const TYPES: [&str; 4] = ["half", "bfloat", "float", "double"];
 
-fn value(ty: &str, bits: u128) -> f64 {
+pub(crate) fn value(ty: &str, bits: u128) -> f64 {
     match ty {
         "half" => f16::from_bits(bits as u16).to_f64(),
         "bfloat" => bf16::from_bits(bits as u16).to_f64(),
@@ -33,7 +33,7 @@ fn nearest(ty: &str, number: f64) -> u128 {
     low + u128::from(rounds_up) + if number.is_sign_negative() { sign } else { 0 }
 }
 
-fn is_within(ty: &str, result: u128, wanted: f64, ulps: u128) -> bool {
+pub(crate) fn is_within(ty: &str, result: u128, wanted: f64, ulps: u128) -> bool {
     if wanted.is_nan() {
         value(ty, result).is_nan()
     } else {
@@ -41,7 +41,7 @@ fn is_within(ty: &str, result: u128, wanted: f64, ulps: u128) -> bool {
     }
 }
 
-fn cases(ty: &str) -> Vec<[u128; 3]> {
+pub(crate) fn cases(ty: &str) -> Vec<[u128; 3]> {
     let mut random = fastrand::Rng::with_seed(7);
     let mut number = || {
         let edges = [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, f64::INFINITY, f64::NEG_INFINITY];

@@ -2,11 +2,13 @@
 
 mod floats;
 mod integers;
+mod library;
 mod operation;
 mod programs;
+mod rewrites;
 mod sizes;
 
-use rewave_db::{Emit, FileId, Host, Options};
+use rewave_db::{Effort, Emit, FileId, Host, Options};
 use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
 
 const FILE: FileId = FileId(0);
@@ -22,7 +24,12 @@ const TARGETS: [&str; 6] = [
 ];
 
 fn load(module: &str, target: &str) -> Simulator {
+    load_with(module, target, Effort::Full)
+}
+
+fn load_with(module: &str, target: &str, effort: Effort) -> Simulator {
     let mut options = Options::default();
+    options.effort = effort;
     options.target = Some(target.parse().unwrap());
     let mut host = Host::new(options);
     host.set_text(FILE, module.to_owned());

@@ -11,6 +11,8 @@ pub(crate) struct Operation {
     pub(crate) result: String,
     /// Instructions, on one line, that define `%r`.
     pub(crate) body: String,
+    /// The functions that they call.
+    pub(crate) library: String,
 }
 
 pub(crate) fn bits(ty: &str) -> u32 {
@@ -32,6 +34,7 @@ impl Operation {
             operands: operands.iter().map(|&ty| ty.to_owned()).collect(),
             result: result.to_owned(),
             body,
+            library: String::new(),
         }
     }
 
@@ -77,6 +80,7 @@ impl Operation {
         for (number, &constant) in constants.iter().enumerate() {
             module += &self.kernel(&format!("constant{number}"), "workitem", Some(constant));
         }
+        module += &self.library;
         // Each operation comes in many types, so between them they visit every target.
         let target = crate::TARGETS
             [(self.body.len() + bits(&self.operands[0]) as usize / 8) % crate::TARGETS.len()];

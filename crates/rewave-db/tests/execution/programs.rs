@@ -1,5 +1,8 @@
 //! The programs in `test_data/execute`. Above each kernel, a line `; gives: 1 2 3` says what its
-//! work-items must store. Every kernel runs with plenty of registers, and again starved of them.
+//! work-items must store. Every kernel runs with plenty of registers, starved of them, and
+//! without the optional passes.
+
+use rewave_db::Effort;
 
 const STARVED: &str = r#""amdgpu-num-vgpr"="8" "amdgpu-num-sgpr"="24""#;
 
@@ -15,9 +18,10 @@ define internal void @put(ptr addrspace(1) %out, i32 %value) {
 fn check(program: &str, targets: &[&str]) {
     let expectations: Vec<_> = program.split("; gives:").skip(1).collect();
     assert!(!expectations.is_empty());
-    for (target, attributes) in targets.iter().flat_map(|it| [(it, "nounwind"), (it, STARVED)]) {
-        let mut simulator =
-            crate::load(&format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}"), target);
+    let ways = [("nounwind", Effort::Full), (STARVED, Effort::Full), ("nounwind", Effort::Minimal)];
+    for (target, (attributes, effort)) in targets.iter().flat_map(|it| ways.map(|way| (it, way))) {
+        let module = format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}");
+        let mut simulator = crate::load_with(&module, target, effort);
         for expectation in &expectations {
             let (values, rest) = expectation.split_once('\n').unwrap();
             let wanted: Vec<i32> =
@@ -26,7 +30,7 @@ fn check(program: &str, targets: &[&str]) {
             assert_eq!(
                 crate::run_lanes(&mut simulator, kernel, wanted.len()),
                 wanted,
-                "{kernel} on {target} with {attributes}"
+                "{kernel} on {target} with {attributes} and {effort:?}"
             );
         }
     }

@@ -181,7 +181,7 @@ impl Lowerer<'_> {
         if place.space == Space::Global && place.stability == Stability::Mutable {
             if access.flags.contains(MemoryFlags::INVARIANT) || self.is_read_only(pointer) {
                 place.stability = Stability::Invariant;
-            } else if self.clobbers.none_yet() {
+            } else if self.clobbers.none_yet() || access.flags.contains(MemoryFlags::NO_CLOBBER) {
                 place.stability = Stability::Unclobbered;
             }
         }

@@ -1,0 +1,99 @@
+//! Library calls that are replaced, at the edge values, and those that must stay calls.
+
+use crate::{
+    floats::{cases, is_within, value},
+    operation::Operation,
+};
+
+/// What every function of the library that these tests are linked with returns.
+const CALLED: f64 = 42.0;
+const FAST: &str = "afn nnan ninf";
+
+/// The right result, or `None` where the flags make it poison.
+type Model = fn(f64) -> Option<f64>;
+
+/// `call` is the flags and the call, with `T` for the type and `%a` for the operand.
+fn check(ty: &str, call: &str, ulps: u128, model: Model) {
+    let call = call.replace('T', ty);
+    let (name, arguments) = call.split_once('@').unwrap().1.split_once('(').unwrap();
+    let types: Vec<_> = arguments.split(", ").map(|it| it.split(' ').next().unwrap()).collect();
+    let mut operation = Operation::new(&[ty], ty, format!("%r = call {call}"));
+    operation.library =
+        format!("define {ty} @{name}({}) {{ ret {ty} {CALLED:?} }}\n", types.join(", "));
+    operation.check(&cases(ty), |[a, ..], result| {
+        model(value(ty, a)).is_none_or(|wanted| is_within(ty, result, wanted, ulps))
+    });
+}
+
+/// Where an approximation is good to a few units.
+fn moderate(x: f64) -> Option<f64> {
+    (0.25..4.0).contains(&x.abs()).then_some(x)
+}
+
+#[test]
+fn exact_in_every_type() {
+    let calls: [(&str, Model); 9] = [
+        ("T @__ocml_sqrt_S(T %a)", |x| Some(x.sqrt())),
+        ("T @_Z5floorM(T %a)", |x| Some(x.floor())),
+        ("T @_Z3madMMM(T %a, T 2.0, T -0.0)", |x| Some(2.0 * x)),
+        ("T @_Z3powMM(T %a, T 0.0)", |_| Some(1.0)),
+        ("T @__ocml_pow_S(T %a, T 2.0)", |x| Some(x * x)),
+        ("T @_Z4pownMi(T %a, i32 -1)", |x| Some(x.recip())),
+        ("T @_Z5rootnMi(T %a, i32 2)", |x| Some(x.sqrt().abs())),
+        ("T @_Z4powrMM(T %a, T 0.5)", |x| Some(x.sqrt().abs())),
+        ("ninf T @_Z3powMM(T %a, T 0.5)", |x| x.is_finite().then(|| x.powf(0.5))),
+    ];
+    for (ty, mangled, suffix) in
+        [("half", "Dh", "f16"), ("float", "f", "f32"), ("double", "d", "f64")]
+    {
+        for (call, model) in calls {
+            check(ty, &call.replace('M', mangled).replace('S', suffix), 0, model);
+        }
+    }
+}
+
+#[test]
+fn as_flags_allow() {
+    let calls: [(&str, u128, Model); 10] = [
+        ("nnan T @_Z4powrff(T %a, T -1.0)", 0, |x| (x >= 0.0).then(|| x.abs().recip())),
+        ("T @_Z5rootnfi(T %a, i32 -2)", 2, |x| Some(x.sqrt().abs().recip())),
+        ("F T @_Z3powff(T %a, T -11.0)", 12, |x| Some(moderate(x)?.powi(-11))),
+        ("F T @_Z4pownfi(T %a, i32 13)", 64, |x| Some(moderate(x)?.powi(13))),
+        ("F T @__ocml_powr_f32(T %a, T 1.5)", 8, |x| (moderate(x)? > 0.0).then(|| x.powf(1.5))),
+        ("F T @_Z3powff(T 2.0, T %a)", 4, |x| Some(moderate(x)?.exp2())),
+        ("nsz T @_Z3expf(T %a)", 2, |x| Some(x.exp())),
+        ("afn T @__ocml_rsqrt_f32(T %a)", 2, |x| Some(moderate(x)?.sqrt().recip())),
+        ("T @_Z13native_divideff(T 3.0, T %a)", 3, |x| Some(3.0 / moderate(x)?)),
+        ("T @_Z10native_cosf(T %a)", 64, |x| (x.abs() < 1.0).then(|| x.cos())),
+    ];
+    for (call, ulps, model) in calls {
+        check("float", &call.replace('F', FAST), ulps, model);
+    }
+}
+
+#[test]
+fn constant_arguments() {
+    check("float", "T @_Z3sinf(T -0.0)", 0, |_| Some(-0.0));
+    check("float", "T @__ocml_tgamma_f32(T 4.0)", 0, |_| Some(6.0));
+    check("double", "T @_Z3expd(T 1.0)", 1, |_| Some(std::f64::consts::E));
+    check("double", "fast T @_Z5atan2dd(T 1.5, T 1.5)", 1, |_| Some(std::f64::consts::FRAC_PI_4));
+}
+
+#[test]
+fn the_rest_are_calls() {
+    for call in [
+        "T @_Z3powff(T %a, T 0.5)",
+        "T @_Z4powrff(T %a, T 2.0)",
+        "T @_Z4powrff(T %a, T 0.0)",
+        "afn T @_Z3powff(T %a, T 3.0)",
+        "T @_Z3expf(T %a)",
+        "T @_Z3sinf(T 2.5)",
+        "T @_Z3logf(T 0.0)",
+        "T @_Z4sqrtf(T %a) nobuiltin",
+        "T @_Z4sqrt6Meters(T %a)",
+        "T @_Z4sqrtfi(T %a, i32 1)",
+        "T @sqrtf(T %a)",
+    ] {
+        check("float", call, 0, |_| Some(CALLED));
+    }
+}
