@@ -48,3 +48,18 @@ define amdgpu_kernel void @too_few_waves() "amdgpu-waves-per-eu"="1,2" { ; warni
 define void @too_few_registers() "amdgpu-num-vgpr"="4" { ; warning: `amdgpu-num-vgpr` cannot be met: the function is given 48 registers
   ret void
 }
+
+define void @load_of_another_target(ptr addrspace(1) %from, ptr addrspace(3) %to) {
+  call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %from, ptr addrspace(3) %to, i32 16, i32 0, i32 0) ; error: gfx942 has no instruction for `llvm.amdgcn.global.load.lds`
+  ret void
+}
+
+define void @barrier_of_another_target() {
+  call void @llvm.amdgcn.s.barrier.wait(i16 -1) ; error: gfx942 has no instruction for `llvm.amdgcn.s.barrier.wait`
+  ret void
+}
+
+define i32 @pattern_of_another_target(i32 %x) {
+  %r = call i32 @llvm.amdgcn.mov.dpp(i32 %x, i32 353, i32 15, i32 15, i1 false) ; error: gfx942 has no lane pattern 0x161 for `llvm.amdgcn.mov.dpp`
+  ret i32 %r
+}

@@ -30,3 +30,17 @@ define amdgpu_kernel void @split_barrier(ptr addrspace(1) %out) {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; The lane's number as an fp8, times 2 on top of 1, from the lane that is three away.
+; gives: 7 5 3 1
+define amdgpu_kernel void @narrow_floats(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %number = uitofp i32 %lane to float
+  %bytes = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float 0.0, float %number, i32 0, i1 true)
+  %dot = call float @llvm.amdgcn.dot4.f32.fp8.bf8(i32 %bytes, i32 1073741824, float 1.0)
+  %whole = fptosi float %dot to i32
+  %source = xor i32 %lane, 3
+  %result = call i32 @llvm.amdgcn.permlane16.var(i32 0, i32 %whole, i32 %source, i1 false, i1 false)
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -56,3 +56,14 @@ ds_write_b16 v2, v0
 v_and_b32 v2, 15, v0
 v_lshlrev_b32 v2, 3, v2
 ds_read_b64_tr_b16 v[4:5], v2 ; v4 = 0x10_0000, 0x11_0001; v5 = 0x30_0020
+
+; on gfx950
+v_mov_b32 v2, 0x48403870
+v_cvt_scalef32_f32_fp8 v3, v2, 4.0 op_sel:[0,1,0] ; v3 = 8.0
+v_cvt_scalef32_pk_f16_fp8 v3, v2, 0.5 op_sel:[1,0,0] ; v3 = 0x4000_3c00
+v_cvt_scalef32_pk_f32_fp4 v[4:5], v2, 2.0 ; v4 = 0.0; v5 = 12.0
+v_cvt_scalef32_pk_fp8_f32 v2, 2.0, -4.0, 2.0 op_sel:[0,0,0,1] ; v2 = 0xc038_3870
+v_cvt_scalef32_pk_fp4_f32 v2, 4.0, -1.0, 0.5 op_sel:[0,0,1,0] ; v2 = 0xc038_c770
+v_cvt_scalef32_pk_fp4_f16 v2, v3, 1.0
+v_mov_b32 v4, v2 ; needs 1: partial
+s_nop 0 ; v4 = 0xc038_c742

@@ -62,6 +62,24 @@ impl Opcode {
             && !matches!(self, v_cvt_f32_fp8 | v_cvt_f32_bf8 | v_cvt_pk_f32_fp8 | v_cvt_pk_f32_bf8)
     }
 
+    /// For a scaled matrix product, the same without scales.
+    pub const fn unscaled(self) -> Option<Opcode> {
+        match self {
+            Opcode::v_mfma_scale_f32_16x16x128_f8f6f4 => Some(Opcode::v_mfma_f32_16x16x128_f8f6f4),
+            Opcode::v_mfma_scale_f32_32x32x64_f8f6f4 => Some(Opcode::v_mfma_f32_32x32x64_f8f6f4),
+            _ => None,
+        }
+    }
+
+    /// Whether `cbsz` and `blgp` give the formats of a matrix product's factors.
+    pub const fn has_formats(self) -> bool {
+        self.unscaled().is_some()
+            || matches!(
+                self,
+                Opcode::v_mfma_f32_16x16x128_f8f6f4 | Opcode::v_mfma_f32_32x32x64_f8f6f4
+            )
+    }
+
     pub const fn permutes_rows(self) -> bool {
         use Opcode::*;
         matches!(
@@ -77,8 +95,11 @@ impl Opcode {
             _ if self.format() == Format::Vop3p => &[0, 1, 2][..sources],
             // These say whether to fetch from inactive lanes, and to write when there is no source.
             _ if self.permutes_rows() => &[0, 1],
-            // Stochastic rounding picks its destination byte with two bits.
-            Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => &[0, 1, 2, 3],
+            // These pick their destination byte with two bits.
+            Opcode::v_cvt_sr_fp8_f32
+            | Opcode::v_cvt_sr_bf8_f32
+            | Opcode::v_cvt_scalef32_pk_fp4_f16
+            | Opcode::v_cvt_scalef32_pk_fp4_bf16 => &[0, 1, 2, 3],
             _ => [&[3][..], &[0, 3], &[0, 1, 3], &[0, 1, 2, 3]][sources],
         }
     }
@@ -213,6 +234,9 @@ pub enum Field {
     Src0,
     Src1,
     Src2,
+    /// The scale of a matrix product's first factor.
+    Scale0,
+    Scale1,
     /// A selector or a carry in.
     MaskSrc,
     Imm4,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use arrayvec::ArrayVec;
 
 use crate::target::Family;
-use crate::{Accepts, Field, Flags, Format, Forms, Opcode, Reg, Target};
+use crate::{Accepts, Field, Flags, Format, Forms, Opcode, OperandInfo, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
 
@@ -111,6 +111,19 @@ impl Inst {
                 Some(i32::from(dwords as i16) * 4)
             }
             _ => None,
+        }
+    }
+
+    /// An operand's width, where the target or a factor's format decides it. A format that means
+    /// nothing gives 0.
+    #[inline]
+    pub fn operand_dwords(&self, target: Target, operand: &OperandInfo) -> u8 {
+        // fp8, bf8, fp6, bf6 and fp4, for 32 elements.
+        let by_format = |format: u8| [8, 8, 6, 6, 4].get(usize::from(format)).map_or(0, |&it| it);
+        match operand.field {
+            Field::Src0 if self.opcode.has_formats() => by_format(self.modifiers.cbsz),
+            Field::Src1 if self.opcode.has_formats() => by_format(self.modifiers.blgp),
+            _ => target.operand_dwords(self.opcode, operand),
         }
     }
 

@@ -4,21 +4,43 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
 use rewave_db::{Emit, FileId, Host, Options};
+use rewave_isa::Target;
 
 use crate::{llvm, project_root};
 
 const FILE: FileId = FileId(0);
 
+const TARGETS: [&str; 6] = [
+    "gfx90a",
+    "gfx942",
+    "gfx1100",
+    "gfx1100:wavefrontsize64+",
+    "gfx1201",
+    "gfx1201:wavefrontsize64+",
+];
+
 pub(super) fn check() -> Result<String> {
+    for id in TARGETS {
+        mix(id).with_context(|| format!("on {id}"))?;
+    }
+    Ok(format!("each compiler's callers run with each one's callees on {} targets", TARGETS.len()))
+}
+
+fn mix(id: &str) -> Result<()> {
+    let target: Target = id.parse()?;
+    let (cpu, lanes) = (
+        format!("-mcpu={}", target.name()),
+        format!("-mattr=+wavefrontsize{}", target.wave_size()),
+    );
     let (fixtures, folder) = (project_root().join("test_data/convention"), tempfile::tempdir()?);
     let cases = fs::read_to_string(fixtures.join("callers.cases.json"))?;
     let path = |name: &str| folder.path().join(name);
     for half in ["callers", "callees"] {
         let source = fixtures.join(format!("{half}.ll"));
-        build(&source, &path(&format!("rewave-{half}.o")))?;
+        build(id, &source, &path(&format!("rewave-{half}.o")))?;
         llvm::run(
             "llc-22",
-            &[&"-mcpu=gfx942", &"-filetype=obj", &source, &"-o", &path(&format!("llc-{half}.o"))],
+            &[&cpu, &lanes, &"-filetype=obj", &source, &"-o", &path(&format!("llc-{half}.o"))],
         )?;
     }
     for (callers, callees) in
@@ -34,11 +56,13 @@ pub(super) fn check() -> Result<String> {
             .map_err(|error| anyhow!(error))
             .with_context(|| format!("{callers}'s callers with {callees}'s callees"))?;
     }
-    Ok("each compiler's callers run with each one's callees".to_owned())
+    Ok(())
 }
 
-fn build(source: &Path, object: &Path) -> Result<()> {
-    let mut host = Host::new(Options::default());
+fn build(id: &str, source: &Path, object: &Path) -> Result<()> {
+    let mut options = Options::default();
+    options.target = Some(id.parse()?);
+    let mut host = Host::new(options);
     host.set_text(FILE, fs::read_to_string(source)?);
     Ok(fs::write(object, host.snapshot(FILE).build(Emit::Object)?)?)
 }

@@ -83,7 +83,11 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
             Field::Addr if opcode.format().is_buffer() => Operand::Off,
             Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
             _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
-                if opcode.format() == Format::Vop3p { 32 } else { 16 } * place,
+                if opcode.format() == Format::Vop3p || opcode.name().contains("pk32") {
+                    32
+                } else {
+                    16
+                } * place,
                 target.operand_dwords(opcode, operand),
             )
             .into(),
@@ -135,6 +139,7 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
         {
             inst.operands[1].reg().is_none()
         }
+        Opcode::v_cvt_scalef32_sr_pk_fp4_f32 => inst.operands[1].reg().is_none(),
         Opcode::v_wmma_bf16_16x16x16_bf16 => inst.operands[3].reg().is_none(),
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
         Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),

@@ -22,7 +22,9 @@ const RULES: &[(&str, &str)] = &[
     (
         "TIED",
         "s_cmov* s_addk_* s_mulk_* s_bitset* v_mac_* v_fmac_* v_pk_fmac_* v_dot*c_* v_smfmac_* v_writelane_* \
-         s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
+         v_cvt_scalef32_pk_fp8_* v_cvt_scalef32_pk_bf8_* v_cvt_scalef32_pk_fp4_* \
+         v_cvt_scalef32_f16_* v_cvt_scalef32_sr_fp8_* v_cvt_scalef32_sr_bf8_* \
+         v_cvt_scalef32_sr_pk_fp4_* s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
          *_swap_b* v_permlane*16_b32 v_fma_mixlo_* v_fma_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),

@@ -23,6 +23,7 @@ const PROCESSORS: [&str; 5] = ["gfx942", "gfx950", "gfx90a", "gfx1100", "gfx1201
 const HEADER: &str = "// Written by `cargo xtask generate-isa`. Do not edit.\n\n";
 
 /// An opcode of one processor. The strings are identifiers of `rewave-isa`.
+#[derive(Clone)]
 struct Row {
     name: String,
     /// What this processor's assembly calls it.
@@ -36,6 +37,7 @@ struct Row {
     forms: Vec<&'static str>,
 }
 
+#[derive(Clone)]
 struct Operand {
     field: &'static str,
     accepts: &'static str,
@@ -63,6 +65,8 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
         rows.iter_mut().for_each(operands::assign);
         probe::forms(tool, &mut rows)?;
         probe::modifiers_and_types(tool, &mut rows)?;
+        let scaled: Vec<Row> = rows.iter().filter_map(with_scales).collect();
+        rows.extend(scaled);
         processors.push(rows);
     }
     // An opcode that some processor has in a short format counts as short on all of them.
@@ -93,6 +97,19 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     }
     files.push((folder.join("opcode.rs"), signatures(&opcodes)));
     Ok(files)
+}
+
+/// A scaled product is a prefix and a plain product. Its number is none that the format has.
+fn with_scales(plain: &Row) -> Option<Row> {
+    let name = plain.name.replace("v_mfma", "v_mfma_scale");
+    let scale = |field| Operand { field, accepts: "VGPR", ty: "B32", dwords: 1 };
+    plain.name.ends_with("_f8f6f4").then(|| Row {
+        spelling: name.clone(),
+        name,
+        number: plain.number + 128,
+        sources: [&plain.sources[..], &["Scale0", "Scale1"].map(scale)].concat(),
+        ..plain.clone()
+    })
 }
 
 fn signatures(opcodes: &BTreeMap<String, Row>) -> String {

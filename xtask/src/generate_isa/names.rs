@@ -2,14 +2,14 @@
 
 use super::effects::any_matches;
 
-/// What rewave leaves out: graphics, and gfx950's scaled and sub-byte floats.
-const LEFT_OUT: &str = "*scale*32_* *_f8f6f4 v_mfma_ld_scale_* *_tr_b6 v_cvt_sr_*f16_f32 ds_bvh_* s_subvector_* \
-    s_version s_wait_event v_pipeflush v_mullit_* v_swaprel_* *_movrelsd_2_* global_*_addtid_*";
+/// What rewave leaves out: graphics, and what no compiler emits for a kernel.
+const LEFT_OUT: &str = "v_mfma_ld_scale_* ds_bvh_* s_subvector_* s_version s_wait_event v_pipeflush v_mullit_* \
+    v_swaprel_* *_movrelsd_2_* global_*_addtid_*";
 const LEFT_OUT_OF_RDNA: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_* s_*prefetch_data* \
     s_prefetch_* *_block *_ordered_add_* s_alloc_vgpr s_barrier_init s_barrier_join s_barrier_leave s_get_barrier_*";
 
 pub(super) fn is_left_out(cpu: &str, spelling: &str) -> bool {
-    any_matches(LEFT_OUT, spelling) && !spelling.starts_with("v_div_scale")
+    any_matches(LEFT_OUT, spelling)
         || cpu.starts_with("gfx1") && any_matches(LEFT_OUT_OF_RDNA, spelling)
 }
 

@@ -154,6 +154,10 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
         _ if name.ends_with("_var_b32") || name.starts_with("v_swmmac") => {
             (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VGPR")])
         }
+        _ if name.contains("pk32_") || name.contains("2xpk16_") => {
+            let second = if name.contains("2xpk16_") { ("Src1", "VGPR") } else { src1 };
+            (1, vec![VDST, ("Src0", "VGPR"), second, src2])
+        }
         _ if name.starts_with("v_s_") => (1, vec![("Vdst", "SCALAR"), SSRC0]),
         _ if name.starts_with("v_wmma") => {
             (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VECTOR_INLINE")])
@@ -198,9 +202,10 @@ fn flat(row: &Row) -> (usize, Vec<Role>) {
 }
 
 fn buffer(row: &Row) -> (usize, Vec<Role>) {
-    let may_write_lds = ["ubyte", "sbyte", "ushort", "sshort", "dword", "format_x"]
-        .iter()
-        .any(|what| row.name.strip_prefix("buffer_load_") == Some(what));
+    let may_write_lds =
+        ["ubyte", "sbyte", "ushort", "sshort", "dword", "dwordx3", "dwordx4", "format_x"]
+            .iter()
+            .any(|what| row.name.strip_prefix("buffer_load_") == Some(what));
     let data = if may_write_lds { ("Data0", "OPTIONAL_VECTOR") } else { DATA[0] };
     let roles =
         vec![data, ("Addr", "OPTIONAL_VGPR"), ("Sbase", "SCALAR"), ("Soffset", "SCALAR_INLINE")];

@@ -275,11 +275,15 @@ impl Emitter<'_> {
                 if opcode.is(Flags::TIED) {
                     self.fill_accumulator(inst);
                 }
-                let plain = match opcode.info().sources() {
+                let mut plain = match opcode.info().sources() {
                     // A swap updates both of its registers, which here are a pair.
                     [] => Inst::new(opcode, [0, 1].map(|dword| operands[0].reg.dword(dword))),
                     sources => Inst::new(opcode, operands[..=sources.len()].iter().map(physical)),
                 };
+                if opcode.unscaled().is_some() {
+                    // The accumulator has come last, and the scales belong there.
+                    plain.operands[3..].rotate_right(1);
+                }
                 self.push(Inst {
                     modifiers: Modifiers {
                         neg,

@@ -138,7 +138,11 @@ impl Pending {
                 Waitcnt::of(target, inst).unwrap_or(Waitcnt::NONE)
             }
             &Item::SoftWait(wait) if target.has(Features::STORE_COUNTER) => self.if_pending(wait),
-            &Item::SoftWait(wait) => self.if_pending(Waitcnt { vm: wait.vm.min(wait.vs), ..wait }),
+            &Item::SoftWait(wait) => {
+                // What orders LDS orders the loads to it too.
+                let to_lds = if wait.lgkm == 0 { self.vm.count_for(LDS) } else { u8::MAX };
+                self.if_pending(Waitcnt { vm: wait.vm.min(wait.vs).min(to_lds), ..wait })
+            }
             _ if self.vm.kinds | self.lgkm.kinds | self.km.kinds == 0 => Waitcnt::NONE,
             Item::Branch(opcode, _) => self.implicit_operands(*opcode),
             Item::Align(_) => Waitcnt::NONE,

@@ -17,9 +17,10 @@ impl Selector<'_> {
             pack.op == Op::Pack
                 && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
         };
-        let starts_at_zero = !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[2]]);
+        let starts_at_zero =
+            !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[args.len() - 1]]);
         let operand = |(index, &arg)| match opcode.info().sources().get(index) {
-            _ if index == 2 && starts_at_zero => Operand::dword(0),
+            _ if index + 1 == args.len() && starts_at_zero => Operand::dword(0),
             Some(&OperandInfo { accepts, .. }) if !accepts.contains(Accepts::VGPR) => {
                 self.in_sgprs(self.locations[arg])
             }

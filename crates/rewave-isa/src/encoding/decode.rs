@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::layout::{self, Bits, Place, Shape};
 use super::{
-    DPP_CODE, LITERAL_CODE, SDWA_CODE, dual, modifiers, off_code, scalar_register, vector_dwords,
+    DPP_CODE, LITERAL_CODE, SDWA_CODE, dual, modifiers, off_code, scalar_register, scaled,
+    vector_dwords,
 };
 use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
 use crate::target::Family;
@@ -44,6 +45,8 @@ pub fn decode(target: Target, bytes: &[u8]) -> Result<(Inst, usize), DecodeError
     let word = u128::from_le_bytes(padded);
     let (inst, len) = if dual::is_dual(target, word as u32) {
         dual::decode(target, word)?
+    } else if scaled::is_scaled(target, word as u32) {
+        scaled::decode(target, word)?
     } else {
         single(target, word)?
     };
@@ -120,8 +123,7 @@ struct Reader {
 impl Reader {
     fn operand(&mut self, inst: &Inst, operand: &OperandInfo) -> Option<Operand> {
         let (word, shape, target) = (self.word, self.shape, self.shape.target);
-        let operand =
-            &OperandInfo { dwords: target.operand_dwords(inst.opcode, operand), ..*operand };
+        let operand = &OperandInfo { dwords: inst.operand_dwords(target, operand), ..*operand };
         let scalar = |code| scalar_register(target, code, operand.dwords).map(Operand::Reg);
         let decoded = match shape.place(operand.field) {
             Place::Exec(_) => Some(target.exec().into()),

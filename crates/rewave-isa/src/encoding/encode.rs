@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::layout::{self, Bits, Place, Shape};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
-use super::{LITERAL_CODE, dual, has_saddr, modifiers, off_code, scalar_code, vector_dwords};
+use super::{
+    LITERAL_CODE, dual, has_saddr, modifiers, off_code, scalar_code, scaled, vector_dwords,
+};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
 use crate::{
@@ -21,7 +23,7 @@ pub struct Encoded {
 
 impl Encoded {
     pub(super) fn new(word: u128, len: usize, literal: Option<u32>) -> Encoded {
-        let word = word | u128::from(literal.unwrap_or(0)) << (8 * len);
+        let word = word | literal.map_or(0, |literal| u128::from(literal) << (8 * len));
         let has_literal = literal.is_some();
         Encoded {
             bytes: word.to_le_bytes(),
@@ -115,6 +117,9 @@ pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
     if inst.operands.len() != info.operands.len() {
         return Err(EncodeError::OperandCount { expected: info.operands.len() });
     }
+    if let Some(plain) = inst.opcode.unscaled() {
+        return scaled::encode(target, inst, plain);
+    }
     let (word, len) = shape.opcode_bits();
     let word = word | modifier_bits(shape, inst)?;
     let mut writer = Writer { target, shape, inst, word, file_bits: 0, literal: None };
@@ -167,7 +172,7 @@ impl Writer<'_> {
         if !self.shape.accepts(info).admits(operand) || !operand_applies(self.shape, inst, index) {
             return Err(wrong_kind);
         }
-        let mut dwords = self.target.operand_dwords(inst.opcode, info);
+        let mut dwords = inst.operand_dwords(self.target, info);
         if inst.opcode.format().is_vmem() {
             dwords =
                 vector_dwords(self.target, inst, &OperandInfo { dwords, ..*info }, has_saddr(inst));

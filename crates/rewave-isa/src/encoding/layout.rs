@@ -273,6 +273,7 @@ impl Shape {
             (Field::Addr, Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
                 vector(32, NONE)
             }
+            (Field::Scale0 | Field::Scale1, _) => unreachable!("the scales are in a prefix"),
             (Field::Imm8, _) => Place::Immediate(Bits(0, 8)),
             (Field::Imm32, _) => Place::Literal,
             (Field::Imm16 | Field::Label, _) => Place::Immediate(Bits(0, 16)),

@@ -6,6 +6,7 @@ mod encode;
 mod layout;
 mod modifiers;
 mod restrictions;
+mod scaled;
 
 pub use decode::{DecodeError, decode};
 pub use encode::{EncodeError, Encoded, encode};

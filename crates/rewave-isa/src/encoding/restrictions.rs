@@ -32,6 +32,10 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
             target.has(Features::SCOPED_CACHE_POLICY)
                 && *m == Modifiers { sc0: m.sc0, sc1: m.sc1, ..Modifiers::default() }
         }
+        Format::Mubuf if m.lds && info.operands[0].dwords > 1 => {
+            target.forms(Opcode::global_load_lds_dwordx4).is_some()
+        }
+        Format::Vop3p if inst.opcode.has_formats() => m.abid == 0,
         format if format.is_valu() => {
             let signs_apply =
                 (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;

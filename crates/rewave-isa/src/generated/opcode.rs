@@ -22,7 +22,7 @@ crate::table::opcodes! {
     (Ds [Vdst VECTOR B32 1] [] [READS_M0 LOAD])
         ds_read_addtid_b32;
     (Ds [Vdst VECTOR B32 3] [Addr VGPR B32 1] [LOAD])
-        ds_read_b96;
+        ds_read_b96, ds_read_b96_tr_b6;
     (Ds [Vdst VECTOR B32 4] [Addr VGPR B32 1, Data0 VECTOR B64 2, Data1 VECTOR B64 2] [ATOMIC TWO_OFFSETS])
         ds_wrxchg2_rtn_b64, ds_wrxchg2st64_rtn_b64;
     (Ds [Vdst VECTOR B32 4] [Addr VGPR B32 1] [LOAD TWO_OFFSETS])
@@ -166,15 +166,19 @@ crate::table::opcodes! {
     (Mubuf [Data0 OPTIONAL_VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         buffer_load_dword, buffer_load_format_x, buffer_load_sbyte, buffer_load_sshort, buffer_load_ubyte,
         buffer_load_ushort;
+    (Mubuf [Data0 OPTIONAL_VECTOR B32 3] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
+        buffer_load_dwordx3;
+    (Mubuf [Data0 OPTIONAL_VECTOR B32 4] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
+        buffer_load_dwordx4;
     (Mubuf [Data0 VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         buffer_load_format_d16_x, buffer_load_format_d16_xy;
     (Mubuf [Data0 VECTOR B32 1] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [TIED LOAD])
         buffer_load_format_d16_hi_x, buffer_load_sbyte_d16, buffer_load_sbyte_d16_hi, buffer_load_short_d16,
         buffer_load_short_d16_hi, buffer_load_ubyte_d16, buffer_load_ubyte_d16_hi;
     (Mubuf [Data0 VECTOR B32 3] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
-        buffer_load_dwordx3, buffer_load_format_xyz;
+        buffer_load_format_xyz;
     (Mubuf [Data0 VECTOR B32 4] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
-        buffer_load_dwordx4, buffer_load_format_xyzw;
+        buffer_load_format_xyzw;
     (Mubuf [Data0 VECTOR B64 2] [Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [LOAD])
         buffer_load_dwordx2, buffer_load_format_d16_xyz, buffer_load_format_d16_xyzw, buffer_load_format_xy;
     (Mubuf [] [Data0 VECTOR B32 1, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
@@ -598,8 +602,14 @@ crate::table::opcodes! {
         v_add_i16 ~ v_add_i16, v_and_b16, v_or_b16, v_sub_i16, v_xor_b16;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
         v_sad_u16;
+    (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE B32 1, Src1 SOURCE F32 1] [])
+        v_cvt_scalef32_pk_bf16_bf8, v_cvt_scalef32_pk_bf16_fp4, v_cvt_scalef32_pk_bf16_fp8;
+    (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
+        v_cvt_sr_bf16_f32;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE Bf16 1] [DOT])
         v_dot2_bf16_bf16;
+    (Vop3 [Vdst VGPR B32 16] [Src0 VGPR B32 6, Src1 SOURCE B32 1] [])
+        v_cvt_scalef32_pk32_bf16_bf6, v_cvt_scalef32_pk32_bf16_fp6;
     (Vop3 [Vdst VGPR B32 1] [Src0 SCALAR_INLINE B32 1, Src1 SCALAR_INLINE B32 1] [TIED])
         v_writelane_b32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE B16 1, Src1 SOURCE B16 1, Src2 SOURCE B32 1] [])
@@ -614,38 +624,76 @@ crate::table::opcodes! {
         v_add_i32 ~ v_add_i32, v_bcnt_u32_b32, v_bfm_b32, v_cvt_pk_i16_i32, v_cvt_pk_u16_u32, v_mbcnt_hi_u32_b32,
         v_mbcnt_lo_u32_b32, v_mul_hi_i32 ~ v_mul_hi_i32, v_mul_hi_u32 ~ v_mul_hi_u32, v_mul_lo_u32 ~ v_mul_lo_u32,
         v_sub_i32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE Bf16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_bf8_bf16, v_cvt_scalef32_sr_fp8_bf16;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_bf8_f16, v_cvt_scalef32_sr_fp8_f16;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1] [])
         v_cvt_pknorm_i16_f16, v_cvt_pknorm_u16_f16, v_pack_b32_f16;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F16 2, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_pk_fp4_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
         v_cvt_pk_u8_f32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_bf8_f32, v_cvt_scalef32_sr_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
         v_cvt_pkaccum_u8_f32, v_cvt_sr_bf8_f32, v_cvt_sr_fp8_f32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_pk_bf8_f32, v_cvt_scalef32_pk_fp4_f32, v_cvt_scalef32_pk_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [TIED])
         v_cvt_pk_bf8_f32, v_cvt_pk_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
         v_cvt_pk_bf16_f32, v_cvt_pk_i16_f32, v_cvt_pk_u16_f32, v_cvt_pknorm_i16_f32, v_cvt_pknorm_u16_f32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_pk_fp4_bf16;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_pk_bf8_bf16, v_cvt_scalef32_pk_fp4_bf16, v_cvt_scalef32_pk_fp8_bf16;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_sr_pk_fp4_f16;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_pk_bf8_f16, v_cvt_scalef32_pk_fp4_f16, v_cvt_scalef32_pk_fp8_f16;
     (Vop3 [Vdst VGPR B32 1] [Src0 VGPR B32 1, Src1 SCALAR_SOURCE B32 1, Src2 SCALAR_SOURCE B32 1] [TIED])
         v_permlane16_b32, v_permlanex16_b32;
     (Vop3 [Vdst VGPR B32 1] [Src0 VGPR B32 1, Src1 VGPR B32 1] [TIED])
         v_permlane16_var_b32, v_permlanex16_var_b32;
     (Vop3 [Vdst VGPR B32 4] [Src0 SOURCE B64 2, Src1 SOURCE B32 1, Src2 VGPR B32 4] [])
         v_mqsad_u32_u8;
+    (Vop3 [Vdst VGPR B32 6] [Src0 VGPR B32 16, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
+        v_cvt_scalef32_sr_pk32_bf6_bf16, v_cvt_scalef32_sr_pk32_bf6_f16, v_cvt_scalef32_sr_pk32_fp6_bf16,
+        v_cvt_scalef32_sr_pk32_fp6_f16;
+    (Vop3 [Vdst VGPR B32 6] [Src0 VGPR B32 16, Src1 SOURCE B32 1] [])
+        v_cvt_scalef32_pk32_bf6_bf16, v_cvt_scalef32_pk32_bf6_f16, v_cvt_scalef32_pk32_fp6_bf16,
+        v_cvt_scalef32_pk32_fp6_f16;
+    (Vop3 [Vdst VGPR B32 6] [Src0 VGPR B32 16, Src1 VGPR B32 16, Src2 SOURCE B32 1] [])
+        v_cvt_scalef32_2xpk16_bf6_f32, v_cvt_scalef32_2xpk16_fp6_f32;
+    (Vop3 [Vdst VGPR B32 6] [Src0 VGPR B32 32, Src1 SOURCE B32 1, Src2 SOURCE B32 1] [])
+        v_cvt_scalef32_sr_pk32_bf6_f32, v_cvt_scalef32_sr_pk32_fp6_f32;
     (Vop3 [Vdst VGPR B64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE B64 2] [])
         v_mad_u64_u32;
     (Vop3 [Vdst VGPR B64 2] [Src0 SOURCE B32 1, Src1 SOURCE B64 2] [])
         v_lshrrev_b64;
     (Vop3 [Vdst VGPR B64 2] [Src0 SOURCE B64 2, Src1 SOURCE B32 1, Src2 SOURCE B64 2] [])
         v_lshl_add_u64, v_mqsad_pk_u16_u8, v_qsad_pk_u16_u8;
+    (Vop3 [Vdst VGPR F16 16] [Src0 VGPR B32 6, Src1 SOURCE B32 1] [])
+        v_cvt_scalef32_pk32_f16_bf6, v_cvt_scalef32_pk32_f16_fp6;
+    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE B32 1, Src1 SOURCE F32 1] [TIED])
+        v_cvt_scalef32_f16_bf8, v_cvt_scalef32_f16_fp8;
+    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE B32 1, Src1 SOURCE F32 1] [])
+        v_cvt_scalef32_pk_f16_bf8, v_cvt_scalef32_pk_f16_fp4, v_cvt_scalef32_pk_f16_fp8;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [])
         v_div_fixup_f16, v_div_fixup_legacy_f16, v_fma_f16 ~ v_fma_f16, v_fma_legacy_f16, v_mad_f16, v_mad_legacy_f16,
         v_max3_f16, v_maximum3_f16, v_maximumminimum_f16, v_maxmin_f16, v_med3_f16, v_min3_f16, v_minimum3_f16,
         v_minimummaximum_f16, v_minmax_f16;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1] [])
         v_maximum_f16, v_minimum_f16;
+    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
+        v_cvt_sr_f16_f32;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F16 1] [DOT])
         v_dot2_f16_f16;
     (Vop3 [Vdst VGPR F32 1, MaskDst SCALAR Mask 2] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [])
         v_div_scale_f32;
+    (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE B32 1, Src1 SOURCE F32 1] [])
+        v_cvt_scalef32_f32_bf8, v_cvt_scalef32_f32_fp8;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [])
         v_ldexp_f32;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [READS_VCC])
@@ -656,6 +704,10 @@ crate::table::opcodes! {
         v_med3_f32, v_min3_f32, v_minimum3_f32, v_minimummaximum_f32, v_minmax_f32;
     (Vop3 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
         v_maximum_f32, v_minimum_f32;
+    (Vop3 [Vdst VGPR F32 2] [Src0 SOURCE B32 1, Src1 SOURCE F32 1] [])
+        v_cvt_scalef32_pk_f32_bf8, v_cvt_scalef32_pk_f32_fp4, v_cvt_scalef32_pk_f32_fp8;
+    (Vop3 [Vdst VGPR F32 32] [Src0 VGPR B32 6, Src1 SOURCE B32 1] [])
+        v_cvt_scalef32_pk32_f32_bf6, v_cvt_scalef32_pk32_f32_fp6;
     (Vop3 [Vdst VGPR F64 2, MaskDst SCALAR Mask 2] [Src0 SOURCE F64 2, Src1 SOURCE F64 2, Src2 SOURCE F64 2] [])
         v_div_scale_f64;
     (Vop3 [Vdst VGPR F64 2] [Src0 SOURCE F64 2, Src1 SOURCE B32 1] [])
@@ -710,6 +762,10 @@ crate::table::opcodes! {
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_32x32x32_bf16, v_smfmac_f32_32x32x32_f16, v_smfmac_f32_32x32x64_bf8_bf8,
         v_smfmac_f32_32x32x64_bf8_fp8, v_smfmac_f32_32x32x64_fp8_bf8, v_smfmac_f32_32x32x64_fp8_fp8;
+    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 16, Scale0 VGPR B32 1, Scale1 VGPR B32 1] [MFMA])
+        v_mfma_scale_f32_32x32x64_f8f6f4;
+    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 16] [MFMA])
+        v_mfma_f32_32x32x64_f8f6f4;
     (Vop3p [Vdst VECTOR F32 32] [Src0 VECTOR B32 1, Src1 VECTOR B32 1, Src2 VECTOR_INLINE B32 32] [MFMA])
         v_mfma_f32_32x32x1_2b_f32, v_mfma_f32_32x32x2bf16;
     (Vop3p [Vdst VECTOR F32 32] [Src0 VECTOR B32 2, Src1 VECTOR B32 2, Src2 VECTOR_INLINE B32 32] [MFMA])
@@ -728,6 +784,10 @@ crate::table::opcodes! {
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_16x16x128_bf8_bf8, v_smfmac_f32_16x16x128_bf8_fp8, v_smfmac_f32_16x16x128_fp8_bf8,
         v_smfmac_f32_16x16x128_fp8_fp8, v_smfmac_f32_16x16x64_bf16, v_smfmac_f32_16x16x64_f16;
+    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 4, Scale0 VGPR B32 1, Scale1 VGPR B32 1] [MFMA])
+        v_mfma_scale_f32_16x16x128_f8f6f4;
+    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 4] [MFMA])
+        v_mfma_f32_16x16x128_f8f6f4;
     (Vop3p [Vdst VECTOR F64 2] [Src0 VECTOR F64 2, Src1 VECTOR F64 2, Src2 VECTOR_INLINE F64 2] [MFMA])
         v_mfma_f64_4x4x4_4b_f64;
     (Vop3p [Vdst VECTOR F64 8] [Src0 VECTOR F64 2, Src1 VECTOR F64 2, Src2 VECTOR_INLINE F64 8] [MFMA])

@@ -33,6 +33,13 @@ fn writes_part(inst: &Inst) -> bool {
     match inst.opcode {
         Opcode::v_fma_mixhi_f16 => true,
         Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => m.op_sel >> 2 != 0,
+        Opcode::v_cvt_scalef32_sr_fp8_f32
+        | Opcode::v_cvt_scalef32_sr_fp8_f16
+        | Opcode::v_cvt_scalef32_sr_fp8_bf16
+        | Opcode::v_cvt_scalef32_sr_bf8_f32
+        | Opcode::v_cvt_scalef32_sr_bf8_f16
+        | Opcode::v_cvt_scalef32_sr_bf8_bf16 => m.op_sel >> 2 != 0,
+        opcode if opcode.is(Flags::TIED) && opcode.name().contains("pk_fp4_") => true,
         Opcode::v_accvgpr_read_b32 | Opcode::v_accvgpr_write_b32 => false,
         // These write the whole register, but LLVM pads after them, and only hardware can overrule it.
         opcode if opcode.format() == Format::Vop3p => m.op_sel_hi & 1 != 0 || opcode.is(Flags::DOT),

@@ -103,6 +103,10 @@ fn gfx942(opcode: Opcode) -> Timing {
         v_mfma_f64_4x4x4_4b_f64 => double(6, 9, 4, 4),
         v_mfma_f64_16x16x4_f64 => double(11, 18, 0, 9),
         v_mfma_f32_4x4x4_16b_f16 | v_mfma_f32_4x4x4_16b_bf16 | v_mfma_i32_4x4x4_16b_i8 => xdl(2),
+        // As for 8-bit factors. Narrower ones take half the passes.
+        _ if opcode.has_formats() => {
+            xdl(if opcode.info().operands[0].dwords == 4 { 8 } else { 16 })
+        }
         _ => xdl((opcode.info().operands[0].dwords / 2).max(4)),
     }
 }

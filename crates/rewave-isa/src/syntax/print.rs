@@ -176,6 +176,8 @@ impl<'a> Printed<'a> {
     fn vector_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Inst { opcode, modifiers: m, .. } = self.inst;
         if opcode.is(Flags::MFMA) {
+            bit_list(f, "op_sel", m.op_sel, 0, &[0, 1, 2])?;
+            bit_list(f, "op_sel_hi", m.op_sel_hi, 0, &[0, 1, 2])?;
             number(f, "cbsz", m.cbsz)?;
             number(f, "abid", m.abid)?;
             let negates = opcode.info().operands[0].ty == OperandType::F64

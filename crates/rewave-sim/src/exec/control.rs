@@ -9,6 +9,7 @@ use crate::fault::Cause;
 use crate::wave::{Status, Wave};
 
 const MODE_REGISTER: u64 = 1;
+const CYCLES_REGISTER: u64 = 29;
 const WORKGROUP_BARRIER: u16 = u16::MAX;
 /// The message that asks for the time.
 const REAL_TIME: Operand = Operand::Const(131);
@@ -89,7 +90,11 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
             let dst = register(inst, 0)?;
             writes_first().does(move |wave, _| {
                 let (id, offset, mask) = hardware_field(wave.uniform(b));
-                let whole = if id == MODE_REGISTER { wave.mode.bits } else { 0 };
+                let whole = match id {
+                    MODE_REGISTER => wave.mode.bits,
+                    CYCLES_REGISTER if target.has(Features::WAVE32) => wave.timing.clock() as u32,
+                    _ => 0,
+                };
                 wave.set_scalar(dst, ((whole & mask) >> offset).into());
             })
         }

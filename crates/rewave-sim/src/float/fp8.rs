@@ -1,26 +1,35 @@
 //! The 8-bit floats. gfx942's have no infinities and spend negative zero on their one NaN; OCP's
-//! keep theirs at the top, as IEEE's do.
+//! keep theirs at the top, as IEEE's do. The 6- and 4-bit floats are all finite.
 
 use rewave_isa::Target;
 use rewave_isa::target::Features;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
+    pub(crate) bits: u32,
     fraction_bits: i32,
     bias: i32,
     /// The greatest finite magnitude.
     largest: u8,
 }
 
-const FP8: Format = Format { fraction_bits: 3, bias: 8, largest: 0x7f };
-const BF8: Format = Format { fraction_bits: 2, bias: 16, largest: 0x7f };
-const OCP_FP8: Format = Format { fraction_bits: 3, bias: 7, largest: 0x7e };
-const OCP_BF8: Format = Format { fraction_bits: 2, bias: 15, largest: 0x7b };
+const FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 8, largest: 0x7f };
+const BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 16, largest: 0x7f };
+const OCP_FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 7, largest: 0x7e };
+const OCP_BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 15, largest: 0x7b };
+pub(crate) const FP6: Format = Format { bits: 6, fraction_bits: 3, bias: 1, largest: 0x1f };
+pub(crate) const BF6: Format = Format { bits: 6, fraction_bits: 2, bias: 3, largest: 0x1f };
+pub(crate) const FP4: Format = Format { bits: 4, fraction_bits: 1, bias: 1, largest: 7 };
 const NAN: u8 = 0x80;
 
 /// What a target means by fp8 and bf8.
 pub(crate) fn formats(target: Target) -> [Format; 2] {
     if target.has(Features::OCP_FP8) { [OCP_FP8, OCP_BF8] } else { [FP8, BF8] }
+}
+
+/// An 8-bit exponent as a factor.
+pub(crate) fn scale(exponent: u8) -> f64 {
+    if exponent == u8::MAX { f64::NAN } else { 2f64.powi(i32::from(exponent) - 127) }
 }
 
 impl Format {
@@ -29,6 +38,8 @@ impl Format {
     }
 
     pub(crate) fn decode(self, byte: u8) -> f32 {
+        let sign = 1 << (self.bits - 1);
+        let byte = byte & (sign - 1) | (byte & sign) << (8 - self.bits);
         if byte == NAN && !self.is_ocp() || byte & 0x7f > self.largest && byte & 0x7f != 0x7c {
             return f32::NAN;
         }
@@ -44,21 +55,30 @@ impl Format {
     }
 
     pub(crate) fn nearest(self, x: f32) -> u8 {
-        self.encode(x, f64::round_ties_even)
+        self.encode(x.into(), f64::round_ties_even)
+    }
+
+    /// Of `x` divided by a power of two.
+    pub(crate) fn nearest_scaled(self, x: f64, scale: f64) -> u8 {
+        self.encode(x / scale, f64::round_ties_even)
     }
 
     /// Rounds up with a probability that grows with the remainder, given 32 random bits.
     pub(crate) fn stochastic(self, x: f32, random: u32) -> u8 {
         let used = random >> (9 + self.fraction_bits);
         let nudge = f64::from(used) * 2f64.powi(self.fraction_bits - 23);
-        self.encode(x, |steps| (steps + nudge).floor())
+        self.encode(x.into(), |steps| (steps + nudge).floor())
     }
 
-    fn encode(self, x: f32, round: impl Fn(f64) -> f64) -> u8 {
-        let exponent = ((x.abs().to_bits() >> 23) as i32 - 127 + self.bias).max(1);
-        let steps = f64::from(x.abs()) * 2f64.powi(self.bias + self.fraction_bits - exponent);
+    fn encode(self, x: f64, round: impl Fn(f64) -> f64) -> u8 {
+        let exponent = ((x.abs().to_bits() >> 52) as i32 - 1023 + self.bias).max(1);
+        let steps = x.abs() * 2f64.powi(self.bias + self.fraction_bits - exponent);
         let magnitude = round(steps) + f64::from((exponent - 1) << self.fraction_bits);
         match magnitude {
+            _ if self.bits < 8 => {
+                u8::from(x.is_sign_negative()) << (self.bits - 1)
+                    | magnitude.min(self.largest.into()) as u8
+            }
             _ if self.is_ocp() => {
                 u8::from(x.is_sign_negative()) << 7
                     | if x.is_nan() {

@@ -1,6 +1,7 @@
 //! Runs `test_data/simulator/*.s`. Each paragraph is a kernel for one wave, which starts with the
 //! lane's number in `v0`, four times that in `v1`, and in `s[4:5]` a buffer of the 128 dwords 100,
-//! 101, ... A first line `; on TARGET` chooses another than gfx942. What a line should cause stands in its comment:
+//! 101, ... A first line `; on TARGET...` chooses others than gfx942.
+//! What a line should cause stands in its comment:
 //!
 //! | Comment | Meaning |
 //! |---|---|
@@ -14,6 +15,7 @@ use rewave_isa::target::Features;
 use serde_json::json;
 
 use super::{assemble_for, code_object_for, kernel, run, words};
+use crate::timing::rules_of;
 
 const PROLOGUE: [&str; 7] = [
     "s_load_dwordx2 s[4:5], s[0:1], 0",
@@ -50,9 +52,8 @@ fn bits(text: &str) -> u32 {
     }
 }
 
-fn check_paragraph(paragraph: &str, padded: bool) {
-    let named = paragraph.lines().next().and_then(|line| line.strip_prefix("; on "));
-    let target: Target = named.map_or(Target::GFX942, |id| id.parse().unwrap());
+/// Gives the findings' messages.
+fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<String> {
     let assemble = |code: &[String]| assemble_for(target, code);
     let mut code = PROLOGUE.map(str::to_owned).to_vec();
     if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
@@ -100,27 +101,46 @@ fn check_paragraph(paragraph: &str, padded: bool) {
             error.contains(text) && error.contains(&format!("{location},")),
             "{paragraph}\n{error}"
         );
-        return;
+        return Vec::new();
     }
     let outcome = result.unwrap_or_else(|error| panic!("{paragraph}\n{error}"));
     let agree = outcome.findings.len() == findings.len()
         && outcome.findings.iter().zip(&findings).all(|(found, (location, text))| {
             found.site.location == *location && found.message.contains(text)
         });
-    assert!(agree, "{paragraph}\npadded: {padded}\n{:#?}", outcome.findings);
+    assert!(agree, "{paragraph}\non {target}, padded: {padded}\n{:#?}", outcome.findings);
     for ((line, first, wanted), found) in values.iter().zip(words(&outcome, 1).chunks(64)) {
         let found = &found[*first..][..wanted.len()];
         assert!(found == wanted, "{line}\nfound {found:#x?}");
     }
+    outcome.findings.into_iter().map(|finding| finding.message).collect()
 }
 
-fn check(name: &str) {
+/// Gives each finding with its target.
+fn check(name: &str) -> Vec<(Target, String)> {
     let path = format!("{}/../../test_data/simulator/{name}.s", env!("CARGO_MANIFEST_DIR"));
+    let mut found = Vec::new();
     for paragraph in std::fs::read_to_string(path).unwrap().replace('\r', "").trim().split("\n\n") {
-        check_paragraph(paragraph, false);
-        if paragraph.contains("; needs ") {
-            check_paragraph(paragraph, true);
+        let named = paragraph.lines().next().and_then(|line| line.strip_prefix("; on "));
+        for target in named.unwrap_or("gfx942").split(' ').map(|id| id.parse().unwrap()) {
+            found.extend(
+                check_paragraph(target, paragraph, false).into_iter().map(|it| (target, it)),
+            );
+            if paragraph.contains("; needs ") {
+                check_paragraph(target, paragraph, true);
+            }
         }
+    }
+    found
+}
+
+#[test]
+fn every_rule_of_wait_states_is_caught_on_every_target_that_has_it() {
+    let found = ["hazards", "matrix", "gfx9"].map(check).concat();
+    for (target, rule) in Target::all().flat_map(|it| rules_of(it).map(move |rule| (it, rule))) {
+        let is_caught =
+            found.iter().any(|(on, message)| *on == target && message.starts_with(rule));
+        assert!(is_caught, "no fixture for {target} has: {rule}");
     }
 }
 
@@ -133,6 +153,4 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures!(
-    scalar, integer, float, lanes, memory, faults, waits, hazards, matrix, gfx9, gfx11, gfx12
-);
+fixtures!(scalar, integer, float, lanes, memory, faults, waits, gfx11, gfx12);

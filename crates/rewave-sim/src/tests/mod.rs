@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod launches;
+mod matrix_hazards;
 mod random_code;
 
 use rewave_isa::Target;

@@ -10,12 +10,17 @@ use crate::exec::behaviour;
 use crate::memory::junk;
 
 /// What docs/simulator.md lists as not executed, by parts of mnemonics.
-const NOT_EXECUTED: [&str; 18] = [
+const NOT_EXECUTED: [&str; 23] = [
     "swmmac",
     "global_load_tr",
     "_isfirst",
     "s_code_end",
-    "smfmac",
+    "scalef32_sr_",
+    "pk32_",
+    "2xpk16_",
+    "v_cvt_sr_f16",
+    "v_cvt_sr_bf16",
+    "_tr_b6",
     "_format_",
     "ds_gws",
     "s_scratch",

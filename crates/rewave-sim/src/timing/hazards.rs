@@ -9,8 +9,8 @@ use crate::exec::{Regs, Unit, Usage};
 /// A producer marks registers, which a consumer may not touch for some wait states.
 struct Rule {
     what: &'static str,
-    states: u64,
-    on_gfx90a: u64,
+    /// On gfx90a, gfx942 and gfx950.
+    states: [u64; 3],
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
     exempts_same_opcode: bool,
@@ -22,12 +22,25 @@ const fn rule(
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
 ) -> Rule {
-    Rule { what, states, on_gfx90a: states, producer, consumer, exempts_same_opcode: false }
+    Rule { what, states: [states; 3], producer, consumer, exempts_same_opcode: false }
 }
 
 impl Rule {
     const fn on_gfx90a(self, states: u64) -> Rule {
-        Rule { on_gfx90a: states, ..self }
+        Rule { states: [states, self.states[1], self.states[2]], ..self }
+    }
+
+    const fn only_on_gfx950(self) -> Rule {
+        Rule { states: [0, 0, self.states[2]], ..self }
+    }
+
+    fn states_on(&self, target: Target) -> u64 {
+        match target.processor {
+            Processor::Gfx90a => self.states[0],
+            Processor::Gfx942 => self.states[1],
+            Processor::Gfx950 => self.states[2],
+            _ => 0,
+        }
     }
 }
 
@@ -52,10 +65,12 @@ static RULES: [Rule; 20] = [
         2,
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
         |i| only_if(i.swaps_lanes(), i.reads(Reg::is_vector)),
-    ),
+    )
+    .only_on_gfx950(),
     rule("lanes are swapped after a VALU wrote EXEC", 4, scalar_results, |i| {
         only_if(i.swaps_lanes(), [Reg::EXEC])
-    }),
+    })
+    .only_on_gfx950(),
     rule("vector memory reads an SGPR or EXEC that a VALU wrote", 5, scalar_results, |i| {
         only_if(i.is_vmem(), i.reads(Reg::is_scalar).into_iter().chain([Reg::EXEC]))
     }),
@@ -136,6 +151,12 @@ static RULES: [Rule; 20] = [
     ),
 ];
 
+/// What each of a target's rules reports.
+#[cfg(test)]
+pub(crate) fn rules_of(target: Target) -> impl Iterator<Item = &'static str> {
+    RULES.iter().filter(move |rule| rule.states_on(target) > 0).map(|rule| rule.what)
+}
+
 fn only_if(condition: bool, regs: impl IntoIterator<Item = Reg>) -> Regs {
     if condition { regs.into_iter().collect() } else { Regs::new() }
 }
@@ -210,6 +231,7 @@ impl View<'_> {
                 modifiers.sdwa.dst_sel != SdwaSelect::Dword
             }
             v_fma_mixhi_f16 => true,
+            _ if self.name.contains("pk_fp4_") => true,
             v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => modifiers.op_sel & 0b1100 != 0,
             v_accvgpr_read_b32 | v_accvgpr_write_b32 | v_pk_fmac_f16 => false,
             // LLVM pads after a packed instruction with this bit, so nobody has run code without.
@@ -253,11 +275,7 @@ impl Roles {
         let view = View { inst, usage, name: inst.opcode.name() };
         let (mut marks, mut checks) = (Vec::new(), Vec::new());
         for (rule, index) in RULES.iter().zip(0..) {
-            let states = match target.processor {
-                Processor::Gfx90a => rule.on_gfx90a,
-                Processor::Gfx942 | Processor::Gfx950 => rule.states,
-                _ => 0,
-            };
+            let states = rule.states_on(target);
             if states == 0 {
                 continue;
             }

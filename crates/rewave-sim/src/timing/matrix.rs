@@ -18,7 +18,8 @@ enum Pipe {
 pub(super) struct Operation {
     pipe: Pipe,
     result: Reg,
-    factors: [Option<Reg>; 2],
+    /// With their scales or indices.
+    factors: [Option<Reg>; 4],
     accumulator: Option<Reg>,
     read: u64,
     memory_read: u64,
@@ -32,7 +33,11 @@ pub(super) struct Operation {
 
 impl Operation {
     pub(super) fn of(target: Target, inst: &Inst) -> Option<Operation> {
-        let name = inst.opcode.name().strip_prefix("v_mfma_")?;
+        let (family, name) = inst.opcode.name().strip_prefix("v_")?.split_once('_')?;
+        let is_sparse = family == "smfmac";
+        if family != "mfma" && !is_sparse {
+            return None;
+        }
         let reg = |index: usize| inst.operands.get(index)?.reg();
         let (result, processor) = (reg(0)?, target.processor);
         let pipe = match name {
@@ -43,6 +48,9 @@ impl Operation {
         let is_small = name.contains("_4x4x");
         let passes = match pipe {
             _ if is_small => 2,
+            _ if name.ends_with("f8f6f4") && inst.modifiers.cbsz.min(inst.modifiers.blgp) < 2 => {
+                u64::from(result.dwords).max(8)
+            }
             Pipe::Xdl if processor != Processor::Gfx90a => u64::from(result.dwords / 2).max(4),
             _ if name.contains("_16x16x") => 8,
             _ => 16,
@@ -63,8 +71,8 @@ impl Operation {
         Some(Operation {
             pipe,
             result,
-            factors: [reg(1), reg(2)],
-            accumulator: reg(3),
+            factors: [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)],
+            accumulator: reg(if is_sparse { 0 } else { 3 }),
             read,
             memory_read,
             write,
@@ -91,8 +99,16 @@ impl Operation {
                     self.overlapped[next.pipe as usize]
                 };
                 [
-                    (meets(&[self.result], next.factors[0]), self.read, read),
-                    (meets(&[self.result], next.factors[1]), self.read, read),
+                    (
+                        next.factors[..2].iter().any(|&reg| meets(&[self.result], reg)),
+                        self.read,
+                        read,
+                    ),
+                    (
+                        next.factors[2..].iter().any(|&reg| meets(&[self.result], reg)),
+                        self.read,
+                        read,
+                    ),
                     (
                         meets(&[self.result], next.accumulator),
                         accumulates,

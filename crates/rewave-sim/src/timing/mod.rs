@@ -22,6 +22,8 @@ use clauses::Clause;
 use counters::Counters;
 use dependencies::{Dependencies, Traits};
 use estimate::{Cost, Estimate};
+#[cfg(test)]
+pub(crate) use hazards::rules_of;
 use hazards::{Hazards, Roles};
 use scalar_writes::ScalarWrites;
 

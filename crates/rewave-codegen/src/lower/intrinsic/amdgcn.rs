@@ -1,14 +1,14 @@
 //! The `llvm.amdgcn` intrinsics that query the dispatch, control the wave or stand for one
 //! arithmetic instruction.
 
-use rewave_ir::{Type, UnusedInputs};
-use rewave_isa::{Opcode, code::FixupKind};
+use rewave_ir::{IntPredicate, Type, UnusedInputs};
+use rewave_isa::{Opcode, code::FixupKind, target::Family};
 
 use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
     info::{WORKGROUP_IDS, WORKITEM_IDS, input_read_by},
-    lir::{Format, Op, Space, Ty, Value},
+    lir::{Builder, Format, Op, Space, Ty, Value},
     lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
 };
 
@@ -55,7 +55,9 @@ fn plain_instruction(name: &str) -> Option<(Opcode, usize)> {
         "alignbit" => (v_alignbit_b32, 3), "alignbyte" => (v_alignbyte_b32, 3), "perm" => (v_perm_b32, 3),
         "sffbh" => (v_ffbh_i32, 1), "lerp" => (v_lerp_u8, 3),
         "sad.u8" => (v_sad_u8, 3), "sad.hi.u8" => (v_sad_hi_u8, 3), "sad.u16" => (v_sad_u16, 3),
-        "msad.u8" => (v_msad_u8, 3),
+        "msad.u8" => (v_msad_u8, 3), "prng.b32" => (v_prng_b32, 1),
+        "dot4.f32.fp8.fp8" => (v_dot4_f32_fp8_fp8, 3), "dot4.f32.fp8.bf8" => (v_dot4_f32_fp8_bf8, 3),
+        "dot4.f32.bf8.fp8" => (v_dot4_f32_bf8_fp8, 3), "dot4.f32.bf8.bf8" => (v_dot4_f32_bf8_bf8, 3),
         _ => return None,
     })
 }
@@ -112,6 +114,14 @@ impl Lowerer<'_> {
             }
             "s.memtime" => return self.read_clock(site, Opcode::s_memtime),
             "s.memrealtime" => return self.read_clock(site, Opcode::s_memrealtime),
+            "s.sendmsg.rtn" => {
+                let (opcode, ty) = match self.types.bits(site.ty) {
+                    64 => (Opcode::s_sendmsg_rtn_b64, Ty::B64),
+                    _ => (Opcode::s_sendmsg_rtn_b32, Ty::B32),
+                };
+                let message = self.field(site, 1)?;
+                self.b.emit(Op::Salu(self.available(site, opcode)?), ty, &[message])
+            }
             "s.getpc" => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
             "s.getreg" => {
                 let field = self.field(site, 1)?;
@@ -155,6 +165,37 @@ impl Lowerer<'_> {
             _ => return self.arithmetic_instruction(site, name),
         };
         Ok(Some(self.b.limbs(result)))
+    }
+
+    pub(super) fn read_cycles(&mut self, site: &Site) -> Lowered {
+        /// The 32 bits of `SHADER_CYCLES`, as an operand of `s_getreg_b32`. The upper ones are next.
+        const CYCLES: u32 = 29 | 31 << 11;
+        let read = |b: &mut Builder, field| {
+            let field = b.dword(field);
+            b.emit(Op::Salu(Opcode::s_getreg_b32), Ty::B32, &[field])
+        };
+        let (zero, b) = (self.b.dword(0), &mut self.b);
+        Ok(Some(Parts::from_slice(&match self.target.family() {
+            Family::Gfx9 => return self.read_clock(site, Opcode::s_memtime),
+            Family::Gfx11 => [read(b, 29 | 19 << 11), zero],
+            Family::Gfx12 => {
+                // If the low half wraps between the readings, that moment is the answer.
+                let [before, low, high] =
+                    [CYCLES + 1, CYCLES, CYCLES + 1].map(|field| read(b, field));
+                let is_same = b.compare_limbs(IntPredicate::Eq, &[before], &[high]);
+                [b.select_limbs(is_same, &[low], &[zero])[0], high]
+            }
+        })))
+    }
+
+    pub(super) fn read_steady_clock(&mut self, site: &Site) -> Lowered {
+        const GET_REAL_TIME: u32 = 131;
+        if self.target.forms(Opcode::s_sendmsg_rtn_b64).is_none() {
+            return self.read_clock(site, Opcode::s_memrealtime);
+        }
+        let message = self.b.dword(GET_REAL_TIME);
+        let time = self.b.emit(Op::Salu(Opcode::s_sendmsg_rtn_b64), Ty::B64, &[message]);
+        Ok(Some(self.b.limbs(time)))
     }
 
     /// The first of `count` arguments, as an instruction's 16-bit field.

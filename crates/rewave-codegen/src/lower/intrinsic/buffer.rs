@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         let Some((data, address)) =
             site.args.split_at_checked(site.args.len().wrapping_sub(4 + usize::from(is_indexed)))
         else {
-            return site.exactly::<4>().map(|_| None);
+            return site.wrong_count();
         };
         let ty = data.first().map_or(site.ty, |&first| self.source.ty(first));
         let (bytes, element) = (self.types.store_size(ty), self.types.scalar(ty));
@@ -59,7 +59,9 @@ impl Lowerer<'_> {
                 .strip_prefix("atomic.")
                 .filter(|&it| data.len() == if it == "cmpswap" { 2 } else { 1 })
             {
-                Some(_) if element == rewave_ir::Type::BFLOAT => None,
+                Some(operation) if element == rewave_ir::Type::BFLOAT => {
+                    (operation == "fadd" && bytes == 4).then_some(Opcode::buffer_atomic_pk_add_bf16)
+                }
                 Some(operation) => atomic_opcode(operation, self.types.bits(element), bytes),
                 None => return Ok(None),
             },
@@ -73,6 +75,18 @@ impl Lowerer<'_> {
         }
         let result = self.buffer_access(site, self.available(site, opcode)?, address, &image)?;
         Ok(Some(self.b.read_image(self.types, site.ty, &result, 0)))
+    }
+
+    /// From an intrinsic's last argument, whose top bit makes the access volatile.
+    pub(super) fn cache_policy(&self, bits: u32, is_load: bool) -> CachePolicy {
+        let family = self.target.family();
+        let policy = CachePolicy {
+            sc0: bits & 1 != 0,
+            nt: bits & 2 != 0,
+            sc1: bits & (if family == Family::Gfx9 { 16 } else { 4 }) != 0,
+            scope: if family == Family::Gfx12 { bits as u8 >> 3 & 3 } else { 0 },
+        };
+        if bits >> 31 == 0 { policy } else { policy.made_volatile(self.target, is_load) }
     }
 
     /// `address` is the resource, perhaps an index, the two offsets and the cache policy.
@@ -102,16 +116,11 @@ impl Lowerer<'_> {
 
         let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
         let returns = site.ty != rewave_ir::Type::VOID;
-        let (family, is_volatile) = (self.target.family(), policy >> 31 != 0);
-        let mut cache = CachePolicy {
-            sc0: is_atomic || policy & 1 != 0,
-            nt: policy & 2 != 0,
-            sc1: policy & (if family == Family::Gfx9 { 16 } else { 4 }) != 0,
-            scope: if family == Family::Gfx12 { policy as u8 >> 3 & 3 } else { 0 },
+        let is_volatile = policy >> 31 != 0;
+        let cache = match is_atomic {
+            true => CachePolicy { sc0: true, ..self.cache_policy(policy & 31, false) },
+            false => self.cache_policy(policy, data.is_empty()),
         };
-        if is_volatile && !is_atomic {
-            cache = cache.made_volatile(self.target, data.is_empty());
-        }
         let access = BufferAccess {
             offset: constant as u16,
             cache,

@@ -86,6 +86,14 @@ impl Lowerer<'_> {
                     bound_ctrl: bound_ctrl? != 0,
                     fetch_inactive: false,
                 };
+                if !dpp.is_valid(self.target) {
+                    return Err(Diagnostic::error(format!(
+                        "{} has no lane pattern {:#x} for `llvm.{}`",
+                        self.target.name(),
+                        dpp.ctrl,
+                        site.name
+                    )));
+                }
                 self.each_dword([old, source], |b, x| b.emit(Op::MoveDpp(dpp), Ty::B32, &x))?
             }
             "permlane64" => {

@@ -1,14 +1,14 @@
-//! The `llvm.amdgcn` intrinsics of machine learning: matrix and dot products, the shuffles that
-//! feed them, and 8-bit floats.
+//! The `llvm.amdgcn` intrinsics of machine learning: matrix and dot products, and the shuffles
+//! that feed them.
 
 use rewave_ir as ir;
-use rewave_isa::Opcode;
+use rewave_isa::{Flags, Opcode};
 
 use super::{Lowered, Site};
 use crate::{
     diagnostic::Result,
     lir::{Fields, Op, Ty, Value, Values},
-    lower::Lowerer,
+    lower::{Lowerer, Parts},
 };
 
 /// The mnemonics that `mfma.f32.32x32x8f16` and the like may stand for. Newer processors put the
@@ -29,6 +29,7 @@ fn mnemonics(name: &str) -> impl Iterator<Item = String> {
 fn dot_product(name: &str) -> Option<Opcode> {
     Some(match name {
         "fdot2" => Opcode::v_dot2_f32_f16,
+        "fdot2.f32.bf16" => Opcode::v_dot2_f32_bf16,
         "sdot2" => Opcode::v_dot2_i32_i16,
         "udot2" => Opcode::v_dot2_u32_u16,
         "sdot4" => Opcode::v_dot4_i32_i8,
@@ -43,10 +44,13 @@ impl Lowerer<'_> {
     pub(super) fn matrix_intrinsic(&mut self, site: &Site) -> Lowered {
         let name = &site.name["amdgcn.".len()..];
         let result = match name {
+            _ if name.starts_with("mfma.scale.") => self.scaled_matrix_product(site, name)?,
             _ if name.starts_with("mfma.") || name.starts_with("smfmac.") => {
                 self.matrix_product(site, name)?
             }
-            _ if name.starts_with("wmma.") => self.wave_matrix_product(site, name)?,
+            _ if name.starts_with("wmma.") || name.starts_with("swmmac.") => {
+                self.wave_matrix_product(site, name)?
+            }
             "permlane16.swap" | "permlane32.swap" => {
                 let opcode = if name == "permlane16.swap" {
                     Opcode::v_permlane16_swap_b32
@@ -79,6 +83,18 @@ impl Lowerer<'_> {
                     })
                     .map(Some);
             }
+            "permlane16.var" | "permlanex16.var" => {
+                let opcode = self.named_instruction(site, &format!("{name}.b32"))?;
+                let [old, source, lane, fetch_inactive, bound] = site.exactly()?;
+                let op = Op::Accumulate(opcode, self.row_fields(site, fetch_inactive, bound)?);
+                return self
+                    .each_dword([source, lane, old], |b, x| b.emit(op, Ty::B32, &x))
+                    .map(Some);
+            }
+            "sudot4" | "sudot8" => self.mixed_dot_product(site, name)?,
+            "sdot4" | "sdot8" if self.target.forms(Opcode::v_dot4_i32_iu8).is_some() => {
+                self.mixed_dot_product(site, name)?
+            }
             _ if name.starts_with("ds.read.tr") => {
                 // `ds.read.tr16.b64` is `ds_read_b64_tr_b16`.
                 let (element, width) =
@@ -106,45 +122,76 @@ impl Lowerer<'_> {
                     &operands,
                 )
             }
-            "cvt.f32.fp8" | "cvt.f32.bf8" | "cvt.pk.f32.fp8" | "cvt.pk.f32.bf8" => {
-                let (opcode, ty, bits) = match name {
-                    "cvt.f32.fp8" => (Opcode::v_cvt_f32_fp8, Ty::B32, 8),
-                    "cvt.f32.bf8" => (Opcode::v_cvt_f32_bf8, Ty::B32, 8),
-                    "cvt.pk.f32.fp8" => (Opcode::v_cvt_pk_f32_fp8, Ty::B64, 16),
-                    _ => (Opcode::v_cvt_pk_f32_bf8, Ty::B64, 16),
-                };
-                let [packed, which] = site.exactly()?;
-                let (packed, which) =
-                    (self.operands(site, opcode, &[packed])?[0], self.immediate(site, which)?);
-                let mut field = self.b.lshr(packed, bits * (which % 4) % 32);
-                if self.b.as_constant(field).is_some() {
-                    field = self.b.zero_extend(field, bits);
-                }
-                self.b.valu(self.available(site, opcode)?, ty, &[field])
-            }
-            "cvt.pk.fp8.f32" | "cvt.pk.bf8.f32" => {
-                let opcode = if name == "cvt.pk.fp8.f32" {
-                    Opcode::v_cvt_pk_fp8_f32
-                } else {
-                    Opcode::v_cvt_pk_bf8_f32
-                };
-                let [a, b, old, is_high] = site.exactly()?;
-                let (operands, shift) = (
-                    self.operands(site, opcode, &[a, b])?,
-                    16 * (self.immediate(site, is_high)? % 2),
-                );
-                let pair = self.b.valu(self.available(site, opcode)?, Ty::B32, &operands);
-                let merged =
-                    [self.b.dword(0xffff << shift), self.b.shl(pair, shift), self.parts(old)?[0]];
-                self.b.valu(Opcode::v_bfi_b32, Ty::B32, &merged)
-            }
             _ => return Ok(None),
         };
+        self.result_of(site, result).map(Some)
+    }
+
+    pub(super) fn result_of(&mut self, site: &Site, result: Value) -> Result<Parts> {
         let image = self.b.limbs(result);
         if self.types.bits(site.ty) != 32 * image.len() as u64 {
             return site.unsupported_type(self.types, site.ty);
         }
-        Ok(Some(self.b.read_image(self.types, site.ty, &image, 0)))
+        Ok(self.b.read_image(self.types, site.ty, &image, 0))
+    }
+
+    /// RDNA has one instruction for each width, which is told the signs of its factors.
+    fn mixed_dot_product(&mut self, site: &Site, name: &str) -> Result<Value> {
+        let opcode =
+            if name.ends_with('4') { Opcode::v_dot4_i32_iu8 } else { Opcode::v_dot8_i32_iu4 };
+        let (factors, fields) = match *site.args {
+            [a, b, c, clamp] if name.starts_with("sdot") => (
+                [a, b, c],
+                Fields { neg: 3, clamp: self.immediate(site, clamp)? != 0, ..Fields::default() },
+            ),
+            _ => {
+                let [a_signed, a, b_signed, b, c, clamp] = site.exactly()?;
+                ([a, b, c], self.integer_fields(site, [a_signed, b_signed, clamp])?)
+            }
+        };
+        let operands = self.operands(site, self.available(site, opcode)?, &factors)?;
+        Ok(self.b.emit(Op::Accumulate(opcode, fields), Ty::B32, &operands))
+    }
+
+    /// From whether each factor is signed, and whether the sum saturates.
+    fn integer_fields(&self, site: &Site, flags: [ir::Value; 3]) -> Result<Fields> {
+        let [a, b, clamp] = flags.map(|flag| self.immediate(site, flag).map(|it| it as u8 & 1));
+        Ok(Fields { neg: a? | b? << 1, clamp: clamp? == 1, ..Fields::default() })
+    }
+
+    fn scaled_matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
+        let opcode = self.named_instruction(site, name)?;
+        let [a, b, accumulator, a_format, b_format, a_byte, a_scales, b_byte, b_scales] =
+            site.exactly()?;
+        let (cbsz, blgp) = (self.immediate(site, a_format)?, self.immediate(site, b_format)?);
+        let (mut operands, mut scales) = (Values::new(), Values::new());
+        for (factor, format, scale, byte) in
+            [(a, cbsz, a_scales, a_byte), (b, blgp, b_scales, b_byte)]
+        {
+            // A narrow format may come in a vector that is longer than it needs.
+            let (ty, parts) = (self.source.ty(factor), self.parts(factor)?);
+            let image = self.b.image(self.types, ty, &parts);
+            let dwords =
+                [8, 8, 6, 6, 4].get(format as usize).and_then(|&dwords| image.get(..dwords));
+            let Some(dwords) = dwords else { return site.unsupported_type(self.types, ty) };
+            operands.push(self.b.pack(dwords));
+            let scale = self.tuple(site, scale, 1)?;
+            scales.push(self.b.lshr(scale, 8 * (self.immediate(site, byte)? % 4)));
+        }
+        // As in LLVM, two scales of zero mean none.
+        let is_plain = [a_scales, b_scales].iter().all(|&it| self.source.int(it) == Some(0));
+        let opcode = opcode.unscaled().filter(|_| is_plain).unwrap_or(opcode);
+        operands.extend(scales.into_iter().filter(|_| !is_plain));
+        let dwords = opcode.info().operands[0].dwords;
+        operands.push(self.tuple(site, accumulator, dwords)?);
+        let fields = Fields { cbsz: cbsz as u8, blgp: blgp as u8, ..Fields::default() };
+        Ok(self.b.emit(Op::Accumulate(opcode, fields), Ty::Dwords(dwords), &operands))
+    }
+
+    /// The vector instruction that has an intrinsic's name.
+    pub(super) fn named_instruction(&self, site: &Site, name: &str) -> Result<Opcode> {
+        let opcode = Opcode::from_name(&format!("v_{}", name.replace('.', "_")));
+        self.available(site, opcode.ok_or_else(|| self.lacks(site))?)
     }
 
     fn matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
@@ -173,26 +220,31 @@ impl Lowerer<'_> {
     }
 
     fn wave_matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
-        let opcode = Opcode::from_name(&format!("v_{}", name.replace('.', "_")))
-            .ok_or_else(|| self.lacks(site))?;
-        let opcode = self.available(site, opcode)?;
-        let flag = |value| self.immediate(site, value).map(|number| number as u8 & 1);
-        let (matrices, fields) = match *site.args {
-            [a_signed, a, b_signed, b, c, clamp] => (
-                [a, b, c],
-                Fields {
-                    neg: flag(a_signed)? | flag(b_signed)? << 1,
-                    clamp: flag(clamp)? == 1,
-                    ..Fields::default()
-                },
-            ),
-            [a, b, c, high_half] => {
-                ([a, b, c], Fields { op_sel: flag(high_half)? << 2, ..Fields::default() })
+        let opcode = self.named_instruction(site, name)?;
+        let integers = |flags| self.integer_fields(site, flags);
+        let ([a, b, c], indices, fields) = match *site.args {
+            [a_signed, a, b_signed, b, c, indices, clamp] => {
+                ([a, b, c], Some(indices), integers([a_signed, b_signed, clamp])?)
             }
-            _ => (site.exactly()?, Fields::default()),
+            [a_signed, a, b_signed, b, c, clamp] => {
+                ([a, b, c], None, integers([a_signed, b_signed, clamp])?)
+            }
+            [a, b, c, indices] if opcode.is(Flags::TIED) => {
+                ([a, b, c], Some(indices), Fields::default())
+            }
+            [a, b, c, high_half] => {
+                let op_sel = (self.immediate(site, high_half)? as u8 & 1) << 2;
+                ([a, b, c], None, Fields { op_sel, ..Fields::default() })
+            }
+            _ => (site.exactly()?, None, Fields::default()),
         };
-        let operands = self.operands(site, opcode, &matrices)?;
-        Ok(self.b.emit(Op::Accumulate(opcode, fields), self.b.ty(operands[2]), &operands))
+        // A sparse product takes the indices as its third source, and accumulates in its result.
+        let dwords = self.target.operand_dwords(opcode, &opcode.info().operands[0]);
+        let mut operands = self.operands(site, opcode, &[a, b, indices.unwrap_or(c)])?;
+        if opcode.is(Flags::TIED) {
+            operands.push(self.tuple(site, c, dwords)?);
+        }
+        Ok(self.b.emit(Op::Accumulate(opcode, fields), Ty::Dwords(dwords), &operands))
     }
 
     fn row_fields(
@@ -207,7 +259,12 @@ impl Lowerer<'_> {
     }
 
     /// Values as the sources of an instruction, whose sizes they must have.
-    fn operands(&mut self, site: &Site, opcode: Opcode, values: &[ir::Value]) -> Result<Values> {
+    pub(super) fn operands(
+        &mut self,
+        site: &Site,
+        opcode: Opcode,
+        values: &[ir::Value],
+    ) -> Result<Values> {
         values
             .iter()
             .zip(opcode.info().sources())

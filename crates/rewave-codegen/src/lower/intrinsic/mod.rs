@@ -7,6 +7,8 @@ mod integer;
 mod lanes;
 mod library;
 mod matrix;
+mod narrow_floats;
+mod to_lds;
 mod variadic;
 mod vector;
 
@@ -41,6 +43,14 @@ impl Site<'_> {
             .map_err(|_| Diagnostic::error(format!("`llvm.{}` takes {N} arguments", self.name)))
     }
 
+    fn wrong_count<T>(&self) -> Result<T> {
+        Err(Diagnostic::error(format!(
+            "`llvm.{}` does not take {} arguments",
+            self.name,
+            self.args.len()
+        )))
+    }
+
     fn unsupported_type<T>(&self, types: &ir::Types, ty: Type) -> Result<T> {
         unsupported(format_args!("`llvm.{}` on `{}`", self.name, types.display(ty)))
     }
@@ -60,6 +70,8 @@ impl Lowerer<'_> {
                 Self::target_intrinsic,
                 Self::lane_intrinsic,
                 Self::matrix_intrinsic,
+                Self::narrow_float_intrinsic,
+                Self::load_to_lds,
                 Self::buffer_intrinsic,
                 Self::old_atomic_intrinsic,
             ],
@@ -140,8 +152,8 @@ impl Lowerer<'_> {
                 let number = self.b.dword(if site.name == "debugtrap" { 3 } else { 2 });
                 self.b.effect(Op::Salu(Opcode::s_trap), &[number]);
             }
-            "readcyclecounter" => return self.read_clock(site, Opcode::s_memtime),
-            "readsteadycounter" => return self.read_clock(site, Opcode::s_memrealtime),
+            "readcyclecounter" => return self.read_cycles(site),
+            "readsteadycounter" => return self.read_steady_clock(site),
             "stacksave" => return Ok(Some(one(self.save_stack()))),
             "stackrestore" => {
                 let [top] = site.exactly()?;

@@ -18,6 +18,7 @@ enum Element {
     Xf32,
     F16,
     Bf16,
+    /// A float of a byte or less.
     Byte(fp8::Format),
     Integer {
         bits: u32,
@@ -36,6 +37,9 @@ impl Element {
             "bf16" => Element::Bf16,
             "fp8" => Element::Byte(fp8),
             "bf8" => Element::Byte(bf8),
+            "fp6" => Element::Byte(fp8::FP6),
+            "bf6" => Element::Byte(fp8::BF6),
+            "fp4" => Element::Byte(fp8::FP4),
             _ => Element::Integer {
                 bits: name.trim_start_matches(['i', 'u']).parse().ok()?,
                 is_signed: is_signed || !name.starts_with("iu"),
@@ -48,7 +52,7 @@ impl Element {
             Element::F64 => 64,
             Element::F32 | Element::Xf32 => 32,
             Element::F16 | Element::Bf16 => 16,
-            Element::Byte(_) => 8,
+            Element::Byte(format) => format.bits,
             Element::Integer { bits, .. } => bits,
         }
     }
@@ -100,20 +104,31 @@ struct Product {
     result: Element,
     family: Family,
     lanes: usize,
+    /// A holds two of every four elements, the third source says which, and C is the destination.
+    is_sparse: bool,
+    /// Whether `cbsz`, `abid` and `blgp` move the factors between lanes.
+    broadcasts: bool,
     /// Whether `blgp` holds the signs of A, B and C.
     blgp_negates: bool,
 }
 
 pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let (family, rest) = inst.opcode.name().strip_prefix("v_")?.split_once('_')?;
-    let (result, rest) = rest.split_once('_').filter(|_| matches!(family, "mfma" | "wmma"))?;
+    let rest = rest.trim_start_matches("scale_");
+    let (result, rest) =
+        rest.split_once('_').filter(|_| matches!(family, "mfma" | "smfmac" | "wmma"))?;
     let (shape, types) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != 'x')?);
     let number = |index| shape.split('x').nth(index)?.parse::<usize>().ok();
     let mut types = types.split('_').filter(|word| word.starts_with(char::is_alphabetic));
     let first = types.next()?;
     let factor =
         |name, index: u8| Element::named(target, name, inst.modifiers.neg >> index & 1 != 0);
-    let factors = [factor(first, 0)?, factor(types.next().unwrap_or(first), 1)?];
+    let format = |number: u8| ["fp8", "bf8", "fp6", "bf6", "fp4"].get(usize::from(number)).copied();
+    let names = match first {
+        "f8f6f4" => [format(inst.modifiers.cbsz)?, format(inst.modifiers.blgp)?],
+        _ => [first, types.next().unwrap_or(first)],
+    };
+    let factors = [factor(names[0], 0)?, factor(names[1], 1)?];
     let (dst, size, result) =
         (register(inst, 0)?, number(0)?, Element::named(target, result, true)?);
     let lanes = target.wave_size() as usize;
@@ -128,20 +143,24 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         result,
         family: target.family(),
         lanes,
+        is_sparse: family == "smfmac",
+        broadcasts: family == "mfma" && first != "f8f6f4",
         blgp_negates: result.bits() == 64 && target.has(Features::CDNA3_ARITHMETIC),
     };
-    Usage::new(Unit::Valu, inst, 1).does(move |wave, inst| {
-        let width = product.result.bits();
-        for ((lane, item), bits) in product.compute(wave, inst) {
-            let (dword, shift) = (item * width as usize / 32, item as u32 * width % 32);
-            let rows = wave.rows_mut(dst);
-            rows[dword][lane] =
-                rows[dword][lane] & !((ones(width) as u32) << shift) | (bits as u32) << shift;
-            if width == 64 {
-                rows[dword + 1][lane] = (bits >> 32) as u32;
+    Usage::new(Unit::Valu, inst, 1).reading(product.is_sparse.then_some(dst)).does(
+        move |wave, inst| {
+            let width = product.result.bits();
+            for ((lane, item), bits) in product.compute(wave, inst) {
+                let (dword, shift) = (item * width as usize / 32, item as u32 * width % 32);
+                let rows = wave.rows_mut(dst);
+                rows[dword][lane] =
+                    rows[dword][lane] & !((ones(width) as u32) << shift) | (bits as u32) << shift;
+                if width == 64 {
+                    rows[dword + 1][lane] = (bits >> 32) as u32;
+                }
             }
-        }
-    })
+        },
+    )
 }
 
 impl Product {
@@ -152,16 +171,21 @@ impl Product {
             let [a, b] = [0, 1].map(|source| {
                 let places = (0..size).flat_map(|line| (0..self.depth).map(move |k| (line, k)));
                 let read = |(line, k)| {
+                    if self.is_sparse && source == 0 {
+                        return self.sparse_element(wave, inst, line, k);
+                    }
                     let (lane, item) = self.factor_place(m, source, block, line, k);
                     self.factors[source].read(wave, inst.operands[1 + source], lane, item)
                         * self.factor_sign(m, source, k)
+                        * self.scale(wave, inst, source, line, k)
                 };
                 places.map(read).collect::<Vec<f64>>()
             });
             for (i, row) in a.chunks(self.depth).enumerate() {
                 for (j, column) in b.chunks(self.depth).enumerate() {
                     let (lane, item) = self.result_place(m, block, i, j);
-                    let mut addend = self.result.read(wave, inst.operands[3], lane, item);
+                    let accumulator = inst.operands[if self.is_sparse { 0 } else { 3 }];
+                    let mut addend = self.result.read(wave, accumulator, lane, item);
                     if m.neg_hi & 4 != 0 {
                         addend = addend.abs();
                     }
@@ -183,6 +207,26 @@ impl Product {
         results
     }
 
+    /// `A[row][k]`, or zero if the indices leave it out.
+    fn sparse_element(self, wave: &Wave, inst: &Inst, row: usize, k: usize) -> f64 {
+        let per_lane = self.depth * self.size / self.lanes;
+        let lane = row + self.size * (k / per_lane);
+        // A lane's indices take a bit for each column, and its register holds several such sets.
+        let set = if inst.modifiers.cbsz == 0 { usize::from(inst.modifiers.abid) } else { 0 };
+        let indices = wave.value(inst.operands[3], lane) >> (set * per_lane % 32);
+        let first = k % per_lane / 4 * 2;
+        let held = (first..first + 2).filter(|item| (indices >> (2 * item) & 3) as usize == k % 4);
+        held.map(|item| self.factors[0].read(wave, inst.operands[1], lane, item)).sum()
+    }
+
+    /// Each 32 elements of a row of A or a column of B share a scale.
+    fn scale(self, wave: &Wave, inst: &Inst, source: usize, line: usize, k: usize) -> f64 {
+        let Some(&scales) = inst.operands.get(4 + source) else { return 1.0 };
+        let byte =
+            inst.modifiers.op_sel >> source & 1 | (inst.modifiers.op_sel_hi >> source & 1) << 1;
+        fp8::scale((wave.value(scales, line + self.size * (k / 32)) >> (8 * byte)) as u8)
+    }
+
     /// Where A holds `[line][k]`, or B `[k][line]`.
     fn factor_place(
         self,
@@ -201,6 +245,12 @@ impl Product {
                     (self.depth * 16 / self.lanes).max(32 / self.factors[source].bits() as usize);
                 return (line + 16 * (k / per_lane), k % per_lane);
             }
+        }
+        if !self.broadcasts {
+            // The lanes take turns at holding 16 bytes, or 32 elements narrower than a byte.
+            let bits = self.factors[source].bits() as usize;
+            let (run, groups) = (if bits < 8 { 32 } else { 128 / bits }, self.lanes / self.size);
+            return (line + self.size * (k / run % groups), k / run / groups * run + k % run);
         }
         if source == 0 {
             let group = 1 << m.cbsz;

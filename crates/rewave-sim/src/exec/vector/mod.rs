@@ -10,6 +10,7 @@ mod matrix;
 mod on_scalars;
 mod operands;
 mod operation;
+mod scaled;
 
 use arrayvec::ArrayVec;
 use rewave_isa::target::Features;
@@ -101,6 +102,7 @@ fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
     integer::operation(opcode)
         .or_else(|| floating::operation(opcode))
         .or_else(|| convert::operation(target, opcode))
+        .or_else(|| scaled::operation(target, opcode))
         .or_else(|| compare::operation(opcode))
         .or_else(|| {
             let half = half_of(opcode)

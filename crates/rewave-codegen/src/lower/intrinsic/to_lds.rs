@@ -1,0 +1,93 @@
+//! Loads from memory straight to LDS. Each touches both memories and `m0`, so it passes through the
+//! back end as inline assembly does, and no pass moves anything across it.
+
+use rewave_ir::Type;
+
+use super::{Lowered, Site};
+use crate::{
+    diagnostic::Result,
+    lir::{Assembly, Builder, Constraint, Op, Ty, Value, Values},
+    lower::{Lowerer, Parts},
+};
+
+impl Lowerer<'_> {
+    pub(super) fn load_to_lds(&mut self, site: &Site) -> Lowered {
+        let name = &site.name["amdgcn.".len()..];
+        let is_buffer = match name {
+            "load.to.lds" | "global.load.lds" => false,
+            _ if name.ends_with(".buffer.load.lds") => true,
+            _ => return Ok(None),
+        };
+        let &[source, lds, bytes, ref offsets @ .., constant, policy] = site.args else {
+            return site.wrong_count();
+        };
+        let is_indexed = name.starts_with("struct");
+        if offsets.len() != 2 * usize::from(is_buffer) + usize::from(is_indexed) {
+            return site.wrong_count();
+        }
+        if self.source.ty(lds) != Type::PTR_LDS {
+            return site.unsupported_type(self.types, self.source.ty(lds));
+        }
+        let size = match self.immediate(site, bytes)? {
+            1 => "ubyte",
+            2 => "ushort",
+            4 => "dword",
+            12 => "dwordx3",
+            16 => "dwordx4",
+            _ => return Err(self.lacks(site)),
+        };
+        let (constant, policy) =
+            (self.immediate(site, constant)? as i32, self.immediate(site, policy)?);
+        let cache = self.cache_policy(policy, true);
+        let [sc0, nt, sc1] = [(cache.sc0, " sc0"), (cache.nt, " nt"), (cache.sc1, " sc1")]
+            .map(|(is_set, word)| if is_set { word } else { "" });
+        let spell = |operands: &str| format!("{operands} offset:{constant}{sc0}{nt}{sc1}");
+
+        // The target has it if a sample can be encoded.
+        let (mnemonic, operands, sample) = match (is_buffer, is_indexed) {
+            (false, _) => ("global_load_lds", "$1, off", "v[0:1], off"),
+            (true, false) => ("buffer_load", "$1, $2, $3 offen lds", "v0, s[0:3], s0 offen lds"),
+            (true, true) => {
+                ("buffer_load", "$1, $2, $3 idxen offen lds", "v[0:1], s[0:3], s0 idxen offen lds")
+            }
+        };
+        rewave_isa::parse(self.target, &format!("{mnemonic}_{size} {sample}"))
+            .map_err(|_| self.lacks(site))?;
+        let text = format!("s_mov_b32 m0, $0\n{mnemonic}_{size} {}", spell(operands));
+
+        let lds = self.tuple(site, lds, 1)?;
+        let lds = self.b.emit(Op::ReadFirstLane, Ty::B32, &[lds]);
+        let Some((&scalar_offset, vector_offsets)) = offsets.split_last() else {
+            let address = self.tuple(site, source, 2)?;
+            self.b.load_to_lds(&text, &[lds, address]);
+            return Ok(Some(Parts::new()));
+        };
+        let vector =
+            vector_offsets.iter().map(|&it| self.tuple(site, it, 1)).collect::<Result<Values>>()?;
+        let resource = self.tuple(site, source, 4)?;
+        let mut uniform = self.b.dwords(resource);
+        uniform.push(self.tuple(site, scalar_offset, 1)?);
+        self.with_uniform(&uniform, 0, |b, uniform| {
+            let operands = [lds, b.pack(&vector), b.pack(&uniform[..4]), uniform[4]];
+            b.load_to_lds(&text, &operands);
+            Values::new()
+        });
+        Ok(Some(Parts::new()))
+    }
+}
+
+impl Builder {
+    /// The second operand is the only one that differs by lane.
+    fn load_to_lds(&mut self, text: &str, operands: &[Value]) {
+        let constraint = |index| if index == 1 { Constraint::Vector } else { Constraint::Scalar };
+        let inputs = (0..operands.len()).map(constraint).collect();
+        let site = self.function.assembly.len() as u32;
+        self.function.assembly.push(Assembly {
+            template: text.into(),
+            outputs: vec![],
+            inputs,
+            clobbers: vec![],
+        });
+        self.emit_results(Op::Assembly(site), &[], operands);
+    }
+}

@@ -1,0 +1,71 @@
+//! The back end's figures for every matrix operation are just those that the simulator insists on.
+
+use rewave_isa::hazard::{hazards_left_by, touches};
+use rewave_isa::{Flags, Inst, Opcode, Operand, Reg, Target, parse};
+
+use crate::exec::behaviour;
+use crate::timing::{Concerns, Profile, Timing};
+use crate::wave::Allocation;
+
+const RESULT: u16 = 0;
+const ACCUMULATOR: u16 = 64;
+const OTHER: u16 = 128;
+const FACTORS: u16 = 192;
+
+/// A sparse product accumulates in its result, and so has no place for `accumulator`.
+fn product(opcode: Opcode, result: u16, factor: u16, accumulator: u16) -> Inst {
+    let third = if opcode.is(Flags::TIED) { FACTORS } else { accumulator };
+    let places = [result, factor, FACTORS, third, FACTORS, FACTORS];
+    let operands = opcode.info().operands.iter().zip(places);
+    Inst::new(opcode, operands.map(|(operand, index)| Reg::vgpr(index, operand.dwords)))
+}
+
+fn padding(target: Target, first: &Inst, second: &Inst) -> u8 {
+    let mut most = 0;
+    hazards_left_by(first, |hazard| {
+        for (reg, uses) in touches(second).into_iter().filter(|(reg, _)| reg.overlaps(hazard.reg)) {
+            most = most.max(hazard.wait_states(target, second.opcode, reg, uses));
+        }
+    });
+    most
+}
+
+fn is_caught(target: Target, first: &Inst, states: u8, second: &Inst) -> bool {
+    let (mut timing, mut concerns) = (Timing::new(target), Concerns::default());
+    let nop = Inst::new(Opcode::s_nop, [Operand::Const(0)]);
+    for inst in [first].into_iter().chain(vec![&nop; states.into()]).chain([second]) {
+        let usage = behaviour(target, inst).unwrap().usage;
+        let profile = Profile::new(target, inst, &usage);
+        timing.issue(inst.opcode, &usage, &profile, Allocation::default(), &mut concerns);
+    }
+    !concerns.in_order().is_empty()
+}
+
+#[test]
+fn one_wait_state_too_few_is_caught() {
+    for target in ["gfx90a", "gfx942", "gfx950"].map(|name| name.parse::<Target>().unwrap()) {
+        let plain =
+            ["v_mov_b32 v128, v0", "ds_write_b32 v128, v0", "v_mov_b32 v0, 0", "v_mov_b32 v64, 0"]
+                .map(|text| parse(target, text).unwrap().inst);
+        let is_product = |&&it: &&Opcode| it.is(Flags::MFMA) && target.forms(it).is_some();
+        for &opcode in Opcode::ALL.iter().filter(is_product) {
+            let first = product(opcode, RESULT, FACTORS, ACCUMULATOR);
+            let products = [
+                product(opcode, OTHER, RESULT, ACCUMULATOR),
+                product(opcode, RESULT, FACTORS, RESULT),
+                product(opcode, OTHER, FACTORS, RESULT + 2),
+            ];
+            assert!(padding(target, &first, &plain[0]) > 0);
+            for second in plain.iter().chain(&products) {
+                let states = padding(target, &first, second);
+                let caught = |states| is_caught(target, &first, states, second);
+                assert!(
+                    !caught(states) && (states == 0 || caught(states - 1)),
+                    "{target}: `{}` after `{}` is padded by {states}",
+                    second.display(target),
+                    first.display(target)
+                );
+            }
+        }
+    }
+}
