@@ -5,6 +5,7 @@ mod compiling;
 mod cycles;
 mod editing;
 mod generated;
+mod spirv;
 
 use std::path::PathBuf;
 
@@ -15,6 +16,7 @@ pub(crate) struct Options {
     /// Modules of LLVM IR, or folders of them. A NAME.cases.json beside NAME.ll gives the launches
     /// for the estimate of cycles [default: a generated module, then the editing benchmarks]
     modules: Vec<PathBuf>,
+    /// The target, or `spirv64` for modules of that
     #[arg(long, default_value = "gfx942")]
     mcpu: String,
     /// Draw the times into this SVG file
@@ -25,8 +27,15 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.mcpu == "spirv64" {
+        return spirv::run(options);
+    }
     if !options.editing.only_editing {
         compiling::run(options)?;
+        if options.modules.is_empty() {
+            println!();
+            spirv::run(options)?;
+        }
     }
     if options.modules.is_empty() { editing::run(&options.editing) } else { Ok(()) }
 }

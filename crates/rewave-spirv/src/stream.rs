@@ -83,7 +83,12 @@ fn class(op: Op) -> &'static grammar::Instruction<'static> {
 
 /// A list of operands, each an [`Id`] or any other kind that rspirv knows.
 macro_rules! operands {
-    ($($operand:expr),* $(,)?) => { vec![$(rspirv::dr::Operand::from($operand)),*] };
+    ($($operand:expr),* $(,)?) => {{
+        // Many lists get a few more, and growing them would be most of their cost.
+        let mut operands = Vec::with_capacity(6);
+        operands.extend([$(rspirv::dr::Operand::from($operand)),*]);
+        operands
+    }};
 }
 pub(crate) use operands;
 

@@ -1,45 +1,105 @@
 //! A module as text that `spirv-as` turns back into the same instructions.
 //!
-//! rspirv's own disassembly of a module loses half-precision numbers, infinities and NaNs, and
-//! escapes strings as Rust does, so those operands are written here.
+//! rspirv reads the words. Its own text loses half-precision numbers, infinities and NaNs, escapes
+//! strings as Rust does and takes OpenCL.std's literals for ids, so those are written here.
 
 use std::fmt::Write;
 
 use rspirv::{
-    binary::Disassemble,
-    dr::{self, Instruction, Operand},
-    grammar::OPENCL_STD_100_INSTRUCTION_TABLE,
-    spirv::{Dim, Op},
+    binary::{Consumer, Disassemble, ParseAction, parse_words},
+    dr::{Instruction, ModuleHeader, Operand},
+    grammar::{OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind},
+    spirv::{FPRoundingMode, Op},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Error, Result};
 
+const HEADER_WORDS: usize = 5;
+
+/// Expects words that [`link`](crate::link) has written.
 pub fn disassemble(words: &[u32]) -> Result<String> {
-    let module = dr::load_words(words).map_err(|error| Error::new(error.to_string()))?;
-    let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
-    let mut text = format!("; SPIR-V\n; Version: {major}.{minor}\n");
-    let mut float_widths = FxHashMap::default();
-    for instruction in module.all_inst_iter() {
-        let Instruction { class, result_type, result_id, operands } = instruction;
-        match (class.opcode, result_id, operands.first()) {
-            (Op::TypeFloat, &Some(id), Some(&Operand::LiteralBit32(width))) => {
-                float_widths.insert(id, width);
+    let (header, mut rest) = words.split_at(HEADER_WORDS);
+    let (mut readable, mut printer) = (header.to_vec(), Printer::default());
+    // rspirv cannot read an `OpSpecConstantOp` with a list of indices, so it gets the inner one.
+    while let Some(&first) = rest.first() {
+        let (instruction, after) = rest.split_at((first >> 16) as usize);
+        match *instruction {
+            [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+                readable.extend([(instruction.len() as u32 - 1) << 16 | op, ty, id]);
+                readable.extend(operands);
+                printer.constant_operations.insert(id);
             }
-            (Op::Function, ..) => text.push('\n'),
+            _ => readable.extend(instruction),
+        }
+        rest = after;
+    }
+    parse_words(readable, &mut printer).map_err(|error| Error::new(error.to_string()))?;
+    Ok(printer.text)
+}
+
+#[derive(Default)]
+struct Printer {
+    text: String,
+    float_widths: FxHashMap<u32, u32>,
+    constant_operations: FxHashSet<u32>,
+}
+
+impl Consumer for Printer {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        let (major, minor) = header.version();
+        _ = writeln!(self.text, "; SPIR-V\n; Version: {major}.{minor}");
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        let Instruction { class, result_type, result_id, mut operands } = instruction;
+        let mut name = class.opname;
+        match (class.opcode, result_id, &mut *operands) {
+            (Op::TypeFloat, Some(id), &mut [Operand::LiteralBit32(width)]) => {
+                self.float_widths.insert(id, width);
+            }
+            (Op::Function, ..) => self.text.push('\n'),
+            (Op::ExtInst, _, &mut [_, Operand::LiteralExtInstInteger(op), ref mut rest @ ..]) => {
+                restore_literals(op, rest);
+            }
+            (op, Some(id), _) if self.constant_operations.contains(&id) => {
+                name = "SpecConstantOp";
+                operands.insert(0, Operand::LiteralSpecConstantOpInteger(op));
+            }
             _ => {}
         }
         let result = result_id.map(|id| format!("%{id} = ")).unwrap_or_default();
-        _ = write!(text, "{result:>10}Op{}", class.opname);
+        _ = write!(self.text, "{result:>10}Op{name}");
         if let Some(ty) = result_type {
-            _ = write!(text, " %{ty}");
+            _ = write!(self.text, " %{ty}");
         }
         let constant_type = result_type.filter(|_| class.opcode == Op::Constant);
-        let float_width = constant_type.and_then(|ty| float_widths.get(&ty).copied());
-        operands.iter().for_each(|each| _ = write!(text, " {}", operand(each, float_width)));
-        text.push('\n');
+        let float_width = constant_type.and_then(|ty| self.float_widths.get(&ty).copied());
+        operands.iter().for_each(|each| _ = write!(self.text, " {}", operand(each, float_width)));
+        self.text.push('\n');
+        ParseAction::Continue
     }
-    Ok(text)
+}
+
+fn restore_literals(opcode: u32, operands: &mut [Operand]) {
+    let class = OPENCL_STD_100_INSTRUCTION_TABLE.lookup_opcode(opcode);
+    for (operand, logical) in operands.iter_mut().zip(class.map_or(&[][..], |it| it.operands)) {
+        let Operand::IdRef(word) = *operand else { continue };
+        match (logical.kind, FPRoundingMode::from_u32(word)) {
+            (OperandKind::LiteralInteger, _) => *operand = word.into(),
+            (OperandKind::FPRoundingMode, Some(mode)) => *operand = mode.into(),
+            _ => {}
+        }
+    }
 }
 
 fn operand(operand: &Operand, float_width: Option<u32>) -> String {
@@ -54,7 +114,7 @@ fn operand(operand: &Operand, float_width: Option<u32>) -> String {
         {
             class.opname.to_owned()
         }
-        (Operand::Dim(Dim::DimBuffer), _) => "Buffer".to_owned(),
+        (Operand::LiteralSpecConstantOpInteger(op), _) => format!("{op:?}"),
         _ => operand.disassemble(),
     }
 }

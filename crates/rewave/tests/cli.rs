@@ -302,3 +302,34 @@ fn depfiles_and_completions() {
     assert_eq!(folder.run("build in.ll -o a.o --depfile ./in.ll").status, 2);
     assert!(String::from_utf8(folder.succeed("completions bash")).unwrap().contains("--depfile"));
 }
+
+#[test]
+fn spirv_is_built_watched_and_not_reported() {
+    let (folder, module) = (Folder::new(), include_str!("../../../test_data/spirv/small.ll"));
+    folder.write("k.ll", module);
+    folder.write("saved.ll", format!("\u{feff}{}", module.replace('\n', "\r\n")));
+    folder.succeed("build k.ll -o k.spv --spirv-version 1.2");
+    assert_eq!(folder.read("k.spv")[..8], [3, 2, 0x23, 7, 0, 2, 1, 0]);
+    let saved = folder.succeed("build saved.ll -o - --emit spirv --spirv-version 1.2 --no-cache");
+    assert_eq!(saved, folder.read("k.spv"));
+    for (arguments, status, part) in [
+        ("report k.ll", 1, "is for spirv64"),
+        ("build k.ll -o k.hsaco", 1, "is for spirv64"),
+        ("build in.ll -o in.spv", 1, "whose triple is `spirv64`"),
+        ("build k.ll -o k.spv --spirv-version 2.0", 2, "1.6"),
+        ("build k.ll -o k.spv --spirv-ext SPV_none", 2, "SPV_INTEL_inline_assembly"),
+    ] {
+        let finished = folder.run(arguments);
+        assert!(finished.status == status && finished.stderr.contains(part), "{}", finished.stderr);
+    }
+
+    let mut command = folder.command("watch k.ll -o k.spvasm --format json --no-cache");
+    let mut watcher = Watcher(command.stdout(Stdio::piped()).spawn().unwrap());
+    let lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines();
+    let mut events = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+    assert_eq!(events.next().unwrap()["compiled"], json!(["pick", "sum"]));
+    folder.write("draft", module.replace("add i24", "mul i24"));
+    fs::rename(folder.path("draft"), folder.path("k.ll")).unwrap();
+    assert_eq!(events.next().unwrap()["compiled"], json!(["sum"]));
+    assert!(String::from_utf8(folder.read("k.spvasm")).unwrap().contains("OpIMul"));
+}

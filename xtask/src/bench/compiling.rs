@@ -17,7 +17,7 @@ use nix::sys::{
 use super::{Options, chart, cycles, generated};
 use crate::{build_rewave, llvm};
 
-const RUNS: usize = 5;
+pub(super) const RUNS: usize = 5;
 pub(super) const COMPILERS: [&str; 4] = ["llc -O2", "llc -O0", "rewave", "rewave -O0"];
 
 pub(super) struct Row {
@@ -82,7 +82,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn modules_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(super) fn modules_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut modules = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -128,7 +128,7 @@ fn measure(rewave: &Path, module: &Path, mcpu: &str, scratch: &Path) -> Result<R
 }
 
 /// User and system time, over all threads.
-fn cpu_time(command: &mut Command) -> Result<Duration> {
+pub(super) fn cpu_time(command: &mut Command) -> Result<Duration> {
     let so_far = || {
         let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
         anyhow::Ok((usage.user_time() + usage.system_time()).num_microseconds())
@@ -142,7 +142,7 @@ fn cpu_time(command: &mut Command) -> Result<Duration> {
     Ok(Duration::from_micros((so_far()? - before).try_into()?))
 }
 
-fn median(times: impl Iterator<Item = Result<Duration>>) -> Result<Duration> {
+pub(super) fn median(times: impl Iterator<Item = Result<Duration>>) -> Result<Duration> {
     let mut times = times.collect::<Result<Vec<_>>>()?;
     times.sort();
     Ok(times[times.len() / 2])

@@ -8,11 +8,20 @@ pub(super) const CASES: &str = r#"[{"launch": {"kernel": "k0", "grid": [256], "w
 
 /// Kernels that each loop over an array with a run of integer and floating-point arithmetic.
 pub(super) fn module() -> String {
-    const KERNELS: usize = 200;
+    kernels(200, "amdgcn-amd-amdhsa", "amdgpu_kernel", "llvm.amdgcn.workitem.id.x")
+}
+
+/// Fewer of the same, which makes about as much text as a large OpenCL program does.
+pub(super) fn spirv_module() -> String {
+    let id = "_Z22get_sub_group_local_idv";
+    kernels(64, "spirv64", "spir_kernel", id) + &format!("declare i32 @{id}()\n")
+}
+
+fn kernels(count: usize, triple: &str, convention: &str, id: &str) -> String {
     const STEPS: usize = 60;
     let mut random = fastrand::Rng::with_seed(0);
-    let mut text = "target triple = \"amdgcn-amd-amdhsa\"\n".to_owned();
-    for kernel in 0..KERNELS {
+    let mut text = format!("target triple = \"{triple}\"\n");
+    for kernel in 0..count {
         let mut steps = String::new();
         for step in 1..=STEPS {
             let (last, earlier) = (step - 1, random.usize(step.saturating_sub(8)..step));
@@ -28,9 +37,9 @@ pub(super) fn module() -> String {
             let _ = writeln!(steps, "  %x{step} = {float} float %x{last}, %x{earlier}");
         }
         text += &format!(
-            "define amdgpu_kernel void @k{kernel}(ptr addrspace(1) %data, i32 %count) {{
+            "define {convention} void @k{kernel}(ptr addrspace(1) %data, i32 %count) {{
 entry:
-  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %id = call i32 @{id}()
   br label %loop
 loop:
   %m0 = phi i32 [ %id, %entry ], [ %next, %loop ]

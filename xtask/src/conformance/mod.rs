@@ -9,6 +9,8 @@ mod kernel_metadata;
 mod objects;
 mod page;
 mod sources;
+mod spirv;
+mod spirv_execution;
 mod tables;
 
 use anyhow::{Result, ensure};
@@ -28,6 +30,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("page", page::check),
     ("kernel-metadata", kernel_metadata::check),
     ("convention", convention::check),
+    ("spirv", spirv::check),
+    ("spirv-execution", spirv_execution::check),
     ("sources", sources::check),
     ("editors", editors::check),
 ];
@@ -51,7 +55,12 @@ pub(crate) fn run(wanted: &[String]) -> Result<()> {
     ])?;
     let mut failed = Vec::new();
     for &(name, check) in CHECKS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+        if wanted.is_empty()
+            && name == "spirv-execution"
+            && let Err(reason) = spirv_execution::runtime()
+        {
+            println!("skipped {name}: {reason}");
+        } else if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             match check() {
                 Ok(summary) => println!("ok      {name}: {summary}"),
                 Err(error) => {

@@ -78,6 +78,11 @@ fn commands(project: &Project) -> Result<()> {
     fs::write(project.path("k.hip"), hip)?;
     project.expect("rewave report k.hip -- -nogpuinc", 0, "k.hip:4:1")?;
 
+    fs::write(project.path("k.cl"), "kernel void k(global float *x) { *x = sin(*x); }\n")?;
+    project.expect("rewave build k.cl -o - --emit spvasm", 0, " sin %")?;
+    fs::write(project.path("k.cl"), "\nkernel void k() { __builtin_trap(); }\n")?;
+    project.expect("rewave build k.cl -o k.spv", 1, "k.cl:2:")?;
+
     // Another checkout finds this one's results, with either engine.
     let other = Project::new()?;
     std::os::unix::fs::symlink(project.path("cache"), other.path("cache"))?;

@@ -283,3 +283,13 @@ fn slow_work_shows_progress_and_gives_way() {
     assert_eq!(client.answer().unwrap_err().code, -32801);
     while client.wait_for("$/progress")["value"]["kind"] != "end" {}
 }
+
+#[test]
+fn spirv_has_diagnostics() {
+    let module = include_str!("../../../../test_data/spirv/small.ll");
+    let mut editor = Editor::open("k.ll", module, json!({}));
+    let found = editor.replace("@_Z13get_global_idj(i32 0)", "@llvm.amdgcn.dispatch.id()");
+    let message = "SPIR-V cannot express the AMDGPU intrinsic `llvm.amdgcn.dispatch.id`";
+    assert_eq!(all(&found, "/message"), json!([message]));
+    assert_eq!(found[0]["range"]["start"]["line"], editor.place("%id =")[0]);
+}
