@@ -45,6 +45,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         command
     };
 
+    // Dependencies are kept between runs. Our own crates are not, as cargo would take those of an
+    // older commit for fresh.
+    let profile = if options.debug { "dev" } else { "release" };
+    let clean = || run_in(root, cargo("clean").args(["--workspace", "--profile", profile]));
+
+    clean()?;
     let url = format!("file://{}", root.display());
     run_in(scratch, install("git").args(["--locked", "--git", &url, "rewave"]))?;
     try_out(&scratch.join("git"))?;
@@ -64,6 +70,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             _ => command.arg(format!("--config=patch.crates-io.{name}.path={folder:?}")),
         };
     }
+    clean()?;
     run_in(scratch, &mut command)?;
     try_out(&scratch.join("crates"))?;
     println!("ok  cargo install, of the packaged crates");

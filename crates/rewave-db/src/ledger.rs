@@ -33,10 +33,14 @@ use crate::{
         spirv::is_spirv,
         symbols::{declaration, function_ir},
     },
+    snapshot::micros_to_compile,
 };
 
 /// Functions are ranked by their text's size in steps of this.
 const LARGE_BYTES: usize = 1 << 14;
+/// Roughly what the small queries about one item take, and a run of llc.
+const QUERY_MICROS: usize = 4;
+const LLC_MICROS: usize = 50_000;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -115,16 +119,23 @@ impl Ledger {
 
     fn survey(&mut self, snapshot: &Snapshot) {
         let db = &snapshot.db;
-        snapshot
-            .in_parallel(Module::get(db).symbols(db), |db, &symbol| _ = declaration(db, symbol));
+        snapshot.in_parallel(
+            Module::get(db).symbols(db),
+            |_| QUERY_MICROS,
+            |db, &symbol| _ = declaration(db, symbol),
+        );
         let outline = Arc::new(Outline::find(db));
         db.settled_mut().outline = outline.clone();
         let slices = llvm::slices_by_size(db);
         db.progress().start(slices.len());
-        snapshot.in_parallel(&slices, |db, &slice| {
-            llvm::output(db, slice);
-            db.progress().advance();
-        });
+        snapshot.in_parallel(
+            &slices,
+            |_| LLC_MICROS,
+            |db, &slice| {
+                llvm::output(db, slice);
+                db.progress().advance();
+            },
+        );
         // Later surveys find nearly everything in memory.
         let is_fresh = self.functions.is_empty() && !is_foreign(db) && !is_spirv(db);
         let missed = if is_fresh { recall::load(snapshot, &outline.functions) } else { Vec::new() };
@@ -261,12 +272,16 @@ impl Ledger {
                 .filter(|it| self.functions.contains_key(it))
                 .collect()
         };
-        snapshot.in_parallel(&items, |db, &item| {
-            findings(db, item);
-            if self.functions.contains_key(&item) {
-                function_report(db, item);
-            }
-        });
+        snapshot.in_parallel(
+            &items,
+            |_| QUERY_MICROS,
+            |db, &item| {
+                findings(db, item);
+                if self.functions.contains_key(&item) {
+                    function_report(db, item);
+                }
+            },
+        );
         if self.pending.everything {
             let outline = db.settled().outline.clone();
             self.reports =
@@ -317,7 +332,8 @@ fn compile(snapshot: &Snapshot, mut functions: Vec<Item>) {
     functions.sort_by_cached_key(|each| Reverse(each.text(&snapshot.db).len() / LARGE_BYTES));
     let progress = snapshot.db.progress();
     progress.start(functions.len());
-    snapshot.in_parallel(&functions, |db, &function| {
+    let micros = |&function: &Item| micros_to_compile(&snapshot.db, function);
+    snapshot.in_parallel(&functions, micros, |db, &function| {
         code::local_usage(db, function);
         code::local_spills(db, function);
         calls::callees(db, function);

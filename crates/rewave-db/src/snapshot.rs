@@ -3,22 +3,26 @@
 use std::{
     fmt,
     num::NonZeroUsize,
-    panic::AssertUnwindSafe,
+    panic::{AssertUnwindSafe, resume_unwind},
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicBool, AtomicUsize, Ordering},
     },
+    thread,
 };
 
 use crate::{
     BuildError, Diagnostic, DumpError, Emit, FunctionReport, Progress, Report, Severity, Stage,
     Text, Timing,
-    database::{Database, Db},
+    database::{Database, Db, Item},
     diagnostic, output,
     queries::report,
     source::Source,
     timings::QUERIES,
 };
+
+/// A thread costs about a millisecond, mostly for its heap, and is started for no less work than this.
+const MICROS_PER_THREAD: usize = 8_000;
 
 /// A view of one file of a [`Host`](crate::Host). It can be cloned and sent to other threads.
 #[derive(Clone)]
@@ -114,8 +118,17 @@ impl Snapshot {
         }
     }
 
-    /// Threads are started here, outside any query.
-    pub(crate) fn in_parallel<T: Sync>(&self, tasks: &[T], ask: impl Fn(&Database, &T) + Sync) {
+    /// Asks about each task, on as many threads as the work repays. `micros` guesses a task's time.
+    /// Threads are started here, outside any query, and end here: an idle pool would spin, and hold
+    /// memory for each of its threads.
+    pub(crate) fn in_parallel<T: Sync>(
+        &self,
+        tasks: &[T],
+        micros: impl Fn(&T) -> usize,
+        ask: impl Fn(&Database, &T) + Sync,
+    ) {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {
             while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -123,20 +136,37 @@ impl Snapshot {
             }
             db.stopwatch.lap(QUERIES);
         };
-        let jobs = self.db.jobs.map_or(usize::MAX, NonZeroUsize::get).min(tasks.len());
-        if jobs <= 1 {
+        // The longest task cannot be shared.
+        let (total, longest) =
+            tasks.iter().map(micros).fold((0, 0), |(sum, most), it| (sum + it, it.max(most)));
+        let wanted = ((total - longest) / MICROS_PER_THREAD).min(tasks.len().saturating_sub(1));
+        let helpers = wanted.min(self.db.jobs.map_or(usize::MAX, |jobs| jobs.get() - 1));
+        if helpers == 0 {
             return work(&self.db);
         }
-        rayon::in_place_scope(|scope| {
-            for _ in 1..jobs.min(rayon::current_num_threads()) {
+        thread::scope(|scope| {
+            let start = |_| {
                 let db = self.db.clone();
-                scope.spawn(move |_| {
+                let help = move || {
                     db.stopwatch.restart();
                     work(&db);
-                });
-            }
+                };
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            };
+            let threads: Vec<_> = (0..helpers.min(*CORES - 1)).map_while(start).collect();
             work(&self.db);
+            // Cancellation unwinds, and must arrive as what it is.
+            if let Err(payload) = threads.into_iter().try_for_each(|thread| thread.join()) {
+                resume_unwind(payload);
+            }
         });
         self.db.stopwatch.restart();
     }
+}
+
+/// About how long it takes to compile a function, in microseconds.
+pub(crate) fn micros_to_compile(db: &Database, function: Item) -> usize {
+    const BYTES_PER_MICRO: usize = 12;
+    let imported = function.imported(db).as_ref().map_or(0, |it| it.code.bytes.len());
+    20 + (function.text(db).len() + imported) / BYTES_PER_MICRO
 }

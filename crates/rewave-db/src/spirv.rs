@@ -118,7 +118,8 @@ pub(crate) fn lower_all(snapshot: &Snapshot) {
     // So that no thread is left alone with a large one at the end.
     symbols.sort_by_cached_key(|symbol| Reverse(symbol.text(db).len()));
     db.progress().start(symbols.len());
-    snapshot.in_parallel(&symbols, |db, &symbol| {
+    let micros = |&symbol: &_| crate::snapshot::micros_to_compile(db, symbol);
+    snapshot.in_parallel(&symbols, micros, |db, &symbol| {
         if is_definition(db, symbol) {
             fragment(db, symbol);
         }

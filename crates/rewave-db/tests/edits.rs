@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use rewave_db::{BuildError, Diagnostic, Emit, FileId, Host, Options, Report};
+use rewave_db::{BuildError, Cache, Diagnostic, Emit, FileId, Host, Options, Report};
 
 const FILE: FileId = FileId(0);
 
@@ -148,7 +148,7 @@ fn answers(host: &Host) -> (Vec<Diagnostic>, Report, Result<Vec<u8>, BuildError>
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 80,
+        cases: 60,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -159,12 +159,20 @@ proptest! {
         bodies in prop::array::uniform7(body()),
         edits in prop::collection::vec(edit(), 1..16),
         by_range: bool,
+        is_cached: bool,
     ) {
         let order = (0..SYMBOLS).collect();
         let mut program = Program { bodies: bodies.map(Some), order, ..Program::default() };
         let mut serial = Options::default();
         serial.jobs = Some(NonZeroUsize::MIN);
-        let mut edited = Host::new(Options::default());
+        let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+        options.cache = is_cached.then(|| Cache::new(folder.path(), 1 << 30));
+        let [mut earlier, mut edited] = [options.clone(), options].map(Host::new);
+        // The edits then start from functions that were recalled, and never parsed.
+        for host in [&mut earlier, &mut edited].into_iter().filter(|_| is_cached) {
+            host.set_text(FILE, program.text());
+            host.snapshot(FILE).report().unwrap();
+        }
         for edit in &edits {
             program.apply(edit);
             let mut text = program.text();

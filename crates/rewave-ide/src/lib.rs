@@ -89,6 +89,11 @@ impl Workspace {
         let source = (language == Language::Source).then(|| Arc::new(Source::new(path)));
         self.documents.insert(file, Document { language, source, history: Arc::default() });
         self.set_text(file, text);
+        // An edit moves the text into a rope. Made now, it spares the first keystroke, and the
+        // analysis reuses the memory of the flat text.
+        if language == Language::Ir {
+            self.host.edit(file, 0..0, "").expect("every text has this range");
+        }
         file
     }
 

@@ -64,7 +64,11 @@ impl Snapshot {
             return Ok(report);
         }
         self.answer(|| {
-            self.in_parallel(functions(&self.db), |db, &function| _ = hints::survey(db, function));
+            let micros =
+                |&function: &_| crate::snapshot::micros_to_compile(&self.db, function) / 10;
+            self.in_parallel(functions(&self.db), micros, |db, &function| {
+                _ = hints::survey(db, function)
+            });
             let places = Places::new(self);
             let hinted = |(plain, &function): (&FunctionReport, &Item)| {
                 Arc::new(FunctionReport { hints: hints(&places, function), ..plain.clone() })

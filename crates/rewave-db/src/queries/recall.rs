@@ -25,6 +25,8 @@ use crate::{
 
 /// A batch has about this much text. One with an edit in it is parsed whole.
 const BATCH_BYTES: u64 = 1 << 17;
+/// Roughly what reading or writing one takes.
+const BATCH_MICROS: usize = 500;
 
 /// All that a build and a report take from the body of a function that has no diagnostics.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
@@ -102,31 +104,39 @@ pub(crate) fn load<'a>(snapshot: &Snapshot, functions: &'a [Item]) -> Vec<Missed
         let lot = std::hash::BuildHasher::hash_one(&FxBuildHasher, function.name(db));
         lot % BATCH_BYTES >= function.text(db).len() as u64
     };
-    snapshot.in_parallel(&Vec::from_iter(functions.chunk_by(continues)), |db, &batch| {
-        db.stopwatch().lap(crate::timings::QUERIES);
-        let texts = Vec::from_iter(batch.iter().map(|function| function.text(db)));
-        let key = cache::digest((code_settings(db), texts));
-        let found: Option<Vec<Option<Memento>>> = cache.get(key);
-        db.stopwatch().lap("read the cache");
-        let mut is_current = found.is_some();
-        for (&function, memento) in batch.iter().zip(found.into_iter().flatten()) {
-            if let Some(memento) = memento {
-                db.offer(function, memento);
-                is_current &= accepted(db, function).is_some();
+    snapshot.in_parallel(
+        &Vec::from_iter(functions.chunk_by(continues)),
+        |_| BATCH_MICROS,
+        |db, &batch| {
+            db.stopwatch().lap(crate::timings::QUERIES);
+            let texts = Vec::from_iter(batch.iter().map(|function| function.text(db)));
+            let key = cache::digest((code_settings(db), texts));
+            let found: Option<Vec<Option<Memento>>> = cache.get(key);
+            db.stopwatch().lap("read the cache");
+            let mut is_current = found.is_some();
+            for (&function, memento) in batch.iter().zip(found.into_iter().flatten()) {
+                if let Some(memento) = memento {
+                    db.offer(function, memento);
+                    is_current &= accepted(db, function).is_some();
+                }
             }
-        }
-        if !is_current {
-            missed.lock().unwrap_or_else(PoisonError::into_inner).push(Missed(batch, key));
-        }
-    });
+            if !is_current {
+                missed.lock().unwrap_or_else(PoisonError::into_inner).push(Missed(batch, key));
+            }
+        },
+    );
     missed.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn store(snapshot: &Snapshot, missed: &[Missed<'_>]) {
-    snapshot.in_parallel(missed, |db, &Missed(batch, key)| {
-        let mementos = Vec::from_iter(batch.iter().map(|&function| Memento::of(db, function)));
-        db.stopwatch().lap(crate::timings::QUERIES);
-        db.cache().inspect(|cache| cache.put(key, &mementos));
-        db.stopwatch().lap("write the cache");
-    });
+    snapshot.in_parallel(
+        missed,
+        |_| BATCH_MICROS,
+        |db, &Missed(batch, key)| {
+            let mementos = Vec::from_iter(batch.iter().map(|&function| Memento::of(db, function)));
+            db.stopwatch().lap(crate::timings::QUERIES);
+            db.cache().inspect(|cache| cache.put(key, &mementos));
+            db.stopwatch().lap("write the cache");
+        },
+    );
 }
