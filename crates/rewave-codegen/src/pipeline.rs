@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 
 use crate::{
     Diagnostic, Effort, FunctionInfo, ModuleFacts, Origin,
-    allocate::Allocator,
+    allocate::{Allocator, LiveIn},
     diagnostic::Result,
     emit::emit,
     finish::{self, Finished, finish},
@@ -97,13 +97,15 @@ pub(crate) fn run(
     loop {
         let mut machine = select(target, &low, &order, &divergence, is_kernel);
         mir::remove_dead_code(&mut machine);
+        let live_in = LiveIn::find(&machine);
         module.after_pass("select");
         if optimises {
-            schedule(target, info, &mut machine);
+            schedule(target, function, info, &live_in, &mut machine);
         }
         after(Stage::Select, &machine.display(&[]));
 
-        let allocator = Allocator { target, info, source: &low, far_branch_pair };
+        let allocator =
+            Allocator { target, info, source: &low, live_in: &live_in, far_branch_pair };
         let scalar = allocator.scalar(&mut machine)?;
         after(Stage::AllocateSgprs, &machine.display(&[Bank::Scalar]));
         let allocation = allocator.vector(&mut machine, scalar)?;

@@ -40,7 +40,8 @@ pub(super) struct Assignment {
     pub(super) registers: Vec<Option<u16>>,
     /// What must happen before an instruction, by its position.
     pub(super) copies: Vec<(u32, ParallelCopy)>,
-    /// The temporaries that are in registers where each block starts, and where it ends.
+    /// The temporaries that are in registers where each block starts, if moves depend on that, and
+    /// where it ends.
     pub(super) boundaries: Table<Block, [Vec<(Temp, u16)>; 2]>,
     pub(super) is_spilled: Table<Temp, bool>,
     pub(super) used: RegisterSet,
@@ -51,10 +52,12 @@ pub(super) struct Assigner<'a> {
     pub(super) temps: &'a Table<Temp, TempData>,
     pub(super) bank: Bank,
     pub(super) rules: &'a Rules<'a>,
-    pub(super) liveness: &'a Liveness,
+    pub(super) liveness: &'a Liveness<'a>,
     pub(super) hints: Hints,
     uses: OnceCell<Uses>,
     pub(super) position: u32,
+    /// The block that left the registers as they are.
+    last_block: Block,
     /// The positions of the loops round this one, the innermost last.
     pub(super) loops: Vec<Range<u32>>,
     pub(super) homes: Table<Temp, Option<u16>>,
@@ -89,6 +92,7 @@ pub(super) fn assign(
         hints: Hints::find(function, bank),
         uses: OnceCell::new(),
         position: 0,
+        last_block: Function::ENTRY,
         loops: Vec::new(),
         homes: Table::filled(None, count),
         owners: [Temp(0); RegisterSet::CAPACITY as usize],
@@ -99,22 +103,32 @@ pub(super) fn assign(
         demands: Demands::default(),
         is_spilled: Table::filled(false, count),
         used: RegisterSet::EMPTY,
-        result: Assignment::default(),
+        result: Assignment { registers: Vec::with_capacity(2 * count), ..Assignment::default() },
     };
     for (block, data) in function.blocks.entries() {
+        if liveness.predecessors[block].is_empty() && block != Function::ENTRY {
+            // It is only in the other bank's graph.
+            assigner.result.boundaries.push(Default::default());
+            continue;
+        }
         assigner.enter(block)?;
-        let on_entry = assigner.snapshot();
+        let has_moves = liveness.predecessors[block].iter().any(|&from| {
+            let mut edges = function.blocks[from].links(bank).edges.iter();
+            edges.any(|edge| liveness.predecessors[edge.target].len() > 1)
+        });
+        let on_entry = if has_moves { assigner.snapshot() } else { Vec::new() };
         assigner.on_entry = assigner.occupied;
         for inst in &data.insts {
             assigner.position += 1;
-            if inst.operands.iter().any(|operand| operand.temp_in(bank).is_some())
-                || matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_))
-            {
-                assigner.instruction(inst)?;
+            let mut own = inst.operands.iter().filter(|it| it.temp_in(bank).is_some()).peekable();
+            let clobbers = matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_));
+            if clobbers || own.peek().is_some() {
+                assigner.instruction(inst, clobbers || own.any(|it| it.is_fixed))?;
             }
         }
         let on_exit = assigner.snapshot();
         assigner.result.boundaries.push([on_entry, on_exit]);
+        assigner.last_block = block;
     }
     Ok(Assignment { is_spilled: assigner.is_spilled, used: assigner.used, ..assigner.result })
 }
@@ -141,15 +155,17 @@ impl Assigner<'_> {
     fn snapshot(&self) -> Vec<(Temp, u16)> {
         let starts =
             self.occupied.iter().map(|register| (self.owners[usize::from(register)], register));
-        starts.filter(|&(temp, register)| self.homes[temp] == Some(register)).collect()
+        let mut residents = Vec::with_capacity(self.occupied.len() as usize);
+        residents.extend(starts.filter(|&(temp, register)| self.homes[temp] == Some(register)));
+        residents
     }
 
     fn enter(&mut self, block: Block) -> Result<()> {
         let liveness = self.liveness;
-        self.occupied
-            .iter()
-            .for_each(|register| self.homes[self.owners[usize::from(register)]] = None);
-        (self.occupied, self.on_entry, self.set_aside, self.demands) = Default::default();
+        (self.on_entry, self.set_aside, self.demands.claimed, self.demands.dying) =
+            Default::default();
+        self.demands.operands.clear();
+        self.demands.moved.clear();
         self.position = liveness.positions[block].start;
         while self.loops.pop_if(|inner| inner.end <= self.position).is_some() {}
 
@@ -160,18 +176,18 @@ impl Assigner<'_> {
         let args = edges.find(|edge| edge.target == block).map_or(&[][..], |edge| &edge.args);
 
         let before = std::mem::take(&mut self.result.boundaries[model][1]);
-        before.iter().for_each(|&(temp, register)| self.homes[temp] = Some(register));
+        if model != self.last_block {
+            let taken = std::mem::take(&mut self.occupied).iter();
+            taken.for_each(|register| self.homes[self.owners[usize::from(register)]] = None);
+            before.iter().for_each(|&(temp, register)| self.occupy(temp, register));
+        }
         let arrives_in = |arg: &Operand| {
             arg.temp_in(self.bank)
                 .and_then(|(temp, offset)| Some(self.homes[temp]? + u16::from(offset)))
         };
-        let suggestions: Vec<_> = args.iter().map(arrives_in).collect();
-        for &(temp, register) in &before {
-            self.homes[temp] = None;
-            if live_in.binary_search(&temp).is_ok() {
-                self.occupy(temp, register);
-            }
-        }
+        let suggestions: SmallVec<[_; 16]> = args.iter().map(arrives_in).collect();
+        let dead = before.iter().filter(|(temp, _)| live_in.binary_search(temp).is_err());
+        dead.for_each(|&(temp, _)| self.release(temp));
         self.result.boundaries[model][1] = before;
 
         let latch = predecessors.last().copied().filter(|&last| last >= block);
@@ -179,10 +195,10 @@ impl Assigner<'_> {
         // Those that can stay where they arrive go first, before another takes the place.
         let all = || params.iter().filter_map(|param| param.temp()).zip(&suggestions);
         for only_in_place in [true, false] {
-            for (temp, &suggestion) in all()
-                .filter(|(temp, _)| !self.is_spilled[*temp] && self.homes[*temp].is_none())
-                .collect::<Vec<_>>()
-            {
+            for (temp, &suggestion) in all() {
+                if self.is_spilled[temp] || self.homes[temp].is_some() {
+                    continue;
+                }
                 let register = match only_in_place {
                     true => suggestion.filter(|&it| self.is_suitable(temp, it)),
                     false => Some(self.place(temp, Role::Definition, &[])?),
@@ -247,7 +263,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn instruction(&mut self, inst: &Inst) -> Result<()> {
+    fn instruction(&mut self, inst: &Inst, is_prescribed: bool) -> Result<()> {
         let bank = self.bank;
         let own = |operand: &Operand| {
             operand.temp_in(bank).map(|(temp, offset)| (*operand, temp, offset))
@@ -256,9 +272,9 @@ impl Assigner<'_> {
         (self.demands.claimed, self.demands.dying) = Default::default();
         self.demands.moved.clear();
         self.demands.operands.clear();
-        self.demands.operands.extend(free_uses().map(|(_, temp, _)| temp));
+        free_uses().for_each(|(_, temp, _)| self.demands.operands.push(temp));
 
-        let mut copy = self.meet_prescriptions(inst)?;
+        let mut copy = if is_prescribed { self.meet_prescriptions(inst)? } else { Vec::new() };
         for (_, temp, _) in free_uses() {
             if self.homes[temp].is_none() {
                 let register = self.place(temp, Role::Operand, &[])?;
@@ -286,7 +302,7 @@ impl Assigner<'_> {
             offset += u16::from(operand.dwords());
         }
 
-        self.result.registers.extend(definitions.iter().map(|&(.., register)| Some(register)));
+        definitions.iter().for_each(|&(.., register)| self.result.registers.push(Some(register)));
         for (operand, temp, offset) in inst.uses().iter().filter_map(own) {
             let register = if operand.is_fixed {
                 Some(operand.reg.index())
@@ -315,7 +331,7 @@ impl Assigner<'_> {
             .filter(|operand| operand.is_last)
             .filter_map(own)
             .for_each(|(_, temp, _)| self.release(temp));
-        for (operand, temp, register) in definitions {
+        for &(operand, temp, register) in &definitions {
             self.occupy(temp, register);
             self.hints.record(temp, register);
             if operand.is_last {

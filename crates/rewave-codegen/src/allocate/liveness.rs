@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use super::LiveIn;
 use crate::{
     index::{Groups, Table},
     mir::{Bank, Block, Function, Kind, Temp},
 };
 
-pub(super) struct Liveness {
-    pub(super) predecessors: Groups<Block, Block>,
-    /// Without the block's parameters.
-    pub(super) live_in: Groups<Block, Temp>,
+pub(super) struct Liveness<'a> {
+    pub(super) predecessors: &'a Groups<Block, Block>,
+    pub(super) live_in: &'a Groups<Block, Temp>,
     /// A block's first position is that of its parameters, and its last that of its edges.
     pub(super) positions: Table<Block, Range<u32>>,
     /// From the first to the last position at which each temporary is live.
@@ -20,9 +20,9 @@ pub(super) struct Liveness {
     pub(super) demand: Table<Block, u32>,
 }
 
-impl Liveness {
+impl<'a> Liveness<'a> {
     /// Also marks each operand after which its temporary is dead.
-    pub(super) fn compute(function: &mut Function, bank: Bank) -> Liveness {
+    pub(super) fn compute(function: &mut Function, bank: Bank, live_in: &'a LiveIn) -> Self {
         let (blocks, temps) = (function.blocks.len(), function.temps.len());
         let mut next = 0;
         let position = |data: &crate::mir::BlockData| {
@@ -31,16 +31,15 @@ impl Liveness {
             start..next
         };
         let positions = function.blocks.iter().map(position).collect();
-        let predecessors = function.predecessors(bank);
         let mut liveness = Liveness {
-            live_in: find_live_in(function, bank, &predecessors),
-            predecessors,
+            live_in: &live_in.temps,
+            predecessors: &live_in.predecessors,
             positions,
             extent: Table::filled(0..0, temps),
             crosses_call: Table::filled(false, temps),
             demand: Table::filled(0, blocks),
         };
-        let mut scan = Scan { since: Table::filled(None, temps), calls: 0, dwords: 0 };
+        let mut scan = Scan { states: Table::filled(State::default(), temps), calls: 0, dwords: 0 };
         for block in function.blocks.ids().rev() {
             liveness.scan_block(function, bank, block, &mut scan);
         }
@@ -48,6 +47,9 @@ impl Liveness {
     }
 
     fn scan_block(&mut self, function: &mut Function, bank: Bank, block: Block, scan: &mut Scan) {
+        if self.predecessors[block].is_empty() && block != Function::ENTRY {
+            return;
+        }
         let Function { temps, blocks, .. } = function;
         let mut position = self.positions[block].end - 1;
         for edge in &blocks[block].links(bank).edges {
@@ -72,13 +74,10 @@ impl Liveness {
             }
             demand = demand.max(after + unread);
             scan.calls += u32::from(is_call);
-            for operand in uses.iter_mut() {
-                operand.is_last = operand
-                    .temp_in(bank)
-                    .map_or(operand.is_last, |(temp, _)| scan.since[temp].is_none());
-            }
-            for (temp, _) in uses.iter().filter_map(|operand| operand.temp_in(bank)) {
+            for operand in uses {
+                let Some((temp, _)) = operand.temp_in(bank) else { continue };
                 scan.revive(temp, temps[temp].dwords, position, &mut self.extent);
+                operand.is_last = scan.states[temp].last_read == position;
             }
         }
         self.demand[block] = demand.max(scan.dwords);
@@ -99,10 +98,17 @@ impl Liveness {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// Where it came alive, or 0 while it is dead.
+    last_read: u32,
+    /// How many calls had been passed then.
+    calls: u32,
+}
+
 /// The live set, going backwards through a block.
 struct Scan {
-    /// For each live temporary, how many calls had been passed when it came alive.
-    since: Table<Temp, Option<u32>>,
+    states: Table<Temp, State>,
     calls: u32,
     dwords: u32,
 }
@@ -115,8 +121,8 @@ impl Scan {
         position: u32,
         extent: &mut Table<Temp, Range<u32>>,
     ) {
-        if self.since[temp].is_none() {
-            self.since[temp] = Some(self.calls);
+        if self.states[temp].last_read == 0 {
+            self.states[temp] = State { last_read: position, calls: self.calls };
             self.dwords += u32::from(dwords);
             extent[temp].end = extent[temp].end.max(position + 1);
         }
@@ -124,53 +130,11 @@ impl Scan {
 
     /// Says whether it was live.
     fn bury(&mut self, temp: Temp, dwords: u8, crosses_call: &mut Table<Temp, bool>) -> bool {
-        let Some(calls) = self.since[temp].take() else { return false };
+        let State { last_read: 1.., calls } = std::mem::take(&mut self.states[temp]) else {
+            return false;
+        };
         self.dwords -= u32::from(dwords);
         crosses_call[temp] |= calls != self.calls;
         true
     }
-}
-
-/// Walks up from each use to the definition, a temporary at a time, so that the work is that of the
-/// answer.
-fn find_live_in(
-    function: &Function,
-    bank: Bank,
-    predecessors: &Groups<Block, Block>,
-) -> Groups<Block, Temp> {
-    let mut home = Table::<Temp, Block>::filled(Function::ENTRY, function.temps.len());
-    let mut far_uses = Vec::new();
-    for (block, data) in function.blocks.entries() {
-        let links = data.links(bank);
-        links.params.iter().filter_map(|param| param.temp()).for_each(|temp| home[temp] = block);
-        for inst in &data.insts {
-            let uses = inst.uses().iter().filter_map(|operand| operand.temp_in(bank));
-            far_uses.extend(
-                uses.filter(|&(temp, _)| home[temp] != block).map(|(temp, _)| (temp, block)),
-            );
-            inst.definitions()
-                .iter()
-                .filter_map(|operand| operand.temp())
-                .for_each(|temp| home[temp] = block);
-        }
-        let args = links.edges.iter().flat_map(|edge| &edge.args).filter_map(|arg| arg.temp());
-        far_uses.extend(args.filter(|&temp| home[temp] != block).map(|temp| (temp, block)));
-    }
-    far_uses.sort_unstable();
-    let mut last_seen = Table::<Block, Option<Temp>>::filled(None, function.blocks.len());
-    let (mut live_in, mut pending) = (Vec::new(), Vec::new());
-    for (temp, block) in far_uses {
-        pending.push(block);
-        while let Some(block) = pending.pop() {
-            if block != home[temp] && last_seen[block].replace(temp) != Some(temp) {
-                assert!(
-                    !predecessors[block].is_empty(),
-                    "{temp:?} is read on a path that does not define it"
-                );
-                live_in.push((block, temp));
-                pending.extend_from_slice(&predecessors[block]);
-            }
-        }
-    }
-    Groups::new(function.blocks.len(), &live_in)
 }

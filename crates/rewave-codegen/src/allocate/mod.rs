@@ -6,6 +6,7 @@
 mod assign;
 mod check;
 mod hints;
+mod live_in;
 mod liveness;
 mod next_use;
 mod placement;
@@ -18,6 +19,7 @@ use std::sync::LazyLock;
 use rewave_isa::{Reg, Target};
 
 pub(crate) use self::{
+    live_in::LiveIn,
     register_set::RegisterSet,
     rewrite::Usage,
     sequence::{Input, fill_registers},
@@ -56,6 +58,7 @@ pub(crate) struct Allocator<'a> {
     pub(crate) target: Target,
     pub(crate) info: &'a FunctionInfo,
     pub(crate) source: &'a lir::Function,
+    pub(crate) live_in: &'a [LiveIn; 2],
     /// Set aside for branches that are too far for their own field.
     pub(crate) far_branch_pair: Option<Reg>,
 }
@@ -81,8 +84,8 @@ pub(crate) fn occupancy_step(target: Target, count: u32) -> u32 {
 }
 
 /// The most VGPRs that are live at once in each block. Marks the last use of each.
-pub(crate) fn vector_demand(function: &mut Function) -> Table<Block, u32> {
-    liveness::Liveness::compute(function, Bank::Vector).demand
+pub(crate) fn vector_demand(function: &mut Function, live_in: &[LiveIn; 2]) -> Table<Block, u32> {
+    liveness::Liveness::compute(function, Bank::Vector, &live_in[Bank::Vector as usize]).demand
 }
 
 /// The registers of the file that starts at `base` that a call leaves as they were.
@@ -262,7 +265,7 @@ impl Allocator<'_> {
             clobbers: &clobbers,
             round_up,
         };
-        let liveness = liveness::Liveness::compute(function, bank);
+        let liveness = liveness::Liveness::compute(function, bank, &self.live_in[bank as usize]);
         let assignment = assign::assign(function, bank, &rules, &liveness)?;
         let usage = rewrite::rewrite(function, bank, &rules, &liveness, &assignment);
         if cfg!(debug_assertions) {

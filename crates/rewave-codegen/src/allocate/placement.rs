@@ -89,7 +89,7 @@ impl Assigner<'_> {
 
     fn fits(&self, temp: Temp, register: u16, within: RegisterSet) -> bool {
         let dwords = self.dwords(temp);
-        register.is_multiple_of(self.bank.alignment(self.rules.target, dwords).into())
+        register & u16::from(self.bank.alignment(self.rules.target, dwords) - 1) == 0
             && within.has_run(register, dwords)
     }
 

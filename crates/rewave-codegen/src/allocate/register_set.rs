@@ -17,7 +17,13 @@ impl RegisterSet {
     }
 
     pub(crate) fn run(first: u16, len: u8) -> Self {
-        Self::below(first + u16::from(len)) - Self::below(first)
+        debug_assert!(len <= 64);
+        let (bits, start) = (((1u128 << len) - 1) << (first % 64), usize::from(first / 64));
+        Self(std::array::from_fn(|word| match word.wrapping_sub(start) {
+            0 => bits as u64,
+            1 => (bits >> 64) as u64,
+            _ => 0,
+        }))
     }
 
     pub(crate) fn of(reg: rewave_isa::Reg) -> Self {
@@ -25,7 +31,7 @@ impl RegisterSet {
     }
 
     pub(crate) fn is_empty(self) -> bool {
-        self == Self::EMPTY
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub(crate) fn len(self) -> u32 {
@@ -46,15 +52,22 @@ impl RegisterSet {
     }
 
     pub(crate) fn iter(mut self) -> impl Iterator<Item = u16> {
+        let mut word = 0;
         std::iter::from_fn(move || {
-            let index = self.first()?;
-            self.0[usize::from(index / 64)] &= !(1 << (index % 64));
-            Some(index)
+            while *self.0.get(word)? == 0 {
+                word += 1;
+            }
+            let bits = self.0[word];
+            self.0[word] &= bits - 1;
+            Some(64 * word as u16 + bits.trailing_zeros() as u16)
         })
     }
 
     /// The aligned registers at which `len` members of the set start.
     pub(crate) fn starts(self, len: u8, alignment: u8) -> Self {
+        if len == 1 {
+            return self;
+        }
         let aligned = u64::MAX / ((1 << alignment) - 1);
         Self(std::array::from_fn(|word| {
             let wide = u128::from(self.0[word])

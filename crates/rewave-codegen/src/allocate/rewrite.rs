@@ -126,7 +126,7 @@ impl Rewriter<'_> {
                 match (register, param.temp()) {
                     (Some(register), _) => {
                         param.reg.first = bank.base() + register;
-                        in_registers.push(*param);
+                        in_registers.extend((!self.slots.is_empty()).then_some(*param));
                     }
                     (None, temp) => {
                         links.spilled_params.extend(temp.map(|temp| (temp, self.slots[temp])))
@@ -134,7 +134,10 @@ impl Rewriter<'_> {
                 }
             }
             // Each list of moves, with the index of the instruction that it goes before.
-            let mut insertions = vec![(0, self.stores(&in_registers))];
+            let mut insertions = Vec::new();
+            if !in_registers.is_empty() {
+                insertions.push((0, self.stores(&in_registers)));
+            }
             for (index, inst) in data.insts.iter_mut().enumerate() {
                 for operand in
                     inst.operands.iter_mut().filter(|operand| operand.temp_in(bank).is_some())
@@ -174,6 +177,9 @@ impl Rewriter<'_> {
             for (side, copy) in copies.iter().enumerate() {
                 let changes: ParallelCopy =
                     copy.iter().copied().filter(|(to, from)| to != from).collect();
+                if changes.is_empty() {
+                    continue;
+                }
                 let others = copies
                     .iter()
                     .enumerate()
@@ -200,7 +206,8 @@ impl Rewriter<'_> {
     ) -> ParallelCopy {
         let (temps, edge) = (&function.temps, &function.blocks[block].links(self.bank).edges[side]);
         let links = function.blocks[edge.target].links(self.bank);
-        let mut copy = ParallelCopy::new();
+        let expected = &self.assignment.boundaries[edge.target][0];
+        let mut copy = ParallelCopy::with_capacity(2 * expected.len());
         let mut spilled = links.spilled_params.iter().peekable();
         let mut of_params = RegisterSet::EMPTY;
         for (param, arg) in links
@@ -225,10 +232,7 @@ impl Rewriter<'_> {
                 copy.push((home_of(temps, temp, register, dword), from));
             }
         }
-        for &(temp, register) in self.assignment.boundaries[edge.target][0]
-            .iter()
-            .filter(|entry| !of_params.contains(entry.1))
-        {
+        for &(temp, register) in expected.iter().filter(|entry| !of_params.contains(entry.1)) {
             let dword = |index| {
                 (
                     home_of(temps, temp, Some(register), index),

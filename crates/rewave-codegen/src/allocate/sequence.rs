@@ -1,6 +1,7 @@
 //! Turns a parallel copy into moves that can be done one after another.
 
 use rewave_isa::Reg;
+use smallvec::SmallVec;
 
 use crate::mir::{Move, Place};
 
@@ -75,7 +76,7 @@ pub(crate) fn fill_registers(
     transfers: impl IntoIterator<Item = (u16, Input)>,
     moves: &mut Vec<Move>,
 ) {
-    let (mut pending, mut last) = (Vec::new(), Vec::new());
+    let (mut pending, mut last) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 8]>::new());
     for (to, from) in transfers {
         match from {
             Input::Place(Place::Register(from)) if from == to => {}
@@ -83,13 +84,15 @@ pub(crate) fn fill_registers(
             _ => last.push(load(to, from)),
         }
     }
-    if !pending.is_empty() {
+    if let [(to, from)] = pending[..] {
+        moves.push(load(to, Input::Place(Place::Register(from))));
+    } else if !pending.is_empty() {
         pending.sort_unstable();
         let mut readers = [0u16; Reg::COUNT];
         pending.iter().for_each(|&(_, from)| readers[usize::from(from)] += 1);
         let mut count = usize::MAX;
         while pending.len() < std::mem::replace(&mut count, pending.len()) {
-            pending.retain(|&(to, from)| {
+            pending.retain(|&mut (to, from)| {
                 let is_ready = readers[usize::from(to)] == 0;
                 if is_ready {
                     readers[usize::from(from)] -= 1;

@@ -68,12 +68,12 @@ pub(crate) fn emit(
         frame,
         cause: Cause::default(),
         pairs: info.effort == Effort::Full && target.wave_size() == 32,
-        pieces: Vec::new(),
+        pieces: Vec::with_capacity(function.blocks.len()),
         labels,
     };
     for (block, data) in function.blocks.entries() {
         emitter.start(Label(block.0));
-        emitter.piece().items.reserve(data.insts.len());
+        emitter.piece().items.reserve(data.insts.len() + data.insts.len() / 4 + 2);
         if block == mir::Function::ENTRY {
             emitter.with_purpose(Purpose::Frame, Emitter::prologue);
         }

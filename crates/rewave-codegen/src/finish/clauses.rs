@@ -1,9 +1,11 @@
-//! After a page fault, a run of memory instructions is replayed from its start. This breaks the
-//! runs in which that would repeat a store or read a register that the run has overwritten.
+//! Clauses: runs of memory instructions that the hardware takes as one.
 
 use rewave_isa::{Flags, Format, Reg};
 
 use super::{Block, Item, Padding};
+
+/// The most instructions that every RDNA processor takes in one `s_clause`.
+const LONGEST: u8 = 32;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Registers([u64; Reg::COUNT / 64]);
@@ -27,7 +29,29 @@ struct Clause {
     written: Registers,
 }
 
-/// A branch ends a clause, so only the layout order matters.
+/// Asks RDNA not to let another wave come between loads of one kind, which keeps their cache lines.
+pub(super) fn announce(blocks: &[Block], padding: &mut [Vec<Padding>]) {
+    let kind = |item: &Item| match item {
+        Item::Inst(inst) if inst.opcode.is(Flags::LOAD) && !inst.opcode.is(Flags::ATOMIC) => {
+            let kinds = [Format::Smem, Format::Global, Format::Mubuf];
+            Some(inst.opcode.format()).filter(|format| kinds.contains(format))
+        }
+        _ => None,
+    };
+    for (block, padding) in blocks.iter().zip(padding) {
+        let mut first = 0;
+        for (index, item) in block.iter().enumerate().skip(1) {
+            let goes_on = kind(item).is_some_and(|it| Some(it) == kind(&block[first]))
+                && padding[index] == Padding::NONE
+                && padding[first].clause + 1 < LONGEST;
+            if goes_on { padding[first].clause += 1 } else { first = index }
+        }
+    }
+}
+
+/// After a page fault, a clause is replayed from its start. This breaks those in which that would
+/// repeat a store or read a register that the clause has overwritten. A branch ends a clause, so
+/// only the layout order matters.
 pub(super) fn break_unsafe(blocks: &[Block], padding: &mut [Vec<Padding>]) {
     let mut open: Option<Clause> = None;
     for (item, padding) in blocks.iter().flatten().zip(padding.iter_mut().flatten()) {

@@ -154,6 +154,9 @@ impl Layout {
         if padding.delay != 0 {
             self.emit_immediate(Opcode::s_delay_alu, padding.delay)?;
         }
+        if padding.clause != 0 {
+            self.emit_immediate(Opcode::s_clause, padding.clause.into())?;
+        }
         Ok(())
     }
 

@@ -92,6 +92,7 @@ pub fn finish(
             if family == Family::Gfx12 {
                 scalar_writes::settle(is_kernel, &blocks, &mut padding);
             }
+            clauses::announce(&blocks, &mut padding);
             delays::announce(&blocks, &mut padding);
         }
     }
@@ -111,6 +112,8 @@ struct Padding {
     wait_states: u8,
     /// The operand of an `s_delay_alu`, unless it is 0.
     delay: u16,
+    /// The operand of an `s_clause`, unless it is 0.
+    clause: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,6 +133,7 @@ impl Padding {
         repair: None,
         wait_states: 0,
         delay: 0,
+        clause: 0,
     };
 }
 

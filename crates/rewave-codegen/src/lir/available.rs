@@ -17,6 +17,8 @@ const REACH: u32 = 400;
 struct Entry {
     value: Value,
     block: Block,
+    /// More of its hash, so that a miss need not look at the node.
+    tag: u32,
 }
 
 pub(super) struct Available {
@@ -30,12 +32,12 @@ pub(super) struct Available {
 
 /// Where in the table a node belongs.
 #[derive(Clone, Copy)]
-pub(super) struct Set(usize);
+pub(super) struct Set(usize, u32);
 
 impl Available {
     pub(super) fn new(expected_nodes: usize) -> Available {
         // The first node of a function is undefined, so it matches nothing.
-        let empty = Entry { value: Value(0), block: Function::ENTRY };
+        let empty = Entry { value: Value(0), block: Function::ENTRY, tag: 0 };
         let sets = vec![[empty; 2]; expected_nodes.next_power_of_two().clamp(32, MOST_SETS)];
         Available { sets, dominates: Vec::new(), last_call: Value(0) }
     }
@@ -53,7 +55,8 @@ impl Available {
         op: Op,
         args: &[Value],
     ) -> Result<Value, Set> {
-        let set = FxBuildHasher.hash_one((op, args)) as usize & (self.sets.len() - 1);
+        let hash = FxBuildHasher.hash_one((op, args));
+        let (set, tag) = (hash as usize & (self.sets.len() - 1), (hash >> 32) as u32);
         let serves = |entry: &&Entry| {
             let node = &function.nodes[entry.value];
             let is_link = matches!(op, Op::Address(_) | Op::Linked(_));
@@ -63,15 +66,16 @@ impl Available {
                     && node.ty != Ty::Bool
                     && !op.sees_other_lanes()
             };
-            node.op == op
+            entry.tag == tag
+                && node.op == op
                 && node.args[..] == *args
                 && (entry.value > self.last_call || is_link)
                 && (entry.block == here || reaches())
         };
-        self.sets[set].iter().find(serves).map(|entry| entry.value).ok_or(Set(set))
+        self.sets[set].iter().find(serves).map(|entry| entry.value).ok_or(Set(set, tag))
     }
 
-    pub(super) fn insert(&mut self, Set(set): Set, value: Value, block: Block) {
-        self.sets[set] = [Entry { value, block }, self.sets[set][0]];
+    pub(super) fn insert(&mut self, Set(set, tag): Set, value: Value, block: Block) {
+        self.sets[set] = [Entry { value, block, tag }, self.sets[set][0]];
     }
 }

@@ -161,7 +161,7 @@ impl Builder {
 
     pub(crate) fn dwords(&mut self, value: Value) -> Values {
         match self.ty(value) {
-            Ty::Dwords(count) => (0..count).map(|index| self.extract(value, index)).collect(),
+            Ty::Dwords(count @ 2..) => (0..count).map(|index| self.extract(value, index)).collect(),
             _ => Values::from_slice(&[value]),
         }
     }

@@ -242,6 +242,12 @@ impl Lowerer<'_> {
         operands: &[ir::Value],
         mut f: impl FnMut(&mut Builder, &[&[Value]]) -> Parts,
     ) -> Result<Parts> {
+        if let [a, b] = *operands
+            && operands.iter().all(|&it| self.types.vector_len(self.source.ty(it)).is_none())
+        {
+            let (a, b) = (self.parts(a)?, self.parts(b)?);
+            return Ok(f(&mut self.b, &[&a, &b]));
+        }
         let mut len = 1;
         let mut all = SmallVec::<[(Parts, usize); 3]>::new();
         for &operand in operands {

@@ -226,8 +226,8 @@ pub(crate) struct Inst {
 
 impl Inst {
     pub(crate) fn new(kind: Kind, definitions: &[Operand], uses: &[Operand]) -> Inst {
-        let mut operands = SmallVec::from_slice(definitions);
-        operands.extend_from_slice(uses);
+        let mut operands = SmallVec::with_capacity(definitions.len() + uses.len());
+        definitions.iter().chain(uses).for_each(|&operand| operands.push(operand));
         Inst {
             kind,
             operands,

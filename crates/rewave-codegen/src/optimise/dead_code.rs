@@ -7,6 +7,11 @@ use crate::{
 
 pub(crate) fn remove_dead_code(function: &mut Function) {
     bypass_copies(function);
+    sweep(function);
+}
+
+/// Expects nothing to read a copy.
+pub(super) fn sweep(function: &mut Function) {
     let live = mark(function);
     for block in function.blocks.ids() {
         let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
@@ -23,6 +28,9 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
 }
 
 pub(super) fn bypass_copies(function: &mut Function) {
+    if function.nodes.iter().all(|node| node.op != Op::Copy) {
+        return;
+    }
     let mut source: Table<Value, Value> = function
         .nodes
         .entries()
@@ -60,7 +68,7 @@ pub(super) fn mark(function: &Function) -> Table<Value, bool> {
             continue;
         }
         let node = &function.nodes[value];
-        pending.extend(node.args.iter().filter(|&&arg| !live[arg]));
+        node.args.iter().filter(|&&arg| !live[arg]).for_each(|&arg| pending.push(arg));
         if node.op == Op::Param {
             let (block, position) = param_site[value];
             let edges = predecessors[block]

@@ -15,7 +15,7 @@ use crate::{flow, lir::Function};
 pub(crate) fn improve(target: rewave_isa::Target, function: &mut Function) {
     params::remove_constant_params(function);
     narrow::narrow(function);
-    remove_dead_code(function);
+    dead_code::sweep(function);
     if branches::turn_into_selects(function) {
         flow::join_blocks(function);
     }

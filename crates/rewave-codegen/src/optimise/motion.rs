@@ -166,7 +166,9 @@ impl Mover<'_> {
             function.blocks[block].body = body;
         }
         for (data, given) in function.blocks.iter_mut().zip(given.iter()) {
-            data.body.splice(0..0, given.iter().rev().copied());
+            if !given.is_empty() {
+                data.body.splice(0..0, given.iter().rev().copied());
+            }
         }
     }
 

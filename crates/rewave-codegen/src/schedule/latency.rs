@@ -15,8 +15,6 @@ use crate::{
 /// How many instructions ahead loads are looked for, and how many arithmetic.
 const LOAD_WINDOW: usize = 96;
 const FILL_WINDOW: usize = 20;
-/// More dwords of one bank in flight than this hide little more.
-const MOST_IN_FLIGHT: u32 = 24;
 /// The most instructions that are moved up along with a load.
 const MOST_INPUTS: usize = 12;
 
@@ -33,13 +31,21 @@ impl State {
     pub(super) const READY: State = State::ReadyAt(0);
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) vgprs: Level,
+    /// The dwords of one bank that may be loaded early.
+    pub(super) in_flight: u32,
+}
+
 struct Scheduler<'a> {
     target: Target,
     insts: &'a [Inst],
     states: &'a mut Table<Temp, State>,
-    /// The VGPRs that are live at each instruction, and the most that may be.
-    levels: &'a mut [Level],
-    most: Level,
+    /// The VGPRs that are live at each instruction, found when they are first needed.
+    levels: Option<Vec<Level>>,
+    find_levels: &'a dyn Fn() -> Vec<Level>,
+    limits: Limits,
     is_issued: Vec<bool>,
     order: Vec<usize>,
     /// Counts the issued instructions that take time.
@@ -52,12 +58,24 @@ pub(super) fn reorder(
     target: Target,
     insts: &[Inst],
     states: &mut Table<Temp, State>,
-    levels: &mut [Level],
-    most: Level,
+    find_levels: &dyn Fn() -> Vec<Level>,
+    limits: Limits,
 ) -> Vec<usize> {
     let (is_issued, order) = (vec![false; insts.len()], Vec::with_capacity(insts.len()));
     let in_flight = Vec::new();
-    Scheduler { target, insts, states, levels, most, is_issued, order, clock: 0, in_flight }.run()
+    Scheduler {
+        target,
+        insts,
+        states,
+        levels: None,
+        find_levels,
+        limits,
+        is_issued,
+        order,
+        clock: 0,
+        in_flight,
+    }
+    .run()
 }
 
 /// How many other instructions it pays to issue before a reader of this one.
@@ -72,6 +90,10 @@ fn gap_after(target: Target, inst: &Inst) -> u32 {
         },
         _ => 0,
     }
+}
+
+pub(super) fn is_slow(target: Target, inst: &Inst) -> bool {
+    is_load(inst) || gap_after(target, inst) > 0
 }
 
 fn vector_results(inst: &Inst) -> Level {
@@ -140,8 +162,8 @@ impl Scheduler<'_> {
 
     /// Takes registers from the present instruction to `until`, if they are free all the way.
     fn reserve(&mut self, now: usize, until: usize, dwords: Level) -> bool {
-        let levels = &mut self.levels[now..until];
-        let fits = dwords <= 0 || levels.iter().all(|&level| level + dwords <= self.most);
+        let levels = &mut self.levels.get_or_insert_with(self.find_levels)[now..until];
+        let fits = dwords <= 0 || levels.iter().all(|&level| level + dwords <= self.limits.vgprs);
         levels.iter_mut().filter(|_| fits).for_each(|level| *level += dwords);
         fits
     }
@@ -185,7 +207,7 @@ impl Scheduler<'_> {
         for inst in self.in_flight.iter().map(|&load| &self.insts[load]) {
             early[usize::from(is_scalar_load(inst))] += u32::from(inst.operands[0].dwords());
         }
-        if early[0] > MOST_IN_FLIGHT / 3 {
+        if early[0] > self.limits.in_flight / 3 {
             return;
         }
         let (mut written, mut needed) = (0, Vec::new());
@@ -211,7 +233,7 @@ impl Scheduler<'_> {
             *early += u32::from(inst.operands[0].dwords());
             // The address takes its registers only for a moment, and the result for longer.
             let cost = vector_results(inst) + Level::from(needed.len() > 2);
-            if *early > MOST_IN_FLIGHT
+            if *early > self.limits.in_flight
                 || self.passes_scc(waiting)
                 || !self.reserve(waiting, index, cost)
             {

@@ -8,21 +8,30 @@ use rewave_isa::{Flags, Format, Target};
 
 use crate::{
     FunctionInfo,
-    allocate::{occupancy_step, vector_demand},
+    allocate::{LiveIn, occupancy_step, vector_demand},
     index::Table,
-    mir::{Bank, Function, Inst, Kind, Operand, Source, Temp, TempData},
+    mir::{Bank, BlockData, Function, Inst, Kind, Operand, Source, Temp, TempData},
 };
 
 /// Alignment wastes some registers, and the allocator should not have to shuffle.
 const SLACK: u32 = 4;
 const CALLEE_VGPRS: u32 = 40;
+/// More dwords in flight than this hide little more, unless there is little else to do.
+const IN_FLIGHT: u32 = 24;
+const IN_FLIGHT_IF_MEMORY_BOUND: u32 = 48;
 
 /// A number of VGPRs.
 type Level = i32;
 
-pub(crate) fn schedule(target: Target, info: &FunctionInfo, function: &mut Function) {
+pub(crate) fn schedule(
+    target: Target,
+    source: &rewave_ir::Function,
+    info: &FunctionInfo,
+    live_in: &[LiveIn; 2],
+    function: &mut Function,
+) {
     let budget = info.budget.vgprs;
-    let mut demand = vector_demand(function);
+    let mut demand = vector_demand(function, live_in);
     let free = occupancy_step(target, 1).min(budget);
     let (mut usage, mut changed) = (Table::default(), false);
     for (data, _) in function.blocks.iter_mut().zip(demand.iter()).filter(|it| it.1 + SLACK > free)
@@ -34,18 +43,27 @@ pub(crate) fn schedule(target: Target, info: &FunctionInfo, function: &mut Funct
         }
     }
     if changed {
-        demand = vector_demand(function);
+        demand = vector_demand(function, live_in);
     }
     let peak = demand.iter().copied().max().unwrap_or(0);
     // A callee's registers are its callers' too, and beyond the first it has to save them.
     let step = if info.kernel.is_some() { occupancy_step(target, peak) } else { CALLEE_VGPRS };
     let most = step.min(budget).saturating_sub(SLACK).max(peak.min(budget).saturating_sub(2));
+    let loaded = |data: &BlockData| -> u32 {
+        let loads = data.insts.iter().filter(|inst| is_load(inst) && !is_scalar_load(inst));
+        loads.map(|inst| u32::from(inst.operands[0].dwords())).sum()
+    };
+    let is_memory_bound = function.blocks.iter().any(|data| loaded(data) > IN_FLIGHT) && {
+        let survey = rewave_ir::hints::survey(source);
+        survey.has_dense_block || survey.costs.is_memory_bound()
+    };
+    let in_flight = if is_memory_bound { IN_FLIGHT_IF_MEMORY_BOUND } else { IN_FLIGHT };
+    let limits = latency::Limits { vgprs: most as Level, in_flight };
     let mut states = Table::filled(latency::State::READY, function.temps.len());
     for (data, &demand) in function.blocks.iter_mut().zip(demand.iter()) {
-        if data.insts.len() > 2 {
-            let mut levels = levels(&data.insts, &function.temps, demand);
-            let order =
-                latency::reorder(target, &data.insts, &mut states, &mut levels, most as Level);
+        if data.insts.iter().any(|inst| latency::is_slow(target, inst)) {
+            let levels = || levels(&data.insts, &function.temps, demand);
+            let order = latency::reorder(target, &data.insts, &mut states, &levels, limits);
             permute(&mut data.insts, order);
         }
     }

@@ -53,6 +53,8 @@ fn fused(outer: IntOp, inner: IntOp) -> Option<Opcode> {
         (Xor, Xor) => v_xor3_b32,
         (UMin, UMin) => v_min3_u32,
         (UMax, UMax) => v_max3_u32,
+        (SMin, SMax) => v_maxmin_i32,
+        (UMin, UMax) => v_maxmin_u32,
         (SMin, SMin) => v_min3_i32,
         (SMax, SMax) => v_max3_i32,
         _ => return None,

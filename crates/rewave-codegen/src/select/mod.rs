@@ -86,13 +86,15 @@ pub(crate) fn select(
         scc: None,
         tail_calls,
     };
+    selector.function.temps.reserve(source.nodes.len());
+    selector.function.blocks.reserve(3 * source.blocks.len());
     for (block, data) in source.blocks.entries() {
         selector.here = block;
         selector.begin_block(block);
         if block == lir::Function::ENTRY {
             selector.entry(&data.body);
         }
-        selector.insts().reserve(data.body.len());
+        selector.insts().reserve(data.body.len() + 4);
         for &value in &data.body {
             selector.homes[value] = Some(block);
             selector.origin = source.nodes[value].origin.or(selector.origin);

@@ -164,7 +164,14 @@ impl Selector<'_> {
 
     fn legal_sources(&mut self, opcode: Opcode, sources: &[Operand], is_plain: bool) -> Operands {
         let about = opcode.info().sources();
-        let mut sources: Operands = sources.iter().map(|&source| defined(source)).collect();
+        let is_wide_shift =
+            matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64);
+        let mut sources = Operands::from_slice(sources);
+        if sources.len() == about.len() && sources.iter().all(|it| it.is_vector()) && !is_wide_shift
+        {
+            return sources;
+        }
+        sources.iter_mut().for_each(|source| *source = defined(*source));
         // The scalar values that it reads. A mask has no other way in, so it goes first.
         let mut bus = Operands::new();
         for (index, source) in sources.iter_mut().enumerate() {
@@ -180,8 +187,6 @@ impl Selector<'_> {
                 }
             }
         }
-        let is_wide_shift =
-            matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64);
         let room = if is_wide_shift { 1 } else { self.target.limits().constant_bus as usize };
         for constants in [false, true] {
             for (index, about) in about.iter().enumerate() {

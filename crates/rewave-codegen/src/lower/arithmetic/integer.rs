@@ -10,7 +10,7 @@ use crate::{
 
 impl Builder {
     pub(crate) fn limbs(&mut self, value: Value) -> Parts {
-        self.dwords(value).into_iter().collect()
+        Parts::from_slice(&self.dwords(value))
     }
 
     /// A constant of `count` limbs, with its bits given by a test on their position.

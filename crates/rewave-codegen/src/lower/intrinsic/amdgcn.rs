@@ -147,12 +147,12 @@ impl Lowerer<'_> {
                 self.b.effect(Op::Salu(opcode), &[number]);
                 return Ok(Some(Parts::new()));
             }
-            // Memory accesses keep their order, so these ask for nothing more.
-            "wave.barrier"
-            | "sched.barrier"
-            | "sched.group.barrier"
-            | "iglp.opt"
-            | "unreachable" => return Ok(Some(Parts::new())),
+            "wave.barrier" | "sched.barrier" => {
+                // A wait for nothing is no instruction, but the scheduler moves none across it.
+                self.b.effect(Op::Wait(Default::default()), &[]);
+                return Ok(Some(Parts::new()));
+            }
+            "sched.group.barrier" | "iglp.opt" | "unreachable" => return Ok(Some(Parts::new())),
             _ if let Some((opcode, has_field)) = wave_instruction(name) => {
                 // Where it is missing, a signal and a wait stand in for it.
                 if opcode != Opcode::s_barrier {
