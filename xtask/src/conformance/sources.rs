@@ -23,7 +23,7 @@ pub(super) struct Project {
 impl Project {
     pub(super) fn new() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("a project").tempdir()?;
-        let project = Self { rewave: build_rewave("release")?, folder };
+        let project = Self { rewave: build_rewave("checked")?, folder };
         for name in ["gather.cl", "tile.h"] {
             fs::copy(project_root().join("test_data/editor").join(name), project.path(name))?;
         }
