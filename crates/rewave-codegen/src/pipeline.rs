@@ -122,6 +122,12 @@ pub(crate) fn run(
                 result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
             };
         module.after_pass("finish");
+        if allocation.vgpr_budget > info.budget.vgprs {
+            warnings.push(Diagnostic::warning(format!(
+                "a budget of {} VGPRs cannot be met: the function is given {} to hold its spilled SGPRs",
+                info.budget.vgprs, allocation.vgpr_budget
+            )));
+        }
         let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
             FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
             _ => None,

@@ -74,6 +74,8 @@ pub(crate) struct ScalarAllocation {
 pub(crate) struct Allocation {
     pub(crate) scalar: ScalarAllocation,
     pub(crate) vector: Usage,
+    /// Above the function's own if spilled SGPRs need more lanes than that has.
+    pub(crate) vgpr_budget: u32,
     /// The VGPRs whose lanes hold SGPRs.
     pub(crate) lane_vgprs: Vec<Reg>,
 }
@@ -195,21 +197,31 @@ impl Allocator<'_> {
         function: &mut Function,
         scalar: ScalarAllocation,
     ) -> Result<Allocation> {
-        let budget = RegisterSet::below(self.info.budget.vgprs as u16);
         let count =
             (scalar.usage.slots + scalar.saved.len()).div_ceil(self.target.wave_size()) as usize;
-        let mut candidates = budget - in_file(Reg::FIRST_VGPR, self.source.named_registers());
-        if function.makes_calls {
-            candidates = candidates & callee_saved(Reg::FIRST_VGPR);
-        } else if self.info.kernel.is_none() {
-            candidates -= RegisterSet::below(convention::RESULT_VGPRS as u16);
-        }
-        if candidates.len() < count as u32 || budget.len() < LEAST_VGPRS + count as u32 {
-            let (slots, vgprs) = (scalar.usage.slots, budget.len());
+        let unnamed = |all| all - in_file(Reg::FIRST_VGPR, self.source.named_registers());
+        let may_hold_lanes = |all| match unnamed(all) {
+            free if function.makes_calls => free & callee_saved(Reg::FIRST_VGPR),
+            free if self.info.kernel.is_none() => {
+                free - RegisterSet::below(convention::RESULT_VGPRS as u16)
+            }
+            free => free,
+        };
+        let has_room = |all: &RegisterSet| {
+            may_hold_lanes(*all).len() as usize >= count && all.len() >= LEAST_VGPRS + count as u32
+        };
+        // A budget that was only asked for gives way, as far as a workgroup still fits.
+        let waves = self.target.min_waves_for_workgroup(self.info.workgroup_size.1);
+        let most = self.target.vector_budget(waves).saturating_sub(self.info.budget.agprs);
+        let most = most.clamp(self.info.budget.vgprs, self.target.limits().addressable_vgprs);
+        let mut sizes = (self.info.budget.vgprs..=most).map(|size| RegisterSet::below(size as u16));
+        let Some(budget) = sizes.find(has_room) else {
+            let slots = scalar.usage.slots;
             return Err(Diagnostic::error(format!(
-                "{slots} spilled SGPRs do not fit in the lanes of a budget of {vgprs} VGPRs"
+                "{slots} spilled SGPRs do not fit in the lanes of a budget of {most} VGPRs"
             )));
-        }
+        };
+        let candidates = may_hold_lanes(budget);
         // Around calls the lowest are the best. In a leaf they are taken from the top for now, and
         // moved down once it is known how far the others reach.
         let skipped = if function.makes_calls { 0 } else { candidates.len() as usize - count };
@@ -224,15 +236,12 @@ impl Allocator<'_> {
         };
         let vector = self.bank(function, Bank::Vector, budget - lanes, &round_up)?;
         if !function.makes_calls {
-            lanes = ((budget - in_file(Reg::FIRST_VGPR, self.source.named_registers()))
-                - vector.used)
-                .iter()
-                .take(count)
-                .collect();
+            lanes = (unnamed(budget) - vector.used).iter().take(count).collect();
         }
         Ok(Allocation {
             scalar,
             vector,
+            vgpr_budget: budget.len(),
             lane_vgprs: lanes.iter().map(|index| Reg::vgpr(index, 1)).collect(),
         })
     }

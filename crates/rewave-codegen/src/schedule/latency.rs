@@ -278,11 +278,10 @@ impl Scheduler<'_> {
     /// What takes part in passing SCC has to stay with its neighbours.
     fn can_move(&self, index: usize) -> bool {
         let inst = &self.insts[index];
-        is_arithmetic(inst)
-            && !is_load(inst)
-            && !inst.is(Flags::READS_SCC)
-            && !(inst.is(Flags::WRITES_SCC) && self.passes_scc(index + 1))
-            && !matches!(inst.kind, Kind::Accumulate(..))
+        let shares_scc =
+            inst.is(Flags::READS_SCC) || inst.is(Flags::WRITES_SCC) && self.passes_scc(index + 1);
+        let is_long = is_load(inst) || matches!(inst.kind, Kind::Accumulate(..));
+        is_arithmetic(inst) && !is_long && !shares_scc
     }
 }
 

@@ -73,3 +73,24 @@ fn hundreds_of_values_rotate_through_a_loop() {
         check(&body, |lane| (299 + 7 * lane) % VALUES - if start == "0" { lane } else { 0 });
     }
 }
+
+/// In waves of 32, the VGPRs that survive a call in the smallest budget have 256 lanes.
+#[test]
+fn more_spilled_sgprs_than_the_budget_has_lanes() {
+    let mut text = String::from(
+        r#"define void @nothing() { ret void }
+        define amdgpu_kernel void @k(ptr addrspace(1) %out) "amdgpu-num-vgpr"="48" "amdgpu-num-sgpr"="48" {
+          %v0 = call i32 @llvm.amdgcn.workgroup.id.x()
+          %sum0 = add i32 0, 0
+        "#,
+    );
+    for n in 1..=300 {
+        text += &format!("%v{n} = add i32 %v0, {n}\n");
+    }
+    text += "call void @nothing()\n";
+    for n in 1..=300 {
+        text += &format!("%sum{n} = add i32 %sum{}, %v{n}\n", n - 1);
+    }
+    text += "store i32 %sum300, ptr addrspace(1) %out\nret void\n}";
+    assert_eq!(crate::run_lanes(&mut crate::load(&text, "gfx1100"), "k", 1), [45150]);
+}

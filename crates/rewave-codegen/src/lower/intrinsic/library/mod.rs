@@ -53,8 +53,10 @@ fn signature(name: &str) -> Rest {
     }
 }
 
+type Expansion = fn(&mut Builder, &[Value], Precision) -> Value;
+
 /// The hardware's own forms, for `float`.
-fn native(name: &str) -> Option<fn(&mut Builder, &[Value], Precision) -> Value> {
+fn native(name: &str) -> Option<Expansion> {
     Some(match name {
         "sin" => |b, x, _| b.sinusoid(Opcode::v_sin_f32, F32, x[0]),
         "cos" => |b, x, _| b.sinusoid(Opcode::v_cos_f32, F32, x[0]),
