@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A vector, array or struct. It is a constant if all its members are.
-    pub(super) fn composite(&mut self, ty: Id, members: Box<[Id]>) -> Id {
+    pub(super) fn composite(&mut self, ty: Id, mut members: Box<[Id]>) -> Id {
         let is_address = |&member: &Id| match self.registry.get(member) {
             Some(&Entry::Composite { has_addresses, .. }) => has_addresses,
             Some(Entry::Operation { .. } | Entry::Symbol(_)) | None => true,
@@ -113,7 +113,7 @@ impl<'a> Lowering<'a> {
             let members = members.iter().map(|&member| member.into()).collect();
             return self.emit(Op::CompositeConstruct, ty, members);
         }
-        let members = members.iter().map(|&member| self.as_constant(member)).collect();
+        members.iter_mut().for_each(|member| *member = self.as_constant(*member));
         self.intern(Entry::Composite { ty, members, has_addresses })
     }
 

@@ -78,6 +78,7 @@ impl Shape {
     }
 }
 
+#[derive(Default)]
 pub(super) struct TypeCache {
     /// By element type and number of lanes.
     shapes: [[Option<Id>; 17]; 8],
@@ -89,12 +90,6 @@ struct Known {
     value: Option<Id>,
     memory: Option<Id>,
     is_plain: Option<bool>,
-}
-
-impl Default for TypeCache {
-    fn default() -> Self {
-        Self { shapes: [[None; 17]; 8], types: Vec::new() }
-    }
 }
 
 impl Lowering<'_> {
