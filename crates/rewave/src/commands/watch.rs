@@ -137,7 +137,12 @@ impl Session<'_> {
     fn rebuild(&mut self, host: &mut Host, saves: &mut Saves) -> Result<()> {
         let started = Instant::now();
         let mut built = Built { input: self.input.name().into(), ..Built::default() };
-        let module = self.input.read_module();
+        let mut module = self.input.read_module();
+        // A save in place starts by emptying the file, and may have come just before the read.
+        if module.as_ref().is_ok_and(|module| module.text() == Some("")) {
+            saves.settle()?;
+            module = self.input.read_module();
+        }
         for file in self.input.dependencies() {
             // A header may be named before its folder exists.
             _ = saves.add(&file, self.file.0 as usize);

@@ -24,6 +24,8 @@ pub(super) struct Saves {
     folders: HashSet<PathBuf>,
     events: Receiver<notify::Result<Event>>,
     watcher: RecommendedWatcher,
+    /// The inputs that have been touched since they were last asked for.
+    due: BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +39,13 @@ impl Saves {
     pub(super) fn new() -> Result<Saves> {
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender).context("cannot watch files")?;
-        Ok(Saves { files: HashMap::new(), folders: HashSet::new(), events, watcher })
+        Ok(Saves {
+            files: HashMap::new(),
+            folders: HashSet::new(),
+            events,
+            watcher,
+            due: BTreeSet::new(),
+        })
     }
 
     /// Fails if the file does not exist, but watches for it all the same if its folder does.
@@ -59,8 +67,17 @@ impl Saves {
 
     /// Gives the inputs that have to be read again.
     pub(super) fn wait(&mut self) -> Result<BTreeSet<usize>> {
-        let mut due = BTreeSet::new();
-        let (mut state, mut touched) = (State::Untouched, Instant::now());
+        self.follow(if self.due.is_empty() { State::Untouched } else { State::Saved })?;
+        Ok(std::mem::take(&mut self.due))
+    }
+
+    /// Waits for a save that may have just begun, whose events can still be on their way.
+    pub(super) fn settle(&mut self) -> Result<()> {
+        self.follow(State::BeingWritten)
+    }
+
+    fn follow(&mut self, mut state: State) -> Result<()> {
+        let mut touched = Instant::now();
         loop {
             let event = match state {
                 State::Untouched => Some(self.events.recv()?),
@@ -70,16 +87,16 @@ impl Saves {
                 // A later save may have begun already.
                 State::Saved => self.events.try_recv().ok(),
             };
-            let Some(event) = event else { return Ok(due) };
-            if let Some(next) = self.state_after(&event?, &mut due) {
+            let Some(event) = event else { return Ok(()) };
+            if let Some(next) = self.state_after(&event?) {
                 (state, touched) = (next, Instant::now());
             }
         }
     }
 
-    fn state_after(&self, event: &Event, due: &mut BTreeSet<usize>) -> Option<State> {
+    fn state_after(&mut self, event: &Event) -> Option<State> {
         if event.need_rescan() {
-            due.extend(self.files.values().flatten());
+            self.due.extend(self.files.values().flatten());
             return Some(State::BeingWritten);
         }
         // A rename lists its destination last.
@@ -92,6 +109,6 @@ impl Saves {
             EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)) => None,
             _ => Some(State::BeingWritten),
         };
-        state.inspect(|_| due.extend(inputs))
+        state.inspect(|_| self.due.extend(inputs))
     }
 }
