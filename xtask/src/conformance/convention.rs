@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
 use rewave_db::{Emit, FileId, Host, Options};
-use rewave_isa::Target;
+use rewave_isa::{Target, target::Features};
 
 use crate::{llvm, project_root};
 
@@ -36,7 +36,9 @@ fn mix(id: &str) -> Result<()> {
     let cases = fs::read_to_string(fixtures.join("callers.cases.json"))?;
     let path = |name: &str| folder.path().join(name);
     for half in ["callers", "callees"] {
-        let source = fixtures.join(format!("{half}.ll"));
+        let name = format!("{half}.ll");
+        let source = path(&name);
+        fs::write(&source, adapted(target, fs::read_to_string(fixtures.join(name))?));
         build(id, &source, &path(&format!("rewave-{half}.o")))?;
         llvm::run(
             "llc-22",
@@ -57,6 +59,17 @@ fn mix(id: &str) -> Result<()> {
             .with_context(|| format!("{callers}'s callers with {callees}'s callees"))?;
     }
     Ok(())
+}
+
+fn adapted(target: Target, mut module: String) -> String {
+    if !target.has(Features::UNIFIED_AGPRS) {
+        module = module.replace("~{a63},", "");
+    }
+    // There llc 22's callers put the argument over the stack's buffer, and its callees look in s16.
+    if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+        module = module.replace(" inreg", "");
+    }
+    module
 }
 
 fn build(id: &str, source: &Path, object: &Path) -> Result<()> {

@@ -139,10 +139,12 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
         {
             inst.operands[1].reg().is_none()
         }
-        Opcode::v_cvt_scalef32_sr_pk_fp4_f32 => inst.operands[1].reg().is_none(),
         Opcode::v_wmma_bf16_16x16x16_bf16 => inst.operands[3].reg().is_none(),
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
-        Opcode::v_ldexp_f16 => inst.encoding == Encoding::Sdwa && inst.operands[2].reg().is_none(),
+        Opcode::v_ldexp_f16 => {
+            matches!(inst.encoding, Encoding::Sdwa | Encoding::E64Dpp)
+                && inst.operands[2].reg().is_none()
+        }
         _ => {
             matches!(inst.encoding, Encoding::Sdwa | Encoding::E64Dpp)
                 && inst.opcode.info().sources().iter().any(|source| source.ty == OperandType::B16)

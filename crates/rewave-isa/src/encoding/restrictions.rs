@@ -144,6 +144,17 @@ pub(super) fn check_vector_sources(
     {
         return Err(EncodeError::WrongKind(inst.definitions().len() + 1));
     }
+    let needs_vgpr = match inst.opcode {
+        Opcode::v_cvt_scalef32_sr_pk_fp4_f32 => Some(1),
+        Opcode::v_dot4_f32_fp8_fp8
+        | Opcode::v_dot4_f32_fp8_bf8
+        | Opcode::v_dot4_f32_bf8_fp8
+        | Opcode::v_dot4_f32_bf8_bf8 => inst.encoding.is_dpp().then_some(3),
+        _ => None,
+    };
+    if let Some(at) = needs_vgpr.filter(|&at| !inst.operands[at].reg().is_some_and(Reg::is_vgpr)) {
+        return Err(EncodeError::WrongKind(at));
+    }
     let reads_vcc = inst.opcode.is(Flags::READS_VCC);
     // A literal takes a place on the bus for each width at which it is read.
     let is_literal_of = |wide: bool| {

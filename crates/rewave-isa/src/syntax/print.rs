@@ -188,7 +188,8 @@ impl<'a> Printed<'a> {
                 number(f, "blgp", m.blgp)
             };
         }
-        let bits = opcode.op_sel_bits();
+        // An accumulator's half is listed both as a source and as the destination.
+        let bits = if *opcode == Opcode::v_fmac_f16 { &[0, 1, 3, 3] } else { opcode.op_sel_bits() };
         if m.bitop3 != 0 {
             write!(f, " bitop3:{:#x}", m.bitop3)?;
         }
