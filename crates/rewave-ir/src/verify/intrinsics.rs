@@ -94,7 +94,7 @@ fn mangled_type(text: &str) -> Option<(Option<u32>, TypeKind)> {
 
 /// An intrinsic's name without the suffixes that spell its overloaded types.
 pub(crate) fn base_name(mut name: &str) -> &str {
-    /// In these families a scalar type at the end is part of the name.
+    /// In these families a scalar type at the end is part of the name, unless a vector precedes it.
     const TYPED_FAMILIES: [&str; 6] = ["mfma.", "smfmac.", "wmma.", "swmmac.", "cvt.", "fdot2."];
     while !SIGNATURES.contains_key(name)
         && let Some((base, suffix)) = name.rsplit_once('.')
@@ -102,6 +102,7 @@ pub(crate) fn base_name(mut name: &str) -> &str {
         let is_suffix = match mangled_type(suffix) {
             Some((None, _)) if let Some(rest) = name.strip_prefix("amdgcn.") => {
                 !TYPED_FAMILIES.iter().any(|family| rest.starts_with(family))
+                    || base.split('.').any(|part| matches!(mangled_type(part), Some((Some(_), _))))
             }
             Some(_) => true,
             None => suffix.starts_with("sl_"),
@@ -183,6 +184,7 @@ mod tests {
             ("amdgcn.mul.i24.i32", "amdgcn.mul.i24"),
             ("amdgcn.mfma.i32.32x32x16.i8", "amdgcn.mfma.i32.32x32x16.i8"),
             ("amdgcn.wmma.f32.16x16x16.f16.v8f32.v16f16", "amdgcn.wmma.f32.16x16x16.f16"),
+            ("amdgcn.wmma.i32.16x16x16.iu8.v4i32.i32", "amdgcn.wmma.i32.16x16x16.iu8"),
             ("amdgcn.global.atomic.fmin.f64.p1.f64", "amdgcn.global.atomic.fmin"),
         ] {
             assert_eq!(super::base_name(name), base);
