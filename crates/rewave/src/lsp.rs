@@ -78,6 +78,8 @@ struct Server {
 }
 
 pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
+    // A server lives for days and mostly idles, so what an analysis frees goes back at once.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let (events, queue) = mpsc::channel();
     let reader = events.clone();
     thread::spawn(move || read(&reader));

@@ -156,12 +156,15 @@ impl Unsettled {
             self.overwrite_masks(inst);
         }
         if is_wide && changes_exec {
+            // A result between two changes is on the later side of the first one still.
+            let is_second = self.results.iter().any(|it| it.0.1 == Source::BeforeExecChanged);
             for ((reg, source), since) in std::mem::take(&mut self.results) {
-                self.add(
-                    reg,
-                    if source == Source::Plain { Source::BeforeExecChanged } else { source },
-                    since,
-                );
+                if source == Source::Plain {
+                    self.add(reg, Source::BeforeExecChanged, since);
+                }
+                if source != Source::Plain || is_second {
+                    self.add(reg, source, since);
+                }
             }
         }
         if opcode == Opcode::s_waitcnt_depctr {

@@ -1,10 +1,6 @@
 //! The open documents, and the analyses that follow their changes.
 
-use std::{
-    sync::Arc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, thread};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -22,9 +18,6 @@ use super::{
     translator::{Job, Translator},
 };
 use crate::commands::check::{config::Config, verdicts};
-
-/// An analysis this long frees much memory, which the allocator would keep while the server idles.
-const LARGE_ANALYSIS: Duration = Duration::from_millis(20);
 
 pub(super) struct Open {
     pub(super) file: FileId,
@@ -197,7 +190,6 @@ impl Server {
             let (view, generation) = (self.workspace.view(open.file), open.generation);
             let (uri, client, events) = (uri.clone(), self.client, self.events.clone());
             thread::spawn(move || {
-                let started = Instant::now();
                 let problems = guarded(|| Ok(view.problems().ok())).unwrap_or_else(|error| {
                     Some(vec![Problem {
                         range: 0..0,
@@ -208,9 +200,6 @@ impl Server {
                 let diagnostics =
                     problems.iter().map(|it| client.diagnostic(view.text(), it)).collect();
                 drop(view);
-                if started.elapsed() > LARGE_ANALYSIS {
-                    mimalloc::collect(true);
-                }
                 events.send(Event::Analysed { uri, generation, diagnostics }).ok()
             });
         }
