@@ -38,7 +38,7 @@ fn mix(id: &str) -> Result<()> {
     for half in ["callers", "callees"] {
         let name = format!("{half}.ll");
         let source = path(&name);
-        fs::write(&source, adapted(target, fs::read_to_string(fixtures.join(name))?));
+        fs::write(&source, adapted(target, fs::read_to_string(fixtures.join(name))?))?;
         build(id, &source, &path(&format!("rewave-{half}.o")))?;
         llvm::run(
             "llc-22",
