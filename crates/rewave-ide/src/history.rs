@@ -56,6 +56,8 @@ impl History {
                 None => self.remarks.remove(name),
             };
         }
+        // One broken function can have held the figures of the whole module.
+        self.held.shrink_to_fit();
         if !moved.is_empty() {
             self.moved = moved;
         }
