@@ -5,6 +5,8 @@ use std::{
     ops::{Deref, DerefMut, Index, IndexMut},
 };
 
+use smallvec::SmallVec;
+
 pub(crate) trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
@@ -100,6 +102,20 @@ impl<I: Id, T> Index<I> for Table<I, T> {
 impl<I: Id, T> IndexMut<I> for Table<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]
+    }
+}
+
+/// As `SmallVec::from_slice`, without a call of `memcpy` for a few values.
+#[inline]
+pub(crate) fn short_list<T: Copy, const N: usize>(values: &[T]) -> SmallVec<[T; N]> {
+    match *values {
+        [] => SmallVec::new(),
+        [only] => SmallVec::from_buf_and_len([only; N], 1),
+        [.., last] if values.len() <= N => {
+            let padded = std::array::from_fn(|at| *values.get(at).unwrap_or(&last));
+            SmallVec::from_buf_and_len(padded, values.len())
+        }
+        _ => SmallVec::from_slice(values),
     }
 }
 

@@ -33,19 +33,6 @@ pub enum Stage {
     AllocateVgprs,
 }
 
-impl Stage {
-    fn pass(self) -> &'static str {
-        match self {
-            Stage::Lower => "lower",
-            Stage::Optimise => "optimise",
-            Stage::Order => "order",
-            Stage::Select => "schedule",
-            Stage::AllocateSgprs => "allocate SGPRs",
-            Stage::AllocateVgprs => "allocate VGPRs",
-        }
-    }
-}
-
 /// Called after each stage with the function as it then is.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn std::fmt::Display);
 
@@ -57,9 +44,9 @@ pub(crate) fn run(
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
 ) -> Result<(MachineCode, Box<[Origin]>)> {
-    let mut after = |stage: Stage, state: &dyn std::fmt::Display| {
+    let mut after = |pass, stage: Stage, state: &dyn std::fmt::Display| {
         observe(stage, state);
-        module.after_pass(stage.pass());
+        module.after_pass(pass);
     };
     let (is_kernel, optimises) = (function.is_kernel(), info.effort == Effort::Full);
 
@@ -69,12 +56,12 @@ pub(crate) fn run(
         warnings.truncate(earlier_warnings);
         let mut low = lower(target, function, info, module, &divergent_operands, warnings)?;
         flow::simplify(&mut low);
-        after(Stage::Lower, &low);
+        after("lower", Stage::Lower, &low);
 
         if optimises {
             optimise::improve(target, &mut low);
         }
-        after(Stage::Optimise, &low);
+        after("optimise", Stage::Optimise, &low);
 
         let order = flow::put_in_order(&mut low);
         optimise::remove_dead_code(&mut low);
@@ -83,7 +70,7 @@ pub(crate) fn run(
         if optimises {
             optimise::move_code(&mut low, &order, &divergence);
         }
-        after(Stage::Order, &low);
+        after("order", Stage::Order, &low);
 
         let known = divergent_operands.len();
         divergent_operands.extend(divergence.broken_assumptions(&low));
@@ -102,18 +89,18 @@ pub(crate) fn run(
         if optimises {
             schedule(target, function, info, &live_in, &mut machine);
         }
-        after(Stage::Select, &machine.display(&[]));
+        after("schedule", Stage::Select, &machine.display(&[]));
 
         let allocator =
             Allocator { target, info, source: &low, live_in: &live_in, far_branch_pair };
         let scalar = allocator.scalar(&mut machine)?;
-        after(Stage::AllocateSgprs, &machine.display(&[Bank::Scalar]));
+        after("allocate SGPRs", Stage::AllocateSgprs, &machine.display(&[Bank::Scalar]));
         let allocation = allocator.vector(&mut machine, scalar)?;
-        after(Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
+        after("allocate VGPRs", Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
 
         let emitted = emit(target, info, &low, &machine, &allocation)?;
         module.after_pass("emit");
-        let Finished { bytes, fixups, offsets } =
+        let Finished { bytes, fixups, mentions, offsets } =
             match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
                 Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
                     far_branch_pair = Some(Allocator::choose_far_branch_pair(info));
@@ -122,12 +109,7 @@ pub(crate) fn run(
                 result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
             };
         module.after_pass("finish");
-        if allocation.vgpr_budget > info.budget.vgprs {
-            warnings.push(Diagnostic::warning(format!(
-                "a budget of {} VGPRs cannot be met: the function is given {} to hold its spilled SGPRs",
-                info.budget.vgprs, allocation.vgpr_budget
-            )));
-        }
+        warnings.extend(allocation.warning);
         let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
             FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
             _ => None,
@@ -143,6 +125,7 @@ pub(crate) fn run(
             vgpr_spills: allocation.vector.spilled_dwords,
             sgpr_spills: allocation.scalar.usage.spilled_dwords,
             implicit_registers: emitted.implicit_registers,
+            mentions: Some(mentions),
             lds_variables,
         };
         return Ok((code, origins));

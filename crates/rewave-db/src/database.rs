@@ -126,6 +126,12 @@ impl Database {
         self.shared.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// A new item is born with its text, since setting that would take a revision.
+    pub(crate) fn item_or_new(&self, key: Key, text: impl FnOnce() -> Box<str>) -> Item {
+        let mut items = self.shared.items.write().unwrap_or_else(PoisonError::into_inner);
+        *items.entry(key).or_insert_with_key(|key| Item::new(self, key.clone(), text()))
+    }
+
     pub(crate) fn offer(&self, function: Item, memento: Memento) {
         self.offer.replace(Some((function, Arc::new(memento))));
     }
@@ -146,12 +152,9 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn item(&self, key: Key) -> Item {
-        let items = &self.shared.items;
-        if let Some(&item) = items.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-            return item;
-        }
-        let mut items = items.write().unwrap_or_else(PoisonError::into_inner);
-        *items.entry(key).or_insert_with_key(|key| Item::new(self, key.clone(), Box::default()))
+        let known =
+            self.shared.items.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
+        known.unwrap_or_else(|| self.item_or_new(key, Box::default))
     }
 
     fn note_compiled(&self, function: Item) {

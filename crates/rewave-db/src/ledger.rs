@@ -9,7 +9,11 @@
 
 mod reports;
 
-use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::BTreeSet,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use rewave_ir::Declaration;
 use rewave_isa::code::MachineCode;
@@ -39,7 +43,7 @@ use crate::{
 /// Functions are ranked by their text's size in steps of this.
 const LARGE_BYTES: usize = 1 << 14;
 /// Roughly what the small queries about one item take, and a run of llc.
-const QUERY_MICROS: usize = 4;
+const QUERY_MICROS: usize = 3;
 const LLC_MICROS: usize = 50_000;
 
 #[derive(Default)]
@@ -139,21 +143,18 @@ impl Ledger {
         // Later surveys find nearly everything in memory.
         let is_fresh = self.functions.is_empty() && !is_foreign(db) && !is_spirv(db);
         let missed = if is_fresh { recall::load(snapshot, &outline.functions) } else { Vec::new() };
-        compile(snapshot, outline.functions.clone());
+        let known = compile(snapshot, outline.functions.iter().copied().enumerate().collect());
         recall::store(snapshot, &missed);
-        let functions = outline.functions.iter().enumerate();
-        self.functions = functions.map(|(at, &each)| (each, Known::ask(db, each, at))).collect();
+        self.functions = known.into_iter().collect();
         self.pointer_targets = None;
         self.pending.maxima = true;
     }
 
     fn follow_edits(&mut self, snapshot: &Snapshot) {
-        let edited: Vec<_> = self.pending.edited.iter().copied().collect();
-        compile(snapshot, edited.clone());
-        for function in edited {
+        let edited = self.pending.edited.iter().filter_map(|&it| Some((self.position(it)?, it)));
+        for (function, now) in compile(snapshot, edited.collect()) {
             let Some(known) = self.functions.get_mut(&function) else { continue };
-            let (now, pending) =
-                (Known::ask(&snapshot.db, function, known.position), &mut self.pending);
+            let pending = &mut self.pending;
             if now.usage != known.usage {
                 pending.to_join.insert(function);
                 pending.maxima = true;
@@ -326,18 +327,18 @@ impl Known {
     }
 }
 
-fn compile(snapshot: &Snapshot, mut functions: Vec<Item>) {
+/// Takes functions with their positions.
+fn compile(snapshot: &Snapshot, mut functions: Vec<(usize, Item)>) -> Vec<(Item, Known)> {
     // The largest go first, so that no thread is left alone with one at the end. The rest keep the
     // order in which their results lie in memory.
-    functions.sort_by_cached_key(|each| Reverse(each.text(&snapshot.db).len() / LARGE_BYTES));
-    let progress = snapshot.db.progress();
+    functions.sort_by_cached_key(|(_, it)| Reverse(it.text(&snapshot.db).len() / LARGE_BYTES));
+    let (progress, all) = (snapshot.db.progress(), Mutex::new(Vec::with_capacity(functions.len())));
     progress.start(functions.len());
-    let micros = |&function: &Item| micros_to_compile(&snapshot.db, function);
-    snapshot.in_parallel(&functions, micros, |db, &function| {
-        code::local_usage(db, function);
-        code::local_spills(db, function);
-        calls::callees(db, function);
-        calls::addresses_taken(db, function);
+    let micros = |&(_, function): &_| micros_to_compile(&snapshot.db, function);
+    snapshot.in_parallel(&functions, micros, |db, &(position, function)| {
+        let known = Known::ask(db, function, position);
+        all.lock().unwrap_or_else(PoisonError::into_inner).push((function, known));
         progress.advance();
     });
+    all.into_inner().unwrap_or_else(PoisonError::into_inner)
 }

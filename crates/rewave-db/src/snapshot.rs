@@ -16,7 +16,7 @@ use crate::{
     Text, Timing,
     database::{Database, Db, Item},
     diagnostic, output,
-    queries::report,
+    queries::{report, spirv::is_spirv},
     source::Source,
     timings::QUERIES,
 };
@@ -166,7 +166,7 @@ impl Snapshot {
 
 /// About how long it takes to compile a function, in microseconds.
 pub(crate) fn micros_to_compile(db: &Database, function: Item) -> usize {
-    const BYTES_PER_MICRO: usize = 12;
+    let bytes_per_micro = if is_spirv(db) { 100 } else { 24 };
     let imported = function.imported(db).as_ref().map_or(0, |it| it.code.bytes.len());
-    20 + (function.text(db).len() + imported) / BYTES_PER_MICRO
+    10 + (function.text(db).len() + imported) / bytes_per_micro
 }

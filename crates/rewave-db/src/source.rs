@@ -8,7 +8,7 @@ use salsa::Setter;
 
 use crate::{
     Text,
-    database::{Database, Db, Item, Module},
+    database::{Database, Item, Module},
 };
 
 /// The text and where its items are. Queries never see it, so moving an item recomputes nothing.
@@ -73,18 +73,25 @@ impl Source {
     /// The slower path, for when items came, went or moved.
     fn match_items(&mut self, db: &mut Database) {
         db.ledger().forget_all();
-        let mut places = FxHashMap::default();
+        let mut places = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
+        let mut is_new = vec![false; self.pieces.len()];
         let items = self.pieces.iter().enumerate().map(|(index, piece)| {
-            let item = db.item(piece.key.clone()?);
+            let item = db.item_or_new(piece.key.clone()?, || {
+                is_new[index] = true;
+                self.text.slice(self.range(index)).unwrap_or_default().into()
+            });
             (*places.entry(item).or_insert(index) == index).then_some(item)
         });
-        let before = std::mem::replace(&mut self.items, items.collect());
+        let items = items.collect();
+        let before = std::mem::replace(&mut self.items, items);
         for gone in before.into_iter().flatten().filter(|item| !places.contains_key(item)) {
             gone.set_text(db).to(Box::default());
         }
         self.places = places;
         self.strays = (0..self.items.len()).filter(|&index| self.items[index].is_none()).collect();
-        (0..self.items.len()).for_each(|index| self.set_text(db, index));
+        (0..self.items.len())
+            .filter(|&index| !is_new[index])
+            .for_each(|index| self.set_text(db, index));
 
         let is_symbol = |item: &Item| matches!(item.key(db), Key::Symbol(_));
         let symbols: Vec<_> = self.items.iter().flatten().copied().filter(is_symbol).collect();

@@ -55,6 +55,31 @@ static IS_NAME_BYTE: [bool; 256] = {
     table
 };
 
+/// The longest token that is read without looking for the end of the text.
+const SHORT: usize = 24;
+
+/// The tokens that their first byte tells apart.
+static COMMON_KINDS: [Option<Kind>; 256] = {
+    let mut table = [None; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'a'..=b'z' => Some(Kind::Word),
+            b'0'..=b'9' | b'-' => Some(Kind::Number),
+            b'%' => Some(Kind::Local),
+            b'@' => Some(Kind::Global),
+            b'!' => Some(Kind::Metadata),
+            b'#' => Some(Kind::Hash),
+            b',' | b'=' | b'(' | b')' | b'[' | b']' | b'<' | b'>' | b'{' | b'}' => {
+                Some(Kind::Punctuation(byte))
+            }
+            _ => None,
+        };
+        byte += 1;
+    }
+    table
+};
+
 pub(crate) fn is_name_byte(byte: u8) -> bool {
     IS_NAME_BYTE[usize::from(byte)]
 }
@@ -64,7 +89,49 @@ impl<'a> Lexer<'a> {
         Self { text, position }
     }
 
+    #[inline]
     pub(crate) fn next(&mut self) -> Token<'a> {
+        let mut token = Token { kind: Kind::End, start: 0, text: "" };
+        self.read_into(&mut token);
+        token
+    }
+
+    /// Spares the parser a copy of each token, which would stall on the stores just before it.
+    pub(crate) fn read_into(&mut self, token: &mut Token<'a>) {
+        match self.common_token() {
+            Some(common) => *token = common,
+            None => self.read_any_into(token),
+        }
+    }
+
+    /// A short word, number or name, or punctuation, after the spacing that LLVM prints.
+    #[inline(always)]
+    fn common_token(&mut self) -> Option<Token<'a>> {
+        let window: &[u8; 3 + SHORT + 1] =
+            self.text.as_bytes().get(self.position..)?.first_chunk()?;
+        let gap = if window.starts_with(b"\n  ") { 3 } else { usize::from(window[0] == b' ') };
+        let (start, window) = (self.position + gap, &window[gap..][..=SHORT]);
+        let kind = COMMON_KINDS[usize::from(window[0])]?;
+        let (mut sigil, mut len) = (0, 1);
+        if !matches!(kind, Kind::Punctuation(_)) {
+            sigil = usize::from(!matches!(kind, Kind::Word | Kind::Number));
+            len += window[1..].iter().position(|&byte| !is_name_byte(byte))?;
+            if len == sigil || matches!(window[len], b':' | b'+') {
+                return None;
+            }
+        }
+        let text = self.text.get(start + sigil..start + len)?;
+        self.position = start + len;
+        Some(Token { kind, start: start as u32, text })
+    }
+
+    #[inline(never)]
+    fn read_any_into(&mut self, token: &mut Token<'a>) {
+        *token = self.any_token();
+    }
+
+    #[inline(always)]
+    fn any_token(&mut self) -> Token<'a> {
         let bytes = self.text.as_bytes();
         let mut start = self.position;
         loop {
@@ -175,6 +242,7 @@ pub(crate) fn closing(bytes: &[u8], mut position: usize, delimiter: &[u8]) -> Re
 }
 
 impl<'a> Token<'a> {
+    #[inline(always)]
     pub(crate) fn is_word(&self, word: &str) -> bool {
         self.kind == Kind::Word && self.text == word
     }
@@ -182,12 +250,13 @@ impl<'a> Token<'a> {
     /// The value of a token that is all digits, such as `%7`.
     #[inline]
     pub(crate) fn number(&self) -> Option<u64> {
-        if self.text.is_empty() {
-            return None;
+        const NEVER_OVERFLOWS: usize = u64::MAX.ilog10() as usize;
+        if !(1..=NEVER_OVERFLOWS).contains(&self.text.len()) {
+            return self.text.parse().ok().filter(|_| !self.text.starts_with('+'));
         }
         self.text.bytes().try_fold(0u64, |value, byte| {
             let digit = byte.wrapping_sub(b'0');
-            if digit < 10 { value.checked_mul(10)?.checked_add(digit.into()) } else { None }
+            (digit < 10).then(|| 10 * value + u64::from(digit))
         })
     }
 
@@ -227,6 +296,29 @@ impl<'a> Token<'a> {
         match self.bytes() {
             Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
             Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_reads_what_the_general_one_does() {
+        let pieces: Vec<_> =
+            " | |\n  |\r\n|\t|a|i32|7|-|1.5e|+|:|%|@|!|#|$|\"|,|<|;|/|*|\u{e9}|abcdefghijkl"
+                .split('|')
+                .collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let text: String = (0..40).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let (mut quick, mut general) = (Lexer::at(&text, 0), Lexer::at(&text, 0));
+            while general.position < text.len() {
+                let [a, b] =
+                    [quick.next(), general.any_token()].map(|it| (it.kind, it.start, it.text));
+                assert_eq!((a, quick.position), (b, general.position), "{text:?}");
+            }
         }
     }
 }

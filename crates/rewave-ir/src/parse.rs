@@ -12,6 +12,7 @@ mod locals;
 mod memory;
 mod metadata;
 pub(crate) mod numbers;
+mod spellings;
 mod symbol;
 mod types;
 
@@ -25,10 +26,10 @@ pub use self::directives::{
     check_item, parse_attribute_group, parse_module_flags, parse_named_metadata, parse_setting,
     parse_triple,
 };
-use self::locals::Locals;
+use self::{locals::Locals, spellings::Spellings};
 use crate::{
-    Architecture, Attributes, Declaration, DeclarationKind, Error, Function, Global, Metadata,
-    Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
+    Architecture, Attributes, Declaration, DeclarationKind, Error, Flags, Function, Global,
+    Metadata, Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
     lexer::{Kind, Lexer, Token},
     limits, verify,
 };
@@ -181,6 +182,9 @@ struct Parser<'a> {
 
     /// `None` while the type's own definition is being read.
     named_types: FxHashMap<Cow<'a, str>, Option<Type>>,
+    type_spellings: Spellings,
+    /// The last long run of flags, with the space after it.
+    flags_spelling: (&'a [u8], Flags),
     global_values: FxHashMap<Cow<'a, str>, Value>,
     simple_constants: FxHashMap<(Type, constants::Simple), Value>,
     attribute_groups: FxHashMap<u32, &'a Attributes>,
@@ -207,6 +211,8 @@ impl<'a> Parser<'a> {
             globals: Arena::new(),
             references: Vec::new(),
             named_types: FxHashMap::default(),
+            type_spellings: Spellings::default(),
+            flags_spelling: Default::default(),
             global_values: FxHashMap::default(),
             simple_constants: FxHashMap::default(),
             attribute_groups: FxHashMap::default(),
@@ -225,7 +231,7 @@ impl<'a> Parser<'a> {
         Parsed { value, errors: self.errors.into(), references: self.references.into() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_value(&mut self, ty: Type, kind: ValueKind, offset: u32) -> Value {
         self.positions.values.push(offset);
         self.values.alloc(ValueData { ty, kind })

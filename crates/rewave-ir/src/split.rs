@@ -5,7 +5,6 @@
 
 use std::{fmt, ops::Range};
 
-use memchr::{memchr2, memchr3};
 use smol_str::SmolStr;
 
 use crate::lexer::{Kind, Lexer, Token, closing, line_end};
@@ -215,25 +214,15 @@ fn definition_end(text: &str, mut position: usize) -> usize {
     let bytes = text.as_bytes();
     // Trivia up to here has been looked through already.
     let mut searched = 0;
-    let mut stop = 0;
-    loop {
-        if stop <= position {
-            let Some(length) = memchr3(b'\n', b'"', b'}', &bytes[position..]) else { break };
-            stop = position + length;
-        }
-        if let Some(length) = memchr2(b';', b'/', &bytes[position..stop]) {
-            position += length;
-            position = match bytes[position..] {
-                [b';', ..] => line_end(bytes, position),
-                [b'/', b'*', ..] => closing(bytes, position + 2, b"*/").unwrap_or_else(|end| end),
-                _ => position + 1,
-            };
-            continue;
-        }
+    while let Some(stop) = next_stop(bytes, position) {
         position = stop + 1;
-        match (bytes[position - 1], bytes.get(position)) {
-            (b'"', _) => position = closing(bytes, position, b"\"").unwrap_or_else(|end| end),
-            (b'\n', Some(b' ' | b'\t')) => {}
+        match bytes[stop..] {
+            [b';', ..] => position = line_end(bytes, stop),
+            [b'/', b'*', ..] => {
+                position = closing(bytes, stop + 2, b"*/").unwrap_or_else(|end| end)
+            }
+            [b'"', ..] => position = closing(bytes, position, b"\"").unwrap_or_else(|end| end),
+            [b'/', ..] | [b'\n', b' ' | b'\t', ..] => {}
             _ if position <= searched => {}
             _ => {
                 let mut lexer = Lexer::at(text, position);
@@ -246,6 +235,25 @@ fn definition_end(text: &str, mut position: usize) -> usize {
         }
     }
     text.trim_ascii_end().len()
+}
+
+/// The next byte that may start a string or a comment, or come before an item.
+fn next_stop(bytes: &[u8], mut position: usize) -> Option<usize> {
+    const STEP: usize = 32;
+    let stops = |byte, next| {
+        (byte == b'"')
+            | (byte == b'}')
+            | (byte == b';')
+            | (byte == b'/')
+            | (byte == b'\n') & (next != b' ')
+    };
+    // Without an early exit within a step, this compiles to vector instructions.
+    while let Some(window) = bytes[position..].first_chunk::<{ STEP + 1 }>()
+        && (0..STEP).fold(0, |any, at| any | u8::from(stops(window[at], window[at + 1]))) == 0
+    {
+        position += STEP;
+    }
+    (position..bytes.len()).find(|&at| stops(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
 }
 
 fn key(first: Token<'_>, mut rest: Lexer<'_>) -> Option<Key> {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::{Flags, Inst, Reg};
+
 /// A function's encoded instructions, and what cannot be read back from them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MachineCode {
@@ -19,6 +21,8 @@ pub struct MachineCode {
     pub sgpr_spills: u32,
     /// Registers used though no instruction mentions them: inline-asm clobbers, call arguments.
     pub implicit_registers: RegisterCounts,
+    /// What the instructions mention, if whoever encoded them has kept count.
+    pub mentions: Option<Mentions>,
     /// The LDS variables that a non-kernel function reads through tables.
     pub lds_variables: Box<[SmolStr]>,
 }
@@ -30,6 +34,37 @@ pub struct RegisterCounts {
     pub agprs: u32,
     pub sgprs: u32,
     pub vcc: bool,
+}
+
+/// The registers that instructions name or imply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mentions {
+    pub registers: RegisterCounts,
+    pub flat_scratch: bool,
+}
+
+impl Mentions {
+    #[inline]
+    pub fn add(&mut self, inst: &Inst) {
+        self.registers.vcc |= inst.opcode.is(Flags::READS_VCC);
+        for reg in inst.operands.iter().filter_map(|operand| operand.reg()) {
+            self.registers.add(reg);
+            self.flat_scratch |= reg.overlaps(Reg::FLAT_SCRATCH);
+        }
+    }
+}
+
+impl RegisterCounts {
+    #[inline]
+    pub fn add(&mut self, reg: Reg) {
+        let end = u32::from(reg.index()) + u32::from(reg.dwords);
+        match reg {
+            _ if reg.is_vgpr() => self.vgprs = self.vgprs.max(end),
+            _ if reg.is_sgpr() => self.sgprs = self.sgprs.max(end),
+            _ if reg.is_agpr() => self.agprs = self.agprs.max(end),
+            _ => self.vcc |= reg.overlaps(Reg::VCC) || reg.first == Reg::VCCZ.first,
+        }
+    }
 }
 
 /// A 32-bit literal whose value the whole module decides.

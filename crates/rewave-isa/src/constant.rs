@@ -44,6 +44,7 @@ pub(crate) fn narrow(bits: u64, width: u32) -> Option<u64> {
 }
 
 /// The source code of the inline constant with these bits.
+#[inline]
 pub(crate) fn inline_code(bits: u64, ty: OperandType) -> Option<u32> {
     let narrowed = narrow(bits, ty.bits());
     match narrowed.map(|bits| sign_extend(bits, ty.bits())) {

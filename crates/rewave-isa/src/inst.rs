@@ -8,6 +8,10 @@ use crate::target::Family;
 use crate::{Accepts, Field, Flags, Format, Forms, Opcode, OperandInfo, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
+/// Where the operands of a dual instruction's second half start.
+const SECOND_HALF: usize = 3;
+/// Stands for the `vcc_lo` that a dual `v_cndmask_b32` reads without an operand.
+const SELECTOR: usize = MAX_OPERANDS;
 
 /// An instruction. Operands stand in assembly order, definitions first, and are the same list in
 /// every encoding of the opcode:
@@ -42,6 +46,7 @@ impl Inst {
     /// # Panics
     ///
     /// With more than [`MAX_OPERANDS`] operands.
+    #[inline]
     pub fn new(opcode: Opcode, operands: impl IntoIterator<Item = impl Into<Operand>>) -> Inst {
         let operands: ArrayVec<Operand, MAX_OPERANDS> =
             operands.into_iter().map(Into::into).collect();
@@ -58,10 +63,12 @@ impl Inst {
     }
 
     /// An instruction with no operands.
+    #[inline]
     pub fn bare(opcode: Opcode) -> Inst {
         Inst::new(opcode, [Operand::Off; 0])
     }
 
+    #[inline]
     pub fn definitions(&self) -> &[Operand] {
         &self.operands[..self.operands.len().min(self.opcode.info().definitions.into())]
     }
@@ -71,35 +78,53 @@ impl Inst {
     }
 
     /// The operands that it writes: its definitions, or the data of an atomic that returns in place.
+    #[inline]
     pub fn written(&self) -> impl Iterator<Item = Reg> {
-        let returns_in_place =
-            self.modifiers.sc0 && self.opcode.is(Flags::ATOMIC) && self.definitions().is_empty();
-        let count = if returns_in_place { 1 } else { self.definitions().len() };
-        let second = self.second_of_dual().map(|_| &self.operands[3]);
-        let operands = self.operands.iter().take(count).chain(second);
-        operands.filter_map(|operand| operand.reg()).filter(|reg| !reg.is_null())
+        let mut mask = (1 << self.definitions().len()) - 1;
+        if mask == 0 && self.modifiers.sc0 && self.opcode.is(Flags::ATOMIC) {
+            mask = 1;
+        }
+        if self.second_of_dual().is_some() {
+            mask |= 1 << SECOND_HALF;
+        }
+        self.registers(mask).filter(|reg| !reg.is_null())
     }
 
     /// The operands that it reads: its sources, and a destination whose old value matters.
+    #[inline]
     pub fn read(&self) -> impl Iterator<Item = Reg> {
-        let kept = self.definitions().iter().filter(|_| self.reads_destination());
-        // A carry out is written whole, even beside a destination that is not.
-        let kept = kept.enumerate().filter_map(|(index, operand)| {
-            operand.reg().filter(|reg| index == 0 || reg.is_vector())
-        });
-        let second = self.second_of_dual();
-        let only_written = second.filter(|opcode| !opcode.is(Flags::TIED)).map(|_| 2);
-        let sources = self
-            .sources()
-            .iter()
-            .enumerate()
-            .filter(move |&(index, _)| Some(index) != only_written);
-        let selects =
-            second.is_some_and(|second| [self.opcode, second].contains(&Opcode::v_cndmask_b32));
-        kept.chain(sources.filter_map(|(_, operand)| operand.reg()))
-            .chain(selects.then_some(Reg::VCC_LO))
+        let mut mask = (1 << self.operands.len()) - (1 << self.definitions().len());
+        if self.reads_destination() {
+            for (index, operand) in self.definitions().iter().enumerate() {
+                // A carry out is written whole, even beside a destination that is not.
+                mask |= u8::from(index == 0 || operand.reg().is_some_and(Reg::is_vector)) << index;
+            }
+        }
+        if let Some(second) = self.second_of_dual() {
+            mask &= !(u8::from(!second.is(Flags::TIED)) << SECOND_HALF);
+            mask |= u8::from([self.opcode, second].contains(&Opcode::v_cndmask_b32)) << SELECTOR;
+        }
+        self.registers(mask)
     }
 
+    /// The registers among the operands whose bits are set.
+    #[inline]
+    fn registers(&self, mut mask: u8) -> impl Iterator<Item = Reg> {
+        std::iter::from_fn(move || {
+            while mask != 0 {
+                let index = mask.trailing_zeros() as usize;
+                mask &= mask - 1;
+                match self.operands.get(index) {
+                    Some(&Operand::Reg(reg)) => return Some(reg),
+                    None if index == SELECTOR => return Some(Reg::VCC_LO),
+                    _ => {}
+                }
+            }
+            None
+        })
+    }
+
+    #[inline]
     pub fn reads_destination(&self) -> bool {
         self.opcode.is(Flags::TIED) || self.modifiers.sdwa.dst_unused == SdwaUnused::Preserve
     }
@@ -187,7 +212,8 @@ impl Inst {
             Inst { encoding: Encoding::Base, ..Inst::new(opcode, operands) }
         };
         let second = self.second_of_dual()?;
-        Some([half(self.opcode, &self.operands[..3]), half(second, &self.operands[3..])])
+        let operands = self.operands.split_at(SECOND_HALF);
+        Some([half(self.opcode, operands.0), half(second, operands.1)])
     }
 
     fn second_of_dual(&self) -> Option<Opcode> {
@@ -299,6 +325,21 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
+    /// Whether they are the default. It has no branch for each field, as `==` has.
+    #[inline]
+    #[rustfmt::skip]
+    pub fn is_none(&self) -> bool {
+        let &Modifiers {
+            offset, offset1, no_offset, neg, neg_hi, abs, op_sel, op_sel_hi, clamp, omod, sc0, sc1, nt,
+            scope, offen, idxen, lds, gds, format, cbsz, abid, blgp, bitop3, dual_constant, sdwa,
+            dpp: Dpp { ctrl, row_mask, bank_mask, bound_ctrl, fetch_inactive },
+        } = self;
+        let flags = no_offset | clamp | sc0 | sc1 | nt | offen | idxen | lds | gds | bound_ctrl | fetch_inactive;
+        let bytes = offset1 | neg | neg_hi | abs | op_sel | op_sel_hi | omod as u8 | scope | format
+            | cbsz | abid | blgp | bitop3 | row_mask | bank_mask | u8::from(flags);
+        offset as u32 | dual_constant | u32::from(ctrl) | u32::from(bytes) == 0 && sdwa == Sdwa::default()
+    }
+
     /// GFX12's `th`. Its lowest bit makes an atomic return.
     pub fn temporal_hint(&self) -> u8 {
         u8::from(self.sc0) | u8::from(self.nt) << 1 | u8::from(self.sc1) << 2

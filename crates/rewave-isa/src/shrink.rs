@@ -1,19 +1,18 @@
 //! Choosing an instruction's shortest encoding.
 
 use crate::constant::{is_inline_constant, narrow};
-use crate::{Encoding, Field, Format, Inst, Modifiers, Opcode, Operand, OperandType, Reg, Target};
+use crate::{Encoding, Field, Format, Inst, Opcode, Operand, OperandType, Reg, Target};
 
 /// Rewrites an instruction into the shortest one with the same effect. That is also the form with
 /// room for a literal, if there is one. An [`Operand::Literal`] stays a literal.
 pub fn shrink(target: Target, inst: &mut Inst) {
     let info = inst.opcode.info();
-    let may_shrink = info.format.is_salu()
-        || inst.encoding == Encoding::E64
-        || matches!(info.format, Format::Vop1 | Format::Vop3);
-    if !may_shrink
-        || inst.operands.len() != info.operands.len()
-        || inst.modifiers != Modifiers::default()
-    {
+    let may_shrink = inst.encoding == Encoding::E64
+        || matches!(
+            info.format,
+            Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Vop1 | Format::Vop3
+        );
+    if !may_shrink || inst.operands.len() != info.operands.len() || !inst.modifiers.is_none() {
         return;
     }
     match inst.opcode {

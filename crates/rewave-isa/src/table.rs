@@ -131,8 +131,8 @@ pub(crate) struct Numbering {
     by_opcode: [Option<(u16, Forms)>; Opcode::ALL.len()],
     by_number: [[Option<Opcode>; NUMBERS]; Format::COUNT],
     groups: &'static [Group],
-    /// Empty where the opcode is spelled as it is named.
-    spellings: [&'static str; Opcode::ALL.len()],
+    /// Each opcode's group and row.
+    rows: [[u16; 2]; Opcode::ALL.len()],
 }
 
 impl Numbering {
@@ -141,17 +141,17 @@ impl Numbering {
             by_opcode: [None; _],
             by_number: [[None; _]; _],
             groups,
-            spellings: [""; _],
+            rows: [[u16::MAX; 2]; _],
         };
         let mut group = 0;
         while group < groups.len() {
             let (forms, rows) = groups[group];
             let mut row = 0;
             while row < rows.len() {
-                let (opcode, number, spelling) = rows[row];
+                let (opcode, number, _) = rows[row];
                 let format =
                     if forms.contains(Forms::E64_ONLY) { Format::Vop3 } else { opcode.format() };
-                table.spellings[opcode as usize] = spelling;
+                table.rows[opcode as usize] = [group as u16, row as u16];
                 table.by_opcode[opcode as usize] = Some((number, forms));
                 table.by_number[format as usize][number as usize] = Some(opcode);
                 row += 1;
@@ -176,6 +176,7 @@ impl Numbering {
 }
 
 impl Target {
+    #[inline]
     pub(crate) fn numbering(self) -> &'static Numbering {
         match self.processor {
             Processor::Gfx942 => &generated::gfx942::NUMBERING,
@@ -190,9 +191,11 @@ impl Target {
 
     /// What this target's assembly calls an opcode.
     pub fn spelling(self, opcode: Opcode) -> &'static str {
-        match self.numbering().spellings[opcode as usize] {
-            "" => opcode.name(),
-            other => other,
+        let numbering = self.numbering();
+        let [group, row] = numbering.rows[opcode as usize].map(usize::from);
+        match numbering.groups.get(group).map(|(_, rows)| rows[row].2) {
+            None | Some("") => opcode.name(),
+            Some(other) => other,
         }
     }
 
@@ -256,6 +259,7 @@ impl Target {
     }
 
     /// `None` if this target lacks the opcode.
+    #[inline]
     pub fn forms(self, opcode: Opcode) -> Option<Forms> {
         self.numbering().number(opcode).map(|(_, forms)| forms)
     }

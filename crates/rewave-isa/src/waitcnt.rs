@@ -106,6 +106,7 @@ impl Waitcnt {
     }
 
     /// The wait that satisfies both.
+    #[inline]
     pub fn and(self, other: Waitcnt) -> Waitcnt {
         Waitcnt {
             vm: self.vm.min(other.vm),

@@ -1,10 +1,10 @@
-//! What one function uses, read back from its instructions.
+//! What one function uses.
 
 use std::fmt;
 
 use rewave_isa::{
-    DecodeError, Flags, Reg, Target,
-    code::{MachineCode, RegisterCounts},
+    DecodeError, Target,
+    code::{MachineCode, Mentions, RegisterCounts},
     decode,
 };
 
@@ -38,28 +38,26 @@ impl LocalUsage {
         code: &MachineCode,
         budget: RegisterCounts,
     ) -> Result<LocalUsage, UndecodableCode> {
+        let Mentions { registers: named, flat_scratch } = match code.mentions {
+            Some(counted) => {
+                debug_assert_eq!(Ok(counted), read_mentions(target, &code.bytes));
+                counted
+            }
+            None => read_mentions(target, &code.bytes)?,
+        };
         let implicit = code.implicit_registers;
-        let mut resources = Resources {
-            num_vgpr: implicit.vgprs,
-            num_agpr: implicit.agprs,
-            numbered_sgpr: implicit.sgprs,
+        let has_calls = code.has_indirect_call || !code.callees.is_empty();
+        let resources = Resources {
+            num_vgpr: named.vgprs.max(implicit.vgprs),
+            num_agpr: named.agprs.max(implicit.agprs),
+            numbered_sgpr: named.sgprs.max(implicit.sgprs),
             private_seg_size: code.frame_bytes,
-            uses_vcc: implicit.vcc || code.has_indirect_call || !code.callees.is_empty(),
+            uses_vcc: named.vcc || implicit.vcc || has_calls,
+            uses_flat_scratch: flat_scratch,
             has_dyn_sized_stack: code.has_dyn_sized_stack,
             has_indirect_call: code.has_indirect_call,
             ..Resources::default()
         };
-        let mut offset = 0;
-        while offset < code.bytes.len() {
-            let (inst, size) = decode(target, &code.bytes[offset..])
-                .map_err(|cause| UndecodableCode { offset, cause })?;
-            resources.uses_vcc |= inst.opcode.is(Flags::READS_VCC);
-            inst.operands
-                .iter()
-                .filter_map(|operand| operand.reg())
-                .for_each(|reg| count(reg, &mut resources));
-            offset += size;
-        }
         Ok(LocalUsage {
             resources,
             budget,
@@ -68,19 +66,15 @@ impl LocalUsage {
     }
 }
 
-fn count(reg: Reg, resources: &mut Resources) {
-    let highest = if reg.is_vgpr() {
-        &mut resources.num_vgpr
-    } else if reg.is_agpr() {
-        &mut resources.num_agpr
-    } else if reg.is_sgpr() {
-        &mut resources.numbered_sgpr
-    } else {
-        resources.uses_vcc |= reg.overlaps(Reg::VCC) || reg.first == Reg::VCCZ.first;
-        resources.uses_flat_scratch |= reg.overlaps(Reg::FLAT_SCRATCH);
-        return;
-    };
-    *highest = (u32::from(reg.index()) + u32::from(reg.dwords)).max(*highest);
+fn read_mentions(target: Target, bytes: &[u8]) -> Result<Mentions, UndecodableCode> {
+    let (mut mentions, mut offset) = (Mentions::default(), 0);
+    while offset < bytes.len() {
+        let (inst, size) =
+            decode(target, &bytes[offset..]).map_err(|cause| UndecodableCode { offset, cause })?;
+        mentions.add(&inst);
+        offset += size;
+    }
+    Ok(mentions)
 }
 
 /// The module maxima, from the local usage of the functions that are not kernels.

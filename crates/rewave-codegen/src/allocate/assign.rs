@@ -42,9 +42,21 @@ pub(super) struct Assignment {
     pub(super) copies: Vec<(u32, ParallelCopy)>,
     /// The temporaries that are in registers where each block starts, if moves depend on that, and
     /// where it ends.
-    pub(super) boundaries: Table<Block, [Vec<(Temp, u16)>; 2]>,
+    pub(super) boundaries: Table<Block, [Range<usize>; 2]>,
+    /// What those are ranges of. Many blocks change nothing, and share theirs.
+    pub(super) residents: Vec<(Temp, u16)>,
     pub(super) is_spilled: Table<Temp, bool>,
     pub(super) used: RegisterSet,
+}
+
+impl Assignment {
+    pub(super) fn on_entry(&self, block: Block) -> &[(Temp, u16)] {
+        &self.residents[self.boundaries[block][0].clone()]
+    }
+
+    pub(super) fn on_exit(&self, block: Block) -> &[(Temp, u16)] {
+        &self.residents[self.boundaries[block][1].clone()]
+    }
 }
 
 pub(super) struct Assigner<'a> {
@@ -56,8 +68,10 @@ pub(super) struct Assigner<'a> {
     pub(super) hints: Hints,
     uses: OnceCell<Uses>,
     pub(super) position: u32,
-    /// The block that left the registers as they are.
-    last_block: Block,
+    /// The residents as they are now, if they have been noted.
+    pub(super) snapshot: Option<Range<usize>>,
+    /// For each temporary, the last block that it was found to be live in.
+    live_in: Table<Temp, Block>,
     /// The positions of the loops round this one, the innermost last.
     pub(super) loops: Vec<Range<u32>>,
     pub(super) homes: Table<Temp, Option<u16>>,
@@ -92,7 +106,8 @@ pub(super) fn assign(
         hints: Hints::find(function, bank),
         uses: OnceCell::new(),
         position: 0,
-        last_block: Function::ENTRY,
+        snapshot: None,
+        live_in: Table::filled(Function::ENTRY, count),
         loops: Vec::new(),
         homes: Table::filled(None, count),
         owners: [Temp(0); RegisterSet::CAPACITY as usize],
@@ -103,7 +118,7 @@ pub(super) fn assign(
         demands: Demands::default(),
         is_spilled: Table::filled(false, count),
         used: RegisterSet::EMPTY,
-        result: Assignment { registers: Vec::with_capacity(2 * count), ..Assignment::default() },
+        result: Assignment { registers: Vec::with_capacity(3 * count), ..Assignment::default() },
     };
     for (block, data) in function.blocks.entries() {
         if liveness.predecessors[block].is_empty() && block != Function::ENTRY {
@@ -116,19 +131,23 @@ pub(super) fn assign(
             let mut edges = function.blocks[from].links(bank).edges.iter();
             edges.any(|edge| liveness.predecessors[edge.target].len() > 1)
         });
-        let on_entry = if has_moves { assigner.snapshot() } else { Vec::new() };
+        let on_entry = if has_moves { assigner.snapshot() } else { 0..0 };
         assigner.on_entry = assigner.occupied;
         for inst in &data.insts {
             assigner.position += 1;
-            let mut own = inst.operands.iter().filter(|it| it.temp_in(bank).is_some()).peekable();
             let clobbers = matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_));
-            if clobbers || own.peek().is_some() {
-                assigner.instruction(inst, clobbers || own.any(|it| it.is_fixed))?;
+            let (mut has_own, mut is_prescribed) = (clobbers, clobbers);
+            for operand in &inst.operands {
+                let is_own = operand.temp_in(bank).is_some();
+                has_own |= is_own;
+                is_prescribed |= is_own & operand.is_fixed();
+            }
+            if has_own {
+                assigner.instruction(inst, is_prescribed)?;
             }
         }
         let on_exit = assigner.snapshot();
         assigner.result.boundaries.push([on_entry, on_exit]);
-        assigner.last_block = block;
     }
     Ok(Assignment { is_spilled: assigner.is_spilled, used: assigner.used, ..assigner.result })
 }
@@ -152,12 +171,19 @@ impl Assigner<'_> {
         self.uses.get_or_init(|| Uses::find(self.function, self.bank, &self.liveness.positions))
     }
 
-    fn snapshot(&self) -> Vec<(Temp, u16)> {
-        let starts =
-            self.occupied.iter().map(|register| (self.owners[usize::from(register)], register));
-        let mut residents = Vec::with_capacity(self.occupied.len() as usize);
-        residents.extend(starts.filter(|&(temp, register)| self.homes[temp] == Some(register)));
-        residents
+    fn snapshot(&mut self) -> Range<usize> {
+        let take = || {
+            let all = &mut self.result.residents;
+            let start = all.len();
+            for register in self.occupied.iter() {
+                let temp = self.owners[usize::from(register)];
+                if self.homes[temp] == Some(register) {
+                    all.push((temp, register));
+                }
+            }
+            start..all.len()
+        };
+        self.snapshot.get_or_insert_with(take).clone()
     }
 
     fn enter(&mut self, block: Block) -> Result<()> {
@@ -172,23 +198,32 @@ impl Assigner<'_> {
         let (predecessors, live_in) = (&liveness.predecessors[block], &liveness.live_in[block]);
         let params = &self.function.blocks[block].links(self.bank).params;
         let Some(&model) = predecessors.iter().rfind(|&&from| from < block) else { return Ok(()) };
-        let mut edges = self.function.blocks[model].links(self.bank).edges.iter();
-        let args = edges.find(|edge| edge.target == block).map_or(&[][..], |edge| &edge.args);
+        let edges = &self.function.blocks[model].links(self.bank).edges;
+        let args = edges.iter().find(|it| it.target == block).map_or(&[][..], |it| &it.args);
 
-        let before = std::mem::take(&mut self.result.boundaries[model][1]);
-        if model != self.last_block {
+        let (all, range) =
+            (std::mem::take(&mut self.result.residents), &self.result.boundaries[model][1]);
+        let (before, snapshot) = (&all[range.clone()], Some(range.clone()));
+        if self.snapshot != snapshot {
             let taken = std::mem::take(&mut self.occupied).iter();
             taken.for_each(|register| self.homes[self.owners[usize::from(register)]] = None);
             before.iter().for_each(|&(temp, register)| self.occupy(temp, register));
+            self.snapshot = snapshot;
         }
         let arrives_in = |arg: &Operand| {
             arg.temp_in(self.bank)
                 .and_then(|(temp, offset)| Some(self.homes[temp]? + u16::from(offset)))
         };
         let suggestions: SmallVec<[_; 16]> = args.iter().map(arrives_in).collect();
-        let dead = before.iter().filter(|(temp, _)| live_in.binary_search(temp).is_err());
-        dead.for_each(|&(temp, _)| self.release(temp));
-        self.result.boundaries[model][1] = before;
+        if edges.len() > 1 || !args.is_empty() {
+            live_in.iter().for_each(|&temp| self.live_in[temp] = block);
+            for &(temp, _) in before {
+                if self.live_in[temp] != block {
+                    self.release(temp);
+                }
+            }
+        }
+        self.result.residents = all;
 
         let latch = predecessors.last().copied().filter(|&last| last >= block);
         let spare = latch.map(|latch| self.enter_loop(block, latch));
@@ -213,7 +248,7 @@ impl Assigner<'_> {
         self.result.registers.extend(all().map(|(temp, _)| self.homes[temp]));
         params
             .iter()
-            .filter(|param| param.is_last)
+            .filter(|param| param.is_last())
             .filter_map(|param| param.temp())
             .for_each(|temp| self.release(temp));
         if let Some(spare) = spare {
@@ -264,53 +299,82 @@ impl Assigner<'_> {
     }
 
     fn instruction(&mut self, inst: &Inst, is_prescribed: bool) -> Result<()> {
-        let bank = self.bank;
-        let own = |operand: &Operand| {
-            operand.temp_in(bank).map(|(temp, offset)| (*operand, temp, offset))
-        };
-        let free_uses = || inst.uses().iter().filter(|operand| !operand.is_fixed).filter_map(own);
+        let (bank, definitions, uses) = (self.bank, inst.definitions(), inst.uses());
+        let free_temp =
+            |operand: &Operand| Some(operand.temp_in(bank).filter(|_| !operand.is_fixed())?.0);
         (self.demands.claimed, self.demands.dying) = Default::default();
         self.demands.moved.clear();
         self.demands.operands.clear();
-        free_uses().for_each(|(_, temp, _)| self.demands.operands.push(temp));
+        uses.iter().filter_map(free_temp).for_each(|temp| self.demands.operands.push(temp));
 
-        let mut copy = if is_prescribed { self.meet_prescriptions(inst)? } else { Vec::new() };
-        for (_, temp, _) in free_uses() {
+        let copy = if is_prescribed { self.meet_prescriptions(inst)? } else { Vec::new() };
+        for temp in uses.iter().filter_map(free_temp) {
             if self.homes[temp].is_none() {
                 let register = self.place(temp, Role::Operand, &[])?;
                 self.relocate(temp, Some(register));
             }
         }
-        for (_, temp, _) in
-            free_uses().filter(|(operand, ..)| operand.is_last && !inst.clobbers_early())
-        {
-            self.demands.dying |= self.homes[temp]
-                .map_or(RegisterSet::EMPTY, |home| RegisterSet::run(home, self.dwords(temp)));
+        let first_register = self.result.registers.len();
+        if definitions.iter().any(|operand| operand.temp_in(bank).is_some()) {
+            if !inst.clobbers_early() {
+                for temp in uses.iter().filter(|operand| operand.is_last()).filter_map(free_temp) {
+                    if let Some(home) = self.homes[temp] {
+                        self.demands.dying |= RegisterSet::run(home, self.dwords(temp));
+                    }
+                }
+            }
+            self.place_definitions(inst)?;
         }
-        let mut definitions = SmallVec::<[(Operand, Temp, u16); 4]>::new();
+        if is_prescribed || !self.demands.moved.is_empty() {
+            self.record_copy(copy);
+        }
+        for operand in uses {
+            let Some((temp, offset)) = operand.temp_in(bank) else { continue };
+            self.result.registers.push(match operand.is_fixed() {
+                true => Some(operand.reg().index()),
+                false => self.homes[temp].map(|home| home + u16::from(offset)),
+            });
+        }
+        for operand in uses.iter().filter(|operand| operand.is_last()) {
+            if let Some((temp, _)) = operand.temp_in(bank) {
+                self.release(temp);
+            }
+        }
+        let mut places = first_register..;
+        for operand in definitions {
+            let Some((temp, _)) = operand.temp_in(bank) else { continue };
+            let register = places.next().and_then(|at| self.result.registers[at]);
+            let register = register.expect("every definition has been placed");
+            self.occupy(temp, register);
+            self.hints.record(temp, register);
+            if operand.is_last() {
+                self.release(temp);
+            }
+        }
+        Ok(())
+    }
+
+    /// Claims their registers, which they occupy only once the operands have been read.
+    fn place_definitions(&mut self, inst: &Inst) -> Result<()> {
         let mut offset = 0;
-        for (operand, temp, _) in inst.definitions().iter().filter_map(own) {
-            let register = match operand.is_fixed {
-                true => operand.reg.index(),
+        for operand in inst.definitions() {
+            let Some((temp, _)) = operand.temp_in(self.bank) else { continue };
+            let register = match operand.is_fixed() {
+                true => operand.reg().index(),
                 false if let Some(register) = self.in_place(inst) => register,
                 false => {
                     self.place(temp, Role::Definition, &self.suggestions(inst, temp, offset))?
                 }
             };
             self.demands.claimed |= RegisterSet::run(register, operand.dwords());
-            definitions.push((operand, temp, register));
+            self.result.registers.push(Some(register));
             offset += u16::from(operand.dwords());
         }
+        Ok(())
+    }
 
-        definitions.iter().for_each(|&(.., register)| self.result.registers.push(Some(register)));
-        for (operand, temp, offset) in inst.uses().iter().filter_map(own) {
-            let register = if operand.is_fixed {
-                Some(operand.reg.index())
-            } else {
-                self.homes[temp].map(|home| home + u16::from(offset))
-            };
-            self.result.registers.push(register);
-        }
+    /// Completes what must happen before the instruction with the temporaries that have moved.
+    fn record_copy(&mut self, mut copy: ParallelCopy) {
         for &(temp, before) in &self.demands.moved {
             if let Some(now) = self.homes[temp] {
                 let dword = |index| {
@@ -326,24 +390,11 @@ impl Assigner<'_> {
         if !copy.is_empty() {
             self.result.copies.push((self.position, copy));
         }
-        inst.uses()
-            .iter()
-            .filter(|operand| operand.is_last)
-            .filter_map(own)
-            .for_each(|(_, temp, _)| self.release(temp));
-        for &(operand, temp, register) in &definitions {
-            self.occupy(temp, register);
-            self.hints.record(temp, register);
-            if operand.is_last {
-                self.release(temp);
-            }
-        }
-        Ok(())
     }
 
     /// The registers of an accumulator that nothing else needs.
     fn in_place(&self, inst: &Inst) -> Option<u16> {
-        let accumulator = inst.accumulator().filter(|operand| operand.is_last)?;
+        let accumulator = inst.accumulator().filter(|operand| operand.is_last())?;
         let (temp, _) = accumulator.temp_in(self.bank)?;
         let is_alone =
             inst.uses().iter().filter(|operand| operand.temp() == Some(temp)).count() == 1;
@@ -353,7 +404,7 @@ impl Assigner<'_> {
     /// Registers for a definition that would let the instruction vanish or take a shorter form.
     fn suggestions(&self, inst: &Inst, temp: Temp, offset: u16) -> SmallVec<[u16; 4]> {
         let register = |operand: &Operand| {
-            let (temp, start) = operand.temp_in(self.bank).filter(|_| operand.is_last)?;
+            let (temp, start) = operand.temp_in(self.bank).filter(|_| operand.is_last())?;
             Some(self.homes[temp]? + u16::from(start))
         };
         match inst.kind {
@@ -381,17 +432,17 @@ impl Assigner<'_> {
     fn meet_prescriptions(&mut self, inst: &Inst) -> Result<ParallelCopy> {
         let bank = self.bank;
         let is_prescribed =
-            |operand: &&Operand| operand.is_fixed && operand.temp_in(bank).is_some();
+            |operand: &&Operand| operand.is_fixed() && operand.temp_in(bank).is_some();
         let mut written = (self.rules.clobbers)(&inst.kind);
         inst.definitions()
             .iter()
             .filter(is_prescribed)
-            .for_each(|operand| written |= RegisterSet::of(operand.reg));
+            .for_each(|operand| written |= RegisterSet::of(operand.reg()));
         let (mut copy, mut filled, mut kept) =
             (ParallelCopy::new(), RegisterSet::EMPTY, RegisterSet::EMPTY);
         for operand in inst.uses().iter().filter(is_prescribed) {
-            let Source::Temp(temp, offset) = operand.source else { continue };
-            let first = operand.reg.index();
+            let Source::Temp(temp, offset) = operand.source() else { continue };
+            let first = operand.reg().index();
             let dword = |index| {
                 (
                     Home::Register(first + u16::from(index)),
@@ -401,14 +452,15 @@ impl Assigner<'_> {
             copy.extend((0..operand.dwords()).map(dword));
             let is_in_place =
                 self.homes[temp].is_some_and(|home| home + u16::from(offset) == first);
-            *(if is_in_place { &mut kept } else { &mut filled }) |= RegisterSet::of(operand.reg);
+            *(if is_in_place { &mut kept } else { &mut filled }) |= RegisterSet::of(operand.reg());
         }
         if (written | filled | kept).is_empty() {
             return Ok(copy);
         }
         self.demands.claimed = written | filled | kept;
         self.used |= filled;
-        for operand in inst.uses().iter().filter(is_prescribed).filter(|operand| operand.is_last) {
+        for operand in inst.uses().iter().filter(is_prescribed).filter(|operand| operand.is_last())
+        {
             operand
                 .temp()
                 .filter(|temp| !self.demands.operands.contains(temp))

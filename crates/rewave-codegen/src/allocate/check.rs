@@ -58,12 +58,12 @@ pub(super) fn check(function: &Function, bank: Bank, rules: &Rules) -> Result<()
 }
 
 fn places(operand: &Operand) -> impl Iterator<Item = Place> + use<> {
-    operand.reg.range().map(|number| Place::Register(number as u16))
+    operand.reg().range().map(|number| Place::Register(number as u16))
 }
 
 impl Checker<'_> {
     fn content(&self, operand: &Operand, dword: u8) -> Option<Content> {
-        match operand.slice(dword, 1).source {
+        match operand.slice(dword, 1).source() {
             Source::Temp(temp, offset) => Some(match self.function.temps[temp].constant {
                 Some(bits) => Content::Constant((bits >> (32 * offset)) as u32),
                 None => Content::Dword(temp, offset),
@@ -106,14 +106,14 @@ impl Checker<'_> {
     }
 
     fn step(&self, inst: &Inst, state: &mut State) -> Result<(), String> {
-        if let Kind::Moves(moves) = &inst.kind {
-            self.apply(moves, state);
+        if let Kind::Moves(list) = inst.kind {
+            self.apply(&self.function.moves[list as usize], state);
         }
         let is_own = |operand: &&Operand| operand.temp_in(self.bank).is_some();
-        for operand in inst.operands.iter().filter(is_own).filter(|operand| !operand.is_fixed) {
-            let (first, dwords) = (operand.reg.index(), operand.dwords());
+        for operand in inst.operands.iter().filter(is_own).filter(|operand| !operand.is_fixed()) {
+            let (first, dwords) = (operand.reg().index(), operand.dwords());
             if !first.is_multiple_of(self.bank.alignment(self.rules.target, dwords).into()) {
-                return Err(format!("{} is not aligned", operand.reg));
+                return Err(format!("{} is not aligned", operand.reg()));
             }
         }
         for operand in inst.uses().iter().filter(is_own) {
@@ -127,21 +127,21 @@ impl Checker<'_> {
         for operand in inst.definitions().iter().filter(is_own) {
             let is_updated = |other: &Operand| {
                 inst.accumulator().is_some_and(|it| std::ptr::eq(it, other))
-                    && other.reg == operand.reg
+                    && other.reg() == operand.reg()
             };
             let overlaps = inst
                 .uses()
                 .iter()
                 .filter(is_own)
-                .any(|other| other.reg.overlaps(operand.reg) && !is_updated(other));
-            if !operand.is_fixed && inst.clobbers_early() && overlaps {
-                return Err(format!("{} is written before it is read", operand.reg));
+                .any(|other| other.reg().overlaps(operand.reg()) && !is_updated(other));
+            if !operand.is_fixed() && inst.clobbers_early() && overlaps {
+                return Err(format!("{} is written before it is read", operand.reg()));
             }
-            if !operand.is_fixed
-                && operand.reg.first != rewave_isa::Reg::VCC.first
-                && !self.rules.allowed.has_run(operand.reg.index(), operand.dwords())
+            if !operand.is_fixed()
+                && operand.reg().first != rewave_isa::Reg::VCC.first
+                && !self.rules.allowed.has_run(operand.reg().index(), operand.dwords())
             {
-                return Err(format!("{} is reserved or beyond the budget", operand.reg));
+                return Err(format!("{} is reserved or beyond the budget", operand.reg()));
             }
             (0..)
                 .zip(places(operand))
@@ -153,7 +153,8 @@ impl Checker<'_> {
     fn pass_arguments(&self, edge: &Edge, state: &mut State) -> Result<(), String> {
         let links = self.function.blocks[edge.target].links(self.bank);
         let mut renamed = Vec::new();
-        for (param, arg) in links.params.iter().zip(&edge.args).filter(|(param, _)| !param.is_last)
+        for (param, arg) in
+            links.params.iter().zip(&edge.args).filter(|(param, _)| !param.is_last())
         {
             let slot = links
                 .spilled_params

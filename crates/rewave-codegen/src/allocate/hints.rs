@@ -42,12 +42,12 @@ impl Finder<'_> {
     }
 
     fn instruction(&mut self, inst: &Inst) {
-        let dying = |operand: &&Operand| operand.is_last;
+        let dying = |operand: &&Operand| operand.is_last();
         match inst.kind {
             Kind::Collect => {
                 let mut offset = 0;
                 for operand in inst.uses() {
-                    if operand.is_last {
+                    if operand.is_last() {
                         self.link(operand, &inst.operands[0], offset);
                     }
                     offset += operand.dwords();
@@ -56,12 +56,12 @@ impl Finder<'_> {
             // The first piece stands for all of them.
             Kind::Split => self.link(&inst.uses()[0], &inst.operands[0], 0),
             Kind::Call { .. } | Kind::Return | Kind::Assembly(_) => {
-                let own = |it: &&Operand| it.is_fixed && it.temp_in(self.bank).is_some();
+                let own = |it: &&Operand| it.is_fixed() && it.temp_in(self.bank).is_some();
                 let fixed = || inst.uses().iter().filter(own);
-                let end = fixed().map(|it| it.reg.index() + u16::from(it.dwords())).max();
+                let end = fixed().map(|it| it.reg().index() + u16::from(it.dwords())).max();
                 for operand in fixed().filter(dying) {
                     let Some((temp, start)) = operand.temp_in(self.bank) else { continue };
-                    self.hints[temp].planned = operand.reg.index().checked_sub(start.into());
+                    self.hints[temp].planned = operand.reg().index().checked_sub(start.into());
                     self.hints[temp].arguments_end = end.unwrap_or(0).min(32) as u8;
                 }
             }
@@ -97,6 +97,11 @@ impl Hints {
         Hints(finder.hints)
     }
 
+    pub(super) fn has_any(&self, temp: Temp) -> bool {
+        let hint = &self.0[temp];
+        hint.planned.is_some() || hint.copied_into.is_some() || hint.arguments_end != 0
+    }
+
     /// The temporary itself and those that it is copied into, each with its offset there.
     fn chain(&self, temp: Temp) -> impl Iterator<Item = (Temp, u16)> {
         let onward = |&(temp, offset): &(Temp, u16)| {
@@ -130,6 +135,7 @@ impl Hints {
     }
 
     /// Plans for the tuples that this is part of to be where it now is.
+    #[inline]
     pub(super) fn record(&mut self, mut temp: Temp, mut register: u16) {
         self.0[temp].planned = Some(register);
         for _ in 1..CHAIN {

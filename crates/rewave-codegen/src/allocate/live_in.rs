@@ -27,7 +27,7 @@ impl LiveIn {
                     if index < inst.definition_count.into() {
                         homes[temp] = block;
                     } else if homes[temp] != block {
-                        far_uses[Bank::of(operand.reg) as usize].push((temp, block));
+                        far_uses[Bank::of(operand.reg()) as usize].push((temp, block));
                     }
                 }
             }

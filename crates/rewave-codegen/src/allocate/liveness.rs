@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::LiveIn;
 use crate::{
     index::{Groups, Table},
-    mir::{Bank, Block, Function, Kind, Temp},
+    mir::{Bank, Block, Function, Kind, Temp, TempData},
 };
 
 pub(super) struct Liveness<'a> {
@@ -39,7 +39,9 @@ impl<'a> Liveness<'a> {
             crosses_call: Table::filled(false, temps),
             demand: Table::filled(0, blocks),
         };
-        let mut scan = Scan { states: Table::filled(State::default(), temps), calls: 0, dwords: 0 };
+        let state = |data: &TempData| State { last_read: 0, calls: 0, dwords: data.dwords };
+        let states = function.temps.iter().map(state).collect();
+        let mut scan = Scan { states, calls: 0, dwords: 0, last_block: None };
         for block in function.blocks.ids().rev() {
             liveness.scan_block(function, bank, block, &mut scan);
         }
@@ -50,12 +52,24 @@ impl<'a> Liveness<'a> {
         if self.predecessors[block].is_empty() && block != Function::ENTRY {
             return;
         }
-        let Function { temps, blocks, .. } = function;
-        let mut position = self.positions[block].end - 1;
-        for edge in &blocks[block].links(bank).edges {
-            let args = edge.args.iter().filter_map(|arg| arg.temp());
-            for temp in args.chain(self.live_in[edge.target].iter().copied()) {
-                scan.revive(temp, temps[temp].dwords, position, &mut self.extent);
+        let (blocks, mut position) = (&mut function.blocks, self.positions[block].end - 1);
+        let links = blocks[block].links(bank);
+        if blocks[block].insts.is_empty() && links.params.is_empty() {
+            for &temp in &self.live_in[block] {
+                self.demand[block] += u32::from(scan.states[temp].dwords);
+                self.extent[temp].end = self.extent[temp].end.max(position + 1);
+            }
+            return;
+        }
+        let last = scan.last_block.replace(block);
+        if let Some(last) = last.filter(|&last| links.edges.iter().all(|it| it.target != last)) {
+            self.live_in[last].iter().for_each(|&temp| _ = scan.bury(temp, &mut self.crosses_call));
+        }
+        for edge in &links.edges {
+            let mut revive = |temp| scan.revive(temp, position, &mut self.extent);
+            edge.args.iter().filter_map(|arg| arg.temp()).for_each(&mut revive);
+            if Some(edge.target) != last {
+                self.live_in[edge.target].iter().copied().for_each(revive);
             }
         }
         let mut demand = scan.dwords;
@@ -68,22 +82,22 @@ impl<'a> Liveness<'a> {
             let after = scan.dwords;
             for operand in definitions {
                 let Some((temp, _)) = operand.temp_in(bank) else { continue };
-                operand.is_last = !scan.bury(temp, temps[temp].dwords, &mut self.crosses_call);
-                unread += if operand.is_last { operand.dwords().into() } else { 0 };
+                operand.set_last(!scan.bury(temp, &mut self.crosses_call));
+                unread += if operand.is_last() { operand.dwords().into() } else { 0 };
                 self.extent[temp] = position..self.extent[temp].end.max(position + 1);
             }
             demand = demand.max(after + unread);
             scan.calls += u32::from(is_call);
             for operand in uses {
                 let Some((temp, _)) = operand.temp_in(bank) else { continue };
-                scan.revive(temp, temps[temp].dwords, position, &mut self.extent);
-                operand.is_last = scan.states[temp].last_read == position;
+                scan.revive(temp, position, &mut self.extent);
+                operand.set_last(scan.states[temp].last_read == position);
             }
         }
         self.demand[block] = demand.max(scan.dwords);
         for operand in &mut blocks[block].links_mut(bank).params {
             let Some(temp) = operand.temp() else { continue };
-            operand.is_last = !scan.bury(temp, temps[temp].dwords, &mut self.crosses_call);
+            operand.set_last(!scan.bury(temp, &mut self.crosses_call));
             // A parameter's slot is written on the edges that lead here.
             let edges = self.predecessors[block].iter().map(|&from| self.positions[from].end - 1);
             let (first, last) = edges.fold((position - 1, position), |(first, last), at| {
@@ -91,50 +105,51 @@ impl<'a> Liveness<'a> {
             });
             self.extent[temp] = first..self.extent[temp].end.max(last);
         }
-        for &temp in &self.live_in[block] {
-            scan.bury(temp, temps[temp].dwords, &mut self.crosses_call);
-        }
-        debug_assert_eq!(scan.dwords, 0);
+        let dwords = self.live_in[block].iter().map(|&temp| u32::from(scan.states[temp].dwords));
+        debug_assert_eq!(scan.dwords, dwords.sum());
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct State {
     /// Where it came alive, or 0 while it is dead.
     last_read: u32,
     /// How many calls had been passed then.
     calls: u32,
+    dwords: u8,
 }
 
-/// The live set, going backwards through a block.
+/// The live set, going backwards through the blocks.
 struct Scan {
     states: Table<Temp, State>,
     calls: u32,
     dwords: u32,
+    /// Between blocks, the set is what is live into this one, as most of that stays live.
+    last_block: Option<Block>,
 }
 
 impl Scan {
-    fn revive(
-        &mut self,
-        temp: Temp,
-        dwords: u8,
-        position: u32,
-        extent: &mut Table<Temp, Range<u32>>,
-    ) {
-        if self.states[temp].last_read == 0 {
-            self.states[temp] = State { last_read: position, calls: self.calls };
-            self.dwords += u32::from(dwords);
+    #[inline]
+    fn revive(&mut self, temp: Temp, position: u32, extent: &mut Table<Temp, Range<u32>>) {
+        let state = &mut self.states[temp];
+        if state.last_read == 0 {
+            (state.last_read, state.calls) = (position, self.calls);
+            self.dwords += u32::from(state.dwords);
             extent[temp].end = extent[temp].end.max(position + 1);
         }
     }
 
     /// Says whether it was live.
-    fn bury(&mut self, temp: Temp, dwords: u8, crosses_call: &mut Table<Temp, bool>) -> bool {
-        let State { last_read: 1.., calls } = std::mem::take(&mut self.states[temp]) else {
-            return false;
-        };
-        self.dwords -= u32::from(dwords);
-        crosses_call[temp] |= calls != self.calls;
-        true
+    #[inline]
+    fn bury(&mut self, temp: Temp, crosses_call: &mut Table<Temp, bool>) -> bool {
+        let state = &mut self.states[temp];
+        let was_live = std::mem::take(&mut state.last_read) != 0;
+        if was_live {
+            self.dwords -= u32::from(state.dwords);
+            if state.calls != self.calls {
+                crosses_call[temp] = true;
+            }
+        }
+        was_live
     }
 }

@@ -74,8 +74,8 @@ pub(crate) struct ScalarAllocation {
 pub(crate) struct Allocation {
     pub(crate) scalar: ScalarAllocation,
     pub(crate) vector: Usage,
-    /// Above the function's own if spilled SGPRs need more lanes than that has.
-    pub(crate) vgpr_budget: u32,
+    /// Says that the budget was raised, if spilled SGPRs need more lanes than it has.
+    pub(crate) warning: Option<Diagnostic>,
     /// The VGPRs whose lanes hold SGPRs.
     pub(crate) lane_vgprs: Vec<Reg>,
 }
@@ -238,10 +238,16 @@ impl Allocator<'_> {
         if !function.makes_calls {
             lanes = (unnamed(budget) - vector.used).iter().take(count).collect();
         }
+        let (asked, given) = (self.info.budget.vgprs, budget.len());
+        let warning = (given > asked).then(|| {
+            Diagnostic::warning(format!(
+                "a budget of {asked} VGPRs cannot be met: the function is given {given} to hold its spilled SGPRs"
+            ))
+        });
         Ok(Allocation {
             scalar,
             vector,
-            vgpr_budget: budget.len(),
+            warning,
             lane_vgprs: lanes.iter().map(|index| Reg::vgpr(index, 1)).collect(),
         })
     }

@@ -18,7 +18,7 @@ pub(super) struct Demands {
     /// Operands that it reads for the last time, whose registers its definitions may have.
     pub(super) dying: RegisterSet,
     /// Temporaries that must be in some register.
-    pub(super) operands: SmallVec<[Temp; 8]>,
+    pub(super) operands: Vec<Temp>,
     /// Each temporary that has changed its place, with the register that it had before.
     pub(super) moved: Vec<(Temp, Option<u16>)>,
 }
@@ -35,17 +35,24 @@ impl Assigner<'_> {
         self.temps[temp].dwords
     }
 
+    #[inline]
     pub(super) fn occupy(&mut self, temp: Temp, register: u16) {
         let run = RegisterSet::run(register, self.dwords(temp));
-        self.owners[register.into()..][..self.temps[temp].dwords.into()].fill(temp);
+        match self.dwords(temp) {
+            1 => self.owners[usize::from(register)] = temp,
+            dwords => self.owners[register.into()..][..dwords.into()].fill(temp),
+        }
+        self.snapshot = None;
         self.homes[temp] = Some(register);
         self.occupied |= run;
         self.used |= run;
         self.set_aside -= run;
     }
 
+    #[inline]
     pub(super) fn release(&mut self, temp: Temp) {
         if let Some(register) = self.homes[temp].take() {
+            self.snapshot = None;
             self.occupied -= RegisterSet::run(register, self.dwords(temp));
         }
     }
@@ -70,15 +77,18 @@ impl Assigner<'_> {
     }
 
     /// The registers whose contents are in the way.
+    #[inline(always)]
     fn taken(&self, role: Role) -> RegisterSet {
         if role == Role::Definition { self.occupied - self.demands.dying } else { self.occupied }
     }
 
+    #[inline(always)]
     fn starts(&self, temp: Temp, free: RegisterSet) -> RegisterSet {
         free.starts(self.dwords(temp), self.bank.alignment(self.rules.target, self.dwords(temp)))
     }
 
     /// The free registers that cost it no wave, no save and no move round a call.
+    #[inline(always)]
     fn suitable(&self, temp: Temp, role: Role) -> RegisterSet {
         let free = self.rules.allowed - (self.taken(role) | self.demands.claimed);
         match self.liveness.crosses_call[temp] {
@@ -104,38 +114,46 @@ impl Assigner<'_> {
         role: Role,
         suggestions: &[u16],
     ) -> Option<u16> {
-        let (blocked, suitable) =
-            (self.taken(role) | self.demands.claimed, self.suitable(temp, role));
-        let (free, crosses_call) = (self.rules.allowed - blocked, self.liveness.crosses_call[temp]);
+        let blocked = || self.taken(role) | self.demands.claimed;
+        let (suitable, crosses_call) =
+            (self.suitable(temp, role), self.liveness.crosses_call[temp]);
 
         let vcc = rewave_isa::Reg::VCC;
         if self.temps[temp].prefers_vcc
             && !crosses_call
-            && (blocked & RegisterSet::of(vcc)).is_empty()
+            && (blocked() & RegisterSet::of(vcc)).is_empty()
             && self.hints.registers(temp).next().is_none()
         {
             return Some(vcc.index());
         }
         let fits = |&register: &u16| self.fits(temp, register, suitable);
-        if let Some(register) =
-            suggestions.iter().copied().chain(self.hints.registers(temp)).find(fits)
-        {
+        if let Some(register) = suggestions.iter().copied().find(fits) {
             return Some(register);
         }
         let plain = if crosses_call { suitable } else { suitable - self.rules.costs_a_save }
             - self.set_aside;
-        let best = plain - self.hints.better_avoided(temp, self.on_entry);
-        if let Some((tuple, offset)) = self.hints.unplanned_tuple(temp, |it| self.dwords(it))
-            && let Some(start) =
-                [best, plain].into_iter().find_map(|it| self.starts(tuple, it).first())
-            && fits(&(start + offset))
-        {
-            self.set_aside |= RegisterSet::run(start, self.dwords(tuple));
-            return Some(start + offset);
+        let first = |temp, free| self.starts(temp, free).first();
+        if self.hints.has_any(temp) {
+            if let Some(register) = self.hints.registers(temp).find(fits) {
+                return Some(register);
+            }
+            let best = plain - self.hints.better_avoided(temp, self.on_entry);
+            if let Some((tuple, offset)) = self.hints.unplanned_tuple(temp, |it| self.dwords(it))
+                && let Some(start) = first(tuple, best).or_else(|| first(tuple, plain))
+                && fits(&(start + offset))
+            {
+                self.set_aside |= RegisterSet::run(start, self.dwords(tuple));
+                return Some(start + offset);
+            }
+            if let Some(register) = first(temp, best) {
+                return Some(register);
+            }
         }
-        [best, plain, suitable - self.set_aside, suitable, free & self.limit]
-            .into_iter()
-            .find_map(|free| self.starts(temp, free).first())
+        first(temp, plain).or_else(|| {
+            let free = self.rules.allowed - blocked();
+            let others = [suitable - self.set_aside, suitable, free & self.limit];
+            others.into_iter().find_map(|free| first(temp, free))
+        })
     }
 
     pub(super) fn place(&mut self, temp: Temp, role: Role, suggestions: &[u16]) -> Result<u16> {

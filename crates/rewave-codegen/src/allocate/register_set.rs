@@ -9,21 +9,23 @@ impl RegisterSet {
     pub(crate) const EMPTY: RegisterSet = RegisterSet([0; 4]);
     pub(crate) const CAPACITY: u16 = 256;
 
+    #[inline]
     pub(crate) fn below(end: u16) -> Self {
-        Self(std::array::from_fn(|word| match end.saturating_sub(64 * word as u16) {
-            64.. => u64::MAX,
-            bits => (1 << bits) - 1,
-        }))
+        static BELOW: [RegisterSet; RegisterSet::CAPACITY as usize + 1] = {
+            let (mut sets, mut last) = ([RegisterSet::EMPTY; _], 0);
+            while last < RegisterSet::CAPACITY as usize {
+                sets[last + 1] = sets[last];
+                sets[last + 1].0[last / 64] |= 1 << (last % 64);
+                last += 1;
+            }
+            sets
+        };
+        BELOW[usize::from(end.min(Self::CAPACITY))]
     }
 
+    #[inline]
     pub(crate) fn run(first: u16, len: u8) -> Self {
-        debug_assert!(len <= 64);
-        let (bits, start) = (((1u128 << len) - 1) << (first % 64), usize::from(first / 64));
-        Self(std::array::from_fn(|word| match word.wrapping_sub(start) {
-            0 => bits as u64,
-            1 => (bits >> 64) as u64,
-            _ => 0,
-        }))
+        Self::below(first + u16::from(len)) - Self::below(first)
     }
 
     pub(crate) fn of(reg: rewave_isa::Reg) -> Self {
@@ -64,10 +66,17 @@ impl RegisterSet {
     }
 
     /// The aligned registers at which `len` members of the set start.
+    #[inline]
     pub(crate) fn starts(self, len: u8, alignment: u8) -> Self {
-        if len == 1 {
-            return self;
+        const EVEN: u64 = u64::MAX / 3;
+        match (len, alignment) {
+            (1, _) => self,
+            (2, 2) => Self(self.0.map(|word| word & word >> 1 & EVEN)),
+            _ => self.long_starts(len, alignment),
         }
+    }
+
+    fn long_starts(self, len: u8, alignment: u8) -> Self {
         let aligned = u64::MAX / ((1 << alignment) - 1);
         Self(std::array::from_fn(|word| {
             let wide = u128::from(self.0[word])

@@ -3,6 +3,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use smallvec::SmallVec;
+
 use super::{
     RegisterSet, Rules,
     assign::{Assignment, Home, ParallelCopy, home_of},
@@ -11,7 +13,7 @@ use super::{
 };
 use crate::{
     index::Table,
-    mir::{Bank, Block, Function, Inst, Kind, Move, Operand, Place, Source, Temp},
+    mir::{Bank, Edge, Function, Inst, Kind, Move, Operand, Place, Source, Temp},
 };
 
 /// What one bank's allocation came to.
@@ -106,7 +108,7 @@ impl Rewriter<'_> {
                 let slots = (self.slots[temp]..).map(Place::Slot);
                 moves.extend(
                     slots
-                        .zip(operand.reg.range())
+                        .zip(operand.reg().range())
                         .map(|(to, from)| Move::Copy { to, from: Place::Register(from as u16) }),
                 );
             }
@@ -125,7 +127,7 @@ impl Rewriter<'_> {
             for (param, register) in links.params.iter_mut().zip(&mut registers) {
                 match (register, param.temp()) {
                     (Some(register), _) => {
-                        param.reg.first = bank.base() + register;
+                        param.assign(bank.base() + register);
                         in_registers.extend((!self.slots.is_empty()).then_some(*param));
                     }
                     (None, temp) => {
@@ -142,20 +144,24 @@ impl Rewriter<'_> {
                 for operand in
                     inst.operands.iter_mut().filter(|operand| operand.temp_in(bank).is_some())
                 {
-                    operand.reg.first = bank.base()
-                        + registers.next().flatten().expect("every operand has a register");
+                    let register =
+                        registers.next().flatten().expect("every operand has a register");
+                    operand.assign(bank.base() + register);
                 }
                 let position = liveness.positions[block].start + 1 + index as u32;
                 if let Some((_, copy)) = copies.next_if(|copy| copy.0 == position) {
                     insertions.push((index, self.moves(copy)));
                 }
                 if !self.slots.is_empty() {
-                    insertions.push((index + 1, self.stores(inst.definitions())));
+                    let stores = self.stores(inst.definitions());
+                    if !stores.is_empty() {
+                        insertions.push((index + 1, stores));
+                    }
                 }
             }
             insertions.retain(|(_, moves)| !moves.is_empty());
             if !insertions.is_empty() {
-                insert(&mut data.insts, insertions);
+                insert(&mut data.insts, insertions, &mut function.moves);
             }
         }
     }
@@ -167,81 +173,83 @@ impl Rewriter<'_> {
             if edges.iter().all(|edge| liveness.predecessors[edge.target].len() == 1) {
                 continue;
             }
-            let residents = &self.assignment.boundaries[block][1];
+            let residents = self.assignment.on_exit(block);
             residents.iter().for_each(|&(temp, register)| at_end[temp] = Some(register));
-            let copies: Vec<_> = (0..edges.len())
-                .map(|side| self.edge_copy(function, block, side, &at_end))
-                .collect();
+            let copies: SmallVec<[_; 2]> =
+                edges.iter().map(|edge| self.edge_copy(function, edge, &at_end)).collect();
             residents.iter().for_each(|&(temp, _)| at_end[temp] = None);
 
-            for (side, copy) in copies.iter().enumerate() {
-                let changes: ParallelCopy =
-                    copy.iter().copied().filter(|(to, from)| to != from).collect();
-                if changes.is_empty() {
-                    continue;
-                }
-                let others = copies
-                    .iter()
-                    .enumerate()
-                    .filter(|&(other, _)| other != side)
-                    .flat_map(|(_, copy)| copy);
-                let needed: RegisterSet =
-                    others.flat_map(|&(to, from)| [to, from]).filter_map(register_of).collect();
+            for (side, copy) in copies.iter().enumerate().filter(|it| !it.1.changes.is_empty()) {
+                let others = copies.iter().enumerate().filter(|&(other, _)| other != side);
+                let needed = others.fold(RegisterSet::EMPTY, |all, (_, it)| all | it.registers);
                 let edge = &mut function.blocks[block].links_mut(self.bank).edges[side];
-                edge.needs_mask = changes.iter().any(|&(to, _)| {
+                edge.needs_mask = copy.changes.iter().any(|&(to, _)| {
                     register_of(to).is_none_or(|register| needed.contains(register))
                 });
-                edge.moves = self.moves(&changes);
+                edge.moves = self.moves(&copy.changes);
             }
         }
     }
 
-    /// Everything that an edge's target expects, including what is in its place already.
     fn edge_copy(
         &self,
         function: &Function,
-        block: Block,
-        side: usize,
+        edge: &Edge,
         at_end: &Table<Temp, Option<u16>>,
-    ) -> ParallelCopy {
-        let (temps, edge) = (&function.temps, &function.blocks[block].links(self.bank).edges[side]);
-        let links = function.blocks[edge.target].links(self.bank);
-        let expected = &self.assignment.boundaries[edge.target][0];
-        let mut copy = ParallelCopy::with_capacity(2 * expected.len());
+    ) -> EdgeCopy {
+        let (temps, links) = (&function.temps, function.blocks[edge.target].links(self.bank));
+        let mut copy = EdgeCopy::default();
         let mut spilled = links.spilled_params.iter().peekable();
         let mut of_params = RegisterSet::EMPTY;
-        for (param, arg) in links
-            .params
-            .iter()
-            .zip(&edge.args)
-            .filter_map(|(param, arg)| Some(((param, param.temp()?), arg)))
-        {
-            let (param, temp) = param;
+        for (param, arg) in links.params.iter().zip(&edge.args) {
+            let Some(temp) = param.temp() else { continue };
             let register =
-                spilled.next_if(|entry| entry.0 == temp).is_none().then(|| param.reg.index());
-            if param.is_last {
+                spilled.next_if(|entry| entry.0 == temp).is_none().then(|| param.reg().index());
+            if param.is_last() {
                 continue;
             }
-            of_params |= register.map_or(RegisterSet::EMPTY, |_| RegisterSet::of(param.reg));
+            of_params |= register.map_or(RegisterSet::EMPTY, |_| RegisterSet::of(param.reg()));
             for dword in 0..param.dwords() {
-                let from = match arg.slice(dword, 1).source {
+                let from = match arg.slice(dword, 1).source() {
                     Source::Temp(source, offset) => home_of(temps, source, at_end[source], offset),
                     Source::Const(bits) => Home::Constant(bits as u32),
                     _ => continue,
                 };
-                copy.push((home_of(temps, temp, register, dword), from));
+                copy.add(home_of(temps, temp, register, dword), from);
             }
         }
-        for &(temp, register) in expected.iter().filter(|entry| !of_params.contains(entry.1)) {
-            let dword = |index| {
-                (
-                    home_of(temps, temp, Some(register), index),
-                    home_of(temps, temp, at_end[temp], index),
-                )
-            };
-            copy.extend((0..temps[temp].dwords).map(dword));
+        for &(temp, register) in self.assignment.on_entry(edge.target) {
+            if of_params.contains(register) {
+            } else if at_end[temp] == Some(register) {
+                copy.registers |= RegisterSet::run(register, temps[temp].dwords);
+            } else {
+                for dword in 0..temps[temp].dwords {
+                    let [to, from] =
+                        [Some(register), at_end[temp]].map(|it| home_of(temps, temp, it, dword));
+                    copy.add(to, from);
+                }
+            }
         }
         copy
+    }
+}
+
+/// What gives an edge's target all that it expects.
+#[derive(Default)]
+struct EdgeCopy {
+    changes: ParallelCopy,
+    /// Those that it reads, writes or counts on to stay as they are.
+    registers: RegisterSet,
+}
+
+impl EdgeCopy {
+    fn add(&mut self, to: Home, from: Home) {
+        for register in [to, from].into_iter().filter_map(register_of) {
+            self.registers |= RegisterSet::run(register, 1);
+        }
+        if to != from {
+            self.changes.push((to, from));
+        }
     }
 }
 
@@ -249,7 +257,7 @@ fn register_of(home: Home) -> Option<u16> {
     if let Home::Register(index) = home { Some(index) } else { None }
 }
 
-fn insert(insts: &mut Vec<Inst>, insertions: Vec<(usize, Vec<Move>)>) {
+fn insert(insts: &mut Vec<Inst>, insertions: Vec<(usize, Vec<Move>)>, lists: &mut Vec<Vec<Move>>) {
     let mut old =
         std::mem::replace(insts, Vec::with_capacity(insts.len() + insertions.len())).into_iter();
     let mut taken = 0;
@@ -259,7 +267,8 @@ fn insert(insts: &mut Vec<Inst>, insertions: Vec<(usize, Vec<Move>)>) {
         let is_store = matches!(moves[0], Move::Copy { to: Place::Slot(_), .. });
         let neighbour = if is_store { insts.last() } else { old.as_slice().first() };
         let origin = neighbour.and_then(|inst| inst.origin);
-        insts.push(Inst { origin, ..Inst::new(Kind::Moves(moves.into()), &[], &[]) });
+        insts.push(Inst::new(Kind::Moves(lists.len() as u32), origin));
+        lists.push(moves);
         taken = index;
     }
     insts.extend(old);

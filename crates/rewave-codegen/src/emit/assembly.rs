@@ -32,7 +32,7 @@ fn substitute(template: &str, operands: &[mir::Operand], site: u32) -> Result<St
         };
         let (number, modifier) = reference.split_once(':').unwrap_or((reference, ""));
         let operand = number.parse().ok().and_then(|index: usize| operands.get(index));
-        let written = match (operand.map(|operand| (operand.source, operand.reg)), modifier) {
+        let written = match (operand.map(|operand| (operand.source(), operand.reg())), modifier) {
             (Some((Source::Const(bits), _)), "n") => {
                 write!(text, "{}", (bits as i64).wrapping_neg())
             }
@@ -97,7 +97,7 @@ impl Emitter<'_> {
             operands[index] = match constraint {
                 Constraint::Staged(reg) => mir::Operand::physical(reg),
                 Constraint::Tied(output) => {
-                    mir::Operand::physical(operands[usize::from(output)].reg)
+                    mir::Operand::physical(operands[usize::from(output)].reg())
                 }
                 _ => continue,
             };

@@ -20,8 +20,6 @@ const PRELOADED_ENTRY: u32 = 256;
 #[derive(Default)]
 pub(super) struct Piece {
     pub(super) items: Vec<Item>,
-    /// Where the cause changes, by the index of the item.
-    pub(super) causes: Vec<(usize, Cause)>,
     pub(super) branch: Option<(Opcode, Label)>,
     /// Where it goes if the branch is not taken. `None` after a return.
     pub(super) next: Option<Label>,
@@ -59,6 +57,7 @@ fn is_harmless(item: &Item) -> bool {
 
 pub(super) fn lay_out(
     mut pieces: Vec<Piece>,
+    mut causes: Vec<(usize, usize, Cause)>,
     labels: &Table<Label, usize>,
     mut header: Vec<Item>,
 ) -> (Vec<finish::Block>, Causes) {
@@ -99,7 +98,7 @@ pub(super) fn lay_out(
             );
         }
     }
-    let (mut blocks, mut located) = (Vec::new(), Vec::new());
+    let mut blocks = Vec::with_capacity(pieces.len() + 1);
     if !header.is_empty() {
         header.extend([Item::Branch(Opcode::s_branch, 1), Item::Align(PRELOADED_ENTRY)]);
         blocks.push(header);
@@ -110,10 +109,10 @@ pub(super) fn lay_out(
         count - 1
     };
     let numbers: Vec<usize> = is_reached.iter().map(number).collect();
-    for (Piece { mut items, causes, branch, next }, _) in
+    causes.retain_mut(|(piece, ..)| is_reached[std::mem::replace(piece, numbers[*piece])]);
+    for (Piece { mut items, branch, next }, _) in
         pieces.into_iter().zip(is_reached).filter(|entry| entry.1)
     {
-        located.extend(causes.into_iter().map(|(item, cause)| (blocks.len(), item, cause)));
         let following = blocks.len() + 1;
         let mut next = next.map(|label| numbers[resolve(label)]);
         match (branch.map(|(opcode, label)| (opcode, numbers[resolve(label)])), next) {
@@ -131,5 +130,5 @@ pub(super) fn lay_out(
         );
         blocks.push(items);
     }
-    (blocks, Causes(located))
+    (blocks, Causes(causes))
 }

@@ -46,6 +46,8 @@ struct Emitter<'a> {
     pairs: bool,
     /// In layout order. The last is being filled.
     pieces: Vec<Piece>,
+    /// Where the cause changes, by piece and item.
+    causes: Vec<(usize, usize, Cause)>,
     /// The piece that each label stands for. The first labels are the blocks'.
     labels: Table<Label, usize>,
 }
@@ -69,18 +71,19 @@ pub(crate) fn emit(
         cause: Cause::default(),
         pairs: info.effort == Effort::Full && target.wave_size() == 32,
         pieces: Vec::with_capacity(function.blocks.len()),
+        causes: Vec::with_capacity(source.nodes.len() / 2),
         labels,
     };
     for (block, data) in function.blocks.entries() {
         emitter.start(Label(block.0));
-        emitter.piece().items.reserve(data.insts.len() + data.insts.len() / 4 + 2);
+        emitter.piece().items.reserve(data.insts.len() + data.insts.len().div_ceil(4));
         if block == mir::Function::ENTRY {
             emitter.with_purpose(Purpose::Frame, Emitter::prologue);
         }
         emitter.block(data)?;
     }
     let header = emitter.preload_header();
-    let (blocks, causes) = layout::lay_out(emitter.pieces, &emitter.labels, header);
+    let (blocks, causes) = layout::lay_out(emitter.pieces, emitter.causes, &emitter.labels, header);
     Ok(Emitted {
         blocks,
         causes,
@@ -98,25 +101,50 @@ fn implicit_registers(source: &lir::Function, function: &mir::Function) -> Regis
     let operands = opaque
         .flat_map(|inst| &inst.operands)
         .filter(|operand| operand.is_register())
-        .map(|operand| operand.reg);
+        .map(|operand| operand.reg());
     for reg in operands.chain(source.named_registers()) {
-        let end = u32::from(reg.index()) + u32::from(reg.dwords);
-        match reg {
-            _ if reg.is_sgpr() => counts.sgprs = counts.sgprs.max(end),
-            _ if reg.is_vgpr() => counts.vgprs = counts.vgprs.max(end),
-            _ if reg.is_agpr() => counts.agprs = counts.agprs.max(end),
-            _ => counts.vcc = true,
-        }
+        counts.add(reg);
+        counts.vcc |= reg.is_scalar() && !reg.is_sgpr();
     }
     counts
 }
 
 fn physical(operand: &mir::Operand) -> Operand {
-    match operand.source {
-        Source::Temp(..) | Source::Physical => Operand::Reg(operand.reg),
+    match operand.source() {
+        Source::Temp(..) | Source::Physical => Operand::Reg(operand.reg()),
         Source::Const(bits) => Operand::Const(bits),
         Source::Undef => Operand::Const(0),
         Source::Off => Operand::Off,
+    }
+}
+
+/// Whether the two lists cover the same consecutive registers, as allocation tries to arrange.
+fn is_in_place(to: &[mir::Operand], from: &[mir::Operand]) -> bool {
+    let span = |list: &[mir::Operand]| {
+        let start = list.first()?.reg().range().start;
+        let follows = |end, it: &mir::Operand| {
+            (it.is_register() && it.reg().range().start == end).then(|| it.reg().range().end)
+        };
+        Some(start..list.iter().try_fold(start, follows)?)
+    };
+    span(to).is_some_and(|to| Some(to) == span(from))
+}
+
+/// Gives a bare instruction its operands and modifiers.
+fn translate(inst: &mir::Inst, machine: &mut Inst) {
+    for operand in inst.operands.iter().take(machine.opcode.info().operands.len()) {
+        machine.operands.push(physical(operand));
+    }
+    let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } = inst.modifiers;
+    let m = &mut machine.modifiers;
+    (m.offset, m.offset1, m.neg, m.abs, m.clamp) = (offset, offset1, neg, abs, clamp);
+    lir::CachePolicy { sc0: m.sc0, sc1: m.sc1, nt: m.nt, scope: m.scope } = cache;
+    if let Some(lir::Swizzle { low, high, neg }) = swizzle {
+        let unused = 7 << inst.uses().len() & 7;
+        (m.op_sel, m.op_sel_hi, m.neg, m.neg_hi) = (low, high | unused, neg, neg);
+    }
+    if let Some(dpp) = dpp {
+        (machine.encoding, m.dpp) = (Encoding::Dpp, dpp);
     }
 }
 
@@ -131,25 +159,46 @@ impl Emitter<'_> {
     }
 
     fn item(&mut self, item: Item) {
-        let (cause, piece) = (self.cause, self.piece());
-        if piece.causes.last().is_none_or(|last| last.1 != cause) {
-            piece.causes.push((piece.items.len(), cause));
+        self.piece().items.push(item);
+        self.note_cause();
+    }
+
+    /// That of the last item.
+    fn note_cause(&mut self) {
+        let (piece, item) = (self.pieces.len() - 1, self.piece().items.len() - 1);
+        if self.causes.last().is_none_or(|last| (last.0, last.2) != (piece, self.cause)) {
+            self.causes.push((piece, item, self.cause));
         }
-        piece.items.push(item);
     }
 
     fn push(&mut self, inst: Inst) {
-        let (target, cause, piece) = (self.target, self.cause, self.pieces.last_mut());
-        if self.pairs
-            && let Some(Piece { items, causes, .. }) = piece
-            && causes.last().is_some_and(|last| last.1.purpose == cause.purpose)
-            && let Some(Item::Inst(last)) = items.last_mut()
-            && let Some(both) = dual::pair(target, last, &inst)
-        {
-            *last = both;
-        } else {
-            self.item(Item::Inst(inst));
+        self.build(inst.opcode, |place| *place = inst);
+    }
+
+    /// Adds an instruction that is filled in where it lies, as it is too large to move cheaply.
+    #[inline]
+    fn build(&mut self, opcode: Opcode, fill: impl FnOnce(&mut Inst)) {
+        if let Item::Inst(inst) = self.piece().items.push_mut(Item::Inst(Inst::bare(opcode))) {
+            fill(inst);
         }
+        if !(self.pairs && self.pair_last_two()) {
+            self.note_cause();
+        }
+    }
+
+    /// Says whether they could be issued as one.
+    fn pair_last_two(&mut self) -> bool {
+        let is_alike = self.causes.last().is_some_and(|last| last.2.purpose == self.cause.purpose);
+        let (target, items) = (self.target, &mut self.piece().items);
+        if let [.., Item::Inst(first), Item::Inst(second)] = &mut items[..]
+            && is_alike
+            && let Some(both) = dual::pair(target, first, second)
+        {
+            *first = both;
+            items.pop();
+            return true;
+        }
+        false
     }
 
     /// Marks what `emit` adds, unless it is part of something that is marked already.
@@ -161,8 +210,9 @@ impl Emitter<'_> {
         result
     }
 
+    /// Not for atomics, whose modifiers depend on their operands.
     fn add<const N: usize>(&mut self, opcode: Opcode, operands: [Operand; N]) {
-        self.push(Inst::new(opcode, operands));
+        self.build(opcode, |inst| inst.operands.extend(operands));
     }
 
     fn block(&mut self, data: &mir::BlockData) -> Result<()> {
@@ -224,43 +274,13 @@ impl Emitter<'_> {
                     [physical(&operands[0]), physical(&operands[1]), lane],
                 );
             }
-            Kind::Machine(Opcode::s_getpc_b64) => self.program_counter(operands[0].reg),
+            Kind::Machine(Opcode::s_getpc_b64) => self.program_counter(operands[0].reg()),
             Kind::Machine(Opcode::s_barrier) if self.target.forms(Opcode::s_barrier).is_none() => {
                 // The workgroup's own barrier has the number -1.
                 self.add(Opcode::s_barrier_signal, [Operand::Const(u32::MAX.into())]);
                 self.add(Opcode::s_barrier_wait, [Operand::Const(u16::MAX.into())]);
             }
-            Kind::Machine(opcode) => {
-                let mut machine = Inst::new(
-                    opcode,
-                    operands.iter().take(opcode.info().operands.len()).map(physical),
-                );
-                let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } =
-                    inst.modifiers;
-                let lir::CachePolicy { sc0, sc1, nt, scope } = cache;
-                machine.modifiers = Modifiers {
-                    offset,
-                    offset1,
-                    neg,
-                    abs,
-                    clamp,
-                    sc0,
-                    sc1,
-                    nt,
-                    scope,
-                    ..machine.modifiers
-                };
-                if let Some(lir::Swizzle { low, high, neg }) = swizzle {
-                    let unused = 7 << inst.uses().len() & 7;
-                    let fields = &mut machine.modifiers;
-                    (fields.op_sel, fields.op_sel_hi) = (low, high | unused);
-                    (fields.neg, fields.neg_hi) = (neg, neg);
-                }
-                if let Some(dpp) = dpp {
-                    (machine.encoding, machine.modifiers.dpp) = (Encoding::Dpp, dpp);
-                }
-                self.push(machine);
-            }
+            Kind::Machine(opcode) => self.build(opcode, |machine| translate(inst, machine)),
             Kind::MoveDpp(dpp) => {
                 self.fill_accumulator(inst);
                 let plain =
@@ -277,7 +297,7 @@ impl Emitter<'_> {
                 }
                 let mut plain = match opcode.info().sources() {
                     // A swap updates both of its registers, which here are a pair.
-                    [] => Inst::new(opcode, [0, 1].map(|dword| operands[0].reg.dword(dword))),
+                    [] => Inst::new(opcode, [0, 1].map(|dword| operands[0].reg().dword(dword))),
                     sources => Inst::new(opcode, operands[..=sources.len()].iter().map(physical)),
                 };
                 if opcode.unscaled().is_some() {
@@ -317,8 +337,8 @@ impl Emitter<'_> {
                 self.push(machine);
             }
             Kind::Collect | Kind::Split => self.copy(inst.definitions(), inst.uses()),
-            Kind::Moves(ref moves) => self.moves(moves),
-            Kind::Address(fixup) => self.address(operands[0].reg, fixup),
+            Kind::Moves(list) => self.moves(&self.function.moves[list as usize]),
+            Kind::Address(fixup) => self.address(operands[0].reg(), fixup),
             Kind::Linked(fixup) => self.with_fixup(
                 Inst::new(Opcode::s_mov_b32, [physical(&operands[0]), Operand::Literal(0)]),
                 fixup,
@@ -364,23 +384,28 @@ impl Emitter<'_> {
 
     fn fill_accumulator(&mut self, inst: &mir::Inst) {
         if let Some(&accumulator) = inst.accumulator() {
-            self.copy(&[mir::Operand { is_last: false, ..inst.operands[0] }], &[accumulator]);
+            let mut result = inst.operands[0];
+            result.set_last(false);
+            self.copy(&[result], &[accumulator]);
         }
     }
 
     /// Copies dword by dword from the operands in `from` to those in `to`, all at once.
     fn copy(&mut self, to: &[mir::Operand], from: &[mir::Operand]) {
+        if is_in_place(to, from) {
+            return;
+        }
         let inputs = from.iter().flat_map(|operand| {
-            (0..operand.dwords()).map(|dword| match operand.source {
+            (0..operand.dwords()).map(|dword| match operand.source() {
                 Source::Temp(..) | Source::Physical => {
-                    Some(Input::Place(Place::Register(operand.reg.dword(dword).first)))
+                    Some(Input::Place(Place::Register(operand.reg().dword(dword).first)))
                 }
                 Source::Const(bits) => Some(Input::Constant((bits >> (32 * dword)) as u32)),
                 Source::Undef | Source::Off => None,
             })
         });
         let outputs = to.iter().flat_map(|operand| {
-            operand.reg.range().map(move |number| (!operand.is_last).then_some(number as u16))
+            operand.reg().range().map(move |number| (!operand.is_last()).then_some(number as u16))
         });
         let mut moves = Vec::new();
         fill_registers(outputs.zip(inputs).filter_map(|(to, from)| to.zip(from)), &mut moves);
@@ -389,7 +414,7 @@ impl Emitter<'_> {
 
     fn with_fixup(&mut self, inst: Inst, fixup: u32, addend: i64) {
         let kind: FixupKind = self.source.fixups[fixup as usize].clone();
-        self.item(Item::Fixup(inst, kind, addend));
+        self.item(Item::Fixup(inst, Box::new(kind), addend));
     }
 
     fn program_counter(&mut self, pair: Reg) {

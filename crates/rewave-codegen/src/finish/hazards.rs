@@ -1,14 +1,22 @@
 //! Pads each hazard for the shortest path from its cause.
 
-use rewave_isa::hazard::{self, Cause, Hazard};
+use rewave_isa::hazard::{self, Cause, Hazard, Uses};
 use rewave_isa::{Flags, Inst, Opcode, Target, Waitcnt};
 
 use super::dataflow::{self, Debts, join_nearest};
 use super::{Block, Item, Padding, immediate};
 
-/// The hazards that have not settled, each with its duration, and the wait states since.
+/// A hazard, with what the target makes of it.
+#[derive(Clone, Copy, PartialEq)]
+struct Open {
+    hazard: Hazard,
+    duration: u8,
+    concerns: Uses,
+}
+
+/// The hazards that have not settled, each with the wait states since.
 #[derive(Clone, Default)]
-struct Unsettled(Vec<((Hazard, u8), u8)>);
+struct Unsettled(Vec<(Open, u8)>);
 
 impl Debts for Unsettled {
     fn join(&mut self, other: &Unsettled) -> bool {
@@ -53,32 +61,39 @@ impl Unsettled {
             // The other function knows of none of this. The jump is a wait state, and so is the
             // `s_waitcnt` that every callee starts with.
             let free = if inst.opcode.is(Flags::CALL) { 2 } else { 1 };
-            let longest = self.0.iter().map(|&((_, duration), since)| duration - since).max();
+            let longest = self.0.iter().map(|&(open, since)| open.duration - since).max();
             return longest.unwrap_or(0).saturating_sub(free);
+        }
+        let possible = hazard::possible_uses(inst);
+        if !self.0.iter().any(|(open, _)| open.concerns.intersects(possible)) {
+            return 0;
         }
         let mut owed = 0;
         for &(reg, uses) in &hazard::touches(inst) {
-            for &((hazard, _), since) in
-                self.0.iter().filter(|((hazard, _), _)| hazard.reg.overlaps(reg))
-            {
-                owed = owed
-                    .max(hazard.wait_states(target, inst.opcode, reg, uses).saturating_sub(since));
+            for &(open, since) in self.0.iter().filter(|(open, _)| open.hazard.reg.overlaps(reg)) {
+                let wait_states = open.hazard.wait_states(target, inst.opcode, reg, uses);
+                owed = owed.max(wait_states.saturating_sub(since));
             }
         }
         owed
     }
 
     fn pass(&mut self, wait_states: u8) {
-        self.0.retain_mut(|((_, duration), since)| {
+        self.0.retain_mut(|(open, since)| {
             *since += wait_states;
-            since < duration
+            *since < open.duration
         });
     }
 
+    #[inline(always)]
     fn add(&mut self, target: Target, hazard: Hazard) {
-        match self.0.iter_mut().find(|((known, _), _)| *known == hazard) {
+        let is_same = |known: Hazard| known.reg == hazard.reg && known.cause == hazard.cause;
+        match self.0.iter_mut().find(|(open, _)| is_same(open.hazard)) {
             Some((_, since)) => *since = 0,
-            None => self.0.push(((hazard, hazard.duration(target)), 0)),
+            None => {
+                let (duration, concerns) = (hazard.duration(target), hazard.concerns(target));
+                self.0.push((Open { hazard, duration, concerns }, 0));
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Encodes the blocks in order and resolves their branches.
 
-use rewave_isa::code::Fixup;
+use rewave_isa::code::{Fixup, FixupKind, Mentions};
 use rewave_isa::target::{Family, Features};
 use rewave_isa::{Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode};
 
@@ -57,6 +57,7 @@ struct Layout {
     target: Target,
     bytes: Vec<u8>,
     fixups: Vec<Fixup>,
+    mentions: Mentions,
     block_starts: Vec<usize>,
     offsets: Vec<Vec<u32>>,
     branches: Vec<Branch>,
@@ -78,14 +79,15 @@ impl Layout {
         padding: &[Vec<Padding>],
         far: &[Option<Reg>],
     ) -> Result<Layout, Error> {
-        let bytes = Vec::with_capacity(blocks.iter().map(Vec::len).sum::<usize>() * 8);
+        let bytes = Vec::with_capacity(blocks.iter().map(Vec::len).sum::<usize>() * 8 + 16);
         let block_starts = Vec::with_capacity(blocks.len());
         let mut layout = Layout {
             target,
             bytes,
             fixups: Vec::new(),
+            mentions: Mentions::default(),
             block_starts,
-            offsets: Vec::new(),
+            offsets: Vec::with_capacity(blocks.len()),
             branches: Vec::new(),
         };
         for (block, padding) in blocks.iter().zip(padding) {
@@ -119,7 +121,8 @@ impl Layout {
     fn emit(&mut self, inst: &Inst) -> Result<Encoded, Error> {
         let encoded = encode(self.target, inst)
             .map_err(|problem| Error::Encode(inst.display(self.target).to_string(), problem))?;
-        self.bytes.extend_from_slice(encoded.bytes());
+        encoded.append_to(&mut self.bytes);
+        self.mentions.add(inst);
         Ok(encoded)
     }
 
@@ -169,7 +172,7 @@ impl Layout {
                     .ok_or_else(|| Error::Misplaced(inst.display(self.target).to_string()))?;
                 self.fixups.push(Fixup {
                     offset: start + literal,
-                    kind: kind.clone(),
+                    kind: FixupKind::clone(kind),
                     addend: addend + slack,
                 });
             }
@@ -253,6 +256,7 @@ impl Layout {
                 self.bytes[branch.from - 4..][..2].copy_from_slice(&dwords.to_le_bytes());
             }
         }
-        Ok(Finished { bytes: self.bytes, fixups: self.fixups, offsets: self.offsets })
+        let Layout { bytes, fixups, mentions, offsets, .. } = self;
+        Ok(Finished { bytes, fixups, mentions, offsets })
     }
 }

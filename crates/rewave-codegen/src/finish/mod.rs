@@ -15,7 +15,7 @@ use std::fmt;
 
 pub(crate) use layout::{inverse, program_counter};
 
-use rewave_isa::code::{Fixup, FixupKind};
+use rewave_isa::code::{Fixup, FixupKind, Mentions};
 use rewave_isa::target::Family;
 use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, shrink};
 
@@ -29,7 +29,7 @@ pub enum Item {
     Inst(Inst),
     /// An instruction whose [`Operand::Literal`] a fixup fills, with the fixup's addend. What
     /// stands between an `s_getpc_b64` and the fixups that follow it is added to theirs.
-    Fixup(Inst, FixupKind, i64),
+    Fixup(Inst, Box<FixupKind>, i64),
     /// A branch to the block with this index. A conditional one may stand anywhere in a block.
     /// SCC must not be live across it.
     Branch(Opcode, usize),
@@ -69,6 +69,7 @@ impl std::error::Error for Error {}
 pub struct Finished {
     pub bytes: Vec<u8>,
     pub fixups: Vec<Fixup>,
+    pub mentions: Mentions,
     /// For each block, where each item's padding starts. Jumps that were dropped have no entry.
     pub offsets: Vec<Vec<u32>>,
 }

@@ -21,7 +21,7 @@ fn item_on(target: Target, line: &str, labels: &[&str]) -> Item {
             parsed.inst.opcode,
             1 + labels.iter().position(|known| *known == label).unwrap(),
         ),
-        _ if text.contains("lit(") => Item::Fixup(parsed.inst, FixupKind::KernelId, 0),
+        _ if text.contains("lit(") => Item::Fixup(parsed.inst, FixupKind::KernelId.into(), 0),
         _ => Item::Inst(parsed.inst),
     }
 }

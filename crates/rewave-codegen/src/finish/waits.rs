@@ -110,6 +110,13 @@ pub(super) fn insert(
     };
     dataflow::solve(blocks, padding, on_entry, |pending, items, padding| {
         let item = &items[0];
+        if let Item::Inst(inst) = item
+            && gathered == Waitcnt::NONE
+            && pending.lets_pass(inst)
+        {
+            (padding.wait, padding.repair) = (Waitcnt::NONE, None);
+            return pending.note_vcc(target, inst);
+        }
         let is_wait = item.inst().is_none() && matches!(item, Item::Inst(_) | Item::SoftWait(_));
         let wait = if std::mem::take(&mut pending.is_unknown) {
             Waitcnt::ALL.and(pending.needed(target, items))
@@ -131,6 +138,29 @@ pub(super) fn insert(
 }
 
 impl Pending {
+    /// Whether it is arithmetic that surely has nothing to wait for, as most instructions are.
+    fn lets_pass(&self, inst: &Inst) -> bool {
+        let (opcode, format) = (inst.opcode, inst.opcode.format());
+        let is_arithmetic = format.is_valu()
+            || matches!(format, Format::Sop2 | Format::Sopc)
+            || matches!(opcode, Opcode::s_mov_b32 | Opcode::s_mov_b64 | Opcode::s_movk_i32);
+        let is_named = |&(pending, _): &(Reg, u8)| {
+            pending.overlaps(Reg::VCC)
+                || inst.operands.iter().any(|it| it.reg().is_some_and(|reg| reg.overlaps(pending)))
+        };
+        is_arithmetic
+            && !opcode.is(Flags::CALL | Flags::NO_FALLTHROUGH)
+            && !self.is_unknown
+            && ![&self.vm, &self.lgkm, &self.km].iter().any(|it| it.writes.iter().any(is_named))
+    }
+
+    fn note_vcc(&mut self, target: Target, inst: &Inst) {
+        for reg in inst.written().filter(|reg| reg.overlaps(Reg::VCC)) {
+            self.vccz_is_stale = target.family() == Family::Gfx9
+                && (reg != Reg::VCC || inst.opcode.format() == Format::Smem);
+        }
+    }
+
     /// The wait before the first of `items`.
     fn needed(&self, target: Target, items: &[Item]) -> Waitcnt {
         match &items[0] {
@@ -237,10 +267,7 @@ impl Pending {
     fn issue(&mut self, target: Target, inst: &Inst) {
         let (opcode, format) = (inst.opcode, inst.opcode.format());
         let limits = Waitcnt::limits(target);
-        for reg in inst.written().filter(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale =
-                target.family() == Family::Gfx9 && (reg != Reg::VCC || format == Format::Smem);
-        }
+        self.note_vcc(target, inst);
         let written = || inst.written().next();
         let counts_apart = target.has(Features::STORE_COUNTER)
             && format.is_vmem()

@@ -80,7 +80,7 @@ impl Divergence {
             function.blocks.iter().flat_map(|data| &data.body).map(|&value| &function.nodes[value]);
         nodes
             .filter(|node| {
-                node.op == Op::AssumeUniform
+                matches!(node.op, Op::AssumeUniform)
                     && node.args.iter().any(|&arg| self.class[arg] == Class::Divergent)
             })
             .filter_map(|node| node.origin)
@@ -91,7 +91,7 @@ struct Analysis<'a> {
     function: &'a Function,
     order: &'a Order,
     predecessors: Table<Block, SmallVec<[Block; 4]>>,
-    users: Groups<Value, Value>,
+    users: Option<Groups<Value, Value>>,
     escapes: Table<Loop, Vec<Value>>,
     result: Divergence,
     changed: bool,
@@ -101,13 +101,11 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
     let escapes = insert_escapes(function, &order.forest);
     let (values, blocks) = (function.nodes.len(), function.blocks.len());
     let mut use_counts = Table::filled(0, values);
-    let mut uses = Vec::new();
+    let mut uses = Vec::with_capacity(2 * values);
     for data in function.blocks.iter() {
-        uses.extend(
-            data.body
-                .iter()
-                .flat_map(|&user| function.nodes[user].args.iter().map(move |&arg| (arg, user))),
-        );
+        for &user in &data.body {
+            function.nodes[user].args.iter().for_each(|&arg| uses.push((arg, user)));
+        }
         for edge in data.terminator.edges() {
             uses.extend(
                 edge.args.iter().copied().zip(function.blocks[edge.target].params.iter().copied()),
@@ -123,7 +121,9 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
         is_captured: Table::filled(false, values),
         use_counts,
     };
-    let users = Groups::new(values, &uses);
+    // Only a parameter or an escape makes a class rise again.
+    let has_params = function.blocks.iter().any(|data| !data.params.is_empty());
+    let users = (has_params || !escapes.is_empty()).then(|| Groups::new(values, &uses));
     let mut analysis = Analysis {
         function,
         order,
@@ -133,9 +133,7 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
         result,
         changed: true,
     };
-    for &value in function.blocks.iter().flat_map(|data| &data.body) {
-        analysis.raise(value, analysis.class_given(value, Class::Scalar));
-    }
+    analysis.classify();
     while std::mem::take(&mut analysis.changed) {
         analysis.sweep();
     }
@@ -144,7 +142,40 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
 }
 
 impl Analysis<'_> {
+    /// Follows the flow of values alone: in order first, which leaves only what loops carry.
+    fn classify(&mut self) {
+        let function = self.function;
+        let mut carried = Vec::new();
+        for (block, data) in function.blocks.entries() {
+            for &value in &data.body {
+                let args = function.nodes[value].args.iter();
+                let operand = args.fold(Class::Scalar, |most, &arg| most.max(self.as_operand(arg)));
+                self.result.class[value] = self.class_given(value, operand);
+            }
+            for edge in data.terminator.edges() {
+                for (&arg, &param) in edge.args.iter().zip(&function.blocks[edge.target].params) {
+                    if edge.target > block {
+                        self.result.class[param] =
+                            self.result.class[param].max(self.as_operand(arg));
+                    } else {
+                        carried.push((arg, param));
+                    }
+                }
+            }
+        }
+        carried.into_iter().for_each(|(arg, param)| self.raise(param, self.as_operand(arg)));
+    }
+
+    /// A uniform boolean is as good as a scalar one to its readers.
+    fn as_operand(&self, value: Value) -> Class {
+        match self.result.class[value] {
+            Class::Uniform if self.function.nodes[value].ty == Ty::Bool => Class::Scalar,
+            class => class,
+        }
+    }
+
     /// The least class of a node that has an operand of class `operand`.
+    #[inline]
     fn class_given(&self, value: Value, operand: Class) -> Class {
         let node = &self.function.nodes[value];
         let in_vector_unit = operand.max(Class::Uniform);
@@ -184,11 +215,8 @@ impl Analysis<'_> {
         self.changed = true;
         let mut pending = SmallVec::<[Value; 16]>::from_slice(&[value]);
         while let Some(value) = pending.pop() {
-            let class = self.result.class[value];
-            if class == Class::Uniform && self.function.nodes[value].ty == Ty::Bool {
-                continue;
-            }
-            for &user in &self.users[value] {
+            let class = self.as_operand(value);
+            for &user in self.users.iter().flat_map(|users| &users[value]) {
                 let least = self.class_given(user, class);
                 if least > self.result.class[user] {
                     self.result.class[user] = least;

@@ -72,7 +72,7 @@ pub(super) fn bind_params(function: &mut Function, block: Block, values: &[Value
         std::mem::take(&mut function.blocks[block].params).into_iter().zip(values)
     {
         // The parameter may have been frozen, so all its readers must see one value.
-        let is_undefined = function.nodes[value].op == Op::Undef;
+        let is_undefined = matches!(function.nodes[value].op, Op::Undef);
         let value = if is_undefined {
             function.add_node(Op::Const(0), function.nodes[value].ty, &[])
         } else {

@@ -7,6 +7,7 @@ use super::{
     Block, BlockData, Edge, Function, Known, Op, Terminator, Ty, Value, Values,
     available::Available, known,
 };
+use crate::index::short_list;
 
 pub(crate) struct Builder {
     pub(crate) target: Target,
@@ -97,7 +98,7 @@ impl Builder {
         if let Some(Err(set)) = found {
             self.available.insert(set, value, self.current);
         }
-        if op != Op::Pack {
+        if !matches!(op, Op::Pack) {
             self.append_extracts(value);
         }
         value
@@ -131,8 +132,7 @@ impl Builder {
 
     fn append(&mut self, op: Op, ty: Ty, args: &[Value]) -> Value {
         let known = known::infer(&self.function, op, ty, args);
-        let node =
-            super::Node { op, ty, args: Values::from_slice(args), known, origin: self.origin };
+        let node = super::Node { op, ty, args: short_list(args), known, origin: self.origin };
         let value = self.function.nodes.add(node);
         self.function.blocks[self.current].body.push(value);
         value
@@ -162,7 +162,7 @@ impl Builder {
     pub(crate) fn dwords(&mut self, value: Value) -> Values {
         match self.ty(value) {
             Ty::Dwords(count @ 2..) => (0..count).map(|index| self.extract(value, index)).collect(),
-            _ => Values::from_slice(&[value]),
+            _ => short_list(&[value]),
         }
     }
 
@@ -181,7 +181,7 @@ impl Builder {
             },
             _ => {}
         }
-        if self.op(dwords[0]) == Op::Extract(0) {
+        if matches!(self.op(dwords[0]), Op::Extract(0)) {
             let whole = self.arg(dwords[0], 0);
             let in_order = (1..).zip(dwords).all(|(offset, dword)| dword.0 == whole.0 + offset);
             if self.ty(whole) == ty && in_order {
@@ -231,7 +231,7 @@ impl Builder {
     }
 
     pub(crate) fn jump(&mut self, target: Block, args: &[Value]) {
-        self.terminate(Terminator::Jump(Edge { target, args: Values::from_slice(args) }));
+        self.terminate(Terminator::Jump(Edge { target, args: short_list(args) }));
     }
 
     pub(crate) fn branch(&mut self, condition: Value, yes: impl Into<Edge>, no: impl Into<Edge>) {
@@ -273,7 +273,7 @@ impl Builder {
     ) -> Values {
         let (then, join) = (self.new_block(), self.new_block());
         let results = otherwise.iter().map(|&value| self.param(join, self.ty(value))).collect();
-        self.branch(condition, then, Edge { target: join, args: Values::from_slice(otherwise) });
+        self.branch(condition, then, Edge { target: join, args: short_list(otherwise) });
         self.switch_to(then);
         let values = body(self);
         self.jump(join, &values);

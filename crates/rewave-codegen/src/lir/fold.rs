@@ -235,7 +235,7 @@ impl Builder {
         if self.known(value).fits_signed(bits) {
             return value;
         }
-        if self.op(value) == Op::Select
+        if matches!(self.op(value), Op::Select)
             && [1, 2].iter().all(|&arm| self.as_constant(self.arg(value, arm)).is_some())
         {
             let [yes, no] = [1, 2].map(|arm| self.sign_extend(self.arg(value, arm), bits));
@@ -256,7 +256,7 @@ impl Builder {
         match (self.as_constant(a), self.as_constant(b)) {
             (Some(a), Some(b)) => return self.boolean(holds(predicate, a, b, ty)),
             (Some(_), None) => return self.compare(mirrored(predicate), b, a),
-            (None, Some(c)) if self.op(a) == Op::Select => {
+            (None, Some(c)) if matches!(self.op(a), Op::Select) => {
                 if let (Some(yes), Some(no)) =
                     (self.as_constant(self.arg(a, 1)), self.as_constant(self.arg(a, 2)))
                 {
@@ -288,8 +288,8 @@ impl Builder {
         match (self.op(condition), self.ty(yes)) {
             (Op::Const(0), _) => no,
             (Op::Const(_), _) => yes,
-            _ if yes == no || self.op(no) == Op::Undef => yes,
-            _ if self.op(yes) == Op::Undef => no,
+            _ if yes == no || matches!(self.op(no), Op::Undef) => yes,
+            _ if matches!(self.op(yes), Op::Undef) => no,
             (Op::Int(IntOp::Not), _) => self.select(self.arg(condition, 0), no, yes),
             (_, Ty::B32) => self.emit(Op::Select, Ty::B32, &[condition, yes, no]),
             (_, Ty::Bool) => self.select_boolean(condition, yes, no),

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 pub(crate) use self::{builder::Builder, fold::unsigned, known::Known, op::*};
-use crate::index::{Table, id};
+use crate::index::{Table, id, short_list};
 
 id!(Value, "%");
 id!(Block, "b");
@@ -201,7 +201,7 @@ impl Function {
             Op::Const(bits) => Known::constant(bits, ty),
             _ => Known::nothing(ty),
         };
-        self.nodes.add(Node { op, ty, args: Values::from_slice(args), known, origin: None })
+        self.nodes.add(Node { op, ty, args: short_list(args), known, origin: None })
     }
 
     pub(crate) fn add_param(&mut self, block: Block, ty: Ty) -> Value {
@@ -225,7 +225,7 @@ impl Function {
     /// The operands of `value`, if it is this binary operation.
     pub(crate) fn as_binary(&self, value: Value, op: IntOp) -> Option<(Value, Value)> {
         let node = &self.nodes[value];
-        (node.op == Op::Int(op)).then(|| (node.args[0], node.args[1]))
+        matches!(node.op, Op::Int(it) if it == op).then(|| (node.args[0], node.args[1]))
     }
 
     /// The operands of `value`, if it is this operation with a constant on the right.

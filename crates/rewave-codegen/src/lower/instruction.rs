@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::Result,
+    index::short_list,
     lir::{Builder, IntOp, Op, Value},
 };
 
@@ -31,9 +32,10 @@ impl Lowerer<'_> {
                     BinaryOp::FAdd => self.arithmetic(Arithmetic::Add, &[lhs, rhs], None),
                     BinaryOp::FSub => self.arithmetic(Arithmetic::Sub, &[lhs, rhs], None),
                     BinaryOp::FMul => self.arithmetic(Arithmetic::Mul, &[lhs, rhs], None),
-                    _ => self.map_floats(&[lhs, rhs], |b, format, x| {
-                        b.float_binary(op, format, x[0], x[1], precision)
+                    BinaryOp::FDiv => self.map_floats(&[lhs, rhs], |b, format, x| {
+                        b.fdiv(format, x[0], x[1], precision)
                     }),
+                    _ => self.map_floats(&[lhs, rhs], |b, format, x| b.frem(format, x[0], x[1])),
                 }
             }
             Binary { op, lhs, rhs, flags, .. } => self.integer_binary(op, lhs, rhs, flags),
@@ -66,7 +68,7 @@ impl Lowerer<'_> {
                 let (parts, zero) = (self.parts(value)?, self.b.dword(0));
                 Ok(parts
                     .into_iter()
-                    .map(|part| if self.b.op(part) == Op::Undef { zero } else { part })
+                    .map(|part| if matches!(self.b.op(part), Op::Undef) { zero } else { part })
                     .collect())
             }
             ExtractElement { vector, index } => self.extract_element(vector, index),
@@ -74,7 +76,7 @@ impl Lowerer<'_> {
             ShuffleVector { lhs, rhs, ref mask } => self.shuffle(lhs, rhs, mask),
             ExtractValue { aggregate, ref indices } => {
                 let range = self.member_parts(aggregate, indices);
-                Ok(Parts::from_slice(&self.parts(aggregate)?[range]))
+                Ok(short_list(&self.parts(aggregate)?[range]))
             }
             InsertValue { aggregate, element, ref indices } => {
                 let (mut parts, range) =
@@ -242,11 +244,14 @@ impl Lowerer<'_> {
         operands: &[ir::Value],
         mut f: impl FnMut(&mut Builder, &[&[Value]]) -> Parts,
     ) -> Result<Parts> {
-        if let [a, b] = *operands
+        if operands.len() <= 2
             && operands.iter().all(|&it| self.types.vector_len(self.source.ty(it)).is_none())
         {
-            let (a, b) = (self.parts(a)?, self.parts(b)?);
-            return Ok(f(&mut self.b, &[&a, &b]));
+            let mut all = [Parts::new(), Parts::new()];
+            for (parts, &operand) in all.iter_mut().zip(operands) {
+                *parts = self.parts(operand)?;
+            }
+            return Ok(f(&mut self.b, &[&all[0][..], &all[1]][..operands.len()]));
         }
         let mut len = 1;
         let mut all = SmallVec::<[(Parts, usize); 3]>::new();
@@ -267,7 +272,7 @@ impl Lowerer<'_> {
                     }
                 })
                 .collect();
-            result.extend(f(&mut self.b, &slices));
+            f(&mut self.b, &slices).iter().for_each(|&part| result.push(part));
         }
         Ok(result)
     }
@@ -330,5 +335,5 @@ impl Lowerer<'_> {
 }
 
 pub(super) fn one(value: Value) -> Parts {
-    Parts::from_slice(&[value])
+    short_list(&[value])
 }

@@ -32,6 +32,7 @@ use self::{
 use crate::{
     Diagnostic, FunctionInfo, ModuleFacts,
     diagnostic::Result,
+    index::short_list,
     lir::{self, Block, Builder, Value},
 };
 
@@ -191,7 +192,7 @@ impl Lowerer<'_> {
     fn define(&mut self, value: ir::Value, parts: &[Value]) {
         debug_assert_eq!(parts.len(), shape::part_count(self.types, self.source.ty(value)));
         let start = self.pool.len() as u32;
-        self.pool.extend_from_slice(parts);
+        parts.iter().for_each(|&part| self.pool.push(part));
         self.ranges[index(value)] = start..self.pool.len() as u32;
     }
 
@@ -200,7 +201,7 @@ impl Lowerer<'_> {
             Some(constant) => self.constant(value, constant),
             None => {
                 let Range { start, end } = self.ranges[index(value)];
-                Ok(Parts::from_slice(&self.pool[start as usize..end as usize]))
+                Ok(short_list(&self.pool[start as usize..end as usize]))
             }
         }
     }

@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Parts;
 use crate::{
     diagnostic::{Result, unsupported},
+    index::short_list,
     lir::{Builder, IntOp, Op, Ty, Value},
 };
 
@@ -29,13 +30,22 @@ pub(super) fn check_sizes(function: &Function) -> Result<()> {
         Ok(())
     };
     check(function.signature.result)?;
-    let mut values = function.values.iter();
+    let mut values =
+        function.values.iter().filter(|(_, data)| !(1..=64).contains(&types.bits(data.ty)));
     values.try_for_each(|(value, data)| {
         check(data.ty).map_err(|error| error.at(function.instruction(value).map(|_| value)))
     })
 }
 
+#[inline]
 pub(super) fn part_count(types: &Types, ty: Type) -> usize {
+    match types.depth(ty) {
+        0 => types.bits(ty).div_ceil(32) as usize,
+        _ => compound_part_count(types, ty),
+    }
+}
+
+fn compound_part_count(types: &Types, ty: Type) -> usize {
     match *types.kind(ty) {
         _ if types.bits(ty) == 0 => 0,
         TypeKind::Vector { element, len } => part_count(types, element) * len as usize,
@@ -123,7 +133,7 @@ impl Builder {
     /// The dwords that hold a value in memory. Bytes past its end hold anything.
     pub(super) fn image(&mut self, types: &Types, ty: Type, parts: &[Value]) -> Parts {
         if !types.is_aggregate(ty) && types.bits(types.scalar(ty)).is_multiple_of(32) {
-            return Parts::from_slice(parts);
+            return short_list(parts);
         }
         let total = 8 * types.store_size(ty) as u32;
         let mut fields = Vec::with_capacity(parts.len());
@@ -135,10 +145,10 @@ impl Builder {
             }
         });
         let mut image = Parts::from_elem(self.undef(Ty::B32), total.div_ceil(32) as usize);
-        fields.retain(|field| self.op(field.value) != Op::Undef);
+        fields.retain(|field| !matches!(self.op(field.value), Op::Undef));
         for group in fields.chunk_by(|a, b| a.offset / 32 == b.offset / 32) {
             let index = group[0].offset as usize / 32;
-            match self.common_source(group).filter(|_| self.op(image[index]) == Op::Undef) {
+            match self.common_source(group).filter(|_| matches!(self.op(image[index]), Op::Undef)) {
                 Some(source) => image[index] = source,
                 None => group.iter().for_each(|&field| self.deposit(&mut image, field, total)),
             }
@@ -164,8 +174,11 @@ impl Builder {
         let nothing_above = shift + bits == 32 || offset + bits == total;
         let value = if nothing_above { value } else { self.zero_extend(value, bits) };
         let mut merge = |b: &mut Self, index: usize, piece| {
-            image[index] =
-                if b.op(image[index]) == Op::Undef { piece } else { b.or(piece, image[index]) };
+            image[index] = if matches!(b.op(image[index]), Op::Undef) {
+                piece
+            } else {
+                b.or(piece, image[index])
+            };
         };
         let low = self.shl(value, shift);
         merge(self, index, low);

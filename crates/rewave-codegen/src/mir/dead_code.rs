@@ -2,13 +2,13 @@
 
 use rewave_isa::{Flags, Format};
 
-use super::{Bank, Function, Inst, Kind, Operand, Source, Temp};
+use super::{Bank, Function, Inst, Kind, Operand, Temp};
 use crate::index::Table;
 
 fn must_stay(inst: &Inst) -> bool {
     let only_compares =
         matches!(inst.kind, Kind::Machine(opcode) if opcode.format() == Format::Sopc);
-    let writes_register = inst.definitions().iter().any(|it| it.source == Source::Physical);
+    let writes_register = inst.definitions().iter().any(|it| it.is_physical());
     inst.is_pinned || writes_register || inst.definitions().is_empty() && !only_compares
 }
 

@@ -6,13 +6,18 @@
 //! stand in layout order, and a loop is a contiguous run in both graphs.
 
 mod dead_code;
+mod operand;
 mod print;
 mod wave;
 
 use rewave_isa::{Dpp, Opcode, Reg, Target, target::Features};
 use smallvec::SmallVec;
 
-pub(crate) use self::{dead_code::remove_dead_code, wave::Wave};
+pub(crate) use self::{
+    dead_code::remove_dead_code,
+    operand::{Operand, Source},
+    wave::Wave,
+};
 use crate::{
     index::{Table, id},
     lir::{BufferAccess, CachePolicy, Counters, Fields, Swizzle},
@@ -60,94 +65,6 @@ pub(crate) struct TempData {
     pub(crate) prefers_vcc: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
-    /// A temporary, from this dword on.
-    Temp(Temp, u8),
-    Const(u64),
-    Undef,
-    /// A register that allocation does not manage, such as `exec`.
-    Physical,
-    Off,
-}
-
-/// An operand or a definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Operand {
-    pub(crate) source: Source,
-    /// Its size, and for a temporary its register once that is known.
-    pub(crate) reg: Reg,
-    /// Whether `reg` is prescribed.
-    pub(crate) is_fixed: bool,
-    /// Whether the temporary is dead after this instruction.
-    pub(crate) is_last: bool,
-}
-
-impl Operand {
-    pub(crate) const OFF: Operand = Operand::new(Source::Off, Reg::new(0, 0));
-
-    pub(crate) const fn new(source: Source, reg: Reg) -> Operand {
-        Operand { source, reg, is_fixed: false, is_last: false }
-    }
-
-    pub(crate) const fn physical(reg: Reg) -> Operand {
-        Operand::new(Source::Physical, reg)
-    }
-
-    pub(crate) const fn constant(bits: u64, dwords: u8) -> Operand {
-        Operand::new(Source::Const(bits), Reg::new(0, dwords))
-    }
-
-    pub(crate) fn dword(bits: u32) -> Operand {
-        Operand::constant(bits.into(), 1)
-    }
-
-    pub(crate) fn dwords(self) -> u8 {
-        self.reg.dwords
-    }
-
-    pub(crate) fn temp(self) -> Option<Temp> {
-        if let Source::Temp(temp, _) = self.source { Some(temp) } else { None }
-    }
-
-    /// The temporary and the offset into it, if it is one of this bank.
-    pub(crate) fn temp_in(self, bank: Bank) -> Option<(Temp, u8)> {
-        match self.source {
-            Source::Temp(temp, offset) if Bank::of(self.reg) == bank => Some((temp, offset)),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn is_vector(self) -> bool {
-        self.reg.is_vector()
-    }
-
-    pub(crate) fn is_register(self) -> bool {
-        matches!(self.source, Source::Temp(..) | Source::Physical)
-    }
-
-    pub(crate) fn fixed(self, reg: Reg) -> Operand {
-        Operand { reg, is_fixed: true, ..self }
-    }
-
-    pub(crate) fn slice(self, start: u8, dwords: u8) -> Operand {
-        match self.source {
-            Source::Temp(temp, offset) => {
-                Operand::new(Source::Temp(temp, offset + start), Reg::new(self.reg.first, dwords))
-            }
-            Source::Const(bits) if dwords == 1 => Operand::dword((bits >> (32 * start)) as u32),
-            Source::Physical => {
-                Operand::physical(Reg::new(self.reg.first + u16::from(start), dwords))
-            }
-            source => Operand::new(source, Reg::new(0, dwords)),
-        }
-    }
-
-    pub(crate) fn halves(self) -> [Operand; 2] {
-        [self.slice(0, 1), self.slice(1, 1)]
-    }
-}
-
 /// A dword of storage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
@@ -165,7 +82,7 @@ pub(crate) enum Move {
     Swap(u16, u16),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// Its operands are those of [`rewave_isa::Inst`]. One that is tied or implicit comes last.
     Machine(Opcode),
@@ -195,7 +112,8 @@ pub(crate) enum Kind {
     Fork,
     /// Ends a block: to its second linear successor if the condition holds, else to its first.
     Branch(Opcode),
-    Moves(Box<[Move]>),
+    /// An index into [`Function::moves`].
+    Moves(u32),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -210,11 +128,16 @@ pub(crate) struct Modifiers {
     pub(crate) cache: CachePolicy,
 }
 
+const INLINE_OPERANDS: usize = 4;
+
+// Anything larger is moved by a call of `memcpy`.
+const _: () = assert!(size_of::<Inst>() <= 128);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Inst {
     pub(crate) kind: Kind,
     /// The definitions, and then what it reads.
-    pub(crate) operands: SmallVec<[Operand; 4]>,
+    pub(crate) operands: SmallVec<[Operand; INLINE_OPERANDS]>,
     pub(crate) definition_count: u8,
     pub(crate) modifiers: Modifiers,
     /// Whether it must stay even if nothing reads what it defines.
@@ -225,18 +148,29 @@ pub(crate) struct Inst {
 }
 
 impl Inst {
-    pub(crate) fn new(kind: Kind, definitions: &[Operand], uses: &[Operand]) -> Inst {
-        let mut operands = SmallVec::with_capacity(definitions.len() + uses.len());
-        definitions.iter().chain(uses).for_each(|&operand| operands.push(operand));
+    /// With no operands yet.
+    pub(crate) fn new(kind: Kind, origin: Option<rewave_ir::Value>) -> Inst {
         Inst {
             kind,
-            operands,
-            definition_count: definitions.len() as u8,
+            operands: SmallVec::new(),
+            definition_count: 0,
             modifiers: Modifiers::default(),
             is_pinned: false,
             may_not_overlap: false,
-            origin: None,
+            origin,
         }
+    }
+
+    #[inline]
+    pub(crate) fn set_operands(&mut self, definitions: &[Operand], uses: &[Operand]) {
+        self.definition_count = definitions.len() as u8;
+        let count = definitions.len() + uses.len();
+        self.operands = match count {
+            ..=INLINE_OPERANDS => SmallVec::from_buf_and_len([Operand::OFF; _], count),
+            _ => SmallVec::from_elem(Operand::OFF, count),
+        };
+        let mut all = definitions.iter().chain(uses);
+        self.operands.fill_with(|| *all.next().unwrap_or(&Operand::OFF));
     }
 
     pub(crate) fn definitions(&self) -> &[Operand] {
@@ -328,6 +262,7 @@ impl BlockData {
 pub(crate) struct Function {
     pub(crate) temps: Table<Temp, TempData>,
     pub(crate) blocks: Table<Block, BlockData>,
+    pub(crate) moves: Vec<Vec<Move>>,
     /// Whether it makes a call that comes back.
     pub(crate) makes_calls: bool,
     /// Whether it has a frame pointer apart from the stack pointer.

@@ -37,7 +37,7 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn operand(&self, operand: &Operand) -> String {
-        match operand.source {
+        match operand.source() {
             Source::Temp(temp, offset) => {
                 let data = &self.function.temps[temp];
                 let mut text =
@@ -45,8 +45,8 @@ impl Printer<'_> {
                 if operand.dwords() != data.dwords {
                     text += &format!("[{offset}:{}]", offset + operand.dwords() - 1);
                 }
-                if operand.is_fixed || self.allocated.contains(&data.bank) {
-                    format!("{text}:{}", operand.reg)
+                if operand.is_fixed() || self.allocated.contains(&data.bank) {
+                    format!("{text}:{}", operand.reg())
                 } else {
                     text
                 }
@@ -54,7 +54,7 @@ impl Printer<'_> {
             Source::Const(bits @ 0..=64) => bits.to_string(),
             Source::Const(bits) => format!("{bits:#x}"),
             Source::Undef => "undef".to_owned(),
-            Source::Physical => operand.reg.to_string(),
+            Source::Physical => operand.reg().to_string(),
             Source::Off => "off".to_owned(),
         }
     }
@@ -66,7 +66,7 @@ impl Printer<'_> {
     fn inst(&self, inst: &Inst) -> String {
         let mut text = match &inst.kind {
             Kind::Machine(opcode) | Kind::Branch(opcode) => opcode.to_string(),
-            Kind::Moves(moves) => format!("Moves {}", list(moves)),
+            &Kind::Moves(at) => format!("Moves {}", list(&self.function.moves[at as usize])),
             other => format!("{other:?}"),
         };
         if !inst.definitions().is_empty() {

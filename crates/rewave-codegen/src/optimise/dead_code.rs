@@ -1,8 +1,8 @@
 //! Removes copies, and the nodes and block parameters that no effect depends on.
 
 use crate::{
-    index::Table,
-    lir::{Block, Function, Op, Value},
+    index::{Groups, Table},
+    lir::{Function, Node, Op, Value},
 };
 
 pub(crate) fn remove_dead_code(function: &mut Function) {
@@ -14,6 +14,9 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
 pub(super) fn sweep(function: &mut Function) {
     let live = mark(function);
     for block in function.blocks.ids() {
+        if function.blocks[block].terminator.edges().iter().all(|edge| edge.args.is_empty()) {
+            continue;
+        }
         let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
         for edge in terminator.edges_mut() {
             let mut params = function.blocks[edge.target].params.iter();
@@ -28,13 +31,13 @@ pub(super) fn sweep(function: &mut Function) {
 }
 
 pub(super) fn bypass_copies(function: &mut Function) {
-    if function.nodes.iter().all(|node| node.op != Op::Copy) {
+    if function.nodes.iter().all(|node| !matches!(node.op, Op::Copy)) {
         return;
     }
     let mut source: Table<Value, Value> = function
         .nodes
         .entries()
-        .map(|(value, node)| if node.op == Op::Copy { node.args[0] } else { value })
+        .map(|(value, node)| if matches!(node.op, Op::Copy) { node.args[0] } else { value })
         .collect();
     let mut resolve = |value: &mut Value| {
         while source[*value] != *value {
@@ -50,33 +53,38 @@ pub(super) fn bypass_copies(function: &mut Function) {
     }
 }
 
+/// Goes backwards, and so meets nearly every value after its readers.
 pub(super) fn mark(function: &Function) -> Table<Value, bool> {
-    let predecessors = function.predecessors();
-    let mut param_site =
-        Table::<Value, (Block, u32)>::filled((Function::ENTRY, 0), function.nodes.len());
-    let mut pending = Vec::new();
-    for (block, data) in function.blocks.entries() {
-        (0..)
-            .zip(&data.params)
-            .for_each(|(position, &param)| param_site[param] = (block, position));
-        pending.extend(data.body.iter().filter(|&&value| function.nodes[value].op.has_effect()));
-        pending.extend(data.terminator.operands());
+    let mut passed: Vec<(Value, Value)> = Vec::new();
+    for edge in function.blocks.iter().flat_map(|data| data.terminator.edges()) {
+        let params = function.blocks[edge.target].params.iter().copied();
+        passed.extend(params.zip(edge.args.iter().copied()));
     }
+    let passed = (!passed.is_empty()).then(|| Groups::new(function.nodes.len(), &passed));
+    let reads = |value: Value| match (&function.nodes[value], &passed) {
+        (Node { op: Op::Param, .. }, Some(passed)) => &passed[value],
+        (node, _) => &node.args[..],
+    };
+
     let mut live = Table::filled(false, function.nodes.len());
-    while let Some(value) = pending.pop() {
-        if std::mem::replace(&mut live[value], true) {
-            continue;
-        }
-        let node = &function.nodes[value];
-        node.args.iter().filter(|&&arg| !live[arg]).for_each(|&arg| pending.push(arg));
-        if node.op == Op::Param {
-            let (block, position) = param_site[value];
-            let edges = predecessors[block]
-                .iter()
-                .flat_map(|&from| function.blocks[from].terminator.edges());
-            pending.extend(
-                edges.filter(|edge| edge.target == block).map(|edge| edge.args[position as usize]),
-            );
+    let mut is_behind = live.clone();
+    // What is found to be live only after it was passed.
+    let mut late = Vec::new();
+    let roots = function.blocks.iter().flat_map(|data| data.terminator.operands());
+    roots.for_each(|&value| live[value] = true);
+    for data in function.blocks.iter().rev() {
+        for &next in data.params.iter().chain(&data.body).rev() {
+            is_behind[next] = true;
+            live[next] = live[next] || function.nodes[next].op.has_effect();
+            let mut found = live[next].then_some(next);
+            while let Some(value) = found {
+                for &arg in reads(value) {
+                    if !std::mem::replace(&mut live[arg], true) & is_behind[arg] {
+                        late.push(arg);
+                    }
+                }
+                found = late.pop();
+            }
         }
     }
     live

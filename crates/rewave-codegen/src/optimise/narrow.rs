@@ -9,6 +9,9 @@ use crate::{
 /// Expects each value's extracts right after it, as the builder leaves them.
 pub(crate) fn narrow(function: &mut Function) {
     bypass_copies(function);
+    if !function.nodes.iter().any(|node| matches!((node.op, node.ty), (Op::Int(_), Ty::B64))) {
+        return;
+    }
     let live = mark(function);
     // How many live readers each value has, apart from its own extracts.
     let mut readers = Table::<Value, u32>::filled(0, function.nodes.len());
@@ -69,7 +72,7 @@ pub(crate) fn narrow(function: &mut Function) {
             args.iter().for_each(|&arg| readers[arg] += 1);
             for arg in [a, b] {
                 readers[arg] -= 1;
-                if function.nodes[arg].op == Op::Pack && readers[arg] == 0 {
+                if matches!(function.nodes[arg].op, Op::Pack) && readers[arg] == 0 {
                     function.nodes[arg].args.iter().for_each(|&dword| readers[dword] -= 1);
                 }
             }

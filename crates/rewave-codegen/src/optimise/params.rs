@@ -14,7 +14,7 @@ pub(super) fn remove_constant_params(function: &mut Function) {
             for (position, &param) in data.params.iter().enumerate() {
                 let nodes = &function.nodes;
                 let source = |mut value: Value| {
-                    while nodes[value].op == Op::Copy {
+                    while matches!(nodes[value].op, Op::Copy) {
                         value = nodes[value].args[0];
                     }
                     value
@@ -24,8 +24,8 @@ pub(super) fn remove_constant_params(function: &mut Function) {
                     .filter(|edge| edge.target == block)
                     .map(|edge| source(edge.args[position]))
                     .filter(|&arg| arg != param);
-                if nodes[param].op == Op::Param
-                    && let Some(only) = args.next().filter(|&it| nodes[it].op != Op::Undef)
+                if matches!(nodes[param].op, Op::Param)
+                    && let Some(only) = args.next().filter(|&it| !matches!(nodes[it].op, Op::Undef))
                     && args.all(|arg| arg == only)
                 {
                     let node = &mut function.nodes[param];

@@ -5,7 +5,7 @@ use rewave_isa::Target;
 use crate::{
     convention::has_buffer_stack,
     index::Table,
-    lir::{Access, Function, IntOp, Known, Op, Space, Ty, Value},
+    lir::{Access, Function, IntOp, Known, Node, Op, Space, Ty, Value},
 };
 
 /// Stands for a reader that needs the value as it is.
@@ -13,6 +13,10 @@ const WHOLE: u8 = u8::MAX;
 const SIGN_EXTENDED: u8 = 1 << 7;
 
 pub(super) fn trim_loads(target: Target, function: &mut Function) {
+    let may_change = |node: &Node| matches!(node.op, Op::Load(access) if access.bytes != 4);
+    if !function.nodes.iter().any(may_change) {
+        return;
+    }
     // For each load, the dwords that are read.
     let mut read = Table::<Value, u8>::filled(0, function.nodes.len());
     for data in function.blocks.iter() {

@@ -83,7 +83,11 @@ fn gap_after(target: Target, inst: &Inst) -> u32 {
     match inst.kind {
         Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA) => 4,
         Kind::Machine(opcode) if opcode.format().is_valu() => match target.family() {
-            Family::Gfx9 if inst.definitions().iter().any(|it| !it.is_vector() && !it.is_last) => 2,
+            Family::Gfx9
+                if inst.definitions().iter().any(|it| !it.is_vector() && !it.is_last()) =>
+            {
+                2
+            }
             Family::Gfx9 => (opcode.is(Flags::TRANS) || opcode.format() == Format::Vop3p).into(),
             _ if opcode.is(Flags::TRANS) => 6,
             _ => 4,
@@ -170,7 +174,7 @@ impl Scheduler<'_> {
 
     /// The VGPRs of a later instruction's last operand, if nothing else still reads it.
     fn freed(&self, now: usize, index: usize) -> Level {
-        let last = self.insts[index].uses().last().filter(|it| it.is_last && it.is_vector());
+        let last = self.insts[index].uses().last().filter(|it| it.is_last() && it.is_vector());
         let is_read = |temp| {
             let mut waiting = (now..index).filter(|&it| !self.is_issued[it]);
             waiting.any(|it| temps(self.insts[it].uses()).any(|other| other == temp))
@@ -187,7 +191,7 @@ impl Scheduler<'_> {
             let fills = !self.is_issued[index]
                 && is_valu(inst)
                 && is_arithmetic(inst)
-                && inst.definitions().iter().all(|it| it.is_vector() || it.is_last)
+                && inst.definitions().iter().all(|it| it.is_vector() || it.is_last())
                 && self.is_ready(inst);
             if fills
                 && self.reserve(waiting, index, vector_results(inst) - self.freed(waiting, index))

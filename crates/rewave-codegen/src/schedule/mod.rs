@@ -10,7 +10,7 @@ use crate::{
     FunctionInfo,
     allocate::{LiveIn, occupancy_step, vector_demand},
     index::Table,
-    mir::{Bank, BlockData, Function, Inst, Kind, Operand, Source, Temp, TempData},
+    mir::{Bank, BlockData, Function, Inst, Kind, Operand, Temp, TempData},
 };
 
 /// Alignment wastes some registers, and the allocator should not have to shuffle.
@@ -77,7 +77,7 @@ fn levels(insts: &[Inst], data: &Table<Temp, TempData>, demand: u32) -> Vec<Leve
         for (index, operand) in inst.operands.iter().enumerate() {
             let Some((temp, _)) = operand.temp_in(Bank::Vector) else { continue };
             let is_repeated = || temps(&inst.operands[..index]).any(|other| other == temp);
-            level += match (index < inst.definition_count.into(), operand.is_last) {
+            level += match (index < inst.definition_count.into(), operand.is_last()) {
                 (true, false) => Level::from(data[temp].dwords),
                 (false, true) if !is_repeated() => -Level::from(data[temp].dwords),
                 _ => 0,
@@ -91,10 +91,16 @@ fn levels(insts: &[Inst], data: &Table<Temp, TempData>, demand: u32) -> Vec<Leve
     levels
 }
 
-fn permute(insts: &mut Vec<Inst>, order: Vec<usize>) {
-    if !order.is_sorted() {
-        let mut old: Vec<_> = std::mem::take(insts).into_iter().map(Some).collect();
-        *insts = order.into_iter().filter_map(|index| old[index].take()).collect();
+/// Most instructions stay where they are, so it follows the cycles of the others.
+fn permute(insts: &mut [Inst], mut order: Vec<usize>) {
+    for start in 0..order.len() {
+        let mut at = start;
+        while let from = std::mem::replace(&mut order[at], at)
+            && from != start
+        {
+            insts.swap(at, from);
+            at = from;
+        }
     }
 }
 
@@ -137,7 +143,7 @@ fn is_arithmetic(inst: &Inst) -> bool {
         | Kind::MoveDpp(_) => true,
         _ => false,
     };
-    computes && !inst.is_pinned && inst.definitions().iter().all(|it| it.source != Source::Physical)
+    computes && !inst.is_pinned && inst.definitions().iter().all(|it| !it.is_physical())
 }
 
 fn temps(operands: &[Operand]) -> impl Iterator<Item = Temp> {

@@ -4,7 +4,7 @@
 use super::{is_arithmetic, memories, temps};
 use crate::{
     index::{Groups, Table},
-    mir::{Bank, Inst, Kind, Temp, TempData},
+    mir::{Bank, Inst, Kind, Operand, Temp, TempData},
 };
 
 /// What is known of a temporary within one block.
@@ -26,18 +26,28 @@ fn is_movable(inst: &Inst) -> bool {
     is_vector && is_arithmetic(inst)
 }
 
+fn taken(inst: &Inst) -> i32 {
+    let is_read = |it: &&Operand| it.temp_in(Bank::Vector).is_some() && !it.is_last();
+    inst.definitions().iter().filter(is_read).map(|it| i32::from(it.dwords())).sum()
+}
+
 /// Gives the new order, if it needs fewer registers. Expects operands to be marked as last uses.
 pub(super) fn reorder(
     insts: &[Inst],
     data: &Table<Temp, TempData>,
     usage: &mut Table<Temp, Usage>,
 ) -> Option<Vec<usize>> {
-    let (mut readers, mut missing, mut count) = (Vec::new(), vec![0u32; insts.len()], 0);
+    let (mut readers, mut missing, mut count) =
+        (Vec::with_capacity(2 * insts.len()), vec![0u32; insts.len()], 0);
+    let (mut old_level, mut old_peak) = (0, 0);
     for (index, inst) in insts.iter().enumerate() {
         for operand in inst.uses() {
             let Some(temp) = operand.temp() else { continue };
             usage[temp].reads_left += 1;
-            usage[temp].dies_here |= operand.is_last && operand.is_vector();
+            if operand.is_last() && operand.is_vector() && !usage[temp].dies_here {
+                usage[temp].dies_here = true;
+                old_level -= i32::from(data[temp].dwords);
+            }
             if let Some(definition) = usage[temp].definition {
                 readers.push((Definition(definition), index));
                 missing[index] += 1;
@@ -47,22 +57,25 @@ pub(super) fn reorder(
             usage[temp].definition = Some(count);
             count += 1;
         }
+        old_level += taken(inst);
+        old_peak = old_peak.max(old_level);
     }
     let readers = Groups::new(count as usize, &readers);
     // The registers that an instruction takes, less those that it frees if it goes now.
     let growth = |inst: &Inst, usage: &Table<Temp, Usage>| {
-        let taken = inst
-            .definitions()
-            .iter()
-            .filter(|it| it.temp_in(Bank::Vector).is_some() && !it.is_last);
-        let mut read: smallvec::SmallVec<[Temp; 4]> =
-            temps(inst.uses()).filter(|&temp| usage[temp].dies_here).collect();
-        read.sort_unstable();
-        let freed = read
-            .chunk_by(|a, b| a == b)
-            .filter(|same| usage[same[0]].reads_left == same.len() as u32);
-        taken.map(|it| i32::from(it.dwords())).sum::<i32>()
-            - freed.map(|same| i32::from(data[same[0]].dwords)).sum::<i32>()
+        let mut growth = taken(inst);
+        let uses = inst.uses();
+        for (index, operand) in uses.iter().enumerate() {
+            // Of several reads of one temporary, only the first can have that many from it on.
+            if let Some((temp, _)) = operand.temp_in(Bank::Vector)
+                && let Usage { dies_here: true, reads_left, .. } = usage[temp]
+                && reads_left as usize <= uses.len() - index
+                && reads_left as usize == temps(&uses[index..]).filter(|&it| it == temp).count()
+            {
+                growth -= i32::from(data[temp].dwords);
+            }
+        }
+        growth
     };
 
     let (mut order, mut is_issued) = (Vec::with_capacity(insts.len()), vec![false; insts.len()]);
@@ -78,10 +91,9 @@ pub(super) fn reorder(
         ready.push(next);
         while let Some(index) = ready.pop() {
             let inst = &insts[index];
-            if is_issued[index] || index != next && growth(inst, usage) > 0 {
-                continue;
-            }
-            level += growth(inst, usage);
+            let growth = (!is_issued[index]).then(|| growth(inst, usage));
+            let Some(growth) = growth.filter(|&it| index == next || it <= 0) else { continue };
+            level += growth;
             peak = peak.max(level);
             is_issued[index] = true;
             order.push(index);
@@ -103,13 +115,6 @@ pub(super) fn reorder(
         }
     }
 
-    insts.iter().flat_map(|inst| temps(inst.uses())).for_each(|temp| usage[temp].reads_left += 1);
-    let (mut level, mut old_peak) = (0, 0);
-    for inst in insts {
-        level += growth(inst, usage);
-        old_peak = old_peak.max(level);
-        temps(inst.uses()).for_each(|temp| usage[temp].reads_left -= 1);
-    }
     insts
         .iter()
         .flat_map(|inst| temps(&inst.operands))

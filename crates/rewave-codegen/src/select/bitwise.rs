@@ -25,7 +25,7 @@ impl Selector<'_> {
     /// What a value is the complement of. That is worth using even if others read the complement.
     fn complemented(&self, value: Value) -> Option<Value> {
         let node = &self.source.nodes[value];
-        (node.op == Op::Int(IntOp::Not) && self.homes[value] == Some(self.here))
+        (matches!(node.op, Op::Int(IntOp::Not)) && self.homes[value] == Some(self.here))
             .then(|| node.args[0])
     }
 

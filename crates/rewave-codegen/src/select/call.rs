@@ -7,7 +7,7 @@ use crate::{
     convention,
     flow::Divergence,
     lir::{self, CallSite, Constraint, Op, Terminator, Ty, Value},
-    mir::{Bank, Inst, Kind, Operand, Source},
+    mir::{Bank, Kind, Operand},
 };
 
 /// For this many calls, a callee's address is worth two registers that survive them.
@@ -17,7 +17,7 @@ const KEPT_ADDRESS_CALLS: u32 = 3;
 pub(super) fn find_tail_calls(function: &lir::Function, divergence: &Divergence) -> Vec<Value> {
     let through_pairs = |value: Value| match function.nodes[value] {
         lir::Node { op: Op::Extract(index), ref args, .. }
-            if function.nodes[args[0]].op == Op::Pack =>
+            if matches!(function.nodes[args[0]].op, Op::Pack) =>
         {
             function.nodes[args[0]].args[usize::from(index)]
         }
@@ -62,12 +62,12 @@ impl Selector<'_> {
                 self.locations[value] = Operand::physical(reg);
             }
         }
-        self.push(Inst::new(Kind::Entry, &inputs, &[])).is_pinned = true;
+        self.push(Kind::Entry, &inputs, &[]).is_pinned = true;
     }
 
     fn in_register(&mut self, value: Value, reg: Reg) -> Option<Operand> {
         let location = self.locations[value];
-        (location.source != Source::Undef).then(|| self.in_temp(Bank::of(reg), location).fixed(reg))
+        (!location.is_undefined()).then(|| self.in_temp(Bank::of(reg), location).fixed(reg))
     }
 
     pub(super) fn leave(&mut self, values: &[Value]) {
@@ -75,7 +75,7 @@ impl Selector<'_> {
             .zip(values)
             .filter_map(|(index, &value)| self.in_register(value, Reg::vgpr(index, 1)))
             .collect();
-        self.push(Inst::new(Kind::Return, &[], &results));
+        self.push(Kind::Return, &[], &results);
     }
 
     pub(super) fn call(&mut self, value: Value, site: &CallSite) -> Option<Operand> {
@@ -103,7 +103,7 @@ impl Selector<'_> {
             self.locations[result] = self.function.new_temp(Bank::Vector, 1);
             results.push(self.locations[result].fixed(reg));
         }
-        self.push(Inst::new(Kind::Call { address, is_tail }, &results, &uses)).is_pinned = true;
+        self.push(Kind::Call { address, is_tail }, &results, &uses).is_pinned = true;
         None
     }
 
@@ -135,7 +135,7 @@ impl Selector<'_> {
             self.locations[result] = self.function.new_temp(bank(constraint), self.dwords(result));
             results.push(constrain(self.locations[result], constraint));
         }
-        self.push(Inst::new(Kind::Assembly(site), &results, &uses)).is_pinned = true;
+        self.push(Kind::Assembly(site), &results, &uses).is_pinned = true;
         None
     }
 }

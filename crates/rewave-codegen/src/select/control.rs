@@ -14,7 +14,7 @@ use crate::{
     flow::{Class, Divergence},
     index::Table,
     lir::{self, Terminator, Ty},
-    mir::{self, Bank, Edge, Inst, Kind, Operand, Source, Wave},
+    mir::{self, Bank, Edge, Kind, Operand, Source, Wave},
 };
 
 /// A block and, unless its own mask is meant, one of its parameters.
@@ -212,7 +212,7 @@ impl Selector<'_> {
 
     /// Ends the current block with a branch, and starts the block that it falls through to.
     fn branch(&mut self, opcode: Opcode) -> mir::Block {
-        self.push(Inst::new(Kind::Branch(opcode), &[], &[]));
+        self.push(Kind::Branch(opcode), &[], &[]);
         let (from, next) = (self.current, self.start_block());
         self.function.blocks[from].linear.edges.push(Edge::new(next, Vec::new()));
         from
@@ -256,7 +256,7 @@ impl Selector<'_> {
                 } else {
                     self.locations[arg]
                 };
-                args.push(match location.source {
+                args.push(match location.source() {
                     // Whatever a vector register holds need not be the same in every lane.
                     Source::Undef if self.divergence.class[param] == Class::Uniform => {
                         super::operands::defined(location)
@@ -298,17 +298,16 @@ impl Selector<'_> {
         for (param, truth) in
             booleans.iter().map(|&(param, truth)| (Some(param), truth)).chain(own_mask)
         {
-            let added = match truth.source {
+            let added = match truth.source() {
                 Source::Const(0) => continue,
                 Source::Const(u64::MAX) => lanes,
                 _ => self.mask_op(s_and_b64, &[lanes, truth]),
             };
-            let mask = match variables.get((target, param), self.wave) {
-                Operand { source: Source::Const(0), .. } if added == self.wave.exec() => {
-                    self.mask_op(s_mov_b64, &[added])
-                }
-                Operand { source: Source::Const(0), .. } => added,
-                earlier => self.mask_op(s_or_b64, &[earlier, added]),
+            let earlier = variables.get((target, param), self.wave);
+            let mask = match earlier.as_constant() {
+                Some(0) if added == self.wave.exec() => self.mask_op(s_mov_b64, &[added]),
+                Some(0) => added,
+                _ => self.mask_op(s_or_b64, &[earlier, added]),
             };
             variables.set((target, param), mask);
         }
@@ -407,7 +406,7 @@ impl Selector<'_> {
         let first_booleans = if runs_first { Vec::new() } else { self.boolean_args(first) };
         let second_booleans = self.boolean_args(second);
         let scratch = self.new_mask();
-        self.push(Inst::new(Kind::Fork, &[scratch], &[condition])).is_pinned = true;
+        self.push(Kind::Fork, &[scratch], &[condition]).is_pinned = true;
 
         let mut active = self.wave.exec();
         let saves_and_narrows = runs_first && self.control[self.here].saves_mask;

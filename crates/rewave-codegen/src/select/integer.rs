@@ -78,7 +78,9 @@ impl Selector<'_> {
 
     /// The operands of a value that is this operation, if it can be folded into its only reader.
     pub(super) fn operands_of(&self, value: Value, op: IntOp) -> Option<&[Value]> {
-        self.foldable(value).filter(|node| node.op == Op::Int(op)).map(|node| &node.args[..])
+        self.foldable(value)
+            .filter(|node| matches!(node.op, Op::Int(it) if it == op))
+            .map(|node| &node.args[..])
     }
 
     /// Sees an operation as taking `width` bits from `start` on out of a dword.
@@ -185,7 +187,7 @@ impl Selector<'_> {
             };
             let sources = [node.args[0], node.args[1], other].map(|source| self.locations[source]);
             // The long encoding has no literal and reads one scalar, so more would cost a copy.
-            let costs = |source: &&Operand| match source.source {
+            let costs = |source: &&Operand| match source.source() {
                 crate::mir::Source::Const(bits) => {
                     !rewave_isa::is_inline_constant(bits, rewave_isa::OperandType::B32)
                 }
@@ -258,9 +260,10 @@ impl Selector<'_> {
                     [v_sub_co_u32, v_subb_co_u32]
                 };
                 let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
-                let low = self.valu_with(opcodes[0], &[a_low, b_low], Default::default());
-                let high = self.valu(opcodes[1], &[a_high, b_high, low[1]]);
-                self.collect(Bank::Vector, &[low[0], high])
+                let low = self.valu(opcodes[0], &[a_low, b_low]);
+                let carry = self.last_inst().definitions()[1];
+                let high = self.valu(opcodes[1], &[a_high, b_high, carry]);
+                self.collect(Bank::Vector, &[low, high])
             }
             _ => self.valu(opcodes(op)[1], &[x, y, Operand::constant(0, 2)]),
         }

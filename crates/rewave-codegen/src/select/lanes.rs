@@ -5,7 +5,7 @@ use rewave_isa::Opcode;
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{Op, Value},
-    mir::{Bank, Kind, Operand, Source},
+    mir::{Bank, Kind, Operand},
 };
 
 impl Selector<'_> {
@@ -49,7 +49,7 @@ impl Selector<'_> {
 
     fn lane(&mut self, lane: Operand) -> Operand {
         match self.uniform(lane) {
-            Operand { source: Source::Const(number), .. } => {
+            lane if let Some(number) = lane.as_constant() => {
                 Operand::dword(number as u32 % self.target.wave_size())
             }
             register => register,

@@ -74,7 +74,7 @@ impl Selector<'_> {
             let is_offset = self.is_scalar(base)
                 && node.known.fits_unsigned(32)
                 && self.source.constant(offset).is_none();
-            let low = if node.op == Op::Pack {
+            let low = if matches!(node.op, Op::Pack) {
                 self.locations[node.args[0]]
             } else {
                 self.locations[offset].slice(0, 1)
@@ -94,7 +94,7 @@ impl Selector<'_> {
             Space::Global if let Some((base, offset)) = self.base_and_offset(address) => {
                 (self.in_vgprs(offset), Some(self.in_sgprs(base)))
             }
-            Space::Private if whole.source == Source::Const(0) => {
+            Space::Private if whole.source() == Source::Const(0) => {
                 (Operand::OFF, Some(Operand::OFF))
             }
             Space::Private if !whole.is_vector() => (Operand::OFF, Some(self.in_sgprs(whole))),
@@ -118,7 +118,7 @@ impl Selector<'_> {
     }
 
     fn displaced(&mut self, base: Operand, distance: i32) -> Operand {
-        match base.source {
+        match base.source() {
             _ if distance == 0 => self.in_vgprs(base),
             Source::Const(bits) => {
                 self.in_vgprs(Operand::dword((bits as u32).wrapping_add_signed(distance)))
@@ -185,7 +185,7 @@ impl Selector<'_> {
     /// A value in vector registers. A scalar tuple goes there from its pieces.
     pub(super) fn data(&mut self, value: Value) -> Operand {
         let node = &self.source.nodes[value];
-        if node.op == Op::Pack
+        if matches!(node.op, Op::Pack)
             && self.is_scalar(value)
             && self.homes[value] == Some(self.here)
             && node.args.len() > 2

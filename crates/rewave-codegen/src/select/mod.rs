@@ -243,26 +243,29 @@ impl Selector<'_> {
         self.insts().last_mut().expect("an instruction was just added")
     }
 
-    fn push(&mut self, inst: Inst) -> &mut Inst {
-        let is_scalar = matches!(inst.kind, Kind::Machine(opcode) if opcode.format().is_salu());
-        if !is_scalar || inst.is(Flags::WRITES_SCC) {
+    fn push(&mut self, kind: Kind, definitions: &[Operand], uses: &[Operand]) -> &mut Inst {
+        let keeps_scc =
+            matches!(kind, Kind::Machine(it) if it.format().is_salu() && !it.is(Flags::WRITES_SCC));
+        if !keeps_scc {
             self.scc = None;
         }
         let origin = self.origin;
-        self.insts().push_mut(Inst { origin, ..inst })
+        let inst = self.insts().push_mut(Inst::new(kind, origin));
+        inst.set_operands(definitions, uses);
+        inst
     }
 
     fn machine(&mut self, opcode: Opcode, definitions: &[Operand], uses: &[Operand]) -> &mut Inst {
-        self.push(Inst::new(Kind::Machine(opcode), definitions, uses))
+        self.push(Kind::Machine(opcode), definitions, uses)
     }
 
     /// Adds an instruction with one result, or with none if that is `Operand::OFF`.
     fn define(&mut self, kind: Kind, result: Operand, uses: &[Operand]) -> Operand {
-        self.push(Inst::new(
+        self.push(
             kind,
             if result == Operand::OFF { &[] } else { std::slice::from_ref(&result) },
             uses,
-        ));
+        );
         result
     }
 }

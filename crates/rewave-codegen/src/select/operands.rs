@@ -20,7 +20,7 @@ pub(super) type Operands = SmallVec<[Operand; 4]>;
 
 /// Any value will do for an undefined operand, and zero costs nothing.
 pub(super) fn defined(operand: Operand) -> Operand {
-    if operand.source == Source::Undef && operand.dwords() <= 2 {
+    if operand.is_undefined() && operand.dwords() <= 2 {
         Operand::constant(0, operand.dwords())
     } else {
         operand
@@ -35,7 +35,7 @@ impl Selector<'_> {
 
     pub(super) fn copy(&mut self, bank: Bank, operand: Operand) -> Operand {
         let copy = self.collect(bank, &[operand]);
-        if let (Source::Const(bits), Some(temp)) = (operand.source, copy.temp()) {
+        if let (Source::Const(bits), Some(temp)) = (operand.source(), copy.temp()) {
             self.function.temps[temp].constant = Some(bits);
         }
         copy
@@ -47,7 +47,7 @@ impl Selector<'_> {
         if let Some(copied) = self
             .copies
             .iter_mut()
-            .find(|it| it.original == original && Bank::of(it.copy.reg) == bank)
+            .find(|it| it.original == original && Bank::of(it.copy.reg()) == bank)
         {
             copied.last_use = now;
             return copied.copy;
@@ -97,7 +97,7 @@ impl Selector<'_> {
     pub(super) fn scalar_operands(&mut self, operands: &[Operand]) -> Operands {
         let mut literal = None;
         let legal = |&operand: &Operand| match defined(operand) {
-            constant @ Operand { source: Source::Const(bits), .. } => {
+            constant if let Some(bits) = constant.as_constant() => {
                 let is_pair = constant.dwords() == 2;
                 let is_inline = is_inline_constant(
                     bits,

@@ -6,7 +6,7 @@ use super::{Selector, operands::Operands};
 use crate::{
     convention::{self, BASE_POINTER, FRAME_POINTER, STACK_POINTER},
     lir::{Access, BufferAccess, Op, Space, Value, buffer_opcodes},
-    mir::{Bank, Kind, Operand, Source},
+    mir::{Bank, Kind, Operand},
 };
 
 impl Selector<'_> {
@@ -29,7 +29,7 @@ impl Selector<'_> {
         let register = Operand::physical(self.stack_register(op).unwrap_or(STACK_POINTER));
         match self.stack_shift() {
             Some(shift) => self.salu(Opcode::s_lshr_b32, &[register, shift]),
-            None if op == Op::StackTop && self.source.stack.is_dynamic => {
+            None if matches!(op, Op::StackTop) && self.source.stack.is_dynamic => {
                 self.copy(Bank::Scalar, register)
             }
             None => register,
@@ -58,7 +58,7 @@ impl Selector<'_> {
         let (vector, scalar) =
             match (self.stack_register(self.source.nodes[address].op), self.locations[address]) {
                 (Some(register), _) => (Operand::OFF, Operand::physical(register)),
-                (None, zero @ Operand { source: Source::Const(0), .. }) => (Operand::OFF, zero),
+                (None, zero) if zero.as_constant() == Some(0) => (Operand::OFF, zero),
                 (None, pointer) => (self.in_vgprs(pointer), Operand::dword(0)),
             };
         let mut operands =

@@ -7,14 +7,14 @@ use rewave_isa::{
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{BufferAccess, Fields, Op, Ty, Value},
-    mir::{Kind, Operand, Source},
+    mir::{Kind, Operand},
 };
 
 impl Selector<'_> {
     pub(super) fn accumulate(&mut self, value: Value, opcode: Opcode, fields: Fields) -> Operand {
         let args = &self.source.nodes[value].args;
         let is_zero = |pack: &crate::lir::Node| {
-            pack.op == Op::Pack
+            matches!(pack.op, Op::Pack)
                 && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
         };
         let starts_at_zero =
@@ -37,11 +37,13 @@ impl Selector<'_> {
         let node = &self.source.nodes[value];
         let takes_constant = self.target.family() != Family::Gfx12;
         let offset = match self.uniform(self.locations[node.args[2]]) {
-            Operand { source: Source::Const(0), .. } if !takes_constant => {
+            zero if zero.as_constant() == Some(0) && !takes_constant => {
                 Operand::physical(Reg::null(1))
             }
-            constant @ Operand { source: Source::Const(bits), .. }
-                if takes_constant && is_inline_constant(bits, OperandType::B32) =>
+            constant
+                if let Some(bits) = constant.as_constant()
+                    && takes_constant
+                    && is_inline_constant(bits, OperandType::B32) =>
             {
                 constant
             }

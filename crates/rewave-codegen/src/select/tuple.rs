@@ -5,7 +5,7 @@ use super::{Selector, operands::Operands};
 use crate::{
     index::Table,
     lir::{Function, Op, Ty, Value},
-    mir::{Bank, Inst, Kind, Operand, Source},
+    mir::{Bank, Kind, Operand, Source},
 };
 
 pub(super) struct Tuples {
@@ -32,7 +32,8 @@ impl Tuples {
                 && let (low, high) = (&function.nodes[low], &function.nodes[high])
                 && let Op::Extract(index) = low.op
                 && index.is_multiple_of(2)
-                && (high.op, &high.args) == (Op::Extract(index + 1), &low.args)
+                && matches!(high.op, Op::Extract(next) if next == index + 1)
+                && high.args == low.args
             {
                 pairs[low.args[0]] |= 1 << index;
             }
@@ -57,12 +58,13 @@ impl Selector<'_> {
         self.tuples.first_dword[value] = Some(self.tuples.dwords.len() as u32);
         let (mut pieces, mut start) = (Operands::new(), 0);
         while start < whole.dwords() {
-            let piece = self.function.new_temp(Bank::of(whole.reg), 1 + (pairs >> start & 1) as u8);
+            let piece =
+                self.function.new_temp(Bank::of(whole.reg()), 1 + (pairs >> start & 1) as u8);
             self.tuples.dwords.extend((0..piece.dwords()).map(|index| piece.slice(index, 1)));
             start += piece.dwords();
             pieces.push(piece);
         }
-        self.push(Inst::new(Kind::Split, &pieces, &[whole]));
+        self.push(Kind::Split, &pieces, &[whole]);
     }
 
     pub(super) fn extract(&mut self, whole: Value, index: u8) -> Operand {
@@ -75,7 +77,7 @@ impl Selector<'_> {
     /// Both halves of a pair, without making it if it is only a `Pack`.
     pub(super) fn halves(&self, pair: Value) -> [Operand; 2] {
         let node = &self.source.nodes[pair];
-        if node.op == Op::Pack && self.homes[pair] == Some(self.here) {
+        if matches!(node.op, Op::Pack) && self.homes[pair] == Some(self.here) {
             return [self.locations[node.args[0]], self.locations[node.args[1]]];
         }
         self.locations[pair].halves()
@@ -100,7 +102,7 @@ impl Selector<'_> {
         let inside = self.locations[node.args[0]];
         match node.ty {
             _ if !self.divergence.is_captured[value] || inside.is_vector() => inside,
-            Ty::Bool if matches!(inside.source, Source::Const(_)) => inside,
+            Ty::Bool if matches!(inside.source(), Source::Const(_)) => inside,
             Ty::Bool => self.valu(
                 rewave_isa::Opcode::v_cndmask_b32,
                 &[Operand::dword(0), Operand::dword(1), inside],

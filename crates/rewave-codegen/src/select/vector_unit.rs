@@ -10,6 +10,7 @@ use super::{
     operands::{Operands, defined},
 };
 use crate::{
+    index::short_list,
     lir::{self, Op, Swizzle, Ty, Value},
     mir::{Bank, Modifiers, Operand, Source},
 };
@@ -29,6 +30,10 @@ fn bits_read(opcode: Opcode, index: usize, ty: OperandType) -> u32 {
         (Opcode::v_alignbit_b32 | Opcode::v_alignbyte_b32, 2) => 5,
         _ => ty.bits(),
     }
+}
+
+fn is_wide_shift(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64)
 }
 
 /// Whether the short encoding, the only one with room for a literal, can have one as this source.
@@ -60,15 +65,19 @@ impl Selector<'_> {
         let mut sources = Operands::new();
         for (index, &(mut arg)) in args.iter().enumerate() {
             let format =
-                opcode.info().sources().get(index).and_then(|about| float_format(about.ty));
-            for (field, allowed, op) in [
-                (&mut modifiers.neg, forms.neg_mask(), format.map(Op::FNeg)),
-                (&mut modifiers.abs, abs_mask, format.map(Op::FAbs)),
-            ] {
-                if allowed & 1 << index != 0 && op == Some(self.source.nodes[arg].op) {
-                    *field |= 1 << index;
-                    arg = self.source.nodes[arg].args[0];
-                }
+                || opcode.info().sources().get(index).and_then(|about| float_format(about.ty));
+            let nodes = &self.source.nodes;
+            if matches!(nodes[arg].op, Op::FNeg(it) if format() == Some(it))
+                && forms.neg_mask() & 1 << index != 0
+            {
+                modifiers.neg |= 1 << index;
+                arg = nodes[arg].args[0];
+            }
+            if matches!(nodes[arg].op, Op::FAbs(it) if format() == Some(it))
+                && abs_mask & 1 << index != 0
+            {
+                modifiers.abs |= 1 << index;
+                arg = nodes[arg].args[0];
             }
             sources.push(if self.source.nodes[arg].ty == Ty::Bool {
                 self.mask(arg)
@@ -76,10 +85,11 @@ impl Selector<'_> {
                 self.locations[arg]
             });
         }
-        let results = self.valu_with(opcode, &sources, modifiers);
+        let first = self.valu_with(opcode, &sources, modifiers);
         if node.ty != Ty::None {
-            return Some(results[0]);
+            return Some(first);
         }
+        let results = Operands::from_slice(self.last_inst().definitions());
         self.source
             .results(value)
             .zip(results)
@@ -117,21 +127,21 @@ impl Selector<'_> {
         })?;
         let sources = [source, other].map(|it| self.in_vgprs(self.locations[it]));
         let modifiers = Modifiers { dpp: Some(dpp), ..Modifiers::default() };
-        Some(self.valu_with(opcode, &sources, modifiers)[0])
+        Some(self.valu_with(opcode, &sources, modifiers))
     }
 
     pub(super) fn packed(&mut self, value: Value, opcode: Opcode, swizzle: Swizzle) -> Operand {
         let args = &self.source.nodes[value].args;
         let sources: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
         let modifiers = Modifiers { swizzle: Some(swizzle), ..Modifiers::default() };
-        let result = self.valu_with(opcode, &sources, modifiers)[0];
+        let result = self.valu_with(opcode, &sources, modifiers);
         self.split(value, result);
         result
     }
 
     /// Gives the first result.
     pub(super) fn valu(&mut self, opcode: Opcode, sources: &[Operand]) -> Operand {
-        self.valu_with(opcode, sources, Modifiers::default())[0]
+        self.valu_with(opcode, sources, Modifiers::default())
     }
 
     pub(super) fn valu_with(
@@ -139,38 +149,41 @@ impl Selector<'_> {
         opcode: Opcode,
         sources: &[Operand],
         modifiers: Modifiers,
-    ) -> Operands {
-        let sources = self.legal_sources(opcode, sources, modifiers == Modifiers::default());
+    ) -> Operand {
         let info = opcode.info();
+        let is_legal = sources.len() == info.sources().len()
+            && sources.iter().all(|it| it.is_vector())
+            && !is_wide_shift(opcode);
+        let legal;
+        let sources = if is_legal {
+            sources
+        } else {
+            legal = self.legal_sources(opcode, sources, modifiers == Modifiers::default());
+            &legal
+        };
         let starts_chain = matches!(opcode, Opcode::v_add_co_u32 | Opcode::v_sub_co_u32);
-        let result = |about: &rewave_isa::OperandInfo| {
+        let mut results = [Operand::OFF; 2];
+        let results = &mut results[..info.definitions.into()];
+        for (result, about) in results.iter_mut().zip(info.operands) {
             let bank =
                 if about.accepts.contains(Accepts::VGPR) { Bank::Vector } else { Bank::Scalar };
-            let result = self.function.new_temp(bank, self.target.operand_dwords(opcode, about));
+            *result = self.function.new_temp(bank, self.target.operand_dwords(opcode, about));
             if let Some(data) = self.function.temps.last_mut() {
                 data.prefers_vcc =
                     about.field == Field::MaskDst && (info.format != Format::Vop3 || starts_chain);
             }
-            result
-        };
-        let results: Operands =
-            info.operands[..info.definitions.into()].iter().map(result).collect();
+        }
         let is_wide_product = matches!(opcode, Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
         let may_not_overlap = is_wide_product && self.target.has(Features::MAD64_OVERLAP_BUG);
-        let inst = self.machine(opcode, &results, &sources);
+        let inst = self.machine(opcode, results, sources);
         (inst.modifiers, inst.may_not_overlap) = (modifiers, may_not_overlap);
-        results
+        results[0]
     }
 
     fn legal_sources(&mut self, opcode: Opcode, sources: &[Operand], is_plain: bool) -> Operands {
-        let about = opcode.info().sources();
-        let is_wide_shift =
-            matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64);
-        let mut sources = Operands::from_slice(sources);
-        if sources.len() == about.len() && sources.iter().all(|it| it.is_vector()) && !is_wide_shift
-        {
-            return sources;
-        }
+        let (about, is_wide_shift) = (opcode.info().sources(), is_wide_shift(opcode));
+        let mut legal: Operands = short_list(sources);
+        let sources = &mut legal[..];
         sources.iter_mut().for_each(|source| *source = defined(*source));
         // The scalar values that it reads. A mask has no other way in, so it goes first.
         let mut bus = Operands::new();
@@ -197,7 +210,7 @@ impl Selector<'_> {
                 {
                     continue;
                 }
-                if let Source::Const(bits) = source.source {
+                if let Source::Const(bits) = source.source() {
                     let bits = bits & u64::MAX >> (64 - bits_read(opcode, index, about.ty));
                     source = Operand::constant(bits, source.dwords());
                     sources[index] = source;
@@ -216,7 +229,7 @@ impl Selector<'_> {
                             && opcode.format() != Format::Vop3p
                             && about.ty.bits() == 32
                     } else {
-                        is_plain && takes_literal(self.target, opcode, &sources, index)
+                        is_plain && takes_literal(self.target, opcode, sources, index)
                     };
                     if has_room && source.dwords() == 1 && about.accepts.contains(Accepts::LITERAL)
                     {
@@ -240,7 +253,7 @@ impl Selector<'_> {
             let padding = Operand::new(Source::Undef, rewave_isa::Reg::new(0, 1));
             sources[0] = self.collect(Bank::Vector, &[sources[0], padding]).slice(0, 1);
         }
-        sources
+        legal
     }
 
     /// A negation or an absolute value that no instruction took as a modifier.

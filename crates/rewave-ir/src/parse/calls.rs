@@ -34,7 +34,7 @@ impl Parser<'_> {
             None => Callee::Value(self.operand(pointer)?),
         };
 
-        let mut arguments = Vec::with_capacity(3);
+        let mut arguments = smallvec::SmallVec::<[_; 4]>::new();
         self.expect(b'(')?;
         self.list(b')', |parser| {
             let ty = parser.ty()?;
@@ -55,7 +55,7 @@ impl Parser<'_> {
             }
             fixed_parameters = variadic.then_some(parameters.len() as u32);
         }
-        let (arguments, accuracy) = (arguments.into(), Accuracy::default());
+        let (arguments, accuracy) = (arguments.into_iter().collect(), Accuracy::default());
         let call = Call {
             callee,
             arguments,

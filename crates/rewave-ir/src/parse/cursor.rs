@@ -15,14 +15,29 @@ pub(super) fn fail<T>(offset: u32, message: impl Into<String>) -> Result<T> {
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn bump(&mut self) -> Token<'a> {
-        std::mem::replace(&mut self.token, self.lexer.next())
+        let token = self.token;
+        self.lexer.read_into(&mut self.token);
+        token
     }
 
+    /// The text from the current token on.
     #[inline]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.lexer.text.as_bytes()[self.token.start as usize..]
+    }
+
+    /// Moves past this many bytes of [`Self::rest`], which must end with a token.
+    #[inline]
+    pub(super) fn skip_bytes(&mut self, count: usize) {
+        self.lexer.position = self.token.start as usize + count;
+        self.bump();
+    }
+
+    #[inline(always)]
     pub(super) fn at(&self, punctuation: u8) -> bool {
-        self.token.kind == Kind::Punctuation(punctuation)
+        matches!(self.token.kind, Kind::Punctuation(byte) if byte == punctuation)
     }
 
     /// The current token if it is a word, and otherwise nothing.
@@ -31,7 +46,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Word { self.token.text } else { "" }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, punctuation: u8) -> bool {
         let found = self.at(punctuation);
         if found {
@@ -40,7 +55,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let found = self.token.is_word(word);
         if found {
@@ -65,20 +80,20 @@ impl<'a> Parser<'a> {
         if !self.at(b',') {
             return false;
         }
-        let mut ahead = self.lexer.clone();
-        let next = ahead.next();
-        if next.kind != Kind::Metadata {
-            (self.lexer, self.token) = (ahead, next);
-        }
-        next.kind != Kind::Metadata
+        let leads_to_metadata = match self.rest() {
+            [b',', b' ', b'a'..=b'z', ..] => false,
+            [b',', b' ', b'!', b'a'..=b'z', ..] => true,
+            _ => self.lexer.clone().next().kind == Kind::Metadata,
+        };
+        !leads_to_metadata && self.eat(b',')
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, punctuation: u8) -> Result<()> {
         if self.eat(punctuation) { Ok(()) } else { self.expected_quoted(char::from(punctuation)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { self.expected_quoted(word) }
     }

@@ -35,11 +35,18 @@ struct Body {
 impl<'a> Parser<'a> {
     pub(super) fn function_declaration(&mut self) -> Result<Declaration> {
         let has_body = self.token.is_word("define");
-        let header = self.header()?;
+        let mut header = self.header()?;
+        // A definition's attachments are read with its body.
         if !has_body {
+            self.function_attachments(&mut header.metadata)?;
             self.expect_end()?;
         }
-        Ok(header.declaration)
+        let Header { declaration, signature, attributes, .. } = header;
+        let (kernel, unused_inputs) =
+            (signature.convention.is_kernel(), attributes.unused_inputs());
+        let target_id = attributes.target_id();
+        let kind = DeclarationKind::Function { kernel, unused_inputs, has_body, target_id };
+        Ok(Declaration { kind, ..declaration })
     }
 
     pub(super) fn signature(&mut self) -> Result<Signature> {
@@ -52,8 +59,11 @@ impl<'a> Parser<'a> {
         const BYTES_PER_VALUE: usize = 32;
         self.locals = Locals::for_text(self.lexer.text);
         self.values = la_arena::Arena::with_capacity(self.lexer.text.len() / BYTES_PER_VALUE);
+        self.positions.values.reserve(self.lexer.text.len() / BYTES_PER_VALUE);
 
-        let Header { name, declaration, signature, attributes, align, metadata } = self.header()?;
+        let Header { name, declaration, signature, attributes, align, mut metadata } =
+            self.header()?;
+        self.function_attachments(&mut metadata)?;
         let layout = self.body()?;
         if !self.errors.is_empty() {
             return Ok(None);
@@ -75,6 +85,7 @@ impl<'a> Parser<'a> {
         }))
     }
 
+    /// Up to the attachments that may end it.
     fn header(&mut self) -> Result<Header> {
         let has_body = self.bump().is_word("define");
         let (mut metadata, mut align) = (Vec::new(), None);
@@ -106,11 +117,6 @@ impl<'a> Parser<'a> {
             self.ty()?;
             self.expect_kind(Kind::Global, "a function's name")?;
         }
-        self.function_attachments(&mut metadata)?;
-
-        let (kernel, unused_inputs) = (convention.is_kernel(), attributes.unused_inputs());
-        let target_id = attributes.target_id();
-        declaration.kind = DeclarationKind::Function { kernel, unused_inputs, has_body, target_id };
         let signature = Signature { convention, parameters, variadic, result, result_attributes };
         Ok(Header { name, declaration, signature, attributes, align, metadata })
     }

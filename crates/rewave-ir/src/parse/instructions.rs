@@ -80,8 +80,30 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
+        if matches!(self.word(), "reassoc" | "nnan") {
+            flags = self.fast_math_flags();
+        }
         while let Some(flag) = self.eat_keyword(Flags::from_keyword) {
             flags |= flag;
+        }
+        flags
+    }
+
+    /// Some or all of the flags from here on. A function tends to have one long run of them.
+    fn fast_math_flags(&mut self) -> Flags {
+        let (text, (spelling, mut flags)) = (self.rest(), self.flags_spelling);
+        if !spelling.is_empty() && text.starts_with(spelling) {
+            self.skip_bytes(spelling.len());
+            return flags;
+        }
+        let (start, mut end) = (self.token.start as usize, 0);
+        flags = Flags::empty();
+        while let Some(flag) = Flags::from_keyword(self.word()) {
+            (flags, end) = (flags | flag, self.lexer.position - start);
+            self.bump();
+        }
+        if text.get(end) == Some(&b' ') {
+            self.flags_spelling = (&text[..=end], flags);
         }
         flags
     }

@@ -44,31 +44,42 @@ impl<'a> Locals<'a> {
         Self { dense_limit: text.len() as u64, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, number: u64) -> &mut Slot {
+        if number < self.numbered.len() as u64 && number < self.dense_limit {
+            return &mut self.numbered[number as usize];
+        }
+        self.far_ahead(number)
+    }
+
+    #[inline(never)]
+    fn named(&mut self, name: Token<'a>) -> &mut Slot {
+        self.named.entry(name.bytes()).or_default()
+    }
+
+    #[cold]
+    fn far_ahead(&mut self, number: u64) -> &mut Slot {
         if number >= self.dense_limit {
             return self.sparse.entry(number).or_default();
         }
         let index = number as usize;
-        if index >= self.numbered.len() {
-            self.numbered.resize((index + 1).next_power_of_two(), Slot::Unused);
-        }
+        self.numbered.resize((index + 1).next_power_of_two().max(64), Slot::Unused);
         &mut self.numbered[index]
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Token<'a>) -> &mut Slot {
         match name.number() {
             Some(number) => self.numbered(number),
-            None => self.named.entry(name.bytes()).or_default(),
+            None => self.named(name),
         }
     }
 
     /// The slot that a definition fills. One without a name takes the next number.
-    #[inline]
+    #[inline(always)]
     fn defined_slot(&mut self, name: Option<Token<'a>>) -> &mut Slot {
         let number = match name.map(|name| (name, name.number())) {
-            Some((name, None)) => return self.named.entry(name.bytes()).or_default(),
+            Some((name, None)) => return self.named(name),
             Some((_, Some(number))) => number,
             None => self.next_number,
         };
@@ -126,7 +137,7 @@ impl<'a> Parser<'a> {
         fail(name.start, format!("`%{}` has the type `{actual}`, not `{used}`", name.text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(
         &mut self,
         name: Option<Token<'a>>,

@@ -13,7 +13,8 @@ impl Parser<'_> {
         let ty = match self.token.kind {
             Kind::Word => self.keyword_type()?,
             Kind::Local => self.named_type()?,
-            Kind::Punctuation(b'<' | b'[' | b'{') => self.nested(Self::compound_type)?,
+            Kind::Punctuation(b'<') => self.recalled(b'>', |it| it.nested(Self::compound_type))?,
+            Kind::Punctuation(b'[' | b'{') => self.nested(Self::compound_type)?,
             _ => return self.expected("a type"),
         };
         if self.at(b'*') {
@@ -35,6 +36,30 @@ impl Parser<'_> {
         }
     }
 
+    /// Parses a type that may end with `close`, unless it has just been read.
+    #[inline]
+    fn recalled(
+        &mut self,
+        close: u8,
+        parse: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        let text = self.rest();
+        if let Some((ty, len)) = self.type_spellings.find(text) {
+            self.skip_bytes(len);
+            return Ok(ty);
+        }
+        let ty = parse(self)?;
+        let read = text.len() - self.rest().len();
+        self.type_spellings.add(text[..read].trim_ascii_end(), close, ty);
+        Ok(ty)
+    }
+
+    fn pointer_type(&mut self) -> Result<Type> {
+        self.bump();
+        let space = self.address_space()?.unwrap_or(0);
+        Ok(self.types.intern(TypeKind::Ptr(space)))
+    }
+
     #[inline]
     fn keyword_type(&mut self) -> Result<Type> {
         let start = self.token.start;
@@ -50,11 +75,7 @@ impl Parser<'_> {
             "void" => Type::VOID,
             "metadata" => Type::METADATA,
             "token" => Type::TOKEN,
-            "ptr" => {
-                self.bump();
-                let space = self.address_space()?.unwrap_or(0);
-                return Ok(self.types.intern(TypeKind::Ptr(space)));
-            }
+            "ptr" => return self.recalled(b')', Self::pointer_type),
             "target" if self.types.architecture() == Architecture::Spirv64 => {
                 return self.target_type();
             }

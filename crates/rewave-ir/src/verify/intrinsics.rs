@@ -1,6 +1,6 @@
 //! The names and signatures of intrinsics. One that is not listed is left for the back end to refuse.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -30,24 +30,37 @@ struct Position {
     optional: bool,
 }
 
-static SIGNATURES: LazyLock<FxHashMap<&str, Box<[Position]>>> = LazyLock::new(|| {
-    let (mut signatures, mut types) = (FxHashMap::default(), "");
-    for line in include_str!("intrinsics.txt").lines().filter(|line| !line.starts_with('#')) {
-        if !line.starts_with(' ') {
-            types = line;
-            continue;
+/// A line of types, which is parsed once an intrinsic that has it is met.
+struct Signature {
+    text: &'static str,
+    positions: OnceLock<Box<[Position]>>,
+}
+
+static SIGNATURES: LazyLock<FxHashMap<&str, Signature>> = LazyLock::new(|| {
+    const TABLE: &str = include_str!("intrinsics.txt");
+    let mut signatures = FxHashMap::with_capacity_and_hasher(TABLE.len() / 24, Default::default());
+    let mut text = "";
+    for line in TABLE.lines().filter(|line| !line.starts_with('#')) {
+        if line.starts_with(' ') {
+            let signature = |name| (name, Signature { text, positions: OnceLock::new() });
+            signatures.extend(line.split_ascii_whitespace().map(signature));
+        } else {
+            text = line;
         }
+    }
+    signatures
+});
+
+impl Signature {
+    fn positions(&self) -> &[Position] {
         let position = |text: &str| Position {
             pattern: pattern(text.trim_matches(['[', ']', '!'])).expect("the table is well formed"),
             constant: text.contains('!'),
             optional: text.starts_with('['),
         };
-        for name in line.split_whitespace() {
-            signatures.insert(name, types.split(' ').map(position).collect());
-        }
+        self.positions.get_or_init(|| self.text.split(' ').map(position).collect())
     }
-    signatures
-});
+}
 
 fn pattern(text: &str) -> Option<Pattern> {
     let (class, rest) = (text.chars().next()?, &text[1..]);
@@ -116,7 +129,7 @@ pub(crate) fn base_name(mut name: &str) -> &str {
 }
 
 pub(super) fn check(operands: &Operands<'_>, name: &str, result: Type, call: &Call) -> Result {
-    let Some(signature) = SIGNATURES.get(name) else { return Ok(()) };
+    let Some(signature) = SIGNATURES.get(name).map(Signature::positions) else { return Ok(()) };
     let arguments = call.arguments.iter().map(|argument| operands.ty(argument.value));
     let types: SmallVec<[Type; 8]> = std::iter::once(result).chain(arguments).collect();
     let is_full = types.len() == signature.len();
@@ -189,5 +202,10 @@ mod tests {
         ] {
             assert_eq!(super::base_name(name), base);
         }
+    }
+
+    #[test]
+    fn every_signature_parses() {
+        assert!(super::SIGNATURES.values().all(|signature| !signature.positions().is_empty()));
     }
 }

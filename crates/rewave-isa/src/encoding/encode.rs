@@ -5,13 +5,11 @@ use std::fmt;
 use super::layout::{self, Bits, Place, Shape};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
 use super::{
-    LITERAL_CODE, dual, has_saddr, modifiers, off_code, scalar_code, scaled, vector_dwords,
+    LITERAL_CODE, dual, has_saddr, modifiers, off_code, plain, scalar_code, scaled, vector_dwords,
 };
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
-use crate::{
-    Accepts, Encoding, Field, Flags, Format, Inst, Modifiers, Operand, OperandInfo, Reg, Target,
-};
+use crate::{Accepts, Encoding, Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 
 /// The bytes of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +20,7 @@ pub struct Encoded {
 }
 
 impl Encoded {
+    #[inline]
     pub(super) fn new(word: u128, len: usize, literal: Option<u32>) -> Encoded {
         let word = word | literal.map_or(0, |literal| u128::from(literal) << (8 * len));
         let has_literal = literal.is_some();
@@ -38,6 +37,14 @@ impl Encoded {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.len)]
+    }
+
+    #[inline]
+    pub fn append_to(&self, code: &mut Vec<u8>) {
+        // A copy of a fixed length needs no call.
+        let end = code.len() + usize::from(self.len);
+        code.extend_from_slice(&self.bytes);
+        code.truncate(end);
     }
 
     /// Where in the instruction its literal starts.
@@ -105,7 +112,14 @@ impl fmt::Display for EncodeError {
 
 impl std::error::Error for EncodeError {}
 
+#[inline]
 pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    let Some(encoded) = plain::encode(target, inst) else { return encode_any(target, inst) };
+    debug_assert_eq!(Ok(encoded), encode_any(target, inst), "{inst:?}");
+    Ok(encoded)
+}
+
+fn encode_any(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
     let info = inst.opcode.info();
     if let Encoding::Dual(_) = inst.encoding {
         return dual::encode(target, inst);
@@ -138,7 +152,7 @@ fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeError> {
     wanted.op_sel_hi |= inst.idle_op_sel_hi(shape.target);
     wanted.op_sel &= !shape.halves_in_operands();
     let needs_modifiers = inst.encoding == Encoding::Sdwa || inst.opcode.is(Flags::GWS);
-    if !needs_modifiers && wanted == Modifiers::default() {
+    if !needs_modifiers && wanted.is_none() {
         return Ok(0);
     }
     let pieces = shape.modifier_pieces();

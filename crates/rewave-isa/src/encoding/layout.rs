@@ -92,6 +92,7 @@ const fn vector(at: u8, agpr: Bits) -> Place {
 const VCC: Place = Place::Mask { bits: NONE, other: NONE };
 
 /// The bits that mark a format, where its opcode number stands, and its length in bytes.
+#[inline]
 pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
     let (is_rdna, is_gfx12) = (!matches!(family, Family::Gfx9), matches!(family, Family::Gfx12));
     match format {
@@ -198,7 +199,15 @@ impl Shape {
         })
     }
 
+    /// The same shape, for a caller that has found these two and can give them as constants.
+    #[inline(always)]
+    pub(super) fn known_as(self, format: Format, encoding: Encoding) -> Shape {
+        debug_assert_eq!((format, encoding), (self.format, self.encoding));
+        Shape { format, encoding, ..self }
+    }
+
     /// The marking bits and the opcode's number, and the length without a literal.
+    #[inline(always)]
     pub(super) fn opcode_bits(self) -> (u128, usize) {
         let (mark, place, len) = frame(self.family, self.format);
         let mut number = self.number;
@@ -247,7 +256,7 @@ impl Shape {
         if self.format == Format::Vop3 { 0 } else { self.forms.half_mask() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(self, field: Field) -> Place {
         use Format::*;
         let Shape { target, encoding, format, .. } = self;

@@ -5,6 +5,7 @@ mod dual;
 mod encode;
 mod layout;
 mod modifiers;
+mod plain;
 mod restrictions;
 mod scaled;
 

@@ -85,12 +85,13 @@ fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
+    shape.target.family() == Family::Gfx9 || rdna_operand_applies(shape, inst, index)
+}
+
+fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
     use Opcode::*;
-    if shape.target.family() == Family::Gfx9 {
-        return true;
-    }
     let half = shape.forms.half_mask() & inst.opcode.info().op_sel_of(index);
     let operand = inst.operands[index];
     match (inst.opcode, operand) {

@@ -108,6 +108,35 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
     }
 }
 
+/// At least the uses that [`touches`] finds, at a fraction of its cost.
+#[inline]
+pub fn possible_uses(inst: &Inst) -> Uses {
+    use Opcode::*;
+    match inst.opcode {
+        v_readlane_b32
+        | v_readfirstlane_b32
+        | v_writelane_b32
+        | v_permlane16_swap_b32
+        | v_permlane32_swap_b32
+        | v_fma_f64
+        | v_fmac_f64
+        | s_getreg_b32
+        | s_setreg_b32
+        | s_setreg_imm32_b32
+        | s_rfe_b64
+        | s_rfe_restore_b64 => Uses::all(),
+        opcode if opcode.is(Flags::MFMA | Flags::DOT | Flags::READS_VCC | Flags::READS_M0) => {
+            Uses::all()
+        }
+        opcode if opcode.format().is_salu() => Uses::empty(),
+        opcode if opcode.format().is_valu() && !inst.encoding.is_dpp() => {
+            let reads = Uses::VALU_READ | Uses::NON_TRANS_READ | Uses::PLAIN_READ;
+            reads | Uses::VALU_WRITE | Uses::PLAIN_WRITE
+        }
+        _ => Uses::all(),
+    }
+}
+
 /// The uses that some hazard may care about.
 pub fn touches(inst: &Inst) -> Touches {
     let mut touches = Touches::new();
@@ -136,6 +165,7 @@ pub fn touches(inst: &Inst) -> Touches {
             if format.is_vmem() { Uses::MESSAGE_M0 | Uses::VMEM_SCALAR } else { Uses::MESSAGE_M0 },
         ));
     }
+    debug_assert!(touches.iter().all(|&(_, uses)| possible_uses(inst).contains(uses)), "{inst:?}");
     touches
 }
 

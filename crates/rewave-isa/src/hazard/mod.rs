@@ -8,7 +8,7 @@ mod classify;
 mod matrix;
 mod rules;
 
-pub use classify::{Touches, hazards_left_by, touches};
+pub use classify::{Touches, hazards_left_by, possible_uses, touches};
 
 use crate::{Opcode, Reg, Target};
 
@@ -108,7 +108,17 @@ impl Hazard {
         }
     }
 
+    /// No other use ever has to wait for it.
+    #[inline]
+    pub fn concerns(self, target: Target) -> Uses {
+        match self.cause {
+            Cause::MatrixWrite(_) | Cause::MatrixAccumulator(_) => Uses::all(),
+            cause => rules::after(target, cause).iter().map(|&(uses, _)| uses).collect(),
+        }
+    }
+
     /// The wait states after which any instruction may follow.
+    #[inline]
     pub fn duration(self, target: Target) -> u8 {
         match self.cause {
             Cause::MatrixWrite(producer) => matrix::timing(target, producer).longest(),

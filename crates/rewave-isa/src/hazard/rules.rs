@@ -11,6 +11,7 @@ macro_rules! rules {
 }
 
 /// The uses that must wait after a cause, the longest wait first. Matrix results are in `matrix`.
+#[inline]
 pub(super) fn after(target: Target, cause: Cause) -> &'static [(Uses, u8)] {
     match target.family() {
         Family::Gfx9 if target.has(Features::VALU_FORWARDING_HAZARDS) => gfx942(cause),

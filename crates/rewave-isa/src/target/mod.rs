@@ -44,24 +44,28 @@ pub enum Setting {
 /// SGPRs of each wave that belong to the trap handler.
 const TRAP_SGPRS: u32 = 16;
 
+/// In the order of [`Processor`]: as it is by default, and with wide waves.
+static LIMITS: [[Limits; 2]; Processor::ALL.len()] = [
+    [GFX90A; 2],
+    [GFX942; 2],
+    [GFX950; 2],
+    [GFX1100, in_wave64(GFX1100)],
+    [GFX1101, in_wave64(GFX1101)],
+    [GFX1102, in_wave64(GFX1102)],
+    [GFX1103, in_wave64(GFX1103)],
+    [GFX1200, in_wave64(GFX1200)],
+    [GFX1201, in_wave64(GFX1201)],
+];
+
 impl Processor {
     pub const ALL: [Processor; 9] = {
         use Processor::*;
         [Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1103, Gfx1200, Gfx1201]
     };
 
+    #[inline]
     pub const fn limits(self) -> &'static Limits {
-        match self {
-            Processor::Gfx90a => &GFX90A,
-            Processor::Gfx942 => &GFX942,
-            Processor::Gfx950 => &GFX950,
-            Processor::Gfx1100 => &GFX1100,
-            Processor::Gfx1101 => &GFX1101,
-            Processor::Gfx1102 => &GFX1102,
-            Processor::Gfx1103 => &GFX1103,
-            Processor::Gfx1200 => &GFX1200,
-            Processor::Gfx1201 => &GFX1201,
-        }
+        Target::new(self).limits()
     }
 }
 
@@ -72,16 +76,9 @@ impl Target {
         Target { processor, sramecc: Setting::Any, xnack: Setting::Any, wide_waves: false }
     }
 
+    #[inline]
     pub const fn limits(self) -> &'static Limits {
-        match (self.processor, self.wide_waves) {
-            (Processor::Gfx1100, true) => &const { in_wave64(GFX1100) },
-            (Processor::Gfx1101, true) => &const { in_wave64(GFX1101) },
-            (Processor::Gfx1102, true) => &const { in_wave64(GFX1102) },
-            (Processor::Gfx1103, true) => &const { in_wave64(GFX1103) },
-            (Processor::Gfx1200, true) => &const { in_wave64(GFX1200) },
-            (Processor::Gfx1201, true) => &const { in_wave64(GFX1201) },
-            _ => self.processor.limits(),
-        }
+        &LIMITS[self.processor as usize][self.wide_waves as usize]
     }
 
     /// Every processor in each of its wave sizes.

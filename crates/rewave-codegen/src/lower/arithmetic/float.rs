@@ -1,6 +1,6 @@
 //! Floating-point operations that the hardware has, or nearly has.
 
-use rewave_ir::{BinaryOp, FloatPredicate, Type};
+use rewave_ir::{FloatPredicate, Type};
 use rewave_isa::{Opcode, kernel::FloatMode};
 
 use crate::{
@@ -81,23 +81,6 @@ impl Builder {
             Format::F64 => number.to_bits(),
         };
         self.constant(bits, format.ty())
-    }
-
-    pub(crate) fn float_binary(
-        &mut self,
-        op: BinaryOp,
-        format: Format,
-        a: Value,
-        b: Value,
-        precision: Precision,
-    ) -> Value {
-        match op {
-            BinaryOp::FAdd => self.fadd(format, a, b),
-            BinaryOp::FSub => self.fsub(format, a, b),
-            BinaryOp::FMul => self.fmul(format, a, b),
-            BinaryOp::FDiv => self.fdiv(format, a, b, precision),
-            _ => self.frem(format, a, b),
-        }
     }
 
     pub(crate) fn fadd(&mut self, format: Format, a: Value, b: Value) -> Value {
@@ -286,7 +269,7 @@ impl Builder {
             ),
             (Op::MoveDpp(_), _) => self.function.nodes[x].args.iter().all(|&it| {
                 !matches!(self.op(it), Op::MoveDpp(_))
-                    && (self.op(it) == Op::Undef || self.is_quiet(format, it))
+                    && (matches!(self.op(it), Op::Undef) || self.is_quiet(format, it))
             }),
             (Op::Extract(_), Format::F32) => matches!(self.op(self.arg(x, 0)), Op::Packed(..)),
             (Op::FNeg(inner) | Op::FAbs(inner), _) if inner == format => {

@@ -4,13 +4,18 @@ use rewave_ir::{BinaryOp, IntPredicate};
 use rewave_isa::Opcode;
 
 use crate::{
+    index::short_list,
     lir::{Builder, IntOp, Op, Ty, Value, unsigned},
     lower::Parts,
 };
 
 impl Builder {
     pub(crate) fn limbs(&mut self, value: Value) -> Parts {
-        Parts::from_slice(&self.dwords(value))
+        if self.ty(value).dwords() > 1 {
+            short_list(&self.dwords(value))
+        } else {
+            short_list(&[value])
+        }
     }
 
     /// A constant of `count` limbs, with its bits given by a test on their position.
@@ -33,7 +38,7 @@ impl Builder {
 
     /// Gives the bits above `bits` in the top limb their proper value.
     pub(crate) fn extend(&mut self, limbs: &[Value], bits: u32, signed: bool) -> Parts {
-        let mut result = Parts::from_slice(limbs);
+        let mut result: Parts = short_list(limbs);
         if let (Some(top), used @ 1..) = (result.last_mut(), bits % 32) {
             *top = if signed { self.sign_extend(*top, used) } else { self.zero_extend(*top, used) };
         }
@@ -43,7 +48,7 @@ impl Builder {
     pub(crate) fn resize(&mut self, limbs: &[Value], from: u32, to: u32, signed: bool) -> Parts {
         let count = to.div_ceil(32) as usize;
         if to <= from {
-            return Parts::from_slice(&limbs[..count]);
+            return short_list(&limbs[..count]);
         }
         let mut result = self.extend(limbs, from, signed);
         if count > limbs.len() {
@@ -74,8 +79,7 @@ impl Builder {
             Shl | LShr | AShr => {
                 // The hardware reads only the low bits of an amount, and a larger one is poison.
                 let amount = if bits >= 5 { b[0] } else { self.zero_extend(b[0], bits) };
-                let a =
-                    if op == Shl { Parts::from_slice(a) } else { self.extend(a, bits, op == AShr) };
+                let a = if op == Shl { short_list(a) } else { self.extend(a, bits, op == AShr) };
                 let op =
                     [(Shl, IntOp::Shl), (LShr, IntOp::LShr)].into_iter().find(|pair| pair.0 == op);
                 self.shift_limbs(op.map_or(IntOp::AShr, |pair| pair.1), &a, amount)
@@ -137,7 +141,7 @@ impl Builder {
     /// Negates the number where `mask` is all ones, and keeps it where `mask` is zero.
     pub(crate) fn negate_where(&mut self, mask: Value, limbs: &[Value]) -> Parts {
         if self.as_constant(mask) == Some(0) {
-            return Parts::from_slice(limbs);
+            return short_list(limbs);
         }
         let masks = Parts::from_elem(mask, limbs.len());
         let flipped = self.bitwise(IntOp::Xor, limbs, &masks);
@@ -190,7 +194,7 @@ impl Builder {
                 .and_then(|at| limbs.get(at).copied())
                 .unwrap_or(fill)
         };
-        let mut moved = Parts::from_slice(limbs);
+        let mut moved = short_list(limbs);
         for distance in (0..).map(|bit| 1 << bit).take_while(|&distance| distance < limbs.len()) {
             let bit = self.and(amount, 32 * distance as u32);
             let wanted = self.compare(IntPredicate::Ne, bit, 0);

@@ -1,6 +1,6 @@
 //! LLVM's generic intrinsics on whole vectors: reductions, rearrangements and masked accesses.
 
-use rewave_ir::{self as ir, BinaryOp};
+use rewave_ir::{self as ir};
 
 use super::{Lowered, Site, float, integer};
 use crate::{
@@ -50,7 +50,6 @@ impl Lowerer<'_> {
         let Some(&vector) = site.args.last() else { return Ok(None) };
         let (bits, float, each) =
             (self.scalar_bits(vector), self.float_type(vector), self.element_size(vector));
-        let precision = self.precision(site.call.flags, site.call.accuracy);
         let mut parts = Parts::new();
         for &operand in site.args {
             let is_logical = matches!(operation, "and" | "or" | "xor");
@@ -79,14 +78,12 @@ impl Lowerer<'_> {
                         "fmax" => "maxnum",
                         other => other.trim_start_matches('f'),
                     };
-                    let result =
-                        match (BinaryOp::from_keyword(operation), float::extremum(extremum)) {
-                            (Some(op @ (BinaryOp::FAdd | BinaryOp::FMul)), _) => {
-                                b.float_binary(op, format, x, y, precision)
-                            }
-                            (_, Some(extremum)) => extremum(b, format, x, y),
-                            _ => return Ok(None),
-                        };
+                    let result = match (operation, float::extremum(extremum)) {
+                        ("fadd", _) => b.fadd(format, x, y),
+                        ("fmul", _) => b.fmul(format, x, y),
+                        (_, Some(extremum)) => extremum(b, format, x, y),
+                        _ => return Ok(None),
+                    };
                     b.float_result(float, result)
                 }
             };

@@ -94,7 +94,8 @@ impl Builder {
     /// The segment and offset that a flat pointer was just made from.
     fn segment_of(&mut self, flat: Value) -> Option<(Space, Value)> {
         let [low, high] = self.halves(flat);
-        let source = (self.op(high) == Op::Extract(1)).then(|| self.op(self.arg(high, 0)))?;
+        let source =
+            (matches!(self.op(high), Op::Extract(1))).then(|| self.op(self.arg(high, 0)))?;
         let mut segments = [Space::Lds, Space::Private].into_iter();
         segments
             .find(|&space| aperture(space).map(Op::Aperture) == Some(source))

@@ -210,7 +210,7 @@ impl Builder {
     /// Replaces `len` bytes of `old`, from byte `at` on, with the low bytes of `piece`.
     fn insert_bytes(&mut self, old: Value, piece: Value, at: u32, len: u32) -> Value {
         let new = self.shl(piece, 8 * at);
-        if len == 4 || self.op(old) == Op::Undef {
+        if len == 4 || matches!(self.op(old), Op::Undef) {
             return new;
         }
         let mask = ((1 << (8 * len)) - 1) << (8 * at);
