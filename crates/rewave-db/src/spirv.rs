@@ -142,7 +142,7 @@ pub(crate) fn write(db: &dyn Db, emit: Emit) -> Option<Result<Vec<u8>, BuildErro
     let environment = Module::get(db).spirv(db).environment();
     let words = db.stopwatch().time("link", || rewave_spirv::link(environment, &fragments));
     let bytes = words.and_then(|words| match emit {
-        Emit::Spirv => Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect()),
+        Emit::Spirv => Ok(Vec::from_iter(words.into_iter().map(u32::to_le_bytes)).into_flattened()),
         _ => rewave_spirv::disassemble(&words).map(String::into_bytes),
     });
     Some(bytes.map_err(|error| BuildError::Unwritable(error.message)))

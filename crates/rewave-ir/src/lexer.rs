@@ -56,22 +56,33 @@ static IS_NAME_BYTE: [bool; 256] = {
 };
 
 /// The longest token that is read without looking for the end of the text.
-const SHORT: usize = 24;
+const SHORT: usize = 40;
+
+#[derive(Clone, Copy)]
+struct Start {
+    kind: Kind,
+    /// How many bytes its text leaves out.
+    sigil: u8,
+    has_name: bool,
+}
 
 /// The tokens that their first byte tells apart.
-static COMMON_KINDS: [Option<Kind>; 256] = {
+static COMMON_STARTS: [Option<Start>; 256] = {
+    const fn named(kind: Kind, sigil: u8) -> Option<Start> {
+        Some(Start { kind, sigil, has_name: true })
+    }
     let mut table = [None; 256];
     let mut byte = 0u8;
     while byte < 128 {
         table[byte as usize] = match byte {
-            b'a'..=b'z' => Some(Kind::Word),
-            b'0'..=b'9' | b'-' => Some(Kind::Number),
-            b'%' => Some(Kind::Local),
-            b'@' => Some(Kind::Global),
-            b'!' => Some(Kind::Metadata),
-            b'#' => Some(Kind::Hash),
-            b',' | b'=' | b'(' | b')' | b'[' | b']' | b'<' | b'>' | b'{' | b'}' => {
-                Some(Kind::Punctuation(byte))
+            b'a'..=b'z' => named(Kind::Word, 0),
+            b'0'..=b'9' | b'-' => named(Kind::Number, 0),
+            b'%' => named(Kind::Local, 1),
+            b'@' => named(Kind::Global, 1),
+            b'!' => named(Kind::Metadata, 1),
+            b'#' => named(Kind::Hash, 1),
+            b'=' | b'(' | b')' | b'[' | b']' | b'<' | b'>' | b'{' | b'}' => {
+                Some(Start { kind: Kind::Punctuation(byte), sigil: 0, has_name: false })
             }
             _ => None,
         };
@@ -109,12 +120,16 @@ impl<'a> Lexer<'a> {
     fn common_token(&mut self) -> Option<Token<'a>> {
         let window: &[u8; 3 + SHORT + 1] =
             self.text.as_bytes().get(self.position..)?.first_chunk()?;
+        if window[0] == b',' {
+            self.position += 1;
+            let start = self.position as u32 - 1;
+            return Some(Token { kind: Kind::Punctuation(b','), start, text: "," });
+        }
         let gap = if window.starts_with(b"\n  ") { 3 } else { usize::from(window[0] == b' ') };
         let (start, window) = (self.position + gap, &window[gap..][..=SHORT]);
-        let kind = COMMON_KINDS[usize::from(window[0])]?;
-        let (mut sigil, mut len) = (0, 1);
-        if !matches!(kind, Kind::Punctuation(_)) {
-            sigil = usize::from(!matches!(kind, Kind::Word | Kind::Number));
+        let Start { kind, sigil, has_name } = COMMON_STARTS[usize::from(window[0])]?;
+        let (sigil, mut len) = (usize::from(sigil), 1);
+        if has_name {
             len += window[1..].iter().position(|&byte| !is_name_byte(byte))?;
             if len == sigil || matches!(window[len], b':' | b'+') {
                 return None;
@@ -244,7 +259,7 @@ pub(crate) fn closing(bytes: &[u8], mut position: usize, delimiter: &[u8]) -> Re
 impl<'a> Token<'a> {
     #[inline(always)]
     pub(crate) fn is_word(&self, word: &str) -> bool {
-        self.kind == Kind::Word && self.text == word
+        matches!(self.kind, Kind::Word) && self.text == word
     }
 
     /// The value of a token that is all digits, such as `%7`.
@@ -312,7 +327,7 @@ mod tests {
                 .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let text: String = (0..40).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text: String = (0..60).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let (mut quick, mut general) = (Lexer::at(&text, 0), Lexer::at(&text, 0));
             while general.position < text.len() {
                 let [a, b] =

@@ -239,7 +239,7 @@ fn definition_end(text: &str, mut position: usize) -> usize {
 
 /// The next byte that may start a string or a comment, or come before an item.
 fn next_stop(bytes: &[u8], mut position: usize) -> Option<usize> {
-    const STEP: usize = 32;
+    const STEP: usize = 16;
     let stops = |byte, next| {
         (byte == b'"')
             | (byte == b'}')

@@ -145,14 +145,15 @@ fn shrink_e64(target: Target, inst: &mut Inst) {
     if !has_short(inst.opcode) {
         return;
     }
-    let mask = if target.implies_exec(inst.opcode) { target.exec() } else { target.vcc() };
+    let mask = || if target.implies_exec(inst.opcode) { target.exec() } else { target.vcc() };
     let halves = target.half_mask(inst.opcode);
     let mut second_source = None;
     for (index, (operand, about)) in inst.operands.iter().zip(info.operands).enumerate() {
         match about.field {
-            Field::MaskDst | Field::MaskSrc if *operand != Operand::Reg(mask) => return,
+            Field::MaskDst | Field::MaskSrc if operand.reg() != Some(mask()) => return,
             // A short encoding spends the top bit of the register's number on the half.
-            _ if halves & info.op_sel_of(index) != 0
+            _ if halves != 0
+                && halves & info.op_sel_of(index) != 0
                 && operand.reg().is_some_and(|reg| reg.is_vgpr() && reg.index() >= 128) =>
             {
                 return;

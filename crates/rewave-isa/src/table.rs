@@ -200,7 +200,7 @@ impl Target {
     }
 
     /// An operand's width on this target, where the wave size decides it.
-    #[inline]
+    #[inline(always)]
     pub fn operand_dwords(self, opcode: Opcode, operand: &OperandInfo) -> u8 {
         match operand.field {
             Field::MaskDst | Field::MaskSrc => self.mask_dwords(),
@@ -219,6 +219,7 @@ impl Target {
     }
 
     /// A matrix is spread over all the lanes, except that GFX11 repeats the factors in every 16.
+    #[cold]
     fn matrix_dwords(self, opcode: Opcode, operand: &OperandInfo) -> u8 {
         let is_factor = matches!(operand.field, Field::Src0 | Field::Src1);
         let narrow = if is_factor { Forms::NARROW_FACTORS } else { Forms::NARROW_RESULT };

@@ -24,6 +24,8 @@ pub fn link(environment: Environment, fragments: &[&Fragment]) -> Result<Vec<u32
     let edges = graph::edges(fragments);
     let (order, _) = graph::postorder(&edges);
     let mut linker = Linker { bound: 1, ..Linker::default() };
+    linker.functions.words.reserve(fragments.iter().map(|it| it.code.words.len()).sum());
+    linker.registry.reserve(fragments.iter().map(|it| 2 * it.entries.len()).max().unwrap_or(0));
     linker.placed.resize_with(fragments.len(), Placed::default);
 
     // A variable stands among the constants, before those that hold its address. Functions with

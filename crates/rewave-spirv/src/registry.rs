@@ -262,6 +262,11 @@ impl Registry {
         })
     }
 
+    pub(crate) fn reserve(&mut self, entries: usize) {
+        self.entries.reserve(entries);
+        self.ids.reserve(entries);
+    }
+
     pub(crate) fn get(&self, id: Id) -> Option<&Entry> {
         Some(&self.entries[id.entry()?])
     }

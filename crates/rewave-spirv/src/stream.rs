@@ -1,13 +1,6 @@
 //! Encoded instructions that remember where their ids are, so that they can be renumbered.
 
-use std::sync::LazyLock;
-
-use rspirv::{
-    binary::Assemble,
-    dr::{Instruction, Operand},
-    grammar::{self, INSTRUCTION_TABLE},
-    spirv::Op,
-};
+use rspirv::{binary::Assemble, dr::Operand, spirv::Op};
 use serde::{Deserialize, Serialize};
 
 use crate::registry::Id;
@@ -26,23 +19,29 @@ pub(crate) struct Stream {
 
 impl Stream {
     pub(crate) fn push(&mut self, op: Op, ty: Option<Id>, id: Option<Id>, operands: Vec<Operand>) {
-        let (start, results) = (self.words.len(), ty.iter().chain(&id).count());
-        let mut position = start + 1 + results;
-        self.ids.extend(start as u32 + 1..position as u32);
+        let start = self.words.len();
+        self.words.push(op as u32);
+        [ty, id].into_iter().flatten().for_each(|id| self.push_id(id));
         for operand in &operands {
-            if let Operand::IdRef(_) = operand {
-                self.ids.push(position as u32);
+            match *operand {
+                Operand::IdRef(id) => self.push_id(Id(id)),
+                _ => operand.assemble_into(&mut self.words),
             }
-            position += match operand {
-                Operand::LiteralBit64(_) => 2,
-                Operand::LiteralString(text) => text.len() / 4 + 1,
-                _ => 1,
-            };
         }
-        self.has_overflowed |= position - start > MAX_WORDS;
-        let (result_type, result_id) = (ty.map(|ty| ty.0), id.map(|id| id.0));
-        Instruction { class: class(op), result_type, result_id, operands }
-            .assemble_into(&mut self.words);
+        let len = self.words.len() - start;
+        self.has_overflowed |= len > MAX_WORDS;
+        self.words[start] |= (len as u32) << 16;
+    }
+
+    #[inline]
+    fn push_id(&mut self, id: Id) {
+        self.ids.push(self.words.len() as u32);
+        self.words.push(id.0);
+    }
+
+    pub(crate) fn reserve(&mut self, words: usize) {
+        self.words.reserve(words);
+        self.ids.reserve(words);
     }
 
     /// An instruction with no result.
@@ -66,19 +65,6 @@ impl Stream {
             *word = renumber(Id(*word)).0;
         }
     }
-}
-
-/// rspirv searches its table from the start, which is too slow for every instruction.
-fn class(op: Op) -> &'static grammar::Instruction<'static> {
-    const CORE_OPCODES: u32 = 512;
-    static CORE: LazyLock<Vec<Option<&grammar::Instruction<'_>>>> = LazyLock::new(|| {
-        let mut classes = vec![None; CORE_OPCODES as usize];
-        for class in INSTRUCTION_TABLE.iter().filter(|it| (it.opcode as u32) < CORE_OPCODES) {
-            classes[class.opcode as usize] = Some(class);
-        }
-        classes
-    });
-    CORE.get(op as usize).copied().flatten().unwrap_or_else(|| INSTRUCTION_TABLE.get(op))
 }
 
 /// A list of operands, each an [`Id`] or any other kind that rspirv knows.

@@ -29,7 +29,7 @@ use crate::{
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, defer = true)]
 enum Command {
     /// Compile a module
     Build(build::Options),

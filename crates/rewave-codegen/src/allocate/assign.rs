@@ -136,13 +136,9 @@ pub(super) fn assign(
         for inst in &data.insts {
             assigner.position += 1;
             let clobbers = matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_));
-            let (mut has_own, mut is_prescribed) = (clobbers, clobbers);
-            for operand in &inst.operands {
-                let is_own = operand.temp_in(bank).is_some();
-                has_own |= is_own;
-                is_prescribed |= is_own & operand.is_fixed();
-            }
-            if has_own {
+            if clobbers || inst.has_temps_in(bank) {
+                let is_fixed = |it: &Operand| it.is_fixed() && it.temp_in(bank).is_some();
+                let is_prescribed = clobbers || inst.operands.iter().any(is_fixed);
                 assigner.instruction(inst, is_prescribed)?;
             }
         }

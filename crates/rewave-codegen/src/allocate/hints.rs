@@ -79,7 +79,10 @@ impl Hints {
         let hints = Table::filled(Hint::default(), function.temps.len());
         let mut finder = Finder { function, bank, hints };
         for data in function.blocks.iter() {
-            data.insts.iter().for_each(|inst| finder.instruction(inst));
+            data.insts
+                .iter()
+                .filter(|inst| inst.has_temps_in(bank))
+                .for_each(|inst| finder.instruction(inst));
             let edges = &data.links(bank).edges;
             for edge in edges {
                 for (arg, param) in

@@ -76,9 +76,11 @@ impl<'a> Liveness<'a> {
         for inst in blocks[block].insts.iter_mut().rev() {
             position -= 1;
             let is_call = matches!(inst.kind, Kind::Call { is_tail: false, .. });
+            if !is_call && !inst.has_temps_in(bank) {
+                continue;
+            }
             let (definitions, uses) = inst.split_mut();
             let mut unread = 0;
-            demand = demand.max(scan.dwords);
             let after = scan.dwords;
             for operand in definitions {
                 let Some((temp, _)) = operand.temp_in(bank) else { continue };

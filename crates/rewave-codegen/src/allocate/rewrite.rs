@@ -141,9 +141,9 @@ impl Rewriter<'_> {
                 insertions.push((0, self.stores(&in_registers)));
             }
             for (index, inst) in data.insts.iter_mut().enumerate() {
-                for operand in
-                    inst.operands.iter_mut().filter(|operand| operand.temp_in(bank).is_some())
-                {
+                let operands =
+                    if inst.has_temps_in(bank) { &mut inst.operands[..] } else { &mut [] };
+                for operand in operands.iter_mut().filter(|it| it.temp_in(bank).is_some()) {
                     let register =
                         registers.next().flatten().expect("every operand has a register");
                     operand.assign(bank.base() + register);

@@ -10,7 +10,8 @@ pub(super) fn reverse_postorder(function: &Function) -> Vec<Block> {
     let mut seen = Table::filled(false, function.blocks.len());
     seen[Function::ENTRY] = true;
     let frame = |block: Block| (block, function.blocks[block].terminator.edges());
-    let (mut order, mut stack) = (Vec::new(), vec![frame(Function::ENTRY)]);
+    let (mut order, mut stack) = (Vec::with_capacity(seen.len()), Vec::with_capacity(seen.len()));
+    stack.push(frame(Function::ENTRY));
     while let Some((block, edges)) = stack.last_mut() {
         match edges.split_off_last() {
             Some(edge) if !std::mem::replace(&mut seen[edge.target], true) => {

@@ -25,9 +25,10 @@ pub(crate) fn simplify(function: &mut Function) {
 pub(crate) fn join_blocks(function: &mut Function) {
     let order = graph::reverse_postorder(function);
     graph::renumber(function, &order);
-    join_runs(function);
-    let order = graph::reverse_postorder(function);
-    graph::renumber(function, &order);
+    if join_runs(function) {
+        let order = graph::reverse_postorder(function);
+        graph::renumber(function, &order);
+    }
 }
 
 fn skip_empty_blocks(function: &mut Function, order: &[Block]) {
@@ -81,9 +82,9 @@ fn connect_endless_loops(function: &mut Function) {
 }
 
 /// A block with one predecessor loses its parameters, and joins that block if it is its only
-/// successor.
-fn join_runs(function: &mut Function) {
-    let predecessors = function.predecessors();
+/// successor. Says whether any did.
+fn join_runs(function: &mut Function) -> bool {
+    let (predecessors, mut has_joined) = (function.predecessors(), false);
     for block in function.blocks.ids() {
         loop {
             let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
@@ -99,6 +100,7 @@ fn join_runs(function: &mut Function) {
                     let next = std::mem::take(&mut function.blocks[target]);
                     function.blocks[block].body.extend(next.body);
                     function.blocks[block].terminator = next.terminator;
+                    has_joined = true;
                 }
                 _ => {
                     function.blocks[block].terminator = terminator;
@@ -107,4 +109,5 @@ fn join_runs(function: &mut Function) {
             }
         }
     }
+    has_joined
 }

@@ -23,11 +23,14 @@ pub(crate) struct Builder {
 impl Builder {
     pub(crate) fn new(target: Target, expected_nodes: usize) -> Builder {
         let mut function = Function::default();
-        function.nodes.reserve(expected_nodes);
+        function.nodes.reserve(expected_nodes + expected_nodes / 2 + 16);
         let current = function.blocks.add(BlockData::default());
         function.blocks.add(BlockData::default());
         let undef = function.add_undef(Ty::B32);
-        let (available, constants) = (Available::new(expected_nodes), FxHashMap::default());
+        let (available, constants) = (
+            Available::new(expected_nodes),
+            FxHashMap::with_capacity_and_hasher((expected_nodes / 16).min(200), Default::default()),
+        );
         Builder { target, function, origin: None, current, available, constants, undef }
     }
 

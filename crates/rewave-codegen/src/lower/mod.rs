@@ -169,7 +169,7 @@ impl Lowerer<'_> {
     }
 
     fn block(&mut self, block: ir::Block) -> Result<()> {
-        let expected = 2 * self.source[block].instructions.len();
+        let expected = 2 * self.source[block].instructions.len() + 8;
         self.b.function.blocks[self.blocks[index(block)]].body.reserve(expected);
         if block != self.source.entry() {
             self.b.switch_to(self.blocks[index(block)]);

@@ -7,9 +7,9 @@ use crate::index::Table;
 
 fn must_stay(inst: &Inst) -> bool {
     let only_compares =
-        matches!(inst.kind, Kind::Machine(opcode) if opcode.format() == Format::Sopc);
+        || matches!(inst.kind, Kind::Machine(opcode) if opcode.format() == Format::Sopc);
     let writes_register = inst.definitions().iter().any(|it| it.is_physical());
-    inst.is_pinned || writes_register || inst.definitions().is_empty() && !only_compares
+    inst.is_pinned || writes_register || inst.definitions().is_empty() && !only_compares()
 }
 
 pub(crate) fn remove_dead_code(function: &mut Function) {
@@ -25,15 +25,17 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
         .filter_map(|arg| arg.temp())
         .for_each(|temp| is_read[temp] = true);
 
-    let mut keep = Vec::new();
+    let mut dead = Vec::new();
     for data in function.blocks.iter_mut().rev() {
         let mut scc_is_read = false;
-        for inst in data.insts.iter().rev() {
+        for (index, inst) in data.insts.iter().enumerate().rev() {
             let is_needed = |operand: &Operand| operand.temp().is_some_and(|temp| is_read[temp]);
-            let stays = must_stay(inst)
-                || inst.definitions().iter().any(is_needed)
+            let stays = inst.definitions().iter().any(is_needed)
+                || must_stay(inst)
                 || scc_is_read && inst.is(Flags::WRITES_SCC);
-            if stays {
+            if !stays {
+                dead.push(index);
+            } else {
                 scc_is_read =
                     inst.is(Flags::READS_SCC) || scc_is_read && !inst.is(Flags::WRITES_SCC);
                 inst.uses()
@@ -41,8 +43,14 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
                     .filter_map(|operand| operand.temp())
                     .for_each(|temp| is_read[temp] = true);
             }
-            keep.push(stays);
         }
-        data.insts.retain(|_| keep.pop().unwrap_or(true));
+        if let Some(&first) = dead.last() {
+            let mut indices = first..;
+            let is_dead = |_: &mut Inst| {
+                let index = indices.next();
+                dead.pop_if(|it| Some(*it) == index).is_some()
+            };
+            data.insts.extract_if(first.., is_dead).for_each(drop);
+        }
     }
 }

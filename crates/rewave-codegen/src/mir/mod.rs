@@ -128,8 +128,6 @@ pub(crate) struct Modifiers {
     pub(crate) cache: CachePolicy,
 }
 
-const INLINE_OPERANDS: usize = 4;
-
 // Anything larger is moved by a call of `memcpy`.
 const _: () = assert!(size_of::<Inst>() <= 128);
 
@@ -137,8 +135,10 @@ const _: () = assert!(size_of::<Inst>() <= 128);
 pub(crate) struct Inst {
     pub(crate) kind: Kind,
     /// The definitions, and then what it reads.
-    pub(crate) operands: SmallVec<[Operand; INLINE_OPERANDS]>,
+    pub(crate) operands: SmallVec<[Operand; 4]>,
     pub(crate) definition_count: u8,
+    /// Lets each bank's passes skip the instructions of the other.
+    banks: u8,
     pub(crate) modifiers: Modifiers,
     /// Whether it must stay even if nothing reads what it defines.
     pub(crate) is_pinned: bool,
@@ -154,6 +154,7 @@ impl Inst {
             kind,
             operands: SmallVec::new(),
             definition_count: 0,
+            banks: 0,
             modifiers: Modifiers::default(),
             is_pinned: false,
             may_not_overlap: false,
@@ -164,13 +165,24 @@ impl Inst {
     #[inline]
     pub(crate) fn set_operands(&mut self, definitions: &[Operand], uses: &[Operand]) {
         self.definition_count = definitions.len() as u8;
-        let count = definitions.len() + uses.len();
-        self.operands = match count {
-            ..=INLINE_OPERANDS => SmallVec::from_buf_and_len([Operand::OFF; _], count),
-            _ => SmallVec::from_elem(Operand::OFF, count),
+        let off = Operand::OFF;
+        let inline = SmallVec::from_buf_and_len;
+        self.operands = match (definitions, uses) {
+            (&[result], &[a]) => inline([result, a, off, off], 2),
+            (&[result], &[a, b]) => inline([result, a, b, off], 3),
+            (&[result], &[a, b, c]) => inline([result, a, b, c], 4),
+            _ => {
+                let mut all = SmallVec::with_capacity(definitions.len() + uses.len());
+                definitions.iter().chain(uses).for_each(|&operand| all.push(operand));
+                all
+            }
         };
-        let mut all = definitions.iter().chain(uses);
-        self.operands.fill_with(|| *all.next().unwrap_or(&Operand::OFF));
+        self.banks = self.operands.iter().fold(0, |banks, operand| banks | operand.bank_bit());
+    }
+
+    /// Whether any operand is a temporary of this bank.
+    pub(crate) fn has_temps_in(&self, bank: Bank) -> bool {
+        self.banks & 1 << bank as u8 != 0
     }
 
     pub(crate) fn definitions(&self) -> &[Operand] {

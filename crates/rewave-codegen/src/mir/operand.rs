@@ -127,6 +127,11 @@ impl Operand {
             .then_some((Temp(self.payload as u32), (self.payload >> 32) as u8))
     }
 
+    /// A bit that for a temporary is `1 << bank`, and for anything else a higher one.
+    pub(super) fn bank_bit(self) -> u8 {
+        1 << (self.tag() % 8)
+    }
+
     pub(crate) fn as_constant(self) -> Option<u64> {
         (self.tag() == CONST).then_some(self.payload)
     }

@@ -31,14 +31,20 @@ pub(super) fn sweep(function: &mut Function) {
 }
 
 pub(super) fn bypass_copies(function: &mut Function) {
-    if function.nodes.iter().all(|node| !matches!(node.op, Op::Copy)) {
+    let (mut source, count) = (Table::<Value, Value>::default(), function.nodes.len() as u32);
+    for (value, node) in (0..).map(Value).zip(function.nodes.iter_mut()) {
+        if matches!(node.op, Op::Copy) {
+            if source.is_empty() {
+                source = (0..count).map(Value).collect();
+            }
+            // So that it is not bypassed a second time.
+            (source[value], node.op) = (node.args[0], Op::Undef);
+            node.args.clear();
+        }
+    }
+    if source.is_empty() {
         return;
     }
-    let mut source: Table<Value, Value> = function
-        .nodes
-        .entries()
-        .map(|(value, node)| if matches!(node.op, Op::Copy) { node.args[0] } else { value })
-        .collect();
     let mut resolve = |value: &mut Value| {
         while source[*value] != *value {
             source[*value] = source[source[*value]];

@@ -7,6 +7,9 @@ use crate::lir::{Function, Op, Value, Values};
 const SWEEPS: usize = 3;
 
 pub(super) fn remove_constant_params(function: &mut Function) {
+    if function.blocks.iter().all(|data| data.params.is_empty()) {
+        return;
+    }
     let predecessors = function.predecessors();
     let mut sweep = || {
         let mut changed = false;

@@ -125,8 +125,9 @@ impl Scheduler<'_> {
             }
             self.issue(index);
         }
-        let defined = self.insts.iter().flat_map(|inst| temps(inst.definitions()));
-        defined.for_each(|temp| self.states[temp] = State::READY);
+        for inst in self.insts {
+            temps(inst.definitions()).for_each(|temp| self.states[temp] = State::READY);
+        }
         self.order
     }
 
@@ -184,13 +185,17 @@ impl Scheduler<'_> {
 
     fn issue_later_arithmetic(&mut self, waiting: usize) -> bool {
         for (index, inst) in self.insts.iter().enumerate().skip(waiting + 1).take(FILL_WINDOW) {
-            if !is_arithmetic(inst) && memories(inst) == 0 {
+            // Whatever has been moved up is arithmetic or a load.
+            if self.is_issued[index] {
+                continue;
+            }
+            let computes = is_arithmetic(inst);
+            if !computes && memories(inst) == 0 {
                 return false;
             }
             // A second mask would not get `vcc`, and so would take longer encodings.
-            let fills = !self.is_issued[index]
+            let fills = computes
                 && is_valu(inst)
-                && is_arithmetic(inst)
                 && inst.definitions().iter().all(|it| it.is_vector() || it.is_last())
                 && self.is_ready(inst);
             if fills

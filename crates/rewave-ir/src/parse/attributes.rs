@@ -59,6 +59,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn parameter_attributes(&mut self) -> Result<ParameterAttributes> {
         let mut attributes = ParameterAttributes::default();
+        self.eat_word("noundef");
         while matches!(self.token.kind, Kind::Word | Kind::String)
             && self.parameter_attribute(&mut attributes)?
         {}

@@ -35,6 +35,17 @@ impl<'a> Parser<'a> {
         self.bump();
     }
 
+    /// Moves past several tokens at once, if they are spelled just so.
+    #[inline(always)]
+    pub(super) fn eat_spelling(&mut self, spelling: &str) -> bool {
+        debug_assert!(spelling.ends_with(' '), "the last token must not be able to go on");
+        let found = self.rest().starts_with(spelling.as_bytes());
+        if found {
+            self.skip_bytes(spelling.len());
+        }
+        found
+    }
+
     #[inline(always)]
     pub(super) fn at(&self, punctuation: u8) -> bool {
         matches!(self.token.kind, Kind::Punctuation(byte) if byte == punctuation)

@@ -60,6 +60,7 @@ impl<'a> Parser<'a> {
         self.locals = Locals::for_text(self.lexer.text);
         self.values = la_arena::Arena::with_capacity(self.lexer.text.len() / BYTES_PER_VALUE);
         self.positions.values.reserve(self.lexer.text.len() / BYTES_PER_VALUE);
+        self.simple_constants.reserve((self.lexer.text.len() / (8 * BYTES_PER_VALUE)).min(200));
 
         let Header { name, declaration, signature, attributes, align, mut metadata } =
             self.header()?;

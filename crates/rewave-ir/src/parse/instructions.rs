@@ -14,6 +14,10 @@ pub(super) type Typed = (Type, Instruction);
 impl<'a> Parser<'a> {
     /// `None` for a call that only carries debug information.
     pub(super) fn instruction(&mut self) -> Result<Option<Typed>> {
+        if self.eat_spelling("tail call ") {
+            let flags = self.flags();
+            return self.call(TailKind::from_keyword("tail"), flags);
+        }
         let Token { text: opcode, start, .. } = self.expect_kind(Kind::Word, "an instruction")?;
         let flags = self.flags();
         let typed = match opcode {

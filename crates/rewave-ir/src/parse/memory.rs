@@ -69,7 +69,9 @@ impl Parser<'_> {
 
     #[inline]
     fn access(&mut self, ty: Type, volatile: bool) -> Result<Access> {
-        let align = if self.eat_operand_comma() {
+        let align = if self.eat_spelling(", align ") {
+            self.alignment()?
+        } else if self.eat_operand_comma() {
             self.expect_word("align")?;
             self.alignment()?
         } else {

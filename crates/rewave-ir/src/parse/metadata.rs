@@ -16,6 +16,9 @@ impl Parser<'_> {
         target: &mut Instruction,
     ) -> Result<Option<u32>> {
         let mut location = None;
+        if self.eat_spelling(", !tbaa ") {
+            self.skip_metadata()?;
+        }
         while self.eat(b',') {
             match self.expect_kind(Kind::Metadata, "metadata such as `!dbg`")?.text {
                 "dbg" => {

@@ -15,6 +15,12 @@ pub(super) fn integer(text: &str, bits: u32) -> Option<SmallVec<[u64; 2]>> {
     if digits.is_empty() || digits.len() > limits::INTEGER_BITS as usize / 3 {
         return None;
     }
+    if let (10, ..=64, Ok(value)) = (radix, bits, digits.parse::<u64>())
+        && !digits.starts_with('+')
+    {
+        let value = if negative { value.wrapping_neg() } else { value };
+        return Some(SmallVec::from_buf_and_len([value & u64::MAX >> (64 - bits), 0], 1));
+    }
     let mut words: SmallVec<[u64; 2]> = smallvec![0; bits.div_ceil(64) as usize];
     for digit in digits.chars() {
         let mut carry = u128::from(digit.to_digit(radix)?);
@@ -44,7 +50,7 @@ pub(super) fn integer(text: &str, bits: u32) -> Option<SmallVec<[u64; 2]>> {
 /// The bits of a literal of type `ty`, which must hold it exactly.
 pub(super) fn float(text: &str, ty: Type) -> Option<u64> {
     let short = |prefix, of| {
-        let digits = text.strip_prefix(prefix).filter(|_| ty == of)?;
+        let digits = (ty == of).then(|| text.strip_prefix(prefix))??;
         u16::from_str_radix(digits, 16).ok().map(u64::from)
     };
     if let Some(bits) = short("0xH", Type::HALF).or_else(|| short("0xR", Type::BFLOAT)) {

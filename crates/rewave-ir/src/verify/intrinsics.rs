@@ -109,9 +109,10 @@ fn mangled_type(text: &str) -> Option<(Option<u32>, TypeKind)> {
 pub(crate) fn base_name(mut name: &str) -> &str {
     /// In these families a scalar type at the end is part of the name, unless a vector precedes it.
     const TYPED_FAMILIES: [&str; 6] = ["mfma.", "smfmac.", "wmma.", "swmmac.", "cvt.", "fdot2."];
-    while !SIGNATURES.contains_key(name)
-        && let Some((base, suffix)) = name.rsplit_once('.')
+    while let Some(dot) = name.bytes().rposition(|byte| byte == b'.')
+        && !SIGNATURES.contains_key(name)
     {
+        let (base, suffix) = (&name[..dot], &name[dot + 1..]);
         let is_suffix = match mangled_type(suffix) {
             Some((None, _)) if let Some(rest) = name.strip_prefix("amdgcn.") => {
                 !TYPED_FAMILIES.iter().any(|family| rest.starts_with(family))

@@ -39,7 +39,13 @@ fn writes_part(inst: &Inst) -> bool {
         | Opcode::v_cvt_scalef32_sr_bf8_f32
         | Opcode::v_cvt_scalef32_sr_bf8_f16
         | Opcode::v_cvt_scalef32_sr_bf8_bf16 => m.op_sel >> 2 != 0,
-        opcode if opcode.is(Flags::TIED) && opcode.name().contains("pk_fp4_") => true,
+        opcode
+            if opcode.is(Flags::TIED)
+                && opcode.format() == Format::Vop3
+                && opcode.name().contains("pk_fp4_") =>
+        {
+            true
+        }
         Opcode::v_accvgpr_read_b32 | Opcode::v_accvgpr_write_b32 => false,
         // These write the whole register, but LLVM pads after them, and only hardware can overrule it.
         opcode if opcode.format() == Format::Vop3p => m.op_sel_hi & 1 != 0 || opcode.is(Flags::DOT),
@@ -83,7 +89,7 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
             leave(Cause::ValuScalarWrite, Reg::EXEC);
         }
     } else if format.is_salu() {
-        if opcode.is(Flags::WRITES_M0) || inst.definitions().contains(&Reg::M0.into()) {
+        if opcode.is(Flags::WRITES_M0) || inst.written().any(|reg| reg == Reg::M0) {
             leave(Cause::SaluM0Write, Reg::M0);
         }
         if matches!(opcode, Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32) {

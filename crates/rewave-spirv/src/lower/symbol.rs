@@ -24,6 +24,8 @@ use crate::{
 };
 
 const MAX_PARAMETERS: usize = 255;
+/// Few functions take more.
+const WORDS_PER_VALUE: usize = 6;
 
 /// The signature that a function's body implies.
 pub fn function_interface(function: &Function) -> Result<Interface> {
@@ -59,6 +61,8 @@ pub fn lower_function(
     module: &dyn ModuleFacts,
 ) -> Result<Fragment> {
     let mut lowering = Lowering::new(environment, module, function.into());
+    lowering.code.reserve(WORDS_PER_VALUE * function.values.len());
+    lowering.registry.reserve(32 + function.values.len() / 8);
     let ty = lowering.deduce_signature(function)?;
     let id = lowering.intern(Entry::Symbol(function.name.clone()));
     let (mut code, types) = lowering.function_header(id, ty, control(function));
@@ -71,10 +75,10 @@ pub fn lower_function(
         lowering.set_passed(parameter.value, id, ty)?;
     }
     lowering.body(function, entry, types[0])?;
+    lowering.code.state(Op::FunctionEnd, vec![]);
     for part in [&lowering.variables, &lowering.prologue, &lowering.code] {
         code.append(part);
     }
-    code.state(Op::FunctionEnd, vec![]);
     lowering.result_attributes(id, &function.signature);
 
     if !function.is_kernel() {

@@ -102,34 +102,51 @@ impl Lowering<'_> {
     }
 
     /// `None` for anything but numbers that can be lowered.
+    #[inline]
     pub(super) fn try_shape(&self, ty: Type) -> Option<Shape> {
+        match ty {
+            Type::I32 => Some(Shape::I32),
+            Type::I64 => Some(Shape::I64),
+            Type::FLOAT => Some(Shape::float(32)),
+            _ => self.find_shape(ty),
+        }
+    }
+
+    fn find_shape(&self, ty: Type) -> Option<Shape> {
         let types = self.ir.types;
-        let scalar = match *types.kind(types.scalar(ty)) {
+        let (element, lanes) = match types.kind(ty) {
+            &TypeKind::Vector { element, len } => (types.kind(element), len),
+            scalar => (scalar, 1),
+        };
+        let scalar = match *element {
             TypeKind::Int(bits @ ..=64) => Shape::int(bits),
             TypeKind::Half => Shape::float(16),
             TypeKind::Float => Shape::float(32),
             TypeKind::Double => Shape::float(64),
             _ => return None,
         };
-        Some(scalar.with_lanes(types.vector_len(ty).unwrap_or(1)))
-            .filter(|it| it.lanes <= MAX_LANES)
+        (lanes <= MAX_LANES).then_some(scalar.with_lanes(lanes))
     }
 
+    #[inline]
     pub(super) fn shape(&self, ty: Type) -> Result<Shape> {
+        self.try_shape(ty).map_or_else(|| self.refuse_shape(ty), Ok)
+    }
+
+    #[cold]
+    fn refuse_shape(&self, ty: Type) -> Result<Shape> {
         let types = self.ir.types;
-        self.try_shape(ty).map(Ok).unwrap_or_else(|| {
-            let name = types.display(ty);
-            match *types.kind(types.scalar(ty)) {
-                TypeKind::Int(65..) => inexpressible(format!("`{name}`: integers end at 64 bits")),
-                TypeKind::Ptr(_) if types.vector_len(ty).is_some() => {
-                    inexpressible("a vector of pointers")
-                }
-                _ if types.vector_len(ty) > Some(MAX_LANES) => {
-                    unsupported(format!("a vector of more than {MAX_LANES} elements"))
-                }
-                _ => unsupported(format!("`{name}` here")),
+        let name = types.display(ty);
+        match *types.kind(types.scalar(ty)) {
+            TypeKind::Int(65..) => inexpressible(format!("`{name}`: integers end at 64 bits")),
+            TypeKind::Ptr(_) if types.vector_len(ty).is_some() => {
+                inexpressible("a vector of pointers")
             }
-        })
+            _ if types.vector_len(ty) > Some(MAX_LANES) => {
+                unsupported(format!("a vector of more than {MAX_LANES} elements"))
+            }
+            _ => unsupported(format!("`{name}` here")),
+        }
     }
 
     /// The type of values of this shape.

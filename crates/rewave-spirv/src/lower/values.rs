@@ -47,6 +47,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    #[inline]
     fn slot(&mut self, value: Value) -> Result<Slot> {
         if let Slot::Empty = self.slots[index(value)] {
             let constant = self.constant_of(value).expect("definitions come before their uses");
