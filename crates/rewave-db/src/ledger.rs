@@ -9,11 +9,7 @@
 
 mod reports;
 
-use std::{
-    cmp::Reverse,
-    collections::BTreeSet,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use rewave_ir::Declaration;
 use rewave_isa::code::MachineCode;
@@ -273,14 +269,12 @@ impl Ledger {
                 .filter(|it| self.functions.contains_key(it))
                 .collect()
         };
-        snapshot.in_parallel(
+        let answers = snapshot.in_parallel(
             &items,
             |_| QUERY_MICROS,
             |db, &item| {
-                findings(db, item);
-                if self.functions.contains_key(&item) {
-                    function_report(db, item);
-                }
+                let report = self.position(item).map(|at| (at, function_report(db, item).clone()));
+                (item, Box::<[_]>::from(findings(db, item)), report)
             },
         );
         if self.pending.everything {
@@ -289,13 +283,13 @@ impl Ledger {
                 outline.functions.iter().map(|&each| function_report(db, each).clone()).collect();
             self.findings.clear();
         }
-        for item in items {
-            match findings(db, item) {
+        for (item, found, report) in answers {
+            match *found {
                 [] => self.findings.remove(&item),
-                found => self.findings.insert(item, found.into()),
+                _ => self.findings.insert(item, found),
             };
-            if let Some(known) = self.functions.get(&item) {
-                self.reports.set(known.position, function_report(db, item));
+            if let Some((position, report)) = report {
+                self.reports.set(position, &report);
             }
         }
     }
@@ -332,13 +326,12 @@ fn compile(snapshot: &Snapshot, mut functions: Vec<(usize, Item)>) -> Vec<(Item,
     // The largest go first, so that no thread is left alone with one at the end. The rest keep the
     // order in which their results lie in memory.
     functions.sort_by_cached_key(|(_, it)| Reverse(it.text(&snapshot.db).len() / LARGE_BYTES));
-    let (progress, all) = (snapshot.db.progress(), Mutex::new(Vec::with_capacity(functions.len())));
+    let progress = snapshot.db.progress();
     progress.start(functions.len());
     let micros = |&(_, function): &_| micros_to_compile(&snapshot.db, function);
     snapshot.in_parallel(&functions, micros, |db, &(position, function)| {
         let known = Known::ask(db, function, position);
-        all.lock().unwrap_or_else(PoisonError::into_inner).push((function, known));
         progress.advance();
-    });
-    all.into_inner().unwrap_or_else(PoisonError::into_inner)
+        (function, known)
+    })
 }

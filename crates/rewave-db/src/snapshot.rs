@@ -121,20 +121,21 @@ impl Snapshot {
     /// Asks about each task, on as many threads as the work repays. `micros` guesses a task's time.
     /// Threads are started here, outside any query, and end here: an idle pool would spin, and hold
     /// memory for each of its threads.
-    pub(crate) fn in_parallel<T: Sync>(
+    /// The answers come in no particular order.
+    pub(crate) fn in_parallel<T: Sync, A: Send>(
         &self,
         tasks: &[T],
         micros: impl Fn(&T) -> usize,
-        ask: impl Fn(&Database, &T) + Sync,
-    ) {
+        ask: impl Fn(&Database, &T) -> A + Sync,
+    ) -> Vec<A> {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let next = AtomicUsize::new(0);
         let work = |db: &Database| {
-            while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
-                ask(db, task);
-            }
+            let taken = std::iter::from_fn(|| tasks.get(next.fetch_add(1, Ordering::Relaxed)));
+            let answers: Vec<_> = taken.map(|task| ask(db, task)).collect();
             db.stopwatch.lap(QUERIES);
+            answers
         };
         // The longest task cannot be shared.
         let (total, longest) =
@@ -144,23 +145,25 @@ impl Snapshot {
         if helpers == 0 {
             return work(&self.db);
         }
-        thread::scope(|scope| {
+        let answers = thread::scope(|scope| {
             let start = |_| {
                 let db = self.db.clone();
                 let help = move || {
                     db.stopwatch.restart();
-                    work(&db);
+                    work(&db)
                 };
                 thread::Builder::new().spawn_scoped(scope, help).ok()
             };
             let threads: Vec<_> = (0..helpers.min(*CORES - 1)).map_while(start).collect();
-            work(&self.db);
-            // Cancellation unwinds, and must arrive as what it is.
-            if let Err(payload) = threads.into_iter().try_for_each(|thread| thread.join()) {
-                resume_unwind(payload);
+            let mut answers = work(&self.db);
+            for thread in threads {
+                // Cancellation unwinds, and must arrive as what it is.
+                answers.extend(thread.join().unwrap_or_else(|payload| resume_unwind(payload)));
             }
+            answers
         });
         self.db.stopwatch.restart();
+        answers
     }
 }
 

@@ -115,6 +115,15 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Passes over what is left of the line up to a round bracket, a string or a comment. Debug
+    /// information is mostly such text.
+    pub(crate) fn skip_to_bracket(&mut self) {
+        let stops =
+            |byte, _| (byte == b'(') | (byte == b')') | (byte == b'\n') | may_hide_tokens(byte);
+        let stop = scan(self.text.as_bytes(), self.position, stops).unwrap_or(self.text.len());
+        self.position += self.text.as_bytes()[self.position..stop].trim_ascii_end().len();
+    }
+
     /// A short word, number or name, or punctuation, after the spacing that LLVM prints.
     #[inline(always)]
     fn common_token(&mut self) -> Option<Token<'a>> {
@@ -232,6 +241,31 @@ fn name_end(bytes: &[u8], mut position: usize) -> usize {
         position += 1;
     }
     position
+}
+
+/// The next byte that passes the test, which also sees the byte after it, or 0 at the end.
+#[inline(always)]
+pub(crate) fn scan(
+    bytes: &[u8],
+    mut position: usize,
+    stops: impl Fn(u8, u8) -> bool,
+) -> Option<usize> {
+    const STEP: usize = 16;
+    while let Some(window) = bytes[position..].first_chunk::<{ STEP + 1 }>() {
+        // Without an early exit, and with a test that has none, this is a few vector instructions.
+        let marks: [u8; STEP] = std::array::from_fn(|at| stops(window[at], window[at + 1]).into());
+        match u128::from_le_bytes(marks) {
+            0 => position += STEP,
+            marks => return Some(position + marks.trailing_zeros() as usize / 8),
+        }
+    }
+    (position..bytes.len()).find(|&at| stops(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
+}
+
+/// Whether a string or a comment may start with this byte.
+#[inline(always)]
+pub(crate) fn may_hide_tokens(byte: u8) -> bool {
+    (byte == b'"') | (byte == b';') | (byte == b'/')
 }
 
 pub(crate) fn line_end(bytes: &[u8], position: usize) -> usize {

@@ -7,7 +7,7 @@ use std::{fmt, ops::Range};
 
 use smol_str::SmolStr;
 
-use crate::lexer::{Kind, Lexer, Token, closing, line_end};
+use crate::lexer::{Kind, Lexer, Token, closing, line_end, may_hide_tokens, scan};
 
 /// What an item defines. No two items of a valid module share a key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -200,10 +200,16 @@ fn starts_item(token: Token<'_>, lexer: &Lexer<'_>) -> bool {
 }
 
 fn item_end(mut lexer: Lexer<'_>) -> usize {
+    let mut is_in_brackets = false;
     loop {
-        let end = lexer.position;
-        if starts_item(lexer.next(), &lexer) {
-            return end;
+        let (end, token) = (lexer.position, lexer.next());
+        match token.kind {
+            Kind::Punctuation(bracket @ (b'(' | b')')) => is_in_brackets = bracket == b'(',
+            _ if starts_item(token, &lexer) => return end,
+            _ => {}
+        }
+        if is_in_brackets {
+            lexer.skip_to_bracket();
         }
     }
 }
@@ -214,7 +220,9 @@ fn definition_end(text: &str, mut position: usize) -> usize {
     let bytes = text.as_bytes();
     // Trivia up to here has been looked through already.
     let mut searched = 0;
-    while let Some(stop) = next_stop(bytes, position) {
+    let stops =
+        |byte, next| may_hide_tokens(byte) | (byte == b'}') | (byte == b'\n') & (next != b' ');
+    while let Some(stop) = scan(bytes, position, stops) {
         position = stop + 1;
         match bytes[stop..] {
             [b';', ..] => position = line_end(bytes, stop),
@@ -235,25 +243,6 @@ fn definition_end(text: &str, mut position: usize) -> usize {
         }
     }
     text.trim_ascii_end().len()
-}
-
-/// The next byte that may start a string or a comment, or come before an item.
-fn next_stop(bytes: &[u8], mut position: usize) -> Option<usize> {
-    const STEP: usize = 16;
-    let stops = |byte, next| {
-        (byte == b'"')
-            | (byte == b'}')
-            | (byte == b';')
-            | (byte == b'/')
-            | (byte == b'\n') & (next != b' ')
-    };
-    // Without an early exit within a step, this compiles to vector instructions.
-    while let Some(window) = bytes[position..].first_chunk::<{ STEP + 1 }>()
-        && (0..STEP).fold(0, |any, at| any | u8::from(stops(window[at], window[at + 1]))) == 0
-    {
-        position += STEP;
-    }
-    (position..bytes.len()).find(|&at| stops(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
 }
 
 fn key(first: Token<'_>, mut rest: Lexer<'_>) -> Option<Key> {

@@ -1,5 +1,7 @@
 //! Each item's errors and warnings, placed within its own text.
 
+use std::borrow::Cow;
+
 use rewave_ir::{
     Declaration, DeclarationKind, Initializer, Parsed, Resolved, address_space, limits, split::Key,
 };
@@ -49,8 +51,18 @@ impl From<&rewave_ir::Error> for Finding {
 }
 
 /// Sorted by offset.
+pub(crate) fn findings(db: &dyn Db, item: Item) -> Cow<'_, [Finding]> {
+    match item.key(db) {
+        // Debug information has very many nodes, each quicker to check than to remember.
+        Key::Metadata(_) if !super::foreign::is_foreign(db) => {
+            rewave_ir::check_item(item.text(db), &Scope(db)).iter().map(Finding::from).collect()
+        }
+        _ => remembered_findings(db, item).into(),
+    }
+}
+
 #[salsa::tracked(returns(deref))]
-pub(crate) fn findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
+fn remembered_findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
     let mut found = Vec::new();
     match item.key(db) {
         // llc is the judge of its own input.

@@ -4,7 +4,7 @@
 //! stand batches of neighbouring functions, known by their text alone. Each function there lists what
 //! else it read of the module, and counts only while all of that is as it was.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rewave_ir::split::Key;
 use rewave_isa::code::{MachineCode, RegisterCounts};
@@ -97,14 +97,14 @@ pub(crate) fn recalled(db: &dyn Db, function: Item) -> Option<&Memento> {
 pub(crate) struct Missed<'a>(&'a [Item], Digest);
 
 pub(crate) fn load<'a>(snapshot: &Snapshot, functions: &'a [Item]) -> Vec<Missed<'a>> {
-    let (db, missed) = (&snapshot.db, Mutex::new(Vec::new()));
+    let db = &snapshot.db;
     let Some(cache) = db.cache() else { return Vec::new() };
     // Each function draws its own lot, so an edit moves no boundary but that after itself.
     let continues = |function: &Item, _: &Item| {
         let lot = std::hash::BuildHasher::hash_one(&FxBuildHasher, function.name(db));
         lot % BATCH_BYTES >= function.text(db).len() as u64
     };
-    snapshot.in_parallel(
+    let missed = snapshot.in_parallel(
         &Vec::from_iter(functions.chunk_by(continues)),
         |_| BATCH_MICROS,
         |db, &batch| {
@@ -120,12 +120,10 @@ pub(crate) fn load<'a>(snapshot: &Snapshot, functions: &'a [Item]) -> Vec<Missed
                     is_current &= accepted(db, function).is_some();
                 }
             }
-            if !is_current {
-                missed.lock().unwrap_or_else(PoisonError::into_inner).push(Missed(batch, key));
-            }
+            (!is_current).then_some(Missed(batch, key))
         },
     );
-    missed.into_inner().unwrap_or_else(PoisonError::into_inner)
+    missed.into_iter().flatten().collect()
 }
 
 pub(crate) fn store(snapshot: &Snapshot, missed: &[Missed<'_>]) {

@@ -176,14 +176,19 @@ impl<'a> Parser<'a> {
     /// Skips from `(` to its partner, and returns the text between them.
     pub(super) fn skip_parentheses(&mut self) -> Result<&'a str> {
         let start = self.token.start;
-        self.expect(b'(')?;
-        let mut open = 1u32;
+        if !self.at(b'(') {
+            return self.expected_quoted('(');
+        }
+        let mut open = 0u32;
         loop {
             match self.token.kind {
                 Kind::Punctuation(b'(') => open += 1,
                 Kind::Punctuation(b')') => open -= 1,
                 Kind::End => return fail(start, "this `(` is never closed"),
                 _ => {}
+            }
+            if open > 0 {
+                self.lexer.skip_to_bracket();
             }
             let end = self.bump().start;
             if open == 0 {
