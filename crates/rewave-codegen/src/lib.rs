@@ -28,6 +28,7 @@ use rewave_isa::{Target, code::MachineCode};
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     info::*,
+    lower::substitutes,
     origin::{Cause, Origin, Purpose},
     pipeline::Stage,
     uniformity::is_uniform,

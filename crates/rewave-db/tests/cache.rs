@@ -52,6 +52,22 @@ fn a_fresh_host_compiles_only_what_changed() {
     assert_eq!(compiled(&cache, &MODULE.replace("hidden ", "")), ["kernel", "leaf"]);
 }
 
+#[test]
+fn a_library_function_that_a_call_may_become_is_part_of_the_key() {
+    const ROOT: &str = "
+define float @_Z5rootnfi(float %x, i32 %n) { ret float 1.0 }
+define float @third(float %x) {
+  %root = call float @_Z5rootnfi(float %x, i32 3)
+  ret float %root
+}
+";
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path(), 1 << 30);
+    let with = |name| format!("{ROOT}@{name} = alias float (float), ptr @_Z5rootnfi");
+    assert_eq!(compiled(&cache, &with("other")), ["_Z5rootnfi", "third"]);
+    assert_eq!(compiled(&cache, &with("_Z4cbrtf")), ["third"]);
+}
+
 /// In each pair the functions' text is the same, and only what it names differs.
 #[test]
 fn what_a_function_reads_is_part_of_its_key() {

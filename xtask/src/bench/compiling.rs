@@ -105,14 +105,15 @@ fn measure(rewave: &Path, module: &Path, mcpu: &str, scratch: &Path) -> Result<R
     let llc = |level: &str| {
         let mut command = Command::new("llc-22");
         command.args([level, &format!("-mcpu={mcpu}"), "-filetype=obj", "-o"]);
-        cpu_time(command.arg(&theirs).arg(&source))
+        cold_cpu_time(command.arg(&theirs).arg(&source), &theirs)
     };
     let command = |name: &str, level: &str| {
         let mut command = Command::new(rewave);
         command.args([name, level, "--no-cache", "--mcpu", mcpu, "-o"]).arg(&ours).arg(&source);
         command
     };
-    let cold = |level| median((0..RUNS).map(|_| cpu_time(&mut command("build", level))));
+    let cold =
+        |level| median((0..RUNS).map(|_| cold_cpu_time(&mut command("build", level), &ours)));
     // The optimised builds come last, as the estimate is of their outputs.
     let [llc_plain, llc_full, plain, full] = [llc("-O0")?, llc("-O2")?, cold("-O0")?, cold("-O2")?];
     let cycles = cycles::ratios(rewave, &module.with_extension("cases.json"), &ours, &theirs)?;
@@ -127,8 +128,11 @@ fn measure(rewave: &Path, module: &Path, mcpu: &str, scratch: &Path) -> Result<R
     })
 }
 
-/// User and system time, over all threads.
-pub(super) fn cpu_time(command: &mut Command) -> Result<Duration> {
+/// User and system time, over all threads, with no earlier output to replace.
+pub(super) fn cold_cpu_time(command: &mut Command, output: &Path) -> Result<Duration> {
+    if output.exists() {
+        fs::remove_file(output)?;
+    }
     let so_far = || {
         let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
         anyhow::Ok((usage.user_time() + usage.system_time()).num_microseconds())

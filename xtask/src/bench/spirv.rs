@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{
     Options,
-    compiling::{RUNS, cpu_time, median, modules_in},
+    compiling::{RUNS, cold_cpu_time, median, modules_in},
     generated,
 };
 use crate::{build_rewave, llvm};
@@ -31,7 +31,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
     for module in &modules {
         let time = |mut command: Command, flags: [&str; 2]| {
             command.args(flags).arg(module).arg("-o").arg(&output);
-            anyhow::Ok(1e3 * median((0..RUNS).map(|_| cpu_time(&mut command)))?.as_secs_f64())
+            let runs = (0..RUNS).map(|_| cold_cpu_time(&mut command, &output));
+            anyhow::Ok(1e3 * median(runs)?.as_secs_f64())
         };
         let row = [
             fs::metadata(module)?.len() as f64 / 1e3,

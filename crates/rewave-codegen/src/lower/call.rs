@@ -1,7 +1,8 @@
 //! Calls, in LLVM's convention.
 
-use rewave_ir::{self as ir, ParameterFlags, TailKind};
+use rewave_ir::{self as ir, ParameterFlags, TailKind, UnusedInputs};
 use rewave_isa::{Reg, code::FixupKind};
+use smol_str::SmolStr;
 
 use super::{
     Lowerer, Parts,
@@ -12,7 +13,7 @@ use crate::{
     Diagnostic, convention,
     diagnostic::Result,
     info::callee_unused_inputs,
-    lir::{Builder, CallSite, Op, Space, Ty, Value},
+    lir::{Builder, CallSite, Op, Space, Ty, Value, Values},
 };
 
 /// A call's arguments, as they are given their places.
@@ -39,6 +40,27 @@ impl Outgoing {
         self.registers.push(reg);
         self.values.push(value);
     }
+
+    /// Gives what makes the call, from the halves of an address to `count` dwords of results.
+    fn finish(
+        self,
+        b: &mut Builder,
+        callee: Option<&SmolStr>,
+        count: usize,
+        may_be_tail: bool,
+    ) -> impl Fn(&mut Builder, &[Value]) -> Values + use<> {
+        let site = b.function.calls.len() as u32;
+        b.function.calls.push(CallSite {
+            callee: callee.cloned(),
+            arguments: self.registers,
+            results: (0..count as u16).map(|index| Reg::vgpr(index, 1)).collect(),
+            may_be_tail,
+        });
+        move |b, address| {
+            let operands = [&[b.pack(address)], &self.values[..]].concat();
+            b.emit_results(Op::Call(site), &vec![Ty::B32; count], &operands)
+        }
+    }
 }
 
 impl Lowerer<'_> {
@@ -59,40 +81,25 @@ impl Lowerer<'_> {
             return Err(Diagnostic::error("a kernel cannot be called"));
         }
         let frame_before = self.b.function.stack.bytes;
-        let stack_pointer = self.stack_pointer_for_call();
-        let mut outgoing = Outgoing {
-            assigner: Assigner::new(self.target),
-            stack_pointer,
-            registers: Vec::new(),
-            values: Vec::new(),
-        };
+        let mut outgoing = self.start_call();
         let result_buffer = match passing::returns_in_memory(types, result) {
             true => Some(self.stack_object(types.alloc_size(result), types.align(result).max(4))?),
             false => None,
         };
         outgoing.pass(&mut self.b, ParameterFlags::empty(), result_buffer.as_slice());
         self.pass_arguments(&mut outgoing, call)?;
-        self.pass_inputs(&mut outgoing, callee);
+        self.pass_inputs(&mut outgoing, callee_unused_inputs(self.source, callee, self.module));
 
         let count =
             if result_buffer.is_some() { 0 } else { passing::register_count(types, result) };
         let uses_stack =
             outgoing.assigner.stack_bytes > 0 || self.b.function.stack.bytes != frame_before;
-        let site = self.b.function.calls.len() as u32;
-        self.b.function.calls.push(CallSite {
-            callee: name.cloned(),
-            arguments: outgoing.registers,
-            results: (0..count as u16).map(|index| Reg::vgpr(index, 1)).collect(),
-            may_be_tail: matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail))
-                && !uses_stack
-                && !self.source.is_kernel(),
-        });
+        let may_be_tail = matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail))
+            && !uses_stack
+            && !self.source.is_kernel();
+        let invoke = outgoing.finish(&mut self.b, name, count, may_be_tail);
         let address = self.numbers(callee)?;
         let address = self.b.resize(&address, self.scalar_bits(callee), 64, false);
-        let invoke = |b: &mut Builder, address: &[Value]| {
-            let operands = [&[b.pack(address)], &outgoing.values[..]].concat();
-            b.emit_results(Op::Call(site), &vec![Ty::B32; count], &operands)
-        };
         let dwords = if name.is_some() {
             invoke(&mut self.b, &address)
         } else {
@@ -106,6 +113,30 @@ impl Lowerer<'_> {
             }
             None => self.b.read_registers(types, result, &dwords),
         })
+    }
+
+    /// A call that the IR does not have. It takes its arguments as they go in registers, and its
+    /// result must come back in them.
+    pub(super) fn call_by_name(
+        &mut self,
+        (name, unused): (&SmolStr, UnusedInputs),
+        arguments: &[Value],
+        result: ir::Type,
+    ) -> Result<Parts> {
+        let mut outgoing = self.start_call();
+        outgoing.pass(&mut self.b, ParameterFlags::empty(), arguments);
+        self.pass_inputs(&mut outgoing, unused);
+        let count = passing::register_count(self.types, result);
+        let invoke = outgoing.finish(&mut self.b, Some(name), count, false);
+        let address = self.symbol_address(name)?;
+        let address = self.b.halves(address);
+        let dwords = invoke(&mut self.b, &address);
+        Ok(self.b.read_registers(self.types, result, &dwords))
+    }
+
+    fn start_call(&mut self) -> Outgoing {
+        let (assigner, stack_pointer) = (Assigner::new(self.target), self.stack_pointer_for_call());
+        Outgoing { assigner, stack_pointer, registers: Vec::new(), values: Vec::new() }
     }
 
     fn pass_arguments(&mut self, outgoing: &mut Outgoing, call: &ir::Call) -> Result<()> {
@@ -180,9 +211,8 @@ impl Lowerer<'_> {
         Ok(buffer)
     }
 
-    fn pass_inputs(&mut self, outgoing: &mut Outgoing, callee: ir::Value) {
-        let unused =
-            callee_unused_inputs(self.source, callee, self.module) | self.info.unused_inputs;
+    fn pass_inputs(&mut self, outgoing: &mut Outgoing, unused_by_callee: UnusedInputs) {
+        let unused = unused_by_callee | self.info.unused_inputs;
         for &(input, value) in
             self.inputs.implicit.iter().filter(|(input, _)| !unused.contains(input.what))
         {

@@ -2,8 +2,9 @@
 
 use rewave_ir::{self as ir, Constant, SymbolKind, address_space};
 use rewave_isa::code::{Address, FixupKind};
+use smol_str::SmolStr;
 
-use super::{Lowerer, Parts, index, memory::Place, shape};
+use super::{Lowerer, Parts, memory::Place, shape};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},
@@ -34,7 +35,7 @@ impl Lowerer<'_> {
             }
             Constant::Bytes(bytes) => bytes.iter().map(|&byte| self.b.dword(byte.into())).collect(),
             &Constant::Global(global) => {
-                let address = self.global_address(global)?;
+                let address = self.symbol_address(&self.source.globals[global])?;
                 self.b.dwords(address).into_iter().take(count).collect()
             }
             Constant::Expression(expression) => self.instruction(value, expression)?,
@@ -61,15 +62,14 @@ impl Lowerer<'_> {
         parts
     }
 
-    pub(super) fn global_address(&mut self, global: ir::Global) -> Result<Value> {
-        let name = &self.source.globals[global];
+    pub(super) fn symbol_address(&mut self, name: &SmolStr) -> Result<Value> {
         let Some(facts) = self.module.symbol(name) else {
             return Err(Diagnostic::error(format!("`@{name}` is not declared")));
         };
         if let SymbolKind::Variable(variable) = facts.kind {
             use address_space::*;
             match variable.address_space {
-                LDS => return Ok(self.lds_address(global)),
+                LDS => return Ok(self.lds_address(name)),
                 FLAT | GLOBAL | CONSTANT | CONSTANT_32BIT => {}
                 other => {
                     return unsupported(format_args!(
@@ -80,20 +80,19 @@ impl Lowerer<'_> {
         }
         if facts.is_preemptible() {
             let slot = self.relative_address(
-                global,
+                name,
                 [FixupKind::GotLo(name.clone()), FixupKind::GotHi(name.clone())],
             );
             let dwords = self.b.load(Place::constant(slot), 8);
             return Ok(self.b.pack(&dwords));
         }
         let address = || Address::Symbol(name.clone());
-        Ok(self
-            .relative_address(global, [FixupKind::RelLo(address()), FixupKind::RelHi(address())]))
+        Ok(self.relative_address(name, [FixupKind::RelLo(address()), FixupKind::RelHi(address())]))
     }
 
-    fn relative_address(&mut self, global: ir::Global, halves: [FixupKind; 2]) -> Value {
+    fn relative_address(&mut self, name: &SmolStr, halves: [FixupKind; 2]) -> Value {
         let fixups = &mut self.b.function.fixups;
-        let first = *self.fixups[index(global)].get_or_insert_with(|| {
+        let first = *self.fixups.entry(name.clone()).or_insert_with(|| {
             fixups.extend(halves);
             fixups.len() as u32 - 2
         });
@@ -101,12 +100,11 @@ impl Lowerer<'_> {
     }
 
     /// A kernel knows where its variables are. A callee serves several kernels, so it asks a table.
-    fn lds_address(&mut self, global: ir::Global) -> Value {
-        let name = &self.source.globals[global];
+    fn lds_address(&mut self, name: &SmolStr) -> Value {
         let offset = if let Some(kernel_id) = self.inputs.kernel_id {
             let table = || Address::LdsTable(name.clone());
-            let table = self
-                .relative_address(global, [FixupKind::RelLo(table()), FixupKind::RelHi(table())]);
+            let table =
+                self.relative_address(name, [FixupKind::RelLo(table()), FixupKind::RelHi(table())]);
             let entry = self.b.shl(kernel_id, 2);
             let entry = self.b.zero_extend_pair(entry);
             let entry = self.b.add(table, entry);

@@ -22,11 +22,14 @@ use std::ops::Range;
 
 use rewave_ir::{self as ir, Instruction, ValueKind};
 use rewave_isa::Target;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 
+pub use self::intrinsic::substitutes;
 use self::{
     entry::Inputs,
+    intrinsic::Sinusoids,
     memory::{Clobbers, Variables},
 };
 use crate::{
@@ -58,10 +61,11 @@ struct Lowerer<'a> {
     inputs: Inputs,
     clobbers: Clobbers,
     variables: Variables,
+    sinusoids: Sinusoids,
     /// The first node of the instruction that is being lowered.
     first_node: Value,
-    /// For each global that has been mentioned, the first of its fixups.
-    fixups: Vec<Option<u32>>,
+    /// For each symbol that has been mentioned, the first of its fixups.
+    fixups: FxHashMap<SmolStr, u32>,
     /// The fixups that belong to no global.
     links: Vec<u32>,
     warnings: &'a mut Vec<Diagnostic>,
@@ -122,8 +126,9 @@ pub(crate) fn lower_with_parts(
         inputs: Inputs::default(),
         clobbers: Clobbers::find(source),
         variables: Variables::default(),
+        sinusoids: Sinusoids::default(),
         first_node: Value(0),
-        fixups: vec![None; source.globals.len()],
+        fixups: FxHashMap::default(),
         links: Vec::new(),
         warnings,
     };
@@ -218,10 +223,15 @@ impl Lowerer<'_> {
 
     /// Adds an object to the frame, and gives its address.
     fn stack_object(&mut self, bytes: u64, align: u32) -> Result<Value> {
+        self.reserve_stack(bytes, align).map(|offset| self.frame_address(offset))
+    }
+
+    /// Gives the offset in the frame.
+    fn reserve_stack(&mut self, bytes: u64, align: u32) -> Result<u32> {
         let align = align.min(crate::convention::STACK_ALIGN);
         let offset = u64::from(self.b.function.stack.bytes).next_multiple_of(align.into());
         self.grow_frame(offset.saturating_add(bytes))?;
-        Ok(self.frame_address(offset as u32))
+        Ok(offset as u32)
     }
 
     fn grow_frame(&mut self, bytes: u64) -> Result<()> {

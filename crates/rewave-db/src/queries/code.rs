@@ -48,7 +48,13 @@ pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {
     function_info(db, function)?.as_ref().ok()
 }
 
-/// All that code depends on beyond its function and the symbols that it names.
+/// The only symbols through which the back end learns of the module.
+pub(crate) fn consulted(db: &dyn Db, function: &Function) -> impl Iterator<Item = Item> {
+    let named = function.globals.values().cloned();
+    named.chain(rewave_codegen::substitutes(function)).map(|name| db.symbol(&name))
+}
+
+/// All that code depends on beyond its function and the symbols that it consults.
 pub(crate) fn code_settings(db: &dyn Db) -> impl std::hash::Hash {
     (target(db), source_version(db), Module::get(db).effort(db))
 }
@@ -70,9 +76,7 @@ pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
         }
         compiled
     };
-    // The back end learns of the module only through the symbols that the function names.
-    let named =
-        db.cache().map(|_| Vec::from_iter(ir.globals.values().map(|it| facts(db, db.symbol(it)))));
+    let named = db.cache().map(|_| Vec::from_iter(consulted(db, ir).map(|it| facts(db, it))));
     let inputs = (code_settings(db), ir, named);
     Some(Cache::get_or(db.cache(), db.stopwatch(), inputs, generate, |compiled| {
         compiled.code.is_some()

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{
-    code::{code_settings, machine_code, measure},
+    code::{code_settings, consulted, machine_code, measure},
     symbols::{attribute_group, facts, function_ir, lookup, parsed_function},
 };
 use crate::{
@@ -45,8 +45,7 @@ impl Memento {
         let compiled = machine_code(db, function)
             .filter(|compiled| compiled.diagnostics.is_empty() && parsed.errors.is_empty())?;
         let LocalUsage { resources, budget, .. } = *measure(db, function)?.as_ref().ok()?;
-        let named = ir.globals.values().map(|name| db.symbol(name));
-        let reads = parsed.reads.iter().copied().chain(named);
+        let reads = parsed.reads.iter().copied().chain(consulted(db, ir));
         Some(Self {
             reads: reads.map(|item| (item.key(db).clone(), digest(db, item))).collect(),
             code: compiled.code.clone()?,

@@ -16,6 +16,8 @@ use rewave_ir::{self as ir, Type};
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
+pub(super) use self::library::Sinusoids;
+pub use self::library::substitutes;
 use super::{Lowerer, Parts, instruction::one};
 use crate::{
     Diagnostic,

@@ -62,6 +62,12 @@ impl Lowerer<'_> {
         Ok(parts.chunks(format.ty().dwords().into()).map(number).collect())
     }
 
+    /// The number that is in every element.
+    pub(super) fn uniform_constant(&mut self, value: ir::Value) -> Result<Option<f64>> {
+        let all = self.float_constants(value)?;
+        Ok(all.and_then(|all| all.iter().all(|&each| each == all[0]).then_some(all[0])))
+    }
+
     /// Without `fast`, only the arguments at which every library gives the same result.
     pub(super) fn constant_call(&mut self, site: &Site) -> Lowered {
         let &last = site.args.last().expect("the signature has been checked");

@@ -3,11 +3,14 @@
 
 mod constant;
 mod power;
+mod substitute;
 
 use rewave_ir::{self as ir, Flags, Type};
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
+pub(in crate::lower) use self::substitute::Sinusoids;
+pub use self::substitute::substitutes;
 use super::{Lowered, Site};
 use crate::{
     lir::{Builder, Format::F32, Ty, Value},
@@ -16,6 +19,9 @@ use crate::{
         arithmetic::{Base, Precision},
     },
 };
+
+/// How `float`, `double` and the two half types are mangled.
+const ELEMENTS: [&str; 4] = ["f", "d", "Dh", "DF16_"];
 
 /// `pow` of `_Z3powff` and of `__ocml_pow_f32`.
 fn library_name(symbol: &str) -> Option<&str> {
@@ -29,7 +35,7 @@ fn library_name(symbol: &str) -> Option<&str> {
     // A class that holds one float is passed as that float, but its functions are the user's own.
     let vector = parameters.strip_prefix("Dv").and_then(|rest| rest.split_once('_'));
     let element = vector.map_or(parameters, |(_, element)| element);
-    ["f", "d", "Dh", "DF16_"].iter().any(|code| element.starts_with(code)).then_some(name)
+    ELEMENTS.iter().any(|code| element.starts_with(code)).then_some(name)
 }
 
 /// What follows the first parameter, which has the result's type.
@@ -115,10 +121,16 @@ impl Lowerer<'_> {
             {
                 name
             }
-            "pow" | "powr" | "pown" | "rootn" => return self.power_call(&site),
+            "pow" | "powr" | "pown" | "rootn" => {
+                return match self.power_call(&site)? {
+                    None => self.simpler_power(&site),
+                    parts => Ok(parts),
+                };
+            }
             "sin" | "cos" | "sincos" | "rsqrt" if call.flags.contains(Flags::AFN) => {
                 return self.native_form(&site);
             }
+            "sin" | "cos" => return self.joined_sinusoid(&site),
             _ => return Ok(None),
         };
         self.float_intrinsic(&Site { name: intrinsic, ..site })

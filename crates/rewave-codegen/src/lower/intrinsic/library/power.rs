@@ -47,9 +47,7 @@ impl Lowerer<'_> {
         let exponent = match site.name {
             "pown" => signed_constant(self.source, y).map(|n| n as f64),
             "rootn" => signed_constant(self.source, y).map(|n| (n as f64).recip()),
-            _ => self
-                .float_constants(y)?
-                .and_then(|all| all.iter().all(|&each| each == all[0]).then_some(all[0])),
+            _ => self.uniform_constant(y)?,
         };
         let is_powr = site.name == "powr";
         let may_expand = |&exponent: &f64| match exponent {
