@@ -6,6 +6,7 @@ mod dist;
 mod fuzz;
 mod generate_isa;
 mod llvm;
+mod tune;
 
 use std::{
     path::{Path, PathBuf},
@@ -31,6 +32,8 @@ enum Task {
     Fuzz(fuzz::Options),
     /// Regenerate the opcode tables by probing llvm-mc
     GenerateIsa,
+    /// Build a faster rewave, guided by a profile of it compiling your modules
+    Tune(tune::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist(options) => dist::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::GenerateIsa => generate_isa::run(),
+        Task::Tune(options) => tune::run(&options),
     }
 }
 
@@ -61,4 +65,23 @@ fn build_rewave(profile: &str) -> anyhow::Result<PathBuf> {
     cargo.args(["build", "--package", "rewave", "--profile", profile]).current_dir(project_root());
     anyhow::ensure!(cargo.status()?.success(), "rewave does not build");
     Ok(target_folder().join(profile).join("rewave"))
+}
+
+/// Files as they are, and for each folder the IR in it.
+fn modules_in(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut modules = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            modules.push(path.clone());
+            continue;
+        }
+        let mut found = std::fs::read_dir(path)?
+            .map(|it| Ok(it?.path()))
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        found.retain(|file| file.extension().is_some_and(|it| it == "ll"));
+        anyhow::ensure!(!found.is_empty(), "{} holds no .ll file", path.display());
+        found.sort();
+        modules.extend(found);
+    }
+    Ok(modules)
 }

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
-    path::{Path, PathBuf},
+    path::Path,
     process::{Command, Stdio},
     time::{Duration, Instant},
 };
@@ -15,7 +15,7 @@ use nix::sys::{
 };
 
 use super::{Options, chart, cycles, generated};
-use crate::{build_rewave, llvm};
+use crate::{build_rewave, llvm, modules_in};
 
 pub(super) const RUNS: usize = 5;
 pub(super) const COMPILERS: [&str; 4] = ["llc -O2", "llc -O0", "rewave", "rewave -O0"];
@@ -80,22 +80,6 @@ pub(super) fn run(options: &Options) -> Result<()> {
         fs::write(path, chart::draw(&rows, &options.mcpu))?;
     }
     Ok(())
-}
-
-pub(super) fn modules_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut modules = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            modules.push(path.clone());
-            continue;
-        }
-        let mut found = fs::read_dir(path)?.map(|it| Ok(it?.path())).collect::<Result<Vec<_>>>()?;
-        found.retain(|file| file.extension().is_some_and(|it| it == "ll"));
-        ensure!(!found.is_empty(), "{} holds no .ll file", path.display());
-        found.sort();
-        modules.extend(found);
-    }
-    Ok(modules)
 }
 
 fn measure(rewave: &Path, module: &Path, mcpu: &str, scratch: &Path) -> Result<Row> {

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::{
     Options,
-    compiling::{RUNS, cold_cpu_time, median, modules_in},
+    compiling::{RUNS, cold_cpu_time, median},
     generated,
 };
-use crate::{build_rewave, llvm};
+use crate::{build_rewave, llvm, modules_in};
 
 pub(super) fn run(options: &Options) -> Result<()> {
     llvm::require(&["llc-22"])?;
