@@ -50,6 +50,9 @@ kernel void atomics(global int *old, local uint *shared, global atomic_int *numb
 kernel void groups(global int *i, global float *f, local float *tile) {
   event_t copied = async_work_group_copy(tile, f, 64, 0);
   copied = async_work_group_strided_copy(f, tile, 8, 2, copied);
+  event_t other = async_work_group_copy(tile + 64, f, 8, 0);
+  if (i[10])
+    copied = other;
   wait_group_events(1, &copied);
   prefetch(f, 4);
   i[0] = work_group_reduce_add(i[1]) + work_group_any(i[2]) + work_group_broadcast(i[3], 1, 2);
@@ -85,4 +88,14 @@ __attribute__((noinline)) int first(int *any) { return to_local(any) ? get_fence
 kernel void pointers(span given, local int *shared) {
   int own = given.count;
   printf("%s %d %v2hlf\n", "sum", first(&own) + first(shared) + first(given.data), (float2)(1));
+}
+
+kernel void gradients(read_only image3d_t volume, sampler_t given, global float4 *out) {
+  out[0] = read_imagef(volume, out[4].x > 0 ? given : nearest, out[1], out[2], out[3]);
+}
+
+kernel void bit_fields(global char3 *c, global ulong *l, uint offset, uint count) {
+  char3 inserted __attribute__((annotate("field"))) = bitfield_insert(c[1], c[2], offset, count);
+  c[0] = bitfield_extract_signed(bit_reverse(inserted), offset, count);
+  l[0] = bitfield_extract_unsigned(l[1], offset, count);
 }

@@ -14,6 +14,43 @@ enum { ITEMS = 512, OPERANDS = 24 };
 
 void compute(const uint64_t *operands, uint64_t *results);
 
+// OpenCL's built-ins that programs.ll calls, a bit at a time, under their mangled names.
+uint64_t bit_reverse(uint64_t) __asm__("_Z11bit_reversem");
+uint64_t insert(uint64_t, uint64_t, unsigned, unsigned) __asm__("_Z15bitfield_insertmmjj");
+uint64_t extract(uint64_t, unsigned, unsigned) __asm__("_Z25bitfield_extract_unsignedmjj");
+uint64_t extract_signed(uint64_t, unsigned, unsigned) __asm__("_Z23bitfield_extract_signedmjj");
+
+static uint64_t copy_bit(uint64_t to, unsigned to_bit, uint64_t from, unsigned from_bit) {
+  return (to & ~(UINT64_C(1) << to_bit)) | (from >> from_bit & 1) << to_bit;
+}
+
+uint64_t bit_reverse(uint64_t value) {
+  uint64_t reversed = 0;
+  for (unsigned bit = 0; bit < 64; bit++)
+    reversed = copy_bit(reversed, bit, value, 63 - bit);
+  return reversed;
+}
+
+uint64_t insert(uint64_t base, uint64_t field, unsigned offset, unsigned count) {
+  for (unsigned bit = 0; bit < count; bit++)
+    base = copy_bit(base, offset + bit, field, bit);
+  return base;
+}
+
+uint64_t extract(uint64_t base, unsigned offset, unsigned count) {
+  uint64_t field = 0;
+  for (unsigned bit = 0; bit < count; bit++)
+    field = copy_bit(field, bit, base, offset + bit);
+  return field;
+}
+
+uint64_t extract_signed(uint64_t base, unsigned offset, unsigned count) {
+  uint64_t field = extract(base, offset, count);
+  for (unsigned bit = count; count > 0 && bit < 64; bit++)
+    field = copy_bit(field, bit, field, count - 1);
+  return field;
+}
+
 static void check(cl_int status, const char *step) {
   if (status != CL_SUCCESS) {
     fprintf(stderr, "cannot %s: error %d\n", step, status);

@@ -110,3 +110,24 @@ define i64 @float_classes(i64 %a, i64 %b, i64 %c) {
   %r = xor i64 %sum, %third
   ret i64 %r
 }
+
+; host.c defines these for the host.
+declare i64 @_Z11bit_reversem(i64)
+declare i64 @_Z15bitfield_insertmmjj(i64, i64, i32, i32)
+declare i64 @_Z23bitfield_extract_signedmjj(i64, i32, i32)
+declare i64 @_Z25bitfield_extract_unsignedmjj(i64, i32, i32)
+
+define i64 @bit_fields(i64 %a, i64 %b, i64 %c) {
+  %b32 = trunc i64 %b to i32
+  %c32 = trunc i64 %c to i32
+  %count = urem i32 %b32, 65
+  %places = sub i32 65, %count
+  %offset = urem i32 %c32, %places
+  %reversed = call i64 @_Z11bit_reversem(i64 %c)
+  %inserted = call i64 @_Z15bitfield_insertmmjj(i64 %reversed, i64 %a, i32 %offset, i32 %count)
+  %signed = call i64 @_Z23bitfield_extract_signedmjj(i64 %a, i32 %offset, i32 %count)
+  %unsigned = call i64 @_Z25bitfield_extract_unsignedmjj(i64 %a, i32 %offset, i32 %count)
+  %fields = add i64 %signed, %unsigned
+  %r = xor i64 %inserted, %fields
+  ret i64 %r
+}

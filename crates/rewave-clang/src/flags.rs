@@ -93,7 +93,9 @@ pub(crate) fn arguments(
     let names_spirv = |flag: &&str| flag.trim_start_matches("--target=").starts_with(SPIRV);
     let device = if target == SPIRV || kept.iter().any(names_spirv) {
         ensure!(language != "hip", "HIP cannot be compiled to OpenCL's SPIR-V");
-        vec![format!("--target={SPIRV}"), "-O2".into()]
+        // LLVM would work out some loops' sums in 65 bits, which SPIR-V lacks.
+        let flags = [&format!("--target={SPIRV}"), "-O2", "-mllvm", "-replexitval=never"];
+        flags.map(String::from).into()
     } else if language == "hip" {
         // clang would otherwise name this unit after its whole command line.
         let unit = format!("-cuid={}", path.file_name().unwrap_or_default());

@@ -7,7 +7,7 @@ use rewave_spirv::Environment;
 use crate::{
     BuildError, Emit, Snapshot,
     database::{Db, Module},
-    queries::spirv::{fragment, fragments, is_definition, is_spirv},
+    queries::spirv::{environment, fragment, fragments, is_definition, is_spirv},
 };
 
 /// What the runtime that will read a SPIR-V module accepts.
@@ -139,7 +139,7 @@ pub(crate) fn write(db: &dyn Db, emit: Emit) -> Option<Result<Vec<u8>, BuildErro
         (true, true) => {}
     }
     let fragments = Vec::from_iter(fragments(db).into_iter().map(|(_, fragment)| fragment));
-    let environment = Module::get(db).spirv(db).environment();
+    let environment = environment(db);
     let words = db.stopwatch().time("link", || rewave_spirv::link(environment, &fragments));
     let bytes = words.and_then(|words| match emit {
         Emit::Spirv => Ok(Vec::from_iter(words.into_iter().map(u32::to_le_bytes)).into_flattened()),

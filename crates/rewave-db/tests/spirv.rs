@@ -116,6 +116,15 @@ fn the_disk_cache_knows_signatures_and_versions() {
 }
 
 #[test]
+fn the_triple_can_limit_the_version_or_ask_for_shaders() {
+    let with = |triple| host(Options::default(), &format!("target triple = \"{triple}\""));
+    assert!(assembly(&with("spirv64v1.2-unknown-unknown")).contains("Version: 1.2"));
+    assert!(assembly(&with("spirv64v1.6")).contains("Version: 1.4"));
+    let found = with("spirv64-unknown-vulkan1.3").snapshot(FILE).diagnostics().unwrap();
+    assert!(found[0].message.contains("is not supported"));
+}
+
+#[test]
 fn inline_assembly_when_asked_for() {
     let text = r#"target triple = "spirv64"
         define spir_func i32 @f(i32 %x) {

@@ -80,6 +80,9 @@ fn commands(project: &Project) -> Result<()> {
 
     fs::write(project.path("k.cl"), "kernel void k(global float *x) { *x = sin(*x); }\n")?;
     project.expect("rewave build k.cl -o - --emit spvasm", 0, " sin %")?;
+    let sum = "kernel void k(global ulong *x, ulong n) { ulong s = 0; for (ulong i = 0; i < n; i++) s += i; *x = s; }\n";
+    fs::write(project.path("k.cl"), sum)?;
+    project.expect("rewave build k.cl -o - --emit spvasm", 0, "OpIAdd")?;
     fs::write(project.path("k.cl"), "\nkernel void k() { __builtin_trap(); }\n")?;
     project.expect("rewave build k.cl -o k.spv", 1, "k.cl:2:")?;
 

@@ -33,8 +33,13 @@ pub(crate) fn is_spirv(db: &dyn Db) -> bool {
     architecture(db) == Architecture::Spirv64 && !is_foreign(db)
 }
 
-fn environment(db: &dyn Db) -> Environment {
-    Module::get(db).spirv(db).environment()
+/// A triple such as `spirv64v1.2` names the newest version that may be written.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn environment(db: &dyn Db) -> Environment {
+    let triple = rewave_ir::parse_triple(db.item(Key::Triple).text(db)).unwrap_or_default();
+    let newest = triple.split('-').find_map(|it| it.strip_prefix("spirv64v1.")?.parse().ok());
+    let asked = Module::get(db).spirv(db).environment();
+    Environment { minor_version: asked.minor_version.min(newest.unwrap_or(u8::MAX)), ..asked }
 }
 
 impl rewave_spirv::ModuleFacts for Scope<'_> {

@@ -226,6 +226,13 @@ impl<'a> Lowering<'a> {
         next
     }
 
+    /// For the types that `OpSelect` does not take.
+    pub(super) fn choose_by_branch(&mut self, condition: Number, ty: Id, [yes, no]: [Id; 2]) -> Id {
+        let (before, mut inside) = (self.label, self.label);
+        self.only_if(condition, |this| inside = this.label);
+        self.emit(Op::Phi, ty, operands![yes, inside, no, before])
+    }
+
     pub(super) fn only_if(&mut self, condition: Number, then: impl FnOnce(&mut Self)) {
         let (inside, after) = (self.fresh(), self.fresh());
         self.code.state(Op::BranchConditional, operands![condition, inside, after]);

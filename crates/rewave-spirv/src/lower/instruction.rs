@@ -144,7 +144,7 @@ impl<'a> Lowering<'a> {
     ) -> Result<Id> {
         let result_type = self.value_type(ty)?;
         if self.is_handle(ty) {
-            return inexpressible("a `select` between images, samplers or events");
+            return Ok(self.choose_by_branch(condition, result_type, choices));
         }
         if let Some(shape) = self.try_shape(ty) {
             let [a, b] = choices.map(|id| self.scalars(Number { id, shape }));

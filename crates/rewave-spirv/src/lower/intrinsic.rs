@@ -26,6 +26,7 @@ impl Lowering<'_> {
                 | "invariant.end"
                 | "prefetch"
                 | "experimental.noalias.scope.decl"
+                | "var.annotation"
                 | "donothing"
                 | "sideeffect",
                 _,
@@ -34,6 +35,8 @@ impl Lowering<'_> {
                 "expect"
                 | "expect.with.probability"
                 | "arithmetic.fence"
+                | "annotation"
+                | "ptr.annotation"
                 | "ssa.copy"
                 | "launder.invariant.group"
                 | "strip.invariant.group",

@@ -93,8 +93,17 @@ impl Lowering<'_> {
         };
 
         let level_zero = [self.int(Shape::float(32), 0)];
-        let (mask, extra) = match extra {
+        let gradients;
+        let (mask, extra) = match *extra {
             [] => (ImageOperands::LOD, &level_zero[..]),
+            // OpenCL C gives a volume's gradients a fourth element.
+            [dx, dy] if image.dim == Image::DIM_3D => {
+                gradients = [dx, dy].map(|it| {
+                    let lanes = self.scalars(it);
+                    self.join(&lanes[..lanes.len().min(3)])
+                });
+                (ImageOperands::GRAD, &gradients[..])
+            }
             [_] => (ImageOperands::LOD, extra),
             [_, _] => (ImageOperands::GRAD, extra),
             _ => return call.mismatch(),

@@ -4,6 +4,7 @@
 //! imported like any other.
 
 mod atomic;
+mod bit_field;
 mod convert;
 mod group;
 mod image;
@@ -64,6 +65,7 @@ impl Lowering<'_> {
             Self::atomic_function,
             Self::group_function,
             Self::image_function,
+            Self::bit_field,
             Self::math,
         ];
         let outcome = families.iter().find_map(|family| family(self, &call).transpose());
