@@ -273,8 +273,10 @@ impl Ledger {
             &items,
             |_| QUERY_MICROS,
             |db, &item| {
-                let report = self.position(item).map(|at| (at, function_report(db, item).clone()));
-                (item, Box::<[_]>::from(findings(db, item)), report)
+                if self.functions.contains_key(&item) {
+                    function_report(db, item);
+                }
+                (item, Box::<[_]>::from(findings(db, item)))
             },
         );
         if self.pending.everything {
@@ -283,13 +285,15 @@ impl Ledger {
                 outline.functions.iter().map(|&each| function_report(db, each).clone()).collect();
             self.findings.clear();
         }
-        for (item, found, report) in answers {
+        for (item, found) in answers {
             match *found {
                 [] => self.findings.remove(&item),
                 _ => self.findings.insert(item, found),
             };
-            if let Some((position, report)) = report {
-                self.reports.set(position, &report);
+            if !self.pending.everything
+                && let Some(position) = self.position(item)
+            {
+                self.reports.set(position, function_report(db, item));
             }
         }
     }

@@ -56,9 +56,9 @@ fn a_fresh_host_compiles_only_what_changed() {
 fn a_library_function_that_a_call_may_become_is_part_of_the_key() {
     const ROOT: &str = "
 define float @_Z5rootnfi(float %x, i32 %n) { ret float 1.0 }
-define float @third(float %x) {
+define amdgpu_kernel void @third(float %x) {
   %root = call float @_Z5rootnfi(float %x, i32 3)
-  ret float %root
+  ret void
 }
 ";
     let folder = tempfile::tempdir().unwrap();

@@ -118,8 +118,13 @@ impl<'a> Lexer<'a> {
     /// Passes over what is left of the line up to a round bracket, a string or a comment. Debug
     /// information is mostly such text.
     pub(crate) fn skip_to_bracket(&mut self) {
-        let stops =
-            |byte, _| (byte == b'(') | (byte == b')') | (byte == b'\n') | may_hide_tokens(byte);
+        let stops = |byte, _| {
+            (byte == b'(')
+                | (byte == b')')
+                | (byte == b'\n')
+                | (byte == b'\r')
+                | may_hide_tokens(byte)
+        };
         let stop = scan(self.text.as_bytes(), self.position, stops).unwrap_or(self.text.len());
         self.position += self.text.as_bytes()[self.position..stop].trim_ascii_end().len();
     }
@@ -251,13 +256,11 @@ pub(crate) fn scan(
     stops: impl Fn(u8, u8) -> bool,
 ) -> Option<usize> {
     const STEP: usize = 16;
-    while let Some(window) = bytes[position..].first_chunk::<{ STEP + 1 }>() {
-        // Without an early exit, and with a test that has none, this is a few vector instructions.
-        let marks: [u8; STEP] = std::array::from_fn(|at| stops(window[at], window[at + 1]).into());
-        match u128::from_le_bytes(marks) {
-            0 => position += STEP,
-            marks => return Some(position + marks.trailing_zeros() as usize / 8),
-        }
+    // Without an early exit, and with a test that has none, a step is a few vector instructions.
+    while let Some(window) = bytes[position..].first_chunk::<{ STEP + 1 }>()
+        && (0..STEP).fold(0, |any, at| any | u8::from(stops(window[at], window[at + 1]))) == 0
+    {
+        position += STEP;
     }
     (position..bytes.len()).find(|&at| stops(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
 }
@@ -301,6 +304,7 @@ impl<'a> Token<'a> {
     pub(crate) fn number(&self) -> Option<u64> {
         const NEVER_OVERFLOWS: usize = u64::MAX.ilog10() as usize;
         if !(1..=NEVER_OVERFLOWS).contains(&self.text.len()) {
+            // Rust would take a sign.
             return self.text.parse().ok().filter(|_| !self.text.starts_with('+'));
         }
         self.text.bytes().try_fold(0u64, |value, byte| {

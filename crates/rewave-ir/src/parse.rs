@@ -133,8 +133,9 @@ pub fn parse_declaration(text: &str, scope: &dyn ModuleScope) -> Parsed<Declarat
     let has_body = parser.token.is_word("define");
     // Callers can still be compiled against a function whose header is being typed.
     let declaration = parser.recover(Parser::function_declaration).unwrap_or_else(|| {
-        let (unused_inputs, target_id) = Default::default();
-        let kind = DeclarationKind::Function { kernel: false, unused_inputs, has_body, target_id };
+        let (kernel, unused_inputs, keeps_type, target_id) = Default::default();
+        let kind =
+            DeclarationKind::Function { kernel, unused_inputs, keeps_type, has_body, target_id };
         Declaration { kind, ..Declaration::default() }
     });
     if has_body {

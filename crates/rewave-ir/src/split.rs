@@ -1,7 +1,7 @@
 //! Cuts a module into its top-level items without parsing them.
 //!
 //! An item runs until the next one starts, and no item holds tokens that could start another. So
-//! brackets are never matched, and an unfinished function cannot swallow its neighbours.
+//! a bracket need never be closed, and an unfinished function cannot swallow its neighbours.
 
 use std::{fmt, ops::Range};
 
@@ -174,7 +174,7 @@ fn items_from(text: &str, from: usize) -> impl Iterator<Item = Item> {
         let end = if first.is_word("define") {
             definition_end(text, lexer.position)
         } else {
-            item_end(lexer.clone())
+            item_end(lexer.clone(), first.kind == Kind::Metadata)
         };
         let key = key(first, Lexer::at(&text[..end], lexer.position));
         lexer.position = end;
@@ -199,7 +199,8 @@ fn starts_item(token: Token<'_>, lexer: &Lexer<'_>) -> bool {
     }
 }
 
-fn item_end(mut lexer: Lexer<'_>) -> usize {
+/// Metadata can be most of a module, so in its round brackets only the start of a line is looked at.
+fn item_end(mut lexer: Lexer<'_>, is_metadata: bool) -> usize {
     let mut is_in_brackets = false;
     loop {
         let (end, token) = (lexer.position, lexer.next());
@@ -208,7 +209,7 @@ fn item_end(mut lexer: Lexer<'_>) -> usize {
             _ if starts_item(token, &lexer) => return end,
             _ => {}
         }
-        if is_in_brackets {
+        if is_in_brackets && is_metadata {
             lexer.skip_to_bracket();
         }
     }

@@ -223,6 +223,15 @@ fn a_function_of_many_blocks_needs_no_deep_stack() {
 }
 
 #[test]
+fn an_unclosed_bracket_hides_no_later_item() {
+    for (unclosed, gap) in [("declare void @a(i32", ' '), ("!0 = !DIFile(filename: 1", '\r')] {
+        let text = format!("{unclosed}{gap}@g = global i32 0{gap}declare void @b()");
+        let items = Vec::from_iter(split(&text).iter().map(|item| item.text(&text)));
+        assert_eq!(items, [unclosed, "@g = global i32 0", "declare void @b()"]);
+    }
+}
+
+#[test]
 fn damaged_text_never_panics_and_splits_as_if_afresh() {
     let rounds = std::env::var("REWAVE_FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {

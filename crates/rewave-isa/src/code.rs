@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use crate::{Flags, Inst, Reg};
 
-/// A function's encoded instructions, and what cannot be read back from them.
+/// A function's encoded instructions, and what else is known of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MachineCode {
     pub bytes: Box<[u8]>,

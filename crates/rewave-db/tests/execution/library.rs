@@ -98,10 +98,10 @@ fn the_rest_are_calls() {
     }
 }
 
-/// `library` has a function on each line: from its name up to the closing brace. Their
+/// `library` has a function on each line: from after `define` up to the closing brace. Their
 /// results tell which were called.
 fn check_with(ty: &str, library: &str, body: &str, model: fn(f64) -> f64) {
-    let define = |line: &str| format!("define T @{} }}\n", line.trim());
+    let define = |line: &str| format!("define {} }}\n", line.trim());
     let mut operation = Operation::new(&[ty], ty, body.replace('T', ty));
     operation.library = library.lines().map(define).collect::<String>().replace('T', ty);
     operation.check(&cases(ty), |[a, ..], result| is_within(ty, result, model(value(ty, a)), 0));
@@ -114,9 +114,10 @@ fn a_sine_and_a_cosine_of_one_value_are_one_call() {
         ("half", ["_Z3sinDh", "_Z3cosDh", "_Z6sincosDhPDh"], "ptr"),
         ("double", ["__ocml_sin_f64", "__ocml_cos_f64", "__ocml_sincos_f64"], "ptr addrspace(5)"),
     ] {
-        let apart = format!("{sin}(T %x) {{ ret T 16.0\n{cos}(T %x) {{ ret T 1.0");
-        let all =
-            format!("{apart}\n{sincos}(T %x, {pointer} %p) {{ store T %x, {pointer} %p ret T -0.0");
+        let apart = format!("T @{sin}(T %x) {{ ret T 16.0\nT @{cos}(T %x) {{ ret T 1.0");
+        let all = format!(
+            "{apart}\nT @{sincos}(T %x, {pointer} %p) {{ store T %x, {pointer} %p ret T -0.0"
+        );
         let difference = |first: &str, second: &str| {
             format!("%p = call T @{first} %q = call T @{second} %r = fsub T %p, %q")
         };
@@ -124,6 +125,10 @@ fn a_sine_and_a_cosine_of_one_value_are_one_call() {
             [(sin, "%a"), (cos, "%a"), (cos, "%n")].map(|(f, x)| format!("{f}(T {x})"));
         check_with(ty, &all, &difference(&sin, &cos), |x| -0.0 - x);
         check_with(ty, &all, &difference(&cos, &sin), |x| x + 0.0);
+        if ty != "float" {
+            let approximate = difference(&sin, &cos).replace("%q = call", "%q = call afn");
+            check_with(ty, &all, &approximate, |x| -0.0 - x);
+        }
         check_with(ty, &apart, &difference(&sin, &cos), |_| 15.0);
         check_with(ty, &all, &difference(&sin, &format!("{cos} nobuiltin")), |_| 15.0);
         check_with(ty, &all, &format!("%n = fneg T %a {}", difference(&sin, &other)), |_| 15.0);
@@ -132,13 +137,28 @@ fn a_sine_and_a_cosine_of_one_value_are_one_call() {
 
 #[test]
 fn roots_and_powers_call_simpler_functions() {
-    let library = "_Z5rootnfi(T %x, i32 %n) { ret T 1.0
-                   _Z4cbrtf(T %x) { ret T %x
-                   _Z3powff(T %x, T %y) { ret T 2.0
-                   _Z4pownfi(T %x, i32 %n) { %r = sitofp i32 %n to T ret T %r";
+    let library = "T @_Z5rootnfi(T %x, i32 %n) { ret T 1.0
+                   T @_Z4cbrtf(T %x) { ret T %x
+                   T @_Z3powff(T %x, T %y) { ret T 2.0
+                   T @_Z4pownfi(T %x, i32 %n) { %r = sitofp i32 %n to T ret T %r";
     check_with("float", library, "%r = call T @_Z5rootnfi(T %a, i32 3)", |x| x);
     check_with("float", library, "%r = call T @_Z5rootnfi(T %a, i32 -3)", |_| 1.0);
     check_with("float", library, "%r = call T @_Z3powff(T %a, T -7.0)", |_| -7.0);
     check_with("float", library, "%r = call T @_Z3powff(T %a, T 7.5)", |_| 2.0);
     check_with("float", library, "%r = call T @_Z3powff(T %a, T 2147483648.0)", |_| 2.0);
+}
+
+#[test]
+fn a_name_alone_makes_no_substitute() {
+    let (rootn, call) =
+        ("T @_Z5rootnfi(T %x, i32 %n) { ret T 1.0", "call T @_Z5rootnfi(T %a, i32 3)");
+    for cbrt in ["internal T @_Z4cbrtf(T %x) { ret T 2.0", "i32 @_Z4cbrtf(T %x) { ret i32 2"] {
+        check_with("float", &format!("{rootn}\n{cbrt}"), &format!("%r = {call}"), |_| 1.0);
+    }
+    let through_helper = format!(
+        "{rootn}
+         T @helper(T %a) {{ %r = {call} ret T %r
+         T @_Z4cbrtf(T %x) {{ %r = call T @helper(T %x) ret T %r"
+    );
+    check_with("float", &through_helper, &format!("%r = {call}"), |_| 1.0);
 }

@@ -23,6 +23,7 @@ pub enum DeclarationKind {
     Function {
         kernel: bool,
         unused_inputs: UnusedInputs,
+        keeps_type: bool,
         has_body: bool,
         target_id: Option<SmolStr>,
     },
@@ -42,6 +43,7 @@ impl Default for DeclarationKind {
         Self::Function {
             kernel: false,
             unused_inputs: UnusedInputs::empty(),
+            keeps_type: false,
             has_body: false,
             target_id: None,
         }
@@ -109,9 +111,9 @@ impl Declaration {
         let (mut current, mut aliasee) = (self, None::<(SmolStr, i64)>);
         for _ in 0..=limits::ALIAS_CHAIN {
             let (kind, has_content) = match current.kind {
-                DeclarationKind::Function { kernel, unused_inputs, has_body, .. } => {
-                    (SymbolKind::Function { kernel, unused_inputs }, has_body)
-                }
+                DeclarationKind::Function {
+                    kernel, unused_inputs, keeps_type, has_body, ..
+                } => (SymbolKind::Function { kernel, unused_inputs, keeps_type }, has_body),
                 DeclarationKind::Variable { facts, ref initializer } => {
                     (SymbolKind::Variable(facts), initializer.is_some())
                 }

@@ -55,7 +55,12 @@ pub struct SymbolFacts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SymbolKind {
-    Function { kernel: bool, unused_inputs: UnusedInputs },
+    Function {
+        kernel: bool,
+        unused_inputs: UnusedInputs,
+        /// Whether it returns the type of its first parameter, which no mangled name tells.
+        keeps_type: bool,
+    },
     Variable(VariableFacts),
 }
 

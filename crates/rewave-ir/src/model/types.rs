@@ -14,11 +14,12 @@ pub enum Architecture {
 }
 
 impl Architecture {
-    /// Whatever is not `spirv64` is read as amdgcn.
+    /// Whatever is not `spirv64` for kernels is read as amdgcn.
     pub fn of_triple(triple: &str) -> Self {
         let first = triple.split('-').next().unwrap_or_default();
         let version = first.strip_prefix("spirv64");
         match version {
+            _ if triple.contains("-vulkan") => Self::Amdgcn,
             Some(version) if version.is_empty() || version.starts_with("v1.") => Self::Spirv64,
             _ => Self::Amdgcn,
         }

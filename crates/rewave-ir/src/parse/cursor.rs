@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
         &self.lexer.text.as_bytes()[self.token.start as usize..]
     }
 
-    /// Moves past this many bytes of [`Self::rest`], which must end with a token.
+    /// Moves past this many bytes of [`Self::rest`], which must not end inside a token.
     #[inline]
     pub(super) fn skip_bytes(&mut self, count: usize) {
         self.lexer.position = self.token.start as usize + count;

@@ -45,7 +45,9 @@ impl<'a> Parser<'a> {
         let (kernel, unused_inputs) =
             (signature.convention.is_kernel(), attributes.unused_inputs());
         let target_id = attributes.target_id();
-        let kind = DeclarationKind::Function { kernel, unused_inputs, has_body, target_id };
+        let keeps_type = signature.parameters.first().is_some_and(|it| it.ty == signature.result);
+        let kind =
+            DeclarationKind::Function { kernel, unused_inputs, keeps_type, has_body, target_id };
         Ok(Declaration { kind, ..declaration })
     }
 

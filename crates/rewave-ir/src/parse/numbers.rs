@@ -16,7 +16,7 @@ pub(super) fn integer(text: &str, bits: u32) -> Option<SmallVec<[u64; 2]>> {
         return None;
     }
     if let (10, ..=64, Ok(value)) = (radix, bits, digits.parse::<u64>())
-        && !digits.starts_with('+')
+        && digits.as_bytes()[0].is_ascii_digit()
     {
         let value = if negative { value.wrapping_neg() } else { value };
         return Some(SmallVec::from_buf_and_len([value & u64::MAX >> (64 - bits), 0], 1));

@@ -11,7 +11,6 @@ use serde::Serialize;
 /// How many elements of a buffer the text format shows.
 const SHOWN_ELEMENTS: usize = 256;
 
-/// What to launch, and how to show the results.
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// A JSON file with one launch or a list of them

@@ -1,6 +1,6 @@
 //! LLVM's generic intrinsics on whole vectors: reductions, rearrangements and masked accesses.
 
-use rewave_ir::{self as ir};
+use rewave_ir as ir;
 
 use super::{Lowered, Site, float, integer};
 use crate::{

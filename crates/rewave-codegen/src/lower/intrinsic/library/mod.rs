@@ -109,7 +109,7 @@ impl Lowerer<'_> {
         if let Some(parts) = self.constant_call(&site)? {
             return Ok(Some(parts));
         }
-        let is_double = self.types.scalar(site.ty) == Type::DOUBLE;
+        let element = self.types.scalar(site.ty);
         let intrinsic = match name {
             "fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "round" | "sqrt"
             | "fma" | "fmuladd" | "ldexp" => name,
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
             "fmax" => "maxnum",
             "mad" => "fmuladd",
             "exp" | "exp2" | "exp10" | "log" | "log2" | "log10"
-                if !is_double && call.flags.intersects(Flags::FAST) =>
+                if element != Type::DOUBLE && call.flags.intersects(Flags::FAST) =>
             {
                 name
             }
@@ -127,7 +127,9 @@ impl Lowerer<'_> {
                     parts => Ok(parts),
                 };
             }
-            "sin" | "cos" | "sincos" | "rsqrt" if call.flags.contains(Flags::AFN) => {
+            "sin" | "cos" | "sincos" | "rsqrt"
+                if call.flags.contains(Flags::AFN) && element == Type::FLOAT =>
+            {
                 return self.native_form(&site);
             }
             "sin" | "cos" => return self.joined_sinusoid(&site),

@@ -1,7 +1,11 @@
 //! Library calls that become calls of a cheaper function, if the module has that: `sin` and `cos`
 //! of one value become `sincos`, a third root `cbrt`, and a whole power `pown`.
+//!
+//! Only a kernel's calls do. Any other function might be what the library builds the substitute from.
 
-use rewave_ir::{self as ir, Callee, Flags, Instruction, ParameterFlags, SymbolKind, UnusedInputs};
+use rewave_ir::{
+    self as ir, Callee, Flags, Instruction, Linkage, ParameterFlags, SymbolKind, UnusedInputs,
+};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use smol_str::{SmolStr, format_smolstr};
@@ -17,7 +21,11 @@ use crate::{
 /// The functions that this one's calls may be turned into. Its code depends on them, and on their
 /// absence, as it does on the symbols that it names.
 pub fn substitutes(function: &ir::Function) -> impl Iterator<Item = SmolStr> {
-    function.globals.values().flat_map(|symbol| substitutes_of(symbol).unwrap_or_default())
+    function
+        .globals
+        .values()
+        .filter(|_| function.is_kernel())
+        .flat_map(|symbol| substitutes_of(symbol).unwrap_or_default())
 }
 
 /// In order of preference. Only OpenCL's `sincos` has a second, which takes a flat pointer.
@@ -65,24 +73,29 @@ pub(in crate::lower) struct Sinusoids {
 
 impl Lowerer<'_> {
     fn substitute(&self, site: &Site) -> Option<Substitute> {
-        let Callee::Value(callee) = site.call.callee else { return None };
-        let symbol = self.source.global_name(callee)?;
+        let symbol = self.callee_name(site.call).filter(|_| self.source.is_kernel())?;
         let is_defined = self.module.symbol(symbol)?.defined;
         (0..).zip(substitutes_of(symbol)?).find_map(|(rank, name)| {
-            let (facts, function) = (self.module.symbol(&name)?, library_name(&name)?);
-            let SymbolKind::Function { kernel: false, unused_inputs } = facts.kind else {
+            let facts = self.module.symbol(&name)?;
+            let SymbolKind::Function { kernel: false, unused_inputs, keeps_type: true } =
+                facts.kind
+            else {
                 return None;
             };
-            // A library may well build the substitute from the very call that it would replace.
-            let may_be_part_of_it = self.source.name.contains(function);
-            let has_its_inputs = unused_inputs.contains(self.info.unused_inputs);
-            let serves = (facts.defined || !is_defined)
-                && has_its_inputs
-                && !may_be_part_of_it
-                && self.may_replace(function, site.call)
+            // LLVM fits a local function to the calls that it sees, and leaves it its name.
+            let serves = !facts.linkage.is_local()
+                && facts.linkage != Linkage::ExternWeak
+                && (facts.defined || !is_defined)
+                && unused_inputs.contains(self.info.unused_inputs)
+                && self.may_replace(library_name(&name)?, site.call)
                 && !passing::returns_in_memory(self.types, site.ty);
             serves.then_some(Substitute { name, unused_inputs, takes_flat_pointer: rank == 1 })
         })
+    }
+
+    fn callee_name(&self, call: &ir::Call) -> Option<&SmolStr> {
+        let Callee::Value(callee) = call.callee else { return None };
+        self.source.global_name(callee)
     }
 
     fn call_substitute(&mut self, site: &Site, callee: &Substitute, more: &Parts) -> Result<Parts> {
@@ -143,29 +156,28 @@ impl Lowerer<'_> {
         for &block in &self.source.layout {
             for (value, instruction) in self.source.instructions(block) {
                 let Instruction::Call(call) = instruction else { continue };
-                let Some((is_sine, x)) = self.as_exact_sinusoid(value, call) else { continue };
-                match waiting.remove(&(block, x, !is_sine)) {
+                let Some((is_sine, symbol)) = self.as_exact_sinusoid(value, call) else { continue };
+                let is_defined = self.module.symbol(symbol).is_some_and(|facts| facts.defined);
+                let key = |is_sine| (block, call.arguments[0].value, is_defined, is_sine);
+                match waiting.remove(&key(!is_sine)) {
                     Some(first) => _ = partners.insert(first, value),
-                    None => _ = waiting.entry((block, x, is_sine)).or_insert(value),
+                    None => _ = waiting.entry(key(is_sine)).or_insert(value),
                 }
             }
         }
         partners
     }
 
-    /// Whether a call is of `sin` rather than `cos`, and its argument. One that may be approximate
-    /// has a quicker way.
-    fn as_exact_sinusoid(&self, value: ir::Value, call: &ir::Call) -> Option<(bool, ir::Value)> {
-        let (&Callee::Value(callee), [argument]) = (&call.callee, &*call.arguments) else {
-            return None;
-        };
-        let name = library_name(self.source.global_name(callee)?)?;
+    /// Whether a call is of `sin` rather than `cos`, and its callee. A `float` that may be
+    /// approximate has a quicker way.
+    fn as_exact_sinusoid(&self, value: ir::Value, call: &ir::Call) -> Option<(bool, &SmolStr)> {
+        let (symbol, ty) = (self.callee_name(call)?, self.source.ty(value));
+        let name = library_name(symbol)?;
         let is_exact = matches!(name, "sin" | "cos")
             && self.may_replace(name, call)
-            && self.source.ty(argument.value) == self.source.ty(value)
-            && !(call.flags.contains(Flags::AFN)
-                && self.types.scalar(self.source.ty(value)) == ir::Type::FLOAT);
-        is_exact.then_some((name == "sin", argument.value))
+            && matches!(&*call.arguments, [only] if self.source.ty(only.value) == ty)
+            && !(call.flags.contains(Flags::AFN) && self.types.scalar(ty) == ir::Type::FLOAT);
+        is_exact.then_some((name == "sin", symbol))
     }
 }
 
