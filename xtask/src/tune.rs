@@ -34,10 +34,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 }
 
 fn build(profiling: &str) -> Result<PathBuf> {
-    // Loading the C library is a tenth of a small build.
-    let static_link = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
-    let flags =
-        [&[profiling][..], if cfg!(target_os = "linux") { &static_link } else { &[] }].concat();
+    // A small build spends a fifth of its time on loading the C library and paging in code. So the
+    // library is built in, and the code that never ran is set apart.
+    let layout = [
+        "-Ctarget-feature=+crt-static",
+        "-Crelocation-model=static",
+        "-Clink-arg=-Wl,-z,keep-text-section-prefix",
+    ];
+    let flags = [&[profiling][..], if cfg!(target_os = "linux") { &layout } else { &[] }].concat();
     // With a target named, the flags stay away from build scripts and macros.
     let host = Command::new("rustc").args(["--print", "host-tuple"]).output()?.stdout;
     let host = str::from_utf8(&host)?.trim();

@@ -13,6 +13,7 @@ use smol_str::SmolStr;
 
 use crate::{
     Cache, Progress,
+    excerpt::Excerpt,
     ledger::Ledger,
     queries::{recall::Memento, settled::Settled},
     timings::Stopwatch,
@@ -26,7 +27,7 @@ pub(crate) struct Item {
     pub(crate) key: Key,
     /// Empty while the module has no such item.
     #[returns(deref)]
-    pub(crate) text: Box<str>,
+    pub(crate) text: Excerpt,
     /// The function of this name, while the module is assembly or a binary.
     #[default]
     pub(crate) imported: Option<Arc<rewave_resources::recover::Recovered>>,
@@ -115,7 +116,7 @@ impl Database {
     pub(crate) fn new(storage: salsa::Storage<Self>) -> Self {
         let (shared, cache, jobs, stopwatch, offer) = Default::default();
         let db = Self { shared, cache, jobs, stopwatch, offer, storage };
-        let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Box::default());
+        let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Excerpt::default());
         Module::new(&db, Vec::new(), None, indirect);
         db.ledger().forget_all();
         db
@@ -127,7 +128,7 @@ impl Database {
     }
 
     /// A new item is born with its text, since setting that would take a revision.
-    pub(crate) fn item_or_new(&self, key: Key, text: impl FnOnce() -> Box<str>) -> Item {
+    pub(crate) fn item_or_new(&self, key: Key, text: impl FnOnce() -> Excerpt) -> Item {
         let mut items = self.shared.items.write().unwrap_or_else(PoisonError::into_inner);
         *items.entry(key).or_insert_with_key(|key| Item::new(self, key.clone(), text()))
     }
@@ -154,7 +155,7 @@ impl Db for Database {
     fn item(&self, key: Key) -> Item {
         let known =
             self.shared.items.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
-        known.unwrap_or_else(|| self.item_or_new(key, Box::default))
+        known.unwrap_or_else(|| self.item_or_new(key, Excerpt::default))
     }
 
     fn note_compiled(&self, function: Item) {

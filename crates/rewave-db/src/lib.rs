@@ -33,6 +33,7 @@ mod cache;
 mod database;
 mod diagnostic;
 mod dump;
+mod excerpt;
 mod explain;
 mod file;
 mod host;

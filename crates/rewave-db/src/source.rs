@@ -9,6 +9,7 @@ use salsa::Setter;
 use crate::{
     Text,
     database::{Database, Item, Module},
+    excerpt::Excerpt,
 };
 
 /// The text and where its items are. Queries never see it, so moving an item recomputes nothing.
@@ -74,18 +75,23 @@ impl Source {
     fn match_items(&mut self, db: &mut Database) {
         db.ledger().forget_all();
         let mut places = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
+        // The first items share the text. Later ones are copies, or each could keep a version alive.
+        let shared = self.items.is_empty().then(|| self.text.shared());
         let mut is_new = vec![false; self.pieces.len()];
         let items = self.pieces.iter().enumerate().map(|(index, piece)| {
             let item = db.item_or_new(piece.key.clone()?, || {
                 is_new[index] = true;
-                self.text.slice(self.range(index)).unwrap_or_default().into()
+                match shared {
+                    Some(whole) => Excerpt::within(whole, self.range(index)),
+                    None => Excerpt::copy(self.text.slice(self.range(index)).unwrap_or_default()),
+                }
             });
             (*places.entry(item).or_insert(index) == index).then_some(item)
         });
         let items = items.collect();
         let before = std::mem::replace(&mut self.items, items);
         for gone in before.into_iter().flatten().filter(|item| !places.contains_key(item)) {
-            gone.set_text(db).to(Box::default());
+            gone.set_text(db).to(Excerpt::default());
         }
         self.places = places;
         self.strays = (0..self.items.len()).filter(|&index| self.items[index].is_none()).collect();
@@ -109,7 +115,7 @@ impl Source {
     fn set_text(&self, db: &mut Database, index: usize) {
         let text = self.text.slice(self.range(index)).unwrap_or_default();
         if let Some(item) = self.items[index].filter(|item| item.text(db) != text) {
-            item.set_text(db).to(text.into());
+            item.set_text(db).to(Excerpt::copy(text));
             db.ledger().note_edit(item);
         }
     }

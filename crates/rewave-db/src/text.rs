@@ -4,7 +4,7 @@ use std::{
     borrow::Cow,
     fmt,
     ops::{Deref, Range},
-    sync::OnceLock,
+    sync::{Arc, OnceLock},
 };
 
 use ropey::Rope;
@@ -20,7 +20,7 @@ const LARGE_EDIT: usize = 1 << 20;
 #[derive(Clone, Default)]
 pub struct Text {
     /// At least one form is there, unless the text is empty. The other is made when it is asked for.
-    flat: OnceLock<String>,
+    flat: OnceLock<Arc<String>>,
     rope: OnceLock<Rope>,
 }
 
@@ -59,7 +59,7 @@ impl std::error::Error for BadRange {}
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
-        Self { flat: text.into(), rope: OnceLock::new() }
+        Self { flat: Arc::new(text).into(), rope: OnceLock::new() }
     }
 }
 
@@ -67,7 +67,7 @@ impl Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
-        self.flat.get_or_init(|| self.rope.get().map(String::from).unwrap_or_default())
+        self.shared()
     }
 }
 
@@ -78,13 +78,17 @@ impl fmt::Debug for Text {
 }
 
 impl Text {
+    pub(crate) fn shared(&self) -> &Arc<String> {
+        self.flat.get_or_init(|| self.rope.get().map(String::from).unwrap_or_default().into())
+    }
+
     fn rope(&self) -> &Rope {
-        self.rope.get_or_init(|| Rope::from_str(self.flat.get().map_or("", String::as_str)))
+        self.rope.get_or_init(|| Rope::from_str(self.flat.get().map_or("", |flat| flat)))
     }
 
     /// In bytes.
     pub fn len(&self) -> usize {
-        self.flat.get().map_or_else(|| self.rope().len_bytes(), String::len)
+        self.flat.get().map_or_else(|| self.rope().len_bytes(), |flat| flat.len())
     }
 
     /// Whether it has no characters.
@@ -164,7 +168,7 @@ impl Text {
             self.rope.take();
         }
         self.edit_rope(start..self.len() - (text.len() - end), &text[start..end]);
-        self.flat = text.into();
+        self.flat = Arc::new(text).into();
     }
 
     pub(crate) fn locate(&self, offset: usize) -> Location {

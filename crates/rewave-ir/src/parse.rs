@@ -186,6 +186,8 @@ struct Parser<'a> {
     type_spellings: Spellings,
     /// The last long run of flags, with the space after it.
     flags_spelling: (&'a [u8], Flags),
+    /// The last intrinsic that was called, as it was spelled and by its base name.
+    last_intrinsic: (&'a str, SmolStr),
     global_values: FxHashMap<Cow<'a, str>, Value>,
     simple_constants: FxHashMap<(Type, constants::Simple), Value>,
     attribute_groups: FxHashMap<u32, &'a Attributes>,
@@ -214,6 +216,7 @@ impl<'a> Parser<'a> {
             named_types: FxHashMap::default(),
             type_spellings: Spellings::default(),
             flags_spelling: Default::default(),
+            last_intrinsic: Default::default(),
             global_values: FxHashMap::default(),
             simple_constants: FxHashMap::default(),
             attribute_groups: FxHashMap::default(),

@@ -1,5 +1,7 @@
 //! The one form of a function's machine code, whoever generated it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -8,7 +10,7 @@ use crate::{Flags, Inst, Reg};
 /// A function's encoded instructions, and what else is known of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MachineCode {
-    pub bytes: Box<[u8]>,
+    pub bytes: Arc<[u8]>,
     /// In the order of their offsets.
     pub fixups: Box<[Fixup]>,
     /// The distinct functions that it calls directly.

@@ -212,18 +212,20 @@ impl Assigner<'_> {
     /// Spills what is needed latest, and says whether there was anything to spill.
     fn spill_for(&mut self, temp: Temp, role: Role) -> bool {
         let (usable, taken) = (self.rules.allowed - self.demands.claimed, self.taken(role));
+        let mut others = self.residents(usable & taken);
+        others.retain(|other| !self.demands.operands.contains(other));
+        let dwords = self.dwords(temp);
+        if dwords == 1 {
+            let victim = others.into_iter().max_by_key(|&other| self.spill_worth(other));
+            return victim.inspect(|&victim| self.relocate(victim, None)).is_some();
+        }
         let mut worth = [u64::MAX; RegisterSet::CAPACITY as usize];
         let mut spillable = RegisterSet::EMPTY;
-        for other in self
-            .residents(usable & taken)
-            .into_iter()
-            .filter(|other| !self.demands.operands.contains(other))
-        {
+        for other in others {
             let Some(home) = self.homes[other] else { continue };
             worth[home.into()..][..self.dwords(other).into()].fill(self.spill_worth(other));
             spillable |= RegisterSet::run(home, self.dwords(other));
         }
-        let dwords = self.dwords(temp);
         let windows = self.starts(temp, (usable - taken) | spillable).iter();
         let best = windows
             .max_by_key(|&start| worth[start.into()..][..dwords.into()].iter().min().copied());

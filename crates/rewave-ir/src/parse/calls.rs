@@ -27,8 +27,11 @@ impl Parser<'_> {
                 return Ok(None);
             }
             Some(name) => {
-                self.bump();
-                Callee::Intrinsic(Intrinsic(SmolStr::new(intrinsics::base_name(name))))
+                let spelling = self.bump().text;
+                if self.last_intrinsic.0 != spelling {
+                    self.last_intrinsic = (spelling, SmolStr::new(intrinsics::base_name(name)));
+                }
+                Callee::Intrinsic(Intrinsic(self.last_intrinsic.1.clone()))
             }
             None if self.eat_word("asm") => Callee::InlineAsm(self.inline_asm()?),
             None => Callee::Value(self.operand(pointer)?),

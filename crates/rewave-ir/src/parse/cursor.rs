@@ -104,6 +104,18 @@ impl<'a> Parser<'a> {
         if self.eat(punctuation) { Ok(()) } else { self.expected_quoted(char::from(punctuation)) }
     }
 
+    /// Moves past the current token and this punctuation, which mostly need not be made a token.
+    #[inline(always)]
+    pub(super) fn bump_and_expect(&mut self, punctuation: u8) -> Result<()> {
+        if self.lexer.text.as_bytes()[self.lexer.position..].starts_with(&[b' ', punctuation]) {
+            self.lexer.position += 2;
+            self.bump();
+            return Ok(());
+        }
+        self.bump();
+        self.expect(punctuation)
+    }
+
     #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { self.expected_quoted(word) }

@@ -212,7 +212,7 @@ impl<'a> Parser<'a> {
             _ if body.open.is_none() => self.open_block(body, None, start)?,
             _ => {}
         }
-        let name = (self.token.kind == Kind::Local).then(|| self.bump());
+        let name = (self.token.kind == Kind::Local).then_some(self.token);
         self.named_instruction(body, name, start).inspect_err(|_| {
             if let Some(name) = name {
                 self.locals.mark_broken(name);
@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
         start: u32,
     ) -> Result<()> {
         if name.is_some() {
-            self.expect(b'=')?;
+            self.bump_and_expect(b'=')?;
         }
         let Some((ty, mut instruction)) = self.instruction()? else {
             self.positions.debug_records.push(start);

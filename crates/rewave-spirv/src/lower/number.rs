@@ -74,17 +74,23 @@ impl Lowering<'_> {
     }
 
     /// An instruction of OpenCL.std.
-    pub(super) fn extended(&mut self, opcode: u32, ty: Id, mut operands: Vec<Operand>) -> Id {
-        let set = self.intern(Entry::OpenClStd);
-        operands.splice(..0, [set.into(), Operand::LiteralExtInstInteger(opcode)]);
-        self.emit(Op::ExtInst, ty, operands)
+    pub(super) fn extended(
+        &mut self,
+        opcode: u32,
+        ty: Id,
+        operands: impl IntoIterator<Item = Operand>,
+    ) -> Id {
+        let mut all =
+            operands![self.intern(Entry::OpenClStd), Operand::LiteralExtInstInteger(opcode)];
+        all.extend(operands);
+        self.emit(Op::ExtInst, ty, all)
     }
 
     /// An instruction of OpenCL.std whose result is like its first operand.
     pub(super) fn library(&mut self, op: Std, operands: &[Number]) -> Number {
         let shape = operands[0].shape;
         let (ty, operands) = (self.shape_type(shape), operands.iter().map(|&it| it.into()));
-        Number { id: self.extended(op as u32, ty, operands.collect()), shape }
+        Number { id: self.extended(op as u32, ty, operands), shape }
     }
 
     /// Clears the spare bits of an odd integer.

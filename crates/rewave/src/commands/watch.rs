@@ -192,7 +192,9 @@ impl Session<'_> {
             changes.iter().filter(has_moved).map(|it| it.name.into()).collect();
         if is_sound {
             self.output.as_ref().map(|output| output.write(&snapshot)).transpose()?;
-            table::write(&mut built.table, &changes)?;
+            if self.options.format == Format::Text {
+                table::write(&mut built.table, &changes)?;
+            }
             (self.last_good, built.ok) = (report, true);
         }
         Ok(())

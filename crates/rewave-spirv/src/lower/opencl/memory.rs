@@ -157,7 +157,7 @@ impl Lowering<'_> {
             return crate::inexpressible("a `printf` whose format is not in constant memory");
         }
         let operands = [&format].into_iter().chain(rest).map(|&it| Ok(self.get(it)?.into()));
-        let (operands, shape) = (operands.collect::<Result<_>>()?, Shape::I32);
+        let (operands, shape) = (operands.collect::<Result<Vec<_>>>()?, Shape::I32);
         if self.result_shape(call)? != shape {
             return call.mismatch();
         }
