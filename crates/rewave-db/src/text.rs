@@ -7,7 +7,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use ropey::Rope;
+use ropey::{
+    Rope,
+    str_utils::{byte_to_line_idx, line_to_byte_idx},
+};
 
 use crate::Location;
 
@@ -128,9 +131,15 @@ impl Text {
     /// The position of the character that holds an offset, or else of the end.
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
         let rope = self.rope();
-        let character = rope.byte_to_char(offset.min(rope.len_bytes()));
-        let line = rope.char_to_line(character);
-        let before = rope.slice(rope.line_to_char(line)..character);
+        let (chunk, chunk_start, _, first_line) = rope.chunk_at_byte(offset.min(rope.len_bytes()));
+        let end = chunk.floor_char_boundary(offset - chunk_start);
+        let breaks = byte_to_line_idx(chunk, end);
+        let line = first_line + breaks;
+        // Most lines start in the same chunk, which spares two more searches of the rope.
+        let before = match breaks {
+            0 => rope.byte_slice(rope.line_to_byte(line)..chunk_start + end),
+            _ => chunk[line_to_byte_idx(chunk, breaks)..end].into(),
+        };
         let column = match encoding {
             Encoding::Utf8 => before.len_bytes(),
             Encoding::Utf16 => before.len_utf16_cu(),
@@ -193,6 +202,20 @@ mod tests {
             assert_eq!(text.offset(Position { line: 2, column: 0 }, encoding), 11);
             assert_eq!(text.offset(Position { line: 7, column: 0 }, encoding), 12);
         }
+    }
+
+    #[test]
+    fn positions_hold_throughout_a_long_text() {
+        let lines = Vec::from_iter([0, 3, 700, 40, 1, 0, 1500, 9].map(|it| "\u{e9}".repeat(it)));
+        let (text, mut start) = (Text::from(lines.join("\r\n")), 0);
+        for (line, content) in lines.iter().enumerate() {
+            for offset in 0..=content.len() {
+                let expected = Position { line, column: offset / 2 };
+                assert_eq!(text.position(start + offset, Encoding::Utf16), expected);
+            }
+            start += content.len() + 2;
+        }
+        assert_eq!(text.position(usize::MAX, Encoding::Utf8), Position { line: 7, column: 18 });
     }
 
     #[test]

@@ -80,6 +80,9 @@ struct Server {
 pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
     // A server lives for days and mostly idles, so what an analysis frees goes back at once.
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    // Linux would fill those gaps again, to make huge pages of them.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let (events, queue) = mpsc::channel();
     let reader = events.clone();
     thread::spawn(move || read(&reader));

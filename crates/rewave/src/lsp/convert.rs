@@ -72,7 +72,9 @@ impl Client {
     }
 
     pub(super) fn range(self, text: &Text, range: &Range<usize>) -> Value {
-        json!({"start": self.position(text, range.start), "end": self.position(text, range.end)})
+        // `json!` would copy its parts, and every keystroke sends all the diagnostics again.
+        let ends = [("start", range.start), ("end", range.end)];
+        Value::from_iter(ends.map(|(key, offset)| (key, self.position(text, offset))))
     }
 
     pub(super) fn diagnostic(self, text: &Text, problem: &Problem) -> Value {
@@ -81,8 +83,10 @@ impl Client {
             Level::Warning => 2,
             Level::Note => 3,
         };
-        let range = self.range(text, &problem.range);
-        json!({"range": range, "severity": severity, "source": "rewave", "message": problem.message})
+        let mut diagnostic =
+            json!({"severity": severity, "source": "rewave", "message": problem.message});
+        diagnostic["range"] = self.range(text, &problem.range);
+        diagnostic
     }
 
     /// In Markdown it is fenced, so that no name in it is taken for markup.
