@@ -30,7 +30,7 @@ pub enum Constant {
     /// A constant expression. Its operands are constants.
     Expression(Box<Instruction>),
     /// An argument of type `metadata`.
-    Metadata(Metadata),
+    Metadata(Box<Metadata>),
 }
 
 /// Metadata, by content.

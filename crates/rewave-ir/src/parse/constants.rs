@@ -36,7 +36,7 @@ impl Parser<'_> {
         let simple = match (self.token.kind, self.token.text) {
             _ if ty == Type::METADATA => {
                 let metadata = self.metadata()?;
-                return Ok(self.add_constant(ty, Constant::Metadata(metadata), start));
+                return Ok(self.add_constant(ty, Constant::Metadata(Box::new(metadata)), start));
             }
             (Kind::Number, _) => return self.number(ty),
             (Kind::Global, _) => return self.global(ty),

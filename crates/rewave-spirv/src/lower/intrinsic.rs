@@ -1,6 +1,6 @@
 //! LLVM's intrinsics. The verifier has checked the types of all that are named here.
 
-use rewave_ir::{BinaryOp, Call, CastOp, Constant, IntPredicate, Metadata, Type, Value};
+use rewave_ir::{BinaryOp, Call, CastOp, Constant, IntPredicate, Type, Value};
 use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::{Lowering, number::Number, types::Shape, values::Pointer};
@@ -267,7 +267,7 @@ impl Lowering<'_> {
 
     fn truncate_rounding(&mut self, value: Value, a: Value, mode: Value) -> Result<()> {
         let mode = match self.constant_of(mode) {
-            Some(Constant::Metadata(Metadata::String(mode))) => mode.as_str(),
+            Some(Constant::Metadata(node)) if let Some(mode) = node.as_str() => mode,
             _ => "",
         };
         let mode = match mode {
