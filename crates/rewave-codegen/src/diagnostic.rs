@@ -14,7 +14,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     /// The instruction that it is about; without one, the function as a whole.
-    #[serde(with = "crate::origin::value_number")]
+    #[serde(with = "value_number")]
     pub at: Option<Value>,
 }
 
@@ -37,4 +37,23 @@ pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 
 pub(crate) fn unsupported<T>(construct: impl std::fmt::Display) -> Result<T> {
     Err(Diagnostic::error(format!("{construct} is not supported")))
+}
+
+/// Stores an IR value as its number, which equal functions share.
+mod value_number {
+    use rewave_ir::Value;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(
+        value: &Option<Value>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        value.map(|value| value.into_raw().into_u32()).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<Value>, D::Error> {
+        Ok(Option::<u32>::deserialize(from)?.map(|number| Value::from_raw(number.into())))
+    }
 }

@@ -3,22 +3,41 @@
 use rewave_ir::Value;
 use serde::{Deserialize, Serialize};
 
-/// Holds from `offset` up to the next origin.
+/// Holds from its offset up to the next origin. It is packed, as most IR instructions have one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
-    pub offset: u32,
-    pub cause: Cause,
+    /// Instructions are whole dwords, which leaves the two low bits for the purpose.
+    offset_and_purpose: u32,
+    /// The number of the value, or `u32::MAX`.
+    at: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+impl Origin {
+    pub(crate) fn new(offset: u32, cause: Cause) -> Origin {
+        debug_assert!(offset.is_multiple_of(4));
+        let at = cause.at.map_or(u32::MAX, |value| value.into_raw().into_u32());
+        Origin { offset_and_purpose: offset | cause.purpose as u32, at }
+    }
+
+    pub fn offset(&self) -> u32 {
+        self.offset_and_purpose & !3
+    }
+
+    pub fn cause(&self) -> Cause {
+        use Purpose::*;
+        let purpose = [Program, Spill, Reload, Frame][self.offset_and_purpose as usize & 3];
+        Cause { at: (self.at != u32::MAX).then(|| Value::from_raw(self.at.into())), purpose }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cause {
     /// The IR instruction that the code does, or makes room for.
-    #[serde(with = "value_number")]
     pub at: Option<Value>,
     pub purpose: Purpose,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
     Program,
@@ -29,21 +48,18 @@ pub enum Purpose {
     Frame,
 }
 
-/// Stores an IR value as its number, which equal functions share.
-pub(crate) mod value_number {
-    use rewave_ir::Value;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+#[cfg(test)]
+mod tests {
+    use super::{Purpose::*, *};
 
-    pub(crate) fn serialize<S: Serializer>(
-        value: &Option<Value>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        value.map(|value| value.into_raw().into_u32()).serialize(to)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Option<Value>, D::Error> {
-        Ok(Option::<u32>::deserialize(from)?.map(|number| Value::from_raw(number.into())))
+    #[test]
+    fn packing_loses_nothing() {
+        for purpose in [Program, Spill, Reload, Frame] {
+            for (offset, at) in [(0, None), (4, Some(0)), (u32::MAX - 3, Some(70_000))] {
+                let cause = Cause { at: at.map(|it: u32| Value::from_raw(it.into())), purpose };
+                let origin = Origin::new(offset, cause);
+                assert_eq!((origin.offset(), origin.cause()), (offset, cause));
+            }
+        }
     }
 }

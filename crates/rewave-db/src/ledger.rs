@@ -45,7 +45,8 @@ const LLC_MICROS: usize = 50_000;
 #[derive(Default)]
 pub(crate) struct Ledger {
     pending: Pending,
-    pub(crate) functions: FxHashMap<Item, Known>,
+    /// Boxed, since a table has room for up to twice its entries.
+    pub(crate) functions: FxHashMap<Item, Box<Known>>,
     /// Where a function pointer may lead, once a call has made that matter.
     pointer_targets: Option<Box<[Item]>>,
     /// Only of the items that have any.
@@ -176,7 +177,7 @@ impl Ledger {
             self.pointer_targets = Some(calls::indirect_targets(db).into());
         }
         let graph = Arc::new(CallGraph::new(&outline.functions, |node| {
-            let (direct, pointer) = match self.functions.get(&node) {
+            let (direct, pointer) = match self.functions.get(&node).map(Box::as_ref) {
                 Some(Known { callees, .. }) => (Some(&callees.direct), callees.through_pointer),
                 None => (self.pointer_targets.as_ref().filter(|_| node == indirect), false),
             };
@@ -326,7 +327,7 @@ impl Known {
 }
 
 /// Takes functions with their positions.
-fn compile(snapshot: &Snapshot, mut functions: Vec<(usize, Item)>) -> Vec<(Item, Known)> {
+fn compile(snapshot: &Snapshot, mut functions: Vec<(usize, Item)>) -> Vec<(Item, Box<Known>)> {
     // The largest go first, so that no thread is left alone with one at the end. The rest keep the
     // order in which their results lie in memory.
     functions.sort_by_cached_key(|(_, it)| Reverse(it.text(&snapshot.db).len() / LARGE_BYTES));
@@ -334,7 +335,7 @@ fn compile(snapshot: &Snapshot, mut functions: Vec<(usize, Item)>) -> Vec<(Item,
     progress.start(functions.len());
     let micros = |&(_, function): &_| micros_to_compile(&snapshot.db, function);
     snapshot.in_parallel(&functions, micros, |db, &(position, function)| {
-        let known = Known::ask(db, function, position);
+        let known = Box::new(Known::ask(db, function, position));
         progress.advance();
         (function, known)
     })

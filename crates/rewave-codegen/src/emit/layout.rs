@@ -30,13 +30,10 @@ pub(crate) struct Causes(Vec<(usize, usize, Cause)>);
 
 impl Causes {
     pub(crate) fn locate(&self, offsets: &[Vec<u32>]) -> Box<[Origin]> {
-        let locate = |&(block, item, cause): &(usize, usize, Cause)| Origin {
-            offset: offsets[block][item],
-            cause,
+        let locate = |&(block, item, cause): &(usize, usize, Cause)| {
+            Origin::new(offsets[block][item], cause)
         };
-        let mut origins: Vec<_> = self.0.iter().map(locate).collect();
-        origins.dedup_by_key(|origin| origin.cause);
-        origins.into()
+        self.0.iter().map(locate).collect()
     }
 }
 
@@ -110,6 +107,7 @@ pub(super) fn lay_out(
     };
     let numbers: Vec<usize> = is_reached.iter().map(number).collect();
     causes.retain_mut(|(piece, ..)| is_reached[std::mem::replace(piece, numbers[*piece])]);
+    causes.dedup_by_key(|(.., cause)| *cause);
     for (Piece { mut items, branch, next }, _) in
         pieces.into_iter().zip(is_reached).filter(|entry| entry.1)
     {

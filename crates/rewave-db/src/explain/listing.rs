@@ -80,13 +80,15 @@ impl<'p, 'a> Profile<'p, 'a> {
         } else {
             let (origins, place) =
                 (&machine_code(db, function)?.origins, places.of_values(function));
-            let runs =
-                origins.iter().map(|it| (it.offset, it.cause.at.map(&place).unwrap_or_default()));
-            let reloads = |offset| match covering(origins, offset, |it| it.offset)?.cause.purpose {
-                Purpose::Spill => Some(false),
-                Purpose::Reload => Some(true),
-                _ => None,
-            };
+            let runs = origins
+                .iter()
+                .map(|it| (it.offset(), it.cause().at.map(&place).unwrap_or_default()));
+            let reloads =
+                |offset| match covering(origins, offset, |it| it.offset())?.cause().purpose {
+                    Purpose::Spill => Some(false),
+                    Purpose::Reload => Some(true),
+                    _ => None,
+                };
             (runs.collect(), offsets.map(reloads).collect())
         };
         Some(Profile { places, function, target, depths: flow.loop_depths(), flow, runs, reloads })

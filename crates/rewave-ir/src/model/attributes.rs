@@ -1,6 +1,6 @@
 //! Attributes of functions, calls and parameters.
 
-use std::sync::Arc;
+use std::{ops::Deref, sync::Arc};
 
 use bitflags::bitflags;
 use smol_str::SmolStr;
@@ -141,6 +141,30 @@ pub struct ParameterAttributes {
     pub align: Option<u32>,
     /// From `range(..)`, or from a call's `!range`.
     pub range: Option<Box<IntRange>>,
+}
+
+/// Those of a call's argument or result. Most have none, and then take only a word.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PassedAttributes(Option<Box<ParameterAttributes>>);
+
+impl From<ParameterAttributes> for PassedAttributes {
+    fn from(attributes: ParameterAttributes) -> Self {
+        Self((attributes != ParameterAttributes::default()).then(|| Box::new(attributes)))
+    }
+}
+
+impl Deref for PassedAttributes {
+    type Target = ParameterAttributes;
+
+    fn deref(&self) -> &ParameterAttributes {
+        static NONE: ParameterAttributes = ParameterAttributes {
+            flags: ParameterFlags::empty(),
+            pointee: None,
+            align: None,
+            range: None,
+        };
+        self.0.as_deref().unwrap_or(&NONE)
+    }
 }
 
 keyword_enum! {

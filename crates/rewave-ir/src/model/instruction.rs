@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use crate::{
     Accuracy, AtomicOp, Atomicity, Attributes, BinaryOp, Block, CallingConvention, CastOp, Flags,
-    FloatPredicate, IntPredicate, IntRange, MemoryFlags, Ordering, ParameterAttributes, TailKind,
+    FloatPredicate, IntPredicate, IntRange, MemoryFlags, Ordering, PassedAttributes, TailKind,
     Type, Value,
 };
 
@@ -161,7 +161,7 @@ pub struct Call {
     pub arguments: Box<[Argument]>,
     /// For a variadic callee, how many arguments are its named parameters.
     pub fixed_parameters: Option<u32>,
-    pub result: ParameterAttributes,
+    pub result: PassedAttributes,
     pub convention: CallingConvention,
     pub tail: Option<TailKind>,
     pub flags: Flags,
@@ -173,7 +173,7 @@ pub struct Call {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub value: Value,
-    pub attributes: ParameterAttributes,
+    pub attributes: PassedAttributes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -181,7 +181,7 @@ pub enum Callee {
     /// A direct call if the value is a [`Constant::Global`](crate::Constant::Global).
     Value(Value),
     Intrinsic(Intrinsic),
-    InlineAsm(InlineAsm),
+    InlineAsm(Box<InlineAsm>),
 }
 
 /// An intrinsic's name without `llvm.` and without its type suffixes: `fma`, `amdgcn.workitem.id.x`.

@@ -12,7 +12,7 @@ impl Parser<'_> {
     /// What follows `call` and its flags. `None` for a call that only carries debug information.
     pub(super) fn call(&mut self, tail: Option<TailKind>, flags: Flags) -> Result<Option<Typed>> {
         let convention = self.calling_convention()?;
-        let result = self.parameter_attributes()?;
+        let result = self.parameter_attributes()?.into();
         let pointer = self.callee_pointer_type()?;
         let ty = self.result_type()?;
         let spelled = self.eat(b'(').then(|| self.parameter_types()).transpose()?;
@@ -33,7 +33,7 @@ impl Parser<'_> {
                 }
                 Callee::Intrinsic(Intrinsic(self.last_intrinsic.1.clone()))
             }
-            None if self.eat_word("asm") => Callee::InlineAsm(self.inline_asm()?),
+            None if self.eat_word("asm") => Callee::InlineAsm(Box::new(self.inline_asm()?)),
             None => Callee::Value(self.operand(pointer)?),
         };
 
@@ -41,7 +41,7 @@ impl Parser<'_> {
         self.expect(b'(')?;
         self.list(b')', |parser| {
             let ty = parser.ty()?;
-            let attributes = parser.parameter_attributes()?;
+            let attributes = parser.parameter_attributes()?.into();
             parser.operand(ty).map(|value| arguments.push(Argument { value, attributes }))
         })?;
         let attributes = self.function_attributes()?;

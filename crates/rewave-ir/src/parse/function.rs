@@ -71,7 +71,9 @@ impl<'a> Parser<'a> {
         if !self.errors.is_empty() {
             return Ok(None);
         }
-        self.values.shrink_to_fit();
+        // Shrinking in place may free nothing, whereas a move leaves the room to the next function.
+        let mut values = la_arena::Arena::with_capacity(self.values.len());
+        values.extend(take(&mut self.values).into_iter().map(|(_, data)| data));
         Ok(Some(Function {
             name,
             linkage: declaration.linkage,
@@ -81,7 +83,7 @@ impl<'a> Parser<'a> {
             attributes,
             metadata: metadata.into(),
             types: take(&mut self.types),
-            values: take(&mut self.values),
+            values,
             blocks: take(&mut self.locals.blocks),
             layout: layout.into(),
             globals: take(&mut self.globals),

@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::{Parser, Result, cursor::fail, numbers};
 use crate::{
-    Accuracy, Instruction, IntRange, MemoryFlags, Metadata, Type, address_space, lexer::Kind,
-    limits,
+    Accuracy, Instruction, IntRange, MemoryFlags, Metadata, ParameterAttributes, Type,
+    address_space, lexer::Kind, limits,
 };
 
 impl Parser<'_> {
@@ -61,7 +61,9 @@ impl Parser<'_> {
                     Some(Box::new(IntRange { start: start as u64 & mask, end: end as u64 & mask }));
                 match target {
                     Instruction::Load { range, .. } => *range = given,
-                    Instruction::Call(call) => call.result.range = given,
+                    Instruction::Call(call) => {
+                        call.result = ParameterAttributes { range: given, ..*call.result }.into()
+                    }
                     _ => {}
                 }
             }
