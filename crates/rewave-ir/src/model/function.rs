@@ -15,7 +15,7 @@ pub type Block = Idx<BlockData>;
 /// An index into [`Function::globals`].
 pub type Global = Idx<SmolStr>;
 
-// These are most of what a database holds, so anything large or rare in one is boxed.
+// A large module has a million of these, so anything large or rare in one is boxed.
 const _: () = assert!(size_of::<ValueData>() <= 40);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
