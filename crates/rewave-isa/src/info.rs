@@ -80,6 +80,10 @@ impl Opcode {
             )
     }
 
+    pub const fn is_wide_shift(self) -> bool {
+        matches!(self, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64)
+    }
+
     pub const fn permutes_rows(self) -> bool {
         use Opcode::*;
         matches!(

@@ -18,7 +18,9 @@ pub mod target;
 mod waitcnt;
 
 pub use constant::{is_inline_constant, literal_for, literal_value};
-pub use encoding::{DecodeError, EncodeError, Encoded, decode, encode};
+pub use encoding::{
+    DecodeError, EncodeError, Encoded, Placement, Source, decode, encode, place_sources,
+};
 pub use generated::opcode::Opcode;
 pub use info::{Accepts, Field, Flags, Format, OpcodeInfo, OperandInfo, OperandType};
 pub use inst::{

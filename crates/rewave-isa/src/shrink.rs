@@ -31,6 +31,25 @@ pub fn shrink(target: Target, inst: &mut Inst) {
     }
 }
 
+/// Whether an instruction with no modifiers, a literal as this source and VGPRs as the others
+/// shrinks to a short encoding, whichever registers it is given.
+pub(crate) fn shrinks_around_literal(target: Target, opcode: Opcode, source: usize) -> bool {
+    if opcode == Opcode::v_fma_f32 {
+        return target.forms(Opcode::v_fmaak_f32).is_some();
+    }
+    let info = opcode.info();
+    let short = if source == 0 { Some(opcode) } else { info.commuted };
+    // A mask would have to be `vcc`, and the register of a half below 128.
+    matches!(info.format, Format::Vop1 | Format::Vop2)
+        && info.operands.iter().all(|it| !matches!(it.field, Field::MaskDst | Field::MaskSrc))
+        && target.half_mask(opcode) == 0
+        && short.is_some_and(|short| has_short_encoding(target, short))
+}
+
+fn has_short_encoding(target: Target, opcode: Opcode) -> bool {
+    target.forms(opcode).is_some_and(|forms| forms.has(Encoding::Base))
+}
+
 fn is_vgpr(operand: Operand) -> bool {
     operand.reg().is_some_and(Reg::is_vgpr)
 }
@@ -141,7 +160,7 @@ fn shrink_fma(target: Target, inst: &mut Inst, accumulate: Opcode) {
 
 fn shrink_e64(target: Target, inst: &mut Inst) {
     let info = inst.opcode.info();
-    let has_short = |opcode| target.forms(opcode).is_some_and(|forms| forms.has(Encoding::Base));
+    let has_short = |opcode| has_short_encoding(target, opcode);
     if !has_short(inst.opcode) {
         return;
     }

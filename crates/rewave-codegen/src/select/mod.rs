@@ -15,7 +15,7 @@ mod tile;
 mod tuple;
 mod vector_unit;
 
-use rewave_isa::{Flags, Opcode, Reg, Target};
+use rewave_isa::{Accepts, Flags, Opcode, Reg, Target};
 
 pub(crate) use self::memory::memory_opcode;
 use self::{control::Arrivals, operands::Copied};
@@ -183,8 +183,14 @@ impl Selector<'_> {
 
     fn scalar_effect(&mut self, value: Value, opcode: Opcode) -> Operand {
         let node = &self.source.nodes[value];
-        let mut operands: Vec<_> =
-            node.args.iter().map(|&arg| self.uniform(self.locations[arg])).collect();
+        let mut operands = Vec::new();
+        for (index, &arg) in node.args.iter().enumerate() {
+            let accepts = opcode.info().sources().get(index).map(|about| about.accepts);
+            operands.push(match accepts {
+                Some(Accepts::SCALAR) => self.in_sgprs(self.locations[arg]),
+                _ => self.uniform(self.locations[arg]),
+            });
+        }
         if let (Op::SendMessage(_), Some(data)) = (node.op, operands.get(1).copied()) {
             // Nothing is inserted between these two, as the second has no temporaries.
             self.machine(Opcode::s_mov_b32, &[Operand::physical(Reg::M0)], &[data]);

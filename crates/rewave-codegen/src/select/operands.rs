@@ -1,6 +1,6 @@
 //! Bringing operands to where an instruction can read them.
 
-use rewave_isa::{Opcode, OperandType, is_inline_constant};
+use rewave_isa::{Field, Opcode, OperandType, Placement, is_inline_constant, place_sources};
 use smallvec::SmallVec;
 
 use super::Selector;
@@ -91,6 +91,52 @@ impl Selector<'_> {
             operand
         };
         if operand.temp_in(bank).is_some() { operand } else { self.copy(bank, operand) }
+    }
+
+    /// The sources of a vector instruction, each copied if the instruction cannot read it where
+    /// it is. One beyond those that the opcode lists is the mask that it reads from `vcc`.
+    pub(super) fn vector_operands(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Operand],
+        has_modifiers: bool,
+    ) -> Operands {
+        let listed = opcode.info().sources();
+        let mut operands: Operands = sources.iter().map(|&source| defined(source)).collect();
+        if let Some(mask) = operands.get_mut(listed.len()) {
+            *mask = self.in_vcc(*mask);
+        }
+        let mut kinds = SmallVec::<[_; 4]>::new();
+        for (operand, about) in operands.iter_mut().zip(listed) {
+            if about.field == Field::MaskSrc {
+                // A short encoding reads its mask from `vcc`, where only a temporary can go.
+                *operand = self.in_temp(Bank::Scalar, *operand);
+            }
+            kinds.push(match operand.as_constant() {
+                Some(bits) => rewave_isa::Source::Constant(bits),
+                None if operand.is_vector() || operand.is_undefined() => rewave_isa::Source::Vector,
+                None => rewave_isa::Source::Scalar(*operand),
+            });
+        }
+        let placements = place_sources(self.target, opcode, has_modifiers, &kinds);
+        for ((operand, placement), kind) in operands.iter_mut().zip(placements).zip(kinds) {
+            let constant = |bits| Operand::constant(bits, operand.dwords());
+            *operand = match placement {
+                Placement::Register if kind != rewave_isa::Source::Vector => *operand,
+                Placement::Register | Placement::CopyToVgpr => self.in_vgprs(*operand),
+                Placement::Constant(bits) => constant(bits),
+                Placement::CopyToSgpr(bits) => self.in_sgprs(constant(bits)),
+            };
+        }
+        operands
+    }
+
+    fn in_vcc(&mut self, mask: Operand) -> Operand {
+        let mask = self.in_temp(Bank::Scalar, mask);
+        if let Some(temp) = mask.temp() {
+            self.function.temps[temp].prefers_vcc = true;
+        }
+        mask.fixed(self.target.vcc())
     }
 
     /// A scalar instruction has room for one 32-bit literal.

@@ -1,16 +1,9 @@
-//! Vector arithmetic: source modifiers, literals and the constant bus.
+//! Vector arithmetic, with its source modifiers.
 
-use rewave_isa::{
-    Accepts, Field, Flags, Format, Opcode, OperandType, Target, is_inline_constant,
-    target::Features,
-};
+use rewave_isa::{Accepts, Field, Format, Opcode, OperandType, target::Features};
 
-use super::{
-    Selector,
-    operands::{Operands, defined},
-};
+use super::{Selector, operands::Operands};
 use crate::{
-    index::short_list,
     lir::{self, Op, Swizzle, Ty, Value},
     mir::{Bank, Modifiers, Operand, Source},
 };
@@ -22,31 +15,6 @@ fn float_format(ty: OperandType) -> Option<lir::Format> {
         OperandType::F64 => Some(lir::Format::F64),
         _ => None,
     }
-}
-
-/// How many low bits of a source count. An encoding may have no room for the others.
-fn bits_read(opcode: Opcode, index: usize, ty: OperandType) -> u32 {
-    match (opcode, index) {
-        (Opcode::v_alignbit_b32 | Opcode::v_alignbyte_b32, 2) => 5,
-        _ => ty.bits(),
-    }
-}
-
-fn is_wide_shift(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64)
-}
-
-/// Whether the short encoding, the only one with room for a literal, can have one as this source.
-fn takes_literal(target: Target, opcode: Opcode, sources: &[Operand], index: usize) -> bool {
-    let info = opcode.info();
-    let others_are_vgprs =
-        sources.iter().enumerate().all(|(other, source)| other == index || source.is_vector());
-    let is_short = matches!(info.format, Format::Vop1 | Format::Vop2)
-        && info.definitions == 1
-        && target.forms(opcode).is_some_and(|forms| forms.has(rewave_isa::Encoding::Base));
-    let has_place = is_short && (index == 0 || index == 1 && info.commuted.is_some())
-        || opcode == Opcode::v_fma_f32 && target.forms(Opcode::v_fmaak_f32).is_some();
-    others_are_vgprs && has_place
 }
 
 impl Selector<'_> {
@@ -153,12 +121,15 @@ impl Selector<'_> {
         let info = opcode.info();
         let is_legal = sources.len() == info.sources().len()
             && sources.iter().all(|it| it.is_vector())
-            && !is_wide_shift(opcode);
-        let legal;
+            && !opcode.is_wide_shift();
+        let mut legal;
         let sources = if is_legal {
             sources
         } else {
-            legal = self.legal_sources(opcode, sources, modifiers == Modifiers::default());
+            legal = self.vector_operands(opcode, sources, modifiers != Modifiers::default());
+            if opcode.is_wide_shift() {
+                legal[0] = self.safe_shift_amount(legal[0]);
+            }
             &legal
         };
         let starts_chain = matches!(opcode, Opcode::v_add_co_u32 | Opcode::v_sub_co_u32);
@@ -180,80 +151,13 @@ impl Selector<'_> {
         results[0]
     }
 
-    fn legal_sources(&mut self, opcode: Opcode, sources: &[Operand], is_plain: bool) -> Operands {
-        let (about, is_wide_shift) = (opcode.info().sources(), is_wide_shift(opcode));
-        let mut legal: Operands = short_list(sources);
-        let sources = &mut legal[..];
-        sources.iter_mut().for_each(|source| *source = defined(*source));
-        // The scalar values that it reads. A mask has no other way in, so it goes first.
-        let mut bus = Operands::new();
-        for (index, source) in sources.iter_mut().enumerate() {
-            if about.get(index).is_none_or(|about| about.field == Field::MaskSrc) {
-                *source = self.in_temp(Bank::Scalar, *source);
-                bus.push(*source);
-                if opcode.is(Flags::READS_VCC) {
-                    *source = source.fixed(self.target.vcc());
-                    source
-                        .temp()
-                        .into_iter()
-                        .for_each(|it| self.function.temps[it].prefers_vcc = true);
-                }
-            }
+    fn safe_shift_amount(&mut self, amount: Operand) -> Operand {
+        if !amount.is_vector() || !self.target.has(Features::SHIFT64_BUG) {
+            return amount;
         }
-        let room = if is_wide_shift { 1 } else { self.target.limits().constant_bus as usize };
-        for constants in [false, true] {
-            for (index, about) in about.iter().enumerate() {
-                let mut source = sources[index];
-                if source.is_vector()
-                    || source.is_register() == constants
-                    || about.field == Field::MaskSrc
-                {
-                    continue;
-                }
-                if let Source::Const(bits) = source.source() {
-                    let bits = bits & u64::MAX >> (64 - bits_read(opcode, index, about.ty));
-                    source = Operand::constant(bits, source.dwords());
-                    sources[index] = source;
-                    // What an inline constant means to a packed operation differs by opcode.
-                    if opcode.format() != Format::Vop3p
-                        && about.accepts.contains(Accepts::INLINE)
-                        && is_inline_constant(bits, about.ty)
-                    {
-                        continue;
-                    }
-                    let has_room = if self.target.has(Features::VOP3_LITERAL) {
-                        let is_only_literal =
-                            bus.iter().all(|other| other.is_register() || *other == source);
-                        is_only_literal
-                            && bus.len() < room
-                            && opcode.format() != Format::Vop3p
-                            && about.ty.bits() == 32
-                    } else {
-                        is_plain && takes_literal(self.target, opcode, sources, index)
-                    };
-                    if has_room && source.dwords() == 1 && about.accepts.contains(Accepts::LITERAL)
-                    {
-                        bus.push(source);
-                        continue;
-                    }
-                }
-                sources[index] = if about.accepts.contains(Accepts::SCALAR)
-                    && (bus.contains(&source) || bus.len() < room)
-                {
-                    let register = self.in_sgprs(source);
-                    bus.push(register);
-                    register
-                } else {
-                    self.in_vgprs(source)
-                };
-            }
-        }
-        if is_wide_shift && sources[0].is_vector() && self.target.has(Features::SHIFT64_BUG) {
-            // The first register of a pair is even, so it is never the last of a block of eight.
-            let padding = Operand::new(Source::Undef, rewave_isa::Reg::new(0, 1));
-            sources[0] = self.collect(Bank::Vector, &[sources[0], padding]).slice(0, 1);
-        }
-        legal
+        // The first register of a pair is even, so it is never the last of a block of eight.
+        let padding = Operand::new(Source::Undef, rewave_isa::Reg::new(0, 1));
+        self.collect(Bank::Vector, &[amount, padding]).slice(0, 1)
     }
 
     /// A negation or an absolute value that no instruction took as a modifier.

@@ -45,7 +45,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory);
+programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands);
 programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
 programs!(["gfx950"] => cdna4);
 programs!(["gfx1100", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);

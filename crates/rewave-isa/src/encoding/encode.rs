@@ -141,7 +141,7 @@ fn encode_any(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
         writer.operand(index, operand)?;
     }
     if info.format.is_valu() {
-        check_vector_sources(target, inst, writer.literal.is_some())?;
+        check_vector_sources(shape, inst, writer.literal.is_some())?;
     }
     Ok(Encoded::new(writer.word, len, writer.literal))
 }

@@ -1,9 +1,11 @@
 //! Instructions to bytes and back. Both directions read the same description of the bits.
 
+mod bus;
 mod decode;
 mod dual;
 mod encode;
 mod layout;
+mod legalise;
 mod modifiers;
 mod plain;
 mod restrictions;
@@ -11,6 +13,7 @@ mod scaled;
 
 pub use decode::{DecodeError, decode};
 pub use encode::{EncodeError, Encoded, encode};
+pub use legalise::{Placement, Source, place_sources};
 
 use crate::target::{Family, Features};
 use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};

@@ -69,7 +69,7 @@ fn write(shape: Shape, inst: &Inst) -> Option<Encoded> {
         has_scalars |= !operand.reg().is_some_and(Reg::is_vgpr);
     }
     if has_scalars && shape.format.is_valu() {
-        check_vector_sources(target, inst, literal.is_some()).ok()?;
+        check_vector_sources(shape, inst, literal.is_some()).ok()?;
     }
     Some(Encoded::new(word.into(), len, literal))
 }

@@ -1,11 +1,12 @@
 //! What fits an instruction's fields and still means nothing, or nothing reliable, to the hardware.
 
 use super::EncodeError;
+use super::bus::ConstantBus;
 use super::layout::Shape;
 use crate::target::{Family, Features};
 use crate::{
-    Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand, Reg, Sdwa,
-    Target, is_inline_constant,
+    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand,
+    Reg, Sdwa, Target, is_inline_constant,
 };
 
 pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
@@ -106,22 +107,59 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
         (_, Operand::Reg(reg)) if index == 0 && inst.opcode.is(Flags::TRANS) => {
             !reg.overlaps(Reg::EXEC)
         }
-        // The amount has become a 16-bit operand.
-        (v_alignbit_b32 | v_alignbyte_b32, Operand::Const(bits)) if half != 0 => bits < 0x8000,
-        (v_alignbit_b32 | v_alignbyte_b32, Operand::Literal(bits)) if half != 0 => bits < 0x8000,
-        (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Const(bits)) if index == 2 => {
-            bits < 0x400 || matches!(bits as i32, -16..0)
-        }
-        (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Literal(bits)) if index == 2 => bits < 0x400,
-        // Here an inline constant fills both halves, unlike anywhere else.
+        (_, Operand::Const(bits)) => constant_applies(shape, index, bits),
         (v_pk_fmac_f16, Operand::Literal(_)) => false,
-        (v_pk_fmac_f16, Operand::Const(bits)) => bits == 0,
+        (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Literal(bits)) if index == 2 => bits < 0x400,
+        (_, Operand::Literal(bits)) => constant_applies(shape, index, bits.into()),
         _ => true,
     }
 }
 
+/// Whether the operand with this index can be a constant with these bits, if it can be any.
+pub(super) fn constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
+    use Opcode::*;
+    let is_half = || shape.forms.half_mask() & shape.opcode.info().op_sel_of(index) != 0;
+    match shape.opcode {
+        _ if shape.target.family() == Family::Gfx9 => true,
+        // The amount has become a 16-bit operand.
+        v_alignbit_b32 | v_alignbyte_b32 if is_half() => bits < 0x8000,
+        v_cmp_class_f16 | v_cmpx_class_f16 if index == 2 => {
+            bits < 0x400 || matches!(bits as i32, -16..0)
+        }
+        // Here an inline constant fills both halves, unlike anywhere else.
+        v_pk_fmac_f16 => bits == 0,
+        _ => true,
+    }
+}
+
+/// What the source that is the operand with this index may be.
+pub(super) fn accepts_source(shape: Shape, index: usize) -> Accepts {
+    let operand = &shape.opcode.info().operands[index];
+    if needs_vgpr(shape, operand.field) { Accepts::VGPR } else { shape.accepts(operand) }
+}
+
+/// Whether a source must be a VGPR, though the opcode accepts others in general.
+#[inline]
+fn needs_vgpr(shape: Shape, field: Field) -> bool {
+    use Opcode::*;
+    let Shape { target, opcode, encoding, .. } = shape;
+    match (opcode, field) {
+        (v_cvt_scalef32_sr_pk_fp4_f32, Field::Src0) => true,
+        (_, Field::Src1) if encoding == Encoding::Base => {
+            matches!(shape.format, Format::Vop2 | Format::Vopc)
+        }
+        _ if encoding != Encoding::E64Dpp => false,
+        (_, Field::Src1) => target.family() == Family::Gfx11 || opcode.format() == Format::Vop3p,
+        (
+            v_dot4_f32_fp8_fp8 | v_dot4_f32_fp8_bf8 | v_dot4_f32_bf8_fp8 | v_dot4_f32_bf8_bf8,
+            Field::Src2,
+        ) => true,
+        _ => false,
+    }
+}
+
 pub(super) fn check_vector_sources(
-    target: Target,
+    shape: Shape,
     inst: &Inst,
     has_literal: bool,
 ) -> Result<(), EncodeError> {
@@ -135,54 +173,30 @@ pub(super) fn check_vector_sources(
     {
         return Err(EncodeError::PartialOverlap(3));
     }
-    if inst.encoding == Encoding::E64Dpp
-        && (target.family() == Family::Gfx11 || inst.opcode.format() == Format::Vop3p)
-        && inst
-            .opcode
-            .info()
-            .position(Field::Src1)
-            .is_some_and(|at| !inst.operands[at].reg().is_some_and(Reg::is_vgpr))
-    {
-        return Err(EncodeError::WrongKind(inst.definitions().len() + 1));
-    }
-    let needs_vgpr = match inst.opcode {
-        Opcode::v_cvt_scalef32_sr_pk_fp4_f32 => Some(1),
-        Opcode::v_dot4_f32_fp8_fp8
-        | Opcode::v_dot4_f32_fp8_bf8
-        | Opcode::v_dot4_f32_bf8_fp8
-        | Opcode::v_dot4_f32_bf8_bf8 => inst.encoding.is_dpp().then_some(3),
-        _ => None,
-    };
-    if let Some(at) = needs_vgpr.filter(|&at| !inst.operands[at].reg().is_some_and(Reg::is_vgpr)) {
-        return Err(EncodeError::WrongKind(at));
-    }
-    let reads_vcc = inst.opcode.is(Flags::READS_VCC);
-    // A literal takes a place on the bus for each width at which it is read.
-    let is_literal_of = |wide: bool| {
-        sources.iter().zip(inst.opcode.info().sources()).any(|(source, about)| {
-            (about.ty.bits() == 64) == wide
-                && matches!(*source, Operand::Const(bits) if !is_inline_constant(bits, about.ty))
-        })
-    };
-    let is_read_twice = has_literal && is_literal_of(true) && is_literal_of(false);
-    let mut reads = u32::from(has_literal) + u32::from(is_read_twice) + u32::from(reads_vcc);
-    for (index, source) in sources.iter().enumerate() {
-        if let Operand::Reg(reg) = *source
-            && reg.is_scalar()
-        {
-            let is_free = reg.is_null()
-                || reads_vcc && reg == target.vcc()
-                || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
-            reads += u32::from(!is_free && !sources[..index].contains(source));
+    let info = inst.opcode.info();
+    let mut bus = ConstantBus::new(shape.target, inst.opcode);
+    let mut fits = true;
+    for (index, (&source, about)) in sources.iter().zip(info.sources()).enumerate() {
+        if source.reg().is_some_and(Reg::is_vgpr) {
+            continue;
         }
+        if needs_vgpr(shape, about.field) {
+            return Err(EncodeError::WrongKind(usize::from(info.definitions) + index));
+        }
+        fits &= match source {
+            Operand::Reg(reg) if reg.is_scalar() => {
+                let is_free = reg.is_null()
+                    || inst.opcode.is(Flags::READS_VCC) && reg == shape.target.vcc()
+                    || inst.opcode == Opcode::v_writelane_b32 && index == 1 && reg == Reg::M0;
+                is_free || bus.read_register(reg)
+            }
+            Operand::Const(bits) if has_literal => {
+                let is_inline = about.field != Field::Imm32 && is_inline_constant(bits, about.ty);
+                is_inline || bus.read_literal(about.ty)
+            }
+            Operand::Literal(_) => bus.read_literal(about.ty),
+            _ => true,
+        };
     }
-    let is_wide_shift = matches!(
-        inst.opcode,
-        Opcode::v_lshlrev_b64 | Opcode::v_lshrrev_b64 | Opcode::v_ashrrev_i64
-    );
-    if reads > if is_wide_shift { 1 } else { target.limits().constant_bus } {
-        Err(EncodeError::ConstantBus)
-    } else {
-        Ok(())
-    }
+    if fits { Ok(()) } else { Err(EncodeError::ConstantBus) }
 }
