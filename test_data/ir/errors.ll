@@ -17,7 +17,7 @@ define i32 @several_faults(i32 %a) {
   %c = add i32 %b, %b
   %d = add i64 %a, 1 ; error: `%a` has the type `i32`, not `i64`
   %c = add i32 1, 1 ; error: already names a value
-  %e = fadd float 0.1, 1.0 ; error: that `float` holds exactly
+  %e = fadd float 1.0e99, 1.0 ; error: that `float` can hold
   %f = load i32, i32* null ; error: typed pointers
   %g = load i32, ptr null, align 3 ; error: power of two
   %h = store i32 0, ptr null ; error: no result to name

@@ -47,3 +47,16 @@ v_dot2_f32_f16 v4, v2, v2, 1.0                          ; v4 = 5.25
 v_pk_add_f32 v[4:5], v[4:5], 1.0 op_sel_hi:[0,0] neg_hi:[0,1] ; v4 = 6.25; v5 = 4.25
 v_cvt_pk_fp8_f32 v3, 1.0, -2.0                          ; v3 = 0x4500c840
 v_cvt_f32_fp8 v4, v3 src0_sel:BYTE_1                    ; v4 = -2.0
+
+; With FP16_OVFL, an overflow gives the largest number, and an infinity stays what it was.
+s_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1
+v_mov_b32 v2, 0x47c35000
+v_mov_b32 v4, 0xff800000
+v_mov_b32 v3, 0
+v_cvt_pk_fp8_f32 v3, v2, v4                 ; v3 = 0x807f
+v_cvt_f16_f32 v3, v4                        ; v3 = 0xfc00
+v_cvt_f16_f32 v3, v2                        ; v3 = 0x7bff
+v_add_f16 v5, v3, v3                        ; v5 = 0x7bff
+v_exp_f16 v5, v3                            ; v5 = 0x7bff
+v_rcp_f16 v5, 1                             ; v5 = 0x7bff
+v_rcp_f16 v5, 0                             ; v5 = 0x7c00

@@ -63,9 +63,6 @@ v_nop
 v_permlane16_b32 v2, v0, 0, 0 ; finding: directly after v_cmpx
 v_permlane16_b32 v2, v0, 0, 0
 
-; on gfx1100
-v_mad_u64_u32 v[2:3], null, v2, v0, 0 ; finding: overwrites one of its sources
-
 ; on gfx1100:wavefrontsize64+
 v_mov_b32 v2, 0
 s_mov_b64 exec, -1

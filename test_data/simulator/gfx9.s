@@ -25,10 +25,6 @@ v_mac_f32 v2, v2, v2 ; v2 = 2.0, 0.75
 global_store_dwordx3 v1, v[2:4], s[4:5]
 v_mov_b32 v2, 0 ; needs 1: overwrites the data
 
-; on gfx90a
-v_lshlrev_b64 v[2:3], v23, v[2:3]
-v_lshlrev_b64 v[2:3], v31, v[2:3] ; finding: last VGPR
-
 ; on gfx950
 v_mov_b32 v2, 0xf0
 v_mov_b32 v3, 0xcc

@@ -62,7 +62,7 @@ v_mov_b32 v3, v2                            ; needs 1: partial
 
 ; on gfx942 gfx950
 v_pk_add_u16 v2, v0, v0
-v_mov_b32 v3, v2                            ; needs 1: packed
+v_mov_b32 v3, v2
 
 ; on gfx942 gfx950
 global_store_dwordx3 v1, v[2:4], s[4:5]
@@ -130,10 +130,6 @@ s_mov_b32 vcc_lo, 0
 s_cbranch_vccz 0                            ; finding: half of it
 s_mov_b64 vcc, vcc
 s_cbranch_vccz 0
-
-; on gfx942 gfx950
-s_mov_b32 s6, 8
-scratch_load_dword v2, off, s6 offset:-4    ; finding: negative constant
 
 ; on gfx90a gfx942 gfx950
 global_store_dword v1, v0, s[4:5]

@@ -1,15 +1,30 @@
 //! Hands each directive to the part that knows it.
 
-use rewave_isa::Target;
+use rewave_isa::{Target, target::Triple};
 use rewave_object::write::{Linkage, Visibility};
 
 use crate::{Assembler, Result, metadata, text};
 
-/// The wave size decides how instructions read, and only the descriptors after them tell it.
-pub(crate) fn has_wide_waves(text: &str) -> bool {
-    const DIRECTIVE: &str = ".amdhsa_wavefront_size32";
-    let found = memchr::memmem::find(text.as_bytes(), DIRECTIVE.as_bytes());
-    found.is_some_and(|at| text::word(text[at + DIRECTIVE.len()..].trim_start()).0 == "0")
+/// What only the descriptors tell of the target. The wave size decides how the instructions before
+/// them read.
+#[derive(Clone, Copy)]
+pub(crate) struct Modes {
+    wide_waves: bool,
+    cu_mode: bool,
+}
+
+impl Modes {
+    pub(crate) fn find(text: &str, requested: Option<Target>) -> Modes {
+        let is_off = |directive: &str| {
+            let found = memchr::memmem::find(text.as_bytes(), directive.as_bytes());
+            found.is_some_and(|at| text::word(text[at + directive.len()..].trim_start()).0 == "0")
+        };
+        Modes {
+            wide_waves: is_off(".amdhsa_wavefront_size32")
+                || requested.is_some_and(|it| it.wide_waves),
+            cu_mode: is_off(".amdhsa_workgroup_processor_mode"),
+        }
+    }
 }
 
 impl Assembler<'_> {
@@ -77,17 +92,18 @@ impl Assembler<'_> {
     }
 
     pub(crate) fn set_target(&mut self, target: Target) {
-        self.image.target =
-            target.with_wave_size(64).filter(|_| self.has_wide_waves).unwrap_or(target);
+        let wide = if self.modes.wide_waves { target.with_wave_size(64) } else { None };
+        self.image.target = wide.unwrap_or(target).with_cu_mode(self.modes.cu_mode);
         self.symbols.predefine(target);
     }
 
     /// Nothing can be read for another target than ours, so a mismatch ends the file.
     fn target(&mut self, operands: &str) -> Result<()> {
         let id = text::only_name(operands)?;
-        let named = match id.strip_prefix("amdgcn-amd-amdhsa-").and_then(|it| it.split_once('-')) {
-            Some((_, id)) => id.parse::<Target>().map_err(|error| error.to_string()),
-            None => Err(format!("`{id}` is not supported: only `amdgcn-amd-amdhsa` is")),
+        // The processor follows the triple's four parts.
+        let named = match (Triple::parse(&id), id.splitn(5, '-').nth(4)) {
+            (Some(_), Some(id)) => id.parse::<Target>().map_err(|error| error.to_string()),
+            _ => Err(format!("`{id}` is not supported: only `amdgcn-amd-amdhsa` is")),
         };
         let target = named.and_then(|named| match self.requested {
             Some(requested) if requested.processor != named.processor => {

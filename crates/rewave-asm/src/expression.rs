@@ -169,9 +169,19 @@ fn binary(operator: &str, left: Value, right: Value, symbols: &Symbols) -> Resul
     }))
 }
 
+/// The lines of 128 bytes to fetch as a kernel starts, as far as the descriptor's field holds them.
+fn prefetched_lines(code_bytes: u32, target: Target) -> u32 {
+    let most = if target.family() == rewave_isa::target::Family::Gfx12 { 255 } else { 63 };
+    code_bytes.div_ceil(128).min(most)
+}
+
 fn call(name: &str, arguments: &[i64], target: Target) -> Result<i64> {
     let count = |value: i64| value.clamp(0, 1 << 30) as u32;
     let align = |value: i64, to: i64| (value as u64).checked_next_multiple_of(to as u64);
+    let by_vgprs = |[most, granule, file]: [i64; 3], vgprs: i64| {
+        let taken = align(vgprs.max(1), granule)?;
+        Some(((file as u64 / taken) as i64).max(1).min(most))
+    };
     let value = match (name, arguments) {
         ("max", _) => arguments.iter().copied().max(),
         ("or", _) => arguments.iter().copied().reduce(|a, b| a | b),
@@ -184,12 +194,22 @@ fn call(name: &str, arguments: &[i64], target: Target) -> Result<i64> {
             let target = Target { xnack: if xnack == 0 { Off } else { On }, ..target };
             Some(target.extra_sgprs(vcc != 0, flat_scratch != 0).into())
         }
+        ("min", _) => arguments.iter().copied().min(),
+        ("instprefsize", &[bytes]) => Some(prefetched_lines(count(bytes), target).into()),
         ("occupancy", &[most, granule, file, generation, limit, sgprs, vgprs]) => {
-            let by_vgprs = align(vgprs.max(1), granule).map(|taken| (file as u64 / taken) as i64);
-            let steps = target.limits().sgpr_steps.iter().filter(|_| generation < 9 && sgprs > 0);
-            let by_sgprs = steps.filter(|step| count(sgprs) <= step.0).map(|it| it.1.into()).max();
-            let by_vgprs = by_vgprs.map(|it| if vgprs > 0 { it.max(1).min(most) } else { limit });
-            by_vgprs.map(|waves| waves.min(limit).min(by_sgprs.unwrap_or(limit)))
+            // The table of LLVM 22, which wrote this form.
+            let by_sgprs = match sgprs {
+                _ if generation >= 9 => limit,
+                ..=80 => 10,
+                81..=88 => 9,
+                89..=100 => 8,
+                _ => 7,
+            };
+            by_vgprs([most, granule, file], vgprs).map(|waves| waves.min(limit).min(by_sgprs))
+        }
+        ("occupancy", &[most, granule, file, limit, _, _, _, sgprs, vgprs]) => {
+            let by_sgprs = target.waves_for_sgprs(count(sgprs)).into();
+            by_vgprs([most, granule, file], vgprs).map(|waves| waves.min(limit).min(by_sgprs))
         }
         _ => None,
     };

@@ -56,8 +56,7 @@ pub fn assemble(text: &str, requested: Option<Target>) -> Assembled {
     let mut assembler = Assembler {
         image: Image::new(requested.unwrap_or(Target::GFX942)),
         requested,
-        has_wide_waves: directives::has_wide_waves(text)
-            || requested.is_some_and(|it| it.wide_waves),
+        modes: directives::Modes::find(text, requested),
         input: Expander::new(text),
         symbols: Symbols::new(),
         sections: Sections::default(),
@@ -86,7 +85,7 @@ type Result<T> = std::result::Result<T, String>;
 struct Assembler<'a> {
     image: Image,
     requested: Option<Target>,
-    has_wide_waves: bool,
+    modes: directives::Modes,
     input: Expander<'a>,
     symbols: Symbols,
     sections: Sections,

@@ -99,3 +99,7 @@ fn frame_too_large(target: Target, bytes: u64) -> Diagnostic {
         target.name()
     ))
 }
+
+fn musttail_is_lost(reason: &str) -> Diagnostic {
+    Diagnostic::error(format!("this `musttail` call cannot be made a jump: {reason}"))
+}

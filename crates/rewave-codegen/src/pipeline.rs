@@ -19,7 +19,7 @@ use crate::{
     mir::{self, Bank},
     optimise,
     schedule::schedule,
-    select::select,
+    select::{check_required_tail_calls, select},
 };
 
 /// A point in the pipeline at which the function can be printed.
@@ -79,6 +79,8 @@ pub(crate) fn run(
         }
     };
 
+    check_required_tail_calls(&low, &divergence)?;
+
     // Only a very large function has to go round again, with two registers set aside.
     let mut far_branch_pair = None;
     loop {
@@ -110,6 +112,7 @@ pub(crate) fn run(
             };
         module.after_pass("finish");
         warnings.extend(allocation.warning);
+        warnings.extend(large_frame(function, emitted.frame_bytes));
         let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
             FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
             _ => None,
@@ -130,6 +133,14 @@ pub(crate) fn run(
         };
         return Ok((code, origins));
     }
+}
+
+/// What `-Wframe-larger-than` asks for.
+fn large_frame(function: &Function, bytes: u32) -> Option<Diagnostic> {
+    let limit: u32 = function.attributes.get("warn-stack-size")?.parse().ok()?;
+    let message =
+        || format!("the stack frame has {bytes} bytes, over the `warn-stack-size` of {limit}");
+    (bytes > limit).then(|| Diagnostic::warning(message()))
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Box<[SmolStr]> {

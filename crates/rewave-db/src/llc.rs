@@ -142,6 +142,7 @@ impl Llc {
             command.args((setting != Setting::Any).then(|| format!("-mattr={sign}{name}")));
         }
         command.args(target.wide_waves.then_some("-mattr=+wavefrontsize64"));
+        command.args(target.cu_mode.then_some("-mattr=+cumode"));
         command.args((!self.has_level()).then_some("-O2"));
         command.args(own_flags).args(&self.flags);
         let program = self.path.display();

@@ -148,7 +148,9 @@ fn symbol<'a>(name: &'a str, declaration: &'a Declaration) -> write::Symbol<'a> 
         Visibility::Hidden => write::Visibility::Hidden,
         Visibility::Protected => write::Visibility::Protected,
     };
-    write::Symbol { name, linkage, visibility, comdat: declaration.comdat.as_deref() }
+    let comdat = declaration.comdat.as_deref();
+    let section = declaration.section.as_deref().filter(|name| !name.is_empty());
+    write::Symbol { name, linkage, visibility, comdat, section }
 }
 
 fn function<'a>(db: &'a dyn Db, item: Item, known: &'a Known) -> Option<write::Function<'a>> {

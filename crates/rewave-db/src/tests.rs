@@ -73,7 +73,7 @@ impl Probe {
     }
 
     fn build(&mut self) -> Ran {
-        const WHOLE_MODULE: &str = "architecture generator outline named_target foreign_triple target source_version \
+        const WHOLE_MODULE: &str = "architecture generator outline named_target triple module_flags target source_version \
             opencl_version printf_formats indirect_targets call_graph maxima lds_tables";
         let snapshot = self.file.snapshot();
         snapshot.report().unwrap();

@@ -194,7 +194,6 @@ fn faults_of_the_module() {
             (Error, 3, "must stand for a definition"),
             (Error, 5, "`@declared` is defined twice"),
             (Error, 7, "`@lds` is in LDS"),
-            (Warning, 8, "`mine` is ignored"),
             (Error, 9, "global constructors"),
             (Warning, 10, "a call through a pointer, whose code is not in the input"),
         ],

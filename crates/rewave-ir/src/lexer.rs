@@ -199,7 +199,8 @@ impl<'a> Lexer<'a> {
                 }
                 b'0'..=b'9' | b'-' | b'+' => {
                     let mut end = name_end(bytes, start + 1);
-                    if bytes.get(end) == Some(&b'+') && bytes[end - 1] | 0x20 == b'e' {
+                    if bytes.get(end) == Some(&b'+') && matches!(bytes[end - 1] | 0x20, b'e' | b'p')
+                    {
                         end = name_end(bytes, end + 1);
                     }
                     return self.label_or(Kind::Number, start, end);

@@ -9,8 +9,10 @@
 pub mod debug;
 mod error;
 pub mod hints;
+mod intrinsics;
 mod lexer;
 pub mod limits;
+pub mod meaning;
 pub mod mentions;
 mod model;
 mod module;
@@ -22,6 +24,7 @@ mod verify;
 
 pub use self::{
     error::Error,
+    intrinsics::MemoryEffect,
     model::*,
     module::Module,
     parse::{

@@ -8,7 +8,10 @@ pub const INTEGER_BITS: u32 = 1 << 16;
 pub const VECTOR_ELEMENTS: u32 = 1 << 16;
 pub const TYPE_BYTES: u64 = 1 << 40;
 pub const VARIABLE_BYTES: u64 = 1 << 30;
+/// Of a variable, a function or an `alloca`.
 pub const ALIGNMENT: u32 = 1 << 30;
+/// Of an access or a pointer. LLVM gives its largest to those through null.
+pub const PROMISED_ALIGNMENT: u64 = 1 << 32;
 /// Metadata that one item reads, counted with shared nodes written out.
 pub const METADATA_NODES: u32 = 1 << 20;
 /// Aliases of aliases.

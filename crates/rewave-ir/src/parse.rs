@@ -5,6 +5,7 @@ mod calls;
 mod constants;
 mod cursor;
 mod directives;
+pub(crate) mod floats;
 mod function;
 mod initializer;
 mod instructions;
@@ -133,9 +134,8 @@ pub fn parse_declaration(text: &str, scope: &dyn ModuleScope) -> Parsed<Declarat
     let has_body = parser.token.is_word("define");
     // Callers can still be compiled against a function whose header is being typed.
     let declaration = parser.recover(Parser::function_declaration).unwrap_or_else(|| {
-        let (kernel, unused_inputs, keeps_type, target_id) = Default::default();
-        let kind =
-            DeclarationKind::Function { kernel, unused_inputs, keeps_type, has_body, target_id };
+        let (kernel, unused_inputs, traits, target) = Default::default();
+        let kind = DeclarationKind::Function { kernel, unused_inputs, traits, has_body, target };
         Declaration { kind, ..Declaration::default() }
     });
     if has_body {
@@ -173,6 +173,8 @@ struct Parser<'a> {
     /// Whether named types need only exist. Checking every definition in full would be quadratic.
     is_shallow: bool,
     errors: Vec<Error>,
+    /// Whether a type such as `b8` has been read.
+    has_byte_types: bool,
 
     types: Types,
     values: Arena<ValueData>,
@@ -191,6 +193,7 @@ struct Parser<'a> {
     global_values: FxHashMap<Cow<'a, str>, Value>,
     simple_constants: FxHashMap<(Type, constants::Simple), Value>,
     attribute_groups: FxHashMap<u32, &'a Attributes>,
+    checked_attributes: smallvec::SmallVec<[Attributes; 8]>,
     attachments: FxHashMap<u32, Metadata>,
     metadata_nodes: u32,
     /// The type and initialiser of the variable that has been read.
@@ -207,6 +210,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             is_shallow: false,
             errors: Vec::new(),
+            has_byte_types: false,
             types: Types::new(scope.architecture()),
             values: Arena::new(),
             positions: Positions::default(),
@@ -220,6 +224,7 @@ impl<'a> Parser<'a> {
             global_values: FxHashMap::default(),
             simple_constants: FxHashMap::default(),
             attribute_groups: FxHashMap::default(),
+            checked_attributes: Default::default(),
             attachments: FxHashMap::default(),
             metadata_nodes: 0,
             variable_contents: None,

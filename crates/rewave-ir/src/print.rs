@@ -8,7 +8,7 @@ use crate::{
     Function, Instruction, IntRange, Linkage, MemoryFlags, Metadata, ParameterAttributes,
     ParameterFlags, Scope, Type, TypeKind, Value, Visibility,
     lexer::is_name_byte,
-    parse::numbers::{sign_extend, widen},
+    parse::{floats::widen, numbers::sign_extend},
 };
 
 impl Display for Function {

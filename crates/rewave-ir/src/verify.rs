@@ -1,7 +1,7 @@
 //! The verifier. The back end trusts whatever passes here and the parser.
 
 mod dominators;
-pub(crate) mod intrinsics;
+mod intrinsics;
 mod operands;
 
 use rustc_hash::FxHashSet;

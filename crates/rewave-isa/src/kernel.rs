@@ -1,7 +1,7 @@
 //! What a kernel asks the hardware to set up before its first instruction.
 
-use crate::Target;
 use crate::target::Features;
+use crate::{Erratum, Target};
 
 /// The part of a kernel's descriptor that follows from its signature and attributes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ impl KernelSetup {
 
     /// Where the workgroup ids start, and after them the scratch wave offset.
     pub fn first_system_sgpr(&self, target: Target) -> u32 {
-        let padded = if target.has(Features::USER_SGPR_PADDING) {
+        let padded = if target.has_erratum(Erratum::FewInitialSgprs) {
             16 - self.inputs.workgroup_id_sgprs(target)
         } else {
             0

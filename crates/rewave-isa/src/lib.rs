@@ -5,6 +5,7 @@
 pub mod code;
 mod constant;
 mod encoding;
+pub mod errata;
 mod generated;
 pub mod hazard;
 mod info;
@@ -21,6 +22,7 @@ pub use constant::{is_inline_constant, literal_for, literal_value};
 pub use encoding::{
     DecodeError, EncodeError, Encoded, Placement, Source, decode, encode, place_sources,
 };
+pub use errata::Erratum;
 pub use generated::opcode::Opcode;
 pub use info::{Accepts, Field, Flags, Format, OpcodeInfo, OperandInfo, OperandType};
 pub use inst::{

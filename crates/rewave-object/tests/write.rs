@@ -29,7 +29,13 @@ fn near(name: &str) -> FixupKind {
 }
 
 fn symbol(name: &str) -> Symbol<'_> {
-    Symbol { name, linkage: Linkage::External, visibility: Visibility::Hidden, comdat: None }
+    Symbol {
+        name,
+        linkage: Linkage::External,
+        visibility: Visibility::Hidden,
+        comdat: None,
+        section: None,
+    }
 }
 
 fn function<'a>(name: &'a str, code: &'a MachineCode) -> Function<'a> {

@@ -88,7 +88,8 @@ mod tests {
             |demand: Demand, waves, limiter| assert_eq!(demand.occupancy(T), (waves, limiter));
         check(LIGHT, 8, None);
         check(Demand { vector_registers: 100, ..LIGHT }, 4, Some(Limiter::Vgpr));
-        check(Demand { scalar_registers: 104, ..LIGHT }, 7, Some(Limiter::Sgpr));
+        check(Demand { scalar_registers: 92, ..LIGHT }, 7, Some(Limiter::Sgpr));
+        check(Demand { scalar_registers: 104, ..LIGHT }, 6, Some(Limiter::Sgpr));
         check(Demand { lds_bytes: 24576, most_waves: 2, ..LIGHT }, 2, Some(Limiter::Lds));
         check(
             Demand { workgroup_size: (768, 768), most_waves: 6, ..LIGHT },
@@ -104,6 +105,8 @@ mod tests {
             Demand { lds_bytes: 13100, workgroup_size: (64, 64), ..LIGHT }.occupancy(T).0,
             1
         );
+        let on_rdna = Demand { lds_bytes: 26000, most_waves: 16, ..LIGHT };
+        assert_eq!(on_rdna.occupancy("gfx1201".parse().unwrap()).0, 8);
     }
 
     #[test]

@@ -29,6 +29,9 @@ pub struct Stats {
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub kind: FindingKind,
+    /// The erratum's name, for a finding of that kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub erratum: Option<&'static str>,
     pub message: String,
     #[serde(flatten)]
     pub site: Site,
@@ -42,6 +45,7 @@ pub struct Finding {
 pub enum FindingKind {
     Wait,
     Hazard,
+    Erratum,
 }
 
 impl fmt::Display for Finding {
@@ -49,8 +53,11 @@ impl fmt::Display for Finding {
         let kind = match self.kind {
             FindingKind::Wait => "missing wait",
             FindingKind::Hazard => "hazard",
+            FindingKind::Erratum => "erratum",
         };
-        write!(f, "{kind}: {}: {}", self.message, self.site)?;
+        f.write_str(kind)?;
+        self.erratum.iter().try_for_each(|name| write!(f, " `{name}`"))?;
+        write!(f, ": {}: {}", self.message, self.site)?;
         self.after.iter().try_for_each(|site| write!(f, ", after {site}"))
     }
 }

@@ -265,6 +265,7 @@ impl Parts {
                 hidden: HiddenArguments::all(),
                 required_workgroup_size: Some([64, 1, 1]),
                 workgroup_size_hint: Some([1, 2, 3]),
+                most_workgroups: [Some(8), None, Some(2)],
                 vec_type_hint: Some("int4".into()),
                 uniform_workgroups: true,
                 opencl_version: Some([2, 0]),
@@ -274,7 +275,13 @@ impl Parts {
 
     fn module(&self, code_object_version: u32) -> Module<'_> {
         use {Linkage::*, Visibility::*};
-        let symbol = |name, linkage, visibility| Symbol { name, linkage, visibility, comdat: None };
+        let symbol = |name, linkage, visibility| Symbol {
+            name,
+            linkage,
+            visibility,
+            comdat: None,
+            section: None,
+        };
         let in_comdat =
             |name, comdat| Symbol { comdat: Some(comdat), ..symbol(name, Weak, Hidden) };
         let function = |symbol, code, descriptor: Option<usize>| {

@@ -163,18 +163,12 @@ impl Allocator<'_> {
             ));
         }
         let extra = self.target.extra_sgprs(true, true);
-        let steps = self
-            .target
-            .limits()
-            .sgpr_steps
-            .iter()
-            .filter(|step| step.1 <= self.target.limits().max_waves);
         let round_up = |count: u32| {
-            steps
-                .clone()
-                .map(|step| step.0.saturating_sub(extra))
-                .find(|&most| most >= count)
-                .unwrap_or(RegisterSet::CAPACITY.into())
+            let waves = self.target.waves_for_sgprs(count + extra);
+            match self.target.sgpr_budget(waves) {
+                most if most < self.target.limits().addressable_sgprs => most.max(count),
+                _ => RegisterSet::CAPACITY.into(),
+            }
         };
         let usage = self.bank(
             function,

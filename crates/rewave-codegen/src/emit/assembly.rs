@@ -8,7 +8,7 @@ use super::{Emitter, layout::Label};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},
-    finish::Item,
+    finish::{Async, Item},
     lir::Constraint,
     mir::{self, Source},
 };
@@ -119,6 +119,9 @@ impl Emitter<'_> {
                 let opcode = parsed.inst.opcode;
                 match parsed.expression {
                     None if !opcode.is(Flags::BRANCH) => {
+                        if assembly.is_async && opcode.format().is_vmem() {
+                            self.item(Item::Async(Async::Load));
+                        }
                         self.item(Item::Asm(parsed.inst));
                         continue;
                     }

@@ -1,7 +1,7 @@
 //! Issues two neighbouring vector instructions as one, where the target has that and their registers
 //! allow it.
 
-use rewave_isa::{Encoding, Format, Inst, Target, encode, shrink};
+use rewave_isa::{Encoding, Erratum, Format, Inst, Opcode, Operand, Target, encode, shrink};
 
 /// The two as one, if they can be.
 pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> {
@@ -16,10 +16,30 @@ pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> 
     }
     let mut halves = [first.clone(), second.clone()];
     halves.iter_mut().for_each(|half| shrink(target, half));
+    if sources_clash(target, &halves) {
+        return None;
+    }
     let joined = |halves: &[Inst; 2]| Inst::dual(halves).filter(|it| encode(target, it).is_ok());
     joined(&halves).or_else(|| {
         // Some operations can only be the second half.
         halves.reverse();
         joined(&halves)
     })
+}
+
+/// Whether two sources in the same place rule out a pair that could be encoded.
+fn sources_clash(target: Target, [first, second]: &[Inst; 2]) -> bool {
+    let are_moves = [first, second].iter().all(|half| half.opcode == Opcode::v_mov_b32);
+    let clash = |(a, b): (&Operand, &Operand)| match (a.reg(), b.reg()) {
+        (Some(a), Some(b)) if a.is_vgpr() && b.is_vgpr() => {
+            if target.has_erratum(Erratum::DualSourceParity) {
+                a.index() % 2 == b.index() % 2
+            } else {
+                // GFX12 can read one VGPR for both, but LLVM 22's assembler would refuse our text.
+                a == b && !are_moves
+            }
+        }
+        _ => false,
+    };
+    first.sources().iter().zip(second.sources()).any(clash)
 }

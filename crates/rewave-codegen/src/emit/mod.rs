@@ -5,6 +5,7 @@ mod dual;
 mod frame;
 mod layout;
 mod moves;
+mod trap;
 
 use rewave_isa::{
     Encoding, Flags, Inst, Modifiers, Opcode, Operand, Reg, Target, Waitcnt,
@@ -135,7 +136,8 @@ fn translate(inst: &mir::Inst, machine: &mut Inst) {
     for operand in inst.operands.iter().take(machine.opcode.info().operands.len()) {
         machine.operands.push(physical(operand));
     }
-    let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp } = inst.modifiers;
+    let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp, source_byte } =
+        inst.modifiers;
     let m = &mut machine.modifiers;
     (m.offset, m.offset1, m.neg, m.abs, m.clamp) = (offset, offset1, neg, abs, clamp);
     lir::CachePolicy { sc0: m.sc0, sc1: m.sc1, nt: m.nt, scope: m.scope } = cache;
@@ -145,6 +147,10 @@ fn translate(inst: &mir::Inst, machine: &mut Inst) {
     }
     if let Some(dpp) = dpp {
         (machine.encoding, m.dpp) = (Encoding::Dpp, dpp);
+    }
+    if let Some(byte) = source_byte {
+        machine.encoding = Encoding::Sdwa;
+        m.sdwa.src_sel[0] = byte;
     }
 }
 
@@ -274,6 +280,7 @@ impl Emitter<'_> {
                     [physical(&operands[0]), physical(&operands[1]), lane],
                 );
             }
+            Kind::Machine(Opcode::s_trap) => self.trap(physical(&operands[0])),
             Kind::Machine(Opcode::s_getpc_b64) => self.program_counter(operands[0].reg()),
             Kind::Machine(Opcode::s_barrier) if self.target.forms(Opcode::s_barrier).is_none() => {
                 // The workgroup's own barrier has the number -1.
@@ -355,6 +362,7 @@ impl Emitter<'_> {
                 };
                 self.item(Item::SoftWait(wait));
             }
+            Kind::Async(step) => self.item(Item::Async(step)),
             Kind::Call { address, is_tail } => {
                 let reg = if is_tail {
                     convention::TAIL_CALL_ADDRESS

@@ -71,7 +71,7 @@ impl Unsettled {
         let mut owed = 0;
         for &(reg, uses) in &hazard::touches(inst) {
             for &(open, since) in self.0.iter().filter(|(open, _)| open.hazard.reg.overlaps(reg)) {
-                let wait_states = open.hazard.wait_states(target, inst.opcode, reg, uses);
+                let wait_states = open.hazard.wait_states(target, inst, reg, uses);
                 owed = owed.max(wait_states.saturating_sub(since));
             }
         }

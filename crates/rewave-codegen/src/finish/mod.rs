@@ -40,6 +40,18 @@ pub enum Item {
     SoftWait(Waitcnt),
     /// Pads with `s_nop` to a multiple of this many bytes from the function's start.
     Align(u32),
+    Async(Async),
+}
+
+/// What a program says of the loads to LDS that it waits for by itself. None is an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Async {
+    /// The next item is such a load.
+    Load,
+    /// Closes a group of them.
+    Mark,
+    /// Waits until at most this many groups are pending.
+    Wait(u16),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,7 +156,7 @@ impl Item {
         match self {
             Item::Inst(inst) if inst.opcode == Opcode::s_waitcnt => None,
             Item::Inst(inst) | Item::Fixup(inst, ..) | Item::Asm(inst) => Some(inst),
-            Item::Branch(..) | Item::SoftWait(_) | Item::Align(_) => None,
+            Item::Branch(..) | Item::SoftWait(_) | Item::Align(_) | Item::Async(_) => None,
         }
     }
 

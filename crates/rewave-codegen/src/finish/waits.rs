@@ -4,10 +4,14 @@ use rewave_isa::target::{Family, Features};
 use rewave_isa::{Flags, Format, Inst, Opcode, Reg, Target, Waitcnt};
 
 use super::dataflow::{self, Debts, join_nearest};
-use super::{Block, Item, Padding, Repair};
+use super::{Async, Block, Item, Padding, Repair};
 
 /// Stands for the contents of LDS, which a load to LDS writes. No register has its number.
 const LDS: Reg = Reg::new(255, 1);
+/// Likewise, what the newest asynchronous load writes, and what the newest before each mark does.
+/// The marks go from new to old, and the last stands for all older ones too.
+const ASYNC: Reg = Reg::new(254, 1);
+const MARKS: Reg = Reg::new(208, 16);
 
 /// Kinds of operation that a counter counts.
 mod kind {
@@ -61,6 +65,24 @@ impl Counter {
         self.writes.extend(written.map(|reg| (reg, 0)));
     }
 
+    fn add_mark(&mut self) {
+        let oldest = MARKS.dword(MARKS.dwords - 1).first;
+        let aged = |&(reg, later): &(Reg, u8)| match reg {
+            ASYNC => Some((MARKS.dword(0), later)),
+            _ if reg.overlaps(MARKS) => Some((Reg::new((reg.first + 1).min(oldest), 1), later)),
+            _ => None,
+        };
+        let marks: Vec<_> = self.writes.iter().filter_map(aged).collect();
+        self.writes.retain(|(reg, _)| !reg.overlaps(MARKS));
+        join_nearest(&mut self.writes, &marks);
+    }
+
+    /// The count at which only the newest `pending` marks can be incomplete.
+    fn count_for_marks(&self, pending: u16) -> u8 {
+        let skipped = pending.min(u16::from(MARKS.dwords) - 1);
+        self.count_for(Reg::new(MARKS.first + skipped, MARKS.dwords - skipped as u8))
+    }
+
     fn join(&mut self, other: &Counter) -> bool {
         let adds_kinds = other.kinds & !self.kinds != 0;
         self.kinds |= other.kinds;
@@ -80,6 +102,8 @@ struct Pending {
     has_stores: bool,
     vccz_is_stale: bool,
     scalar_cache_is_dirty: bool,
+    /// Holds only between an [`Async::Load`] and its instruction, so never across an edge.
+    next_is_async: bool,
 }
 
 impl Debts for Pending {
@@ -117,7 +141,8 @@ pub(super) fn insert(
             (padding.wait, padding.repair) = (Waitcnt::NONE, None);
             return pending.note_vcc(target, inst);
         }
-        let is_wait = item.inst().is_none() && matches!(item, Item::Inst(_) | Item::SoftWait(_));
+        let is_wait = item.inst().is_none()
+            && matches!(item, Item::Inst(_) | Item::SoftWait(_) | Item::Async(_));
         let wait = if std::mem::take(&mut pending.is_unknown) {
             Waitcnt::ALL.and(pending.needed(target, items))
         } else {
@@ -131,8 +156,10 @@ pub(super) fn insert(
             std::mem::replace(&mut gathered, Waitcnt::NONE)
         };
         padding.repair = pending.repair(item);
-        if let Some(inst) = item.inst() {
-            pending.issue(target, inst);
+        match item {
+            Item::Async(Async::Load) => pending.next_is_async = true,
+            Item::Async(Async::Mark) => pending.vm.add_mark(),
+            _ => item.inst().into_iter().for_each(|inst| pending.issue(target, inst)),
         }
     });
 }
@@ -175,7 +202,10 @@ impl Pending {
             }
             _ if self.vm.kinds | self.lgkm.kinds | self.km.kinds == 0 => Waitcnt::NONE,
             Item::Branch(opcode, _) => self.implicit_operands(*opcode),
-            Item::Align(_) => Waitcnt::NONE,
+            &Item::Async(Async::Wait(pending)) => {
+                Waitcnt { vm: self.vm.count_for_marks(pending), ..Waitcnt::NONE }
+            }
+            Item::Align(_) | Item::Async(_) => Waitcnt::NONE,
             // The fixups' addends count from here, so their waits come first.
             Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => {
                 let run = items[1..].iter().take_while(|item| matches!(item, Item::Fixup(..)));
@@ -290,7 +320,8 @@ impl Pending {
             }
             _ if format.is_vmem() => {
                 let to_lds = opcode.is(Flags::LOADS_TO_LDS) || inst.modifiers.lds;
-                self.vm.issue(kind::ORDERED, if to_lds { Some(LDS) } else { written() }, limits.vm);
+                let lds = if std::mem::take(&mut self.next_is_async) { ASYNC } else { LDS };
+                self.vm.issue(kind::ORDERED, if to_lds { Some(lds) } else { written() }, limits.vm);
             }
             Format::Ds if opcode == Opcode::ds_nop => {}
             Format::Ds => self.lgkm.issue(

@@ -32,6 +32,8 @@ pub struct FunctionInfo {
     pub lds: LdsLayout,
     pub frame: Frame,
     pub mode: FloatMode,
+    /// Whether `f32` denormals may be flushed at run time though `mode` keeps them.
+    pub(crate) inherits_f32_denormals: bool,
     /// The smallest and largest flat workgroup size.
     pub workgroup_size: (u32, u32),
     /// The inputs that neither the function nor its callees read.
@@ -74,6 +76,7 @@ pub fn function_info(
         lds,
         frame,
         mode,
+        inherits_f32_denormals: mode::inherits_f32_denormals(function),
         workgroup_size,
         unused_inputs,
         has_calls,

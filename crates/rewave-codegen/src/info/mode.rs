@@ -1,6 +1,9 @@
 //! The floating-point mode that a function's attributes ask for.
 
-use rewave_ir::Function;
+use rewave_ir::{
+    Function,
+    meaning::{Denormal, DenormalMode},
+};
 use rewave_isa::{
     Target,
     kernel::{Denormals, FloatMode},
@@ -9,19 +12,24 @@ use rewave_isa::{
 
 pub(super) fn float_mode(target: Target, function: &Function) -> FloatMode {
     let attributes = &function.attributes;
-    let general = attributes.get("denormal-fp-math").map_or(Denormals::KEEP, denormals);
+    let [float, others] = attributes.denormal_modes().unwrap_or_default();
     let is_on =
         |name| target.has(Features::FIXED_NAN_MODE) || attributes.get(name) != Some("false");
     FloatMode {
         ieee: is_on("amdgpu-ieee"),
         dx10_clamp: is_on("amdgpu-dx10-clamp"),
-        f32_denormals: attributes.get("denormal-fp-math-f32").map_or(general, denormals),
-        f64_f16_denormals: general,
+        f32_denormals: denormals(float),
+        f64_f16_denormals: denormals(others),
     }
 }
 
-/// Reads `output,input` or one word for both. The hardware can only flush with the sign kept.
-fn denormals(text: &str) -> Denormals {
-    let (output, input) = text.split_once(',').unwrap_or((text, text));
-    Denormals { input: input != "preserve-sign", output: output != "preserve-sign" }
+/// Whether its caller decides what becomes of `f32` denormals. A kernel sets its own mode.
+pub(super) fn inherits_f32_denormals(function: &Function) -> bool {
+    let [float, _] = function.attributes.denormal_modes().unwrap_or_default();
+    !function.is_kernel() && [float.input, float.output].contains(&Denormal::Dynamic)
+}
+
+/// Code that is right for denormals is right without them too, so a dynamic mode counts as keeping.
+fn denormals(mode: DenormalMode) -> Denormals {
+    Denormals { input: mode.input != Denormal::Flushed, output: mode.output != Denormal::Flushed }
 }

@@ -135,8 +135,15 @@ pub(crate) struct CallSite {
     pub(crate) callee: Option<SmolStr>,
     pub(crate) arguments: Vec<Reg>,
     pub(crate) results: Vec<Reg>,
-    /// Whether the caller's frame may be gone during the call, and nothing but a return follows.
-    pub(crate) may_be_tail: bool,
+    pub(crate) tail: Tail,
+}
+
+/// Whether a call is to be a jump, with the caller's frame gone, if nothing but a return follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tail {
+    Never,
+    Allowed,
+    Required,
 }
 
 /// Where an operand of inline assembly goes.
@@ -165,6 +172,8 @@ pub(crate) struct Assembly {
     pub(crate) outputs: Vec<Constraint>,
     pub(crate) inputs: Vec<Constraint>,
     pub(crate) clobbers: Vec<Reg>,
+    /// It is a load to LDS for which the program waits by its marks.
+    pub(crate) is_async: bool,
 }
 
 /// The stack that a function needs before any spill.

@@ -3,6 +3,8 @@
 use rewave_ir::IntPredicate;
 use rewave_isa::{Dpp, Opcode, Reg};
 
+use crate::finish::Async;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Const(u64),
@@ -59,6 +61,7 @@ pub(crate) enum Op {
     /// Takes the index and offset, the resource, the scalar offset, and any data.
     Buffer(Opcode, BufferAccess),
     Wait(Counters),
+    Async(Async),
     CacheControl(Opcode, CachePolicy),
     /// A scalar instruction with an effect, or whose result changes with time.
     Salu(Opcode),
@@ -89,6 +92,7 @@ impl Op {
             Op::Store(_)
             | Op::Atomic(..)
             | Op::Wait(_)
+            | Op::Async(_)
             | Op::CacheControl(..)
             | Op::Salu(_)
             | Op::SendMessage(_)
@@ -309,6 +313,14 @@ pub(crate) struct Swizzle {
     pub(crate) low: u8,
     pub(crate) high: u8,
     pub(crate) neg: u8,
+}
+
+impl Swizzle {
+    /// For the first two sources in the other order.
+    pub(crate) fn commuted(self) -> Swizzle {
+        let swap = |mask: u8| mask & !0b11 | mask >> 1 & 1 | mask << 1 & 2;
+        Swizzle { low: swap(self.low), high: swap(self.high), neg: swap(self.neg) }
+    }
 }
 
 /// The modifiers of an [`Op::Accumulate`].

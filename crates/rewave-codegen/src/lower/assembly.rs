@@ -22,10 +22,8 @@ fn register(name: &str) -> Option<Reg> {
         "vcc_hi" => return Some(Reg::VCC_HI),
         _ => {}
     }
-    let (file, indices) = name.split_at_checked(1)?;
-    let indices = indices.trim_start_matches('[').trim_end_matches(']');
-    let (first, last) = indices.split_once(':').unwrap_or((indices, indices));
-    let (first, last): (u8, u8) = (first.parse().ok()?, last.parse().ok()?);
+    let (file, [first, last]) = numbered_registers(name)?;
+    let (first, last) = (u8::try_from(first).ok()?, u8::try_from(last).ok()?);
     let dwords = last.checked_sub(first)?.checked_add(1)?;
     match file {
         "s" if u16::from(last) < Reg::SGPR_COUNT => Some(Reg::sgpr(first.into(), dwords)),
@@ -33,6 +31,14 @@ fn register(name: &str) -> Option<Reg> {
         "a" => Some(Reg::agpr(first.into(), dwords)),
         _ => None,
     }
+}
+
+/// The file's letter, and the first and last index.
+fn numbered_registers(name: &str) -> Option<(&str, [u32; 2])> {
+    let (file, indices) = name.split_at_checked(1)?;
+    let indices = indices.trim_start_matches('[').trim_end_matches(']');
+    let (first, last) = indices.split_once(':').unwrap_or((indices, indices));
+    Some((file, [first.parse().ok()?, last.parse().ok()?]))
 }
 
 fn in_braces(text: &str) -> Option<&str> {
@@ -64,7 +70,9 @@ impl Lowerer<'_> {
             outputs: vec![],
             inputs: vec![],
             clobbers: vec![],
+            is_async: false,
         };
+        self.check_named_registers(&source.constraints)?;
         let (mut output_types, mut operands) = (Vec::new(), Vec::new());
         let named = constraints()
             .filter_map(|text| register(in_braces(text.trim_start_matches(['=', '&', '~']))?));
@@ -128,6 +136,29 @@ impl Lowerer<'_> {
             parts.extend(self.b.read_image(self.types, ty, &image, 0));
         }
         Ok(parts)
+    }
+
+    fn check_named_registers(&self, constraints: &str) -> Result<()> {
+        let limits = self.target.limits();
+        let names = constraints
+            .split(',')
+            .filter_map(|it| in_braces(it.trim_start_matches(['=', '&', '~'])));
+        for name in names {
+            let Some((file, [_, last])) = numbered_registers(name) else { continue };
+            let count = match file {
+                "s" => limits.addressable_sgprs,
+                "v" => limits.addressable_vgprs,
+                "a" => limits.addressable_agprs,
+                _ => continue,
+            };
+            if last >= count {
+                let target = self.target.name();
+                return Err(Diagnostic::error(format!(
+                    "this inline assembly names `{name}`, but {target} has no `{file}{last}`"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn operand_type(&self, ty: ir::Type) -> Result<Ty> {

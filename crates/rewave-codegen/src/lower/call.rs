@@ -1,6 +1,6 @@
 //! Calls, in LLVM's convention.
 
-use rewave_ir::{self as ir, ParameterFlags, TailKind, UnusedInputs};
+use rewave_ir::{self as ir, CalleeTraits, ParameterFlags, TailKind, UnusedInputs};
 use rewave_isa::{Reg, code::FixupKind};
 use smol_str::SmolStr;
 
@@ -13,7 +13,7 @@ use crate::{
     Diagnostic, convention,
     diagnostic::Result,
     info::callee_unused_inputs,
-    lir::{Builder, CallSite, Op, Space, Ty, Value, Values},
+    lir::{Builder, CallSite, Op, Space, Tail, Ty, Value, Values},
 };
 
 /// A call's arguments, as they are given their places.
@@ -47,14 +47,14 @@ impl Outgoing {
         b: &mut Builder,
         callee: Option<&SmolStr>,
         count: usize,
-        may_be_tail: bool,
+        tail: Tail,
     ) -> impl Fn(&mut Builder, &[Value]) -> Values + use<> {
         let site = b.function.calls.len() as u32;
         b.function.calls.push(CallSite {
             callee: callee.cloned(),
             arguments: self.registers,
             results: (0..count as u16).map(|index| Reg::vgpr(index, 1)).collect(),
-            may_be_tail,
+            tail,
         });
         move |b, address| {
             let operands = [&[b.pack(address)], &self.values[..]].concat();
@@ -80,6 +80,9 @@ impl Lowerer<'_> {
         {
             return Err(Diagnostic::error("a kernel cannot be called"));
         }
+        if let Some(name) = name {
+            self.check_callee(this, name)?;
+        }
         let frame_before = self.b.function.stack.bytes;
         let mut outgoing = self.start_call();
         let result_buffer = match passing::returns_in_memory(types, result) {
@@ -94,10 +97,8 @@ impl Lowerer<'_> {
             if result_buffer.is_some() { 0 } else { passing::register_count(types, result) };
         let uses_stack =
             outgoing.assigner.stack_bytes > 0 || self.b.function.stack.bytes != frame_before;
-        let may_be_tail = matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail))
-            && !uses_stack
-            && !self.source.is_kernel();
-        let invoke = outgoing.finish(&mut self.b, name, count, may_be_tail);
+        let tail = self.tail(call, name.is_some(), uses_stack)?;
+        let invoke = outgoing.finish(&mut self.b, name, count, tail);
         let address = self.numbers(callee)?;
         let address = self.b.resize(&address, self.scalar_bits(callee), 64, false);
         let dwords = if name.is_some() {
@@ -115,6 +116,37 @@ impl Lowerer<'_> {
         })
     }
 
+    fn check_callee(&mut self, call: ir::Value, name: &str) -> Result<()> {
+        let traits = self.module.symbol(name).map(|facts| facts.traits()).unwrap_or_default();
+        let message = |kind| format!("`@{name}` is called, and is marked `dontcall-{kind}`");
+        if traits.contains(CalleeTraits::CALL_IS_ERROR) {
+            return Err(Diagnostic::error(message("error")));
+        }
+        if traits.contains(CalleeTraits::CALL_WARNS) {
+            self.warnings.push(Diagnostic::warning(message("warn")).at(Some(call)));
+        }
+        Ok(())
+    }
+
+    fn tail(&self, call: &ir::Call, is_direct: bool, uses_stack: bool) -> Result<Tail> {
+        let obstacle = match () {
+            _ if self.source.is_kernel() => Some("a kernel has no caller to return to"),
+            _ if uses_stack => Some("its arguments or its result go on the stack"),
+            _ if !is_direct => Some("it goes through a pointer"),
+            _ => None,
+        };
+        Ok(match (call.tail, obstacle) {
+            (Some(TailKind::MustTail), Some(reason)) => {
+                return Err(crate::musttail_is_lost(reason));
+            }
+            (Some(TailKind::MustTail), None) => Tail::Required,
+            (Some(TailKind::Tail), None) if !self.source.attributes.is_on("disable-tail-calls") => {
+                Tail::Allowed
+            }
+            _ => Tail::Never,
+        })
+    }
+
     /// A call that the IR does not have. It takes its arguments as they go in registers, and its
     /// result must come back in them.
     pub(super) fn call_by_name(
@@ -127,7 +159,7 @@ impl Lowerer<'_> {
         outgoing.pass(&mut self.b, ParameterFlags::empty(), arguments);
         self.pass_inputs(&mut outgoing, unused);
         let count = passing::register_count(self.types, result);
-        let invoke = outgoing.finish(&mut self.b, Some(name), count, false);
+        let invoke = outgoing.finish(&mut self.b, Some(name), count, Tail::Never);
         let address = self.symbol_address(name)?;
         let address = self.b.halves(address);
         let dwords = invoke(&mut self.b, &address);

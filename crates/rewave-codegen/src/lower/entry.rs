@@ -25,8 +25,8 @@ const MAX_KERNARG_BYTES: u32 = 1 << 20;
 pub(super) struct Inputs {
     pub(super) implicit: Vec<(Input, Value)>,
     pub(super) kernarg: Option<Value>,
-    /// Where the workgroup ids are in trap temporaries: x, and y and z together.
-    pub(super) workgroup_ids: Option<[Value; 2]>,
+    /// Where the ids are in trap temporaries: the workgroup's x, its y and z together, and the wave's.
+    pub(super) trap_temporaries: Option<[Value; 3]>,
     /// In a callable function, which kernel is running.
     pub(super) kernel_id: Option<Value>,
     pub(super) lds_offsets: FxHashMap<SmolStr, u32>,
@@ -55,8 +55,8 @@ impl Lowerer<'_> {
 
     fn receive_inputs(&mut self) {
         if self.target.has(Features::WORKGROUP_IDS_IN_TTMP) {
-            let ids = [9, 7].map(|ttmp| self.b.input(Reg::new(Reg::FIRST_TTMP + ttmp, 1)));
-            self.inputs.workgroup_ids = Some(ids);
+            let ids = [9, 7, 8].map(|ttmp| self.b.input(Reg::new(Reg::FIRST_TTMP + ttmp, 1)));
+            self.inputs.trap_temporaries = Some(ids);
         }
         for input in self.info.inputs(self.target) {
             let mut value = self.b.input(input.arrives_in);

@@ -222,6 +222,7 @@ impl Lowerer<'_> {
             approximate: flags.contains(Flags::AFN),
             ulps: accuracy.ulps(),
             mode: self.info.mode,
+            inherits_f32_denormals: self.info.inherits_f32_denormals,
         }
     }
 

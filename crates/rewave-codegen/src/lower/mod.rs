@@ -14,9 +14,11 @@ mod instruction;
 mod intrinsic;
 mod memory;
 mod passing;
+mod requirements;
 mod shape;
 mod uniform;
 mod vector;
+mod wave_state;
 
 use std::ops::Range;
 
@@ -96,7 +98,7 @@ pub(crate) fn lower_with_parts(
     warnings: &mut Vec<Diagnostic>,
     watched: Option<ir::Value>,
 ) -> Result<(lir::Function, Parts)> {
-    check_wave_size(target, source)?;
+    requirements::check(target, source)?;
     shape::check_sizes(source)?;
     let mut b = Builder::new(target, 2 * source.values.len());
     let mut use_counts = vec![0; source.values.len()];
@@ -140,21 +142,6 @@ pub(crate) fn lower_with_parts(
     lowerer.check_va_lists(dominators.preorder());
     let parts = watched.map(|value| lowerer.parts(value)).transpose()?;
     Ok((lowerer.b.function, parts.unwrap_or_default()))
-}
-
-/// IR can have its wave size built in, as in the distances of a reduction across lanes.
-fn check_wave_size(target: Target, source: &ir::Function) -> Result<()> {
-    let features = source.attributes.get("target-features").unwrap_or_default().split(',');
-    let asked = features
-        .filter_map(|feature| feature.strip_prefix("+wavefrontsize")?.parse::<u32>().ok())
-        .next_back();
-    let Some(lanes) = asked.filter(|&lanes| lanes != target.wave_size()) else { return Ok(()) };
-    let advice = target.with_wave_size(lanes).map(|other| format!(": choose the target `{other}`"));
-    let message = format!(
-        "this function was made for waves of {lanes} lanes, and those of {target} have {}",
-        target.wave_size()
-    );
-    Err(Diagnostic::error(message + &advice.unwrap_or_default()))
 }
 
 impl Lowerer<'_> {

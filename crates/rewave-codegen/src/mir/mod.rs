@@ -10,7 +10,7 @@ mod operand;
 mod print;
 mod wave;
 
-use rewave_isa::{Dpp, Opcode, Reg, Target, target::Features};
+use rewave_isa::{Dpp, Opcode, Reg, SdwaSelect, Target, target::Features};
 use smallvec::SmallVec;
 
 pub(crate) use self::{
@@ -19,6 +19,7 @@ pub(crate) use self::{
     wave::Wave,
 };
 use crate::{
+    finish::Async,
     index::{Table, id},
     lir::{BufferAccess, CachePolicy, Counters, Fields, Swizzle},
 };
@@ -107,6 +108,7 @@ pub(crate) enum Kind {
     Address(u32),
     Linked(u32),
     Wait(Counters),
+    Async(Async),
     /// Where lanes part. The vector moves of both logical edges happen here, each in the lanes that
     /// the operand selects for it. It defines a scratch mask.
     Fork,
@@ -125,6 +127,8 @@ pub(crate) struct Modifiers {
     pub(crate) clamp: bool,
     pub(crate) swizzle: Option<Swizzle>,
     pub(crate) dpp: Option<Dpp>,
+    /// Asks for the SDWA encoding, and reads this byte of the first source.
+    pub(crate) source_byte: Option<SdwaSelect>,
     pub(crate) cache: CachePolicy,
 }
 

@@ -5,8 +5,9 @@ use rewave_isa::Reg;
 use super::{Selector, operands::Operands};
 use crate::{
     convention,
+    diagnostic::Result,
     flow::Divergence,
-    lir::{self, CallSite, Constraint, Op, Terminator, Ty, Value},
+    lir::{self, CallSite, Constraint, Op, Tail, Terminator, Ty, Value},
     mir::{Bank, Kind, Operand},
 };
 
@@ -43,10 +44,30 @@ pub(super) fn find_tail_calls(function: &lir::Function, divergence: &Divergence)
         let has_room =
             !site.arguments.iter().any(|reg| reg.overlaps(convention::TAIL_CALL_ADDRESS));
         let has_all_lanes = divergence.visits[block].waiting_before.is_none();
-        (site.may_be_tail && site.callee.is_some() && gives_results && has_room && has_all_lanes)
-            .then_some(call)
+        (site.tail != Tail::Never && gives_results && has_room && has_all_lanes).then_some(call)
     };
     function.blocks.entries().filter_map(tail_call).collect()
+}
+
+/// A `musttail` call that stayed a call would grow the stack where the program counts on it not to.
+pub(crate) fn check_required_tail_calls(
+    function: &lir::Function,
+    divergence: &Divergence,
+) -> Result<()> {
+    if function.calls.iter().all(|site| site.tail != Tail::Required) {
+        return Ok(());
+    }
+    let jumps = find_tail_calls(function, divergence);
+    for value in function.blocks.iter().flat_map(|data| &data.body) {
+        let node = &function.nodes[*value];
+        let Op::Call(site) = node.op else { continue };
+        if function.calls[site as usize].tail == Tail::Required && !jumps.contains(value) {
+            let reason = "other lanes of the wave may be waiting to return, \
+                or its arguments leave no registers for the jump";
+            return Err(crate::musttail_is_lost(reason).at(node.origin));
+        }
+    }
+    Ok(())
 }
 
 impl Selector<'_> {

@@ -1,6 +1,9 @@
 //! Memory instructions and their addressing modes.
 
-use rewave_isa::Opcode::{self, *};
+use rewave_isa::{
+    Erratum,
+    Opcode::{self, *},
+};
 
 use super::{Selector, operands::Operands};
 use crate::{
@@ -145,7 +148,12 @@ impl Selector<'_> {
             };
             let opcode = [s_load_dword, s_load_dwordx2, s_load_dwordx4, s_load_dwordx8]
                 [access.bytes.ilog2() as usize - 2];
-            self.machine(opcode, &[result], &uses).modifiers.offset = access.offset;
+            let may_span_pages = access.align < access.bytes;
+            let keeps_address =
+                may_span_pages && self.target.has_erratum(Erratum::ScalarLoadReplay);
+            let inst = self.machine(opcode, &[result], &uses);
+            inst.modifiers.offset = access.offset;
+            inst.may_not_overlap = keeps_address;
         } else if self.is_through_stack_buffer(access) {
             self.access_stack_buffer(address, access, result, None);
         } else {

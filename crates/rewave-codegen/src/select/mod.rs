@@ -17,7 +17,7 @@ mod vector_unit;
 
 use rewave_isa::{Accepts, Flags, Opcode, Reg, Target};
 
-pub(crate) use self::memory::memory_opcode;
+pub(crate) use self::{call::check_required_tail_calls, memory::memory_opcode};
 use self::{control::Arrivals, operands::Copied};
 use crate::{
     flow::{Class, Divergence, Order},
@@ -160,6 +160,7 @@ impl Selector<'_> {
             Op::Store(access) => self.store(args, access),
             Op::Atomic(opcode, access) => self.atomic(value, opcode, access),
             Op::Wait(counters) => self.define(Kind::Wait(counters), Operand::OFF, &[]),
+            Op::Async(step) => self.define(Kind::Async(step), Operand::OFF, &[]),
             Op::CacheControl(opcode, cache) => {
                 self.machine(opcode, &[], &[]).modifiers.cache = cache;
                 return None;

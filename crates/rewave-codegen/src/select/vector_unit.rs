@@ -1,6 +1,6 @@
 //! Vector arithmetic, with its source modifiers.
 
-use rewave_isa::{Accepts, Field, Format, Opcode, OperandType, target::Features};
+use rewave_isa::{Accepts, Erratum, Field, Format, Opcode, OperandType};
 
 use super::{Selector, operands::Operands};
 use crate::{
@@ -53,6 +53,11 @@ impl Selector<'_> {
                 self.locations[arg]
             });
         }
+        if matches!(opcode, Opcode::v_cvt_f32_fp8 | Opcode::v_cvt_f32_bf8)
+            && self.target.has_erratum(Erratum::Fp8Vop1)
+        {
+            return Some(self.on_byte(opcode, args[0]));
+        }
         let first = self.valu_with(opcode, &sources, modifiers);
         if node.ty != Ty::None {
             return Some(first);
@@ -63,6 +68,15 @@ impl Selector<'_> {
             .zip(results)
             .for_each(|(result, location)| self.locations[result] = location);
         None
+    }
+
+    /// An operation on the low byte of `source`, in the SDWA encoding, which can also shift it there.
+    fn on_byte(&mut self, opcode: Opcode, source: Value) -> Operand {
+        let shifted = self.source.as_immediate(source, lir::IntOp::LShr);
+        let (dword, bits) = shifted.filter(|it| matches!(it.1, 8 | 16 | 24)).unwrap_or((source, 0));
+        let dword = self.in_vgprs(self.locations[dword]);
+        let source_byte = Some(rewave_isa::SdwaSelect::ALL[bits as usize / 8]);
+        self.valu_with(opcode, &[dword], Modifiers { source_byte, ..Modifiers::default() })
     }
 
     fn extremum_of_three(&self, opcode: Opcode, node: &lir::Node) -> Option<(Opcode, [Value; 3])> {
@@ -145,14 +159,14 @@ impl Selector<'_> {
             }
         }
         let is_wide_product = matches!(opcode, Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
-        let may_not_overlap = is_wide_product && self.target.has(Features::MAD64_OVERLAP_BUG);
+        let may_not_overlap = is_wide_product && self.target.has_erratum(Erratum::Mad64Overlap);
         let inst = self.machine(opcode, results, sources);
         (inst.modifiers, inst.may_not_overlap) = (modifiers, may_not_overlap);
         results[0]
     }
 
     fn safe_shift_amount(&mut self, amount: Operand) -> Operand {
-        if !amount.is_vector() || !self.target.has(Features::SHIFT64_BUG) {
+        if !amount.is_vector() || !self.target.has_erratum(Erratum::Shift64Amount) {
             return amount;
         }
         // The first register of a pair is even, so it is never the last of a block of eight.

@@ -51,8 +51,7 @@ fn next_wave(target: Target, demand: Demand, waves: u32) -> Option<NextWave> {
         (0..=limits.lds_bytes / limits.lds_granule).rev().map(|it| it * limits.lds_granule);
     let lds =
         amounts.find(|&bytes| target.waves_for_workgroup(demand.workgroup_size, bytes) >= waves)?;
-    let sgprs =
-        limits.sgpr_steps.iter().rfind(|step| step.1 >= waves).map_or(u32::MAX, |step| step.0);
+    let sgprs = target.total_sgpr_budget(waves);
     let shed = NextWave {
         vector_registers: demand.vector_registers.saturating_sub(target.vector_budget(waves)),
         scalar_registers: demand.scalar_registers.saturating_sub(sgprs),

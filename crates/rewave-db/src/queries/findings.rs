@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use rewave_ir::{
-    Declaration, DeclarationKind, Initializer, Parsed, Resolved, address_space, limits, split::Key,
+    Declaration, DeclarationKind, Initializer, Parsed, Resolved, address_space, limits, meaning,
+    split::Key,
 };
 use rewave_isa::Target;
 use rewave_object::write::Descriptor;
@@ -15,7 +16,7 @@ use super::{
     code::{local_usage, machine_code, usage},
     kernels::{descriptor, is_kernel},
     recall::recalled,
-    settings::{self, foreign_triple, named_target, source_version},
+    settings::{self, named_target, source_version},
     spirv::{self, is_spirv},
     symbols::{
         Scope, check_references, facts, is_emitted_function, parsed_declaration, parsed_function,
@@ -67,7 +68,7 @@ fn remembered_findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
     match item.key(db) {
         // llc is the judge of its own input.
         key if super::foreign::is_foreign(db) => {
-            found.extend(setting(db, key).map(|message| Finding::error(0, message)));
+            found.extend(setting(db, key));
             found.extend(target_finding(db, item, 0));
             found.extend(super::foreign::findings(db, item));
         }
@@ -75,26 +76,47 @@ fn remembered_findings(db: &dyn Db, item: Item) -> Box<[Finding]> {
         key => {
             found
                 .extend(rewave_ir::check_item(item.text(db), &Scope(db)).iter().map(Finding::from));
-            found.extend(setting(db, key).map(|message| Finding::error(0, message)));
+            found.extend(setting(db, key));
+            found.extend(check_metadata(db, key).err().map(|message| Finding::error(0, message)));
         }
     }
     found.sort_by_key(|finding| finding.offset);
     found.into()
 }
 
-fn setting(db: &dyn Db, key: &Key) -> Option<String> {
+fn setting(db: &dyn Db, key: &Key) -> Option<Finding> {
     match key {
         Key::Triple if is_spirv(db) => None,
-        Key::Triple => Some(format!(
-            "the triple `{}` is not supported: only `amdgcn-amd-amdhsa` is, \
-             and with rewave's own engine `spirv64`",
-            foreign_triple(db)?
-        )),
+        Key::Triple => match settings::triple(db) {
+            Ok(_) if named_target(db).is_some_and(|(_, it)| it.processor.is_some()) => None,
+            Ok(triple) => processor_finding(db, triple.processor.as_deref()?, 0),
+            Err(triple) => {
+                let message = format!(
+                    "the triple `{triple}` is not supported: only `amdgcn-amd-amdhsa` and its \
+                     newer spellings are, and with rewave's own engine `spirv64`"
+                );
+                Some(Finding::error(0, message))
+            }
+        },
         Key::NamedMetadata(name) if name == settings::MODULE_FLAGS => {
             let version = Some(source_version(db)).filter(|&version| version > 6)?;
-            Some(format!("code object version {version} is not supported"))
+            Some(Finding::error(0, format!("code object version {version} is not supported")))
         }
         _ => None,
+    }
+}
+
+/// Whether named metadata asks for something that the native engine does not do.
+fn check_metadata(db: &dyn Db, key: &Key) -> Result<(), String> {
+    match key {
+        Key::NamedMetadata(name) if name == settings::MODULE_FLAGS => {
+            let mut flags = settings::module_flags(db).iter();
+            flags.try_for_each(|(name, value)| meaning::check_module_flag(name, value))
+        }
+        Key::NamedMetadata(name) => {
+            meaning::check_named_metadata(name, || settings::named_metadata(db, name).len())
+        }
+        _ => Ok(()),
     }
 }
 
@@ -117,10 +139,11 @@ fn symbol(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
         found.extend(data(db, item, declaration).map(|message| Finding::error(0, message)));
     }
     if let Some(section) = &declaration.section
+        && is_spirv(db)
         && !is_directive(item.name(db), declaration)
         && facts(db, item).is_some_and(|facts| facts.defined)
     {
-        found.push(Finding::warning(0, format!("the section `{section}` is ignored")));
+        found.push(Finding::error(0, format!("SPIR-V cannot express the section `{section}`")));
     }
 }
 
@@ -169,9 +192,12 @@ fn data(db: &dyn Db, item: Item, declaration: &Declaration) -> Option<String> {
 
 /// What is wrong with the target, if this is the function that names it.
 fn target_finding(db: &dyn Db, item: Item, here: u32) -> Option<Finding> {
-    let (_, id) = named_target(db).filter(|(function, _)| *function == item)?;
-    let named = id.split(':').next().unwrap_or_default();
-    match (Module::get(db).requested_target(db), id.parse::<Target>()) {
+    let (_, request) = named_target(db).filter(|(function, _)| *function == item)?;
+    processor_finding(db, request.processor.as_deref()?, here)
+}
+
+fn processor_finding(db: &dyn Db, named: &str, here: u32) -> Option<Finding> {
+    match (Module::get(db).requested_target(db), named.parse::<Target>()) {
         (None, Err(error)) => Some(Finding::error(here, error.to_string())),
         (Some(requested), _) if requested.name() != named => {
             let message = format!("this IR was made for {named}, and is compiled for {requested}");

@@ -52,9 +52,17 @@ pub(crate) fn kernel_interface(db: &dyn Db, kernel: Item) -> Option<KernelInterf
         required_workgroup_size: ir.reqd_work_group_size(),
         workgroup_size_hint: ir.dimensions("work_group_size_hint"),
         vec_type_hint: ir.metadata("vec_type_hint").and_then(opencl_type),
-        uniform_workgroups: ir.attributes.get("uniform-work-group-size") == Some("true"),
+        uniform_workgroups: ir.attributes.is_on("uniform-work-group-size"),
+        most_workgroups: most_workgroups(ir),
         opencl_version: opencl_version(db),
     })
+}
+
+/// Zero, like the largest number, is no limit.
+fn most_workgroups(kernel: &Function) -> [Option<u32>; 3] {
+    let mut counts =
+        kernel.attributes.get("amdgpu-max-num-workgroups").unwrap_or_default().split(',');
+    [(); 3].map(|()| counts.next()?.trim().parse().ok().filter(|it| (1..u32::MAX).contains(it)))
 }
 
 fn argument(

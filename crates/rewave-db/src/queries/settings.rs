@@ -1,7 +1,10 @@
 //! What the module says about itself as a whole.
 
-use rewave_ir::{Metadata, split::Key};
-use rewave_isa::{Target, target::Setting};
+use rewave_ir::{Metadata, TargetRequest, split::Key};
+use rewave_isa::{
+    Target,
+    target::{Features, Setting, Triple},
+};
 use smol_str::SmolStr;
 
 use super::symbols::Scope;
@@ -9,23 +12,19 @@ use crate::database::{Db, Item, Module};
 
 pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
 
-/// The first function whose attributes name a target, and that target's id.
+/// The function whose attributes speak for the module's target, and what they say.
 #[salsa::tracked(returns(as_ref))]
-pub(crate) fn named_target(db: &dyn Db) -> Option<(Item, SmolStr)> {
+pub(crate) fn named_target(db: &dyn Db) -> Option<(Item, TargetRequest)> {
     super::settled::outline(db).named_target.clone()
 }
 
-/// A triple that is not one of ours.
-#[salsa::tracked(returns(as_ref))]
-pub(crate) fn foreign_triple(db: &dyn Db) -> Option<SmolStr> {
+/// The error is a triple that is not one of ours.
+#[salsa::tracked(returns(ref))]
+pub(crate) fn triple(db: &dyn Db) -> Result<Triple, SmolStr> {
     let scope = Scope(db);
-    let triple = rewave_ir::parse_setting(scope.text(Key::Triple)?, &scope)?;
-    let mut parts = triple.split('-');
-    let is_ours = matches!(
-        (parts.next(), parts.nth(1)),
-        (Some("amdgcn" | ""), None | Some("amdhsa" | "unknown" | ""))
-    );
-    (!is_ours).then_some(triple)
+    let text = scope.text(Key::Triple).and_then(|item| rewave_ir::parse_setting(item, &scope));
+    let text = text.unwrap_or_default();
+    Triple::parse(&text).ok_or(text)
 }
 
 /// `None` if the module is for a target that is not supported, and then nothing is compiled.
@@ -34,31 +33,50 @@ pub(crate) fn target(db: &dyn Db) -> Option<Target> {
     if let Some(contents) = Module::get(db).imported(db) {
         return Some(contents.target);
     }
-    if foreign_triple(db).is_some() {
-        return None;
-    }
-    let named = named_target(db).map(|(_, id)| id.parse::<Target>().ok());
-    match (Module::get(db).requested_target(db), named) {
-        (Some(requested), Some(Some(named))) if requested.processor == named.processor => {
-            let either = |first, second| if first == Setting::Any { second } else { first };
-            let sramecc = either(requested.sramecc, named.sramecc);
-            Some(Target { sramecc, xnack: either(requested.xnack, named.xnack), ..requested })
+    let triple = triple(db).as_ref().ok()?;
+    let asked = named_target(db).map(|(_, request)| request.clone()).unwrap_or_default();
+    let processor = asked.processor.as_deref().or(triple.processor.as_deref());
+    let mut target = match Module::get(db).requested_target(db) {
+        Some(requested) => requested,
+        None => {
+            let usual = processor.map_or(Some(Target::GFX942), |name| name.parse().ok())?;
+            if asked.wide_waves { usual.with_wave_size(64)? } else { usual }
         }
-        (Some(requested), _) => Some(requested),
-        (None, named) => named.unwrap_or(Some(Target::GFX942)),
+    };
+    if processor.is_none_or(|name| name == target.name()) {
+        let flag = |name| module_flag(db, &[name]).map(|value| value != 0);
+        let choose = |requested, feature, is_on| match is_on {
+            _ if requested != Setting::Any || !target.has(feature) => requested,
+            Some(true) => Setting::On,
+            Some(false) => Setting::Off,
+            None => Setting::Any,
+        };
+        let sramecc =
+            choose(target.sramecc, Features::SRAMECC, asked.sramecc.or(flag("amdgpu.sramecc")));
+        let xnack = choose(target.xnack, Features::XNACK, asked.xnack.or(flag("amdgpu.xnack")));
+        target = Target { sramecc, xnack, ..target };
     }
+    Some(target.with_cu_mode(target.cu_mode || asked.cu_mode))
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn module_flags(db: &dyn Db) -> Vec<(SmolStr, Metadata)> {
+    let scope = Scope(db);
+    let text = scope.text(Key::NamedMetadata(MODULE_FLAGS.into())).unwrap_or_default();
+    rewave_ir::parse_module_flags(text, &scope)
+}
+
+/// The number under any of these names.
+fn module_flag(db: &dyn Db, names: &[&str]) -> Option<i128> {
+    module_flags(db).iter().find(|(name, _)| names.contains(&name.as_str()))?.1.as_int()
 }
 
 /// The code object version that the IR was made for.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn source_version(db: &dyn Db) -> u32 {
-    let scope = Scope(db);
-    let text = scope.text(Key::NamedMetadata(MODULE_FLAGS.into())).unwrap_or_default();
-    let flags = rewave_ir::parse_module_flags(text, &scope);
     // LLVM 16 to 18 spell it the second way.
-    let names = ["amdhsa_code_object_version", "amdgpu_code_object_version"];
-    let flag = flags.iter().find(|(name, _)| names.contains(&name.as_str()));
-    flag.and_then(|(_, value)| u32::try_from(value.as_int()? / 100).ok()).unwrap_or(6)
+    let flag = module_flag(db, &["amdhsa_code_object_version", "amdgpu_code_object_version"]);
+    flag.and_then(|value| u32::try_from(value / 100).ok()).unwrap_or(6)
 }
 
 /// The version that is written.
@@ -66,7 +84,7 @@ pub(crate) fn code_object_version(db: &dyn Db) -> u32 {
     source_version(db).clamp(5, 6)
 }
 
-fn named_metadata(db: &dyn Db, name: &str) -> Vec<Metadata> {
+pub(crate) fn named_metadata(db: &dyn Db, name: &str) -> Vec<Metadata> {
     let scope = Scope(db);
     let text = scope.text(Key::NamedMetadata(name.into())).unwrap_or_default();
     rewave_ir::parse_named_metadata(text, &scope)

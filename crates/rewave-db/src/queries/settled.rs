@@ -6,10 +6,9 @@
 
 use std::sync::Arc;
 
-use rewave_ir::DeclarationKind;
+use rewave_ir::{DeclarationKind, TargetRequest};
 use rewave_resources::{Maxima, Reach};
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::{
     calls::CallGraph,
@@ -31,7 +30,7 @@ pub(crate) struct Settled {
 #[derive(Default, PartialEq, Eq)]
 pub(crate) struct Outline {
     pub(crate) functions: Vec<Item>,
-    pub(crate) named_target: Option<(Item, SmolStr)>,
+    pub(crate) named_target: Option<(Item, TargetRequest)>,
 }
 
 impl Outline {
@@ -41,11 +40,15 @@ impl Outline {
         }
         let mut functions = Module::get(db).symbols(db).to_vec();
         functions.retain(|&symbol| declaration(db, symbol).is_some_and(is_emitted_function));
-        let named_target =
-            functions.iter().find_map(|&function| match &declaration(db, function)?.kind {
-                DeclarationKind::Function { target_id, .. } => Some((function, target_id.clone()?)),
-                _ => None,
-            });
+        let requests = functions.iter().filter_map(|&function| {
+            let DeclarationKind::Function { target, .. } = &declaration(db, function)?.kind else {
+                return None;
+            };
+            Some((function, target.as_deref()?))
+        });
+        let naming = requests.clone().find(|(_, request)| request.processor.is_some());
+        let named_target = naming.or_else(|| requests.clone().next());
+        let named_target = named_target.map(|(function, request)| (function, request.clone()));
         Self { functions, named_target }
     }
 }

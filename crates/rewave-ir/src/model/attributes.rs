@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc};
 use bitflags::bitflags;
 use smol_str::SmolStr;
 
-use crate::{IntRange, Type};
+use crate::{CalleeTraits, IntRange, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Attribute {
@@ -13,6 +13,8 @@ pub struct Attribute {
     pub name: SmolStr,
     /// What follows `=` or stands in brackets; empty if nothing does.
     pub value: SmolStr,
+    /// Whether it is written without quotes.
+    pub is_keyword: bool,
 }
 
 /// The keyword and string attributes of a function or call, sorted by name. Cheap to clone.
@@ -34,22 +36,43 @@ impl Attributes {
         self.0.as_deref().unwrap_or_default()
     }
 
-    /// The processor with its settings, as in `gfx942:xnack-`.
-    pub fn target_id(&self) -> Option<SmolStr> {
-        let mut id = self.get("target-cpu").filter(|cpu| !cpu.is_empty())?.to_owned();
-        for setting in ["sramecc", "xnack"] {
-            let mut features = self.get("target-features").unwrap_or_default().rsplit(',');
-            if let Some(sign @ ("+" | "-")) = features.find_map(|each| each.strip_suffix(setting)) {
-                id = format!("{id}:{setting}{sign}");
-            }
-        }
-        // Only RDNA has a choice.
-        let mut features = self.get("target-features").unwrap_or_default().rsplit(',');
-        let lanes = features.find_map(|each| each.strip_prefix("+wavefrontsize"));
-        if lanes == Some("64") && id.starts_with("gfx1") {
-            id += ":wavefrontsize64+";
-        }
-        Some(id.into())
+    /// Whether one is a clone of the other, which is quicker to tell than equality.
+    pub(crate) fn is_same_list(&self, other: &Attributes) -> bool {
+        std::ptr::eq(self.as_slice(), other.as_slice())
+    }
+
+    /// Whether `target-features` turns a feature on or off, if it names it.
+    pub fn feature(&self, name: &str) -> Option<bool> {
+        let mut features = self.get("target-features")?.rsplit(',');
+        features.find_map(|feature| match feature.trim().strip_suffix(name)? {
+            "+" => Some(true),
+            "-" => Some(false),
+            _ => None,
+        })
+    }
+
+    pub fn target_request(&self) -> Option<TargetRequest> {
+        let request = TargetRequest {
+            processor: self.get("target-cpu").filter(|cpu| !cpu.is_empty()).map(SmolStr::new),
+            sramecc: self.feature("sramecc"),
+            xnack: self.feature("xnack"),
+            wide_waves: self.feature("wavefrontsize64") == Some(true),
+            cu_mode: self.feature("cumode") == Some(true),
+        };
+        (request != TargetRequest::default()).then_some(request)
+    }
+
+    /// A switch, which since LLVM 23 needs no value to be on.
+    pub fn is_on(&self, name: &str) -> bool {
+        matches!(self.get(name), Some("" | "true"))
+    }
+
+    pub(crate) fn callee_traits(&self) -> CalleeTraits {
+        let mut traits = CalleeTraits::empty();
+        traits.set(CalleeTraits::NO_BUILTIN, self.has("nobuiltin"));
+        traits.set(CalleeTraits::CALL_IS_ERROR, self.has("dontcall-error"));
+        traits.set(CalleeTraits::CALL_WARNS, self.has("dontcall-warn"));
+        traits
     }
 
     /// The inputs that the `amdgpu-no-*` attributes give up.
@@ -79,6 +102,16 @@ impl Attributes {
         });
         flags.collect()
     }
+}
+
+/// What a function's attributes say of its target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TargetRequest {
+    pub processor: Option<SmolStr>,
+    pub sramecc: Option<bool>,
+    pub xnack: Option<bool>,
+    pub wide_waves: bool,
+    pub cu_mode: bool,
 }
 
 /// Of two attributes with one name, the later wins.

@@ -4,8 +4,8 @@ use la_arena::Arena;
 use smol_str::SmolStr;
 
 use crate::{
-    Linkage, Signature, SymbolFacts, SymbolKind, Type, Types, UnusedInputs, Value, ValueData,
-    VariableFacts, Visibility, limits,
+    CalleeTraits, Linkage, Signature, SymbolFacts, SymbolKind, TargetRequest, Type, Types,
+    UnusedInputs, Value, ValueData, VariableFacts, Visibility, limits,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,9 +23,9 @@ pub enum DeclarationKind {
     Function {
         kernel: bool,
         unused_inputs: UnusedInputs,
-        keeps_type: bool,
+        traits: CalleeTraits,
         has_body: bool,
-        target_id: Option<SmolStr>,
+        target: Option<Box<TargetRequest>>,
     },
     Variable {
         facts: VariableFacts,
@@ -43,9 +43,9 @@ impl Default for DeclarationKind {
         Self::Function {
             kernel: false,
             unused_inputs: UnusedInputs::empty(),
-            keeps_type: false,
+            traits: CalleeTraits::empty(),
             has_body: false,
-            target_id: None,
+            target: None,
         }
     }
 }
@@ -111,9 +111,9 @@ impl Declaration {
         let (mut current, mut aliasee) = (self, None::<(SmolStr, i64)>);
         for _ in 0..=limits::ALIAS_CHAIN {
             let (kind, has_content) = match current.kind {
-                DeclarationKind::Function {
-                    kernel, unused_inputs, keeps_type, has_body, ..
-                } => (SymbolKind::Function { kernel, unused_inputs, keeps_type }, has_body),
+                DeclarationKind::Function { kernel, unused_inputs, traits, has_body, .. } => {
+                    (SymbolKind::Function { kernel, unused_inputs, traits }, has_body)
+                }
                 DeclarationKind::Variable { facts, ref initializer } => {
                     (SymbolKind::Variable(facts), initializer.is_some())
                 }

@@ -55,13 +55,22 @@ pub struct SymbolFacts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SymbolKind {
-    Function {
-        kernel: bool,
-        unused_inputs: UnusedInputs,
-        /// Whether it returns the type of its first parameter, which no mangled name tells.
-        keeps_type: bool,
-    },
+    Function { kernel: bool, unused_inputs: UnusedInputs, traits: CalleeTraits },
     Variable(VariableFacts),
+}
+
+bitflags::bitflags! {
+    /// What a function's header tells those that call it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct CalleeTraits: u8 {
+        /// It returns the type of its first parameter, which no mangled name tells.
+        const KEEPS_TYPE = 1;
+        /// It is not the library function that its name says.
+        const NO_BUILTIN = 1 << 1;
+        /// C's `error` and `warning` attributes.
+        const CALL_IS_ERROR = 1 << 2;
+        const CALL_WARNS = 1 << 3;
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,6 +104,13 @@ impl SymbolFacts {
         match &self.kind {
             SymbolKind::Variable(variable) => Some(variable),
             SymbolKind::Function { .. } => None,
+        }
+    }
+
+    pub fn traits(&self) -> CalleeTraits {
+        match self.kind {
+            SymbolKind::Function { traits, .. } => traits,
+            SymbolKind::Variable(_) => CalleeTraits::empty(),
         }
     }
 

@@ -6,37 +6,11 @@ use super::{Parser, Result, cursor::fail, numbers};
 use crate::{
     Attribute, Attributes, CallingConvention, IntRange, ParameterAttributes, ParameterFlags,
     lexer::Kind,
+    meaning::{self, Meaning},
 };
 
-/// Nothing but this list tells an attribute after a call from the next instruction.
-#[rustfmt::skip]
-fn is_function_attribute(word: &str) -> bool {
-    matches!(
-        word,
-        "alignstack" | "allockind" | "allocsize" | "alwaysinline" | "argmemonly" | "builtin" | "cold"
-        | "convergent" | "coro_elide_safe" | "coro_only_destroy_when_complete"
-        | "disable_sanitizer_instrumentation" | "fn_ret_thunk_extern" | "hot" | "hybrid_patchable"
-        | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly" | "inlinehint" | "jumptable"
-        | "memory" | "minsize" | "mustprogress" | "naked" | "nobuiltin" | "nocallback" | "nocf_check"
-        | "nocreateundeforpoison" | "nodivergencesource" | "noduplicate" | "nofree"
-        | "noimplicitfloat" | "noinline" | "nomerge" | "nonlazybind" | "noprofile" | "norecurse"
-        | "noredzone" | "noreturn" | "nosanitize_bounds" | "nosanitize_coverage" | "nosync"
-        | "nounwind" | "null_pointer_is_valid" | "optdebug" | "optforfuzzing" | "optnone" | "optsize"
-        | "presplitcoroutine" | "readnone" | "readonly" | "returns_twice" | "safestack"
-        | "shadowcallstack" | "skipprofile" | "speculatable" | "speculative_load_hardening" | "ssp"
-        | "sspreq" | "sspstrong" | "strictfp" | "uwtable" | "vscale_range" | "willreturn" | "writeonly"
-    ) || word.starts_with("sanitize_")
-}
-
-/// Attributes of parameters that change no code.
-#[rustfmt::skip]
-fn is_parameter_hint(word: &str) -> bool {
-    matches!(
-        word,
-        "noundef" | "nocapture" | "captures" | "dereferenceable" | "dereferenceable_or_null"
-        | "nofpclass" | "immarg" | "returned" | "nofree" | "initializes" | "writable"
-        | "dead_on_unwind" | "dead_on_return" | "allocalign" | "allocptr" | "elementtype" | "noext"
-    )
+fn refuse_parameter_attribute<T>(offset: u32, name: &str) -> Result<T> {
+    fail(offset, format!("the attribute `{name}` is not supported"))
 }
 
 impl<'a> Parser<'a> {
@@ -68,7 +42,13 @@ impl<'a> Parser<'a> {
 
     fn parameter_attribute(&mut self, attributes: &mut ParameterAttributes) -> Result<bool> {
         attributes.flags |= match self.word() {
-            "" => return self.string_attribute().map(|_| true),
+            "" => {
+                let start = self.token.start;
+                return match self.string_attribute()?.name {
+                    name if name.starts_with("amdgpu-") => refuse_parameter_attribute(start, &name),
+                    _ => Ok(true),
+                };
+            }
             "signext" => ParameterFlags::SIGNEXT,
             "zeroext" => ParameterFlags::ZEROEXT,
             "inreg" => ParameterFlags::INREG,
@@ -81,14 +61,13 @@ impl<'a> Parser<'a> {
             "byref" => ParameterFlags::BYREF,
             "sret" => ParameterFlags::SRET,
             "align" | "range" => ParameterFlags::empty(),
-            word if is_parameter_hint(word) => {
-                self.bump();
-                if self.at(b'(') {
-                    self.skip_parentheses()?;
-                }
-                return Ok(true);
+            word => {
+                return match meaning::parameter_keyword(word) {
+                    None => Ok(false),
+                    Some(Meaning::Refused) => refuse_parameter_attribute(self.token.start, word),
+                    Some(_) => self.keyword_attribute().map(|_| true),
+                };
             }
-            _ => return Ok(false),
         };
         match self.bump().text {
             "byval" | "byref" | "sret" => {
@@ -98,7 +77,7 @@ impl<'a> Parser<'a> {
             }
             "align" => {
                 let bracketed = self.eat(b'(');
-                attributes.align = Some(self.alignment()?);
+                attributes.align = Some(self.promised_alignment()?);
                 if bracketed {
                     self.expect(b')')?;
                 }
@@ -125,10 +104,8 @@ impl<'a> Parser<'a> {
 
     fn string_attribute(&mut self) -> Result<Attribute> {
         let name = self.string()?;
-        Ok(Attribute {
-            name,
-            value: if self.eat(b'=') { self.string()? } else { SmolStr::default() },
-        })
+        let value = if self.eat(b'=') { self.string()? } else { SmolStr::default() };
+        Ok(Attribute { name, value, is_keyword: false })
     }
 
     /// The attributes of a function or call. Mostly they are one group, which is then shared.
@@ -145,13 +122,27 @@ impl<'a> Parser<'a> {
                     }
                 }
                 Kind::String => more.push(self.string_attribute()?),
-                Kind::Word if is_function_attribute(self.token.text) => {
+                // Nothing but the list tells an attribute after a call from the next instruction.
+                Kind::Word if meaning::function_keyword(self.token.text).is_some() => {
                     more.push(self.keyword_attribute()?);
                 }
                 _ if more.is_empty() => return Ok(first),
                 _ => return Ok(first.as_slice().iter().cloned().chain(more).collect()),
             }
         }
+    }
+
+    /// Refuses those that would be ignored. They belong to what stands at `offset`.
+    pub(super) fn check_attributes(&mut self, attributes: &Attributes, offset: u32) -> Result<()> {
+        // A function's calls share a few groups.
+        if self.checked_attributes.iter().any(|checked| checked.is_same_list(attributes)) {
+            return Ok(());
+        }
+        meaning::check_attributes(attributes).or_else(|message| fail(offset, message))?;
+        if self.checked_attributes.len() < self.checked_attributes.inline_size() {
+            self.checked_attributes.push(attributes.clone());
+        }
+        Ok(())
     }
 
     /// The inside of `attributes #N = { .. }`, where any word is an attribute.
@@ -176,7 +167,7 @@ impl<'a> Parser<'a> {
             _ if self.eat(b'=') => self.expect_kind(Kind::Number, "a number")?.text,
             _ => "",
         };
-        Ok(Attribute { name, value: value.into() })
+        Ok(Attribute { name, value: value.into(), is_keyword: true })
     }
 
     /// LLVM takes a missing group as empty. Here it is an error, since a file that has lost its

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::{Parser, Result, cursor::fail, instructions::Typed};
 use crate::{
     Accuracy, Argument, Call, Callee, Flags, InlineAsm, Instruction, Intrinsic, TailKind, Type,
-    address_space, lexer::Kind, verify::intrinsics,
+    address_space, intrinsics, lexer::Kind,
 };
 
 impl Parser<'_> {
@@ -45,6 +45,7 @@ impl Parser<'_> {
             parser.operand(ty).map(|value| arguments.push(Argument { value, attributes }))
         })?;
         let attributes = self.function_attributes()?;
+        self.check_attributes(&attributes, start)?;
         if self.eat(b'[') {
             self.list(b']', Self::operand_bundle)?;
         }

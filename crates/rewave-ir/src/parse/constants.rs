@@ -1,6 +1,6 @@
 //! Operands and constants.
 
-use super::{Parser, Result, cursor::fail, numbers};
+use super::{Parser, Result, cursor::fail, floats, numbers};
 use crate::{
     BinaryOp, CastOp, Constant, Flags, Instruction, Type, TypeKind, Value, ValueKind, lexer::Kind,
 };
@@ -14,7 +14,7 @@ pub(super) enum Simple {
     Poison,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// `TYPE VALUE`
     #[inline]
     pub(super) fn typed_operand(&mut self) -> Result<(Type, Value)> {
@@ -96,15 +96,28 @@ impl Parser<'_> {
                 }
                 words => words.map(|words| words[0]),
             },
-            _ if self.types.is_float(ty) => numbers::float(token.text, ty),
+            _ if self.types.is_float(ty) => floats::float(self.float_text(), ty),
             _ => None,
         };
         let Some(bits) = bits else {
-            return self
-                .expected(&format!("a value that `{}` holds exactly", self.types.display(ty)));
+            return self.expected(&format!("a value that `{}` can hold", self.types.display(ty)));
         };
         self.bump();
         Ok(self.simple_constant(ty, Simple::Bits(bits), token.start))
+    }
+
+    /// The current token, which a NaN's payload in brackets is made part of.
+    fn float_text(&mut self) -> &'a str {
+        let text = &self.lexer.text[self.token.start as usize..];
+        let after = &text[self.token.text.len()..];
+        if self.token.text.ends_with("nan")
+            && after.starts_with('(')
+            && let Some(close) = after.find([')', '\n'])
+        {
+            self.lexer.position += close + 1;
+            return &text[..=self.token.text.len() + close];
+        }
+        self.token.text
     }
 
     fn global(&mut self, ty: Type) -> Result<Value> {

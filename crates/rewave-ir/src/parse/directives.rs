@@ -74,8 +74,12 @@ impl Parser<'_> {
                     Kind::Metadata => self.skip_metadata(),
                     Kind::Comdat => {
                         self.expect_word("comdat")?;
-                        let kinds = ["any", "exactmatch", "largest", "nodeduplicate", "samesize"];
-                        self.expect_keyword(|word| kinds.contains(&word).then_some(()), "`any`")
+                        match self.word() {
+                            kind @ ("exactmatch" | "largest" | "nodeduplicate" | "samesize") => {
+                                fail(self.token.start, format!("`comdat {kind}` is not supported"))
+                            }
+                            _ => self.expect_word("any"),
+                        }
                     }
                     _ => {
                         while self.bump().kind != Kind::End {}

@@ -4,12 +4,12 @@ use std::mem::take;
 
 use smol_str::SmolStr;
 
-use super::{Parser, Result, cursor::fail, locals::Locals};
+use super::{Parser, Result, cursor::fail, locals::Locals, metadata::Attachment};
 use crate::{
-    Attributes, Block, Declaration, DeclarationKind, Function, Instruction, Metadata, Parameter,
-    Signature, Type, Value, ValueKind,
+    Attributes, Block, CalleeTraits, Declaration, DeclarationKind, Function, Instruction,
+    Parameter, Signature, Type, Value, ValueKind,
     lexer::{Kind, Lexer, Token, line_end},
-    limits,
+    limits, meaning,
 };
 
 struct Header {
@@ -18,7 +18,7 @@ struct Header {
     signature: Signature,
     attributes: Attributes,
     align: Option<u32>,
-    metadata: Vec<(SmolStr, Metadata)>,
+    metadata: Vec<Attachment>,
 }
 
 /// The blocks read so far.
@@ -44,10 +44,11 @@ impl<'a> Parser<'a> {
         let Header { declaration, signature, attributes, .. } = header;
         let (kernel, unused_inputs) =
             (signature.convention.is_kernel(), attributes.unused_inputs());
-        let target_id = attributes.target_id();
+        let target = attributes.target_request().map(Box::new);
         let keeps_type = signature.parameters.first().is_some_and(|it| it.ty == signature.result);
-        let kind =
-            DeclarationKind::Function { kernel, unused_inputs, keeps_type, has_body, target_id };
+        let mut traits = attributes.callee_traits();
+        traits.set(CalleeTraits::KEEPS_TYPE, keeps_type);
+        let kind = DeclarationKind::Function { kernel, unused_inputs, traits, has_body, target };
         Ok(Declaration { kind, ..declaration })
     }
 
@@ -66,7 +67,15 @@ impl<'a> Parser<'a> {
 
         let Header { name, declaration, signature, attributes, align, mut metadata } =
             self.header()?;
+        if self.token.kind == Kind::Word {
+            let word = self.token.text;
+            return fail(self.token.start, format!("the attribute `{word}` is not known"));
+        }
+        self.check_attributes(&attributes, self.positions.name)?;
         self.function_attachments(&mut metadata)?;
+        for Attachment { name, start, .. } in &metadata {
+            meaning::check_attachment(name).or_else(|message| fail(*start, message))?;
+        }
         let layout = self.body()?;
         if !self.errors.is_empty() {
             return Ok(None);
@@ -81,7 +90,7 @@ impl<'a> Parser<'a> {
             align,
             signature,
             attributes,
-            metadata: metadata.into(),
+            metadata: metadata.into_iter().map(|it| (it.name, it.node)).collect(),
             types: take(&mut self.types),
             values,
             blocks: take(&mut self.locals.blocks),

@@ -133,9 +133,18 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn cast(&mut self, op: CastOp, flags: Flags) -> Result<Typed> {
-        let (_, value) = self.typed_operand()?;
+        let (from, value) = self.typed_operand()?;
         self.expect_word("to")?;
-        Ok((self.ty()?, Instruction::Cast { op, value, flags }))
+        let to = self.ty()?;
+        // A byte type, which is read as an integer, can hold a pointer.
+        let is_pointer = |ty| self.types.address_space(self.types.scalar(ty)).is_some();
+        let op = match (op, is_pointer(from), is_pointer(to)) {
+            _ if !self.has_byte_types => op,
+            (CastOp::Bitcast, true, false) => CastOp::PtrToInt,
+            (CastOp::Bitcast, false, true) => CastOp::IntToPtr,
+            _ => op,
+        };
+        Ok((to, Instruction::Cast { op, value, flags }))
     }
 
     pub(super) fn compare(
@@ -312,15 +321,23 @@ impl<'a> Parser<'a> {
     }
 
     /// A number of bytes after `align`.
-    pub(super) fn alignment(&mut self) -> Result<u32> {
+    fn alignment_up_to(&mut self, most: u64) -> Result<u64> {
         let start = self.token.start;
         let align: u64 = self.unsigned()?;
-        if !align.is_power_of_two() || align > limits::ALIGNMENT.into() {
-            return fail(
-                start,
-                format!("an alignment is a power of two up to {}", limits::ALIGNMENT),
-            );
+        if !align.is_power_of_two() || align > most {
+            return fail(start, format!("this alignment must be a power of two up to {most}"));
         }
-        Ok(align as u32)
+        Ok(align)
+    }
+
+    /// The alignment that an object is to be given.
+    pub(super) fn alignment(&mut self) -> Result<u32> {
+        self.alignment_up_to(limits::ALIGNMENT.into()).map(|align| align as u32)
+    }
+
+    /// The alignment that a pointer is said to have. It is safe to believe less.
+    pub(super) fn promised_alignment(&mut self) -> Result<u32> {
+        let align = self.alignment_up_to(limits::PROMISED_ALIGNMENT)?;
+        Ok(align.min(limits::ALIGNMENT.into()) as u32)
     }
 }

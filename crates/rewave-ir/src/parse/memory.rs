@@ -70,10 +70,10 @@ impl Parser<'_> {
     #[inline]
     fn access(&mut self, ty: Type, volatile: bool) -> Result<Access> {
         let align = if self.eat_spelling(", align ") {
-            self.alignment()?
+            self.promised_alignment()?
         } else if self.eat_operand_comma() {
             self.expect_word("align")?;
-            self.alignment()?
+            self.promised_alignment()?
         } else {
             self.types.align(ty)
         };

@@ -2,11 +2,17 @@
 
 use smol_str::SmolStr;
 
-use super::{Parser, Result, cursor::fail, numbers};
+use super::{Parser, Result, cursor::fail, floats, numbers};
 use crate::{
     Accuracy, Instruction, IntRange, MemoryFlags, Metadata, ParameterAttributes, Type,
-    address_space, lexer::Kind, limits,
+    address_space, lexer::Kind, limits, meaning,
 };
+
+pub(super) struct Attachment {
+    pub(super) name: SmolStr,
+    pub(super) node: Metadata,
+    pub(super) start: u32,
+}
 
 impl Parser<'_> {
     /// The attachments after an instruction. Returns the id of its `!dbg` node.
@@ -31,6 +37,7 @@ impl Parser<'_> {
                     self.attach(name, node.items(), ty, target);
                 }
                 name => {
+                    self.check_attachment(name)?;
                     self.skip_metadata()?;
                     let known = MemoryFlags::ATTACHMENTS.iter().find(|(known, _)| *known == name);
                     if let (Some(flags), Some(&(_, flag))) = (memory_flags(target), known) {
@@ -94,17 +101,22 @@ impl Parser<'_> {
     }
 
     /// The attachments of a function that bear on its code or its kernel metadata.
-    pub(super) fn function_attachments(
-        &mut self,
-        into: &mut Vec<(SmolStr, Metadata)>,
-    ) -> Result<()> {
+    pub(super) fn function_attachments(&mut self, into: &mut Vec<Attachment>) -> Result<()> {
         while self.token.kind == Kind::Metadata {
             match self.bump().text {
-                "dbg" | "prof" | "type" | "kcfi_type" | "section_prefix" => self.skip_metadata()?,
-                name => into.push((name.into(), self.metadata()?)),
+                "dbg" | "prof" | "type" | "section_prefix" => self.skip_metadata()?,
+                name => {
+                    let start = self.token.start;
+                    into.push(Attachment { name: name.into(), node: self.metadata()?, start });
+                }
             }
         }
         Ok(())
+    }
+
+    /// For the attachment whose name has just been read.
+    pub(super) fn check_attachment(&self, name: &str) -> Result<()> {
+        meaning::check_attachment(name).or_else(|message| fail(self.token.start, message))
     }
 
     fn metadata_id(&self) -> Option<u32> {
@@ -176,8 +188,8 @@ impl Parser<'_> {
             Some(1) => Some(Metadata::Int(matches!(text, "true" | "1").into())),
             Some(bits @ ..=64) => numbers::integer(text, bits)
                 .map(|words| Metadata::Int(numbers::sign_extend(words[0], bits).into())),
-            None if self.types.is_float(ty) => numbers::float(text, ty)
-                .map(|bits| Metadata::Float(numbers::widen(bits, ty).to_bits())),
+            None if self.types.is_float(ty) => floats::float(text, ty)
+                .map(|bits| Metadata::Float(floats::widen(bits, ty).to_bits())),
             _ => None,
         };
         self.skip_operand()?;

@@ -41,7 +41,9 @@ impl Parser<'_> {
     ) -> Result<bool> {
         if self.eat_word("section") {
             declaration.section = Some(self.string()?);
-        } else if self.eat_word("partition") || self.eat_word("code_model") {
+        } else if self.token.is_word("partition") {
+            return fail(self.token.start, "`partition` is not supported");
+        } else if self.eat_word("code_model") {
             self.string()?;
         } else if self.eat_word("align") {
             *align = Some(self.alignment()?);
@@ -138,7 +140,8 @@ impl Parser<'_> {
         while self.eat(b',') {
             let is_sanitizer_mark = |word: &str| word.contains("sanitize_").then_some(());
             if self.token.kind == Kind::Metadata {
-                self.bump();
+                let name = self.bump().text;
+                self.check_attachment(name)?;
                 self.skip_metadata()?;
             } else if self.eat_keyword(is_sanitizer_mark).is_none()
                 && !self.placement(name, declaration, &mut align)?

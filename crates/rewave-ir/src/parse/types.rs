@@ -82,8 +82,11 @@ impl Parser<'_> {
             word @ ("fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" | "target") => {
                 return fail(start, format!("`{word}` types are not supported"));
             }
-            word => match word.strip_prefix('i').and_then(|bits| bits.parse().ok()) {
-                Some(bits @ 1..=limits::INTEGER_BITS) => self.types.intern(TypeKind::Int(bits)),
+            word => match word.strip_prefix(['i', 'b']).and_then(|bits| bits.parse().ok()) {
+                Some(bits @ 1..=limits::INTEGER_BITS) => {
+                    self.has_byte_types |= word.starts_with('b');
+                    self.types.intern(TypeKind::Int(bits))
+                }
                 Some(_) => {
                     return fail(
                         start,

@@ -65,11 +65,16 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
         }
     }
     // The halves read and write the register file's four banks at the same time.
-    let [first, second] = halves.each_ref().map(banks);
+    let [first, second] = halves.each_ref().map(ports);
     let reads_apart = target.family() == Family::Gfx12
         && halves.iter().all(|half| half.opcode == Opcode::v_mov_b32);
-    let clash = (0..if reads_apart { 1 } else { 4 })
-        .find(|&port| first[port].is_some() && first[port] == second[port]);
+    let clashes = |&port: &usize| {
+        let (Some(a), Some(b)) = (first[port], second[port]) else { return false };
+        // GFX12 reads a source once for both halves.
+        let is_shared = target.family() == Family::Gfx12 && port > 0 && a == b;
+        a % BANKS[port] == b % BANKS[port] && !is_shared
+    };
+    let clash = (0..if reads_apart { 1 } else { 4 }).find(clashes);
     if let Some(port) = clash {
         return Err(EncodeError::SameBank(3 + port.min(2)));
     }
@@ -87,13 +92,14 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     Ok(Encoded::new(word, 8, literal))
 }
 
-/// The bank of the destination and of each source. The destination and the third source, which is
-/// an accumulator's destination, tell only odd from even.
-fn banks(half: &Inst) -> [Option<u16>; 4] {
+/// How many banks each port tells apart.
+const BANKS: [u16; 4] = [2, 4, 4, 2];
+
+/// The VGPRs of the destination and of each source. An accumulator's third source is its destination.
+fn ports(half: &Inst) -> [Option<u16>; 4] {
     let third = if half.opcode.is(Flags::TIED) { 0 } else { 3 };
-    [(0, 2), (1, 4), (2, 4), (third, 2)].map(|(at, count)| {
-        Some(half.operands.get(at)?.reg().filter(|reg| reg.is_vgpr())?.index() % count)
-    })
+    [0, 1, 2, third]
+        .map(|at| Some(half.operands.get(at)?.reg().filter(|reg| reg.is_vgpr())?.index()))
 }
 
 pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {

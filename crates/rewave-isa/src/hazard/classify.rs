@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Cause, Hazard, Uses};
+use super::{Cause, Hazard, Product, Uses};
 use crate::{
     Encoding, Field, Flags, Format, Inst, MAX_OPERANDS, Opcode, Operand, OperandType, Reg,
     SdwaSelect,
@@ -31,7 +31,7 @@ fn accumulator_index(inst: &Inst) -> usize {
 fn writes_part(inst: &Inst) -> bool {
     let m = &inst.modifiers;
     match inst.opcode {
-        Opcode::v_fma_mixhi_f16 => true,
+        Opcode::v_fma_mixlo_f16 | Opcode::v_fma_mixhi_f16 => true,
         Opcode::v_cvt_sr_fp8_f32 | Opcode::v_cvt_sr_bf8_f32 => m.op_sel >> 2 != 0,
         Opcode::v_cvt_scalef32_sr_fp8_f32
         | Opcode::v_cvt_scalef32_sr_fp8_f16
@@ -47,7 +47,7 @@ fn writes_part(inst: &Inst) -> bool {
             true
         }
         Opcode::v_accvgpr_read_b32 | Opcode::v_accvgpr_write_b32 => false,
-        // These write the whole register, but LLVM pads after them, and only hardware can overrule it.
+        // These write the whole register, but LLVM 22 pads after them, so that is what has been run most.
         opcode if opcode.format() == Format::Vop3p => m.op_sel_hi & 1 != 0 || opcode.is(Flags::DOT),
         _ => m.op_sel & 8 != 0 || m.sdwa.dst_sel != SdwaSelect::Dword,
     }
@@ -57,7 +57,7 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
     let mut leave = |cause, reg| leave(Hazard { cause, reg });
     let (opcode, format) = (inst.opcode, inst.opcode.format());
     if opcode.is(Flags::MFMA) {
-        inst.written().for_each(|reg| leave(Cause::MatrixWrite(opcode), reg));
+        inst.written().for_each(|reg| leave(Cause::MatrixWrite(Product::of(inst)), reg));
         if let Some(Operand::Reg(reg)) = inst.operands.get(accumulator_index(inst)) {
             leave(Cause::MatrixAccumulator(opcode), *reg);
         }
@@ -104,11 +104,13 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
                 .info()
                 .position(Field::Data0)
                 .and_then(|index| inst.operands.get(index)?.reg());
-            // Reading an offset register delays the next instruction for long enough.
             let is_delayed =
                 format.is_buffer() && matches!(inst.operands.last(), Some(Operand::Reg(_)));
-            if let Some(data) = data.filter(|data| data.dwords > 2 && !is_delayed) {
-                leave(Cause::WideStoreData, data);
+            if let Some(data) = data.filter(|data| data.dwords > 2) {
+                leave(
+                    if is_delayed { Cause::DelayedStoreData } else { Cause::WideStoreData },
+                    data,
+                );
             }
         }
     }

@@ -2,7 +2,49 @@
 
 use super::Uses;
 use crate::target::Processor;
-use crate::{Opcode, Target};
+use crate::{Erratum, Inst, Opcode, Target};
+
+/// Which matrix operation an instruction is. Each pair of widths of `f8f6f4` counts as its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Product {
+    pub(super) opcode: Opcode,
+    factor_dwords: [u8; 2],
+}
+
+impl Product {
+    pub(super) fn of(inst: &Inst) -> Product {
+        let dwords = |index: usize| inst.operands[index].reg().map_or(0, |reg| reg.dwords);
+        Product { opcode: inst.opcode, factor_dwords: [dwords(1), dwords(2)] }
+    }
+
+    /// Before `user` may use registers that overlap the result, or are exactly its tuple.
+    pub(super) fn wait_states(
+        self,
+        target: Target,
+        user: &Inst,
+        is_same_tuple: bool,
+        uses: Uses,
+    ) -> u8 {
+        let own = timing(target, self.opcode);
+        let overlapping = || {
+            if timing(target, user.opcode).is_xdl { own.overlap.0 } else { own.overlap.1 }
+        };
+        let breaks_chain =
+            || target.has_erratum(Erratum::MixedMfmaChain) && Product::of(user) != self;
+        let accumulate = match uses.contains(Uses::MATRIX_ACCUMULATOR) {
+            false => 0,
+            true if !is_same_tuple => overlapping(),
+            true if breaks_chain() => own.same_accumulator.max(overlapping()),
+            true => own.same_accumulator,
+        };
+        let when =
+            |wanted: Uses, wait_states: u8| if uses.intersects(wanted) { wait_states } else { 0 };
+        accumulate
+            .max(when(Uses::PLAIN_READ | Uses::MATRIX_FACTOR, own.read))
+            .max(when(Uses::MEMORY_READ, own.memory_read))
+            .max(when(Uses::PLAIN_WRITE | Uses::LOAD_WRITE, own.write))
+    }
+}
 
 /// The wait states after a matrix operation, before each use of its result.
 #[derive(Clone, Copy)]
@@ -112,27 +154,6 @@ fn gfx942(opcode: Opcode) -> Timing {
 }
 
 impl Timing {
-    pub(super) fn after_result(
-        self,
-        target: Target,
-        consumer: Opcode,
-        is_same_tuple: bool,
-        uses: Uses,
-    ) -> u8 {
-        let when =
-            |wanted: Uses, wait_states: u8| if uses.intersects(wanted) { wait_states } else { 0 };
-        let accumulate = match uses.contains(Uses::MATRIX_ACCUMULATOR) {
-            false => 0,
-            true if is_same_tuple => self.same_accumulator,
-            true if timing(target, consumer).is_xdl => self.overlap.0,
-            true => self.overlap.1,
-        };
-        accumulate
-            .max(when(Uses::PLAIN_READ | Uses::MATRIX_FACTOR, self.read))
-            .max(when(Uses::MEMORY_READ, self.memory_read))
-            .max(when(Uses::PLAIN_WRITE | Uses::LOAD_WRITE, self.write))
-    }
-
     pub(super) fn after_accumulator(self, uses: Uses) -> u8 {
         if uses.intersects(Uses::PLAIN_WRITE | Uses::LOAD_WRITE) {
             self.accumulator_write

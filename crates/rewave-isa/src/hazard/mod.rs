@@ -1,8 +1,8 @@
 //! Pairs of instructions that the hardware does not interlock, and the wait states between them.
 //!
 //! An instruction leaves [`Hazard`]s on registers. A later one that [uses](Uses) such a register
-//! must keep its distance. The figures, in `rules` and `matrix`, are those that LLVM 22 keeps to;
-//! none was measured on hardware.
+//! must keep its distance. The figures, in `rules` and `matrix`, are those that LLVM keeps to;
+//! none was measured for this project.
 
 mod classify;
 mod matrix;
@@ -10,7 +10,8 @@ mod rules;
 
 pub use classify::{Touches, hazards_left_by, possible_uses, touches};
 
-use crate::{Opcode, Reg, Target};
+use crate::{Inst, Opcode, Reg, Target};
+pub use matrix::Product;
 
 /// Something that an instruction did to a register, and that takes time to settle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,12 @@ pub enum Cause {
     PartialWrite,
     /// A store has yet to fetch its more than 64 bits of data.
     WideStoreData,
+    /// The same, for a buffer store that first reads an offset from an SGPR.
+    DelayedStoreData,
     SaluM0Write,
     HardwareRegisterWrite,
     DotWrite(Opcode),
-    MatrixWrite(Opcode),
+    MatrixWrite(Product),
     /// A matrix operation has yet to fetch its accumulator.
     MatrixAccumulator(Opcode),
     /// An f64 matrix operation occupies the f64 multipliers.
@@ -82,18 +85,18 @@ bitflags::bitflags! {
 }
 
 impl Hazard {
-    /// The wait states needed before `opcode` may use `reg`, which overlaps this hazard's.
-    pub fn wait_states(self, target: Target, opcode: Opcode, reg: Reg, uses: Uses) -> u8 {
+    /// The wait states needed before `user` may use `reg`, which overlaps this hazard's.
+    pub fn wait_states(self, target: Target, user: &Inst, reg: Reg, uses: Uses) -> u8 {
         match self.cause {
             Cause::MatrixWrite(producer) => {
-                matrix::timing(target, producer).after_result(target, opcode, reg == self.reg, uses)
+                producer.wait_states(target, user, reg == self.reg, uses)
             }
             Cause::MatrixAccumulator(producer) => {
                 matrix::timing(target, producer).after_accumulator(uses)
             }
             // A chain of one dot product forwards its accumulator.
             Cause::DotWrite(producer)
-                if producer == opcode
+                if producer == user.opcode
                     && (uses.contains(Uses::DOT_ACCUMULATOR)
                         || !uses.contains(Uses::VALU_READ)) =>
             {
@@ -121,7 +124,7 @@ impl Hazard {
     #[inline]
     pub fn duration(self, target: Target) -> u8 {
         match self.cause {
-            Cause::MatrixWrite(producer) => matrix::timing(target, producer).longest(),
+            Cause::MatrixWrite(producer) => matrix::timing(target, producer.opcode).longest(),
             Cause::MatrixAccumulator(producer) => {
                 matrix::timing(target, producer).after_accumulator(Uses::all())
             }

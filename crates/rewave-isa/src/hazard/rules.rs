@@ -1,8 +1,8 @@
 //! The general hazards of each processor.
 
 use super::{Cause, Uses};
-use crate::Target;
 use crate::target::{Family, Features};
+use crate::{Erratum, Target};
 
 macro_rules! rules {
     ($($($uses:ident)|+ => $wait_states:literal),*) => {
@@ -14,6 +14,9 @@ macro_rules! rules {
 #[inline]
 pub(super) fn after(target: Target, cause: Cause) -> &'static [(Uses, u8)] {
     match target.family() {
+        _ if cause == Cause::DelayedStoreData && !target.has_erratum(Erratum::BufferStoreData) => {
+            &[]
+        }
         Family::Gfx9 if target.has(Features::VALU_FORWARDING_HAZARDS) => gfx942(cause),
         Family::Gfx9 => gfx90a(cause),
         // Wait states cure nothing there.
@@ -48,6 +51,7 @@ fn gfx942(cause: Cause) -> &'static [(Uses, u8)] {
         Cause::TransWrite => rules![NON_TRANS_READ => 1],
         Cause::PartialWrite => rules![VALU_READ | VALU_WRITE => 1],
         Cause::WideStoreData => rules![VALU_WRITE => 2],
+        Cause::DelayedStoreData => rules![VALU_WRITE => 1],
         Cause::SaluM0Write => rules![MESSAGE_M0 => 1],
         Cause::HardwareRegisterWrite => rules![HARDWARE_REGISTER => 2, RETURN_FROM_TRAP => 1],
         Cause::DotWrite(_) => rules![VALU_READ | MEMORY_READ | VALU_WRITE | LOAD_WRITE => 3],

@@ -426,8 +426,9 @@ impl<'a> Parser<'a> {
             }
             ("row_mask", _) => m.dpp.row_mask = byte()?,
             ("bank_mask", _) => m.dpp.bank_mask = byte()?,
-            // Either value sets the bit.
-            ("bound_ctrl", "0" | "1") => m.dpp.bound_ctrl = true,
+            ("bound_ctrl", "1") => m.dpp.bound_ctrl = true,
+            // Before GFX11 this was the spelling for a set bit.
+            ("bound_ctrl", "0") => m.dpp.bound_ctrl = self.target.family() == Family::Gfx9,
             _ => {
                 m.dpp.ctrl = dpp_control(self.target, name, value)?;
                 self.has_lane_pattern = true;

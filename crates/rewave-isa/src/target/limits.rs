@@ -30,9 +30,8 @@ bitflags::bitflags! {
         /// `sc0` and `sc1` name a scope. Otherwise `sc0` is `glc`, `nt` is `slc`, and `sc1` is `scc`
         /// in GFX9 and `dlc` in GFX11.
         const SCOPED_CACHE_POLICY = 1 << 8;
-        /// A 64-bit shift may not take its amount from the last VGPR of a block of eight, unless
-        /// the wave also has the next block.
-        const SHIFT64_BUG = 1 << 9;
+        /// Within the agent, every atomic operation works on fine-grained memory across PCIe too.
+        const REMOTE_AGENT_ATOMICS = 1 << 9;
         /// Vector arithmetic must keep its distance from scalar, partial and transcendental results.
         const VALU_FORWARDING_HAZARDS = 1 << 10;
         /// The 8-bit floats are OCP's, and not the ones without infinity and negative zero.
@@ -45,13 +44,12 @@ bitflags::bitflags! {
         const STORE_COUNTER = 1 << 14;
         /// A 16-bit operand is either half of a register. A 16-bit result keeps the other half.
         const REGISTER_HALVES = 1 << 15;
-        /// The result of `v_mad_u64_u32` and `v_mad_i64_i32` may not overlap a source.
-        const MAD64_OVERLAP_BUG = 1 << 16;
-        /// User and system SGPRs must come to 16: see
-        /// [`KernelSetup::first_system_sgpr`](crate::kernel::KernelSetup::first_system_sgpr).
-        const USER_SGPR_PADDING = 1 << 17;
+        /// A workgroup is spread over two compute units, unless one is asked for.
+        const WORKGROUP_PROCESSORS = 1 << 16;
+        /// Adding `f32` atomically to memory keeps denormals.
+        const ATOMIC_F32_DENORMALS = 1 << 17;
         /// The workgroup ids stay in trap temporaries, where any function can read them: x in
-        /// `ttmp9`, and y and z in the halves of `ttmp7`.
+        /// `ttmp9`, and y and z in the halves of `ttmp7`. The wave's own id is in `ttmp8`.
         const WORKGROUP_IDS_IN_TTMP = 1 << 18;
         /// There are no mode bits for NaNs: `clamp` makes them zero, and a minimum or maximum
         /// passes over signalling ones as over quiet ones.
@@ -62,7 +60,7 @@ bitflags::bitflags! {
 }
 
 /// A processor's fixed figures.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub name: &'static str,
     /// `EF_AMDGPU_MACH` in an ELF header.
@@ -81,16 +79,14 @@ pub struct Limits {
     /// The unit in which the descriptor counts them.
     pub vgpr_encoding_granule: u32,
     pub addressable_sgprs: u32,
-    pub sgpr_file: u32,
-    pub sgpr_granule: u32,
-    /// For an SGPR count up to the first figure, extras included, the waves that fit.
-    pub sgpr_steps: &'static [(u32, u32)],
+    /// What a SIMD's waves share. `None` if every wave has all the SGPRs.
+    pub sgpr_file: Option<u32>,
     pub max_user_sgprs: u32,
     /// How many scalar registers and literals one vector instruction may read.
     pub constant_bus: u32,
     /// Per workgroup.
     pub lds_bytes: u32,
-    /// What the workgroups of one compute unit share.
+    /// What the workgroups of one compute unit, or of one workgroup processor, share.
     pub lds_pool_bytes: u32,
     /// The unit in which the hardware hands out LDS.
     pub lds_granule: u32,
@@ -113,8 +109,9 @@ const RDNA: Features = Features::ARCHITECTED_FLAT_SCRATCH
     .union(Features::WAVE32)
     .union(Features::VOP3_LITERAL)
     .union(Features::STORE_COUNTER)
-    .union(Features::REGISTER_HALVES);
-const RDNA3: Features = RDNA.union(Features::MAD64_OVERLAP_BUG);
+    .union(Features::REGISTER_HALVES)
+    .union(Features::WORKGROUP_PROCESSORS)
+    .union(Features::ATOMIC_F32_DENORMALS);
 
 pub(super) const GFX942: Limits = Limits {
     name: "gfx942",
@@ -124,7 +121,9 @@ pub(super) const GFX942: Limits = Limits {
         .union(Features::ARCHITECTED_FLAT_SCRATCH)
         .union(Features::CDNA3_ARITHMETIC)
         .union(Features::SCOPED_CACHE_POLICY)
-        .union(Features::VALU_FORWARDING_HAZARDS),
+        .union(Features::VALU_FORWARDING_HAZARDS)
+        .union(Features::REMOTE_AGENT_ATOMICS)
+        .union(Features::ATOMIC_F32_DENORMALS),
     wave_size: 64,
     max_waves: 8,
     vector_file: 512,
@@ -133,9 +132,7 @@ pub(super) const GFX942: Limits = Limits {
     vgpr_granule: 8,
     vgpr_encoding_granule: 8,
     addressable_sgprs: 102,
-    sgpr_file: 800,
-    sgpr_granule: 16,
-    sgpr_steps: &[(80, 10), (88, 9), (100, 8), (u32::MAX, 7)],
+    sgpr_file: Some(800),
     max_user_sgprs: 16,
     constant_bus: 1,
     lds_bytes: 65536,
@@ -157,18 +154,14 @@ pub(super) const GFX950: Limits = Limits {
     ..GFX942
 };
 
-pub(super) const GFX90A: Limits = Limits {
-    name: "gfx90a",
-    elf_machine: 0x3f,
-    features: CDNA.union(Features::SHIFT64_BUG),
-    ..GFX942
-};
+pub(super) const GFX90A: Limits =
+    Limits { name: "gfx90a", elf_machine: 0x3f, features: CDNA, ..GFX942 };
 
 pub(super) const GFX1101: Limits = Limits {
     name: "gfx1101",
     elf_machine: 0x46,
     family: Family::Gfx11,
-    features: RDNA3,
+    features: RDNA,
     wave_size: 32,
     max_waves: 16,
     vector_file: 1536,
@@ -177,33 +170,24 @@ pub(super) const GFX1101: Limits = Limits {
     vgpr_granule: 24,
     vgpr_encoding_granule: 8,
     addressable_sgprs: 106,
-    // Every wave has all the SGPRs.
-    sgpr_file: 16 * 128,
-    sgpr_granule: 108,
-    sgpr_steps: &[],
+    sgpr_file: None,
     max_user_sgprs: 16,
     constant_bus: 2,
     lds_bytes: 65536,
     lds_pool_bytes: 131072,
-    lds_granule: 512,
+    lds_granule: 1024,
     simds_per_pool: 4,
     barriers_per_pool: 32,
     max_workgroup_size: 1024,
     max_frame_bytes: 262136,
 };
 
-pub(super) const GFX1100: Limits = Limits {
-    name: "gfx1100",
-    elf_machine: 0x41,
-    features: RDNA3.union(Features::USER_SGPR_PADDING),
-    ..GFX1101
-};
+pub(super) const GFX1100: Limits = Limits { name: "gfx1100", elf_machine: 0x41, ..GFX1101 };
 
 pub(super) const GFX1102: Limits =
     Limits { name: "gfx1102", elf_machine: 0x47, vector_file: 1024, vgpr_granule: 16, ..GFX1100 };
 
-pub(super) const GFX1103: Limits =
-    Limits { name: "gfx1103", elf_machine: 0x44, features: RDNA3, ..GFX1102 };
+pub(super) const GFX1103: Limits = Limits { name: "gfx1103", elf_machine: 0x44, ..GFX1102 };
 
 pub(super) const GFX1201: Limits = Limits {
     name: "gfx1201",
@@ -213,18 +197,40 @@ pub(super) const GFX1201: Limits = Limits {
         .union(Features::OCP_FP8)
         .union(Features::WORKGROUP_IDS_IN_TTMP)
         .union(Features::FIXED_NAN_MODE)
-        .union(Features::SHORT_PC),
+        .union(Features::SHORT_PC)
+        .union(Features::REMOTE_AGENT_ATOMICS),
     max_frame_bytes: 2097144,
     ..GFX1101
 };
 
 pub(super) const GFX1200: Limits = Limits { name: "gfx1200", elf_machine: 0x48, ..GFX1201 };
 
+/// Indexed by whether waves are wide, and then by whether a workgroup keeps to one compute unit.
+pub(super) type Modes = [[Limits; 2]; 2];
+
+pub(super) const fn with_one_mode(limits: Limits) -> Modes {
+    [[limits; 2]; 2]
+}
+
+pub(super) const fn with_every_mode(usual: Limits) -> Modes {
+    let wide = in_wave64(usual);
+    [[usual, in_cu_mode(usual)], [wide, in_cu_mode(wide)]]
+}
+
+/// A compute unit is half of a workgroup processor.
+const fn in_cu_mode(whole: Limits) -> Limits {
+    Limits {
+        lds_pool_bytes: whole.lds_pool_bytes / 2,
+        simds_per_pool: whole.simds_per_pool / 2,
+        barriers_per_pool: whole.barriers_per_pool / 2,
+        ..whole
+    }
+}
+
 /// Twice the lanes take twice the room.
-pub(super) const fn in_wave64(narrow: Limits) -> Limits {
+const fn in_wave64(narrow: Limits) -> Limits {
     Limits {
         wave_size: 64,
-        features: narrow.features.difference(Features::USER_SGPR_PADDING),
         vector_file: narrow.vector_file / 2,
         vgpr_granule: narrow.vgpr_granule / 2,
         vgpr_encoding_granule: narrow.vgpr_encoding_granule / 2,

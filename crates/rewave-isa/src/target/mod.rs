@@ -1,6 +1,7 @@
 //! Processors, their limits, and the occupancy that follows from them.
 
 mod limits;
+mod triple;
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,6 +9,7 @@ use std::str::FromStr;
 use crate::Reg;
 use limits::*;
 pub use limits::{Family, Features, Limits};
+pub use triple::Triple;
 
 /// A processor with its settings, as in the target id `gfx942:sramecc+:xnack-`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +19,8 @@ pub struct Target {
     pub xnack: Setting,
     /// Waves of 64 lanes were asked for where 32 is the default.
     pub wide_waves: bool,
+    /// A workgroup keeps to one compute unit, where a workgroup processor is the default.
+    pub cu_mode: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,18 +47,20 @@ pub enum Setting {
 
 /// SGPRs of each wave that belong to the trap handler.
 const TRAP_SGPRS: u32 = 16;
+/// The unit in which the hardware hands out SGPRs.
+const SGPR_GRANULE: u32 = 16;
 
-/// In the order of [`Processor`]: as it is by default, and with wide waves.
-static LIMITS: [[Limits; 2]; Processor::ALL.len()] = [
-    [GFX90A; 2],
-    [GFX942; 2],
-    [GFX950; 2],
-    [GFX1100, in_wave64(GFX1100)],
-    [GFX1101, in_wave64(GFX1101)],
-    [GFX1102, in_wave64(GFX1102)],
-    [GFX1103, in_wave64(GFX1103)],
-    [GFX1200, in_wave64(GFX1200)],
-    [GFX1201, in_wave64(GFX1201)],
+/// In the order of [`Processor`].
+static LIMITS: [Modes; Processor::ALL.len()] = [
+    with_one_mode(GFX90A),
+    with_one_mode(GFX942),
+    with_one_mode(GFX950),
+    with_every_mode(GFX1100),
+    with_every_mode(GFX1101),
+    with_every_mode(GFX1102),
+    with_every_mode(GFX1103),
+    with_every_mode(GFX1200),
+    with_every_mode(GFX1201),
 ];
 
 impl Processor {
@@ -73,12 +79,13 @@ impl Target {
     pub const GFX942: Target = Target::new(Processor::Gfx942);
 
     pub const fn new(processor: Processor) -> Target {
-        Target { processor, sramecc: Setting::Any, xnack: Setting::Any, wide_waves: false }
+        let any = Setting::Any;
+        Target { processor, sramecc: any, xnack: any, wide_waves: false, cu_mode: false }
     }
 
     #[inline]
     pub const fn limits(self) -> &'static Limits {
-        &LIMITS[self.processor as usize][self.wide_waves as usize]
+        &LIMITS[self.processor as usize][self.wide_waves as usize][self.cu_mode as usize]
     }
 
     /// Every processor in each of its wave sizes.
@@ -95,9 +102,14 @@ impl Target {
         (target.wave_size() == lanes).then_some(target)
     }
 
-    /// The target id that objects carry, which does not tell the wave size.
+    /// No change where the processor has no choice.
+    pub fn with_cu_mode(self, is_wanted: bool) -> Target {
+        Target { cu_mode: is_wanted && self.has(Features::WORKGROUP_PROCESSORS), ..self }
+    }
+
+    /// The target id that objects carry, which tells neither the wave size nor the CU mode.
     pub fn id(self) -> String {
-        Target { wide_waves: false, ..self }.to_string()
+        Target { wide_waves: false, cu_mode: false, ..self }.to_string()
     }
 
     pub const fn family(self) -> Family {
@@ -189,9 +201,10 @@ impl Target {
     /// The most SGPRs, extras included, that a function built for `waves` waves may take.
     pub fn total_sgpr_budget(self, waves: u32) -> u32 {
         let limits = self.limits();
-        let share = (limits.sgpr_file / waves.max(1)).saturating_sub(TRAP_SGPRS);
-        (share - share % limits.sgpr_granule)
-            .min(limits.addressable_sgprs.next_multiple_of(limits.sgpr_granule))
+        let all = limits.addressable_sgprs + self.extra_sgprs(true, true);
+        let Some(file) = limits.sgpr_file else { return all };
+        let share = (file / waves.max(1)).saturating_sub(TRAP_SGPRS);
+        (share - share % SGPR_GRANULE).min(all.next_multiple_of(SGPR_GRANULE))
     }
 
     /// The most numbered SGPRs that a function built for `waves` waves may use.
@@ -215,7 +228,7 @@ impl Target {
 
     /// The SGPRs, extras included, that a descriptor claims when at most `waves` waves are wanted.
     pub fn min_sgprs_for_at_most(self, waves: u32) -> u32 {
-        if waves >= self.limits().max_waves || self.limits().sgpr_steps.is_empty() {
+        if waves >= self.limits().max_waves || self.limits().sgpr_file.is_none() {
             return 0;
         }
         (self.total_sgpr_budget(waves + 1) + 1).min(self.limits().addressable_sgprs)
@@ -231,8 +244,9 @@ impl Target {
     /// Waves per SIMD, for an SGPR count that includes the extras.
     pub fn waves_for_sgprs(self, total_sgprs: u32) -> u32 {
         let limits = self.limits();
-        let step = limits.sgpr_steps.iter().find(|&&(most, _)| total_sgprs <= most);
-        step.map_or(limits.max_waves, |&(_, waves)| waves.min(limits.max_waves))
+        let Some(file) = limits.sgpr_file else { return limits.max_waves };
+        let taken = total_sgprs.min(file).next_multiple_of(SGPR_GRANULE) + TRAP_SGPRS;
+        (file / taken).clamp(1, limits.max_waves)
     }
 
     /// The waves per SIMD without which one workgroup of this size does not fit.
@@ -271,6 +285,9 @@ impl fmt::Display for Target {
                 Setting::On => write!(f, ":{name}+")?,
             }
         }
+        if self.cu_mode {
+            f.write_str(":cumode+")?;
+        }
         if self.wide_waves {
             f.write_str(":wavefrontsize64+")?;
         }
@@ -294,7 +311,7 @@ impl fmt::Display for ParseTargetError {
             }
             ParseTargetError::UnknownSetting(name) => write!(
                 f,
-                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 and gfx12 targets have wavefrontsize64+"
+                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 and gfx12 targets have cumode+ and wavefrontsize64+"
             ),
             ParseTargetError::RepeatedSetting(name) => {
                 write!(f, "target feature `{name}` is given twice")
@@ -316,9 +333,17 @@ impl FromStr for Target {
         let mut target =
             Target::new(processor.ok_or_else(|| ParseTargetError::UnknownProcessor(name.into()))?);
         for part in parts {
-            if part == "wavefrontsize64+" && target.has(Features::WAVE32) {
-                if std::mem::replace(&mut target.wide_waves, true) {
-                    return Err(ParseTargetError::RepeatedSetting("wavefrontsize64".into()));
+            let repeated = || ParseTargetError::RepeatedSetting(part[..part.len() - 1].into());
+            let mode = match part {
+                "wavefrontsize64+" if target.has(Features::WAVE32) => Some(&mut target.wide_waves),
+                "cumode+" if target.has(Features::WORKGROUP_PROCESSORS) => {
+                    Some(&mut target.cu_mode)
+                }
+                _ => None,
+            };
+            if let Some(is_chosen) = mode {
+                if std::mem::replace(is_chosen, true) {
+                    return Err(repeated());
                 }
                 continue;
             }
@@ -328,7 +353,7 @@ impl FromStr for Target {
                 _ => return Err(ParseTargetError::UnknownSetting(part.into())),
             };
             if *slot != Setting::Any {
-                return Err(ParseTargetError::RepeatedSetting(part[..part.len() - 1].into()));
+                return Err(repeated());
             }
             *slot = if part.ends_with('+') { Setting::On } else { Setting::Off };
         }
@@ -376,9 +401,18 @@ mod tests {
     }
 
     #[test]
+    fn a_compute_unit_is_half_a_workgroup_processor() {
+        let whole: Target = "gfx1100".parse().unwrap();
+        let half: Target = "gfx1100:cumode+".parse().unwrap();
+        assert_eq!((half.id().as_str(), T.with_cu_mode(true)), ("gfx1100", T));
+        assert_eq!([whole, half].map(|it| it.min_waves_for_workgroup(1024)), [8, 16]);
+        assert_eq!([whole, half].map(|it| it.waves_for_workgroup((256, 256), 40960)), [6, 4]);
+    }
+
+    #[test]
     fn occupancy() {
         assert_eq!([0, 64, 65, 128, 205, 512].map(|n| T.waves_for_vgprs(n)), [8, 8, 7, 4, 2, 1]);
-        assert_eq!([100, 101].map(|n| T.waves_for_sgprs(n)), [8, 7]);
+        assert_eq!([0, 80, 81, 96, 97, 108].map(|n| T.waves_for_sgprs(n)), [8, 8, 7, 7, 6, 6]);
         assert_eq!([1, 256, 257, 1024].map(|n| T.min_waves_for_workgroup(n)), [1, 1, 2, 4]);
         assert_eq!(T.waves_for_workgroup((1, 1024), 0), 8);
         assert_eq!(T.waves_for_workgroup((64, 64), 13100), 2);

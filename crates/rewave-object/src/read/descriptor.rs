@@ -75,6 +75,10 @@ impl KernelDescriptor {
         bits(self.rsrc1, 23, 1) != 0
     }
 
+    pub fn fp16_overflow(&self) -> bool {
+        bits(self.rsrc1, 26, 1) != 0
+    }
+
     pub fn scratch_enabled(&self) -> bool {
         bits(self.rsrc2, 0, 1) != 0
     }

@@ -46,9 +46,10 @@ pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
     if image.target.has(Features::WAVE32) {
         let mut kernels =
             image.metadata.iter().flat_map(|it| Metadata::parse(it)).flat_map(|it| it.kernels);
-        let stated =
-            kernels.next().and_then(|kernel| image.target.with_wave_size(kernel.wave_size));
-        image.target = stated.unwrap_or(image.target);
+        if let Some(kernel) = kernels.next() {
+            let sized = image.target.with_wave_size(kernel.wave_size).unwrap_or(image.target);
+            image.target = sized.with_cu_mode(kernel.workgroup_processor_mode == Some(0));
+        }
     }
     // Sections and symbols keep their ELF numbers, so a null one comes first.
     image.sections.push(Section::default());

@@ -171,7 +171,7 @@ impl Descriptor {
         ];
         let rdna = [
             ("wavefront_size32", (target.wave_size() == 32).into(), Some(PROPERTIES + 10)),
-            ("workgroup_processor_mode", 1, Some(RSRC1 + 29)),
+            ("workgroup_processor_mode", (!target.cu_mode).into(), Some(RSRC1 + 29)),
             ("memory_ordered", 1, Some(RSRC1 + 30)),
             ("forward_progress", 1, Some(RSRC1 + 31)),
         ];

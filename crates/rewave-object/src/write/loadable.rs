@@ -14,16 +14,18 @@ const SEGMENTS: usize = 6;
 const NOTE: u32 = 1;
 
 pub fn loadable(module: &Module<'_>) -> Result<Vec<u8>, WriteError> {
-    link(&Plan::new(module, Comdats::Merge)?)
+    link(Plan::new(module, Comdats::Merge)?)
 }
 
-pub(super) fn link(plan: &Plan<'_>) -> Result<Vec<u8>, WriteError> {
+pub(super) fn link(mut plan: Plan<'_>) -> Result<Vec<u8>, WriteError> {
+    plan.define_section_bounds();
+    let plan = &plan;
     let links = Links::new(plan)?;
     let mut linker = Linker {
         plan,
         links: &links,
         file: File::new(plan, SEGMENTS),
-        sections: [0; _],
+        sections: vec![0; plan.sections.len()],
         segments: Vec::new(),
     };
     let tables = linker.lay_out();
@@ -106,8 +108,8 @@ struct Linker<'a> {
     plan: &'a Plan<'a>,
     links: &'a Links,
     file: File,
-    /// The ELF index of each kind of section.
-    sections: [u32; SectionKind::ALL.len()],
+    /// The ELF index of each of the plan's sections.
+    sections: Vec<u32>,
     segments: Vec<ProgramHeader>,
 }
 
@@ -118,10 +120,14 @@ impl Linker<'_> {
         self.file.section(name, header, |out| out.resize(out.len() + size as usize, 0))
     }
 
+    /// The usual section of a kind comes last, since `.text` ends with the padding that code needs.
     fn place(&mut self, kind: SectionKind) {
-        let section = &self.plan.sections[kind as usize];
-        if !section.is_empty() {
-            self.sections[kind as usize] = self.file.planned_section(self.plan, section);
+        let named = SectionKind::ALL.len()..self.plan.sections.len();
+        for index in named.chain([kind as usize]) {
+            let section = &self.plan.sections[index];
+            if section.kind == kind && !section.is_empty() {
+                self.sections[index] = self.file.planned_section(self.plan, section);
+            }
         }
     }
 

@@ -14,7 +14,7 @@ use crate::image::{self, Image, Place, Section, relocation};
 
 /// A code object that the runtime loads. There must be an image.
 pub fn link_images(images: &[&Image]) -> Result<Vec<u8>, WriteError> {
-    loadable::link(&plan(images, Comdats::Merge)?)
+    loadable::link(plan(images, Comdats::Merge)?)
 }
 
 /// A relocatable object. There must be an image.
@@ -42,6 +42,7 @@ fn plan<'a>(images: &[&'a Image], comdats: Comdats) -> Result<Plan<'a>, WriteErr
                 linkage: Linkage::Private,
                 visibility: Visibility::Default,
                 comdat: section.comdat.as_deref(),
+                section: Some(&*section.name).filter(|it| SectionKind::gathering(it).is_none()),
             };
             let (name, content) =
                 (format!("{} {entry}", section.name), Content::Section(&section.bytes));
@@ -72,7 +73,7 @@ fn plan<'a>(images: &[&'a Image], comdats: Comdats) -> Result<Plan<'a>, WriteErr
 
 fn described(symbol: &image::Symbol) -> Symbol<'_> {
     let image::Symbol { ref name, linkage, visibility, .. } = *symbol;
-    Symbol { name, linkage, visibility, comdat: None }
+    Symbol { name, linkage, visibility, comdat: None, section: None }
 }
 
 fn kind(section: &Section) -> Option<SectionKind> {

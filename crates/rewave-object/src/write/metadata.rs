@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use rewave_isa::Target;
-use rewave_isa::target::{Family, Features};
+use rewave_isa::target::Features;
 use rmpv::ValueRef;
 use serde::Serialize;
 
@@ -94,6 +94,9 @@ impl Serialize for KernelEntry<'_> {
             ".language" => interface.opencl_version.and(Some("OpenCL C")),
             ".language_version" => interface.opencl_version,
             ".max_flat_workgroup_size" => Some(descriptor.setup.workgroup_size.1),
+            ".max_num_workgroups_x" => interface.most_workgroups[0],
+            ".max_num_workgroups_y" => interface.most_workgroups[1],
+            ".max_num_workgroups_z" => interface.most_workgroups[2],
             ".name" => Some(self.name),
             ".private_segment_fixed_size" => Some(descriptor.scratch_bytes),
             ".reqd_workgroup_size" => interface.required_workgroup_size,
@@ -106,7 +109,7 @@ impl Serialize for KernelEntry<'_> {
             ".vgpr_count" => Some(descriptor.vgpr_count),
             ".vgpr_spill_count" => Some(vgpr_spills),
             ".wavefront_size" => Some(self.target.wave_size()),
-            ".workgroup_processor_mode" => (self.target.family() != Family::Gfx9).then_some(1),
+            ".workgroup_processor_mode" => self.target.has(Features::WORKGROUP_PROCESSORS).then_some(u8::from(!self.target.cu_mode)),
             ".workgroup_size_hint" => interface.workgroup_size_hint,
         }
     }

@@ -29,6 +29,8 @@ pub struct Symbol<'a> {
     pub linkage: Linkage,
     pub visibility: Visibility,
     pub comdat: Option<&'a str>,
+    /// A section of the program's choosing.
+    pub section: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +105,8 @@ pub struct KernelInterface {
     pub hidden: HiddenArguments,
     pub required_workgroup_size: Option<[u32; 3]>,
     pub workgroup_size_hint: Option<[u32; 3]>,
+    /// For each dimension of the grid that has a limit.
+    pub most_workgroups: [Option<u32>; 3],
     pub vec_type_hint: Option<Box<str>>,
     pub uniform_workgroups: bool,
     /// From `opencl.ocl.version`.

@@ -30,7 +30,7 @@ pub(super) struct Plan<'a> {
     pub(super) metadata: Vec<u8>,
     /// Functions in the module's order, then descriptors, variables, tables, aliases and imports.
     pub(super) symbols: Vec<Entry<'a>>,
-    /// One of each kind, in the order of [`SectionKind::ALL`], then those of comdats.
+    /// One of each kind, in the order of [`SectionKind::ALL`], then named ones and those of comdats.
     pub(super) sections: Vec<Section<'a>>,
     pub(super) relocations: Vec<Relocation>,
     by_name: FxHashMap<Cow<'a, str>, usize>,
@@ -81,6 +81,8 @@ pub(super) enum SectionKind {
 
 pub(super) struct Section<'a> {
     pub(super) kind: SectionKind,
+    /// The name that the program gave it.
+    pub(super) given_name: Option<&'a str>,
     pub(super) comdat: Option<&'a str>,
     pub(super) size: u64,
     pub(super) align: u64,
@@ -118,9 +120,18 @@ impl SectionKind {
         [".rodata", ".text", ".data.rel.ro", ".data", ".bss"][self as usize]
     }
 
+    /// The kind into whose section a linker gathers one of this name.
+    pub(super) fn gathering(name: &str) -> Option<SectionKind> {
+        Self::ALL.into_iter().find(|kind| {
+            name.strip_prefix(kind.name()).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        })
+    }
+
     fn of(variable: &Variable<'_>) -> SectionKind {
+        let named = variable.symbol.section.map(SectionKind::gathering);
         match (variable.constant, variable.pointers.is_empty()) {
             (true, true) => SectionKind::Rodata,
+            _ if matches!(named, Some(None | Some(SectionKind::Data))) => SectionKind::Data,
             (true, false) => SectionKind::RelocatedRodata,
             (false, true) if variable.bytes.iter().all(|&byte| byte == 0) => SectionKind::Bss,
             (false, _) => SectionKind::Data,
@@ -129,13 +140,16 @@ impl SectionKind {
 }
 
 impl<'a> Section<'a> {
-    fn new(kind: SectionKind, comdat: Option<&'a str>) -> Section<'a> {
-        Section { kind, comdat, size: 0, align: 1, members: Vec::new() }
+    fn new(kind: SectionKind, given_name: Option<&'a str>, comdat: Option<&'a str>) -> Section<'a> {
+        Section { kind, given_name, comdat, size: 0, align: 1, members: Vec::new() }
     }
 
     pub(super) fn name(&self) -> String {
-        self.comdat
-            .map_or(self.kind.name().into(), |comdat| format!("{}.{comdat}", self.kind.name()))
+        match (self.given_name, self.comdat) {
+            (Some(name), _) => name.into(),
+            (None, Some(comdat)) => format!("{}.{comdat}", self.kind.name()),
+            (None, None) => self.kind.name().into(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -178,6 +192,24 @@ impl<'a> Plan<'a> {
 
     pub(super) fn find(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
+    }
+
+    /// Defines `__start_NAME` and `__stop_NAME` where they are asked for, as a linker does.
+    pub(super) fn define_section_bounds(&mut self) {
+        for (index, section) in self.sections.iter().enumerate() {
+            let Some(name) = section.given_name else { continue };
+            for (bound, offset) in [("start", 0), ("stop", section.size)] {
+                let Some(&symbol) = self.by_name.get(&*format!("__{bound}_{name}")) else {
+                    continue;
+                };
+                let entry = &mut self.symbols[symbol];
+                if entry.place.is_none() {
+                    entry.place = Some((index, offset));
+                    entry.content = Content::Label { is_function: false };
+                    entry.visibility = Visibility::Hidden;
+                }
+            }
+        }
     }
 
     pub(super) fn is_function(&self, entry: &Entry<'_>) -> bool {
@@ -253,7 +285,9 @@ pub(super) fn malformed(name: &str, problem: &'static str) -> WriteError {
 pub(super) struct Builder<'a> {
     pub(super) plan: Plan<'a>,
     comdats: Comdats,
-    comdat_sections: FxHashMap<(SectionKind, &'a str), usize>,
+    /// The sections after the usual ones, by their kind, given name and comdat.
+    further_sections: FxHashMap<(SectionKind, Option<&'a str>, Option<&'a str>), usize>,
+    named_kinds: FxHashMap<&'a str, SectionKind>,
     declarations: FxHashMap<&'a str, &'a Symbol<'a>>,
     /// Bounds on the bytes so far in the file and in memory.
     totals: [u64; 2],
@@ -266,12 +300,12 @@ impl<'a> Builder<'a> {
             code_object_version: version,
             metadata,
             symbols: Vec::new(),
-            sections: SectionKind::ALL.map(|kind| Section::new(kind, None)).into(),
+            sections: SectionKind::ALL.map(|kind| Section::new(kind, None, None)).into(),
             relocations: Vec::new(),
             by_name: FxHashMap::default(),
         };
-        let (comdat_sections, declarations) = Default::default();
-        Builder { plan, comdats, comdat_sections, declarations, totals: [0; 2] }
+        let (further_sections, named_kinds, declarations) = Default::default();
+        Builder { plan, comdats, further_sections, named_kinds, declarations, totals: [0; 2] }
     }
 
     pub(super) fn end_text(&mut self) {
@@ -305,8 +339,11 @@ impl<'a> Builder<'a> {
 
         for (index, function) in module.functions.iter().enumerate() {
             if let Some(kernel) = function.kernel {
-                let symbol =
-                    Symbol { visibility: self.plan.symbols[index].visibility, ..function.symbol };
+                let symbol = Symbol {
+                    visibility: self.plan.symbols[index].visibility,
+                    section: None,
+                    ..function.symbol
+                };
                 let (name, size) = (format!("{}.kd", symbol.name), Descriptor::SIZE as u64);
                 self.define(
                     name.into(),
@@ -338,6 +375,7 @@ impl<'a> Builder<'a> {
                 linkage: Linkage::Internal,
                 visibility: Visibility::Default,
                 comdat: None,
+                section: None,
             };
             let (name, size) = (lds_table_name(table.variable), 4 * table.offsets.len() as u64);
             self.define(
@@ -418,21 +456,46 @@ impl<'a> Builder<'a> {
         if *file > FILE_LIMIT || *memory > MEMORY_LIMIT {
             return Err(WriteError::TooLarge(name.into()));
         }
-        let sections = &mut self.plan.sections;
-        let index = match symbol.comdat.filter(|_| self.comdats == Comdats::Keep) {
-            None => kind as usize,
-            Some(comdat) => *self.comdat_sections.entry((kind, comdat)).or_insert_with(|| {
-                sections.push(Section::new(kind, Some(comdat)));
-                sections.len() - 1
-            }),
-        };
-        let section = &mut sections[index];
+        let index = self.section_for(&name, symbol, kind)?;
+        let section = &mut self.plan.sections[index];
         let offset = section.size.next_multiple_of(align);
         (section.size, section.align) = (offset + size, section.align.max(align));
         section.members.push(self.plan.symbols.len());
         let entry = self.add(name, symbol, content)?;
         (entry.place, entry.size, entry.align) = (Some((index, offset)), size, align);
         Ok(())
+    }
+
+    fn section_for(
+        &mut self,
+        name: &str,
+        symbol: &Symbol<'a>,
+        kind: SectionKind,
+    ) -> Result<usize, WriteError> {
+        let is_linked = self.comdats == Comdats::Merge;
+        let comdat = symbol.comdat.filter(|_| !is_linked);
+        let given_name = symbol.section.filter(|&given| match SectionKind::gathering(given) {
+            Some(gathering) => !is_linked && gathering == kind && given != kind.name(),
+            None => true,
+        });
+        if let Some(given) = given_name {
+            if given.contains(|it: char| it.is_control() || it == '"' || it == '\\') {
+                return Err(malformed(name, "has a section whose name assembly cannot spell"));
+            }
+            if *self.named_kinds.entry(given).or_insert(kind) != kind {
+                return Err(malformed(
+                    name,
+                    "shares its section with a symbol that has other rights",
+                ));
+            }
+        } else if comdat.is_none() {
+            return Ok(kind as usize);
+        }
+        let sections = &mut self.plan.sections;
+        Ok(*self.further_sections.entry((kind, given_name, comdat)).or_insert_with(|| {
+            sections.push(Section::new(kind, given_name, comdat));
+            sections.len() - 1
+        }))
     }
 
     fn relocate_all(&mut self) -> Result<(), WriteError> {
@@ -541,6 +604,7 @@ impl<'a> Builder<'a> {
             linkage: Linkage::External,
             visibility: Visibility::Default,
             comdat: None,
+            section: None,
         };
         let symbol = self.declarations.get(name).map_or(external, |symbol| **symbol);
         self.add(name.into(), &symbol, Content::Import)?;

@@ -1,7 +1,7 @@
 //! Branches, calls, waits, hardware registers and relative addressing.
 
 use rewave_isa::target::Features;
-use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
+use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
 use super::bits::{ones, signed};
 use super::{Behaviour, Unit, Usage, register};
@@ -13,6 +13,10 @@ const CYCLES_REGISTER: u64 = 29;
 const WORKGROUP_BARRIER: u16 = u16::MAX;
 /// The message that asks for the time.
 const REAL_TIME: Operand = Operand::Const(131);
+/// The message with which the trap handler tells the runtime, and the bit of M0 that ends the dispatch.
+const INTERRUPT: Operand = Operand::Const(1);
+const WAVE_ABORT: u32 = 1 << 10;
+const ABORT_TRAP: u8 = 2;
 /// The bit of MODE that makes M0 an index into the VGPRs.
 const INDEXING: u32 = 1 << 27;
 
@@ -63,6 +67,7 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         s_trap => reads_all().fallible(move |machine, _| match machine.wave.uniform(a) as u8 {
             // With no debugger attached, the handler returns from a debug trap.
             3 => Ok(()),
+            ABORT_TRAP if target.has_erratum(Erratum::IgnoredTrap) => Ok(()),
             id => Err(Cause::Trap(id).into()),
         }),
 
@@ -131,6 +136,11 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
             })
         }
 
+        s_sendmsg => reads_all().reading(Reg::M0).fallible(move |machine, _| {
+            let aborts = a == INTERRUPT && machine.wave.m0() & WAVE_ABORT != 0;
+            if aborts { Err(Cause::Trap(ABORT_TRAP).into()) } else { Ok(()) }
+        }),
+
         // These change only timing.
         s_clause
         | s_delay_alu
@@ -153,7 +163,6 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         | s_set_inst_prefetch_distance
         | s_ttracedata_imm
         | s_gl1_inv => reads_all().does(|_, _| {}),
-        s_sendmsg => reads_all().reading(Reg::M0).does(|_, _| {}),
         s_nop | s_waitcnt | s_sleep | s_wakeup | s_setprio | s_icache_inv | s_incperflevel
         | s_decperflevel | s_ttracedata => reads_all().does(|_, _| {}),
         _ => None,

@@ -4,6 +4,8 @@
 use rewave_isa::Target;
 use rewave_isa::target::Features;
 
+use super::Mode;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
     pub(crate) bits: u32,
@@ -54,20 +56,24 @@ impl Format {
         if byte & 0x80 == 0 { value } else { -value }
     }
 
-    pub(crate) fn nearest(self, x: f32) -> u8 {
-        self.encode(x.into(), f64::round_ties_even)
+    /// `x`, or where the mode clamps overflow, the nearest number within this format's range.
+    pub(crate) fn bounded(self, mode: Mode, x: f64) -> f64 {
+        if !mode.clamps_overflow() || !x.is_finite() {
+            return x;
+        }
+        let largest = f64::from(self.decode(self.largest));
+        x.clamp(-largest, largest)
     }
 
-    /// Of `x` divided by a power of two.
-    pub(crate) fn nearest_scaled(self, x: f64, scale: f64) -> u8 {
-        self.encode(x / scale, f64::round_ties_even)
+    pub(crate) fn nearest(self, x: f64) -> u8 {
+        self.encode(x, f64::round_ties_even)
     }
 
     /// Rounds up with a probability that grows with the remainder, given 32 random bits.
-    pub(crate) fn stochastic(self, x: f32, random: u32) -> u8 {
+    pub(crate) fn stochastic(self, x: f64, random: u32) -> u8 {
         let used = random >> (9 + self.fraction_bits);
         let nudge = f64::from(used) * 2f64.powi(self.fraction_bits - 23);
-        self.encode(x.into(), |steps| (steps + nudge).floor())
+        self.encode(x, |steps| (steps + nudge).floor())
     }
 
     fn encode(self, x: f64, round: impl Fn(f64) -> f64) -> u8 {
@@ -114,7 +120,7 @@ mod tests {
     fn every_value_survives_a_round_trip() {
         assert_eq!([FP8.decode(0x7f), FP8.decode(0x40), BF8.decode(0xff)], [240.0, 1.0, -57344.0]);
         for (format, byte) in (0..=255).flat_map(|byte| [(FP8, byte), (BF8, byte)]) {
-            assert_eq!(format.nearest(format.decode(byte)), byte);
+            assert_eq!(format.nearest(format.decode(byte).into()), byte);
         }
     }
 }

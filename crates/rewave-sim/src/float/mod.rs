@@ -17,10 +17,30 @@ pub(crate) struct Mode {
     pub(crate) has_fixed_nans: bool,
 }
 
+/// `FP16_OVFL`: a 16-bit or 8-bit result that overflows becomes the largest finite number.
+const CLAMPS_OVERFLOW: u32 = 1 << 23;
+
 impl Mode {
     pub(crate) const fn new(rounding_and_denormals: u32, dx10_clamp: bool, ieee: bool) -> Self {
         let bits = rounding_and_denormals | (dx10_clamp as u32) << 8 | (ieee as u32) << 9;
         Mode { bits, has_fixed_nans: false }
+    }
+
+    pub(crate) fn clamping_overflow(self, is_on: bool) -> Mode {
+        Mode { bits: if is_on { self.bits | CLAMPS_OVERFLOW } else { self.bits }, ..self }
+    }
+
+    pub(crate) fn clamps_overflow(self) -> bool {
+        self.bits & CLAMPS_OVERFLOW != 0
+    }
+
+    /// An infinity among the sources is no overflow, and stays.
+    pub(crate) fn bounded<F: Float>(self, result: F, sources: &[f64]) -> F {
+        let clamps = F::BITS == 16
+            && self.clamps_overflow()
+            && result.magnitude() == F::INFINITY_BITS
+            && sources.iter().all(|source| source.is_finite());
+        if clamps { F::with_bits(result.bits() - 1) } else { result }
     }
 
     /// Each two-bit field for single precision is followed by one for the other two.
@@ -65,7 +85,7 @@ impl Mode {
 
     /// Rounds an exact value.
     pub(crate) fn round<F: Float>(self, exact: f64) -> F {
-        F::rounded(exact, self.rounding::<F>())
+        self.bounded(F::rounded(exact, self.rounding::<F>()), &[exact])
     }
 
     pub(crate) fn add<F: Float>(self, a: F, b: F) -> F {
@@ -73,7 +93,7 @@ impl Mode {
             Round::NearestTiesToEven => F::nearest(a.widen() + b.widen()),
             round => F::from_soft(a.soft().add_r(b.soft(), round).value),
         };
-        sum.or_nan_of([a, b])
+        self.bounded(sum, &[a.widen(), b.widen()]).or_nan_of([a, b])
     }
 
     pub(crate) fn mul<F: Float>(self, a: F, b: F) -> F {
@@ -81,7 +101,7 @@ impl Mode {
             Round::NearestTiesToEven => F::nearest(a.widen() * b.widen()),
             round => F::from_soft(a.soft().mul_r(b.soft(), round).value),
         };
-        product.or_nan_of([a, b])
+        self.bounded(product, &[a.widen(), b.widen()]).or_nan_of([a, b])
     }
 
     pub(crate) fn fma<F: Float>(self, a: F, b: F, c: F) -> F {
@@ -89,7 +109,7 @@ impl Mode {
             Round::NearestTiesToEven => a.fused(b, c),
             round => F::from_soft(a.soft().mul_add_r(b.soft(), c.soft(), round).value),
         };
-        result.or_nan_of([a, b, c])
+        self.bounded(result, &[a.widen(), b.widen(), c.widen()]).or_nan_of([a, b, c])
     }
 
     /// Rounds twice, and knows no denormals.
@@ -98,7 +118,8 @@ impl Mode {
     }
 
     pub(crate) fn ldexp<F: Float>(self, x: F, exponent: i32) -> F {
-        F::from_soft(x.soft().scalbn_r(exponent, self.rounding::<F>())).or_nan_of([x])
+        let scaled = F::from_soft(x.soft().scalbn_r(exponent, self.rounding::<F>()));
+        self.bounded(scaled, &[x.widen()]).or_nan_of([x])
     }
 
     pub(crate) fn min<F: Float>(self, a: F, b: F) -> F {

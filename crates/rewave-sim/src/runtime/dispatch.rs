@@ -22,7 +22,7 @@ pub(super) struct Dispatch<'a> {
     pub(super) lds_bytes: u32,
     target: Target,
     descriptor: KernelDescriptor,
-    entry: u64,
+    pub(super) entry: u64,
     allocation: Allocation,
     scratch_bytes: u32,
     user_sgprs: Vec<u32>,
@@ -94,6 +94,13 @@ impl<'a> Dispatch<'a> {
         Ok(dispatch)
     }
 
+    pub(super) fn has_too_few_sgprs(&self) -> bool {
+        let descriptor = &self.descriptor;
+        let system = descriptor.workgroup_ids().into_iter().chain([descriptor.workgroup_info()]);
+        let sgprs = descriptor.user_sgpr_count() + system.map(u32::from).sum::<u32>();
+        sgprs < 16 && self.target.has_erratum(rewave_isa::Erratum::FewInitialSgprs)
+    }
+
     pub(super) fn buffers(&self) -> &[Buffer] {
         &self.buffers
     }
@@ -147,6 +154,7 @@ impl<'a> Dispatch<'a> {
                 Mode::new(descriptor.float_mode(), descriptor.dx10_clamp(), descriptor.ieee_mode())
             }
         };
+        let mode = mode.clamping_overflow(descriptor.fp16_overflow());
         let wave_offset =
             (index + 1) * (self.scratch_bytes * self.target.wave_size() + 1).next_multiple_of(4096);
         let scratch = Scratch::new(SCRATCH_BASE + u64::from(wave_offset), self.scratch_bytes);
@@ -195,8 +203,8 @@ fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
     let split =
         if target.has(Features::UNIFIED_AGPRS) { descriptor.accum_offset() } else { vectors };
     let vgprs = vectors.min(split);
-    // VCC and the other extras are the last of the wave's SGPRs.
-    let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(limits.sgpr_granule);
+    // VCC and the other extras are the last of the wave's SGPRs, which come in sixteens.
+    let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(16);
     let sgprs = match target.family() {
         Family::Gfx9 => (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs),
         _ => limits.addressable_sgprs,
@@ -230,11 +238,6 @@ fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
             Some(_) => "the code object mixes waves of 32 and 64 lanes".into(),
             None => format!("{} has no waves of {wave_size} lanes", target.name()),
         });
-    }
-    let system = descriptor.workgroup_ids().into_iter().chain([descriptor.workgroup_info()]);
-    let sgprs = descriptor.user_sgpr_count() + system.map(u32::from).sum::<u32>();
-    if target.has(Features::USER_SGPR_PADDING) && sgprs < 16 {
-        return Err(format!("{} needs 16 user and system SGPRs, not {sgprs}", target.name()));
     }
     let figures = [
         ("LDS size", descriptor.lds_bytes, metadata.lds_bytes),

@@ -1,5 +1,7 @@
 //! Runs one workgroup at a time, its waves in turns.
 
+use rewave_isa::Erratum;
+
 use super::dispatch::Dispatch;
 use super::image::Image;
 use crate::exec::{self, Alu, Machine};
@@ -30,7 +32,13 @@ impl<'a, 'image> Runner<'a, 'image> {
         image: &'a Image,
         global: &'a mut GlobalMemory<'image>,
     ) -> Self {
-        let (alu, concerns, stats) = Default::default();
+        let (alu, stats) = Default::default();
+        let mut concerns = Concerns::default();
+        concerns.at = dispatch.entry;
+        if dispatch.has_too_few_sgprs() {
+            let what = "the kernel asks for fewer than 16 user and system SGPRs";
+            concerns.raise_erratum(Erratum::FewInitialSgprs, what);
+        }
         Runner { dispatch, program, image, global, alu, concerns, stats }
     }
 
@@ -99,6 +107,7 @@ impl<'a, 'image> Runner<'a, 'image> {
     fn findings(&self) -> impl Iterator<Item = Finding> {
         self.concerns.in_order().into_iter().map(|(address, concern)| Finding {
             kind: concern.kind,
+            erratum: concern.erratum.map(Erratum::name),
             message: concern.message(),
             site: self.program.site(address),
             after: concern.after.map(|address| self.program.site(address)),

@@ -10,12 +10,12 @@
 //! | `needs N: TEXT` | The same with N - 1 wait states before the line, and none with N |
 //! | `fault: TEXT` | The line faults |
 
-use rewave_isa::Target;
 use rewave_isa::target::Features;
+use rewave_isa::{Erratum, Target};
 use serde_json::json;
 
 use super::{assemble_for, code_object_for, kernel, run, words};
-use crate::timing::rules_of;
+use crate::{Finding, timing::rules_of};
 
 const PROLOGUE: [&str; 7] = [
     "s_load_dwordx2 s[4:5], s[0:1], 0",
@@ -52,8 +52,7 @@ fn bits(text: &str) -> u32 {
     }
 }
 
-/// Gives the findings' messages.
-fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<String> {
+fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<Finding> {
     let assemble = |code: &[String]| assemble_for(target, code);
     let mut code = PROLOGUE.map(str::to_owned).to_vec();
     if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
@@ -113,11 +112,11 @@ fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<String>
         let found = &found[*first..][..wanted.len()];
         assert!(found == wanted, "{line}\nfound {found:#x?}");
     }
-    outcome.findings.into_iter().map(|finding| finding.message).collect()
+    outcome.findings
 }
 
 /// Gives each finding with its target.
-fn check(name: &str) -> Vec<(Target, String)> {
+fn check(name: &str) -> Vec<(Target, Finding)> {
     let path = format!("{}/../../test_data/simulator/{name}.s", env!("CARGO_MANIFEST_DIR"));
     let mut found = Vec::new();
     for paragraph in std::fs::read_to_string(path).unwrap().replace('\r', "").trim().split("\n\n") {
@@ -136,11 +135,23 @@ fn check(name: &str) -> Vec<(Target, String)> {
 
 #[test]
 fn every_rule_of_wait_states_is_caught_on_every_target_that_has_it() {
-    let found = ["hazards", "matrix", "gfx9"].map(check).concat();
+    let found = ["hazards", "matrix", "gfx9", "errata"].map(check).concat();
     for (target, rule) in Target::all().flat_map(|it| rules_of(it).map(move |rule| (it, rule))) {
-        let is_caught =
-            found.iter().any(|(on, message)| *on == target && message.starts_with(rule));
+        let is_caught = found.iter().any(|(on, it)| *on == target && it.message.starts_with(rule));
         assert!(is_caught, "no fixture for {target} has: {rule}");
+    }
+}
+
+#[test]
+fn every_erratum_is_caught_on_every_processor_that_has_it() {
+    let found = check("errata");
+    // That one lies in a descriptor, and has its test among the launches.
+    for &erratum in Erratum::ALL.iter().filter(|&&it| it != Erratum::FewInitialSgprs) {
+        let catches = found.iter().filter(|(_, it)| it.erratum == Some(erratum.name()));
+        let mut processors: Vec<_> = catches.map(|(target, _)| target.processor).collect();
+        processors.sort_by_key(|&processor| processor as u8);
+        processors.dedup();
+        assert_eq!(processors, erratum.description().processors, "{}", erratum.name());
     }
 }
 

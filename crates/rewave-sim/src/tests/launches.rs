@@ -113,6 +113,21 @@ fn a_partial_workgroup_packs_its_own_work_items() {
 }
 
 #[test]
+fn too_few_initial_sgprs_are_an_erratum() {
+    for (id, errata) in
+        [("gfx1100", 1), ("gfx1102", 1), ("gfx1101", 0), ("gfx1100:wavefrontsize64+", 0)]
+    {
+        let target = id.parse().unwrap();
+        let code = super::assemble_for(target, &["s_endpgm"]);
+        let mut object = super::code_object_for(target, kernel(), &code);
+        object.kernels[0].descriptor.rsrc2 -= 1 << 1;
+        let findings = run(object, launch(&[1], &[1], 1)).unwrap().findings;
+        let names: Vec<_> = findings.iter().map(|finding| finding.erratum).collect();
+        assert_eq!(names, vec![Some("few-initial-sgprs"); errata], "{id}");
+    }
+}
+
+#[test]
 fn hidden_arguments_are_filled_and_preloading_skips_the_header() {
     let mut kernel = kernel();
     kernel.metadata.kernarg_bytes = 24;

@@ -24,7 +24,7 @@ fn padding(target: Target, first: &Inst, second: &Inst) -> u8 {
     let mut most = 0;
     hazards_left_by(first, |hazard| {
         for (reg, uses) in touches(second).into_iter().filter(|(reg, _)| reg.overlaps(hazard.reg)) {
-            most = most.max(hazard.wait_states(target, second.opcode, reg, uses));
+            most = most.max(hazard.wait_states(target, second, reg, uses));
         }
     });
     most
@@ -55,8 +55,12 @@ fn one_wait_state_too_few_is_caught() {
                 product(opcode, RESULT, FACTORS, RESULT),
                 product(opcode, OTHER, FACTORS, RESULT + 2),
             ];
+            let dwords = |it: Opcode| it.info().operands[0].dwords;
+            let alike =
+                Opcode::ALL.iter().filter(is_product).filter(|&&it| dwords(it) == dwords(opcode));
+            let chains: Vec<_> = alike.map(|&it| product(it, RESULT, FACTORS, RESULT)).collect();
             assert!(padding(target, &first, &plain[0]) > 0);
-            for second in plain.iter().chain(&products) {
+            for second in plain.iter().chain(&products).chain(&chains) {
                 let states = padding(target, &first, second);
                 let caught = |states| is_caught(target, &first, states, second);
                 assert!(

@@ -4,13 +4,20 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use rewave_isa::target::Family;
-use rewave_isa::{Opcode, Reg};
+use rewave_isa::{Erratum, Opcode, Reg};
 
+use super::halves::{BOTH, HIGH, Halves, LOW};
 use super::{Concern, Concerns};
 use crate::exec::{Unit, Usage};
 
 /// The most operations whose addresses are remembered. The hardware's counters hold no more.
 const MAX_PENDING: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+struct Writer {
+    operation: u64,
+    address: u64,
+}
 
 /// Operations are numbered from 1 as they issue.
 pub(super) struct Counter {
@@ -18,26 +25,33 @@ pub(super) struct Counter {
     done: u64,
     /// The last operation that may finish out of turn.
     last_unordered: u64,
-    /// For each register, the last operation that writes it, and that operation's address.
-    writers: Box<[(u64, u64)]>,
+    /// For each half of each register, the last operation that writes it.
+    writers: Box<[[Writer; 2]]>,
     /// The memory that pending operations reach behind the program's back, oldest first.
     reached: VecDeque<(u64, Range<u64>)>,
 }
 
 impl Default for Counter {
     fn default() -> Counter {
-        let writers = vec![(0, 0); Reg::COUNT].into();
+        let writers = vec![Default::default(); Reg::COUNT].into();
         Counter { issued: 0, done: 0, last_unordered: 0, writers, reached: VecDeque::new() }
     }
 }
 
 impl Counter {
-    fn start(&mut self, writes: &[Reg], in_order: bool, at: u64) {
+    fn start(&mut self, writes: &[Reg], halves: &Halves, in_order: bool, address: u64) {
         self.issued += 1;
         if !in_order {
             self.last_unordered = self.issued;
         }
-        writes.iter().for_each(|reg| self.writers[reg.range()].fill((self.issued, at)));
+        let writer = Writer { operation: self.issued, address };
+        for &reg in writes {
+            match halves.used_in(reg) {
+                LOW => self.writers[reg.range().start][0] = writer,
+                HIGH => self.writers[reg.range().start][1] = writer,
+                _ => self.writers[reg.range()].fill([writer; 2]),
+            }
+        }
     }
 
     fn wait(&mut self, allowed: u64) {
@@ -47,20 +61,39 @@ impl Counter {
         }
     }
 
-    fn check(&self, regs: &[Reg], what: &'static str, concerns: &mut Concerns) {
+    /// `keeps_order` says that the instruction completes in order with those on this counter.
+    fn check(
+        &self,
+        regs: &[Reg],
+        halves: &Halves,
+        keeps_order: bool,
+        what: &'static str,
+        concerns: &mut Concerns,
+    ) {
         if self.done == self.issued {
             return;
         }
         for number in regs.iter().flat_map(|reg| reg.range()) {
-            let (operation, at) = self.writers[number];
-            if operation > self.done {
-                let register = Some(Reg::new(number as u16, 1));
-                return concerns.raise(Concern {
-                    register,
-                    after: Some(at),
-                    ..Concern::wait(what)
-                });
-            }
+            let pending = |half: u8| {
+                let writers = self.writers[number].into_iter().zip([LOW, HIGH]);
+                let mut writers = writers.filter(|&(_, written)| written & half != 0);
+                writers.find(|(writer, _)| writer.operation > self.done).map(|(writer, _)| writer)
+            };
+            let Some(any) = pending(BOTH) else { continue };
+            let reg = Reg::new(number as u16, 1);
+            let (writer, concern) = match pending(halves.used_in(reg)) {
+                Some(writer) => (writer, Concern::wait(what)),
+                None if keeps_order => continue,
+                None => {
+                    let what = "half of a register is used while a load to the other is pending";
+                    (any, Concern::erratum(Erratum::HalfLoadWritesWhole, what))
+                }
+            };
+            return concerns.raise(Concern {
+                register: Some(reg),
+                after: Some(writer.address),
+                ..concern
+            });
         }
     }
 
@@ -117,7 +150,13 @@ impl Counters {
         self.km.as_mut().unwrap_or(&mut self.lgkm)
     }
 
-    pub(super) fn issue(&mut self, opcode: Opcode, usage: &Usage, concerns: &mut Concerns) {
+    pub(super) fn issue(
+        &mut self,
+        opcode: Opcode,
+        usage: &Usage,
+        halves: &Halves,
+        concerns: &mut Concerns,
+    ) {
         let Usage { unit, reads, writes, .. } = usage;
         let (is_gfx9, is_gfx12) = (self.family == Family::Gfx9, self.family == Family::Gfx12);
         let complaints: &[Complaints] = if is_gfx12 {
@@ -125,32 +164,34 @@ impl Counters {
         } else {
             &complaints!("vmcnt", "lgkmcnt")
         };
-        let counters = || [&self.vm, &self.lgkm].into_iter().chain(&self.km).zip(complaints);
-        counters().for_each(|(counter, [read, _])| counter.check(reads, read, concerns));
-        // Before GFX12 vector memory answers in order, so one load may overwrite another's target.
-        let skipped = usize::from(*unit == Unit::Vmem && !is_gfx12);
-        counters()
-            .skip(skipped)
-            .for_each(|(counter, [_, write])| counter.check(writes, write, concerns));
+        let counters = [&self.vm, &self.lgkm].into_iter().chain(&self.km).zip(complaints);
+        for ((counter, [read, write]), owner) in counters.zip([Unit::Vmem, Unit::Lds, Unit::Smem]) {
+            let keeps_order = *unit == owner || *unit == Unit::Flat && !is_gfx9;
+            counter.check(reads, halves, keeps_order, read, concerns);
+            // Before GFX12 vector memory answers in order, so one load may overwrite another's target.
+            if !(*unit == Unit::Vmem && owner == Unit::Vmem && !is_gfx12) {
+                counter.check(writes, halves, keeps_order, write, concerns);
+            }
+        }
 
         let at = concerns.at;
         // Later families count these on a counter that no register waits for.
         let is_apart = !is_gfx9 && writes.is_empty();
         match unit {
             Unit::Vmem if is_apart => {}
-            Unit::Flat if is_apart => self.lgkm.start(writes, true, at),
-            Unit::Vmem => self.vm.start(writes, true, at),
-            Unit::Lds => self.lgkm.start(writes, true, at),
-            Unit::Smem => self.scalar().start(writes, false, at),
+            Unit::Flat if is_apart => self.lgkm.start(writes, halves, true, at),
+            Unit::Vmem => self.vm.start(writes, halves, true, at),
+            Unit::Lds => self.lgkm.start(writes, halves, true, at),
+            Unit::Smem => self.scalar().start(writes, halves, false, at),
             Unit::Flat => {
-                self.vm.start(writes, !is_gfx9, at);
-                self.lgkm.start(writes, !is_gfx9, at);
+                self.vm.start(writes, halves, !is_gfx9, at);
+                self.lgkm.start(writes, halves, !is_gfx9, at);
             }
             Unit::Salu | Unit::Valu | Unit::Cache => match opcode {
                 Opcode::s_sendmsg | Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64 => {
-                    self.scalar().start(writes, false, at)
+                    self.scalar().start(writes, halves, false, at)
                 }
-                Opcode::global_inv => self.vm.start(writes, true, at),
+                Opcode::global_inv => self.vm.start(writes, halves, true, at),
                 _ => {}
             },
         }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
-use super::{Concern, Concerns, immediate};
+use super::{Concern, Concerns, halves, immediate};
 use crate::exec::{Unit, Usage};
 
 /// Registers, and whether their low halves (1), high halves (2) or both are meant.
@@ -34,22 +34,16 @@ impl Traits {
         let name = inst.opcode.name();
         let (mut reads, mut writes) = (Parts::new(), Parts::new());
         let whole = [inst.clone()];
-        let halves = inst.halves();
-        for inst in halves
+        let dual = inst.halves();
+        for inst in dual
             .as_ref()
-            .map_or(&whole[..], |halves| halves)
+            .map_or(&whole[..], |both| both)
             .iter()
             .filter(|_| usage.unit == Unit::Valu)
         {
-            let halves = target.forms(inst.opcode).map_or(0, |forms| forms.half_mask());
             for (index, operand) in inst.operands.iter().enumerate() {
                 let Some(reg) = operand.reg().filter(|reg| reg.is_vector()) else { continue };
-                let bit = index.checked_sub(usage.definitions).map_or(8, |source| 1 << source);
-                let part = if halves & bit == 0 {
-                    3
-                } else {
-                    1 + u8::from(inst.modifiers.op_sel & bit != 0)
-                };
+                let part = halves::of_operand(target, inst, usage, index);
                 if index < usage.definitions {
                     writes.push((reg, part));
                 }

@@ -1,7 +1,7 @@
 //! The pairs of instructions that the gfx9 family needs wait states between.
 
 use rewave_isa::target::Processor;
-use rewave_isa::{Encoding, Inst, Opcode, Reg, SdwaSelect, Target};
+use rewave_isa::{Encoding, Erratum, Inst, Opcode, Reg, SdwaSelect, Target};
 
 use super::{Concern, Concerns, immediate};
 use crate::exec::{Regs, Unit, Usage};
@@ -14,6 +14,7 @@ struct Rule {
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
     exempts_same_opcode: bool,
+    erratum: Option<Erratum>,
 }
 
 const fn rule(
@@ -22,7 +23,14 @@ const fn rule(
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
 ) -> Rule {
-    Rule { what, states: [states; 3], producer, consumer, exempts_same_opcode: false }
+    Rule {
+        what,
+        states: [states; 3],
+        producer,
+        consumer,
+        exempts_same_opcode: false,
+        erratum: None,
+    }
 }
 
 impl Rule {
@@ -44,7 +52,7 @@ impl Rule {
     }
 }
 
-static RULES: [Rule; 20] = [
+static RULES: [Rule; 21] = [
     rule(
         "a matrix operation reads what a VALU wrote",
         2,
@@ -112,7 +120,7 @@ static RULES: [Rule; 20] = [
     )
     .on_gfx90a(0),
     rule(
-        "a VALU touches a VGPR after a partial or packed write",
+        "a VALU touches a VGPR after a partial write",
         1,
         |i| only_if(i.writes_partially(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_valu(), i.usage.registers().filter(|reg| reg.is_vector())),
@@ -121,10 +129,20 @@ static RULES: [Rule; 20] = [
     rule(
         "a VALU overwrites the data of a store of more than 64 bits",
         2,
-        |i| only_if(i.holds_store_data(), i.usage.stored),
+        |i| only_if(!i.has_offset_register(), i.wide_store_data()),
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
     )
     .on_gfx90a(1),
+    Rule {
+        erratum: Some(Erratum::BufferStoreData),
+        ..rule(
+            "a VALU overwrites the data of a wide buffer store that has an SGPR offset",
+            1,
+            |i| only_if(i.has_offset_register(), i.wide_store_data()),
+            |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
+        )
+        .on_gfx90a(0)
+    },
     rule("the result of a dot product is read", 3, dot_results, |i| {
         // A dot product's accumulator falls under the next rule.
         let sources = if i.is_dot() { 2 } else { i.inst.operands.len() };
@@ -230,19 +248,22 @@ impl View<'_> {
             _ if self.inst.encoding == Encoding::Sdwa => {
                 modifiers.sdwa.dst_sel != SdwaSelect::Dword
             }
+            // LLVM 22 leaves the first unpadded unless source 0 is a half, and ships that.
+            v_fma_mixlo_f16 => modifiers.op_sel_hi & 1 != 0,
             v_fma_mixhi_f16 => true,
             _ if self.name.contains("pk_fp4_") => true,
             v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => modifiers.op_sel & 0b1100 != 0,
-            v_accvgpr_read_b32 | v_accvgpr_write_b32 | v_pk_fmac_f16 => false,
-            // LLVM pads after a packed instruction with this bit, so nobody has run code without.
-            _ => modifiers.op_sel & 8 != 0 || modifiers.op_sel_hi & 1 != 0,
+            _ => modifiers.op_sel & 8 != 0,
         }
     }
 
     /// Wide data is read in the cycles after the store issues.
-    fn holds_store_data(&self) -> bool {
-        let has_scalar_offset = self.name.starts_with("buffer_") && self.operand(3).is_some();
-        self.is_vmem() && !has_scalar_offset && self.usage.stored.is_some_and(|reg| reg.dwords > 2)
+    fn wide_store_data(&self) -> Option<Reg> {
+        self.usage.stored.filter(|reg| self.is_vmem() && reg.dwords > 2)
+    }
+
+    fn has_offset_register(&self) -> bool {
+        self.name.starts_with("buffer_") && self.operand(3).is_some()
     }
 
     fn uses_m0_early(&self) -> bool {
@@ -325,7 +346,7 @@ impl Hazards {
                 concerns.raise(Concern {
                     states: Some((mark.states - (mark.clear_at - self.clock), mark.states)),
                     after: Some(mark.address),
-                    ..Concern::hazard(rule.what)
+                    ..Concern::between(rule.erratum, rule.what)
                 });
             }
         }

@@ -1,7 +1,7 @@
 //! An MFMA reads its accumulator, and writes its result, many cycles after it issues.
 
 use rewave_isa::target::Processor;
-use rewave_isa::{Inst, Reg, Target};
+use rewave_isa::{Erratum, Inst, Opcode, Reg, Target};
 
 use super::{Concern, Concerns};
 use crate::exec::{Regs, Unit, Usage};
@@ -16,6 +16,7 @@ enum Pipe {
 /// An MFMA, and the wait states that each later use needs.
 #[derive(Clone, Copy)]
 pub(super) struct Operation {
+    opcode: Opcode,
     pipe: Pipe,
     result: Reg,
     /// With their scales or indices.
@@ -69,6 +70,7 @@ impl Operation {
             Pipe::Xdl => (all(passes + 3 + late), passes - 1, 0, all(passes + 1 + late)),
         };
         Some(Operation {
+            opcode: inst.opcode,
             pipe,
             result,
             factors: [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)],
@@ -80,6 +82,13 @@ impl Operation {
             chained,
             overlapped,
         })
+    }
+
+    /// The wait states before a different MFMA may accumulate on exactly the result.
+    fn before_other_chain(&self, next: &Operation) -> Option<u64> {
+        let kind = |it: &Operation| (it.opcode, it.factors.map(|reg| reg.map(|reg| reg.dwords)));
+        let is_other_chain = next.accumulator == Some(self.result) && kind(self) != kind(next);
+        is_other_chain.then_some(self.overlapped[next.pipe as usize])
     }
 
     /// What a later instruction does wrong unless it keeps its distance.
@@ -158,14 +167,21 @@ impl InFlight {
     ) {
         self.operations.retain(|&(_, issued, _)| clock - issued < LONGEST);
         for &(operation, issued, address) in &self.operations {
-            if let Some((states, what)) = operation.needs(usage, next)
-                && clock - issued < states
+            let mut require = |states: u64, concern: Concern| {
+                let passed = clock - issued;
+                if passed < states {
+                    let states = Some((passed, states));
+                    concerns.raise(Concern { states, after: Some(address), ..concern });
+                }
+            };
+            if let Some((states, what)) = operation.needs(usage, next) {
+                require(states, Concern::hazard(what));
+            }
+            if target.has_erratum(Erratum::MixedMfmaChain)
+                && let Some(states) = next.and_then(|next| operation.before_other_chain(next))
             {
-                concerns.raise(Concern {
-                    states: Some((clock - issued, states)),
-                    after: Some(address),
-                    ..Concern::hazard(what)
-                });
+                let what = "a matrix operation accumulates on the result of a different one";
+                require(states, Concern::erratum(Erratum::MixedMfmaChain, what));
             }
         }
         self.operations.extend(next.map(|&next| (next, clock + 1, concerns.at)));

@@ -4,7 +4,9 @@
 mod clauses;
 mod counters;
 mod dependencies;
+mod errata;
 mod estimate;
+mod halves;
 mod hazards;
 mod matrix;
 mod scalar_writes;
@@ -12,8 +14,8 @@ mod scalar_writes;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rewave_isa::target::{Family, Features};
-use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
+use rewave_isa::target::Family;
+use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
 use crate::FindingKind;
 use crate::exec::{Unit, Usage};
@@ -22,6 +24,7 @@ use clauses::Clause;
 use counters::Counters;
 use dependencies::{Dependencies, Traits};
 use estimate::{Cost, Estimate};
+use halves::Halves;
 #[cfg(test)]
 pub(crate) use hazards::rules_of;
 use hazards::{Hazards, Roles};
@@ -31,6 +34,7 @@ use scalar_writes::ScalarWrites;
 #[derive(Clone, Copy)]
 pub(crate) struct Concern {
     pub(crate) kind: FindingKind,
+    pub(crate) erratum: Option<Erratum>,
     what: &'static str,
     register: Option<Reg>,
     /// The wait states that there are, and that are needed.
@@ -41,11 +45,21 @@ pub(crate) struct Concern {
 
 impl Concern {
     fn wait(what: &'static str) -> Concern {
-        Concern { kind: FindingKind::Wait, what, register: None, states: None, after: None }
+        let kind = FindingKind::Wait;
+        Concern { kind, erratum: None, what, register: None, states: None, after: None }
     }
 
     fn hazard(what: &'static str) -> Concern {
         Concern { kind: FindingKind::Hazard, ..Concern::wait(what) }
+    }
+
+    fn erratum(erratum: Erratum, what: &'static str) -> Concern {
+        Concern { kind: FindingKind::Erratum, erratum: Some(erratum), ..Concern::wait(what) }
+    }
+
+    /// A hazard, unless it has a name among the errata.
+    fn between(erratum: Option<Erratum>, what: &'static str) -> Concern {
+        erratum.map_or(Concern::hazard(what), |erratum| Concern::erratum(erratum, what))
     }
 
     pub(crate) fn message(&self) -> String {
@@ -55,13 +69,14 @@ impl Concern {
     }
 }
 
-/// The first concern about each instruction of a launch.
+/// The first concern about each instruction of a launch. Errata are counted apart, since another
+/// compiler's code may have enough of them to hide all else.
 #[derive(Default)]
 pub(crate) struct Concerns {
     /// The instruction that is executing.
     pub(crate) at: u64,
-    /// By address, with the order in which they arose.
-    found: BTreeMap<u64, (usize, Concern)>,
+    /// Waits and hazards, and then errata: by address, with the order in which they arose.
+    found: [BTreeMap<u64, (usize, Concern)>; 2],
 }
 
 impl Concerns {
@@ -69,14 +84,20 @@ impl Concerns {
 
     #[cold]
     fn raise(&mut self, concern: Concern) {
-        let order = self.found.len();
-        if order < Self::LIMIT {
-            self.found.entry(self.at).or_insert((order, concern));
+        let order = self.found.iter().map(BTreeMap::len).sum();
+        let found = &mut self.found[usize::from(concern.erratum.is_some())];
+        if found.len() < Self::LIMIT {
+            found.entry(self.at).or_insert((order, concern));
         }
     }
 
+    /// For an erratum that only the running instruction can see.
+    pub(crate) fn raise_erratum(&mut self, erratum: Erratum, what: &'static str) {
+        self.raise(Concern::erratum(erratum, what));
+    }
+
     pub(crate) fn in_order(&self) -> Vec<(u64, Concern)> {
-        let mut found: Vec<_> = self.found.iter().collect();
+        let mut found: Vec<_> = self.found.iter().flatten().collect();
         found.sort_by_key(|(_, (order, _))| order);
         found.into_iter().map(|(&at, &(_, concern))| (at, concern)).collect()
     }
@@ -88,6 +109,7 @@ pub(crate) struct Profile {
     roles: Roles,
     matrix: Option<matrix::Operation>,
     traits: Traits,
+    halves: Halves,
     /// A register that the wave must have, or a 64-bit shift reads the wrong amount.
     shift_neighbour: Option<Reg>,
     /// The value of a 16-bit field that comes last, as in `s_nop` and `s_waitcnt`.
@@ -98,35 +120,15 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn new(target: Target, inst: &Inst, usage: &Usage) -> Profile {
-        use Opcode::*;
-        let negative_scratch_offset = target.has(Features::CDNA3_ARITHMETIC)
-            && inst.modifiers.offset < 0
-            && inst.opcode.name().starts_with("scratch_")
-            && usage.reads.iter().any(|reg| reg.is_sgpr());
-        // LLVM lets the result overlap the addend's upper half when only the lower one matters.
-        let overlapping_product = target.has(Features::MAD64_OVERLAP_BUG)
-            && matches!(inst.opcode, v_mad_u64_u32 | v_mad_i64_i32)
-            && usage.reads.iter().any(|read| read.dword(0).overlaps(usage.writes[0]));
-        let errata = [
-            (negative_scratch_offset, "a scratch access adds a negative constant to an SGPR"),
-            (overlapping_product, "a 64-bit multiply-add overwrites one of its sources"),
-        ];
-        let is_bad_shift = target.has(Features::SHIFT64_BUG)
-            && matches!(inst.opcode, v_lshlrev_b64 | v_lshrrev_b64 | v_ashrrev_i64);
-        let amount = inst.operands.get(1).and_then(|it| it.reg()).filter(|reg| {
-            is_bad_shift && reg.is_vgpr() && reg.index() % 8 == 7 && reg.index() < 255
-        });
         Profile {
             cost: Cost::new(target, inst, usage),
             roles: Roles::new(target, inst, usage),
             matrix: matrix::Operation::of(target, inst),
             traits: Traits::new(target, inst, usage),
-            shift_neighbour: amount.map(|reg| reg.dword(1)),
+            halves: Halves::of(target, inst, usage),
+            shift_neighbour: errata::shift_neighbour(target, inst),
             immediate: immediate(inst, inst.operands.len().saturating_sub(1)),
-            erratum: errata
-                .into_iter()
-                .find(|(applies, _)| *applies)
-                .map(|(_, what)| Concern::hazard(what)),
+            erratum: errata::met_by(target, inst, usage),
         }
     }
 }
@@ -178,7 +180,7 @@ impl Timing {
     ) {
         use Opcode::*;
         let (target, family) = (self.target, self.target.family());
-        self.counters.issue(opcode, usage, concerns);
+        self.counters.issue(opcode, usage, &profile.halves, concerns);
         self.counters.wait(opcode, profile.immediate);
         match family {
             Family::Gfx9 => {
@@ -192,9 +194,8 @@ impl Timing {
             self.scalar_writes.issue(opcode, usage, profile.immediate, concerns);
         }
         if profile.shift_neighbour.is_some_and(|reg| !allocation.holds(reg)) {
-            concerns.raise(Concern::hazard(
-                "a 64-bit shift takes its amount from the wave's last VGPR",
-            ));
+            let what = "a 64-bit shift takes its amount from the wave's last VGPR";
+            concerns.raise_erratum(Erratum::Shift64Amount, what);
         }
         let states = if opcode == s_nop { (profile.immediate & 15) + 1 } else { 1 };
         self.hazards.issue(opcode, &profile.roles, states.into(), concerns);
@@ -240,6 +241,14 @@ impl Timing {
             concerns.raise(Concern::hazard(what));
         }
         self.counters.scalar().reaches(span(address, len));
+    }
+
+    /// For a scalar load that is not aligned to its size, and so may span two pages.
+    pub(crate) fn loading_over_own_address(&self, concerns: &mut Concerns) {
+        if self.target.has_erratum(Erratum::ScalarLoadReplay) {
+            let what = "a misaligned scalar load that XNACK may replay overwrites its address";
+            concerns.raise_erratum(Erratum::ScalarLoadReplay, what);
+        }
     }
 
     pub(crate) fn storing(&mut self, address: u64, len: usize, concerns: &mut Concerns) {

@@ -50,6 +50,7 @@ pub(crate) struct Precision {
     pub(crate) approximate: bool,
     pub(crate) ulps: f32,
     pub(crate) mode: FloatMode,
+    pub(crate) inherits_f32_denormals: bool,
 }
 
 impl Precision {

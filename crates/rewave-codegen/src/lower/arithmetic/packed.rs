@@ -1,7 +1,7 @@
 //! Arithmetic on vectors of floats, two elements to an instruction.
 
 use rewave_ir as ir;
-use rewave_isa::{Opcode, Target};
+use rewave_isa::{Erratum, Opcode, Target};
 use smallvec::SmallVec;
 
 use super::Float;
@@ -118,6 +118,15 @@ impl Builder {
         if format == Format::F32 && (moves > 0 || operands.iter().any(is_constant)) {
             return None;
         }
+        if format == Format::F32 && self.target.has_erratum(Erratum::PackedF32OpSel) {
+            if swizzle.low & 0b11 == 0b10 {
+                sources.swap(0, 1);
+                swizzle = swizzle.commuted();
+            }
+            if op == Arithmetic::Fma && swizzle.low & 0b110 != 0 {
+                return None;
+            }
+        }
         let result = self.emit(Op::Packed(opcode, swizzle), self.ty(sources[0]), &sources);
         Some(if format == Format::F32 {
             self.halves(result)
@@ -128,6 +137,11 @@ impl Builder {
 }
 
 impl Lowerer<'_> {
+    fn may_pack(&self, op: Arithmetic, format: Format) -> bool {
+        let is_disabled = || self.source.attributes.feature("packed-fp32-ops") == Some(false);
+        op.packed(self.target, format).is_some() && !(format == Format::F32 && is_disabled())
+    }
+
     /// Operands of one type. The one at `negated` counts with the other sign.
     pub(in crate::lower) fn arithmetic(
         &mut self,
@@ -140,7 +154,7 @@ impl Lowerer<'_> {
             if negated == Some(index) { b.fneg(format, x) } else { x }
         };
         let format = match self.float_type(operands[0]) {
-            Float::Native(format) if len > 1 && op.packed(self.target, format).is_some() => format,
+            Float::Native(format) if len > 1 && self.may_pack(op, format) => format,
             _ => {
                 return self.map_floats(operands, |b, format, x| {
                     let x: Values = (0..).zip(x).map(|(n, &x)| signed(b, format, n, x)).collect();

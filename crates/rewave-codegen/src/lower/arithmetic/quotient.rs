@@ -42,7 +42,7 @@ impl Builder {
                 let exponent = self.sub(up, down);
                 self.ldexp(F32, quotient, exponent)
             }
-            _ => self.divide_exactly(format, a, b, precision.mode.f32_denormals),
+            _ => self.divide_exactly(format, a, b, precision),
         }
     }
 
@@ -65,7 +65,7 @@ impl Builder {
         format: Format,
         a: Value,
         b: Value,
-        f32_denormals: Denormals,
+        precision: Precision,
     ) -> Value {
         let ty = format.ty();
         let [scale, scaled_fma, fix_up] = match format {
@@ -78,10 +78,7 @@ impl Builder {
         let (dividend, one) = (scaled[0], self.float(format, 1.0));
 
         // The residues can be denormal even where the operands are not.
-        let switches_mode = format == F32 && f32_denormals != Denormals::KEEP;
-        if switches_mode {
-            self.set_f32_denormals(Denormals::KEEP);
-        }
+        let earlier_mode = if format == F32 { self.keep_f32_denormals(precision) } else { None };
         for _ in 0..ty.dwords() {
             let error = self.fnma(format, divisor, reciprocal, one);
             reciprocal = self.fma(format, error, reciprocal, reciprocal);
@@ -92,16 +89,23 @@ impl Builder {
             quotient = self.fma(format, residue, reciprocal, quotient);
             residue = self.fnma(format, divisor, quotient, dividend);
         }
-        if switches_mode {
-            self.set_f32_denormals(f32_denormals);
+        if let Some(mode) = earlier_mode {
+            self.set_hardware_register(F32_DENORMAL_MODE, mode);
         }
         let quotient = self.valu(scaled_fma, ty, &[residue, reciprocal, quotient, scaled[1]]);
         self.valu(fix_up, ty, &[quotient, b, a])
     }
 
-    fn set_f32_denormals(&mut self, denormals: Denormals) {
-        let operands = [self.dword(F32_DENORMAL_MODE), self.dword(denormals.bits())];
-        self.effect(Op::Salu(Opcode::s_setreg_imm32_b32), &operands);
+    /// Gives the mode to go back to, unless it is known to be this one.
+    fn keep_f32_denormals(&mut self, precision: Precision) -> Option<Value> {
+        let earlier = match precision.mode.f32_denormals {
+            _ if precision.inherits_f32_denormals => self.hardware_register(F32_DENORMAL_MODE),
+            Denormals::KEEP => return None,
+            flushing => self.dword(flushing.bits()),
+        };
+        let keeping = self.dword(Denormals::KEEP.bits());
+        self.set_hardware_register(F32_DENORMAL_MODE, keeping);
+        Some(earlier)
     }
 
     /// Subtracts the largest power-of-two multiple of `b` until none fits. Every step is exact.

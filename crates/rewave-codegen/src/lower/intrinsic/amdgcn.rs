@@ -1,14 +1,14 @@
 //! The `llvm.amdgcn` intrinsics that query the dispatch, control the wave or stand for one
 //! arithmetic instruction.
 
-use rewave_ir::{IntPredicate, Type, UnusedInputs};
+use rewave_ir::{Constant, IntPredicate, Type, UnusedInputs};
 use rewave_isa::{Opcode, code::FixupKind, target::Family};
 
 use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
     info::{WORKGROUP_IDS, WORKITEM_IDS, input_read_by},
-    lir::{Builder, Format, Op, Space, Ty, Value},
+    lir::{Format, Op, Space, Ty, Value},
     lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
 };
 
@@ -123,17 +123,25 @@ impl Lowerer<'_> {
                 self.b.emit(Op::Salu(self.available(site, opcode)?), ty, &[message])
             }
             "s.getpc" => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
-            "s.getreg" => {
-                let field = self.field(site, 1)?;
-                self.b.emit(Op::Salu(Opcode::s_getreg_b32), Ty::B32, &[field])
+            "wave.id" => {
+                let [_, _, packed] =
+                    self.inputs.trap_temporaries.ok_or_else(|| self.lacks(site))?;
+                let shifted = self.b.lshr(packed, 25);
+                self.b.and(shifted, 31)
             }
-            "s.setreg" | "s.sendmsg" | "s.sendmsghalt" => {
+            "s.getreg" => {
+                let field = self.immediate(site, site.args[0])?;
+                self.b.hardware_register(field & 0xffff)
+            }
+            "s.setreg" => {
+                let field = self.immediate(site, site.args[0])?;
+                let value = self.scalar(site.args[1])?;
+                self.b.set_hardware_register(field & 0xffff, value);
+                return Ok(Some(Parts::new()));
+            }
+            "s.sendmsg" | "s.sendmsghalt" => {
                 let operands = [self.field(site, 2)?, self.parts(site.args[1])?[0]];
                 let op = match name {
-                    "s.setreg" if self.b.as_constant(operands[1]).is_some() => {
-                        Op::Salu(Opcode::s_setreg_imm32_b32)
-                    }
-                    "s.setreg" => Op::Salu(Opcode::s_setreg_b32),
                     "s.sendmsg" => Op::SendMessage(Opcode::s_sendmsg),
                     _ => Op::SendMessage(Opcode::s_sendmsghalt),
                 };
@@ -167,21 +175,39 @@ impl Lowerer<'_> {
         Ok(Some(self.b.limbs(result)))
     }
 
+    /// `exec` and its halves. The other registers that LLVM names hold nothing that a program set.
+    pub(super) fn read_register(&mut self, site: &Site) -> Lowered {
+        let name = match self.source.constant(site.args[0]) {
+            Some(Constant::Metadata(node)) => node.items().first().and_then(|it| it.as_str()),
+            _ => None,
+        };
+        let name = name.unwrap_or_default();
+        let halves = match (name, site.ty) {
+            ("exec", Type::I64) => 0..2,
+            ("exec_lo", Type::I32) => 0..1,
+            ("exec_hi", Type::I32) => 1..2,
+            _ => {
+                let ty = self.types.display(site.ty);
+                return unsupported(format_args!("reading the register `{name}` as `{ty}`"));
+            }
+        };
+        let active = self.b.boolean(true);
+        let mask = self.b.emit(Op::Ballot, Ty::B64, &[active]);
+        let dwords = self.b.dwords(mask);
+        Ok(Some(Parts::from_slice(&dwords[halves])))
+    }
+
     pub(super) fn read_cycles(&mut self, site: &Site) -> Lowered {
         /// The 32 bits of `SHADER_CYCLES`, as an operand of `s_getreg_b32`. The upper ones are next.
         const CYCLES: u32 = 29 | 31 << 11;
-        let read = |b: &mut Builder, field| {
-            let field = b.dword(field);
-            b.emit(Op::Salu(Opcode::s_getreg_b32), Ty::B32, &[field])
-        };
         let (zero, b) = (self.b.dword(0), &mut self.b);
         Ok(Some(Parts::from_slice(&match self.target.family() {
             Family::Gfx9 => return self.read_clock(site, Opcode::s_memtime),
-            Family::Gfx11 => [read(b, 29 | 19 << 11), zero],
+            Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
             Family::Gfx12 => {
                 // If the low half wraps between the readings, that moment is the answer.
                 let [before, low, high] =
-                    [CYCLES + 1, CYCLES, CYCLES + 1].map(|field| read(b, field));
+                    [CYCLES + 1, CYCLES, CYCLES + 1].map(|field| b.hardware_register(field));
                 let is_same = b.compare_limbs(IntPredicate::Eq, &[before], &[high]);
                 [b.select_limbs(is_same, &[low], &[zero])[0], high]
             }
@@ -212,8 +238,8 @@ impl Lowerer<'_> {
     }
 
     fn dispatch_input(&mut self, input: UnusedInputs) -> Value {
-        if let Some([x, y_and_z]) =
-            self.inputs.workgroup_ids.filter(|_| WORKGROUP_IDS.contains(input))
+        if let Some([x, y_and_z, _]) =
+            self.inputs.trap_temporaries.filter(|_| WORKGROUP_IDS.contains(input))
         {
             return match input {
                 UnusedInputs::WORKGROUP_ID_X => x,

@@ -11,6 +11,8 @@ use crate::{
 
 /// One past the largest constant offset of a buffer instruction.
 const OFFSET_LIMIT: u64 = 4096;
+/// The bit of an intrinsic's cache policy that makes the access volatile.
+pub(super) const VOLATILE: u32 = 1 << 31;
 
 fn atomic_opcode(operation: &str, element_bits: u64, bytes: u64) -> Option<Opcode> {
     let mnemonic = match (operation, element_bits, bytes) {
@@ -77,7 +79,7 @@ impl Lowerer<'_> {
         Ok(Some(self.b.read_image(self.types, site.ty, &result, 0)))
     }
 
-    /// From an intrinsic's last argument, whose top bit makes the access volatile.
+    /// From an intrinsic's last argument.
     pub(super) fn cache_policy(&self, bits: u32, is_load: bool) -> CachePolicy {
         let family = self.target.family();
         let policy = CachePolicy {
@@ -86,7 +88,7 @@ impl Lowerer<'_> {
             sc1: bits & (if family == Family::Gfx9 { 16 } else { 4 }) != 0,
             scope: if family == Family::Gfx12 { bits as u8 >> 3 & 3 } else { 0 },
         };
-        if bits >> 31 == 0 { policy } else { policy.made_volatile(self.target, is_load) }
+        if bits & VOLATILE == 0 { policy } else { policy.made_volatile(self.target, is_load) }
     }
 
     /// `address` is the resource, perhaps an index, the two offsets and the cache policy.
@@ -116,7 +118,7 @@ impl Lowerer<'_> {
 
         let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
         let returns = site.ty != rewave_ir::Type::VOID;
-        let is_volatile = policy >> 31 != 0;
+        let is_volatile = policy & VOLATILE != 0;
         let cache = match is_atomic {
             true => CachePolicy { sc0: true, ..self.cache_policy(policy & 31, false) },
             false => self.cache_policy(policy, data.is_empty()),
@@ -128,7 +130,10 @@ impl Lowerer<'_> {
             is_ordered: !data.is_empty() || is_volatile,
         };
         let dwords = if returns { opcode.info().operands[0].dwords } else { 0 };
-        Ok(self.with_uniform(&uniform, dwords.into(), |b, uniform| {
+        if !is_atomic && !data.is_empty() {
+            self.b.before_plain_store(cache);
+        }
+        let result = self.with_uniform(&uniform, dwords.into(), |b, uniform| {
             let mut operands = vec![b.pack(&vector_address), b.pack(&uniform[..4]), uniform[4]];
             operands.extend((!data.is_empty()).then(|| b.pack(data)));
             let result = b.emit(
@@ -137,6 +142,8 @@ impl Lowerer<'_> {
                 &operands,
             );
             if returns { b.dwords(result) } else { Values::new() }
-        }))
+        });
+        self.b.after_volatile_if(is_volatile && !is_atomic);
+        Ok(result)
     }
 }

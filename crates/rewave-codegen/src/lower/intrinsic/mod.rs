@@ -74,6 +74,7 @@ impl Lowerer<'_> {
                 Self::matrix_intrinsic,
                 Self::narrow_float_intrinsic,
                 Self::load_to_lds,
+                Self::async_mark,
                 Self::buffer_intrinsic,
                 Self::old_atomic_intrinsic,
             ],
@@ -84,7 +85,10 @@ impl Lowerer<'_> {
                 Self::vector_intrinsic,
             ],
         };
-        for family in families {
+        // No instruction takes metadata, a token or an empty struct.
+        let is_empty = |&it: &ir::Value| self.types.store_size(self.source.ty(it)) == 0;
+        let is_refused = name.starts_with("amdgcn.") && args.iter().any(is_empty);
+        for family in if is_refused { &[] } else { families } {
             if let Some(parts) = family(self, &site)? {
                 if parts.len() != super::shape::part_count(self.types, site.ty) {
                     return site.unsupported_type(self.types, site.ty);
@@ -154,6 +158,7 @@ impl Lowerer<'_> {
                 let number = self.b.dword(if site.name == "debugtrap" { 3 } else { 2 });
                 self.b.effect(Op::Salu(Opcode::s_trap), &[number]);
             }
+            "read_register" | "read_volatile_register" => return self.read_register(site),
             "readcyclecounter" => return self.read_cycles(site),
             "readsteadycounter" => return self.read_steady_clock(site),
             "stacksave" => return Ok(Some(one(self.save_stack()))),

@@ -3,9 +3,10 @@
 
 use rewave_ir::Type;
 
-use super::{Lowered, Site};
+use super::{Lowered, Site, buffer::VOLATILE};
 use crate::{
     diagnostic::Result,
+    finish::Async,
     lir::{Assembly, Builder, Constraint, Op, Ty, Value, Values},
     lower::{Lowerer, Parts},
 };
@@ -13,7 +14,10 @@ use crate::{
 impl Lowerer<'_> {
     pub(super) fn load_to_lds(&mut self, site: &Site) -> Lowered {
         let name = &site.name["amdgcn.".len()..];
+        let is_async = name.contains(".load.async.") || name.starts_with("load.async.");
         let is_buffer = match name {
+            "load.async.to.lds" | "global.load.async.lds" => false,
+            _ if name.ends_with(".buffer.load.async.lds") => true,
             "load.to.lds" | "global.load.lds" => false,
             _ if name.ends_with(".buffer.load.lds") => true,
             _ => return Ok(None),
@@ -39,6 +43,7 @@ impl Lowerer<'_> {
         let (constant, policy) =
             (self.immediate(site, constant)? as i32, self.immediate(site, policy)?);
         let cache = self.cache_policy(policy, true);
+        let is_volatile = policy & VOLATILE != 0;
         let [sc0, nt, sc1] = [(cache.sc0, " sc0"), (cache.nt, " nt"), (cache.sc1, " sc1")]
             .map(|(is_set, word)| if is_set { word } else { "" });
         let spell = |operands: &str| format!("{operands} offset:{constant}{sc0}{nt}{sc1}");
@@ -59,7 +64,8 @@ impl Lowerer<'_> {
         let lds = self.b.emit(Op::ReadFirstLane, Ty::B32, &[lds]);
         let Some((&scalar_offset, vector_offsets)) = offsets.split_last() else {
             let address = self.tuple(site, source, 2)?;
-            self.b.load_to_lds(&text, &[lds, address]);
+            self.b.load_to_lds(&text, &[lds, address], is_async);
+            self.b.after_volatile_if(is_volatile);
             return Ok(Some(Parts::new()));
         };
         let vector =
@@ -69,16 +75,27 @@ impl Lowerer<'_> {
         uniform.push(self.tuple(site, scalar_offset, 1)?);
         self.with_uniform(&uniform, 0, |b, uniform| {
             let operands = [lds, b.pack(&vector), b.pack(&uniform[..4]), uniform[4]];
-            b.load_to_lds(&text, &operands);
+            b.load_to_lds(&text, &operands, is_async);
             Values::new()
         });
+        self.b.after_volatile_if(is_volatile);
+        Ok(Some(Parts::new()))
+    }
+
+    pub(super) fn async_mark(&mut self, site: &Site) -> Lowered {
+        let step = match site.name {
+            "amdgcn.asyncmark" => Async::Mark,
+            "amdgcn.wait.asyncmark" => Async::Wait(self.immediate(site, site.args[0])? as u16),
+            _ => return Ok(None),
+        };
+        self.b.effect(Op::Async(step), &[]);
         Ok(Some(Parts::new()))
     }
 }
 
 impl Builder {
     /// The second operand is the only one that differs by lane.
-    fn load_to_lds(&mut self, text: &str, operands: &[Value]) {
+    fn load_to_lds(&mut self, text: &str, operands: &[Value], is_async: bool) {
         let constraint = |index| if index == 1 { Constraint::Vector } else { Constraint::Scalar };
         let inputs = (0..operands.len()).map(constraint).collect();
         let site = self.function.assembly.len() as u32;
@@ -87,6 +104,7 @@ impl Builder {
             outputs: vec![],
             inputs,
             clobbers: vec![],
+            is_async,
         });
         self.emit_results(Op::Assembly(site), &[], operands);
     }

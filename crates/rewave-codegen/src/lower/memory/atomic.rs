@@ -2,10 +2,7 @@
 //! compare-and-swap.
 
 use rewave_ir::{self as ir, AtomicOp, Atomicity, IntPredicate, MemoryFlags, Ordering, Scope};
-use rewave_isa::{
-    Opcode, Target,
-    target::{Family, Features},
-};
+use rewave_isa::{Opcode, Target, target::Features};
 
 use super::{Place, check_atomic, model::Synchronisation};
 use crate::{
@@ -82,25 +79,30 @@ fn native(op: AtomicOp, ty: ir::Type, bytes: u32) -> Option<Opcodes> {
     })
 }
 
-/// Beyond the agent, memory may be across PCIe, which only adds and exchanges atomically.
-fn reaches_everywhere(op: AtomicOp, space: Space, scope: Scope, flags: MemoryFlags) -> bool {
-    let is_near =
-        flags.intersects(MemoryFlags::NO_FINE_GRAINED_MEMORY | MemoryFlags::NO_REMOTE_MEMORY);
-    space == Space::Lds
-        || scope != Scope::System
-        || is_near
-        || matches!(op, AtomicOp::Add | AtomicOp::Xchg)
-}
-
-/// On gfx90a and GFX11, floats are added only in the device's own coarse-grained memory, and on gfx90a
-/// without `f32` denormals.
-fn adds_floats(target: Target, ty: ir::Type, space: Space, flags: MemoryFlags) -> bool {
-    let flushes = target.family() == Family::Gfx9 && ty == ir::Type::FLOAT;
-    space == Space::Lds
-        || target.has(Features::SCOPED_CACHE_POLICY)
-        || target.family() == Family::Gfx12
-        || flags.contains(MemoryFlags::NO_FINE_GRAINED_MEMORY)
-            && (!flushes || flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE))
+/// Whether the instruction works wherever the memory may be. Fine-grained memory can lie across PCIe,
+/// which itself only adds integers and exchanges.
+fn works_natively(
+    target: Target,
+    op: AtomicOp,
+    ty: ir::Type,
+    space: Space,
+    scope: Scope,
+    flags: MemoryFlags,
+) -> bool {
+    if space == Space::Lds || matches!(op, AtomicOp::Add | AtomicOp::Xchg) {
+        return true;
+    }
+    let is_coarse = flags.contains(MemoryFlags::NO_FINE_GRAINED_MEMORY);
+    let is_local = flags.contains(MemoryFlags::NO_REMOTE_MEMORY);
+    let copes_with_fine =
+        target.has(Features::REMOTE_AGENT_ATOMICS) && (scope != Scope::System || is_local);
+    if !op.is_float() {
+        return is_coarse || is_local || copes_with_fine;
+    }
+    let loses_denormals = ty == ir::Type::FLOAT
+        && !target.has(Features::ATOMIC_F32_DENORMALS)
+        && !flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE);
+    (is_coarse || copes_with_fine) && !loses_denormals
 }
 
 impl Builder {
@@ -318,8 +320,7 @@ impl Lowerer<'_> {
         };
         let opcodes = native(op, ty, bytes).filter(|opcodes| {
             self.target.forms(opcodes.in_space(place.space, returns)).is_some()
-                && reaches_everywhere(op, place.space, atomic.scope, access.flags)
-                && (!op.is_float() || adds_floats(self.target, ty, place.space, access.flags))
+                && works_natively(self.target, op, ty, place.space, atomic.scope, access.flags)
         });
         self.b.release(sync);
         let old = self.b.unless_private(place, access.flags, bytes, &update, |b| match opcodes {

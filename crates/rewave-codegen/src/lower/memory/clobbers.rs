@@ -1,6 +1,6 @@
 //! Finds where a kernel has not yet written global memory, nor synchronised with a thread that has.
 
-use rewave_ir::{self as ir, Callee, Instruction, address_space};
+use rewave_ir::{self as ir, Callee, Instruction, MemoryEffect, address_space};
 
 use crate::lower::index;
 
@@ -22,10 +22,13 @@ fn clobbers(function: &ir::Function, instruction: &Instruction) -> bool {
         }
         Instruction::VaArg { .. } => true,
         Instruction::Call(call) => match &call.callee {
-            Callee::Intrinsic(intrinsic) => {
-                intrinsic.name() == "amdgcn.s.barrier"
-                    || call.arguments.iter().any(|argument| may_be_global(argument.value))
-            }
+            Callee::Intrinsic(intrinsic) => match intrinsic.memory_effect() {
+                MemoryEffect::None => false,
+                MemoryEffect::WritesArgument(index) => {
+                    call.arguments.get(index).is_none_or(|argument| may_be_global(argument.value))
+                }
+                MemoryEffect::Any => true,
+            },
             _ => true,
         },
         _ => false,

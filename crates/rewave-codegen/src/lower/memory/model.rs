@@ -1,5 +1,6 @@
 //! The memory models of AMDGPUUsage: the cache policy of each access, and the waits, write-backs and
-//! invalidations around it. Threadgroup-split mode is never asked for, and RDNA runs in WGP mode.
+//! invalidations around it. Threadgroup-split mode is refused. RDNA's rules are those of WGP
+//! mode, which ask for all that CU mode does.
 
 use rewave_ir::{Atomicity, MemoryFlags, Ordering, Scope};
 use rewave_isa::{
@@ -162,6 +163,21 @@ impl Builder {
         self.acquire(sync);
     }
 
+    /// On GFX12 a store to the system that is not atomic could overtake what went before it.
+    pub(in crate::lower) fn before_plain_store(&mut self, cache: CachePolicy) {
+        const SYSTEM: u8 = 3;
+        if cache.scope == SYSTEM {
+            self.effect(Op::Wait(Counters { vm: true, lgkm: false }), &[]);
+        }
+    }
+
+    /// A volatile access completes before the next begins, so that all are seen in their order.
+    pub(in crate::lower) fn after_volatile_if(&mut self, is_volatile: bool) {
+        if is_volatile {
+            self.effect(Op::Wait(Counters { vm: true, lgkm: false }), &[]);
+        }
+    }
+
     /// Does a load or store with what its flags and its ordering ask for.
     pub(super) fn ordered_access<T>(
         &mut self,
@@ -190,18 +206,13 @@ impl Builder {
         match sync {
             Some(sync) if !is_load => self.release(sync),
             Some(sync) if sync.ordering == Ordering::SeqCst => self.wait_for(sync),
-            // On GFX12 a plain store to the system could overtake what went before it.
-            None if !is_load && place.cache.scope != 0 => {
-                self.effect(Op::Wait(Counters { vm: true, lgkm: false }), &[])
-            }
+            None if !is_load => self.before_plain_store(place.cache),
             _ => {}
         }
         let result = access(self, place);
         match sync {
             Some(sync) if is_load => self.acquire(sync),
-            None if is_volatile && is_cached => {
-                self.effect(Op::Wait(Counters { vm: true, lgkm: false }), &[])
-            }
+            None => self.after_volatile_if(is_volatile && is_cached),
             _ => {}
         }
         result

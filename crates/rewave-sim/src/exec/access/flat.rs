@@ -1,7 +1,7 @@
 //! `flat_*`, `global_*` and `scratch_*`.
 
 use rewave_isa::target::Family;
-use rewave_isa::{Inst, Operand, Target};
+use rewave_isa::{Erratum, Inst, Operand, Target};
 
 use super::{Place, Transfer};
 use crate::exec::bits::signed;
@@ -41,11 +41,20 @@ pub(in crate::exec) fn behaviour(
     let offset = inst.modifiers.offset;
     let transfer = Transfer::parse(target, name, result, data, offset)?;
 
+    let may_carry = family == "scratch"
+        && [vector, scalar].iter().all(|operand| operand.reg().is_some())
+        && target.has_erratum(Erratum::ScratchSwizzleCarry);
+
     let usage = Usage::new(unit, inst, definitions).storing(data).reading(transfer.implied_read());
     usage.fallible(move |machine, _| {
         let scalar = machine.wave.uniform(scalar);
         lanes_of(machine.wave.exec()).try_for_each(|lane| {
-            let place = locate(machine.wave.value(vector, lane), scalar, offset);
+            let vector = machine.wave.value(vector, lane);
+            if may_carry && vector % 4 + scalar.wrapping_add_signed(offset.into()) % 4 >= 4 {
+                let what = "a scratch address carries out of its two low bits";
+                machine.concerns.raise_erratum(Erratum::ScratchSwizzleCarry, what);
+            }
+            let place = locate(vector, scalar, offset);
             machine.transfer(lane, Some(place), transfer)
         })
     })

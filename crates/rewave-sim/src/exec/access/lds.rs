@@ -76,6 +76,7 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     }
 
     let usage = Usage::new(Unit::Lds, inst, returns.into()).reading(by_lane.then_some(Reg::M0));
+    let usage = usage.storing(inst.operands.last().and_then(|it| it.reg()).filter(|_| !returns));
     usage.fallible(move |machine, _| {
         for lane in lanes_of(machine.wave.exec()) {
             let base = if by_lane {

@@ -109,6 +109,14 @@ fn load(
         let bypasses_cache = inst.modifiers.sc0 || inst.modifiers.scope != 0;
         let is_stale = !bypasses_cache && machine.global.is_stale_in_scalar_cache(address);
         machine.wave.timing.loading_scalars(address, len, is_stale, machine.concerns);
+        if !address.is_multiple_of(len as u64) && overwrites_address(inst) {
+            machine.wave.timing.loading_over_own_address(machine.concerns);
+        }
     }
     Ok(bytes)
+}
+
+fn overwrites_address(inst: &Inst) -> bool {
+    let mut regs = inst.operands.iter().filter_map(|operand| operand.reg());
+    regs.next().is_some_and(|result| regs.any(|source| source.overlaps(result)))
 }

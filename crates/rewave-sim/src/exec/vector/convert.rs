@@ -140,12 +140,15 @@ fn widen_two(format: Format) -> Operation {
 }
 
 fn narrow_two(format: Format) -> Operation {
-    each(move |(a, b): (f32, f32)| u16::from_le_bytes([format.nearest(a), format.nearest(b)]))
-        .keeping_half()
+    with_mode(move |mode, (a, b): (f32, f32)| {
+        u16::from_le_bytes([a, b].map(|x| format.nearest(format.bounded(mode, x.widen()))))
+    })
+    .keeping_half()
 }
 
 fn narrow_at_random(format: Format) -> Operation {
     with_context(move |context, (a, random, old): (f32, u32, u32)| {
-        with_byte(old, usize::from(context.modifiers.op_sel >> 2 & 3), format.stochastic(a, random))
+        let byte = format.stochastic(format.bounded(context.mode, a.widen()), random);
+        with_byte(old, usize::from(context.modifiers.op_sel >> 2 & 3), byte)
     })
 }

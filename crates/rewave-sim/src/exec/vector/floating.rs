@@ -66,10 +66,14 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
         "ldexp" if F::BITS == 16 => with_mode(|mode, (a, b): (F, i16)| mode.ldexp(a, b.into())),
         "ldexp" => with_mode(|mode, (a, b): (F, i32)| mode.ldexp(a, b)),
 
-        "rcp" | "rcp_iflag" => each(special::reciprocal::<F>),
+        "rcp" | "rcp_iflag" => {
+            with_mode(|mode, a: F| mode.bounded(special::reciprocal(a), &[a.widen().recip()]))
+        }
         "rsq" => estimate(|a| a.sqrt().recip()),
         "sqrt" => estimate(f64::sqrt),
-        "exp" | "exp_legacy" => estimate(f64::exp2),
+        "exp" | "exp_legacy" => {
+            with_mode(|mode, a: F| mode.bounded(approximate(a, f64::exp2), &[a.widen()]))
+        }
         "log" | "log_legacy" => estimate(f64::log2),
         "sin" => each(|a: F| special::sine(a, 0.0)),
         "cos" => each(|a: F| special::sine(a, 0.25)),

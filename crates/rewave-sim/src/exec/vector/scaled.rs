@@ -72,7 +72,8 @@ fn widen_to_halves<F: Float>(from: Format) -> Operation {
 
 /// The high bits of `op_sel` number the result's field.
 fn narrow(context: Context<'_>, to: Format, values: [f64; 2], scale: u32, old: u32) -> u32 {
-    let [low, high] = values.map(|value| u32::from(to.nearest_scaled(value, factor(scale))));
+    let scaled = values.map(|value| to.bounded(context.mode, value / factor(scale)));
+    let [low, high] = scaled.map(|value| u32::from(to.nearest(value)));
     let width = 2 * to.bits;
     let shift = u32::from(context.modifiers.op_sel >> 2 & 3) * 8 / width * width;
     old & !((ones(width) as u32) << shift) | (low | high << to.bits) << shift

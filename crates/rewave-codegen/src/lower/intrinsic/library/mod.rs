@@ -140,7 +140,10 @@ impl Lowerer<'_> {
 
     fn may_replace(&self, name: &str, call: &ir::Call) -> bool {
         let own = &self.source.attributes;
+        let callee = self.callee_name(call).and_then(|name| self.module.symbol(name));
+        let traits = callee.map(|facts| facts.traits()).unwrap_or_default();
         self.info.rewrites_ir
+            && (traits - ir::CalleeTraits::KEEPS_TYPE).is_empty()
             && !["nobuiltin", "strictfp"].iter().any(|it| call.attributes.has(it))
             && !own.has("no-builtins")
             && !own.has(&format!("no-builtin-{name}"))

@@ -77,13 +77,12 @@ impl Lowerer<'_> {
         let is_defined = self.module.symbol(symbol)?.defined;
         (0..).zip(substitutes_of(symbol)?).find_map(|(rank, name)| {
             let facts = self.module.symbol(&name)?;
-            let SymbolKind::Function { kernel: false, unused_inputs, keeps_type: true } =
-                facts.kind
-            else {
+            let SymbolKind::Function { kernel: false, unused_inputs, traits } = facts.kind else {
                 return None;
             };
             // LLVM fits a local function to the calls that it sees, and leaves it its name.
-            let serves = !facts.linkage.is_local()
+            let serves = traits == ir::CalleeTraits::KEEPS_TYPE
+                && !facts.linkage.is_local()
                 && facts.linkage != Linkage::ExternWeak
                 && (facts.defined || !is_defined)
                 && unused_inputs.contains(self.info.unused_inputs)
@@ -93,7 +92,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn callee_name(&self, call: &ir::Call) -> Option<&SmolStr> {
+    pub(super) fn callee_name(&self, call: &ir::Call) -> Option<&SmolStr> {
         let Callee::Value(callee) = call.callee else { return None };
         self.source.global_name(callee)
     }
