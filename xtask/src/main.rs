@@ -6,6 +6,7 @@ mod dist;
 mod fuzz;
 mod generate_isa;
 mod llvm;
+mod operands;
 mod tune;
 
 use std::{
@@ -32,6 +33,8 @@ enum Task {
     Fuzz(fuzz::Options),
     /// Regenerate the opcode tables by probing llvm-mc
     GenerateIsa,
+    /// Test every operation with every mix of operands, on every target
+    Operands(operands::Options),
     /// Build a faster rewave, guided by a profile of it compiling your modules
     Tune(tune::Options),
 }
@@ -43,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist(options) => dist::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::GenerateIsa => generate_isa::run(),
+        Task::Operands(options) => operands::run(&options),
         Task::Tune(options) => tune::run(&options),
     }
 }

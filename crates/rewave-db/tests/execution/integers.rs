@@ -1,24 +1,29 @@
 //! Integer operations of many widths, against Rust's own arithmetic.
 
+use std::cmp::Ordering;
+
+use fastrand::Rng;
+
 use crate::operation::{Operation, mask};
 
 const WIDTHS: [u32; 9] = [1, 5, 16, 24, 32, 48, 64, 100, 128];
 
-/// Numbers of all sizes and at the edges of the range, with junk above their width.
-pub(crate) fn cases(bits: u32) -> Vec<[u128; 3]> {
-    let mut random = fastrand::Rng::with_seed(bits.into());
-    let mut number = || {
-        let (any, power) = (random.u128(..), 1 << random.u32(0..bits));
-        let edges = [0, 1, 3, 7, u128::MAX, 1 << (bits - 1), mask(bits) >> 1, power, power - 1];
-        let value = match random.u32(0..4) {
-            0 => edges[random.usize(0..edges.len())],
-            1 => any % power,
-            2 => !(any % power),
-            _ => any,
-        };
-        value & mask(bits) | random.u128(..) & !mask(bits)
+/// A number of any size, or at an edge of the range, with junk above its width.
+pub(crate) fn any(bits: u32, random: &mut Rng) -> u128 {
+    let (any, power) = (random.u128(..), 1 << random.u32(0..bits));
+    let edges = [0, 1, 3, 7, u128::MAX, 1 << (bits - 1), mask(bits) >> 1, power, power - 1];
+    let value = match random.u32(0..4) {
+        0 => edges[random.usize(0..edges.len())],
+        1 => any % power,
+        2 => !(any % power),
+        _ => any,
     };
-    (0..64).map(|_| [number(), number(), number()]).collect()
+    value & mask(bits) | random.u128(..) & !mask(bits)
+}
+
+pub(crate) fn cases(bits: u32) -> Vec<[u128; 3]> {
+    let mut random = Rng::with_seed(bits.into());
+    (0..64).map(|_| [(); 3].map(|()| any(bits, &mut random))).collect()
 }
 
 pub(crate) fn signed(value: u128, bits: u32) -> i128 {
@@ -68,6 +73,10 @@ fn arithmetic() {
         (2, "%r = add T %a, %b", |[a, b, _], _| Some(a.wrapping_add(b))),
         (2, "%r = sub T %a, %b", |[a, b, _], _| Some(a.wrapping_sub(b))),
         (2, "%r = mul T %a, %b", |[a, b, _], _| Some(a.wrapping_mul(b))),
+        (2, "%r = and T %a, %b", |[a, b, _], _| Some(a & b)),
+        (2, "%r = or T %a, %b", |[a, b, _], _| Some(a | b)),
+        (2, "%r = xor T %a, %b", |[a, b, _], _| Some(a ^ b)),
+        (1, "%r = freeze T %a", |[a, ..], _| Some(a)),
         (2, "%r = shl T %a, %b", |[a, b, _], _| Some(a << b)),
         (2, "%r = lshr T %a, %b", |[a, b, _], _| Some(a >> b)),
         (2, "%r = ashr T %a, %b", |[a, b, _], n| Some((signed(a, n) >> b) as u128)),
@@ -78,6 +87,64 @@ fn arithmetic() {
             Some(if a >= c { a } else { b })
         }),
     ]);
+}
+
+#[test]
+fn comparisons() {
+    type Holds = fn(Ordering) -> bool;
+    let relations: [(&str, Holds); 4] = [
+        ("lt", Ordering::is_lt),
+        ("le", Ordering::is_le),
+        ("gt", Ordering::is_gt),
+        ("ge", Ordering::is_ge),
+    ];
+    for bits in WIDTHS {
+        let ty = format!("i{bits}");
+        let check = |predicate: &str, holds: Holds| {
+            let body = format!("%r = icmp {predicate} {ty} %a, %b");
+            Operation::new(&[&ty, &ty], "i1", body).check(&cases(bits), |[a, b, _], result| {
+                let is_signed = predicate.starts_with('s');
+                let order =
+                    if is_signed { signed(a, bits).cmp(&signed(b, bits)) } else { a.cmp(&b) };
+                result == holds(order).into()
+            });
+        };
+        check("eq", Ordering::is_eq);
+        check("ne", Ordering::is_ne);
+        for (name, holds) in relations {
+            check(&format!("s{name}"), holds);
+            check(&format!("u{name}"), holds);
+        }
+        let order = |name: &str| {
+            Operation::new(
+                &[&ty, &ty],
+                "i8",
+                format!("%r = call i8 @llvm.{name}({ty} %a, {ty} %b)"),
+            )
+        };
+        order("ucmp").check(&cases(bits), |[a, b, _], result| result as i8 == a.cmp(&b) as i8);
+        order("scmp").check(&cases(bits), |[a, b, _], result| {
+            result as i8 == signed(a, bits).cmp(&signed(b, bits)) as i8
+        });
+        Operation::new(&["i1", &ty, &ty], &ty, format!("%r = select i1 %a, {ty} %b, {ty} %c"))
+            .check(&cases(bits), |[a, b, c], result| result == if a == 1 { b } else { c });
+    }
+}
+
+#[test]
+fn between_widths() {
+    for (index, narrow) in WIDTHS.into_iter().enumerate() {
+        for &wide in &WIDTHS[index + 1..] {
+            let cast = |op: &str, from: u32, to: u32| {
+                let body = format!("%r = {op} i{from} %a to i{to}");
+                Operation::new(&[&format!("i{from}")], &format!("i{to}"), body)
+            };
+            cast("trunc", wide, narrow).check(&cases(wide), |[a, ..], it| it == a & mask(narrow));
+            cast("zext", narrow, wide).check(&cases(narrow), |[a, ..], it| it == a);
+            cast("sext", narrow, wide)
+                .check(&cases(narrow), |[a, ..], it| signed(it, wide) == signed(a, narrow));
+        }
+    }
 }
 
 #[test]
@@ -129,6 +196,10 @@ fn bit_intrinsics() {
         (2, "%r = call T @llvm.smax(T %a, T %b)", |[a, b, _], n| {
             Some(signed(a, n).max(signed(b, n)) as u128)
         }),
+        (2, "%r = call T @llvm.smin(T %a, T %b)", |[a, b, _], n| {
+            Some(signed(a, n).min(signed(b, n)) as u128)
+        }),
+        (2, "%r = call T @llvm.umax(T %a, T %b)", |[a, b, _], _| Some(a.max(b))),
         (2, "%r = call T @llvm.umin(T %a, T %b)", |[a, b, _], _| Some(a.min(b))),
         (3, "%r = call T @llvm.fshl(T %a, T %b, T %c)", |[a, b, c], n| {
             let c = (c % u128::from(n)) as u32;
@@ -157,17 +228,106 @@ fn overflow() {
         (2, "%r = call T @llvm.ushl.sat(T %a, T %b)", |[a, b, _], n| {
             Some(a.saturating_mul(1 << b).min(mask(n)))
         }),
-        (
-            2,
-            "%p = call {T, i1} @llvm.umul.with.overflow(T %a, T %b) %o = extractvalue {T, i1} %p, 1 %r = select i1 %o, T 1, T 0",
-            |[a, b, _], n| Some(a.checked_mul(b).is_none_or(|product| product > mask(n)).into()),
-        ),
-        (
-            2,
-            "%p = call {T, i1} @llvm.smul.with.overflow(T %a, T %b) %o = extractvalue {T, i1} %p, 1 %r = select i1 %o, T 1, T 0",
-            |[a, b, _], n| {
-                Some(in_range(signed(a, n).checked_mul(signed(b, n)), n).is_none().into())
-            },
-        ),
+        (2, "%r = call T @llvm.sshl.sat(T %a, T %b)", |[a, b, _], n| {
+            let shifted = Some(signed(a, n) << b).filter(|it| it >> b == signed(a, n));
+            saturated(shifted, signed(a, n) < 0, n)
+        }),
     ]);
+}
+
+#[test]
+fn overflow_flags() {
+    type Unsigned = fn(u128, u128) -> (u128, bool);
+    type Signed = fn(i128, i128) -> (i128, bool);
+    let operations: [(&str, Unsigned, Signed); 3] = [
+        ("add", u128::overflowing_add, i128::overflowing_add),
+        ("sub", u128::overflowing_sub, i128::overflowing_sub),
+        ("mul", u128::overflowing_mul, i128::overflowing_mul),
+    ];
+    for ((name, unsigned_op, signed_op), bits) in
+        operations.into_iter().flat_map(|it| WIDTHS.map(|bits| (it, bits)))
+    {
+        // The flag inverts the result, so that one number shows both.
+        let operation = |sign: char| {
+            let body = format!(
+                "%p = call {{T, i1}} @llvm.{sign}{name}.with.overflow(T %a, T %b) \
+                 %v = extractvalue {{T, i1}} %p, 0  %o = extractvalue {{T, i1}} %p, 1 \
+                 %m = select i1 %o, T -1, T 0  %r = xor T %v, %m"
+            );
+            let ty = format!("i{bits}");
+            Operation::new(&[&ty, &ty], &ty, body.replace('T', &ty))
+        };
+        let shown = |value: u128, flag: bool| (if flag { !value } else { value }) & mask(bits);
+        operation('u').check(&cases(bits), |[a, b, _], result| {
+            let (value, wrapped) = unsigned_op(a, b);
+            result == shown(value, wrapped || value > mask(bits))
+        });
+        operation('s').check(&cases(bits), |[a, b, _], result| {
+            let (value, wrapped) = signed_op(signed(a, bits), signed(b, bits));
+            result == shown(value as u128, wrapped || in_range(Some(value), bits).is_none())
+        });
+    }
+}
+
+/// The product is rounded down, which LLVM allows.
+#[test]
+fn fixed_point() {
+    for bits in [5, 16, 32, 48, 64] {
+        let ty = format!("i{bits}");
+        let check = |name: &str, model: &dyn Fn(u128, u128) -> u128| {
+            let body = format!("%r = call {ty} @llvm.{name}({ty} %a, {ty} %b, i32 3)");
+            Operation::new(&[&ty, &ty], &ty, body)
+                .check(&cases(bits), |[a, b, _], result| result == model(a, b) & mask(bits));
+        };
+        let product = |a, b| (signed(a, bits) * signed(b, bits)) >> 3;
+        check("umul.fix", &|a, b| (a * b) >> 3);
+        check("umul.fix.sat", &|a, b| ((a * b) >> 3).min(mask(bits)));
+        check("smul.fix", &|a, b| product(a, b) as u128);
+        check("smul.fix.sat", &|a, b| {
+            saturated(Some(product(a, b)), product(a, b) < 0, bits).unwrap()
+        });
+    }
+}
+
+#[test]
+fn amdgcn_instructions() {
+    type Model = fn([u32; 3]) -> u32;
+    fn product(a: u32, b: u32) -> u64 {
+        u64::from(a & 0xff_ffff) * u64::from(b & 0xff_ffff)
+    }
+    fn signed_product(a: u32, b: u32) -> i128 {
+        signed(a.into(), 24) * signed(b.into(), 24)
+    }
+    fn sum_over_bytes([a, b, c]: [u32; 3], term: fn(u32, u32) -> u32) -> u32 {
+        let pairs = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
+        pairs.fold(c, |sum, (a, b)| sum.wrapping_add(term(a.into(), b.into())))
+    }
+    let intrinsics: [(&str, usize, Model); 12] = [
+        ("mul.u24", 2, |[a, b, _]| product(a, b) as u32),
+        ("mulhi.u24", 2, |[a, b, _]| (product(a, b) >> 32) as u32),
+        ("mul.i24", 2, |[a, b, _]| signed_product(a, b) as u32),
+        ("mulhi.i24", 2, |[a, b, _]| (signed_product(a, b) >> 32) as u32),
+        ("ubfe", 3, |[a, b, c]| a >> (b % 32) & !(u32::MAX << (c % 32))),
+        ("sbfe", 3, |[a, b, c]| match c % 32 {
+            0 => 0,
+            width => signed((a as i32 >> (b % 32)) as u128, width) as u32,
+        }),
+        ("alignbyte", 3, |[a, b, c]| ((u64::from(a) << 32 | u64::from(b)) >> (c % 4 * 8)) as u32),
+        ("sffbh", 1, |[a, ..]| match a.leading_zeros().max(a.leading_ones()) {
+            32 => u32::MAX,
+            count => count,
+        }),
+        ("sad.u8", 3, |x| sum_over_bytes(x, u32::abs_diff)),
+        ("sad.hi.u8", 3, |x| sum_over_bytes(x, |a, b| a.abs_diff(b) << 16)),
+        ("msad.u8", 3, |x| sum_over_bytes(x, |a, b| if b == 0 { 0 } else { a.abs_diff(b) })),
+        ("sad.u16", 3, |[a, b, c]| {
+            c.wrapping_add((a >> 16).abs_diff(b >> 16) + (a & 0xffff).abs_diff(b & 0xffff))
+        }),
+    ];
+    for (name, count, model) in intrinsics {
+        let arguments = ["i32 %a", "i32 %b", "i32 %c"][..count].join(", ");
+        let body = format!("%r = call i32 @llvm.amdgcn.{name}({arguments})");
+        Operation::new(&["i32"; 3][..count], "i32", body)
+            .check(&cases(32), |x, result| result == model(x.map(|it| it as u32)).into());
+    }
 }

@@ -18,9 +18,10 @@ fn check(ty: &str, call: &str, ulps: u128, model: Model) {
     let (name, arguments) = call.split_once('@').unwrap().1.split_once('(').unwrap();
     let types: Vec<_> = arguments.split(", ").map(|it| it.split(' ').next().unwrap()).collect();
     let mut operation = Operation::new(&[ty], ty, format!("%r = call {call}"));
+    operation.is_rewritten = true;
     operation.library =
         format!("define {ty} @{name}({}) {{ ret {ty} {CALLED:?} }}\n", types.join(", "));
-    operation.check(&cases(ty), |[a, ..], result| {
+    operation.check(cases(ty), |[a, ..], result| {
         model(value(ty, a)).is_none_or(|wanted| is_within(ty, result, wanted, ulps))
     });
 }
@@ -103,8 +104,9 @@ fn the_rest_are_calls() {
 fn check_with(ty: &str, library: &str, body: &str, model: fn(f64) -> f64) {
     let define = |line: &str| format!("define {} }}\n", line.trim());
     let mut operation = Operation::new(&[ty], ty, body.replace('T', ty));
+    operation.is_rewritten = true;
     operation.library = library.lines().map(define).collect::<String>().replace('T', ty);
-    operation.check(&cases(ty), |[a, ..], result| is_within(ty, result, model(value(ty, a)), 0));
+    operation.check(cases(ty), |[a, ..], result| is_within(ty, result, model(value(ty, a)), 0));
 }
 
 #[test]

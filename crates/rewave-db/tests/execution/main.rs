@@ -7,16 +7,19 @@ mod operation;
 mod programs;
 mod rewrites;
 mod sizes;
+mod tables;
 
 use rewave_db::{Effort, Emit, FileId, Host, Options};
+use rewave_isa::Target;
 use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
 
 const FILE: FileId = FileId(0);
 
 /// One of each kind of processor and wave.
-const TARGETS: [&str; 6] = [
+const TARGETS: [&str; 7] = [
     "gfx942",
     "gfx90a",
+    "gfx950",
     "gfx1100",
     "gfx1100:wavefrontsize64+",
     "gfx1201",
@@ -28,24 +31,38 @@ fn load(module: &str, target: &str) -> Simulator {
 }
 
 fn load_with(module: &str, target: &str, effort: Effort) -> Simulator {
+    try_load(module, target.parse().unwrap(), effort)
+        .unwrap_or_else(|problem| panic!("{problem}\n{module:.3000}"))
+}
+
+fn try_load(module: &str, target: Target, effort: Effort) -> Result<Simulator, String> {
     let mut options = Options::default();
     options.effort = effort;
-    options.target = Some(target.parse().unwrap());
+    options.target = Some(target.to_string().parse().unwrap());
     let mut host = Host::new(options);
     host.set_text(FILE, module.to_owned());
     let snapshot = host.snapshot(FILE);
     let built = snapshot.build(Emit::CodeObject);
-    let bytes = built.unwrap_or_else(|_| panic!("{:#?}\n{module:.3000}", snapshot.diagnostics()));
-    Simulator::load(&bytes).unwrap()
+    let bytes = built.map_err(|_| format!("{:?}", snapshot.diagnostics()))?;
+    Ok(Simulator::load(&bytes).unwrap())
 }
 
 /// Runs a kernel whose arguments are these buffers, and gives what it leaves in the first.
 fn run(
     simulator: &mut Simulator,
     kernel: &str,
-    [grid, workgroup]: [usize; 2],
+    extent: [usize; 2],
     buffers: Vec<Vec<u8>>,
 ) -> Vec<u8> {
+    try_run(simulator, kernel, extent, buffers).unwrap_or_else(|error| panic!("{kernel}: {error}"))
+}
+
+fn try_run(
+    simulator: &mut Simulator,
+    kernel: &str,
+    [grid, workgroup]: [usize; 2],
+    buffers: Vec<Vec<u8>>,
+) -> Result<Vec<u8>, String> {
     let text = format!(
         r#"{{"kernel": "{kernel}", "grid": [{grid}], "workgroup": [{workgroup}], "dynamic_lds": 1024, "args": []}}"#
     );
@@ -54,9 +71,11 @@ fn run(
         .into_iter()
         .map(|bytes| Argument::Buffer(Elements { ty: ElementType::U8, bytes }))
         .collect();
-    let mut outcome = simulator.run(&launch).unwrap_or_else(|error| panic!("{kernel}: {error}"));
-    assert!(outcome.findings.is_empty(), "{kernel}: {}", outcome.findings[0]);
-    outcome.buffers.remove(&0).unwrap().bytes
+    let mut outcome = simulator.run(&launch).map_err(|error| error.to_string())?;
+    match outcome.findings.first() {
+        Some(finding) => Err(finding.to_string()),
+        None => Ok(outcome.buffers.remove(&0).unwrap().bytes),
+    }
 }
 
 /// Runs one workgroup of a kernel that fills a buffer with an `i32` for each work-item.
