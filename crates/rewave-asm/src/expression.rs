@@ -58,7 +58,8 @@ const OPERATORS: [(&str, u8); 19] = [
     ("%", 6),
 ];
 
-const FUNCTIONS: [&str; 6] = ["max", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy"];
+const FUNCTIONS: &[&str] =
+    &["max", "min", "instprefsize", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy"];
 
 const SUFFIXES: [(&str, u32); 10] = [
     ("@rel32@lo", relocation::REL32_LO),
