@@ -138,3 +138,20 @@ done:
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+define float @divide_in_any_mode(float %a, float %b) "denormal-fp-math"="dynamic,dynamic" {
+  %quotient = fdiv float %a, %b
+  ret float %quotient
+}
+
+; The refinement passes through denormals, which the kernel flushes. Its mode is then put back.
+; gives: 333702865
+define amdgpu_kernel void @dynamic_denormals(ptr addrspace(1) %out) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %quotient = call float @divide_in_any_mode(float bitcast (i32 211578017 to float), float bitcast (i32 942650828 to float))
+  %tiny = fmul float %quotient, 0x3D70000000000000
+  %bits = bitcast float %quotient to i32
+  %flushed = bitcast float %tiny to i32
+  %result = add i32 %bits, %flushed
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

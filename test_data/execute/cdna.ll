@@ -37,3 +37,20 @@ define amdgpu_kernel void @dot_product(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+@pairs = addrspace(1) global [2 x <2 x float>] [<2 x float> <float 2.0, float 3.0>, <2 x float> <float 5.0, float 7.0>]
+
+; Every source is a high half, so commuting them cannot avoid gfx950's erratum.
+; gives: 12 56
+define amdgpu_kernel void @high_halves(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr <2 x float>, ptr addrspace(1) @pairs, i32 %lane
+  %pair = load <2 x float>, ptr addrspace(1) %at
+  %high = shufflevector <2 x float> %pair, <2 x float> poison, <2 x i32> <i32 1, i32 1>
+  %sums = call <2 x float> @llvm.fma(<2 x float> %high, <2 x float> %high, <2 x float> %high)
+  store volatile <2 x float> %sums, ptr addrspace(1) %at
+  %sum = extractelement <2 x float> %sums, i32 0
+  %result = fptosi float %sum to i32
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -69,3 +69,23 @@ define amdgpu_kernel void @sparse_product(ptr addrspace(1) %out) {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+@sources = addrspace(1) constant [2 x i32] [i32 7, i32 30]
+@stages = internal addrspace(3) global [2 x [64 x i32]] poison
+
+; The simulator would report a read of either stage before its own mark is waited for.
+; gives: 37 37
+define amdgpu_kernel void @asynchronous_loads(ptr addrspace(1) %out) #0 {
+  %second = getelementptr [64 x i32], ptr addrspace(3) @stages, i32 1
+  call void @llvm.amdgcn.global.load.async.lds(ptr addrspace(1) @sources, ptr addrspace(3) @stages, i32 4, i32 0, i32 0)
+  call void @llvm.amdgcn.asyncmark()
+  call void @llvm.amdgcn.global.load.async.lds(ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @sources, i32 1), ptr addrspace(3) %second, i32 4, i32 0, i32 0)
+  call void @llvm.amdgcn.asyncmark()
+  call void @llvm.amdgcn.wait.asyncmark(i16 1)
+  %a = load i32, ptr addrspace(3) @stages
+  call void @llvm.amdgcn.wait.asyncmark(i16 0)
+  %b = load i32, ptr addrspace(3) %second
+  %result = add i32 %a, %b
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -50,3 +50,22 @@ define amdgpu_kernel void @rotates_by_a_large_constant(ptr addrspace(1) %out) #0
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; `exec` is read where the call stands: first with every lane, then with the odd ones.
+; gives: 15 25 15 25
+define amdgpu_kernel void @exec_register(ptr addrspace(1) %out) #0 {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %all = call i32 @llvm.read_register.i32(metadata !{!"exec_lo"})
+  %is_odd = trunc i32 %lane to i1
+  br i1 %is_odd, label %odd, label %done
+odd:
+  %wide = call i64 @llvm.read_register.i64(metadata !{!"exec"})
+  %some = trunc i64 %wide to i32
+  br label %done
+done:
+  %more = phi i32 [0, %entry], [%some, %odd]
+  %result = add i32 %all, %more
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -44,3 +44,10 @@ define amdgpu_kernel void @narrow_floats(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; gives: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1 1
+define amdgpu_kernel void @wave_id(ptr addrspace(1) %out) {
+  %wave = call i32 @llvm.amdgcn.wave.id()
+  call void @put(ptr addrspace(1) %out, i32 %wave)
+  ret void
+}
