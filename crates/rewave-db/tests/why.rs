@@ -97,3 +97,22 @@ fn hints_name_their_accesses() {
     assert_eq!(hints("strided"), (false, true, Some((AccessCause::Strided, 28))));
     assert_eq!(hints("neither"), (false, false, None));
 }
+
+#[test]
+fn waits_are_not_spill_code() {
+    for target in ["gfx90a", "gfx942", "gfx1201"] {
+        let mut host = host("resources/spill_in_callee");
+        let mut options = Options::default();
+        options.target = Some(target.parse().unwrap());
+        host.set_options(options);
+        let snapshot = host.snapshot(FILE);
+        let listing = snapshot.listing("crowded").unwrap().unwrap();
+        let mut marked = listing.instructions.iter().filter(|it| it.is_spill);
+        assert!(marked.all(|it| !it.text.starts_with("s_")), "{target}");
+    }
+    // Its 36 spilled registers go four at a time.
+    let sites = &why("spill_in_callee", "outer", WhatIf::default()).spills[0].sites;
+    let stores: u32 = sites.iter().map(|site| site.stores).sum();
+    let reloads: u32 = sites.iter().map(|site| site.reloads).sum();
+    assert_eq!((stores, reloads), (9, 9));
+}

@@ -1,7 +1,7 @@
 //! A function's instructions, with their places and the registers that are live at each.
 
 use rewave_codegen::Purpose;
-use rewave_isa::Target;
+use rewave_isa::{Flags, Opcode, Target};
 use rewave_resources::{Flow, LiveRun, Pressure};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -66,6 +66,15 @@ fn covering<T>(runs: &[T], offset: u32, start: impl Fn(&T) -> u32) -> Option<&T>
     runs[..runs.partition_point(|run| start(run) <= offset)].last()
 }
 
+/// Whether it can move a register to or from a spill slot. The waits, no-ops and address
+/// arithmetic around such a move share its origin.
+fn moves_slot(opcode: Opcode) -> bool {
+    use Opcode::*;
+    let is_lane = matches!(opcode, v_writelane_b32 | v_readlane_b32);
+    let is_agpr = matches!(opcode, v_accvgpr_write_b32 | v_accvgpr_read_b32 | v_accvgpr_mov_b32);
+    is_lane || is_agpr || opcode.is(Flags::LOAD) || opcode.is(Flags::STORE)
+}
+
 impl<'p, 'a> Profile<'p, 'a> {
     pub(super) fn new(places: &'p Places<'a>, function: Item) -> Option<Self> {
         let (db, target) = (places.db, target(places.db)?);
@@ -83,13 +92,15 @@ impl<'p, 'a> Profile<'p, 'a> {
             let runs = origins
                 .iter()
                 .map(|it| (it.offset(), it.cause().at.map(&place).unwrap_or_default()));
-            let reloads =
-                |offset| match covering(origins, offset, |it| it.offset())?.cause().purpose {
-                    Purpose::Spill => Some(false),
-                    Purpose::Reload => Some(true),
+            let reloads = flow.steps.iter().map(|step| {
+                let origin = covering(origins, step.offset, |it| it.offset())?;
+                match origin.cause().purpose {
+                    Purpose::Spill if moves_slot(step.inst.opcode) => Some(false),
+                    Purpose::Reload if moves_slot(step.inst.opcode) => Some(true),
                     _ => None,
-                };
-            (runs.collect(), offsets.map(reloads).collect())
+                }
+            });
+            (runs.collect(), reloads.collect())
         };
         Some(Profile { places, function, target, depths: flow.loop_depths(), flow, runs, reloads })
     }
