@@ -41,6 +41,11 @@ pub(crate) fn show_failure(error: &anyhow::Error) {
     print(Group::with_title(Level::ERROR.primary_title(format!("{error:#}"))), "\n");
 }
 
+/// A warning that has no place in the input.
+pub(crate) fn show_warning(message: &str) {
+    print(Group::with_title(Level::WARNING.primary_title(printable(message))), "\n");
+}
+
 fn snippet<'a>(
     level: Level<'a>,
     path: &'a str,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use rewave_db::{FunctionReport, Report, Snapshot};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use crate::input::{Input, Launch, Metadata};
 
@@ -87,35 +87,74 @@ impl Rule {
         ][self as usize]
     }
 
-    /// Whether a figure is known to be worse than another.
+    /// Whether a figure is known to be worse than another. A bound counts as its value, which is
+    /// what the kernel is given, but a stack with no bound is worse than any that has one.
     pub(crate) fn is_worse(self, figure: Figure, than: Figure) -> bool {
-        match (figure, than) {
-            (Figure::Known(figure), Figure::Known(than)) if self == Rule::Occupancy => {
-                figure < than
-            }
-            (Figure::Known(figure), Figure::Known(than))
-            | (Figure::Open(figure), Figure::Open(than)) => figure > than,
-            (Figure::Open(_), Figure::Known(_)) => true,
-            _ => false,
+        let (Figure::Known(value, bound), Figure::Known(other, other_bound)) = (figure, than)
+        else {
+            return false;
+        };
+        match self {
+            Rule::Occupancy => value < other,
+            Rule::Scratch if bound != other_bound => bound == Bound::Open,
+            _ => value > other,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Figure {
-    Known(u32),
-    /// At least this much, with no bound.
-    Open(u32),
+    Known(u32, Bound),
     Unknown,
 }
 
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Figure::Known(value) => write!(f, "{value}"),
-            Figure::Open(least) => write!(f, "{least}+"),
+            Figure::Known(value, Bound::Exact) => write!(f, "{value}"),
+            Figure::Known(value, Bound::AtMost) => write!(f, "<={value}"),
+            Figure::Known(value, Bound::AtLeast) => write!(f, ">={value}"),
+            Figure::Known(value, Bound::Open) => write!(f, "{value}+"),
+            Figure::Known(value, Bound::About) => write!(f, "~{value}"),
             Figure::Unknown => f.write_str("?"),
         }
+    }
+}
+
+/// How the truth stands to a figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Exact,
+    AtMost,
+    AtLeast,
+    /// A size to which more is added at run time.
+    Open,
+    /// It may lie on either side.
+    About,
+}
+
+/// What a function's figures cannot account for.
+#[derive(Clone, Copy)]
+pub(crate) struct Unknowns {
+    /// A callee has no code here, so its registers are assumed.
+    pub(crate) callee: bool,
+    pub(crate) stack: bool,
+    /// The launch can add LDS, and no launch is known.
+    pub(crate) lds: bool,
+}
+
+impl Unknowns {
+    pub(crate) fn figure(self, rule: Rule, value: u32) -> Figure {
+        let bound = match rule {
+            Rule::Vgprs | Rule::Agprs | Rule::Sgprs if self.callee => Bound::AtMost,
+            Rule::Scratch if self.stack => Bound::Open,
+            Rule::Lds if self.lds => Bound::Open,
+            Rule::Occupancy if self.callee && self.lds => Bound::About,
+            Rule::Occupancy if self.callee => Bound::AtLeast,
+            Rule::Occupancy if self.lds => Bound::AtMost,
+            _ => Bound::Exact,
+        };
+        Figure::Known(value, bound)
     }
 }
 
@@ -140,7 +179,12 @@ pub(crate) struct Function {
     pub(crate) name: String,
     kind: String,
     resources: Option<Resources>,
+    /// Present if `resources` is what a kernel declares, which is exact whatever it calls.
+    reached: Option<IgnoredAny>,
+    #[serde(default)]
+    unknown_callees: Vec<IgnoredAny>,
     lds_bytes: Option<u32>,
+    dynamic_lds: Option<bool>,
     occupancy: Option<u32>,
     vgpr_spills: Option<u32>,
     sgpr_spills: Option<u32>,
@@ -187,7 +231,9 @@ impl Figures {
             if let Some(Launched { kernel, lds_bytes, occupancy }) = launch
                 && let Some(it) = functions.iter_mut().find(|it| it.name == *kernel)
             {
-                (it.lds_bytes, it.occupancy) = (Some(*lds_bytes), Some(*occupancy));
+                it.lds_bytes = Some(*lds_bytes);
+                it.dynamic_lds = Some(false);
+                it.occupancy = Some(*occupancy);
             }
         }
         Ok(all)
@@ -222,8 +268,11 @@ impl Function {
             Rule::Occupancy => self.occupancy,
             _ => None,
         };
-        let is_open = rule == Rule::Scratch
-            && resources.is_some_and(|it| it.has_dyn_sized_stack || it.has_recursion);
-        value.map_or(Figure::Unknown, if is_open { Figure::Open } else { Figure::Known })
+        let unknowns = Unknowns {
+            callee: !self.unknown_callees.is_empty() && self.reached.is_none(),
+            stack: resources.is_some_and(|it| it.has_dyn_sized_stack || it.has_recursion),
+            lds: self.dynamic_lds == Some(true),
+        };
+        value.map_or(Figure::Unknown, |value| unknowns.figure(rule, value))
     }
 }

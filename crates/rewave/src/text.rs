@@ -13,9 +13,32 @@ pub(crate) fn readable(symbol: &str) -> String {
     )
 }
 
-/// A readable name without its result, template arguments and parameters.
-pub(crate) fn bare(name: &str) -> &str {
-    name.split(['(', '<']).next().and_then(|head| head.rsplit(' ').next()).unwrap_or(name)
+/// Every way to name a function: its symbol, and its C++ name with or without its result, its
+/// parameters and its template arguments.
+pub(crate) fn spellings(symbol: &str) -> Vec<String> {
+    let mut spellings = vec![symbol.to_owned(), readable(symbol)];
+    if symbol.starts_with("_Z")
+        && let Ok(parsed) = cpp_demangle::Symbol::new(symbol)
+    {
+        let whole = cpp_demangle::DemangleOptions::new();
+        for options in [whole.no_return_type(), whole.no_params().no_return_type()] {
+            let name = parsed.demangle_with_options(&options).unwrap_or_default();
+            spellings.push(name.replace("(anonymous namespace)::", ""));
+            spellings.push(name);
+        }
+        spellings.push(without_template_arguments(&spellings[spellings.len() - 2]));
+    }
+    spellings
+}
+
+fn without_template_arguments(name: &str) -> String {
+    let mut depth = 0;
+    let is_outside = |&character: &char| {
+        let was_outside = depth == 0;
+        depth += i32::from(character == '<') - i32::from(character == '>');
+        was_outside && depth == 0
+    };
+    name.chars().filter(is_outside).collect()
 }
 
 /// Text with its control characters escaped, so that it cannot steer a terminal.

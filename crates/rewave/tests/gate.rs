@@ -228,3 +228,71 @@ fn targets_stand_side_by_side() {
     folder.write("k.ll", &kernel.replace("ret", "call void asm sideeffect \"\", \"~{v50}\"() ret"));
     folder.expect(&format!("check {both} --baseline old.json"), 1, &["failed   failed  k: vgprs"]);
 }
+
+#[test]
+fn diff_and_check_mark_bounds_as_report_does() {
+    let bounded = "@tile = external addrspace(3) global [0 x i32]
+        declare void @outside()
+        define amdgpu_kernel void @calls() { call void @outside() ret void }
+        define amdgpu_kernel void @late() { store volatile i32 1, ptr addrspace(3) @tile ret void }";
+    let exact = "define amdgpu_kernel void @calls() { ret void }
+        define amdgpu_kernel void @late() { ret void }";
+    let folder = Folder::with(&[("bounded.ll", bounded), ("exact.ll", exact)]);
+    let marked = |table: String| {
+        let cells = table.split_whitespace().filter(|it| it.contains(['=', '+', '~']));
+        cells.map(String::from).collect::<Vec<_>>()
+    };
+    let reported = marked(folder.expect("report bounded.ll", 0, &["<=128", "0+", "<=8", ">="]));
+    folder.write("bounded.json", &folder.expect("report bounded.ll --format json", 0, &[]));
+    assert_eq!(marked(folder.expect("diff bounded.json bounded.ll --all", 0, &[])), reported);
+    folder.expect("diff exact.ll bounded.ll", 0, &["-> <=128", "0 -> 0+", "8 -> <=8"]);
+
+    folder.write("exact.json", &folder.expect("report exact.ll --format json", 0, &[]));
+    let out = folder.expect("check bounded.ll --baseline exact.json", 1, &["at most 128 VGPRs"]);
+    assert!(!out.contains("failed lds"), "LDS that a launch adds is no regression: {out}");
+    folder.write(
+        "large.ll",
+        &exact.replace("ret", "call void asm sideeffect \"\", \"~{v99}\"() ret"),
+    );
+    folder.expect("check large.ll --baseline bounded.json", 1, &["the baseline has <="]);
+}
+
+#[test]
+fn a_template_is_named_as_in_the_source() {
+    let symbols = [
+        "_Z4fillILi1EEvPi",
+        "_Z4fillILi2EEvPi",
+        "_Z4tileILm16ELb1EEvPi",
+        "_ZN12_GLOBAL__N_14gridIiE3runEPi",
+    ];
+    let kernel = |symbol| format!("define amdgpu_kernel void @{symbol}() {{ ret void }}\n");
+    let config = ("rewave.toml", "[[budget]]\nname = 'fill<2>'\noccupancy = 9");
+    let folder = Folder::with(&[("k.ll", &symbols.map(kernel).concat()), config]);
+    for (name, whole) in [
+        ("fill<2>", "void fill<2>(int*)"),
+        ("fill<1>(int*)", "void fill<1>(int*)"),
+        ("tile", "void tile<"),
+        ("tile<16,true>", "void tile<"),
+        ("grid<int>::run", "(anonymous namespace)::grid<int>::run(int*)"),
+        ("grid::run", "(anonymous namespace)::grid<int>::run(int*)"),
+    ] {
+        assert!(folder.expect(&format!("why k.ll {name}"), 0, &[]).starts_with(whole), "{name}");
+    }
+    folder.expect("why k.ll fill", 1, &["may be any of", "void fill<1>(int*)", "void fill<2>("]);
+    folder.expect("check k.ll", 1, &["`void fill<2>(int*)` has 8 waves", "failures: 1"]);
+}
+
+#[test]
+fn in_a_folder_a_dump_that_cannot_be_read_gives_way_to_its_code_object() {
+    let folder = Folder::with(&[]);
+    fs::create_dir(folder.0.path().join("cache")).unwrap();
+    folder.write("cache/k.llir", TRITON_IR);
+    folder.write("cache/k.json", TRITON_JSON);
+    folder.write("cache/k.amdgcn", ".no_such_directive");
+    // The IR would give the figures of other code than Triton runs.
+    assert!(!folder.expect("report cache", 1, &["error: cache/k.amdgcn:1"]).contains("scale"));
+    folder.expect("build cache/k.llir -o cache/k.hsaco", 0, &[]);
+    folder.expect("report cache", 0, &["scale   k.hsaco", "warning: cache/k.amdgcn:1"]);
+    folder.write("cache/k.hsaco", "");
+    folder.expect("report cache", 1, &["error: cache/k.amdgcn:1"]);
+}

@@ -13,7 +13,7 @@ use anyhow::Result;
 use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Resources};
 
 use crate::{
-    figures::{Described, Several},
+    figures::{Described, Rule, Several, Unknowns},
     input::{Input, Launch},
     text::{printable, readable, some_of, write_columns},
     usage_error,
@@ -130,33 +130,29 @@ fn write_tables(out: &mut impl Write, described: &Described) -> io::Result<()> {
 /// LDS and waves are those of the launch, if one is known.
 fn cells(function: &FunctionReport, launch: Option<&Launch>) -> [String; HEADINGS.len()] {
     let Some(resources) = function.resources else { return HEADINGS.map(|_| "?".to_owned()) };
-    let marked = |before: &str, figure: Option<u32>, after: &str| {
-        figure.map_or_else(String::new, |figure| format!("{before}{figure}{after}"))
+    let unknowns = Unknowns {
+        // What a kernel declares is exact, whatever it calls.
+        callee: !function.unknown_callees.is_empty() && function.reached.is_none(),
+        stack: resources.has_dyn_sized_stack
+            || resources.has_recursion
+            || !resources.is_stack_known,
+        lds: function.dynamic_lds == Some(true) && launch.is_none(),
     };
-    let mark = |condition, mark| if condition { mark } else { "" };
-    // What a kernel declares is exact, whatever it calls.
-    let is_bound = !function.unknown_callees.is_empty() && function.reached.is_none();
-    let registers = |count| marked(mark(is_bound, "<="), Some(count), "");
-    let has_open_stack =
-        resources.has_dyn_sized_stack || resources.has_recursion || !resources.is_stack_known;
-    let has_open_lds = function.dynamic_lds == Some(true) && launch.is_none();
-    let waves = match (is_bound, has_open_lds) {
-        (true, true) => "~",
-        (true, false) => ">=",
-        (false, _) => mark(has_open_lds, "<="),
+    let marked = |rule, value: Option<u32>| {
+        value.map(|value| unknowns.figure(rule, value).to_string()).unwrap_or_default()
     };
     [
-        registers(resources.num_vgpr),
-        registers(resources.num_agpr),
-        registers(resources.numbered_sgpr),
-        marked("", Some(resources.private_seg_size), mark(has_open_stack, "+")),
-        marked("", launch.map(|it| it.lds_bytes).or(function.lds_bytes), mark(has_open_lds, "+")),
+        marked(Rule::Vgprs, Some(resources.num_vgpr)),
+        marked(Rule::Agprs, Some(resources.num_agpr)),
+        marked(Rule::Sgprs, Some(resources.numbered_sgpr)),
+        marked(Rule::Scratch, Some(resources.private_seg_size)),
+        marked(Rule::Lds, launch.map(|it| it.lds_bytes).or(function.lds_bytes)),
         function
             .vgpr_spills
             .zip(function.sgpr_spills)
             .map_or("?".into(), |(v, s)| format!("{v}/{s}")),
-        marked("", function.code_bytes, ""),
-        marked(waves, launch.map(|it| it.occupancy).or(function.occupancy), ""),
+        function.code_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+        marked(Rule::Occupancy, launch.map(|it| it.occupancy).or(function.occupancy)),
         match launch.map(|it| it.limiter).or(function.limiter) {
             Some(Limiter::Vgpr) => "VGPRs",
             Some(Limiter::Sgpr) => "SGPRs",

@@ -11,7 +11,7 @@ use rewave_db::Report;
 use super::report::origin;
 use crate::{
     input::{Input, Metadata},
-    text::{bare, printable, readable, some_of},
+    text::{printable, readable, some_of, spellings},
 };
 
 #[derive(clap::Args)]
@@ -71,10 +71,8 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
         return Ok(&function.name);
     }
     let symbols = report.functions().map(|function| function.name.as_str());
-    let is_named = |symbol: &&str| {
-        let name = readable(symbol);
-        name == wanted || bare(&name) == wanted
-    };
+    let typed = as_typed(wanted);
+    let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
     match symbols.clone().filter(is_named).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
         [] if report.functions().len() == 0 => bail!("the input defines no function"),
@@ -82,6 +80,23 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
             "there is no function `{wanted}`; there are {}",
             some_of(&symbols.collect::<Vec<_>>())
         ),
-        ref several => bail!("`{wanted}` may be any of {}", printable(&several.join(", "))),
+        ref several => {
+            let line = |symbol: &&str| format!("\n  {} ({})", readable(symbol), printable(symbol));
+            bail!("`{wanted}` may be any of:{}", several.iter().map(line).collect::<String>())
+        }
     }
+}
+
+/// A C++ name without its spaces, and without the casts that the demangler puts before numbers, as
+/// in `fill<(unsigned long)2>`.
+fn as_typed(name: &str) -> String {
+    let mut typed = String::new();
+    for character in name.chars().filter(|it| !it.is_whitespace()) {
+        let starts_number = character.is_ascii_digit() || character == '-';
+        if starts_number && typed.ends_with(')') {
+            typed.truncate(typed.rfind('(').unwrap_or(0));
+        }
+        typed.push(character);
+    }
+    typed
 }

@@ -5,7 +5,7 @@ use camino::Utf8Path;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::{figures::Rule, text::readable};
+use crate::{figures::Rule, text::spellings};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -73,10 +73,7 @@ impl Default for Pattern {
 
 impl Pattern {
     pub(super) fn matches(&self, symbol: &str) -> bool {
-        let name = || readable(symbol);
-        self.0.matches(symbol)
-            || self.0.matches(&name())
-            || self.0.matches(crate::text::bare(&name()))
+        self.0.matches(symbol) || spellings(symbol).iter().any(|name| self.0.matches(name))
     }
 }
 

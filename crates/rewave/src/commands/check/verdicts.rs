@@ -7,7 +7,7 @@ use rewave_db::{DefectKind, FunctionReport, Generator, Snapshot, WhatIf};
 
 use super::config::Config;
 use crate::{
-    figures::{Described, Figure, Figures, Function, Rule},
+    figures::{Bound, Described, Figure, Figures, Function, Rule},
     text::{readable, some_of},
 };
 
@@ -144,8 +144,11 @@ fn has(rule: Rule, figure: Figure) -> String {
         _ => "waves per SIMD",
     };
     match figure {
-        Figure::Known(value) => format!("has {value} {unit}"),
-        Figure::Open(least) => format!("has at least {least} {unit}, with no bound"),
+        Figure::Known(value, Bound::Exact) => format!("has {value} {unit}"),
+        Figure::Known(value, Bound::AtMost) => format!("has at most {value} {unit}"),
+        Figure::Known(value, Bound::AtLeast) => format!("has at least {value} {unit}"),
+        Figure::Known(value, Bound::Open) => format!("has at least {value} {unit}, with no bound"),
+        Figure::Known(value, Bound::About) => format!("has about {value} {unit}"),
         Figure::Unknown => format!("has an unknown number of {unit}"),
     }
 }
@@ -156,7 +159,7 @@ fn overruns(config: &Config, kernel: &Function) -> Vec<(Rule, String)> {
     let overrun = |(rule, limit): (Rule, u32)| {
         let (figure, bound) =
             (kernel.figure(rule), if rule == Rule::Occupancy { "least" } else { "most" });
-        (figure == Figure::Unknown || rule.is_worse(figure, Figure::Known(limit)))
+        (figure == Figure::Unknown || rule.is_worse(figure, Figure::Known(limit, Bound::Exact)))
             .then(|| (rule, format!("{}; its budget is at {bound} {limit}", has(rule, figure))))
     };
     budgets.flat_map(|budget| budget.limits()).filter_map(overrun).collect()

@@ -1,7 +1,7 @@
 //! The report on a folder, such as Triton's cache: a row for each kernel of each configuration.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{self, Write},
     num::NonZeroUsize,
 };
@@ -34,7 +34,9 @@ pub(super) fn describe(folder: &Input) -> Result<(Vec<Described>, bool)> {
     );
     let threads = folder.jobs.map_or(0, NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let results: Vec<_> = pool.install(|| files.par_iter().map(|it| read(folder, it)).collect());
+    let read_all = || files.par_iter().map(|it| read_configuration(folder, it)).collect();
+    let (results, warnings): (Vec<_>, Vec<_>) = pool.install(read_all);
+    warnings.iter().flatten().for_each(|warning| diagnostics::show_warning(warning));
     let mut all = Vec::new();
     for result in results.into_iter().flatten() {
         match result {
@@ -49,8 +51,10 @@ pub(super) fn describe(folder: &Input) -> Result<(Vec<Described>, bool)> {
     Ok((all, errors.is_empty()))
 }
 
-fn find(folder: &Utf8Path) -> (Vec<Utf8PathBuf>, Vec<anyhow::Error>) {
-    let (mut best, mut errors) = (BTreeMap::<_, (usize, Utf8PathBuf)>::new(), Vec::new());
+/// The files of each configuration, the best first.
+fn find(folder: &Utf8Path) -> (Vec<Vec<Utf8PathBuf>>, Vec<anyhow::Error>) {
+    let mut configurations = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut errors = Vec::new();
     for entry in walkdir::WalkDir::new(folder) {
         let path = entry
             .map_err(anyhow::Error::from)
@@ -59,15 +63,33 @@ fn find(folder: &Utf8Path) -> (Vec<Utf8PathBuf>, Vec<anyhow::Error>) {
         if let Some(rank) =
             ENDINGS.iter().position(|&it| it == ending(&path)).filter(|_| path.is_file())
         {
-            let found = best.entry(path.with_extension("")).or_insert((rank, path.clone()));
-            *found = (rank, path).min(found.clone());
+            configurations.entry(path.with_extension("")).or_default().insert((rank, path));
         }
     }
-    (best.into_values().map(|(_, path)| path).collect(), errors)
+    let paths = |ranked: BTreeSet<_>| ranked.into_iter().map(|(_, path)| path).collect();
+    (configurations.into_values().map(paths).collect(), errors)
 }
 
 /// A report, with the first error in its input.
 type Outcome = Result<(Described, Option<anyhow::Error>)>;
+
+fn first_error(outcomes: &[Outcome]) -> Option<&anyhow::Error> {
+    outcomes.iter().find_map(|outcome| outcome.as_ref().map_or_else(Some, |it| it.1.as_ref()))
+}
+
+/// A dump that cannot be read gives way to a code object, which is the same code, with a warning.
+fn read_configuration(folder: &Input, files: &[Utf8PathBuf]) -> (Vec<Outcome>, Option<String>) {
+    let outcomes = read(folder, &files[0]);
+    if let Some(error) = first_error(&outcomes) {
+        for binary in files[1..].iter().filter(|it| matches!(&*ending(it), "hsaco" | "co")) {
+            let others = read(folder, binary);
+            if first_error(&others).is_none() {
+                return (others, Some(format!("{error:#}; {binary} is read instead")));
+            }
+        }
+    }
+    (outcomes, None)
+}
 
 /// IR with no JSON beside it is compiled for each target that is asked for. Anything else has its
 /// own, and is left out if that is not among them.
