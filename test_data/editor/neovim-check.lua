@@ -54,8 +54,18 @@ local function check()
   vim.cmd("%s/peck(/pick(/")
 
   vim.cmd("split tile.h | %s/16/32/ | write | close")
-  vim.lsp.buf_notify(0, "textDocument/didSave", { textDocument = { uri = vim.uri_from_fname(vim.fn.fnamemodify("tile.h", ":p")) } })
   sees_lens("scratch 128 -> 256,")
+
+  -- The server learns of these with no help from the editor.
+  vim.fn.mkdir("include")
+  vim.fn.rename("tile.h", "include/tile.h")
+  sees_error(1, "file not found")
+  vim.fn.writefile({ "[clang]", "flags = ['-DSCALE=2', '-Iinclude']" }, "rewave.toml")
+  sees_lens("scratch 256 -> 512,")
+  vim.fn.writefile(vim.tbl_map(function(line)
+    return (line:gsub("32", "8"))
+  end, vim.fn.readfile("include/tile.h")), "tile.h")
+  sees_lens("scratch 512 -> 128,")
 end
 
 local ok, problem = pcall(check)

@@ -1,12 +1,19 @@
-//! Makes a command line that gives one target's IR, from flags that were meant for a whole build.
+//! clang's flags, as far as rewave has to understand them.
 
-use anyhow::{Context, Result, ensure};
-use camino::Utf8Path;
+mod device;
+mod harmless;
+mod response;
 
-use crate::SPIRV;
+use std::fmt;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+
+pub(crate) use self::device::{Defaults, DeviceCommand};
+use crate::{Footprint, SPIRV};
 
 /// Flags that choose outputs or debug information, which are ours to choose.
-const DROPPED: &[&str] = &[
+const OUTPUTS: &[&str] = &[
     "-c",
     "-S",
     "-E",
@@ -16,26 +23,71 @@ const DROPPED: &[&str] = &[
     "-MMD",
     "-MP",
     "-MG",
+    "-o",
+    "--serialize-diagnostics",
     "--hip-link",
     "--genco",
     "-emit-llvm",
     "--offload-host-only",
     "--cuda-host-only",
+    "--offload-device-only",
+    "--cuda-device-only",
     "--offload-host-device",
     "-fsyntax-only",
 ];
-const DROPPED_PREFIXES: &[&str] =
-    &["-g", "-flto", "-save-temps", "--save-temps", "-MF", "-MT", "-MQ"];
-const DROPPED_WITH_VALUE: &[&str] = &["-o", "-MF", "-MT", "-MQ", "-MJ", "--serialize-diagnostics"];
-/// Flags whose value is for another tool, and must not be read as a flag.
-const FORWARDING: &[&str] = &["-Xclang", "-mllvm", "-Xarch_device", "-Xarch_host", "-Xlinker"];
+const OUTPUT_PREFIXES: &[&str] =
+    &["-g", "-flto", "-save-temps", "--save-temps", "-MF", "-MT", "-MQ", "-MJ"];
 const TARGETS: &[&str] = &["-mcpu=", "--offload-arch=", "--amdgpu-target=", "--cuda-gpu-arch="];
-const SEARCH_PATHS: &[&str] = &["-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"];
+/// Flags that name a folder for clang to read.
+const FOLDERS: &[&str] = &[
+    "-I",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "-cxx-isystem",
+    "-isysroot",
+    "-resource-dir",
+    "--sysroot",
+    "--include-directory",
+    "--embed-dir",
+    "--rocm-path",
+    "--hip-path",
+    "--rocm-device-lib-path",
+    "--hip-device-lib-path",
+    "--gcc-toolchain",
+    "--gcc-install-dir",
+];
+/// Flags that name a file for clang to read, which it may find along a search path.
+const DATA_FILES: &[&str] =
+    &["-include", "--include", "-imacros", "-mlink-builtin-bitcode", "-mlink-bitcode-file"];
+/// Flags that name code for clang to load or run, or more flags.
+const CODE_FILES: &[&str] = &["-fplugin", "-fpass-plugin", "-load", "--config", "-B"];
+/// The other flags that take the next word as their value.
+const WITH_VALUE: &[&str] = &[
+    "-D",
+    "-U",
+    "-x",
+    "-L",
+    "-l",
+    "-o",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-MJ",
+    "--serialize-diagnostics",
+    "--param",
+    "-target",
+    "-target-feature",
+    "-include-pch",
+    "-ivfsoverlay",
+    "-plugin",
+    "-add-plugin",
+];
 
 pub(crate) fn language(path: &Utf8Path) -> Option<&'static str> {
     let extension = path.extension()?;
     Some(match extension.to_ascii_lowercase().as_str() {
-        "hip" => "hip",
+        "hip" | "cu" => "hip",
         "cl" => "cl",
         "c" if extension == "c" => "c",
         "c" | "cpp" | "cc" | "cxx" => "c++",
@@ -43,102 +95,168 @@ pub(crate) fn language(path: &Utf8Path) -> Option<&'static str> {
     })
 }
 
-pub(crate) fn names_device(flag: &str) -> bool {
-    ["hip", "-xhip", "cl", "-xcl"].contains(&flag)
-        || flag.contains("=gfx")
-        || flag.contains("amdgcn-")
-        || flag.contains(SPIRV)
+/// One flag with its value. It is given to clang as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Flag {
+    /// Such as `-Xclang` or `-mllvm`, which hands the word after it to another tool.
+    forwarder: Option<String>,
+    word: String,
+    /// If that is a word of its own.
+    value: Option<String>,
 }
 
-/// Makes the paths in `flags` mean the same from any directory.
-pub(crate) fn anchored(flags: &[String], directory: &Utf8Path) -> Vec<String> {
-    // A forced header that is not here is for the search path to find.
-    let anchor = |path: &str| Some(directory.join(path)).filter(|it| it.exists()).map(String::from);
-    let previous = [""].into_iter().chain(flags.iter().map(String::as_str));
-    let anchored = flags.iter().zip(previous).map(|(flag, previous)| {
-        let joined =
-            || Some(format!("-I{}", anchor(flag.strip_prefix("-I").filter(|it| !it.is_empty())?)?));
-        if SEARCH_PATHS.contains(&previous) { anchor(flag) } else { joined() }
-            .unwrap_or(flag.clone())
-    });
-    anchored.collect()
+/// Reads flags that were written for clang to run in `folder`. Response files are added to `files`.
+pub(crate) fn read(
+    words: &[String],
+    folder: &Utf8Path,
+    files: &mut Vec<Utf8PathBuf>,
+    footprint: &mut Footprint,
+) -> Result<Vec<Flag>> {
+    Ok(parse(response::expand(words, folder, files, footprint)?))
 }
 
-/// Everything but the input and the output.
-pub(crate) fn arguments(
-    path: &Utf8Path,
-    target: Option<&str>,
-    given: &[String],
-) -> Result<Vec<String>> {
-    let (mut language, mut named, mut kept) = (language(path), None, Vec::new());
-    let mut given = given.iter().map(String::as_str);
-    while let Some(flag) = given.next() {
-        if FORWARDING.contains(&flag) {
-            kept.extend([flag].into_iter().chain(given.next()));
-        } else if DROPPED_WITH_VALUE.contains(&flag) {
-            given.next();
-        } else if let Some(name) = flag.strip_prefix("-x") {
-            language = if name.is_empty() { given.next() } else { Some(name) };
-        } else if let Some(ids) = TARGETS.iter().find_map(|prefix| flag.strip_prefix(prefix)) {
-            named = named.or(ids.split(',').find(|id| id.starts_with("gfx")));
-            language = if flag.starts_with("-mcpu") { language } else { Some("hip") };
-        } else if !DROPPED.contains(&flag)
-            && !DROPPED_PREFIXES.iter().any(|it| flag.starts_with(it))
+fn takes_value(word: &str) -> bool {
+    [WITH_VALUE, FOLDERS, DATA_FILES, CODE_FILES].iter().any(|list| list.contains(&word))
+}
+
+fn parse(words: Vec<String>) -> Vec<Flag> {
+    let mut words = words.into_iter().peekable();
+    let mut flags = Vec::new();
+    while let Some(word) = words.next() {
+        let flag = if let Some((tool @ ("-Xclang" | "-mllvm"), rest)) = word.split_once('=') {
+            Flag { forwarder: Some(tool.into()), word: rest.into(), value: None }
+        } else if (word == "-mllvm" || word.starts_with("-X"))
+            && let Some(inner) = words.next()
         {
-            kept.push(flag);
+            let has_value = takes_value(&inner) && words.next_if_eq(&word).is_some();
+            let value = if has_value { words.next() } else { None };
+            Flag { forwarder: Some(word), word: inner, value }
+        } else {
+            let value = if takes_value(&word) { words.next() } else { None };
+            Flag { forwarder: None, word, value }
+        };
+        flags.push(flag);
+    }
+    flags
+}
+
+impl Flag {
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let own = [&self.word].into_iter().chain(&self.value);
+        own.flat_map(|word| self.forwarder.iter().chain([word])).map(String::as_str)
+    }
+
+    /// Its value, if it is the flag `name`: the next word, or what follows `=` or the name itself.
+    fn value_of(&self, name: &str) -> Option<&str> {
+        let rest = self.word.strip_prefix(name)?;
+        match &self.value {
+            Some(value) => rest.is_empty().then_some(value),
+            // As in `-include-pch`, which is not `-include` with a value.
+            None if rest.is_empty() || rest.starts_with('-') => None,
+            None if name.starts_with("--") => rest.strip_prefix('='),
+            // In `-I=/include`, the sign stands for the system root.
+            None if name.len() == 2 || name.starts_with("-i") => Some(rest),
+            None => rest.strip_prefix('='),
         }
     }
-    let language = language.with_context(|| format!("the language of {path} is not known"))?;
-    let target = target.or(named).unwrap_or("gfx942");
-    let names_spirv = |flag: &&str| flag.trim_start_matches("--target=").starts_with(SPIRV);
-    let device = if target == SPIRV || kept.iter().any(names_spirv) {
-        ensure!(language != "hip", "HIP cannot be compiled to OpenCL's SPIR-V");
-        // LLVM would work out some loops' sums in 65 bits, which SPIR-V lacks.
-        let flags = [&format!("--target={SPIRV}"), "-O2", "-mllvm", "-replexitval=never"];
-        flags.map(String::from).into()
-    } else if language == "hip" {
-        // clang would otherwise name this unit after its whole command line.
-        let unit = format!("-cuid={}", path.file_name().unwrap_or_default());
-        vec![format!("--offload-arch={target}"), "--offload-device-only".into(), unit]
-    } else {
-        vec!["--target=amdgcn-amd-amdhsa".into(), format!("-mcpu={target}"), "-O2".into()]
-    };
-    // Full debug information changes the code that LLVM makes.
-    let ours =
-        ["-gline-tables-only", "-S", "-emit-llvm", "-Qunused-arguments", "-fno-color-diagnostics"];
-    let last = ours.into_iter().chain([
-        "-fdiagnostics-format=clang",
-        "-fdebug-compilation-dir=.",
-        "-x",
-        language,
-    ]);
-    Ok(device.into_iter().chain(kept.into_iter().chain(last).map(String::from)).collect())
+
+    fn value_among(&self, names: &[&str]) -> Option<&str> {
+        names.iter().find_map(|name| self.value_of(name))
+    }
+
+    fn is_forwarded(&self) -> bool {
+        self.forwarder.is_some()
+    }
+
+    pub(crate) fn chooses_output(&self) -> bool {
+        let has_prefix = OUTPUT_PREFIXES.iter().any(|prefix| self.word.starts_with(prefix));
+        !self.is_forwarded() && (has_prefix || OUTPUTS.contains(&self.word.as_str()))
+    }
+
+    /// The processors that it names, with commas.
+    fn targets(&self) -> Option<&str> {
+        if self.is_forwarded() {
+            return None;
+        }
+        TARGETS.iter().find_map(|prefix| self.word.strip_prefix(prefix))
+    }
+
+    fn language(&self) -> Option<&str> {
+        if self.is_forwarded() { None } else { self.value_of("-x") }
+    }
+
+    fn triple(&self) -> Option<&str> {
+        self.value_among(&["--target", "-target"])
+    }
+
+    /// The folder that it names for clang to read.
+    pub(crate) fn folder(&self) -> Option<&str> {
+        self.value_among(FOLDERS)
+    }
+
+    /// The word, if it is no flag but an input file.
+    pub(crate) fn input(&self) -> Option<&str> {
+        (!self.is_forwarded() && !self.word.starts_with('-')).then_some(&self.word)
+    }
+
+    pub(crate) fn names_device(&self) -> bool {
+        matches!(self.language(), Some("hip" | "cl"))
+            || self.targets().is_some_and(|ids| ids.contains("gfx"))
+            || self.triple().is_some_and(|it| it.starts_with("amdgcn") || it.starts_with(SPIRV))
+    }
+
+    pub(crate) fn names_nvidia(&self) -> bool {
+        self.targets().is_some_and(|ids| ids.starts_with("sm_"))
+    }
+
+    /// Makes a path that is relative to `folder` mean the same wherever clang runs.
+    pub(crate) fn anchored(mut self, folder: &Utf8Path, footprint: &mut Footprint) -> Flag {
+        let path = match self.value_among(DATA_FILES).or(self.value_among(CODE_FILES)) {
+            Some(file) if footprint.resolve(folder.join(file).as_ref()).is_some() => file,
+            // A bare name that is not here is for clang to search for.
+            Some(file) if self.value_among(CODE_FILES).is_some() && file.contains('/') => file,
+            _ => self.folder().unwrap_or_default(),
+        };
+        if !path.is_empty() && !path.starts_with('=') {
+            let (length, anchored) = (path.len(), folder.join(path));
+            let word = self.value.as_mut().unwrap_or(&mut self.word);
+            word.replace_range(word.len() - length.., anchored.as_str());
+        }
+        self
+    }
+}
+
+impl fmt::Display for Flag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.words()).join(" "))
+    }
+}
+
+#[cfg(test)]
+fn parse_line(line: &str) -> Vec<Flag> {
+    parse(line.split_whitespace().map(String::from).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[track_caller]
-    fn check(path: &str, target: Option<&str>, given: &str, start: &str, language: &str) {
-        let given: Vec<_> = given.split(' ').map(String::from).collect();
-        let line = arguments(path.into(), target, &given).unwrap().join(" ");
-        assert_eq!(line.split(" -gline-tables-only").next(), Some(start));
-        assert!(line.ends_with(&format!("-x {language}")), "{line}");
-    }
-
     #[test]
-    fn a_build_command_becomes_one_for_device_ir() {
-        let given =
-            "-DN=1 -g -O1 --offload-arch=gfx90a --offload-arch=gfx942 -MD -MF a.d -o a.o -c";
-        let start = "--offload-arch=gfx90a --offload-device-only -cuid=a.cpp -DN=1 -O1";
-        check("src/a.cpp", None, given, start, "hip");
-    }
-
-    #[test]
-    fn the_requested_target_wins_and_forwarded_flags_stay() {
-        let start = "--target=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 -mllvm -global-isel=0";
-        check("a.c", Some("gfx950"), "-mcpu=gfx90a -mllvm -global-isel=0 -xcl", start, "cl");
-        check("A.CL", Some("gfx950"), "-mllvm -global-isel=0", start, "cl");
+    fn paths_are_anchored_whether_or_not_they_exist_yet() {
+        for (given, expected) in [
+            ("-Iinc", "-I/p/inc"),
+            ("-I /inc", "-I /inc"),
+            ("-I=/inc", "-I=/inc"),
+            ("-isystem inc", "-isystem /p/inc"),
+            ("-iquoteinc", "-iquote/p/inc"),
+            ("--rocm-path=rocm", "--rocm-path=/p/rocm"),
+            ("-include searched.h", "-include searched.h"),
+            ("-Xclang -load -Xclang ./a.so", "-Xclang -load -Xclang /p/./a.so"),
+            ("-fplugin=lib/a.so", "-fplugin=/p/lib/a.so"),
+            ("-DI=inc", "-DI=inc"),
+        ] {
+            let [flag] = parse_line(given).try_into().unwrap();
+            assert_eq!(flag.anchored("/p".into(), &mut Footprint::default()).to_string(), expected);
+        }
     }
 }

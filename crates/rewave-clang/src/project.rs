@@ -1,19 +1,34 @@
-//! The flags that a project's own files give a source file.
+//! The flags of a source file: those of its project's files, and then the user's own.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 
-use crate::flags;
+use crate::{
+    Footprint,
+    flags::{self, Defaults, Flag},
+    text::{self, Syntax},
+};
 
+#[derive(Default)]
 pub(crate) struct Project {
     /// Where clang runs.
     pub(crate) directory: Utf8PathBuf,
-    pub(crate) flags: Vec<String>,
-    /// The files that were read.
+    /// That of the file's entry in `compile_commands.json`, if it has one.
+    pub(crate) compiler: Option<Compiler>,
+    pub(crate) flags: Vec<Flag>,
+    /// Those that gave flags.
     pub(crate) files: Vec<Utf8PathBuf>,
+    /// The flags that a project's file may not give, and which file gave each.
+    left_out: Vec<(Flag, Utf8PathBuf)>,
+}
+
+/// The compiler that an entry names. It is never run, but it has its defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compiler {
+    Hipcc,
+    Nvcc,
+    Other,
 }
 
 #[derive(Deserialize)]
@@ -38,73 +53,192 @@ struct Table {
 }
 
 impl Project {
-    /// Reads the nearest `compile_commands.json`, and then the nearest `rewave.toml`.
-    pub(crate) fn of(source: &Utf8Path) -> Result<Self> {
-        let nearest = |names: &[&str]| {
-            let folders = source.ancestors().skip(1);
-            folders.flat_map(|it| names.iter().map(|name| it.join(name))).find(|it| it.is_file())
-        };
-        let directory = camino::absolute_utf8(".")?;
-        let mut project = Self { directory, flags: Vec::new(), files: Vec::new() };
-        if let Some(file) = nearest(&["compile_commands.json", "build/compile_commands.json"]) {
-            project.add_command(&file, source).with_context(|| format!("cannot read {file}"))?;
-            project.files.push(file);
+    /// `own` are from the command line or the editor's settings, and may be any flags.
+    pub(crate) fn of(source: &Utf8Path, own: &[String], footprint: &mut Footprint) -> Result<Self> {
+        let here = camino::absolute_utf8(".").context("the working folder is gone")?;
+        let mut project = Self { directory: here.clone(), ..Self::default() };
+        // A build in a folder of its own need not lie above its sources.
+        let folders = source.ancestors().skip(1).chain([&*here]);
+        let names = ["compile_commands.json", "build/compile_commands.json"];
+        for file in folders.flat_map(|folder| names.map(|name| folder.join(name))) {
+            if project.compiler.is_none() && footprint.note(&file) {
+                let added = project.add_command(&file, source, footprint);
+                added.with_context(|| format!("cannot read {file}"))?;
+            }
         }
-        if let Some(file) = nearest(&["rewave.toml"]) {
-            project.add_configuration(&file).with_context(|| format!("cannot read {file}"))?;
-            project.files.push(file);
+        let mut files = source.ancestors().skip(1).map(|folder| folder.join("rewave.toml"));
+        if let Some(file) = files.find(|file| footprint.note(file)) {
+            let added = project.add_configuration(&file, footprint);
+            added.with_context(|| format!("cannot read {file}"))?;
+        }
+        for flag in flags::read(own, &here, &mut project.files, footprint)? {
+            let anchored = flag.clone().anchored(&here, footprint);
+            project.left_out.retain(|it| it.0 != flag && it.0 != anchored);
+            project.flags.push(anchored);
         }
         Ok(project)
     }
 
-    fn add_command(&mut self, file: &Utf8Path, source: &Utf8Path) -> Result<()> {
-        let text = fs::read_to_string(file)?;
-        let entries: Vec<Entry> = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-        let (folder, real) = (file.parent().unwrap_or(file), source.canonicalize().ok());
-        let is_source = |entry: &Entry, path: &Utf8Path| {
-            path.file_name() == source.file_name()
-                && folder.join(&entry.directory).join(path).canonicalize().ok() == real
+    fn add_command(
+        &mut self,
+        file: &Utf8Path,
+        source: &Utf8Path,
+        footprint: &mut Footprint,
+    ) -> Result<()> {
+        let entries: Vec<Entry> = serde_json::from_str(&text::read(file, Syntax::Plain)?)?;
+        self.files.push(file.into());
+        let folder = file.parent().unwrap_or(file);
+        let real_folder =
+            |path: &Utf8Path, footprint: &mut Footprint| footprint.resolve(path.parent()?.as_ref());
+        let real = source.canonicalize().ok();
+        let home = real_folder(source, footprint);
+        let mut is_source = |entry: &Entry, path: &Utf8Path| {
+            path.file_name() == source.file_name() && {
+                let path = folder.join(&entry.directory).join(path);
+                // An editor's buffer may have no file yet.
+                real_folder(&path, footprint) == home
+                    || real.is_some() && path.canonicalize().ok() == real
+            }
         };
         let Some(entry) = entries.iter().find(|it| is_source(it, &it.file)) else { return Ok(()) };
         let words = entry.arguments.clone().or_else(|| shlex::split(entry.command.as_ref()?));
         let words = words.with_context(|| format!("the entry of {source} has no valid command"))?;
         // The compiler comes first, perhaps behind a launcher such as ccache.
-        let words = words.into_iter().skip_while(|word| !word.starts_with(['-', '@']));
-        self.flags =
-            words.filter(|word| word != "--" && !is_source(entry, word.as_ref())).collect();
+        let programs = words.iter().take_while(|word| !word.starts_with(['-', '@'])).count();
+        self.compiler = Some(Compiler::among(&words[..programs]));
         self.directory = folder.join(&entry.directory);
-        anyhow::ensure!(self.directory.is_dir(), "the directory {} does not exist", self.directory);
+        footprint.note(&self.directory);
+        ensure!(self.directory.is_dir(), "the directory {} does not exist", self.directory);
+
+        let words: Vec<_> = words[programs..].iter().filter(|&it| it != "--").cloned().collect();
+        for flag in flags::read(&words, &self.directory, &mut self.files, footprint)? {
+            if flag.input().is_none_or(|it| Utf8Path::new(it).file_name() != source.file_name()) {
+                self.add_screened(flag, file);
+            }
+        }
         Ok(())
     }
 
-    fn add_configuration(&mut self, file: &Utf8Path) -> Result<()> {
-        let Configuration { clang } = toml::from_str(&fs::read_to_string(file)?)?;
-        let given = clang.map(|table| table.flags).unwrap_or_default();
-        self.flags.extend(flags::anchored(&given, file.parent().unwrap_or(file)));
+    fn add_configuration(&mut self, file: &Utf8Path, footprint: &mut Footprint) -> Result<()> {
+        let Configuration { clang } = toml::from_str(&text::read(file, Syntax::Toml)?)?;
+        self.files.push(file.into());
+        let words = clang.map(|table| table.flags).unwrap_or_default();
+        let folder = file.parent().unwrap_or(file);
+        for flag in flags::read(&words, folder, &mut self.files, footprint)? {
+            self.add_screened(flag.anchored(folder, footprint), file);
+        }
         Ok(())
+    }
+
+    fn add_screened(&mut self, flag: Flag, file: &Utf8Path) {
+        if flag.is_harmless() {
+            self.flags.push(flag);
+        } else if !flag.chooses_output() {
+            self.left_out.push((flag, file.into()));
+        }
+    }
+
+    /// A sentence for each file that gave flags which are left out.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.left_out.chunk_by(|a, b| a.1 == b.1).map(|group| {
+            let flags: Vec<_> = group.iter().map(|it| format!("`{}`", it.0)).collect();
+            format!(
+                "left out of the flags of {}: {}. A project's files may give only flags that are \
+                 known to load no code, run no program and write no file; give others after `--`, \
+                 or in the editor's `clangArgs`",
+                group[0].1,
+                flags.join(", ")
+            )
+        })
+    }
+
+    /// Whether hipcc makes HIP of it, as it does of any C++.
+    pub(crate) fn is_built_by_hipcc(&self, source: &Utf8Path) -> bool {
+        self.compiler == Some(Compiler::Hipcc) && flags::language(source) != Some("c")
+    }
+
+    pub(crate) fn defaults(&self, source: &Utf8Path) -> Defaults {
+        let language = match flags::language(source) {
+            Some("c++") if self.is_built_by_hipcc(source) => Some("hip"),
+            language => language,
+        };
+        // A build that runs clang with no level gets unoptimised code, and so its figures.
+        Defaults { language, optimises_hip: self.compiler != Some(Compiler::Other) }
+    }
+}
+
+impl Compiler {
+    fn among(programs: &[String]) -> Compiler {
+        let known = |program: &String| match Utf8Path::new(program).file_name()? {
+            "hipcc" | "hipcc.bin" | "hipcc.pl" | "hipcc.exe" | "hipcc.bat" => Some(Compiler::Hipcc),
+            "nvcc" | "nvcc.exe" => Some(Compiler::Nvcc),
+            _ => None,
+        };
+        programs.iter().find_map(known).unwrap_or(Compiler::Other)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
-    #[test]
-    fn flags_come_from_the_build_and_then_the_configuration() {
+    /// The project of `a b.cpp` among some files, and its flags with the root left out.
+    fn read(files: &[(&str, &str)], own: &[&str]) -> Result<(Project, String)> {
         let folder = tempfile::tempdir().unwrap();
         let root = Utf8Path::from_path(folder.path()).unwrap();
         fs::create_dir(root.join("build")).unwrap();
-        let commands = r#"[{"directory": ".", "file": "other/a b.hip", "arguments": ["cc", "-DOTHER"]},
-            {"directory": ".", "file": "../a b.hip", "command": "ccache hipcc '-DA=1 2' -c '../a b.hip'"}]"#;
-        for (name, text) in [
-            ("a b.hip", ""),
-            ("build/compile_commands.json", commands),
-            ("rewave.toml", "[clang]\r\nflags = ['-Ibuild']\r\n"),
-        ] {
+        for (name, text) in files {
             fs::write(root.join(name), format!("\u{feff}{text}")).unwrap();
         }
-        let project = Project::of(&root.join("a b.hip")).unwrap();
-        assert_eq!(project.flags, ["-DA=1 2", "-c", &format!("-I{}", root.join("build"))]);
-        assert_eq!((project.directory, project.files.len()), (root.join("build"), 2));
+        let own: Vec<_> = own.iter().map(|&it| it.into()).collect();
+        let project = Project::of(&root.join("a b.cpp"), &own, &mut Footprint::default())?;
+        let flags: Vec<_> = project.flags.iter().map(Flag::to_string).collect();
+        Ok((project, flags.join("|").replace(root.as_str(), "")))
+    }
+
+    fn entry(command: &str) -> String {
+        format!(
+            r#"[{{"directory": ".", "file": "other/a b.cpp", "arguments": ["cc", "-DOTHER"]}},
+                {{"directory": ".", "file": "../a b.cpp", "command": "{command}"}}]"#
+        )
+    }
+
+    #[test]
+    fn flags_come_from_the_build_then_the_configuration_then_the_user() {
+        let commands = entry("ccache /opt/bin/hipcc '-DA=1 2' -c '../a b.cpp' -o a.o");
+        let files = [
+            ("compile_commands.json", "[]"),
+            ("build/compile_commands.json", &commands),
+            ("rewave.toml", "[clang]\r\nflags = ['-Iinc']\r\n"),
+        ];
+        let (project, flags) = read(&files, &["-DOWN"]).unwrap();
+        assert_eq!(flags, "-DA=1 2|-I/inc|-DOWN");
+        assert!(project.directory.ends_with("build") && project.warnings().count() == 0);
+        let defaults = project.defaults("a b.cpp".into());
+        assert_eq!((defaults.language, defaults.optimises_hip), (Some("hip"), true));
+    }
+
+    #[test]
+    fn response_files_are_read_and_screened() {
+        let commands = entry("clang++ @outer.rsp -DLAST");
+        let mut files = vec![
+            ("build/compile_commands.json", &*commands),
+            ("build/outer.rsp", "\"-DA=1 2\"\r\n@inner.rsp\r\n'../a b.cpp'\r\n"),
+        ];
+        let error = |files: &[_]| format!("{:#}", read(files, &[]).err().unwrap());
+        assert!(error(&files).contains("there is no response file"));
+        files.push(("build/inner.rsp", "@outer.rsp"));
+        assert!(error(&files).contains("names itself"));
+
+        files.push(("build/inner.rsp", "-fplugin=/p.so -O1"));
+        let (project, flags) = read(&files, &[]).unwrap();
+        assert_eq!(flags, "-DA=1 2|-O1|-DLAST");
+        assert!(project.warnings().next().unwrap().contains("json: `-fplugin=/p.so`."));
+        assert!(!project.defaults("a b.cpp".into()).optimises_hip);
+
+        let (project, flags) = read(&files, &["-fplugin=/p.so"]).unwrap();
+        assert!(flags.ends_with("|-fplugin=/p.so") && project.warnings().count() == 0);
     }
 }

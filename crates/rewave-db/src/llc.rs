@@ -1,7 +1,7 @@
-//! Finding and running the user's llc.
+//! Running the user's llc.
 
 use std::{
-    env, fmt,
+    fmt,
     io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -9,15 +9,13 @@ use std::{
     time::Duration,
 };
 
+use rewave_clang::{Tool, find_program};
 use rewave_isa::{Target, target::Setting};
 
 use crate::Effort;
 
 /// How often a running llc is checked for being no longer wanted.
 const POLL: Duration = Duration::from_millis(10);
-
-/// The first LLVM with gfx942.
-const OLDEST_RELEASE: u32 = 17;
 
 /// Who generates code from IR.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,36 +64,18 @@ impl fmt::Display for LlcNotFound {
 
 impl std::error::Error for LlcNotFound {}
 
-fn on_path(name: &Path) -> Option<PathBuf> {
-    let name = name.with_added_extension(env::consts::EXE_EXTENSION);
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|it| it.is_file())
-}
-
-fn release(llc: &Path) -> Option<u32> {
-    let said = String::from_utf8(Command::new(llc).arg("--version").output().ok()?.stdout).ok()?;
-    said.split_once("LLVM version ")?.1.split('.').next()?.parse().ok()
-}
-
 impl Llc {
     /// The first of `llc` on the path, the newest `llc-NN` there, and that of `ROCM_PATH` or
     /// `/opt/rocm`. A plain `llc` is passed over if it is too old for the supported targets.
     pub fn find() -> Result<Llc, LlcNotFound> {
-        let is_recent = |path: &PathBuf| release(path).is_none_or(|it| it >= OLDEST_RELEASE);
-        let mut numbered = (OLDEST_RELEASE..=40).rev().map(|release| format!("llc-{release}"));
-        let found = on_path("llc".as_ref()).filter(is_recent);
-        let found = found.or_else(|| numbered.find_map(|name| on_path(name.as_ref())));
-        let rocm = PathBuf::from(env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into()));
-        Llc::at(found.unwrap_or(rocm.join("llvm/bin/llc"))).map_err(|_| LlcNotFound(None))
+        let path = Tool::Llc.find().ok_or(LlcNotFound(None))?;
+        Ok(Llc { path, flags: Vec::new() })
     }
 
     /// That at a path, or that of this name on the path.
     pub fn at(path: impl Into<PathBuf>) -> Result<Llc, LlcNotFound> {
         let path = path.into();
-        let found = match path.components().count() {
-            1 => on_path(&path),
-            _ => Some(path.clone()).filter(|path| path.is_file()),
-        };
-        Ok(Llc { path: found.ok_or(LlcNotFound(Some(path)))?, flags: Vec::new() })
+        Ok(Llc { path: find_program(&path).ok_or(LlcNotFound(Some(path)))?, flags: Vec::new() })
     }
 
     /// Adds flags.

@@ -146,11 +146,6 @@ impl Workspace {
         }
     }
 
-    /// Whether clang read a path for the document, or may have failed for want of it.
-    pub fn depends_on(&self, file: FileId, path: &Utf8Path) -> bool {
-        self.documents[&file].source.as_ref().is_some_and(|source| source.depends_on(path))
-    }
-
     pub fn options(&self) -> &Options {
         self.host.options()
     }

@@ -27,11 +27,6 @@ impl Source {
         self.translation.messages.iter().any(|it| it.level == rewave_clang::Level::Error)
     }
 
-    pub(crate) fn depends_on(&self, file: &Utf8Path) -> bool {
-        let mut read = self.translation.dependencies.iter();
-        *file != self.path && (self.has_errors() || read.any(|each| plain(each) == *file))
-    }
-
     /// The innermost of some inlined places that is in this file.
     pub(crate) fn offset(&self, lines: &[SourceLine]) -> Option<usize> {
         let line = lines.iter().find(|line| self.is(line.file.as_ref()))?;

@@ -2,7 +2,7 @@
 local client
 
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
-  pattern = { "*.ll", "*.llir", "*.s", "*.amdgcn", "*.hip", "*.cl", "*.c", "*.cpp" },
+  pattern = { "*.ll", "*.llir", "*.s", "*.amdgcn", "*.hip", "*.cu", "*.cl", "*.c", "*.cpp" },
   callback = function(event)
     local config = { name = "rewave", cmd = { "rewave", "lsp" }, settings = { rewave = { engine = "native" } } }
     client = client or (vim.lsp.start or vim.lsp.start_client)(config)

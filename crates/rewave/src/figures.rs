@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use rewave_clang::text::{self, Syntax};
 use rewave_db::{FunctionReport, Report, Snapshot};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
@@ -202,15 +203,16 @@ struct Resources {
 
 impl Figures {
     pub(crate) fn of(report: &Described) -> Result<Figures> {
-        Figures::parse(&serde_json::to_vec(report)?, "the report")
+        Figures::parse(serde_json::to_vec(report)?, "the report")
     }
 
     /// Whether a file is JSON, and so neither a module nor a binary.
     pub(crate) fn is_saved(bytes: &[u8]) -> bool {
-        without_mark(bytes).trim_ascii_start().starts_with(b"{")
+        // This passes over a byte-order mark, and the zeros of UTF-16.
+        bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{')
     }
 
-    pub(crate) fn parse(json: &[u8], name: &str) -> Result<Figures> {
+    pub(crate) fn parse(json: Vec<u8>, name: &str) -> Result<Figures> {
         let only = <[_; 1]>::try_from(Self::parse_all(json, name)?);
         let [figures] =
             only.ok().with_context(|| format!("{name} does not hold exactly one report"))?;
@@ -218,11 +220,13 @@ impl Figures {
     }
 
     /// Where a report has a launch, its LDS and occupancy are the kernel's.
-    pub(crate) fn parse_all(json: &[u8], name: &str) -> Result<Vec<Figures>> {
-        let json = without_mark(json);
-        let read = || match serde_json::from_slice::<Several<Option<_>>>(json)?.reports {
+    pub(crate) fn parse_all(json: Vec<u8>, name: &str) -> Result<Vec<Figures>> {
+        let json = text::decode(json, Syntax::Plain);
+        let json = json.map_err(|stray| anyhow!("{name}:{}: {stray}", stray.line))?;
+        let json = json.trim_start_matches('\u{feff}');
+        let read = || match serde_json::from_str::<Several<Option<_>>>(json)?.reports {
             Some(reports) => Ok(reports),
-            None => serde_json::from_slice(json).map(|figures| vec![figures]),
+            None => serde_json::from_str(json).map(|figures| vec![figures]),
         };
         let mut all: Vec<Figures> =
             read().with_context(|| format!("{name} is not a JSON report"))?;
@@ -243,10 +247,6 @@ impl Figures {
     pub(crate) fn origin(&self) -> String {
         format!("{}, {}", self.target.as_deref().unwrap_or("no target"), self.engine)
     }
-}
-
-fn without_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 impl Function {

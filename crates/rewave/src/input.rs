@@ -13,8 +13,9 @@ use std::{
     num::NonZeroUsize,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use camino::{Utf8Path, Utf8PathBuf};
+use rewave_clang::text::{self, Syntax};
 use rewave_db::{
     Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, SpirvOptions, Target,
 };
@@ -98,7 +99,7 @@ impl Input {
     }
 
     /// The one that is asked for, unless it is left to the input's own text.
-    fn target(&self) -> Result<Option<Target>> {
+    pub(crate) fn target(&self) -> Result<Option<Target>> {
         match self.mcpu[..] {
             [] if ending(&self.path) == "llir" => {
                 Metadata::beside(&self.path)?.map(|metadata| metadata.target()).transpose()
@@ -116,8 +117,12 @@ impl Input {
 
     /// A host with no files yet.
     pub(crate) fn host(&self) -> Result<Host> {
+        self.host_for(self.target()?)
+    }
+
+    pub(crate) fn host_for(&self, target: Option<Target>) -> Result<Host> {
         let mut options = Options::default();
-        (options.target, options.jobs) = (self.target()?, self.jobs);
+        (options.target, options.jobs) = (target, self.jobs);
         options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
         options.records_timings = self.records_timings;
         options.spirv = self.spirv.clone();
@@ -208,16 +213,20 @@ impl Input {
             return Ok(Module::Ir(self.translate()?));
         }
         if bitcode::is_bitcode(&bytes) {
-            bytes = bitcode::disassemble(&bytes).with_context(|| format!("cannot read {name}"))?;
+            let text = bitcode::disassemble(&bytes, self.engine.llc());
+            bytes = text.with_context(|| format!("cannot read {name}"))?;
         }
-        let text = String::from_utf8(bytes).or_else(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-            bail!("{name}:{line}: this is not UTF-8 text")
-        })?;
-        let is_directive = |line: &str| line.trim_start().starts_with(".amdgcn_target");
+        let is_directive = |line: &[u8]| line.trim_ascii_start().starts_with(b".amdgcn_target");
         let is_assembly = matches!(&*ending, "s" | "amdgcn")
-            || self.is_standard_input() && text.lines().take(100).any(is_directive);
-        Ok(if is_assembly { Module::Assembly(text) } else { Module::Ir(text) })
+            || self.is_standard_input()
+                && bytes.split(|&byte| byte == b'\n').take(100).any(is_directive);
+        if is_assembly {
+            return Ok(Module::Assembly(self.decode(bytes, Syntax::Assembly)?));
+        }
+        Ok(Module::Ir(self.decode(bytes, Syntax::Ir)?))
+    }
+
+    fn decode(&self, bytes: Vec<u8>, syntax: Syntax) -> Result<String> {
+        text::decode(bytes, syntax).map_err(|it| anyhow!("{}:{}: {it}", self.name(), it.line))
     }
 }

@@ -25,7 +25,12 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response}
 use rewave_ide::Workspace;
 use serde_json::{Value, json};
 
-use self::{convert::Client, documents::Open, settings::Settings};
+use self::{
+    convert::Client,
+    documents::{Key, Open},
+    settings::Settings,
+};
+use crate::changes::{Changes, Follower};
 
 /// How often progress is looked at.
 const TICK: Duration = Duration::from_millis(200);
@@ -55,6 +60,8 @@ enum Event {
         generation: u64,
         translation: rewave_clang::Translation,
     },
+    /// The file system has changed under part of what a document's figures rest on.
+    Stale(Key),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,6 +80,7 @@ struct Server {
     /// The requests that have neither an answer nor a cancellation yet.
     unanswered: HashSet<RequestId>,
     events: Sender<Event>,
+    follower: Follower<Key>,
     /// Numbers the generations of documents, and our own requests.
     counter: u64,
 }
@@ -86,6 +94,13 @@ pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
     let (events, queue) = mpsc::channel();
     let reader = events.clone();
     thread::spawn(move || read(&reader));
+    // A client's own watching covers only its workspace, and not every client has any.
+    let (mut changes, follower) = Changes::new();
+    let stale = events.clone();
+    thread::spawn(move || {
+        let mut keys = std::iter::repeat_with(|| changes.wait()).flatten();
+        keys.try_for_each(|key| stale.send(Event::Stale(key)).ok())
+    });
     let mut options = rewave_db::Options::default();
     options.cache = crate::commands::cache::of_user(flags.no_cache)?;
     let (client, settings, documents, unanswered) = Default::default();
@@ -97,6 +112,7 @@ pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
         documents,
         unanswered,
         events,
+        follower,
         counter: 0,
     };
     loop {
@@ -197,6 +213,7 @@ impl Server {
             Event::Translated { uri, generation, translation } => {
                 self.translated(&uri, generation, translation)
             }
+            Event::Stale(key) => self.refresh(key)?,
             _ => {}
         }
         Ok(())
@@ -238,16 +255,6 @@ impl Server {
 
     fn notification(&mut self, method: &str, mut params: Value) -> Result<()> {
         match method {
-            "initialized" if self.client.watches_files => {
-                let pattern =
-                    "**/{*.h,*.hh,*.hpp,*.cuh,*.inc,*.cl,rewave.toml,compile_commands.json}";
-                let registration = json!({
-                    "id": "rewave/files",
-                    "method": "workspace/didChangeWatchedFiles",
-                    "registerOptions": {"watchers": [{"globPattern": pattern}]},
-                });
-                self.ask("client/registerCapability", json!({"registrations": [registration]}));
-            }
             "$/cancelRequest" => {
                 let id = serde_json::from_value(params["id"].take())?;
                 if self.unanswered.remove(&id) {
@@ -259,14 +266,6 @@ impl Server {
                 }
             }
             "workspace/didChangeConfiguration" => self.configure(&params["settings"]["rewave"])?,
-            "workspace/didChangeWatchedFiles" => {
-                params["changes"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .try_for_each(|it| self.saved(&it["uri"]))?;
-            }
-            "textDocument/didSave" => self.saved(&params["textDocument"]["uri"])?,
             "textDocument/didOpen" => {
                 self.open(serde_json::from_value(params["textDocument"].take())?)?
             }

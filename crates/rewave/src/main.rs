@@ -1,5 +1,6 @@
 //! The `rewave` command.
 
+mod changes;
 mod commands;
 mod diagnostics;
 mod figures;
@@ -63,6 +64,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // Without this, a signal only leaves temporary files behind.
+    _ = rewave_clang::cleanup::on_signals();
     execute(Command::parse_from(arguments())).unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();

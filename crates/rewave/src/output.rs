@@ -1,15 +1,15 @@
 //! Where a build goes, and in what form.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+pub(crate) mod depfile;
+mod destination;
 
-use anyhow::{Context, Result};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use rewave_db::{Emit, Snapshot};
 
+pub(crate) use self::destination::Destination;
 use crate::{input::Input, usage_error};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -69,8 +69,11 @@ impl<'a> Output<'a> {
         matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly)
     }
 
-    pub(crate) fn write(&self, snapshot: &Snapshot) -> Result<()> {
-        self.save(&self.build(snapshot)?)
+    /// Fails if it is one of the files that it is made from.
+    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> Result<()> {
+        let is_input = Destination::of(self.path).is_ok_and(|it| it.is_among(inputs));
+        ensure!(!is_input, "the output `{}` is an input", self.path);
+        Ok(())
     }
 
     pub(crate) fn build(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
@@ -78,31 +81,11 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn save(&self, bytes: &[u8]) -> Result<()> {
-        let path = self.path;
-        if path == "-" {
-            let mut out = io::stdout().lock();
-            return Ok(out.write_all(bytes).and_then(|()| out.flush())?);
-        }
-        replace(path.as_std_path(), bytes).with_context(|| format!("cannot write {path}"))
+        save(self.path, bytes)
     }
 }
 
-/// Readers see the old file or the new one, never a part. Links are followed, and anything but a
-/// regular file, such as `/dev/null`, is written to as it is.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new()
-        .prefix(".rewave")
-        .make_in(folder, |draft| fs::File::create_new(draft))?;
-    draft.write_all(bytes)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.persist(&path)?;
-    Ok(())
+pub(crate) fn save(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
+    let written = Destination::of(path).and_then(|destination| destination.write(bytes));
+    written.with_context(|| format!("cannot write {path}"))
 }

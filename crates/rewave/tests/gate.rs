@@ -296,3 +296,11 @@ fn in_a_folder_a_dump_that_cannot_be_read_gives_way_to_its_code_object() {
     folder.write("cache/k.hsaco", "");
     folder.expect("report cache", 1, &["error: cache/k.amdgcn:1"]);
 }
+
+#[test]
+fn a_target_that_names_no_wave_size_leaves_it_to_the_ir() {
+    let wide = r#"define amdgpu_kernel void @k() "target-cpu"="gfx1100"
+        "target-features"="+wavefrontsize64" { ret void }"#;
+    let folder = Folder::with(&[("k.ll", wide)]);
+    folder.expect("report k.ll --mcpu gfx1100", 0, &["gfx1100:wavefrontsize64+, native"]);
+}

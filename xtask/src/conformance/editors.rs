@@ -20,5 +20,5 @@ pub(super) fn check() -> Result<String> {
     neovim.arg(root.join("crates/rewave/editors/neovim.lua")).env("PATH", env::join_paths(search)?);
     let output = project.within(neovim.env("HOME", project.path("."))).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok("Neovim follows edits to IR, to OpenCL C and to a header".into())
+    Ok("Neovim follows edits to IR, to OpenCL C, to its headers and to its flags".into())
 }

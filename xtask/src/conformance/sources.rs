@@ -1,16 +1,16 @@
 //! Source files through clang: in builds, under watch, and from Make and Ninja.
 
+mod watching;
+
 use std::{
     fs,
-    io::{BufRead, BufReader},
     path::PathBuf,
-    process::{Child, Command, Stdio},
-    sync::mpsc,
+    process::{Command, Stdio},
     time::{Duration, SystemTime},
 };
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{build_rewave, llvm, project_root};
 
@@ -57,6 +57,13 @@ impl Project {
         Ok(())
     }
 
+    /// Makes its folder too.
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.path(name);
+        path.parent().map(fs::create_dir_all).transpose()?;
+        Ok(fs::write(path, text)?)
+    }
+
     fn replace(&self, name: &str, old: &str, new: &str) -> Result<()> {
         Ok(fs::write(self.path(name), fs::read_to_string(self.path(name))?.replace(old, new))?)
     }
@@ -65,7 +72,8 @@ impl Project {
 pub(super) fn check() -> Result<String> {
     llvm::require(&["make", "ninja"])?;
     commands(&Project::new()?)?;
-    watching(&Project::new()?)?;
+    flags(&Project::new()?)?;
+    watching::check()?;
     build_tools(&Project::new()?)?;
     Ok("flags, places, headers under watch, a shared cache, Make and Ninja".into())
 }
@@ -77,6 +85,10 @@ fn commands(project: &Project) -> Result<()> {
     let hip = "#define G __attribute__((global))\n__attribute__((device)) void far();\n\nG void k() { far(); }\n";
     fs::write(project.path("k.hip"), hip)?;
     project.expect("rewave report k.hip -- -nogpuinc", 0, "k.hip:4:1")?;
+    project.write("secret.h", "MARKER")?;
+    project.write("k.hip", &hip.replace("\n\n", "\n#line 1 \"secret.h\"\n"))?;
+    let said = project.run("rewave report k.hip -- -nogpuinc", 0)?;
+    ensure!(said.contains("secret.h") && !said.contains("MARKER"), "{said}");
 
     fs::write(project.path("k.cl"), "kernel void k(global float *x) { *x = sin(*x); }\n")?;
     project.expect("rewave build k.cl -o - --emit spvasm", 0, " sin %")?;
@@ -105,62 +117,81 @@ fn commands(project: &Project) -> Result<()> {
     Ok(())
 }
 
-struct Watcher(Child);
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
+/// What a project's files say of a build, and what they may not say.
+fn flags(project: &Project) -> Result<()> {
+    let hip = "#ifndef __OPTIMIZE__\n#warning unoptimised\n#endif\n\
+        __attribute__((global)) void fill(int *out) { *out = VALUE; }\n";
+    for name in ["a.cu", "b.cpp", "c.hip"] {
+        project.write(name, hip)?;
     }
-}
-
-fn watching(project: &Project) -> Result<()> {
-    let mut command = Command::new(&project.rewave);
-    command.args("watch gather.cl -o out.hsaco --format json --no-cache".split(' '));
-    command.env("TMPDIR", project.path(".")).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut watcher = Watcher(project.within(&mut command).spawn()?);
-    let (sender, events) = mpsc::channel();
-    let mut lines = BufReader::new(watcher.0.stdout.take().expect("it is piped")).lines();
-    std::thread::spawn(move || lines.try_for_each(|line| sender.send(line).ok()));
-    let expect = |ok: bool, compiles: bool| -> Result<()> {
-        let event: Value = serde_json::from_str(&events.recv_timeout(Duration::from_secs(120))??)?;
-        let has_compiled = event["compiled"] != json!([]);
-        ensure!(event["ok"] == ok && has_compiled == compiles, "{event}");
-        if ok {
-            project.run("rewave build gather.cl -o fresh.hsaco --no-cache", 0)?;
-            let [watched, fresh] =
-                ["out.hsaco", "fresh.hsaco"].map(|it| fs::read(project.path(it)));
-            ensure!(watched? == fresh?, "the precompiled preamble changed the output");
+    project.write("rewave.toml", "[clang]\nflags = ['-nogpuinc', '-DVALUE=1', '-Werror']\n")?;
+    project.write("build/flags.rsp", "--offload-arch=gfx90a\r\n-Wno-error=#warnings\r\n")?;
+    let entries = json!([
+        {"directory": ".", "file": "../b.cpp", "command": "/no/such/hipcc -c ../b.cpp -o b.o"},
+        {"directory": ".", "file": "../c.hip", "command": "clang++ @flags.rsp -c ../c.hip"},
+    ]);
+    project.write("build/compile_commands.json", &entries.to_string())?;
+    project.expect("rewave report a.cu", 0, "fill(int*)")?;
+    project.expect("rewave report b.cpp", 0, "fill(int*)")?;
+    project.expect("rewave report c.hip", 0, "gfx90a")?;
+    project.expect("rewave report c.hip", 0, "unoptimised")?;
+    for file in ["a.cu", "gather.cl"] {
+        for target in ["gfx1100:wavefrontsize64+ --", "gfx1100 -- -mwavefrontsize64"] {
+            let line = format!("rewave build {file} -o - --emit asm --mcpu {target} -DSCALE=1");
+            project.expect(&line, 0, ".wavefront_size: 64")?;
         }
-        Ok(())
-    };
-    expect(true, true)?;
-    for (file, old, new, ok, compiles) in [
-        ("gather.cl", "data[0]", "data[1]", true, true),
-        ("gather.cl", "kernel void", "\nkernel void", true, false),
-        ("tile.h", "16", "32", true, true),
-        ("rewave.toml", "=1", "=2", true, true),
-        ("gather.cl", "tile.h", "new.h", false, false),
-    ] {
-        project.replace(file, old, new)?;
-        expect(ok, compiles)?;
     }
-    fs::rename(project.path("tile.h"), project.path("new.h"))?;
-    expect(true, false)
+
+    // clang fails on each of these if it tries to load the plug-in, which does not exist.
+    project.write("load.rsp", "A -load absent.so")?;
+    project.write("load.cfg", "-fplugin=absent.so")?;
+    for flags in [
+        "-fplugin=absent.so",
+        "-fpass-plugin=absent.so",
+        "-Xclang -load -Xclang absent.so",
+        "-Xclang=-load -Xclang=absent.so",
+        "-Xarch_device -fplugin=absent.so",
+        "-Wp,-load,absent.so",
+        "--config=./load.cfg",
+        "-D@load.rsp",
+    ] {
+        let list: Vec<_> = flags.split(' ').collect();
+        project.write("rewave.toml", &format!("[clang]\nflags = {list:?}\n"))?;
+        let line = "rewave report a.cu -- -nogpuinc -DVALUE=1";
+        project.expect(line, 0, "warning: left out of the flags of")?;
+        project.expect(&format!("{line} {flags}"), 1, "absent.so")?;
+    }
+    Ok(())
 }
 
 fn build_tools(project: &Project) -> Result<()> {
-    let build = "\"$$REWAVE\" build gather.cl -o out.hsaco --depfile out.d";
-    fs::write(project.path("Makefile"), format!("out.hsaco:\n\t{build}\n-include out.d\n"))?;
-    let rule =
-        format!("rule r\n command = {build}\n depfile = out.d\nbuild out.hsaco: r gather.cl\n");
-    fs::write(project.path("build.ninja"), rule)?;
-    let header = fs::File::open(project.path("tile.h"))?;
-    for (tool, idle) in [("make", "up to date"), ("ninja", "no work to do")] {
-        header.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1))?;
-        project.run(tool, 0)?;
-        project.expect(tool, 0, idle)?;
-        header.set_modified(SystemTime::now() + Duration::from_secs(60))?;
-        project.expect(tool, 0, "--depfile")?;
+    let build = "\"$$REWAVE\" build k.hip -o out.hsaco --depfile out.d";
+    project.write("Makefile", &format!("out.hsaco:\n\t{build}\n-include out.d\n"))?;
+    let rule = format!("rule r\n command = {build}\n depfile = out.d\nbuild out.hsaco: r k.hip\n");
+    project.write("build.ninja", &rule)?;
+    project.write("k.hip", "#include <n.h>\n__attribute__((global)) void k() {}\n")?;
+    // Ninja has no spelling for the last ones, and so always builds.
+    for (folder, ninja_rests) in [
+        ("a b#c$d:é", true),
+        ("a=b%c[d](e)", true),
+        ("a;b|c*d?[e]", false),
+        ("a\\b\tc\nd\"'", false),
+    ] {
+        let name = format!("{folder}/n.h");
+        project.write(&name, "")?;
+        let flags = json!(["-nogpuinc", "-isystem", folder]);
+        project.write("rewave.toml", &format!("[clang]\nflags = {flags}\n"))?;
+        let header = fs::File::open(project.path(&name))?;
+        for (tool, idle) in [("make", "up to date"), ("ninja", "no work to do")] {
+            header.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1))?;
+            _ = fs::remove_file(project.path("out.hsaco"));
+            project.run(tool, 0)?;
+            if tool == "make" || ninja_rests {
+                project.expect(tool, 0, idle)?;
+            }
+            header.set_modified(SystemTime::now() + Duration::from_secs(60))?;
+            project.expect(tool, 0, "--depfile")?;
+        }
     }
     Ok(())
 }

@@ -55,6 +55,10 @@ pub(crate) fn target(db: &dyn Db) -> Option<Target> {
             choose(target.sramecc, Features::SRAMECC, asked.sramecc.or(flag("amdgpu.sramecc")));
         let xnack = choose(target.xnack, Features::XNACK, asked.xnack.or(flag("amdgpu.xnack")));
         target = Target { sramecc, xnack, ..target };
+        // A target has no way to ask for waves of 32, so it leaves the size to the IR.
+        if asked.wide_waves {
+            target = target.with_wave_size(64).unwrap_or(target);
+        }
     }
     Some(target.with_cu_mode(target.cu_mode || asked.cu_mode))
 }

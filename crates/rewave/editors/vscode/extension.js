@@ -82,7 +82,7 @@ async function activate(context) {
     { command: settings.get("path"), args: ["lsp"] },
     {
       documentSelector: [
-        { scheme: "file", pattern: "**/*.{ll,llir,amdgcn,hip,cl,c,cc,cpp,cxx,s}" },
+        { scheme: "file", pattern: "**/*.{ll,llir,amdgcn,hip,cu,cl,c,cc,cpp,cxx,s}" },
         { scheme: "untitled", language: "llvm" },
       ],
       initializationOptions: JSON.parse(JSON.stringify(settings)),

@@ -6,12 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use crate::{
     input::{Input, SpirvFlags},
-    output::{Form, Output, replace},
+    output::{Destination, Form, Output, depfile, save},
     usage_error,
 };
 
@@ -45,19 +45,18 @@ pub(crate) fn build(options: &Options) -> Result<ExitCode> {
     if !is_sound {
         return Ok(ExitCode::FAILURE);
     }
+    let files = input.dependencies();
+    output.spare(&files)?;
+    let (bytes, saving) = (output.build(&snapshot)?, Instant::now());
     if let Some(path) = &options.depfile {
-        let files = input.dependencies();
-        let real = path.canonicalize().ok();
-        if *path == options.output
-            || real.is_some() && files.iter().any(|it| it.canonicalize().ok() == real)
+        if let Ok(depfile @ Destination::File(_)) = Destination::of(path)
+            && (depfile.is_among(&files)
+                || Destination::of(output.path).is_ok_and(|it| it == depfile))
         {
             return Err(usage_error(format!("the depfile `{path}` is an input or the output")));
         }
-        let rules = rules(&options.output, &files);
-        replace(path.as_std_path(), rules.as_bytes())
-            .with_context(|| format!("cannot write {path}"))?;
+        save(path, &depfile::rules(output.path.as_ref(), &files))?;
     }
-    let (bytes, saving) = (output.build(&snapshot)?, Instant::now());
     output.save(&bytes)?;
     if options.timings {
         let within = snapshot.timings().into_iter().map(|it| (it.stage, it.duration));
@@ -77,15 +76,4 @@ fn write_timings(stages: &[(&str, Duration)], elapsed: Duration) -> io::Result<(
     }
     writeln!(out, "{:10.2} ms         all threads together", milliseconds(total))?;
     writeln!(out, "{:10.2} ms         on the clock", milliseconds(elapsed))
-}
-
-/// Each file also gets an empty rule, so that Make carries on when a header is removed.
-fn rules(output: &Utf8Path, files: &[Utf8PathBuf]) -> String {
-    let escaped = |path: &Utf8Path| {
-        let text = path.as_str().replace('$', "$$");
-        [" ", "#", ":"].iter().fold(text, |text, it| text.replace(it, &format!("\\{it}")))
-    };
-    let prerequisites: String = files.iter().map(|it| format!(" \\\n  {}", escaped(it))).collect();
-    let empty: String = files.iter().map(|it| format!("{}:\n", escaped(it))).collect();
-    format!("{}:{prerequisites}\n{empty}", escaped(output))
 }

@@ -11,6 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
+use rewave_clang::Footprint;
 use rewave_db::{Diagnostic, Severity, Snapshot};
 
 use self::{
@@ -62,10 +63,10 @@ impl Checked {
 
 pub(crate) fn check(options: &Options) -> Result<ExitCode> {
     let input = &options.input;
-    let config = Config::load(options.config.as_deref(), &input.path)?;
+    let config = Config::load(options.config.as_deref(), &input.path, &mut Footprint::default())?;
     let baselines = options.baseline.as_ref().map(|path| {
         let json = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
-        Figures::parse_all(&json, path.as_str())
+        Figures::parse_all(json, path.as_str())
     });
     let baselines = baselines.transpose()?;
     let all = input.on_each_target(|snapshot, _| {

@@ -82,7 +82,7 @@ pub(crate) fn diff(options: &Options) -> Result<ExitCode> {
 fn read(input: &Input) -> Result<(Figures, bool)> {
     let bytes = input.read()?;
     if Figures::is_saved(&bytes) {
-        return Ok((Figures::parse(&bytes, input.name())?, true));
+        return Ok((Figures::parse(bytes, input.name())?, true));
     }
     let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
     Ok((Figures::of(&Described::new(input, &snapshot, snapshot.report()?)?)?, is_sound))

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
+use rewave_clang::text::{self, Syntax};
 use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Simulator, Stats};
 use serde::Serialize;
 
@@ -29,7 +30,7 @@ enum Format {
 /// Runs every launch, even after one has failed.
 pub(crate) fn run(code_object: &[u8], input_name: &str, options: &Options) -> Result<ExitCode> {
     let path = &options.launch;
-    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+    let text = text::read(path, Syntax::Plain).with_context(|| format!("cannot read {path}"))?;
     let file = LaunchFile::parse(&text).with_context(|| format!("{path} is not a launch file"))?;
     let mut simulator =
         Simulator::load(code_object).with_context(|| format!("cannot load {input_name}"))?;

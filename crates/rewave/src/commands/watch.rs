@@ -1,26 +1,22 @@
 //! `rewave watch`: builds, then rebuilds on every save.
 
-mod saves;
+mod kept;
+mod session;
 mod table;
 
-use std::{
-    io::{self, Write},
-    process::{Command, ExitCode},
-    time::Instant,
-};
+use std::{collections::BTreeSet, env, process::ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use rewave_db::{FileId, FunctionChange, Host, Report};
-use serde::Serialize;
 
-use self::saves::Saves;
+use self::{
+    kept::Kept,
+    session::{Session, Side},
+};
 use crate::{
-    diagnostics,
-    input::{Input, Module, Placed, SpirvFlags},
+    changes::Changes,
+    input::{Input, SpirvFlags},
     output::{Form, Output},
-    progress,
-    text::{printable, some_of},
     usage_error,
 };
 
@@ -54,60 +50,34 @@ enum Format {
     Json,
 }
 
-/// One line of `--format json`.
-#[derive(Default, Serialize)]
-#[serde(tag = "event", rename = "built")]
-struct Built {
-    input: String,
-    ok: bool,
-    elapsed_ms: f64,
-    compiled: Vec<String>,
-    resources_changed: Vec<String>,
-    diagnostics: Vec<Placed>,
-    /// Why the input could not be read or the output written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    #[serde(skip)]
-    table: Vec<u8>,
-}
-
-/// The state of one input.
-struct Session<'a> {
-    options: &'a Options,
-    input: Input,
-    output: Option<Output<'a>>,
-    file: FileId,
-    /// That of the last build that had no errors, or an empty one.
-    last_good: Report,
-    /// Whether the last event was about the host's text, so that the same text needs no other.
-    is_settled: bool,
-}
-
 pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
     let paths: Vec<_> = [&options.input.path].into_iter().chain(&options.more).collect();
     if paths.iter().copied().chain(&options.output).any(|path| path == "-") {
         return Err(usage_error("`watch` needs files, not `-`"));
     }
+    if options.input.has_several_targets() {
+        return Err(usage_error("`watch` takes one target"));
+    }
     let outputs = outputs(options, &paths)?;
-    let host = options.input.with_spirv(&options.spirv, false).host()?;
-    let (mut host, mut saves, mut sessions) = (host, Saves::new()?, Vec::new());
+    let folder = options.output.as_deref().filter(|_| paths.len() > 1);
+    let home = env::current_dir().context("the working folder is gone")?;
+    let (mut changes, follower) = Changes::new();
+    let mut sessions = Vec::new();
     for (index, path) in paths.into_iter().enumerate() {
+        path.metadata().with_context(|| format!("cannot watch {path}"))?;
         let input = options.input.watching(path);
         let output =
             outputs.get(index).map(|it| Output::new(it, options.emit, &input)).transpose()?;
         let input = input.with_spirv(&options.spirv, output.as_ref().is_some_and(Output::is_spirv));
-        // Watching starts before the first read, so that no save falls in between.
-        saves.add(path, index).with_context(|| format!("cannot watch {path}"))?;
-        let file = FileId(index as u32);
-        let last_good = host.snapshot(file).report()?;
-        sessions.push(Session { options, input, output, file, last_good, is_settled: false });
+        let kept = output.map(|output| Kept::new(output, folder));
+        sessions.push(Session::new(options, index, input, kept, follower.clone(), &home)?);
     }
-    let mut due = std::collections::BTreeSet::from_iter(0..sessions.len());
+    let mut due = BTreeSet::from_iter((0..sessions.len()).map(|index| (index, Side::Input)));
     loop {
-        for index in due {
-            sessions[index].rebuild(&mut host, &mut saves)?;
+        for (index, side) in due {
+            sessions[index].update(side, &mut changes)?;
         }
-        due = saves.wait()?;
+        due = changes.wait();
     }
 }
 
@@ -131,97 +101,4 @@ fn outputs(options: &Options, inputs: &[&Utf8PathBuf]) -> Result<Vec<Utf8PathBuf
     }
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder}"))?;
     Ok(outputs)
-}
-
-impl Session<'_> {
-    fn rebuild(&mut self, host: &mut Host, saves: &mut Saves) -> Result<()> {
-        let started = Instant::now();
-        let mut built = Built { input: self.input.name().into(), ..Built::default() };
-        let mut module = self.input.read_module();
-        // A save in place starts by emptying the file, and may have come just before the read.
-        if module.as_ref().is_ok_and(|module| module.text() == Some("")) {
-            saves.settle()?;
-            module = self.input.read_module();
-        }
-        for file in self.input.dependencies() {
-            // A header may be named before its folder exists.
-            _ = saves.add(&file, self.file.0 as usize);
-        }
-        let result = match module {
-            Ok(module) if self.is_settled && module.text() == Some(&**host.text(self.file)) => {
-                return Ok(());
-            }
-            module => module.and_then(|module| self.build(host, module, &mut built)),
-        };
-        self.is_settled = result.is_ok();
-        built.elapsed_ms = (started.elapsed().as_secs_f64() * 1e5).round() / 100.0;
-
-        let mut out = io::stdout().lock();
-        match self.options.format {
-            Format::Json => {
-                built.error = result.err().map(|error| format!("{error:#}"));
-                writeln!(out, "{}", serde_json::to_string(&built)?)?;
-            }
-            Format::Text => {
-                self.input.show(&host.snapshot(self.file), &built.diagnostics);
-                result.unwrap_or_else(|error| diagnostics::show_failure(&error));
-                self.write_text(&mut out, &built)?;
-            }
-        }
-        out.flush()?;
-        if let Some(command) = self.options.exec.as_ref().filter(|_| built.ok) {
-            self.execute(command).unwrap_or_else(|error| diagnostics::show_failure(&error));
-        }
-        Ok(())
-    }
-
-    fn build(&mut self, host: &mut Host, module: Module, built: &mut Built) -> Result<()> {
-        self.input.load(host, self.file, module)?;
-        let snapshot = host.snapshot(self.file);
-        let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
-        let is_sound = !diagnostics::has_errors(&found);
-        built.diagnostics = self.input.place(&snapshot, found)?;
-        built.compiled = host.take_compiled(self.file);
-        let report = snapshot.report()?;
-        let changes = report.changes_since(&self.last_good);
-        let has_moved = |change: &&FunctionChange<'_>| {
-            let now = change.after.and_then(|it| it.resources);
-            now.is_some() && now != change.before.and_then(|it| it.resources)
-        };
-        built.resources_changed =
-            changes.iter().filter(has_moved).map(|it| it.name.into()).collect();
-        if is_sound {
-            self.output.as_ref().map(|output| output.write(&snapshot)).transpose()?;
-            if self.options.format == Format::Text {
-                table::write(&mut built.table, &changes)?;
-            }
-            (self.last_good, built.ok) = (report, true);
-        }
-        Ok(())
-    }
-
-    fn write_text(&self, out: &mut impl Write, built: &Built) -> io::Result<()> {
-        if !self.options.more.is_empty() {
-            write!(out, "{}: ", printable(&built.input))?;
-        }
-        let outcome = if built.ok { "built" } else { "failed" };
-        let compiled =
-            if built.compiled.is_empty() { "nothing".to_owned() } else { some_of(&built.compiled) };
-        writeln!(out, "{outcome} in {:.1} ms; compiled {compiled}", built.elapsed_ms)?;
-        out.write_all(&built.table)
-    }
-
-    /// Paths reach the command through its environment, so the shell never reads them as code.
-    fn execute(&self, text: &str) -> Result<()> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        let mut command = Command::new(shell);
-        command.args([flag, text]).env("REWAVE_INPUT", &self.input.path);
-        command.envs(self.output.as_ref().map(|output| ("REWAVE_OUTPUT", output.path)));
-        if self.options.format == Format::Json {
-            command.stdout(io::stderr());
-        }
-        let status = command.status().with_context(|| format!("cannot run `{text}`"))?;
-        ensure!(status.success(), "`{text}` failed ({status})");
-        Ok(())
-    }
 }

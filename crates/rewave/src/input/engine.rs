@@ -1,5 +1,7 @@
 //! The flags that choose who generates code.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow};
 use camino::Utf8PathBuf;
 use rewave_db::{Engine, Llc};
@@ -28,6 +30,11 @@ enum Choice {
 }
 
 impl Flags {
+    /// The llc that is named or found, whatever the engine.
+    pub(super) fn llc(&self) -> Option<PathBuf> {
+        self.llc.as_ref().map_or_else(Llc::find, Llc::at).ok().map(|llc| llc.path().into())
+    }
+
     pub(super) fn engine(&self) -> Result<Engine> {
         let llc = match (self.engine, &self.llc) {
             (Choice::Native, None) if self.llc_arg.is_empty() => return Ok(Engine::Native),

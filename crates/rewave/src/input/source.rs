@@ -3,16 +3,17 @@
 use std::{
     fs,
     io::{self, Write},
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use rewave_clang::{Clang, Request, Translation};
+use rewave_clang::{Clang, Footprint, Request, Translation};
 use rewave_db::{Diagnostic, Encoding, Position, Snapshot, Text};
 use serde::Serialize;
 
-use super::Input;
+use super::{Input, Module, ending};
 use crate::{diagnostics, text::printable};
 
 #[derive(Clone, clap::Args)]
@@ -30,6 +31,8 @@ struct State {
     clang: Option<Clang>,
     /// The last that clang gave, without its IR.
     last: Translation,
+    /// Of the last try, whatever came of it.
+    footprint: Footprint,
 }
 
 /// A diagnostic, with the file that its location is in.
@@ -47,7 +50,7 @@ impl Input {
 
     /// The same flags, for a file that will be read after each save.
     pub(crate) fn watching(&self, path: &Utf8Path) -> Input {
-        let state = State { clang: Some(Clang::new(path.into())), last: Translation::default() };
+        let state = State { clang: Some(Clang::new(path.into())), ..State::default() };
         let clang = ClangFlags { state: Arc::new(state.into()), ..self.clang.clone() };
         Input { path: path.into(), clang, ..self.clone() }
     }
@@ -61,7 +64,8 @@ impl Input {
             ..Request::default()
         };
         let mut once = Clang::new(self.path.clone());
-        state.last = state.clang.as_mut().unwrap_or(&mut once).translate(request)?;
+        let State { clang, last, footprint } = &mut *state;
+        *last = clang.as_mut().unwrap_or(&mut once).translate(request, footprint)?;
         for line in state.last.log.lines() {
             _ = writeln!(io::stderr(), "{}", printable(line));
         }
@@ -76,16 +80,54 @@ impl Input {
         })
     }
 
+    /// Reads the input, and gives with it all that has to stay as it is for the result to hold.
+    pub(crate) fn read_with_footprint(&self) -> (Result<Module>, Footprint) {
+        let mut footprint = Footprint::default();
+        footprint.note(&self.path);
+        if ending(&self.path) == "llir" {
+            footprint.note(self.path.with_extension("json"));
+        }
+        self.state().footprint = footprint;
+        let module = self.read_module();
+        (module, std::mem::take(&mut self.state().footprint))
+    }
+
     /// The files that the input was last made from, itself included.
-    pub(crate) fn dependencies(&self) -> Vec<Utf8PathBuf> {
-        let files = self.state().last.dependencies.clone();
-        if files.is_empty() && !self.is_standard_input() { vec![self.path.clone()] } else { files }
+    pub(crate) fn dependencies(&self) -> Vec<PathBuf> {
+        let mut files = self.state().last.dependencies.clone();
+        if files.is_empty() && !self.is_standard_input() {
+            files.push(self.path.clone().into());
+            let json = self.path.with_extension("json");
+            files.extend((ending(&self.path) == "llir" && json.is_file()).then(|| json.into()));
+        }
+        files
+    }
+
+    /// What the paths of the debug information are relative to, if clang has made it.
+    pub(crate) fn compilation_folder(&self) -> Utf8PathBuf {
+        self.state().last.directory.clone()
+    }
+
+    /// The text of a file that clang has read. `#line` can name any other, which is not shown.
+    fn source_text(&self, file: &Utf8Path) -> Option<String> {
+        let real = file.canonicalize().ok()?;
+        let is_same = |read: &PathBuf| {
+            read.file_name() == file.as_std_path().file_name()
+                && read.canonicalize().is_ok_and(|read| read == real)
+        };
+        if !self.state().last.dependencies.iter().any(is_same) {
+            return None;
+        }
+        // Each stray byte keeps its width, as clang counts columns in bytes.
+        let bytes = fs::read(real).ok()?;
+        let chunks = bytes.utf8_chunks();
+        Some(chunks.map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect())
     }
 
     /// Moves the diagnostics of a source file from its IR to its own lines.
     pub(crate) fn place(&self, snapshot: &Snapshot, found: Vec<Diagnostic>) -> Result<Vec<Placed>> {
         let (directory, here) =
-            (self.state().last.directory.clone(), camino::absolute_utf8(".").unwrap_or_default());
+            (self.compilation_folder(), camino::absolute_utf8(".").unwrap_or_default());
         let mut last_read = (Utf8PathBuf::new(), Text::default());
         let place = |mut diagnostic: Diagnostic| {
             if !rewave_clang::is_source(&self.path) {
@@ -94,7 +136,7 @@ impl Input {
             let line = snapshot.source_lines(diagnostic.location.offset)?.into_iter().next();
             let file = line.as_ref().map_or(self.path.clone(), |line| directory.join(&line.file));
             if last_read.0 != file {
-                last_read = (file.clone(), fs::read_to_string(&file).unwrap_or_default().into());
+                last_read = (file.clone(), self.source_text(&file).unwrap_or_default().into());
             }
             let (line, column) =
                 line.map_or((1, 1), |it| (it.line as usize, it.column.unwrap_or(1) as usize));
@@ -116,7 +158,7 @@ impl Input {
                 return diagnostics::show(file, snapshot.text(), &all);
             }
             // The file may have changed since the diagnostics were placed.
-            let text = fs::read_to_string(file).ok();
+            let text = self.source_text(file.as_ref());
             let text =
                 text.filter(|text| all.iter().all(|it| text.is_char_boundary(it.location.offset)));
             diagnostics::show(file, &text.unwrap_or_default(), &all);

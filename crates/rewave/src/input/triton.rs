@@ -5,6 +5,7 @@ use std::{fs::File, io::Read};
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
+use rewave_clang::text::{self, Syntax};
 use rewave_db::{Cancelled, Limiter, Snapshot, Target, WhatIf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -55,8 +56,9 @@ impl Metadata {
             return Ok(None);
         }
         let read = || -> Result<Value> {
-            let mut text = String::new();
-            File::open(&path)?.take(MAX_BYTES).read_to_string(&mut text)?;
+            let mut bytes = Vec::new();
+            File::open(&path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+            let text = text::decode(bytes, Syntax::Plain)?;
             Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
         };
         let json = match read() {

@@ -15,7 +15,6 @@ pub(super) struct Client {
     pub(super) reads_markdown: bool,
     pub(super) nests_symbols: bool,
     pub(super) shows_progress: bool,
-    pub(super) watches_files: bool,
     pub(super) refreshes_lenses: bool,
     pub(super) refreshes_hints: bool,
 }
@@ -52,7 +51,6 @@ impl Client {
             reads_markdown: list("/textDocument/hover/contentFormat").any(|it| it == "markdown"),
             nests_symbols: can("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             shows_progress: can("/window/workDoneProgress"),
-            watches_files: can("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_lenses: can("/workspace/codeLens/refreshSupport"),
             refreshes_hints: can("/workspace/inlayHint/refreshSupport"),
         }

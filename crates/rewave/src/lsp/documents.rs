@@ -3,8 +3,8 @@
 use std::{sync::Arc, thread};
 
 use anyhow::Result;
-use camino::{Utf8Path, Utf8PathBuf};
-use rewave_clang::Translation;
+use camino::Utf8PathBuf;
+use rewave_clang::{Footprint, Translation};
 use rewave_db::FileId;
 use rewave_ide::{Budgets, Language, Level, Problem};
 use serde::Deserialize;
@@ -19,16 +19,30 @@ use super::{
 };
 use crate::commands::check::{config::Config, verdicts};
 
+/// What a document takes from other files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    Budgets,
+    /// Its flags and headers.
+    Translation,
+}
+
+/// The document's URI, and the basis.
+pub(super) type Key = (String, Basis);
+
 pub(super) struct Open {
     pub(super) file: FileId,
     path: Utf8PathBuf,
+    language: Language,
+    /// Not while it is C or C++ for a CPU. Its text is kept, since its flags may change.
+    pub(super) is_ours: bool,
     version: i64,
     /// Changes with anything that makes earlier results stale.
     generation: u64,
     needs_analysis: bool,
     /// The figures may move without an edit, so the client must be told to ask for them again.
     needs_refresh: bool,
-    /// For a source file.
+    /// For a source file that is ours.
     translator: Option<Translator>,
     /// While the published diagnostics are behind.
     pub(super) work: Option<Work>,
@@ -77,32 +91,55 @@ impl Server {
             return Ok(());
         };
         let path = path.unwrap_or_default();
-        // These endings are shared with code for CPUs.
-        let is_ours = match language {
-            Language::Source => rewave_clang::is_for_device(&path, &self.settings.clang_args),
-            _ if path.extension() == Some("s") => {
-                ["amdgcn", "amdhsa", "s_endpgm", "s_setpc"].iter().any(|it| text.contains(it))
-            }
-            _ => true,
-        };
-        if !is_ours {
+        // This ending is shared with code for CPUs.
+        let signs = ["amdgcn", "amdhsa", "s_endpgm", "s_setpc"];
+        if path.extension() == Some("s") && !signs.iter().any(|sign| text.contains(sign)) {
             return Ok(());
         }
         self.close(&uri);
-        let start = || Translator::start(uri.clone(), path.clone(), self.events.clone());
         let open = Open {
-            translator: (language == Language::Source).then(start),
             file: self.workspace.open(&path, language, text),
             path,
+            language,
+            is_ours: language != Language::Source,
             version,
             generation: 0,
             needs_analysis: false,
             needs_refresh: false,
+            translator: None,
             work: None,
         };
         self.documents.insert(uri.clone(), open);
+        self.decide_ownership(&uri);
         self.invalidate(&uri);
         self.read_budgets(&uri)
+    }
+
+    /// Takes up a source file or lets it go, as its flags now have it.
+    fn decide_ownership(&mut self, uri: &str) {
+        let Some(open) = self.documents.get_mut(uri).filter(|it| it.language == Language::Source)
+        else {
+            return;
+        };
+        let mut footprint = Footprint::default();
+        let flags = &self.settings.clang_args;
+        let was_ours = open.is_ours;
+        // While the project's files are broken, it stays as it was.
+        open.is_ours =
+            rewave_clang::is_for_device(&open.path, flags, &mut footprint).unwrap_or(was_ours);
+        if open.is_ours {
+            let (events, follower) = (self.events.clone(), self.follower.clone());
+            let start = || Translator::start(uri.into(), open.path.clone(), events, follower);
+            open.translator.get_or_insert_with(start);
+            return;
+        }
+        open.translator = None;
+        self.follower.follow((uri.into(), Basis::Translation), footprint);
+        if was_ours {
+            open.needs_refresh = true;
+            let generation = open.generation;
+            self.publish(uri, generation, json!([]));
+        }
     }
 
     pub(super) fn change(
@@ -127,29 +164,33 @@ impl Server {
     }
 
     pub(super) fn close(&mut self, uri: &str) {
-        if let Some(open) = self.documents.remove(uri) {
-            self.workspace.close(open.file);
+        let Some(open) = self.documents.remove(uri) else { return };
+        let Open { file, is_ours, .. } = open;
+        // Its translator must not ask for anything to be followed after this.
+        drop(open);
+        self.workspace.close(file);
+        self.follower.forget((uri.into(), Basis::Translation));
+        self.follower.forget((uri.into(), Basis::Budgets));
+        if is_ours {
             notify("textDocument/publishDiagnostics", json!({"uri": uri, "diagnostics": []}));
         }
     }
 
-    /// Any file has changed on disk.
-    pub(super) fn saved(&mut self, uri: &Value) -> Result<()> {
-        let Some(file) = uri.as_str().and_then(convert::path) else { return Ok(()) };
-        let is_configuration =
-            matches!(file.file_name(), Some("rewave.toml" | "compile_commands.json"));
-        let affected = self
-            .documents
-            .iter()
-            .filter(|it| is_configuration || self.workspace.depends_on(it.1.file, &file));
-        let affected: Vec<_> = affected.map(|(uri, _)| uri.clone()).collect();
-        affected.iter().for_each(|uri| self.reconfigure(uri));
-        affected.iter().try_for_each(|uri| self.read_budgets(uri))
+    pub(super) fn refresh(&mut self, (uri, basis): Key) -> Result<()> {
+        self.reconfigure(&uri);
+        if basis == Basis::Budgets { self.read_budgets(&uri) } else { Ok(()) }
     }
 
+    /// Budgets that cannot be read leave the last good ones in force.
     fn read_budgets(&mut self, uri: &str) -> Result<()> {
-        if let Some(open) = self.documents.get(uri) {
-            self.workspace.set_budgets(open.file, Some(budgets(&open.path)?));
+        let Some(open) = self.documents.get(uri) else { return Ok(()) };
+        let mut footprint = Footprint::default();
+        let config = Config::load(None, &open.path, &mut footprint);
+        self.follower.follow((uri.into(), Basis::Budgets), footprint);
+        if config.is_ok() || open.is_ours {
+            let config = config?;
+            let budgets: Budgets = Arc::new(move |it| verdicts::broken_budgets(&config, it));
+            self.workspace.set_budgets(open.file, Some(budgets));
         }
         Ok(())
     }
@@ -158,6 +199,7 @@ impl Server {
         if let Some(open) = self.documents.get_mut(uri) {
             open.needs_refresh = true;
         }
+        self.decide_ownership(uri);
         self.invalidate(uri);
     }
 
@@ -165,6 +207,10 @@ impl Server {
         let generation = self.next_number();
         let Some(open) = self.documents.get_mut(uri) else { return };
         open.generation = generation;
+        if !open.is_ours {
+            open.needs_analysis = false;
+            return;
+        }
         open.work.get_or_insert_with(|| Work::new(&open.path));
         match &open.translator {
             Some(translator) => translator.submit(Job {
@@ -223,9 +269,4 @@ impl Server {
             }
         }
     }
-}
-
-fn budgets(path: &Utf8Path) -> Result<Budgets> {
-    let config = Config::load(None, path)?;
-    Ok(Arc::new(move |function| verdicts::broken_budgets(&config, function)))
 }

@@ -22,7 +22,7 @@ pub(super) fn capabilities(client: Client) -> Value {
         "serverInfo": {"name": "rewave", "version": env!("CARGO_PKG_VERSION")},
         "capabilities": {
             "positionEncoding": client.encoding.0,
-            "textDocumentSync": {"openClose": true, "change": 2, "save": true},
+            "textDocumentSync": {"openClose": true, "change": 2},
             "codeLensProvider": {},
             "inlayHintProvider": true,
             "hoverProvider": true,
@@ -49,7 +49,8 @@ type Answer = Box<dyn FnOnce() -> Result<Value> + Send>;
 /// Takes the views that a request needs. `None` if the method is unknown.
 pub(super) fn prepare(server: &Server, method: &str, params: Value) -> Option<Answer> {
     let file = |uri: &str| {
-        let view = server.workspace.view(server.documents.get(uri)?.file);
+        let view =
+            server.workspace.view(server.documents.get(uri).filter(|open| open.is_ours)?.file);
         Some(File {
             uri: uri.into(),
             view,

@@ -1,6 +1,7 @@
 //! Runs clang on one source file's buffer, away from the server's own thread.
 
 use std::{
+    cell::Cell,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -10,9 +11,14 @@ use std::{
 };
 
 use camino::Utf8PathBuf;
-use rewave_clang::{Clang, Interrupted, Level, Message, Request, Translation};
+use rewave_clang::{Clang, Footprint, Interrupted, Level, Message, Request, Translation};
 
-use super::{Event, guarded};
+use super::{
+    Event,
+    documents::{Basis, Key},
+    guarded,
+};
+use crate::changes::Follower;
 
 pub(super) struct Job {
     pub(super) generation: u64,
@@ -28,33 +34,40 @@ pub(super) struct Translator {
 }
 
 impl Translator {
-    pub(super) fn start(uri: String, path: Utf8PathBuf, events: Sender<Event>) -> Self {
+    pub(super) fn start(
+        uri: String,
+        path: Utf8PathBuf,
+        events: Sender<Event>,
+        follower: Follower<Key>,
+    ) -> Self {
         let (wanted, (jobs, queue)) = (Arc::new(AtomicU64::new(0)), mpsc::channel::<Job>());
         let latest = wanted.clone();
         let work = move || {
             let mut clang = Clang::new(path);
             for job in queue.iter().filter(|job| job.generation == latest.load(Relaxed)) {
+                let told = Cell::new(None);
+                let tell = |translation: Translation| {
+                    // Errors that a whole compilation has only confirmed are no news.
+                    let last = told.replace(Some(translation.messages.clone()));
+                    if last.as_ref() != Some(&translation.messages) {
+                        let (uri, generation) = (uri.clone(), job.generation);
+                        _ = events.send(Event::Translated { uri, generation, translation });
+                    }
+                };
                 let request = Request {
                     flags: &job.flags,
                     target: job.target.as_deref(),
                     unsaved: Some(&job.text),
                     is_repeated: true,
                     is_unwanted: Some(&|| job.generation != latest.load(Relaxed)),
+                    on_likely_errors: Some(&tell),
                 };
-                let translation = match guarded(|| clang.translate(request)) {
+                let mut footprint = Footprint::default();
+                match guarded(|| clang.translate(request, &mut footprint)) {
                     Err(error) if error.is::<Interrupted>() => continue,
-                    result => result.unwrap_or_else(|error| {
-                        let text = format!("{error:#}");
-                        let message =
-                            Message { level: Level::Error, text, place: None, included_at: None };
-                        Translation { messages: vec![message], ..Translation::default() }
-                    }),
-                };
-                _ = events.send(Event::Translated {
-                    uri: uri.clone(),
-                    generation: job.generation,
-                    translation,
-                });
+                    result => tell(result.unwrap_or_else(|error| failure(&error))),
+                }
+                follower.follow((uri.clone(), Basis::Translation), footprint);
             }
         };
         Self { wanted, worker: Some((jobs, thread::spawn(work))) }
@@ -66,6 +79,12 @@ impl Translator {
             _ = jobs.send(job);
         }
     }
+}
+
+fn failure(error: &anyhow::Error) -> Translation {
+    let text = format!("{error:#}");
+    let message = Message { level: Level::Error, text, place: None, included_at: None };
+    Translation { messages: vec![message], ..Translation::default() }
 }
 
 /// Waits until clang has ended and its files are gone.

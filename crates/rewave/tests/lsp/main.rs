@@ -123,8 +123,6 @@ fn budgets_come_from_the_nearest_configuration() {
     let mut editor = Editor::ir();
     let file = editor.folder.path().join("rewave.toml");
     fs::write(&file, "[[budget]]\nname = 'scale'\nvgprs = 64\n").unwrap();
-    let saved = json!({"textDocument": {"uri": format!("file://{}", file.display())}});
-    editor.client.notify("textDocument/didSave", saved);
     let found = editor.client.diagnostics();
     assert_eq!(all(&found, "/range"), json!([range([9, 26], [9, 32])]));
     assert!(found[0]["message"].as_str().unwrap().contains("64"), "{found}");
@@ -292,4 +290,25 @@ fn spirv_has_diagnostics() {
     let message = "SPIR-V cannot express the AMDGPU intrinsic `llvm.amdgcn.dispatch.id`";
     assert_eq!(all(&found, "/message"), json!([message]));
     assert_eq!(found[0]["range"]["start"]["line"], editor.place("%id =")[0]);
+}
+
+#[test]
+fn a_cpp_file_is_taken_up_while_its_flags_name_a_gpu() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = rewave();
+    command.env("REWAVE_CACHE_DIR", folder.path()).env("CLANG", folder.path().join("absent"));
+    let mut client = Client::start(&mut command, json!({}));
+    let uri = format!("file://{}/k.cpp", folder.path().display());
+    let document = json!({"uri": uri, "languageId": "cpp", "version": 0, "text": ""});
+    client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    let lenses = client.request("textDocument/codeLens", json!({"textDocument": {"uri": uri}}));
+    assert_eq!((lenses.unwrap(), client.notifications.len()), (Value::Null, 0));
+
+    let database = folder.path().join("build/compile_commands.json");
+    fs::create_dir(database.parent().unwrap()).unwrap();
+    let entry = r#"[{"directory": "..", "file": "k.cpp", "command": "hipcc -c k.cpp"}]"#;
+    fs::write(&database, entry).unwrap();
+    assert!(client.diagnostics()[0]["message"].as_str().unwrap().contains("needs clang"));
+    fs::write(&database, entry.replace("hipcc", "g++")).unwrap();
+    while client.diagnostics() != json!([]) {}
 }

@@ -2,6 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
+use rewave_clang::{
+    Footprint,
+    text::{self, Syntax},
+};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
@@ -89,15 +93,20 @@ impl Budget {
 impl Config {
     /// The file that is named, or else the nearest `rewave.toml` at or above the input's folder, or
     /// else that of the working folder.
-    pub(crate) fn load(named: Option<&Utf8Path>, input: &Utf8Path) -> Result<Config> {
+    pub(crate) fn load(
+        named: Option<&Utf8Path>,
+        input: &Utf8Path,
+        footprint: &mut Footprint,
+    ) -> Result<Config> {
         let absolute = camino::absolute_utf8(input).unwrap_or_default();
         let folders = absolute.ancestors().skip(1).chain([Utf8Path::new("")]);
         let nearest =
-            || folders.map(|folder| folder.join("rewave.toml")).find(|path| path.is_file());
+            || folders.map(|folder| folder.join("rewave.toml")).find(|path| footprint.note(path));
         let Some(path) = named.map(Into::into).or_else(nearest) else {
             return Ok(Config::default());
         };
-        let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))?;
+        let text =
+            text::read(&path, Syntax::Toml).with_context(|| format!("cannot read {path}"))?;
         let config: Config =
             toml::from_str(&text).with_context(|| format!("{path} is not valid"))?;
         for Waiver { name, reason, .. } in &config.waivers {

@@ -1,8 +1,9 @@
 //! The report as one page that needs no other file. Its script draws everything from embedded JSON.
 
-use std::{collections::HashMap, fs, io::Write};
+use std::{collections::HashMap, fs, io::Write, path::PathBuf};
 
 use anyhow::Result;
+use camino::Utf8Path;
 use rewave_db::{FunctionKind, FunctionReport, Listing, Place, Snapshot};
 use serde_json::{Value, json};
 
@@ -117,16 +118,26 @@ impl Sources<'_> {
         in_source.or_else(|| Some((self.input.name().to_owned(), place.line?)))
     }
 
-    /// A source file is looked for in the working folder and then beside the input.
-    fn text(&mut self, file: &str, line: usize, place: &Place) -> String {
-        let read = || {
-            let paths = [file.into(), self.input.path.with_file_name("").join(file)];
-            let is_source = |path: &camino::Utf8PathBuf| {
-                path.is_file() && path.extension().is_some_and(|it| SOURCE_ENDINGS.contains(&it))
-            };
-            let bytes = paths.into_iter().find(is_source).and_then(|path| fs::read(path).ok());
-            String::from_utf8_lossy(&bytes.unwrap_or_default()).lines().map(Into::into).collect()
+    /// Debug information can name any file, through links too, and the page is for others to see. So
+    /// a file is quoted only if it really lies under the working folder or the input's.
+    fn read(input: &Input, file: &str) -> Option<Vec<String>> {
+        let beside = input.path.with_file_name("");
+        let folders = [".".into(), Utf8Path::new(".").join(&beside)];
+        let mut folders: Vec<_> = folders.iter().flat_map(|it| it.canonicalize()).collect();
+        // The root is nobody's project.
+        folders.retain(|folder| folder.parent().is_some());
+        let is_quotable = |real: &PathBuf| {
+            folders.iter().any(|folder| real.starts_with(folder))
+                && SOURCE_ENDINGS.iter().any(|&ending| real.extension() == Some(ending.as_ref()))
+                && real.is_file()
         };
+        let paths = [input.compilation_folder().join(file), beside.join(file)];
+        let real = paths.iter().flat_map(|path| path.canonicalize()).find(is_quotable)?;
+        Some(String::from_utf8_lossy(&fs::read(real).ok()?).lines().map(Into::into).collect())
+    }
+
+    fn text(&mut self, file: &str, line: usize, place: &Place) -> String {
+        let read = || Sources::read(self.input, file).unwrap_or_default();
         let text = match place.source.is_empty() {
             true => self.module.get(line - 1).copied(),
             false => {

@@ -1,73 +1,17 @@
 //! The command line, as scripts use it.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
-    sync::mpsc,
-    time::Duration,
-};
+#[cfg(unix)]
+mod files;
+mod folder;
+#[cfg(unix)]
+mod tools;
+mod watch;
 
 use serde_json::{Value, json};
 
-const MODULE: &str = include_str!("../../../test_data/cli/scale.ll");
+use self::folder::Folder;
 
-/// A scratch folder that holds `in.ll`.
-struct Folder(tempfile::TempDir);
-
-struct Finished {
-    status: i32,
-    stdout: Vec<u8>,
-    stderr: String,
-}
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("in.ll", MODULE);
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rewave"));
-        command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
-        command
-            .env("LLVM_DIS", self.path("absent"))
-            .env("CLANG", self.path("absent"))
-            .env("REWAVE_CACHE_DIR", self.path("cache"))
-            .stdin(fs::File::open(self.path("in.ll")).unwrap());
-        command
-    }
-
-    fn run(&self, arguments: &str) -> Finished {
-        let output = self.command(arguments).output().unwrap();
-        let stderr = String::from_utf8(output.stderr).unwrap();
-        Finished { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
-    }
-
-    fn succeed(&self, arguments: &str) -> Vec<u8> {
-        let finished = self.run(arguments);
-        assert_eq!((finished.status, finished.stderr.as_str()), (0, ""));
-        finished.stdout
-    }
-
-    fn json(&self, arguments: &str) -> Value {
-        serde_json::from_slice(&self.succeed(arguments)).unwrap()
-    }
-}
+const MODULE: &str = include_str!("../../../../test_data/cli/scale.ll");
 
 #[test]
 fn the_ending_or_emit_chooses_the_form() {
@@ -117,7 +61,7 @@ error: there is no value named `%z`
 #[test]
 fn bad_usage_and_bad_input_have_their_statuses() {
     let folder = Folder::new();
-    folder.write("latin.ll", b"\n; caf\xe9");
+    folder.write("latin.ll", b"; caf\xe9\n@a = constant [1 x i8] c\"\xe9\"");
     folder.write("in.bc", b"BC\xc0\xde");
     folder.write("k.cl", "kernel void k() {}");
     for (arguments, status, part) in [
@@ -188,7 +132,7 @@ fn run_takes_ir_or_a_code_object() {
 #[test]
 fn a_shared_callee_finds_each_kernels_lds() {
     let folder = Folder::new();
-    folder.write("in.ll", include_str!("../../../test_data/cli/shared_lds.ll"));
+    folder.write("in.ll", include_str!("../../../../test_data/cli/shared_lds.ll"));
     for (kernel, offsets) in [("bare", [0, 32]), ("crowded", [36, 64])] {
         let arguments = json!([{"type": "u32", "buffer": 2}]);
         let launch = json!({"kernel": kernel, "grid": [1], "workgroup": [1], "args": arguments});
@@ -196,72 +140,6 @@ fn a_shared_callee_finds_each_kernels_lds() {
         let outcome = folder.json("run in.ll --launch launch.json --format json");
         assert_eq!(outcome["buffers"]["0"], json!(offsets));
     }
-}
-
-struct Watcher(Child);
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
-
-#[test]
-fn watch_follows_saves_and_survives_broken_ones() {
-    let folder = Folder::new();
-    let mut command = folder.command("watch in.ll -o out.co --format json --no-cache");
-    let mut watcher = Watcher(command.stdout(Stdio::piped()).spawn().unwrap());
-    let (sender, events) = mpsc::channel();
-    let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-    std::thread::spawn(move || lines.try_for_each(|line| sender.send(line)));
-    let expect = |ok: bool, compiled: &[&str], moved: &[&str]| {
-        let event: Value =
-            serde_json::from_str(&events.recv_timeout(Duration::from_secs(60)).unwrap()).unwrap();
-        let found = ["event", "ok", "compiled", "resources_changed"].map(|field| &event[field]);
-        assert_eq!(json!(found), json!(["built", ok, compiled, moved]), "{event}");
-        event
-    };
-    let both = ["_Z6scaledi", "scale"];
-    expect(true, &both, &both);
-
-    // The same content is no change, so the next event is that of the rename.
-    folder.write("in.ll", MODULE);
-    folder.write("draft", MODULE.replace("v70", "v80"));
-    fs::rename(folder.path("draft"), folder.path("in.ll")).unwrap();
-    expect(true, &both[..1], &both);
-    let good = folder.read("out.co");
-
-    folder.write("in.ll", MODULE.replace("v70", "v80").replace("load", "lode"));
-    assert_eq!(expect(false, &[], &[])["diagnostics"][0]["line"], 13);
-    folder.write("in.ll", b"\xff");
-    assert!(expect(false, &[], &[])["error"].as_str().unwrap().contains("not UTF-8"));
-    assert_eq!(folder.read("out.co"), good);
-
-    folder.write("in.ll", MODULE.replace("v70", "v80").replace("%x, 3", "%x, 7"));
-    expect(true, &both, &[]);
-    assert_eq!(folder.read("out.co"), folder.succeed("build in.ll -o - --emit hsaco"));
-}
-
-#[test]
-fn watch_takes_several_inputs_and_runs_a_command_after_each_good_build() {
-    let folder = Folder::new();
-    folder.write("b.ll", MODULE);
-    let mut command = folder.command("watch in.ll b.ll -o out --emit obj --exec");
-    command.arg("echo ran $REWAVE_INPUT $REWAVE_OUTPUT").stdout(Stdio::piped());
-    let mut watcher = Watcher(command.spawn().unwrap());
-    let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-    let mut until =
-        |last: &str| Vec::from_iter(lines.by_ref().take_while(|line| !line.starts_with(last)));
-    until("ran in.ll out/in.o");
-    assert!(until("ran b.ll out/b.o")[0].ends_with("compiled nothing"), "the cache has it all");
-    assert_eq!(folder.read("out/b.o"), folder.read("out/in.o"));
-
-    folder.write("in.ll", "nonsense");
-    until("in.ll: failed");
-    folder.write("b.ll", MODULE.replace("v70", "v100"));
-    let told = until("ran");
-    assert!(told[0].starts_with("b.ll: built"), "{told:?}");
-    assert!(told[2].contains("71 -> 101") && told[2].ends_with("7 -> 4  scale"), "{told:?}");
 }
 
 #[test]
@@ -304,8 +182,8 @@ fn depfiles_and_completions() {
 }
 
 #[test]
-fn spirv_is_built_watched_and_not_reported() {
-    let (folder, module) = (Folder::new(), include_str!("../../../test_data/spirv/small.ll"));
+fn spirv_is_built_and_not_reported() {
+    let (folder, module) = (Folder::new(), include_str!("../../../../test_data/spirv/small.ll"));
     folder.write("k.ll", module);
     folder.write("saved.ll", format!("\u{feff}{}", module.replace('\n', "\r\n")));
     folder.succeed("build k.ll -o k.spv --spirv-version 1.2");
@@ -322,14 +200,4 @@ fn spirv_is_built_watched_and_not_reported() {
         let finished = folder.run(arguments);
         assert!(finished.status == status && finished.stderr.contains(part), "{}", finished.stderr);
     }
-
-    let mut command = folder.command("watch k.ll -o k.spvasm --format json --no-cache");
-    let mut watcher = Watcher(command.stdout(Stdio::piped()).spawn().unwrap());
-    let lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines();
-    let mut events = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-    assert_eq!(events.next().unwrap()["compiled"], json!(["pick", "sum"]));
-    folder.write("draft", module.replace("add i24", "mul i24"));
-    fs::rename(folder.path("draft"), folder.path("k.ll")).unwrap();
-    assert_eq!(events.next().unwrap()["compiled"], json!(["sum"]));
-    assert!(String::from_utf8(folder.read("k.spvasm")).unwrap().contains("OpIMul"));
 }

@@ -1,5 +1,8 @@
 //! Reads clang's diagnostics and its list of headers.
 
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
 use camino::{Utf8Path, Utf8PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +22,8 @@ pub struct Message {
 }
 
 impl Message {
-    /// If it is about a header that is missing: the file that names it, and where it may appear.
-    pub(crate) fn missing_header(&self) -> Option<[Utf8PathBuf; 2]> {
-        let name = self.text.strip_prefix('\'')?.strip_suffix("' file not found")?;
-        let (file, ..) = self.place.as_ref()?;
-        Some([file.clone(), file.parent()?.join(name)])
+    pub(super) fn warning(text: String) -> Message {
+        Message { level: Level::Warning, text, place: None, included_at: None }
     }
 }
 
@@ -37,7 +37,7 @@ impl std::fmt::Display for Message {
 }
 
 /// If clang failed, at least one is an error.
-pub(crate) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<Message> {
+pub(super) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<Message> {
     let (mut messages, mut included_at, mut is_in_chain) = (Vec::new(), None, false);
     for line in log.lines().filter(|line| !line.starts_with(' ')) {
         let includer = line.strip_prefix("In file included from ");
@@ -71,13 +71,33 @@ pub(crate) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<
     messages
 }
 
+pub(super) fn lacks_library(log: &str) -> bool {
+    log.contains("error: cannot find ROCm device library")
+}
+
+/// The list that `-header-include-file` writes: a path to a line, escaped as in a C string.
+pub(super) fn headers(list: &[u8], directory: &Path) -> Vec<PathBuf> {
+    let header = |line: &[u8]| {
+        let mut bytes = line.iter().copied();
+        let mut path = Vec::new();
+        while let Some(byte) = bytes.next() {
+            path.extend(match byte {
+                b'\\' => bytes.next().map(|escaped| if escaped == b'n' { b'\n' } else { escaped }),
+                _ => Some(byte),
+            });
+        }
+        directory.join(path.to_path_lossy())
+    };
+    list.lines().map(header).collect()
+}
+
 /// The prerequisites of a rule in Make's syntax.
-pub(crate) fn prerequisites(rule: &str, directory: &Utf8Path) -> Vec<Utf8PathBuf> {
+pub(super) fn prerequisites(rule: &[u8], directory: &Path) -> Vec<PathBuf> {
     // No path has a NUL, so it can stand for an escaped space.
     let rule =
         rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let words = rule.split_ascii_whitespace().filter(|&word| word != "out:");
-    words.map(|word| directory.join(word.replace('\0', " "))).collect()
+    let words = rule.split(|byte| matches!(byte, b' ' | b'\n')).filter(|word| !word.is_empty());
+    words.skip(1).map(|word| directory.join(word.replace("\0", " ").to_path_lossy())).collect()
 }
 
 #[cfg(test)]
@@ -96,8 +116,10 @@ mod tests {
     }
 
     #[test]
-    fn prerequisites_are_unescaped() {
-        let found = prerequisites("out: a\\ b.cl \\\n  /usr/$$x\\#.h\n", "/p".into());
-        assert_eq!(found, ["/p/a b.cl", "/usr/$x#.h"]);
+    fn paths_are_unescaped() {
+        let found = prerequisites(b"out: a\\ b.cl \\\n  /usr/$$x\\#.h\n", "/p".as_ref());
+        assert_eq!(found, ["/p/a b.cl", "/usr/$x#.h"].map(Path::new));
+        let found = headers(b"a \\\\n\\n\\\".h\n/b.h\n", "/p".as_ref());
+        assert_eq!(found, ["/p/a \\n\n\".h", "/b.h"].map(Path::new));
     }
 }

@@ -1,0 +1,116 @@
+//! What clang's driver makes of a command line: where headers are looked for, and what else is read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{
+    output,
+    run::{Invocation, Runner},
+};
+use crate::{Footprint, flags::Flag, tools};
+
+/// The front end's flags whose next word is a folder of headers.
+const SEARCH_FLAGS: &[&str] = &[
+    "-I",
+    "-iquote",
+    "-isystem",
+    "-idirafter",
+    "-c-isystem",
+    "-cxx-isystem",
+    "-internal-isystem",
+    "-internal-externc-isystem",
+];
+/// What the driver takes as signs of ROCm in a folder that it is pointed at.
+const SIGNS_OF_ROCM: &[&str] =
+    &["amdgcn/bitcode/ocml.bc", "ocml.bc", "bin/.hipVersion", "share/hip/version", "include/hip"];
+
+pub(super) struct Driver {
+    invocation: Invocation,
+    /// The front end's command line, or nothing if the driver refused its own.
+    words: Vec<String>,
+    pub(super) has_library: bool,
+    /// Of clang itself, and of files such as the device libraries.
+    pub(super) footprint: Footprint,
+}
+
+impl Driver {
+    pub(super) fn kept_or_asked<'a>(
+        kept: &'a mut Option<Driver>,
+        runner: &Runner<'_>,
+        flags: &[Flag],
+    ) -> Result<&'a Driver> {
+        let fits = |driver: &Driver| {
+            let is_same = driver.invocation == runner.invocation;
+            is_same && !driver.words.is_empty() && driver.footprint.is_current()
+        };
+        let driver = kept.take().filter(fits).map_or_else(|| Driver::ask(runner, flags), Ok)?;
+        Ok(kept.insert(driver))
+    }
+
+    fn ask(runner: &Runner<'_>, flags: &[Flag]) -> Result<Driver> {
+        let invocation = runner.invocation.clone();
+        let directory = invocation.directory.as_std_path();
+        let mut footprint = Footprint::default();
+        footprint.note(&invocation.program);
+        let named = flags.iter().filter_map(Flag::folder).map(|folder| directory.join(folder));
+        for folder in named.chain([tools::rocm_folder()]) {
+            SIGNS_OF_ROCM.iter().for_each(|sign| _ = footprint.note(folder.join(sign)));
+        }
+
+        // The driver wants an input that exists, and a buffer need not.
+        let mut question = runner.stand_in(b"")?;
+        question.push("-###".into());
+        let (_, mut log) = runner.run(&question)?;
+        let has_library = !output::lacks_library(&log);
+        if !has_library {
+            let mut runner = runner.clone();
+            runner.invocation.set_library(false);
+            (_, log) = runner.run(&question)?;
+        }
+        let line = log.split_once("\"-cc1\"").map(|(_, line)| line);
+        let words = line.and_then(shlex::split).unwrap_or_default();
+
+        let is_ours = |path: &Path| {
+            path.file_name() == runner.source.file_name().map(AsRef::as_ref)
+                || path.starts_with(runner.scratch.path(""))
+        };
+        let outputs = words.windows(2).filter(|pair| pair[0] == "-o").map(|pair| &pair[1]);
+        let outputs: Vec<_> = outputs.collect();
+        let values = words.iter().filter(|word| !outputs.contains(word));
+        let values = values.map(|word| word.split_once('=').map_or(&**word, |it| it.1));
+        let configurations = log.lines().filter_map(|it| it.strip_prefix("Configuration file: "));
+        for path in values.chain(configurations).map(|value| directory.join(value)) {
+            if path.is_file() && !is_ours(&path) {
+                footprint.note(path);
+            }
+        }
+        Ok(Driver { invocation, words, has_library, footprint })
+    }
+
+    fn values<'a>(&'a self, flags: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let pairs = self.words.windows(2).filter(|pair| flags.contains(&pair[0].as_str()));
+        pairs.map(|pair| pair[1].as_str())
+    }
+
+    /// Whether or not they exist.
+    pub(super) fn search_folders(&self) -> impl Iterator<Item = PathBuf> {
+        // `-Xclang` and `-Wp` hand on flags that are joined to their values.
+        let joined = self.words.iter().filter_map(|word| {
+            ["-I", "-isystem", "--embed-dir="].iter().find_map(|flag| word.strip_prefix(flag))
+        });
+        let root = self.values(&["-isysroot"]).last().unwrap_or_default();
+        self.values(SEARCH_FLAGS).chain(joined).filter(|it| !it.is_empty()).map(move |folder| {
+            let rooted = folder.strip_prefix('=').map(|rest| format!("{root}{rest}"));
+            self.invocation.directory.as_std_path().join(rooted.as_deref().unwrap_or(folder))
+        })
+    }
+
+    /// The directives that the command line stands for.
+    pub(super) fn directives(&self) -> String {
+        let macros = self.values(&["-D"]).map(|it| format!("#define {it}\n"));
+        let headers =
+            self.values(&["-include", "-imacros"]).map(|it| format!("#include \"{it}\"\n"));
+        macros.chain(headers).collect()
+    }
+}

@@ -1,0 +1,160 @@
+//! Precompiles the directives at the top of a file, which take most of clang's time and seldom change.
+
+use anyhow::Result;
+
+use super::{
+    Job,
+    driver::Driver,
+    lookups::Lookups,
+    run::{Invocation, Run, Scratch, front_end_flags},
+};
+
+const FILE: &str = "preamble.pch";
+/// How far a source may grow before its preamble has to be made again.
+const ROOM: usize = 1 << 15;
+
+pub(super) struct Preamble {
+    invocation: Invocation,
+    head: Vec<u8>,
+    /// clang refuses a precompiled header if the size of any of its files has changed, the source's
+    /// included. So the source is always padded to this size.
+    size: usize,
+    run: Run,
+    lookups: Lookups,
+    is_usable: bool,
+}
+
+impl Preamble {
+    /// `None` if the file has to be compiled whole.
+    pub(super) fn kept_or_made<'a>(
+        kept: &'a mut Option<Preamble>,
+        job: &Job<'_>,
+        driver: &Driver,
+    ) -> Result<Option<&'a mut Preamble>> {
+        let head = &job.text[..length(job.text)];
+        if head.is_empty() {
+            return Ok(None);
+        }
+        let fitting = kept.take().filter(|preamble| preamble.fits(job, head));
+        let preamble = fitting.map_or_else(|| Preamble::make(job, driver, head), Ok)?;
+        Ok(Some(kept.insert(preamble)).filter(|preamble| preamble.is_usable))
+    }
+
+    fn fits(&self, job: &Job<'_>, head: &[u8]) -> bool {
+        let footprint = &self.lookups.footprint;
+        self.invocation == job.runner.invocation
+            && self.head == head
+            && job.text.len() <= self.size
+            && (!self.is_usable || job.runner.scratch.path(FILE).is_file())
+            && !footprint.is_torn()
+            && footprint.is_current()
+    }
+
+    fn make(job: &Job<'_>, driver: &Driver, head: &[u8]) -> Result<Preamble> {
+        let size = job.text.len() + ROOM;
+        let mut arguments = front_end_flags(&["-emit-pch"]);
+        arguments.extend(job.runner.stand_in(&padded(head, size))?);
+        let run = job.runner.compile(&arguments, FILE)?;
+        let mut lookups = Lookups::new(driver, &job.runner);
+        lookups.add(job.runner.source.as_ref(), head, &run.read);
+        lookups.footprint.doubt_changes_since(job.started);
+        lookups.footprint.add(&driver.footprint);
+        // A source that includes itself would have seen only its head.
+        let name = job.runner.source.as_std_path().file_name();
+        let is_reentered = run.read.iter().any(|header| header.file_name() == name);
+        Ok(Preamble {
+            invocation: job.runner.invocation.clone(),
+            head: head.into(),
+            size,
+            is_usable: run.succeeded && !lookups.leaves_pragma && !is_reentered,
+            run,
+            lookups,
+        })
+    }
+
+    /// Gives what a whole compilation would have left and looked for.
+    pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups)> {
+        // clang skips the preamble's bytes itself. `fits` stands in for its check of the headers.
+        let skip = format!("-preamble-bytes={},1", self.head.len());
+        let file = job.runner.scratch.path(FILE);
+        let mut arguments =
+            front_end_flags(&["-include-pch", file.as_str(), "-fno-validate-pch", &skip]);
+        arguments.extend(job.runner.stand_in(&padded(job.text, self.size))?);
+        let mut run = job.runner.compile(&arguments, Scratch::IR)?;
+        let mut lookups = self.lookups.clone();
+        lookups.add(job.runner.source.as_ref(), &job.text[self.head.len()..], &run.read);
+        lookups.footprint.doubt_changes_since(job.started);
+        run.log.insert_str(0, &self.run.log);
+        run.read.extend_from_slice(&self.run.read);
+        Ok((run, lookups))
+    }
+
+    /// It is not tried again until it or a header changes.
+    pub(super) fn give_up(&mut self) {
+        self.is_usable = false;
+    }
+}
+
+/// The padding leaves the text ending in a line break if and only if it did.
+fn padded(text: &[u8], size: usize) -> Vec<u8> {
+    let mut padded = text.to_vec();
+    padded.resize(size, if text.ends_with(b"\n") { b'\n' } else { b' ' });
+    padded
+}
+
+/// The length of the leading comments and directives, up to the last `#include` or the end of the
+/// conditional around it.
+fn length(text: &[u8]) -> usize {
+    let (mut offset, mut end, mut depth) = (0, 0, 0);
+    let (mut is_in_comment, mut is_continued, mut has_include) = (false, false, false);
+    for whole in text.split_inclusive(|&byte| byte == b'\n') {
+        offset += whole.len();
+        let whole = String::from_utf8_lossy(whole);
+        let mut line = whole.trim_start_matches('\u{feff}').trim();
+        let is_directive = is_continued || (!is_in_comment && line.starts_with('#'));
+        if is_directive && !is_continued {
+            match line[1..].trim_start().split(|it: char| !it.is_ascii_alphabetic()).next() {
+                Some("if" | "ifdef" | "ifndef") => depth += 1,
+                Some("endif") => depth -= 1,
+                Some("include") => has_include = true,
+                // Their effect may not outlast a header.
+                Some("pragma" | "line") => break,
+                _ => {}
+            }
+        }
+        is_continued = line.ends_with('\\');
+        while !line.is_empty() && (is_in_comment || !line.starts_with("//")) {
+            if is_in_comment {
+                let rest = line.split_once("*/");
+                (line, is_in_comment) = (rest.map_or("", |it| it.1.trim_start()), rest.is_none());
+            } else if let Some(rest) = line.strip_prefix("/*") {
+                (line, is_in_comment) = (rest, true);
+            } else if is_directive {
+                line = &line[line.ceil_char_boundary(1)..];
+            } else {
+                return end;
+            }
+        }
+        if has_include && depth == 0 && !is_in_comment && !is_continued && whole.ends_with('\n') {
+            (end, has_include) = (offset, false);
+        }
+    }
+    end
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_preamble_ends_after_the_last_include_outside_any_conditional() {
+        for marked in [
+            "|int x;\n#include <a>\n",
+            "\u{feff}// a\r\n/* b\n#if c */\n#include <a> // d\r\n|#define N 1\nint x;\n",
+            "#define A \\\n  1\n#ifdef A\n# include <a>\n#endif\n|\nint x;\n",
+            "#include <a>\n|#if A\n#include <b>\nint x;\n#endif\n",
+            "#include <a>\n|#pragma clang fp contract(off)\n#include <b>\n",
+            "|#include <a> /* open\n*/ int x;\n",
+        ] {
+            assert_eq!(Some(super::length(marked.replace('|', "").as_bytes())), marked.find('|'));
+        }
+    }
+}

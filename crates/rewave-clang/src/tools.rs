@@ -1,0 +1,111 @@
+//! Finds LLVM's programs. Every path given is absolute, so it means the same in any folder.
+
+use std::{
+    env,
+    ffi::OsStr,
+    path::{self, Path, PathBuf},
+    process::Command,
+};
+
+/// The first LLVM with gfx942.
+const OLDEST_LLC: u32 = 17;
+/// The first LLVM whose IR rewave reads.
+const OLDEST_PRODUCER: u32 = 16;
+/// The last release whose number is tried in a program's name.
+const NEWEST: u32 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Clang,
+    Llc,
+    LlvmDis,
+}
+
+#[derive(Clone, Copy)]
+enum Location {
+    /// Under its own name, on the path.
+    Plain,
+    /// With a release's number, on the path. The newest comes first.
+    Numbered,
+    Rocm,
+}
+
+/// The program at a path, or that of this name on the path.
+pub fn find_program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    path::absolute(which::which(name).ok()?).ok()
+}
+
+pub(crate) fn rocm_folder() -> PathBuf {
+    env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into()).into()
+}
+
+fn release(program: &Path) -> Option<u32> {
+    let said = Command::new(program).arg("--version").output().ok()?.stdout;
+    String::from_utf8(said).ok()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok()
+}
+
+impl Tool {
+    fn name(self) -> &'static str {
+        match self {
+            Tool::Clang => "clang",
+            Tool::Llc => "llc",
+            Tool::LlvmDis => "llvm-dis",
+        }
+    }
+
+    /// The environment variable that names it, and so ends the search.
+    fn variable(self) -> Option<&'static str> {
+        match self {
+            Tool::Clang => Some("CLANG"),
+            Tool::Llc => None,
+            Tool::LlvmDis => Some("LLVM_DIS"),
+        }
+    }
+
+    fn locations(self) -> [Location; 3] {
+        match self {
+            // ROCm's own is the one that knows its headers and device libraries.
+            Tool::Clang => [Location::Rocm, Location::Numbered, Location::Plain],
+            Tool::Llc => [Location::Plain, Location::Numbered, Location::Rocm],
+            // A release reads the bitcode of earlier ones.
+            Tool::LlvmDis => [Location::Numbered, Location::Plain, Location::Rocm],
+        }
+    }
+
+    fn names_in(self, location: Location) -> Vec<PathBuf> {
+        let name = self.name();
+        match location {
+            Location::Plain => vec![name.into()],
+            Location::Numbered => {
+                let oldest = if self == Tool::Llc { OLDEST_LLC } else { OLDEST_PRODUCER };
+                (oldest..=NEWEST).rev().map(|release| format!("{name}-{release}").into()).collect()
+            }
+            Location::Rocm => {
+                ["llvm/bin", "lib/llvm/bin"].map(|it| rocm_folder().join(it).join(name)).into()
+            }
+        }
+    }
+
+    /// The best that is installed. An llc that is too old for the supported targets is passed over.
+    pub fn find(self) -> Option<PathBuf> {
+        let is_too_old = |path: &Path| {
+            let is_plain_llc = self == Tool::Llc && path.file_stem() == Some("llc".as_ref());
+            is_plain_llc && release(path).is_some_and(|release| release < OLDEST_LLC)
+        };
+        self.find_all(None).find(|path| !is_too_old(path))
+    }
+
+    /// All that are installed, the best first. The last are those of the same LLVM as `relative`.
+    pub fn find_all(self, relative: Option<&Path>) -> impl Iterator<Item = PathBuf> {
+        let mut names: Vec<PathBuf> = Vec::new();
+        if let Some(named) = self.variable().and_then(env::var_os) {
+            names.push(named.into());
+        } else {
+            names.extend(self.locations().into_iter().flat_map(|it| self.names_in(it)));
+            let real = relative.and_then(|it| it.canonicalize().ok());
+            let relatives = relative.into_iter().chain(real.as_deref());
+            names.extend(relatives.map(|it| it.with_file_name(self.name())));
+        }
+        names.into_iter().filter_map(find_program)
+    }
+}
