@@ -52,7 +52,8 @@ impl Preamble {
 
     fn make(job: &Job<'_>, driver: &Driver, head: &[u8]) -> Result<Preamble> {
         let size = job.text.len() + ROOM;
-        let mut arguments = front_end_flags(&["-emit-pch"]);
+        // The source's time will differ. `fits` checks those of the headers.
+        let mut arguments = front_end_flags(&["-emit-pch", "-fno-pch-timestamp"]);
         arguments.extend(job.runner.stand_in(&padded(head, size))?);
         let run = job.runner.compile(&arguments, FILE)?;
         let mut lookups = Lookups::new(driver, &job.runner);
@@ -74,11 +75,11 @@ impl Preamble {
 
     /// Gives what a whole compilation would have left and looked for.
     pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups)> {
-        // clang skips the preamble's bytes itself. `fits` stands in for its check of the headers.
+        // clang skips the preamble's bytes itself. Its validation must stay on: without it, the
+        // macros of the command line are defined again, over what the headers made of them.
         let skip = format!("-preamble-bytes={},1", self.head.len());
         let file = job.runner.scratch.path(FILE);
-        let mut arguments =
-            front_end_flags(&["-include-pch", file.as_str(), "-fno-validate-pch", &skip]);
+        let mut arguments = front_end_flags(&["-include-pch", file.as_str(), &skip]);
         arguments.extend(job.runner.stand_in(&padded(job.text, self.size))?);
         let mut run = job.runner.compile(&arguments, Scratch::IR)?;
         let mut lookups = self.lookups.clone();

@@ -190,9 +190,7 @@ fn preambles(project: &Project) -> Result<()> {
     // For such a type clang goes back to the source, and checks its size.
     let header = "#include <stddef.h>\nnamespace { struct S { __attribute__((device)) int f() { return 1; } }; }\n";
     project.write("n.h", header)?;
-    let source = |value: u32| {
-        format!("#include \"n.h\"\n#define HERE\nconstexpr int N = {value};\n{KERNEL}")
-    };
+    let source = |value: u32| format!("#include \"n.h\"\nconstexpr int N = {value};\n{KERNEL}");
     project.write("k.hip", &source(41))?;
     let watcher = Watcher::start(project, "k.hip")?;
     watcher.stores(41)?;
@@ -221,6 +219,16 @@ fn preambles(project: &Project) -> Result<()> {
         project.write("k.hip", &format!("#include \"n.h\"\n{rest}\n{KERNEL}"))?;
         watcher.stores(value)?;
     }
+
+    // The command line comes before the headers, and only then.
+    project.write(
+        "rewave.toml",
+        "[clang]\nflags = ['-nogpuinc', '-DM=1', '-UL', '-include', 'o.h']",
+    )?;
+    project.write("o.h", "#undef K\n#define K 1")?;
+    project.write("n.h", "#undef K\n#undef M\n#define K 10\n#define L 20\n#define M 30")?;
+    project.write("k.hip", &format!("#include \"n.h\"\n#define N K + L + M\n{KERNEL}"))?;
+    watcher.stores(60)?;
 
     project.write("n.h", header)?;
     project.write("k.hip", &source(47))?;
