@@ -58,7 +58,11 @@ impl Destination {
 
     pub(crate) fn is_among(&self, files: &[PathBuf]) -> bool {
         let Destination::File(real) = self else { return false };
-        real.exists() && files.iter().any(|file| file.canonicalize().is_ok_and(|it| it == *real))
+        let Ok(own) = real.metadata() else { return false };
+        // There may be a thousand headers, and sizes are quicker to compare.
+        let mut alike =
+            files.iter().filter(|file| file.metadata().is_ok_and(|it| it.len() == own.len()));
+        alike.any(|file| file.canonicalize().is_ok_and(|it| it == *real))
     }
 
     pub(super) fn write(&self, bytes: &[u8]) -> io::Result<()> {
