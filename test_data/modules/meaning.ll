@@ -121,3 +121,22 @@ define i32 @f() {
   %s = add i32 %r, 1
   ret i32 %s
 }
+
+; == an intrinsic with a signature that it cannot have
+; gfx942 refuses: llvm.stepvector .. llvm.vector.reduce.newfangled .. llvm.masked.scatter .. buffer.atomic.add
+define void @f() {
+  call void @llvm.stepvector()
+  ret void
+}
+define void @g() {
+  call void @llvm.vector.reduce.newfangled({} poison)
+  ret void
+}
+define void @h() {
+  call void @llvm.masked.scatter(<2 x half> poison, {} poison, i1 true)
+  ret void
+}
+define void @i() {
+  call <4 x i32> @llvm.amdgcn.raw.buffer.atomic.add(i32 1, <4 x i32> poison, i32 0, i32 0, i32 0)
+  ret void
+}

@@ -53,6 +53,9 @@ impl Lowerer<'_> {
             return site.wrong_count();
         };
         let ty = data.first().map_or(site.ty, |&first| self.source.ty(first));
+        if site.ty != if operation == "store" { rewave_ir::Type::VOID } else { ty } {
+            return site.unsupported_type(self.types, site.ty);
+        }
         let (bytes, element) = (self.types.store_size(ty), self.types.scalar(ty));
         let opcode = match (operation, data.len()) {
             ("load", 0) => buffer_opcodes(bytes).map(|[load, _]| load),

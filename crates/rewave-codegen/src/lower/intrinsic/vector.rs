@@ -47,7 +47,8 @@ impl Lowerer<'_> {
 
     /// Folds from the first element to the last, which is the order that strict sums need.
     fn reduce(&mut self, site: &Site, operation: &str) -> Lowered {
-        let Some(&vector) = site.args.last() else { return Ok(None) };
+        let is_vector = |&&last: &&_| self.types.vector_len(self.source.ty(last)).is_some();
+        let Some(&vector) = site.args.last().filter(is_vector) else { return Ok(None) };
         let (bits, float, each) =
             (self.scalar_bits(vector), self.float_type(vector), self.element_size(vector));
         let mut parts = Parts::new();
@@ -101,7 +102,9 @@ impl Lowerer<'_> {
         };
         let (types, element, pointer_type) =
             (self.types, self.types.scalar(self.source.ty(data)), self.source.ty(pointers));
-        if !types.bits(element).is_multiple_of(8)
+        if types.vector_len(self.source.ty(data)).is_none()
+            || types.address_space(types.scalar(pointer_type)).is_none()
+            || !types.bits(element).is_multiple_of(8)
             || types.scalar(self.source.ty(mask)) != ir::Type::I1
         {
             return site.unsupported_type(types, self.source.ty(data));
