@@ -4,19 +4,27 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use rewave_isa::Target;
 use serde_json::{Value, json};
 
-use super::clang::Level;
 use super::process::execute;
-use super::program::{LANE_WORDS, Program};
+use super::program::{Level, Program, expected_file};
+
+/// In llc 22 these overfill LDS, make invalid IR of arrays of odd integers, and wrongly merge
+/// unaligned loads that overlap.
+const WITHOUT_FAULTY_PASSES: [&str; 3] = [
+    "-disable-promote-alloca-to-lds",
+    "-disable-promote-alloca-to-vector",
+    "-amdgpu-load-store-vectorizer=0",
+];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
+
 pub(super) enum Engine {
     Native,
-    /// llc and ld.lld, with the host's run checked for undefined behaviour: a test of the generator
+    /// llc and ld.lld, with C checked for undefined behaviour: a test of the generators
     Llvm,
 }
 
@@ -26,6 +34,8 @@ pub(super) struct Variant {
     pub(super) level: Level,
     /// Attributes that every function is given.
     budget: Option<&'static str>,
+    /// Whether the back end leaves out its optional passes.
+    is_minimal: bool,
 }
 
 impl Variant {
@@ -38,10 +48,16 @@ impl Variant {
     ];
 
     pub(super) fn all(seed: u64) -> [Variant; 3] {
+        let plain = |level| Variant { level, budget: None, is_minimal: false };
         let budget = Some(Self::BUDGETS[seed as usize % Self::BUDGETS.len()]);
-        let starved = if seed.is_multiple_of(4) { Level::O0 } else { Level::O2 };
-        [(Level::O0, None), (Level::O2, None), (starved, budget)]
-            .map(|(level, budget)| Variant { level, budget })
+        let level = if seed % 4 < 2 { Level::O0 } else { Level::O2 };
+        let starved = Variant { level, budget, is_minimal: seed.is_multiple_of(3) };
+        [plain(Level::O0), plain(Level::O2), starved]
+    }
+
+    /// What `rewave` needs besides the variant's file.
+    pub(super) fn flag(self) -> Option<&'static str> {
+        self.is_minimal.then_some("-O0")
     }
 }
 
@@ -75,7 +91,7 @@ pub(super) struct Checker {
 }
 
 impl Checker {
-    /// `folder` holds what [`Clang::prepare`](super::clang::Clang::prepare) left there.
+    /// `folder` holds what [`prepare`](super::program::Generate::prepare) left there.
     pub(super) fn check(
         &self,
         program: &Program,
@@ -83,26 +99,23 @@ impl Checker {
         variants: &[Variant],
         folder: &Path,
     ) -> Result<Option<Failure>> {
+        let mut args = vec![
+            json!({"type": "u32", "buffer": program.input}),
+            json!({"type": "u32", "buffer": program.lanes * program.lane_words}),
+        ];
+        args.extend(program.arguments.iter().map(|bytes| json!({"type": "u8", "value": bytes})));
         let launch = json!({
             "kernel": "fuzz", "grid": [program.lanes], "workgroup": [program.lanes],
-            "dynamic_stack": 100_000, "max_instructions": 20_000_000,
-            "args": [
-                {"type": "u32", "buffer": program.input},
-                {"type": "u32", "buffer": program.lanes * LANE_WORDS},
-                {"type": "u32", "value": program.input[0]},
-            ],
+            "dynamic_stack": 100_000, "max_instructions": 20_000_000, "args": args,
         });
         fs::write(folder.join("launch.json"), launch.to_string())?;
-        let expected = fs::read_to_string(folder.join("expected.txt"))?;
-        let expected =
-            expected.split_whitespace().map(str::parse).collect::<Result<Vec<u64>, _>>()?;
         for &variant in variants {
             if let Some(budget) = variant.budget {
                 let text = fs::read_to_string(folder.join(format!("{:?}.ll", variant.level)))?;
                 fs::write(folder.join(format!("{variant}.ll")), with_attributes(&text, budget))?;
             }
             for &target in targets {
-                if let Some((symptom, detail)) = self.on_gpu(target, variant, &expected, folder)? {
+                if let Some((symptom, detail)) = self.on_gpu(target, variant, folder)? {
                     return Ok(Some(Failure { target, variant, symptom, detail }));
                 }
             }
@@ -114,7 +127,6 @@ impl Checker {
         &self,
         target: Target,
         variant: Variant,
-        expected: &[u64],
         folder: &Path,
     ) -> Result<Option<(Symptom, String)>> {
         let [ir, object, code] = ["ll", "o", "hsaco"].map(|ending| format!("{variant}.{ending}"));
@@ -123,6 +135,7 @@ impl Checker {
             Engine::Native => execute(
                 rewave()
                     .args(["build", &ir, "-o", &code, "--no-cache", "--jobs", "1"])
+                    .args(variant.flag())
                     .arg(format!("--mcpu={target}")),
                 folder,
             )?,
@@ -132,7 +145,10 @@ impl Checker {
                 let (level, cpu) = (format!("-{level:?}"), format!("-mcpu={}", target.name()));
                 let lanes = format!("-mattr=+wavefrontsize{}", target.wave_size());
                 let flags = [&level, &cpu, &lanes, "-filetype=obj", &ir, "-o", &object];
-                match execute(Command::new("llc-22").args(flags), folder)? {
+                match execute(
+                    Command::new("llc-22").args(flags).args(WITHOUT_FAULTY_PASSES),
+                    folder,
+                )? {
                     failed if failed.code != Some(0) => failed,
                     _ => execute(
                         Command::new("ld.lld-22").args(["-shared", &object, "-o", &code]),
@@ -150,24 +166,31 @@ impl Checker {
             rewave().args(["run", &code, "--launch", "launch.json", "--format", "json"]),
             folder,
         )?;
+        let expected = fs::read_to_string(folder.join(expected_file(target.wave_size())))?;
+        let words = |line: &str| line.split(' ').map(str::parse).collect();
+        let expected = expected.lines().map(words).collect::<Result<Vec<_>, _>>()?;
+        ensure!(!expected.is_empty(), "the host gave no results");
         Ok(match serde_json::from_str(&ran.stdout) {
-            Ok(result) => judge(&result, expected),
+            Ok(result) => judge(&result, &expected, self.engine),
             Err(_) => Some((Symptom::Crashed, ran.complaint())),
         })
     }
 }
 
-fn judge(result: &Value, expected: &[u64]) -> Option<(Symptom, String)> {
+/// `lanes` has the words that each should give.
+fn judge(result: &Value, lanes: &[Vec<u64>], engine: Engine) -> Option<(Symptom, String)> {
     if let Some(error) = result["error"].as_str() {
         return Some((Symptom::Faulted, error.to_owned()));
     }
-    if let Some(finding) = result["findings"].get(0) {
+    // LLVM 22 is older than some of the errata.
+    let counts = |finding: &&Value| engine == Engine::Native || finding["kind"] != "erratum";
+    if let Some(finding) = result["findings"].as_array().into_iter().flatten().find(counts) {
         return Some((Symptom::Finding, finding.to_string()));
     }
-    let found = &result["buffers"]["1"];
+    let (found, expected) = (&result["buffers"]["1"], lanes.concat());
     let wrong: Vec<usize> =
         (0..expected.len()).filter(|&index| found[index] != expected[index]).collect();
-    let (first, words) = (*wrong.first()?, LANE_WORDS as usize);
+    let (first, words) = (*wrong.first()?, lanes[0].len());
     let (lane, word, count) = (first / words, first % words, wrong.len());
     let (found, expected) = (&found[first], expected[first]);
     Some((
@@ -198,7 +221,8 @@ mod tests {
 
     #[test]
     fn only_a_clean_and_equal_result_passes() {
-        let symptom = |result| judge(&result, &[1, 2]).map(|(symptom, _)| symptom);
+        let symptom =
+            |result| judge(&result, &[vec![1, 2]], Engine::Native).map(|(symptom, _)| symptom);
         assert_eq!(symptom(json!({"buffers": {"1": [1, 2]}, "findings": []})), None);
         assert_eq!(symptom(json!({"buffers": {"1": [1, 3]}})), Some(Symptom::Wrong));
         assert_eq!(symptom(json!({"buffers": {"1": [1]}})), Some(Symptom::Wrong));

@@ -1,7 +1,9 @@
-//! Hunts miscompiles: random C programs must give in the simulator what they give on the host.
+//! Hunts miscompiles: random programs, in C and in IR, must give in the simulator what they give
+//! on the host.
 
+mod c;
 mod check;
-mod clang;
+mod ir;
 mod process;
 mod program;
 mod reduce;
@@ -14,22 +16,31 @@ use std::time::Instant;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use rewave_isa::Target;
 
 use crate::{build_rewave, llvm, target_folder};
 use check::{Checker, Engine, Failure, Symptom, Variant};
-use clang::{Clang, Level};
-use program::{Feature, Program};
+use program::{Feature, Generate, Level, Plan, Program};
 
-/// The most programs that go through clang together.
+/// The most programs that are prepared together.
 const BATCH: u64 = 16;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Language {
+    C,
+    Ir,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// What the programs are written in
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "c,ir")]
+    language: Vec<Language>,
     /// The first seed
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// How many seeds to try
+    /// How many seeds to try in each language
     #[arg(long, default_value_t = 100)]
     count: u64,
     /// The most statements in a program; each seed takes its own size up to this
@@ -56,68 +67,93 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    llvm::require(&["clang-22", "llc-22", "ld.lld-22"])?;
+    llvm::require(&["clang-22", "llc-22", "lli-22", "opt-22", "ld.lld-22"])?;
     let rewave = match &options.rewave {
         Some(path) => path.canonicalize().with_context(|| format!("no {}", path.display()))?,
         None => build_rewave("checked")?,
     };
     let checker = Checker { rewave, engine: options.engine };
-    let clang = Clang::new(options.mcpu[0].name(), options.engine == Engine::Llvm)?;
-    let fuzzer = Fuzzer { options, clang, checker, failures: Mutex::default() };
-    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
-    let batch = options.count.div_ceil(jobs.get() as u64).clamp(1, BATCH);
-    let (started, taken) = (Instant::now(), AtomicU64::new(0));
-    let work = || -> Result<()> {
-        loop {
-            let first = taken.fetch_add(batch, Ordering::Relaxed);
-            if first >= options.count {
-                return Ok(());
-            }
-            let indices = first..options.count.min(first + batch);
-            let seeds: Vec<u64> = indices.map(|index| options.seed.wrapping_add(index)).collect();
-            fuzzer
-                .try_seeds(&seeds)
-                .inspect_err(|_| taken.store(options.count, Ordering::Relaxed))?;
-        }
-    };
-    thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs.get()).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
-    })?;
-
     let mut failed = 0;
-    for (symptom, mut seeds) in fuzzer.failures.into_inner()? {
-        failed += seeds.len() as u64;
-        seeds.sort_unstable();
-        let smallest: Vec<u64> = seeds.iter().take(12).map(|&(_, seed)| seed).collect();
-        println!("{symptom:?}: {} programs; the smallest are seeds {smallest:?}", seeds.len());
+    for language in &options.language {
+        let (name, generator): (_, Box<dyn Generate>) = match language {
+            Language::C => {
+                let sanitizes = options.engine == Engine::Llvm;
+                ("C", Box::new(c::Clang::new(options.mcpu[0].name(), sanitizes)?))
+            }
+            Language::Ir => ("IR", Box::new(ir::Lli::new()?)),
+        };
+        let failures = Mutex::default();
+        failed += Fuzzer { options, name, generator, checker: &checker, failures }.run()?;
     }
-    let (count, seconds) = (options.count, started.elapsed().as_secs());
-    println!("{} of {count} programs agree with the host ({seconds} s)", count - failed);
     ensure!(failed == 0, "{failed} programs failed");
     Ok(())
 }
 
+/// Tries the programs of one language.
 struct Fuzzer<'a> {
     options: &'a Options,
-    clang: Clang,
-    checker: Checker,
+    name: &'static str,
+    generator: Box<dyn Generate>,
+    checker: &'a Checker,
     /// The size and seed of each failing program.
     failures: Mutex<BTreeMap<Symptom, Vec<(usize, u64)>>>,
 }
 
 impl Fuzzer<'_> {
+    /// Gives how many failed.
+    fn run(self) -> Result<u64> {
+        let Options { seed, count, jobs, .. } = *self.options;
+        let jobs = jobs.map_or_else(thread::available_parallelism, Ok)?;
+        let batch = count.div_ceil(jobs.get() as u64).clamp(1, BATCH);
+        let (started, taken) = (Instant::now(), AtomicU64::new(0));
+        let work = || -> Result<()> {
+            loop {
+                let first = taken.fetch_add(batch, Ordering::Relaxed);
+                if first >= count {
+                    return Ok(());
+                }
+                let indices = first..count.min(first + batch);
+                let seeds: Vec<u64> = indices.map(|index| seed.wrapping_add(index)).collect();
+                self.try_seeds(&seeds).inspect_err(|_| taken.store(count, Ordering::Relaxed))?;
+            }
+        };
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..jobs.get()).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
+        })?;
+
+        let mut failed = 0;
+        for (symptom, mut seeds) in self.failures.into_inner()? {
+            failed += seeds.len() as u64;
+            seeds.sort_unstable();
+            let smallest: Vec<u64> = seeds.iter().take(12).map(|&(_, seed)| seed).collect();
+            println!("{symptom:?}: {} programs; the smallest are seeds {smallest:?}", seeds.len());
+        }
+        let (agreed, seconds) = (count - failed, started.elapsed().as_secs());
+        println!("{agreed} of {count} {} programs agree with the host ({seconds} s)", self.name);
+        Ok(failed)
+    }
+
+    fn prepare(&self, batch: &[(Program, PathBuf)], levels: &[Level]) -> Result<()> {
+        for (program, folder) in batch {
+            fs::create_dir_all(folder)?;
+            let source = format!("{}{}", program.prelude, program.text);
+            fs::write(folder.join(self.generator.source()), source)?;
+        }
+        self.generator.prepare(batch, levels)
+    }
+
     /// Only a failing seed's folder is kept.
     fn try_seeds(&self, seeds: &[u64]) -> Result<()> {
-        let root = target_folder().join("fuzz");
+        let root = target_folder().join("fuzz").join(self.name.to_lowercase());
         let generate = |seed: &u64| {
-            let program = program::generate(*seed, self.options.size, &self.options.without);
-            (program, root.join(seed.to_string()))
+            let plan = Plan::new(*seed, self.options.size, &self.options.without);
+            (self.generator.generate(plan), root.join(seed.to_string()))
         };
         let batch: Vec<_> = seeds.iter().map(generate).collect();
         let mut stale = batch.iter().map(|(_, folder)| folder).filter(|folder| folder.exists());
         stale.try_for_each(fs::remove_dir_all)?;
-        let prepared = self.clang.prepare(&batch, &[Level::O0, Level::O2]);
+        let prepared = self.prepare(&batch, &[Level::O0, Level::O2]);
         prepared.with_context(|| format!("a program is at fault among the seeds {seeds:?}"))?;
 
         for (&seed, (program, folder)) in seeds.iter().zip(batch) {
@@ -128,8 +164,10 @@ impl Fuzzer<'_> {
             };
             let Failure { target, variant, symptom, detail } = &failure;
             println!(
-                "seed {seed} on {target}: {symptom:?}: {detail}\n  {}/{variant}.ll",
-                folder.display()
+                "{} seed {seed} on {target}: {symptom:?}: {detail}\n  {}/{variant}.ll {}",
+                self.name,
+                folder.display(),
+                variant.flag().unwrap_or_default()
             );
             self.failures
                 .lock()
@@ -149,7 +187,7 @@ impl Fuzzer<'_> {
         let mut batch = [(program, folder.to_owned())];
         let mut check = |text: &str| {
             batch[0].0.text = text.to_owned();
-            self.clang.prepare(&batch, &[failure.variant.level])?;
+            self.prepare(&batch, &[failure.variant.level])?;
             self.checker.check(&batch[0].0, &[failure.target], &[failure.variant], folder)
         };
         let smallest = reduce::reduce(
@@ -158,7 +196,8 @@ impl Fuzzer<'_> {
         );
         check(&smallest)?;
         let (before, after) = (original.lines().count(), smallest.lines().count());
-        println!("  reduced from {before} lines to {after}: {}/program.c", folder.display());
+        let source = folder.join(self.generator.source());
+        println!("  reduced from {before} lines to {after}: {}", source.display());
         Ok(())
     }
 }

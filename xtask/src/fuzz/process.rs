@@ -30,7 +30,7 @@ impl Finished {
     /// The first error, or a panic's place and message.
     pub(super) fn complaint(&self) -> String {
         let lines = || self.stderr.lines();
-        let error = lines().find(|line| line.contains("error")).map(str::to_owned);
+        let error = lines().find(|line| line.to_lowercase().contains("error")).map(str::to_owned);
         let mut panic = lines().skip_while(|line| !line.contains("panicked at"));
         let panic = panic.next().zip(panic.next()).map(|(place, what)| format!("{place} {what}"));
         let first = lines().next().unwrap_or("killed by a signal or the timeout");

@@ -2,7 +2,7 @@
 
 use super::places::Spread;
 use super::types::{POINTEE_WORDS, Type, U32};
-use super::{Feature, Generator, INPUT_WORDS, comma_separated};
+use super::{Choose, Feature, Generator, INPUT_WORDS, comma_separated};
 
 /// About how many statements one wave may execute in the kernel, and in a function that it calls.
 const KERNEL_BUDGET: u32 = 1500;

@@ -9,19 +9,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::process::execute;
-use super::program::Program;
+use crate::fuzz::process::execute;
+use crate::fuzz::program::{Generate, Level, Plan, Program, expected_file};
 
 const CLANG: &str = "clang-22";
 const SOURCE: &str = "program.c";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Level {
-    O0,
-    O2,
-}
-
-pub(super) struct Clang {
+pub(in crate::fuzz) struct Clang {
     host: Vec<String>,
     /// By [`Level`].
     gpu: [Vec<String>; 2],
@@ -29,7 +23,7 @@ pub(super) struct Clang {
 
 impl Clang {
     /// With `sanitize`, undefined behaviour stops the host's run.
-    pub(super) fn new(cpu: &str, sanitize: bool) -> Result<Clang> {
+    pub(in crate::fuzz) fn new(cpu: &str, sanitize: bool) -> Result<Clang> {
         let sanitizer =
             if sanitize { "-fsanitize=undefined,local-bounds -fsanitize-trap=all" } else { "" };
         let gpu = |level: Level| {
@@ -40,17 +34,22 @@ impl Clang {
         let host = front_end_flags(&format!("-c -fexcess-precision=16 {sanitizer}"))?;
         Ok(Clang { host, gpu: [gpu(Level::O0)?, gpu(Level::O2)?] })
     }
+}
 
-    /// Leaves in each program's folder its source, `expected.txt`, and its IR at each level.
-    pub(super) fn prepare(&self, batch: &[(Program, PathBuf)], levels: &[Level]) -> Result<()> {
+impl Generate for Clang {
+    fn source(&self) -> &'static str {
+        SOURCE
+    }
+
+    fn generate(&self, plan: Plan) -> Program {
+        super::generate(plan)
+    }
+
+    fn prepare(&self, batch: &[(Program, PathBuf)], levels: &[Level]) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let files = |name: &'static str| batch.iter().map(move |(_, folder)| folder.join(name));
         let clang = |command: &mut Command| execute(command, scratch.path())?.succeeded();
         let compile = |flags: &[String]| clang(Command::new(CLANG).args(flags).args(files(SOURCE)));
-        for (program, folder) in batch {
-            fs::create_dir_all(folder)?;
-            fs::write(folder.join(SOURCE), format!("{}{}", program.prelude, program.text))?;
-        }
 
         // Each program runs as a constructor, in the order of linking, and prints a line a lane.
         compile(&self.host)?;
@@ -60,7 +59,9 @@ impl Clang {
         let mut lines = printed.split_inclusive('\n');
         for (program, folder) in batch {
             let expected: String = lines.by_ref().take(program.lanes as usize).collect();
-            fs::write(folder.join("expected.txt"), expected)?;
+            for wave_size in [32, 64] {
+                fs::write(folder.join(expected_file(wave_size)), &expected)?;
+            }
         }
 
         for &level in levels {

@@ -3,7 +3,7 @@
 use super::functions::{MAX_LOOP_DEPTH, Variable};
 use super::places::Spread;
 use super::types::{Type, U32};
-use super::{Feature, Generator};
+use super::{Choose, Feature, Generator};
 
 const MAX_NESTING: u32 = 5;
 

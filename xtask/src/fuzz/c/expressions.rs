@@ -2,7 +2,7 @@
 
 use super::places::Spread;
 use super::types::{Int, Type, U32};
-use super::{Feature, Generator, comma_separated};
+use super::{Choose, Feature, Generator, comma_separated};
 
 /// What dividing more than 64 bits costs, in statements.
 const WIDE_DIVISION_COST: u32 = 150;

@@ -4,84 +4,29 @@
 //! removed, which the reducer relies on: every variable is initialised where it is declared,
 //! expressions have no side effects, and a loop's bound is on the line that repeats it.
 
+mod clang;
 mod expressions;
 mod functions;
 mod places;
 mod statements;
 mod types;
 
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use clap::ValueEnum;
 use fastrand::Rng;
 
+use super::program::{Choose, Feature, INPUT_WORDS, Plan, Program, comma_separated};
+pub(super) use clang::Clang;
 use functions::{Family, Scope};
 use types::{Type, U32};
 
 const PRELUDE: &str = include_str!("prelude.c");
-const INPUT_WORDS: u32 = 128;
-/// The words of output of each lane.
-pub(super) const LANE_WORDS: u32 = 5;
+const LANE_WORDS: u32 = 5;
 
-/// What a program may use. Each takes a random subset, so that no feature crowds out the others.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Feature {
-    Loops,
-    Switches,
-    Gotos,
-    Arrays,
-    Structs,
-    Pointers,
-    Calls,
-    ManyArguments,
-    Recursion,
-    FunctionPointers,
-    Variadics,
-    Allocas,
-    Atomics,
-    Division,
-    Builtins,
-    Int128,
-    BitInts,
-    Floats,
-    Halves,
-    Vectors,
-    /// Up to hundreds of values that are live at once
-    Pressure,
-}
-
-impl Feature {
-    fn percent_of_programs(self) -> u32 {
-        use Feature::*;
-        match self {
-            Loops => 90,
-            Calls => 60,
-            Switches | Arrays | Structs | Division | Builtins | Floats | Pointers => 45,
-            Gotos | Recursion | FunctionPointers | ManyArguments | Vectors | Halves => 30,
-            Variadics | Allocas | Atomics | Int128 | BitInts => 15,
-            Pressure => 20,
-        }
-    }
-}
-
-pub(super) struct Program {
-    /// What stays when the program is reduced.
-    pub(super) prelude: String,
-    pub(super) text: String,
-    pub(super) lanes: u32,
-    pub(super) input: Vec<u32>,
-}
-
-/// `largest` bounds the number of statements; most seeds take far fewer.
-pub(super) fn generate(seed: u64, largest: u32, without: &[Feature]) -> Program {
-    let rng = &mut Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    let size = f64::from(largest).powf(rng.f64().sqrt()).ceil() as u32;
-    let all = Feature::value_variants().iter().copied();
-    let features = all.filter(|f| rng.u32(..100) < f.percent_of_programs() && !without.contains(f));
-    let features = features.collect();
+fn generate(plan: Plan) -> Program {
+    let Plan { seed, rng, size, features, lanes, input, .. } = plan;
     let mut generator = Generator {
-        rng: rng.fork(),
+        rng,
         features,
         size,
         types: Vec::new(),
@@ -95,23 +40,13 @@ pub(super) fn generate(seed: u64, largest: u32, without: &[Feature]) -> Program 
     generator.write_tables();
     generator.write_functions();
 
-    let lanes = [64, 64, 64, 41, 7, 80][rng.usize(..6)];
-    let mut word = || match rng.u32(..8) {
-        0 => [0, 1, u32::MAX, 1 << 31, u32::MAX / 2][rng.usize(..5)],
-        1 => rng.u32(..16),
-        _ => rng.u32(..),
-    };
-    let input: Vec<u32> = (0..INPUT_WORDS).map(|_| word()).collect();
     let listed = comma_separated(input.iter().map(|word| format!("{word:#x}")));
-    let restrict = if rng.bool() { "restrict" } else { "" };
+    let restrict = generator.pick(&["restrict", ""]);
     let prelude = format!(
         "// Seed {seed}.\n#define LANES {lanes}\n#define RESTRICT {restrict}\n#define INPUT {listed}\n{PRELUDE}"
     );
-    Program { prelude, text: generator.text, lanes, input }
-}
-
-fn comma_separated(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
+    let arguments = vec![input[0].to_le_bytes().into()];
+    Program { prelude, text: generator.text, lanes, lane_words: LANE_WORDS, input, arguments }
 }
 
 struct Generator {
@@ -129,24 +64,17 @@ struct Generator {
     indent: usize,
 }
 
-impl Generator {
+impl Choose for Generator {
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
     fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
     }
+}
 
-    fn percent(&mut self, chance: u32) -> bool {
-        self.rng.u32(..100) < chance
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.usize(..choices.len())].clone()
-    }
-
-    /// A count in the range if the program has the feature, and otherwise none.
-    fn count_of(&mut self, feature: Feature, range: RangeInclusive<u32>) -> u32 {
-        if self.has(feature) { self.rng.u32(range) } else { 0 }
-    }
-
+impl Generator {
     fn line(&mut self, line: impl AsRef<str>) {
         let line = line.as_ref();
         self.indent -= usize::from(line.starts_with('}'));
@@ -231,14 +159,17 @@ mod tests {
 
     #[test]
     fn a_seed_gives_one_program_at_any_size() {
+        let text = |seed, size| generate(Plan::new(seed, size, &[])).text;
         for (seed, size) in (0..60).zip([1, 60, 1000].into_iter().cycle()) {
-            assert_eq!(generate(seed, size, &[]).text, generate(seed, size, &[]).text);
+            assert_eq!(text(seed, size), text(seed, size));
         }
     }
 
     #[test]
     fn a_feature_can_be_left_out() {
-        let jumps = |without| (0..40).any(|seed| generate(seed, 60, without).text.contains("goto"));
+        let jumps = |without| {
+            (0..40).any(|seed| generate(Plan::new(seed, 60, without)).text.contains("goto"))
+        };
         assert!(jumps(&[]) && !jumps(&[Feature::Gotos]));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::functions::Variable;
 use super::types::{POINTEE_WORDS, Type, U32};
-use super::{Generator, INPUT_WORDS};
+use super::{Choose, Generator, INPUT_WORDS};
 
 /// Whether a value is meant to be the same in all lanes. It only steers the generator, so that some
 /// branches and registers are scalar; nothing goes wrong if such a value does diverge.
