@@ -95,6 +95,13 @@ pub enum FixupKind {
     StaticLdsSize,
 }
 
+impl FixupKind {
+    /// Whether its value counts from where it stands.
+    pub fn is_relative(&self) -> bool {
+        matches!(self, Self::RelLo(_) | Self::RelHi(_) | Self::GotLo(_) | Self::GotHi(_))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Address {
     Symbol(SmolStr),

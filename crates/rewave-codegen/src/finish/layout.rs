@@ -102,7 +102,7 @@ impl Layout {
                     layout.padding(padding)?;
                 }
                 slack = match item {
-                    Item::Fixup(..) => {
+                    Item::Fixup(_, kind, _) if kind.is_relative() => {
                         slack.map(|before| before + (layout.bytes.len() - start) as i64)
                     }
                     Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => Some(0),

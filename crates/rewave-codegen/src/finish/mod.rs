@@ -28,7 +28,7 @@ pub enum Item {
     /// An `s_waitcnt` is always kept, but may be merged with a neighbour.
     Inst(Inst),
     /// An instruction whose [`Operand::Literal`] a fixup fills, with the fixup's addend. What
-    /// stands between an `s_getpc_b64` and the fixups that follow it is added to theirs.
+    /// stands between an `s_getpc_b64` and the relative fixups after it is added to theirs.
     Fixup(Inst, Box<FixupKind>, i64),
     /// A branch to the block with this index. A conditional one may stand anywhere in a block.
     /// SCC must not be live across it.

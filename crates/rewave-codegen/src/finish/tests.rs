@@ -21,6 +21,9 @@ fn item_on(target: Target, line: &str, labels: &[&str]) -> Item {
             parsed.inst.opcode,
             1 + labels.iter().position(|known| *known == label).unwrap(),
         ),
+        _ if text.contains("lit(") && text.starts_with("s_add") => {
+            Item::Fixup(parsed.inst, FixupKind::GotLo("symbol".into()).into(), 0)
+        }
         _ if text.contains("lit(") => Item::Fixup(parsed.inst, FixupKind::KernelId.into(), 0),
         _ => Item::Inst(parsed.inst),
     }
@@ -98,19 +101,20 @@ fn other_targets() {
 }
 
 #[test]
-fn a_wait_after_getpc_moves_the_addends() {
+fn a_wait_after_getpc_moves_the_addends_of_its_address_alone() {
     let target: Target = "gfx1100:wavefrontsize64+".parse().unwrap();
     let lines = [
         "v_cndmask_b32 v0, 0, 1, s[4:5]",
         "s_getpc_b64 s[4:5]",
         "s_add_u32 s4, s4, lit(0)",
         "s_addc_u32 s5, s5, lit(0)",
+        "s_mov_b32 s6, lit(0)",
     ];
     let block = lines.map(|line| item_on(target, line, &[])).to_vec();
     let fixups = finish(target, true, vec![block], None).unwrap().fixups;
     assert_eq!(
         fixups.iter().map(|it| (it.offset, it.addend)).collect::<Vec<_>>(),
-        [(20, 4), (28, 4)]
+        [(20, 4), (28, 4), (36, 0)]
     );
 }
 
