@@ -76,6 +76,8 @@ pub(super) enum Symptom {
     Faulted,
     Finding,
     Wrong,
+    /// LLVM's tools or the host's run failed, so there is nothing to compare.
+    Unprepared,
 }
 
 pub(super) struct Failure {

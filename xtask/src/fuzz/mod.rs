@@ -153,8 +153,20 @@ impl Fuzzer<'_> {
         let batch: Vec<_> = seeds.iter().map(generate).collect();
         let mut stale = batch.iter().map(|(_, folder)| folder).filter(|folder| folder.exists());
         stale.try_for_each(fs::remove_dir_all)?;
-        let prepared = self.prepare(&batch, &[Level::O0, Level::O2]);
-        prepared.with_context(|| format!("a program is at fault among the seeds {seeds:?}"))?;
+        match (self.prepare(&batch, &[Level::O0, Level::O2]), seeds) {
+            (Ok(()), _) => {}
+            (Err(error), &[seed]) => {
+                let (program, folder) = &batch[0];
+                println!(
+                    "{} seed {seed}: Unprepared: {error:#}\n  {}",
+                    self.name,
+                    folder.display()
+                );
+                self.record(Symptom::Unprepared, program, seed);
+                return Ok(());
+            }
+            (Err(_), _) => return seeds.iter().try_for_each(|&seed| self.try_seeds(&[seed])),
+        }
 
         for (&seed, (program, folder)) in seeds.iter().zip(batch) {
             let (targets, variants) = (&self.options.mcpu, Variant::all(seed));
@@ -169,17 +181,17 @@ impl Fuzzer<'_> {
                 folder.display(),
                 variant.flag().unwrap_or_default()
             );
-            self.failures
-                .lock()
-                .unwrap()
-                .entry(*symptom)
-                .or_default()
-                .push((program.text.len(), seed));
+            self.record(*symptom, &program, seed);
             if self.options.reduce {
                 self.shrink(program, &failure, &folder.join("reduced"))?;
             }
         }
         Ok(())
+    }
+
+    fn record(&self, symptom: Symptom, program: &Program, seed: u64) {
+        let mut failures = self.failures.lock().unwrap();
+        failures.entry(symptom).or_default().push((program.text.len(), seed));
     }
 
     fn shrink(&self, program: Program, failure: &Failure, folder: &Path) -> Result<()> {

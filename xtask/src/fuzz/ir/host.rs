@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::lanes::moved_types;
@@ -57,9 +57,8 @@ impl Generate for Lli {
 
     fn prepare(&self, batch: &[(Program, PathBuf)], levels: &[Level]) -> Result<()> {
         for (program, folder) in batch {
-            let place = || folder.join(SOURCE).display().to_string();
-            levels.iter().try_for_each(|&level| optimise(level, folder)).with_context(place)?;
-            self.run_on_host(program, folder).with_context(place)?;
+            levels.iter().try_for_each(|&level| optimise(level, folder))?;
+            self.run_on_host(program, folder)?;
         }
         Ok(())
     }

@@ -78,7 +78,8 @@ impl Generator {
                 let value = self.operand(ty, depth);
                 self.intrinsic(ty, name, ty, &[&value])
             }
-            4 => {
+            // The host's compiler cannot divide the amount of a wider one.
+            4 if ty.width() <= 128 => {
                 let (name, [a, b, c]) = (self.pick(&["fshl", "fshr"]), self.operands(ty, depth));
                 self.intrinsic(ty, name, ty, &[&a, &b, &c])
             }

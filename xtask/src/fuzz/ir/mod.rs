@@ -182,7 +182,9 @@ impl Generator {
             let narrow = Type::Int(this.pick(&[8, 16]));
             let known = this.type_where(|ty| ty.element() == ty && ty.width() <= 64).unwrap_or(I32);
             let element = if this.percent(25) { narrow } else { known };
-            Type::Vector(element.into(), this.pick(&[1, 2, 2, 2, 3, 3, 4, 4, 5, 8]))
+            // The host's compiler forgets to clear the high bits of one odd integer in a vector.
+            let shortest = if element.width().is_power_of_two() { 1 } else { 2 };
+            Type::Vector(element.into(), this.pick(&[shortest, 2, 2, 2, 3, 3, 4, 4, 5, 8]))
         });
         self.add_types(Arrays, 0..=1, |this| {
             let element = this.type_where(|ty| ty.dwords() <= 4).unwrap_or(I32);
