@@ -45,3 +45,10 @@ define i32 @f() {
   %r = call i32 @llvm.read_register.i32(metadata !{!"m0"})
   ret i32 %r
 }
+
+; == only four bits of a DPP mask count
+; gfx942 gfx1201 has: row_mask:0xe bank_mask:0xd
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.amdgcn.update.dpp(i32 0, i32 %a, i32 63, i32 62, i32 61, i1 true)
+  ret i32 %r
+}

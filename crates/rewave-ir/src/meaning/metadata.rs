@@ -6,7 +6,7 @@ use crate::Metadata;
 /// By its name, on an instruction, a function or a variable.
 pub(crate) fn check_attachment(name: &str) -> Checked {
     let purpose = match name {
-        "absolute_symbol" | "llvm.amdgcn.lds.kernel.id" => "LDS that LLVM has laid out already",
+        "absolute_symbol" => "LDS that LLVM has laid out already",
         "associated" => "an enqueued block or a section that follows another",
         "elf_section_properties" | "exclude" | "implicit.ref" | "pcsections" => {
             "a section of its own"

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use camino::Utf8Path;
+use rewave_isa::target::Triple;
 
 use crate::usage_error;
 
@@ -18,6 +19,7 @@ pub(crate) struct Options {
 pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
     let (mut input, mut output, mut mcpu, mut filetype) = (None, None, None, "asm");
     let (mut features, mut passed, mut level) = (Vec::new(), Vec::new(), "2");
+    let mut of_triple = None;
     let mut arguments = options.arguments.iter().map(String::as_str);
     while let Some(argument) = arguments.next() {
         let Some(flag) = argument.strip_prefix('-').filter(|flag| !flag.is_empty()) else {
@@ -42,8 +44,8 @@ pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
             ))),
         };
         match name {
-            "mtriple" => _ = only(&["amdgcn-amd-amdhsa", "amdgcn--amdhsa"])?,
-            "march" => _ = only(&["amdgcn"])?,
+            "mtriple" => of_triple = processor_of(value()?)?,
+            "march" => _ = only(&["amdgcn", "amdgpu"])?,
             "relocation-model" => _ = only(&["pic"])?,
             "O" => level = only(&["0", "1", "2", "3"])?,
             "O0" | "O1" | "O2" | "O3" => level = &name[1..],
@@ -56,6 +58,7 @@ pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
             _ => return Err(usage_error(format!("llc's flag `{argument}` is not supported"))),
         }
     }
+    let mcpu = mcpu.or(of_triple.as_deref());
     passed.extend(target(mcpu, &features)?.map(|id| format!("--mcpu={id}")));
     passed.push(format!("-O{level}"));
     let input = input.unwrap_or("-");
@@ -63,6 +66,12 @@ pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
     let output = output.unwrap_or(if input == "-" { "-" } else { beside.as_str() });
     let build = ["rewave", "build", input, "--emit", filetype, &format!("--output={output}")];
     Ok(build.into_iter().map(String::from).chain(passed).collect())
+}
+
+fn processor_of(triple: &str) -> Result<Option<String>> {
+    let parsed = Triple::parse(triple).filter(|_| triple.contains("-amdhsa"));
+    let refusal = format!("`-mtriple={triple}` is not supported: use amdgcn-amd-amdhsa");
+    Ok(parsed.ok_or_else(|| usage_error(refusal))?.processor)
 }
 
 /// The target id that a processor and llc's features come to.
@@ -77,7 +86,7 @@ fn target(mcpu: Option<&str>, features: &[&str]) -> Result<Option<String>> {
     let usual_wave = if mcpu.starts_with("gfx9") { "+wavefrontsize64" } else { "+wavefrontsize32" };
     let mut settings = std::collections::BTreeMap::new();
     for &feature in features.iter().filter(|&&feature| feature != usual_wave) {
-        let Some((sign @ ("+" | "-"), name @ ("xnack" | "sramecc" | "wavefrontsize64"))) =
+        let Some((sign @ ("+" | "-"), name @ ("xnack" | "sramecc" | "cumode" | "wavefrontsize64"))) =
             feature.split_at_checked(1)
         else {
             return Err(usage_error(format!("`-mattr={feature}` is not supported")));

@@ -153,6 +153,9 @@ fn llc_takes_the_flags_of_llc() {
         folder.succeed("build in.ll --mcpu gfx942:xnack- --emit obj -o -")
     );
     assert_eq!(folder.succeed("llc -O3"), folder.succeed("build in.ll --emit asm -o -"));
+    let newer = folder.run("llc -mtriple=amdgpu11.00-amd-amdhsa -mattr=+cumode");
+    assert_eq!(newer.status, 0);
+    assert!(newer.stderr.contains("is compiled for gfx1100:cumode+"));
     for flags in ["-global-isel", "-mtriple=x86_64", "-mcpu=gfx942 -mattr=+cumode", "-o"] {
         assert_eq!(folder.run(&format!("llc in.ll {flags}")).status, 2, "{flags}");
     }

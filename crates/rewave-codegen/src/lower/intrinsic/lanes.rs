@@ -81,8 +81,8 @@ impl Lowerer<'_> {
                     fields.map(|field| self.immediate(site, field));
                 let dpp = Dpp {
                     ctrl: ctrl? as u16,
-                    row_mask: row_mask? as u8,
-                    bank_mask: bank_mask? as u8,
+                    row_mask: row_mask? as u8 & 0xf,
+                    bank_mask: bank_mask? as u8 & 0xf,
                     bound_ctrl: bound_ctrl? != 0,
                     fetch_inactive: false,
                 };
