@@ -109,10 +109,11 @@ impl Lowerer<'_> {
                 let image: Parts = (argument.offset / 4..end.div_ceil(4)).map(dword).collect();
                 let parts =
                     self.b.read_image(self.types, parameter.ty, &image, 8 * (argument.offset % 4));
+                // The parts of an aggregate of that size may be booleans.
+                let is_one_number = !self.types.is_aggregate(parameter.ty)
+                    && self.scalar_bits(parameter.value) == 64;
                 match parts[..] {
-                    [low, high] if self.scalar_bits(parameter.value) == 64 => {
-                        Parts::from_slice(&self.b.pair(low, high))
-                    }
+                    [low, high] if is_one_number => Parts::from_slice(&self.b.pair(low, high)),
                     _ => parts,
                 }
             };

@@ -1,5 +1,6 @@
 //! Compiles kernels, runs them in the simulator, and compares their results with known values.
 
+mod arguments;
 mod floats;
 mod integers;
 mod library;
@@ -60,17 +61,27 @@ fn run(
 fn try_run(
     simulator: &mut Simulator,
     kernel: &str,
-    [grid, workgroup]: [usize; 2],
+    extent: [usize; 2],
     buffers: Vec<Vec<u8>>,
+) -> Result<Vec<u8>, String> {
+    launch(simulator, kernel, extent, buffers.into_iter().map(buffer).collect())
+}
+
+fn buffer(bytes: Vec<u8>) -> Argument {
+    Argument::Buffer(Elements { ty: ElementType::U8, bytes })
+}
+
+fn launch(
+    simulator: &mut Simulator,
+    kernel: &str,
+    [grid, workgroup]: [usize; 2],
+    arguments: Vec<Argument>,
 ) -> Result<Vec<u8>, String> {
     let text = format!(
         r#"{{"kernel": "{kernel}", "grid": [{grid}], "workgroup": [{workgroup}], "dynamic_lds": 1024, "args": []}}"#
     );
     let mut launch = LaunchFile::parse(&text).unwrap().launches()[0].clone();
-    launch.args = buffers
-        .into_iter()
-        .map(|bytes| Argument::Buffer(Elements { ty: ElementType::U8, bytes }))
-        .collect();
+    launch.args = arguments;
     let mut outcome = simulator.run(&launch).map_err(|error| error.to_string())?;
     match outcome.findings.first() {
         Some(finding) => Err(finding.to_string()),
