@@ -96,7 +96,7 @@ impl Generator {
     }
 
     /// The type's elements are whole bytes.
-    fn load_input(&mut self, ty: &Type) -> String {
+    pub(super) fn load_input(&mut self, ty: &Type) -> String {
         let align = self.pick(&[1, 2, 4, 4, 4, 4, 4]);
         let room = 4 * INPUT_WORDS - ty.bits() / 8;
         let mut at = "%in".to_owned();
@@ -159,10 +159,14 @@ impl Generator {
     /// A typed operand that is below `count`.
     pub(super) fn index_below(&mut self, count: u32) -> String {
         let ty = self.type_where(|ty| matches!(ty, Type::Int(8..=64))).unwrap_or(I32);
+        self.operand_below(&ty, count)
+    }
+
+    pub(super) fn operand_below(&mut self, ty: &Type, count: u32) -> String {
         if self.percent(50) {
             return format!("{ty} {}", self.rng.u32(..count));
         }
-        let value = self.value(&ty, 0);
+        let value = self.value(ty, 0);
         format!("{ty} {}", self.define(format_args!("urem {ty} {value}, {count}")))
     }
 

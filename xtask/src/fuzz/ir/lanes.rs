@@ -123,8 +123,8 @@ impl Generator {
             _ => {
                 let op = self.pick(&["umin", "umax", "min", "max", "add", "and", "or", "xor"]);
                 // LLVM 22 takes the sum of a constant over the lanes to be that constant.
-                let unknown = self.fresh_value(&I32);
-                let a = self.define(format_args!("xor i32 {a}, {unknown}"));
+                let unknown = self.load_input(&I32);
+                let a = self.define(format_args!("add i32 {a}, {unknown}"));
                 self.meet(&I32, &format!("wave.reduce.{op}.i32"), &format!("i32 {a}, i32 0"))
             }
         };

@@ -118,7 +118,10 @@ impl Generator {
     fn access_block(&mut self) {
         let most = self.rng.u32(1..=OWN_BYTES / 2);
         let align = self.pick(&[1, 4, 8]);
-        let (to, length) = (self.place(most, align), self.index_below(most + 1));
+        // The host's compiler forgets to extend a narrower length.
+        let ty = Type::Int(self.pick(&[32, 64]));
+        let length = self.operand_below(&ty, most + 1);
+        let to = self.place(most, align);
         let (name, source) = match self.percent(50) {
             true => ("memset", format!("i8 {}", self.value(&Type::Int(8), 0))),
             false => ("memmove", self.place(most, align)),
