@@ -155,3 +155,17 @@ define amdgpu_kernel void @dynamic_denormals(ptr addrspace(1) %out) "denormal-fp
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+define float @root_in_any_mode(float %a) "denormal-fp-math"="dynamic,dynamic" {
+  %root = call float @llvm.sqrt(float %a)
+  ret float %root
+}
+
+; The square of this root misses the operand by a denormal.
+; gives: 664910890
+define amdgpu_kernel void @dynamic_root(ptr addrspace(1) %out) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %root = call float @root_in_any_mode(float bitcast (i32 265051245 to float))
+  %result = bitcast float %root to i32
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -140,3 +140,51 @@ define void @i() {
   call <4 x i32> @llvm.amdgcn.raw.buffer.atomic.add(i32 1, <4 x i32> poison, i32 0, i32 0, i32 0)
   ret void
 }
+
+; == each kernel has its own CU mode
+; gfx1100 has: processor_mode 0 .. processor_mode 1 .. processor_mode 1
+; gfx1100:cumode+ has: processor_mode 0 .. processor_mode 1 .. processor_mode 0
+define amdgpu_kernel void @a() "target-features"="+cumode" { ret void }
+define amdgpu_kernel void @b() "target-features"="-cumode" { ret void }
+define amdgpu_kernel void @c() { ret void }
+
+; == a module has one mode of XNACK
+; gfx942 refuses: this function and `@a` disagree on `xnack`
+define amdgpu_kernel void @a() "target-features"="-xnack" { ret void }
+define amdgpu_kernel void @b() "target-features"="+xnack" { ret void }
+
+; == sections from a pragma
+; gfx942 has: .section .. set_here .. set:
+; gfx942 has: .section .. zero_here .. zero:
+; gfx942 has: .section .. fixed_here .. fixed:
+@set = addrspace(1) global i32 1 #0
+@zero = addrspace(1) global i32 0 #0
+@fixed = addrspace(4) constant i32 2 #0
+attributes #0 = { "bss-section"="zero_here" "data-section"="set_here" "rodata-section"="fixed_here" }
+
+; == constants with and without pointers in one section
+; gfx942 has: table .. plain: .. pointer:
+@plain = addrspace(1) constant i32 1, section "table"
+@pointer = addrspace(1) constant ptr addrspace(1) @plain, section "table"
+
+; == attributes of variables and declarations
+; gfx942 refuses: `newfangled` .. `returns_twice`
+@v = addrspace(1) global i32 1 #0
+declare void @f() returns_twice
+attributes #0 = { newfangled }
+
+; == what only a body elsewhere must heed
+; gfx942 has: s_endpgm
+declare void @f() sspstrong
+define amdgpu_kernel void @k() prefalign(16) { ret void }
+
+; == a narrow result passes through a tail call as it is
+; gfx942 gfx1201 lacks: s_swappc_b64
+define zeroext i1 @f(i32 %a) {
+  %r = musttail call zeroext i1 @f(i32 %a)
+  ret i1 %r
+}
+define signext i8 @g(i32 %a) {
+  %r = musttail call signext i8 @g(i32 %a)
+  ret i8 %r
+}

@@ -5,6 +5,7 @@ define amdgpu_kernel void @k() { ret void }
 
 ; == a triple that names a family
 ; gfx1101 has: amdgcn-amd-amdhsa--gfx1101
+; default refuses: made for the gfx11 family
 target triple = "amdgpu11-amd-amdhsa"
 define amdgpu_kernel void @k() { ret void }
 

@@ -60,3 +60,13 @@ define void @stack() {
 }
 
 declare double @_Z3sinf(float)
+
+define void @jump() {
+  musttail call void @stack() ; SPIR-V cannot express a `musttail` call
+  ret void
+}
+declare void @never() "dontcall-error"
+define void @forbidden() {
+  call void @never() ; `@never` is called, and is marked `dontcall-error`
+  ret void
+}

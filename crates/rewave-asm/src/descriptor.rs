@@ -205,7 +205,8 @@ impl Assembler<'_> {
         let plain = FIELDS.iter().filter(|field| exists_on(target, field.0)).map(
             |&(name, bit, _, default)| {
                 let is_wide = name == "wavefront_size32" && target.wave_size() == 64;
-                (bit, get(name).unwrap_or(if is_wide { 0 } else { default }))
+                let is_cu_mode = name == "workgroup_processor_mode" && target.cu_mode;
+                (bit, get(name).unwrap_or(if is_wide || is_cu_mode { 0 } else { default }))
             },
         );
         let mut words = [0u32; Descriptor::SIZE / 4];

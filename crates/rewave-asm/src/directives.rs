@@ -5,7 +5,7 @@ use rewave_object::write::{Linkage, Visibility};
 
 use crate::{Assembler, Result, metadata, text};
 
-/// What only the descriptors tell of the target. The wave size decides how the instructions before
+/// What a target id does not tell. The wave size decides how the instructions before
 /// them read.
 #[derive(Clone, Copy)]
 pub(crate) struct Modes {
@@ -22,7 +22,7 @@ impl Modes {
         Modes {
             wide_waves: is_off(".amdhsa_wavefront_size32")
                 || requested.is_some_and(|it| it.wide_waves),
-            cu_mode: is_off(".amdhsa_workgroup_processor_mode"),
+            cu_mode: requested.is_some_and(|it| it.cu_mode),
         }
     }
 }

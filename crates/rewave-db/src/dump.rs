@@ -8,7 +8,11 @@ use rewave_isa::code::MachineCode;
 use crate::{
     Cancelled,
     database::Db,
-    queries::{code, settings::target, symbols},
+    queries::{
+        code,
+        settings::{function_target, target},
+        symbols,
+    },
 };
 
 /// A point on a function's way from IR to machine code. The text of each is for people, and may
@@ -75,7 +79,9 @@ pub(crate) fn dump(db: &dyn Db, name: &str, stage: Stage) -> Result<String, Dump
         let pass = match stage {
             Stage::Ir => return Some(ir.to_string()),
             Stage::Info => {
-                return Some(code::info(db, function)?.yaml(target(db)?, ir).to_string());
+                return Some(
+                    code::info(db, function)?.yaml(function_target(db, function)?, ir).to_string(),
+                );
             }
             Stage::Code => return listing(target(db)?, code::code(db, function)?),
             Stage::Lower => Pass::Lower,
@@ -85,7 +91,7 @@ pub(crate) fn dump(db: &dyn Db, name: &str, stage: Stage) -> Result<String, Dump
             Stage::Sgprs => Pass::AllocateSgprs,
             Stage::Vgprs => Pass::AllocateVgprs,
         };
-        let (target, info) = (target(db)?, code::info(db, function)?);
+        let (target, info) = (function_target(db, function)?, code::info(db, function)?);
         code::contain(|| rewave_codegen::dump(target, ir, info, &symbols::Scope(db), pass)).ok()?
     };
     text().ok_or(DumpError::NotReached)

@@ -9,7 +9,7 @@ use crate::{
     database::Db,
     queries::{
         code::{contain, info},
-        settings::target,
+        settings::function_target,
         symbols::{Scope, function_ir, parsed_function},
     },
 };
@@ -145,7 +145,7 @@ impl Snapshot {
             let start = |&value: &_| definition.range.start + positions.of(value) as usize;
             let value = values.filter(|it| start(it) <= offset).max_by_key(start)?;
             let is_uniform = || {
-                let (target, info) = (target(db)?, info(db, function)?);
+                let (target, info) = (function_target(db, function)?, info(db, function)?);
                 contain(|| rewave_codegen::is_uniform(target, ir, info, &Scope(db), value)).ok()?
             };
             Some(ValueFacts {

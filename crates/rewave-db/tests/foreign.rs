@@ -86,6 +86,26 @@ fn every_output_reads_back_with_its_calls_and_figures() {
 }
 
 #[test]
+fn each_kernel_has_its_own_cu_mode() {
+    let kernel = |name, sign| {
+        format!(
+            r#"define amdgpu_kernel void @{name}() "target-cpu"="gfx1100" "target-features"="{sign}cumode"
+            "amdgpu-flat-work-group-size"="256,256" {{ store i8 0, ptr addrspace(3) @tile ret void }}
+            "#
+        )
+    };
+    let tile = "@tile = addrspace(3) global [40000 x i8] poison";
+    let mut host = Host::new(Options::default());
+    host.set_text(FILE, kernel("half", '+') + &kernel("whole", '-') + tile);
+    let snapshot = host.snapshot(FILE);
+    let read_back = binary(&snapshot.build(Emit::CodeObject).unwrap());
+    for report in [snapshot.report().unwrap(), read_back.unwrap()] {
+        let waves = |name| report.function(name).unwrap().occupancy.unwrap();
+        assert_eq!([waves("half"), waves("whole")], [4, 6]);
+    }
+}
+
+#[test]
 fn what_a_binary_does_not_tell_is_unknown() {
     let report = binary(&built("spill_in_callee", Emit::CodeObject).1).unwrap();
     assert_eq!(report.function("outer").unwrap().vgpr_spills, None);

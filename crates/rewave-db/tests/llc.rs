@@ -66,6 +66,9 @@ fn llc_runs_only_where_it_must() {
         edit(&MODULE.replace("%x = add i32 1, 2", "call void @alone()")).0,
         "alone first second shared"
     );
+    // A named section cannot be put together from slices.
+    let placed = MODULE.replace("@alone() {", "@alone() section \"mine\" {");
+    assert_eq!(edit(&placed).0, "alone first second shared");
 
     assert_eq!(edit(&MODULE.replace("%x", "%refuse")).1, [(13, "llc: no such thing".into())]);
     let (line, message) = &edit(&MODULE.replace("%x", "%crash")).1[0];

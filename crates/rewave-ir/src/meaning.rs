@@ -6,7 +6,7 @@ mod denormals;
 mod metadata;
 
 pub(crate) use self::{
-    attributes::{check_attributes, function_keyword, parameter_keyword},
+    attributes::{check_attributes, check_declared, function_keyword, parameter_keyword},
     metadata::check_attachment,
 };
 pub use self::{

@@ -235,6 +235,11 @@ impl<'a> Parser<'a> {
         parse(self).map_err(|error| self.errors.push(*error)).ok()
     }
 
+    /// An error that the rest can be read past. llc, which may not mind, then still gets the symbol.
+    fn note_refusal(&mut self, offset: u32, checked: std::result::Result<(), String>) {
+        self.recover(|_| checked.or_else(|message| cursor::fail(offset, message)));
+    }
+
     fn finish<T>(mut self, value: Option<T>) -> Parsed<T> {
         self.errors.sort_by_key(|error| error.offset);
         Parsed { value, errors: self.errors.into(), references: self.references.into() }

@@ -22,6 +22,8 @@ pub struct Demand {
     pub lds_bytes: u32,
     pub workgroup_size: (u32, u32),
     pub most_waves: u32,
+    /// Its workgroups each keep to one compute unit.
+    pub cu_mode: bool,
 }
 
 impl Demand {
@@ -32,11 +34,13 @@ impl Demand {
             lds_bytes: descriptor.lds_bytes,
             workgroup_size: descriptor.setup.workgroup_size,
             most_waves: descriptor.setup.waves_per_eu.1,
+            cu_mode: descriptor.cu_mode,
         }
     }
 
     /// Waves per SIMD, and the limiter unless that is the hardware's maximum.
     pub fn occupancy(self, target: Target) -> (u32, Option<Limiter>) {
+        let target = target.with_cu_mode(self.cu_mode);
         let limits = target.limits();
         let lds = self.lds_bytes.min(limits.lds_pool_bytes).next_multiple_of(limits.lds_granule);
         let without_lds = target.waves_for_workgroup(self.workgroup_size, 0);
@@ -75,6 +79,7 @@ mod tests {
 
     const T: Target = Target::GFX942;
     const LIGHT: Demand = Demand {
+        cu_mode: false,
         vector_registers: 8,
         scalar_registers: 16,
         lds_bytes: 0,

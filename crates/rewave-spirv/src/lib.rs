@@ -50,6 +50,9 @@ pub trait ModuleFacts {
     /// Whether the module has a body for this function, which is then no built-in.
     fn defines(&self, name: &str) -> bool;
 
+    /// Whether this function is marked `dontcall-error`.
+    fn forbids_calls(&self, name: &str) -> bool;
+
     /// Called between blocks. Unwinds if the result is no longer wanted.
     fn poll_cancelled(&self);
 }

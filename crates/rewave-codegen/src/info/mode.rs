@@ -29,7 +29,7 @@ pub(super) fn inherits_f32_denormals(function: &Function) -> bool {
     !function.is_kernel() && [float.input, float.output].contains(&Denormal::Dynamic)
 }
 
-/// Code that is right for denormals is right without them too, so a dynamic mode counts as keeping.
+/// A dynamic mode counts as keeping. Code that needs denormals also asks [`inherits_f32_denormals`].
 fn denormals(mode: DenormalMode) -> Denormals {
     Denormals { input: mode.input != Denormal::Flushed, output: mode.output != Denormal::Flushed }
 }

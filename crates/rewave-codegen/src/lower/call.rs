@@ -106,6 +106,9 @@ impl Lowerer<'_> {
         } else {
             self.with_uniform(&address, count, invoke)
         };
+        if tail == Tail::Required {
+            self.forwarded = Some((this, dwords.clone()));
+        }
 
         Ok(match result_buffer {
             Some(buffer) => {

@@ -209,6 +209,9 @@ impl Lowerer<'_> {
             if let Some(pointer) = self.inputs.result_pointer {
                 let image = self.b.image(self.types, ty, &parts);
                 self.b.store(Place::stack(pointer), &image, self.types.store_size(ty) as u32);
+            } else if let Some((_, dwords)) = self.forwarded.take_if(|(call, _)| *call == value) {
+                // The callee has extended it already.
+                results = dwords;
             } else {
                 let flags = signature.result_attributes.flags;
                 results =

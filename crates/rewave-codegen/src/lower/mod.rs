@@ -38,7 +38,7 @@ use crate::{
     Diagnostic, FunctionInfo, ModuleFacts,
     diagnostic::Result,
     index::short_list,
-    lir::{self, Block, Builder, Value},
+    lir::{self, Block, Builder, Value, Values},
 };
 
 type Parts = SmallVec<[Value; 8]>;
@@ -64,6 +64,8 @@ struct Lowerer<'a> {
     clobbers: Clobbers,
     variables: Variables,
     sinusoids: Sinusoids,
+    /// The latest `musttail` call, and its result as it came in registers.
+    forwarded: Option<(ir::Value, Values)>,
     /// The first node of the instruction that is being lowered.
     first_node: Value,
     /// For each symbol that has been mentioned, the first of its fixups.
@@ -127,6 +129,7 @@ pub(crate) fn lower_with_parts(
         outgoing: vec![Vec::new(); source.blocks.len()],
         inputs: Inputs::default(),
         clobbers: Clobbers::find(source),
+        forwarded: None,
         variables: Variables::default(),
         sinusoids: Sinusoids::default(),
         first_node: Value(0),

@@ -12,14 +12,6 @@ use crate::{
 pub(super) fn check(target: Target, source: &ir::Function) -> Result<()> {
     check_wave_size(target, source)?;
     let asks_for = |feature| source.attributes.feature(feature) == Some(true);
-    let in_cu_mode = target.with_cu_mode(true);
-    // A callee's code serves both modes.
-    if source.is_kernel() && in_cu_mode != target && asks_for("cumode") {
-        return Err(Diagnostic::error(format!(
-            "this kernel asks for `+cumode`, and the module's first function does not: \
-             choose the target `{in_cu_mode}`"
-        )));
-    }
     // It changes what the stack pointer counts.
     if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) && asks_for("enable-flat-scratch") {
         return unsupported(format_args!("`+enable-flat-scratch` on {}", target.name()));

@@ -15,6 +15,7 @@ use crate::{
 
 pub(super) fn occupancy(db: &dyn Db, kernel: Item, what_if: WhatIf) -> Option<Occupancy> {
     let (target, (compiled, _)) = (target(db)?, demand(db, kernel)?);
+    let target = target.with_cu_mode(compiled.cu_mode);
     let launch = Demand {
         workgroup_size: what_if.workgroup_size.map_or(compiled.workgroup_size, |size| (size, size)),
         lds_bytes: compiled.lds_bytes.saturating_add(what_if.dynamic_lds.unwrap_or(0)),

@@ -15,7 +15,7 @@ use crate::{
     queries::{
         code::{code, info, usage},
         foreign::{is_foreign, recovered},
-        settings::target,
+        settings::function_target,
         symbols::function_ir,
     },
 };
@@ -101,7 +101,7 @@ pub(super) fn spills(places: &Places<'_>, function: Item) -> Option<Spills> {
 }
 
 fn cap(db: &dyn Db, function: Item) -> Option<RegisterCap> {
-    let (target, usage) = (target(db)?, usage(db, function)?);
+    let (target, usage) = (function_target(db, function)?, usage(db, function)?);
     let budget = usage.budget.vgprs + usage.budget.agprs;
     let (size, is_default) = match (info(db, function), function_ir(db, function)) {
         (Some(info), Some(ir)) => {

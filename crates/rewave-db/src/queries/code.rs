@@ -11,7 +11,7 @@ use super::{
     calls::callees,
     foreign::{is_foreign, recovered},
     recall::recalled,
-    settings::{source_version, target},
+    settings::{function_target, source_version, target},
     symbols::{Scope, facts, function_ir},
 };
 use crate::{
@@ -35,7 +35,7 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
 /// `None` if there is no IR or no target.
 #[salsa::tracked(returns(as_ref))]
 fn function_info(db: &dyn Db, function: Item) -> Option<Result<FunctionInfo, Diagnostic>> {
-    let (target, ir) = (target(db)?, function_ir(db, function)?);
+    let (target, ir) = (function_target(db, function)?, function_ir(db, function)?);
     let effort = match Module::get(db).effort(db) {
         crate::Effort::Minimal => Effort::Minimal,
         crate::Effort::Full => Effort::Full,
@@ -61,7 +61,7 @@ pub(crate) fn code_settings(db: &dyn Db) -> impl std::hash::Hash {
 
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
-    let (target, ir) = (target(db)?, function_ir(db, function)?);
+    let (target, ir) = (function_target(db, function)?, function_ir(db, function)?);
     let failed = |error| Compiled { diagnostics: vec![error], ..Compiled::default() };
     let generate = || {
         let info = function_info(db, function).expect("there is IR, and a target");

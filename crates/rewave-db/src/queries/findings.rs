@@ -6,7 +6,7 @@ use rewave_ir::{
     Declaration, DeclarationKind, Initializer, Parsed, Resolved, address_space, limits, meaning,
     split::Key,
 };
-use rewave_isa::Target;
+use rewave_isa::{Target, target::Triple};
 use rewave_object::write::Descriptor;
 use rewave_resources::{Demand, Resources};
 use rustc_hash::FxHashSet;
@@ -89,7 +89,8 @@ fn setting(db: &dyn Db, key: &Key) -> Option<Finding> {
         Key::Triple if is_spirv(db) => None,
         Key::Triple => match settings::triple(db) {
             Ok(_) if named_target(db).is_some_and(|(_, it)| it.processor.is_some()) => None,
-            Ok(triple) => processor_finding(db, triple.processor.as_deref()?, 0),
+            Ok(Triple { processor: Some(processor), .. }) => processor_finding(db, processor, 0),
+            Ok(triple) => generation_finding(db, triple.generation.as_deref()?),
             Err(triple) => {
                 let message = format!(
                     "the triple `{triple}` is not supported: only `amdgcn-amd-amdhsa` and its \
@@ -134,6 +135,7 @@ fn symbol(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
             found.extend(spirv::findings(db, item));
         }
     } else if is_emitted_function(declaration) {
+        found.extend(target_conflict(db, item));
         function(db, item, found);
     } else if found.is_empty() {
         found.extend(data(db, item, declaration).map(|message| Finding::error(0, message)));
@@ -196,6 +198,38 @@ fn target_finding(db: &dyn Db, item: Item, here: u32) -> Option<Finding> {
     processor_finding(db, request.processor.as_deref()?, here)
 }
 
+/// A module has one processor and one mode of XNACK and of ECC, which its first function names.
+fn target_conflict(db: &dyn Db, function: Item) -> Option<Finding> {
+    let (first, settled) = named_target(db)?;
+    let asked = settings::target_request(db, function)?;
+    let first = first.name(db);
+    let modes =
+        [("xnack", asked.xnack, settled.xnack), ("sramecc", asked.sramecc, settled.sramecc)];
+    for (name, here, there) in modes {
+        if here.zip(there).is_some_and(|(here, there)| here != there) {
+            let message = format!("this function and `@{first}` disagree on `{name}`");
+            return Some(Finding::error(0, message));
+        }
+    }
+    let (here, there) = asked.processor.as_ref().zip(settled.processor.as_ref())?;
+    let target = settings::target(db)?;
+    let message = format!("this function was made for {here}, and is compiled for {target}");
+    (here != there && here != target.name()).then(|| Finding::warning(0, message))
+}
+
+/// A triple that names only a generation leaves the processor to be chosen.
+fn generation_finding(db: &dyn Db, generation: &str) -> Option<Finding> {
+    let target = settings::target(db)?;
+    if target.name().starts_with(generation) {
+        return None;
+    }
+    let made_for = format!("this IR was made for the {generation} family");
+    Some(match Module::get(db).requested_target(db) {
+        Some(_) => Finding::warning(0, format!("{made_for}, and is compiled for {target}")),
+        None => Finding::error(0, format!("{made_for}: choose one of its processors")),
+    })
+}
+
 fn processor_finding(db: &dyn Db, named: &str, here: u32) -> Option<Finding> {
     match (Module::get(db).requested_target(db), named.parse::<Target>()) {
         (None, Err(error)) => Some(Finding::error(here, error.to_string())),
@@ -227,7 +261,8 @@ fn function(db: &dyn Db, item: Item, found: &mut Vec<Finding>) {
         found.push(Finding::error(here, error.to_string()));
     }
     if is_kernel(db, item)
-        && let (Some(descriptor), Some(target)) = (descriptor(db, item), settings::target(db))
+        && let (Some(descriptor), Some(target)) =
+            (descriptor(db, item), settings::function_target(db, item))
     {
         kernel(db, item, target, descriptor, here, found);
     }

@@ -172,6 +172,7 @@ fn stack_shortfall(
 /// Why the largest workgroup cannot start.
 pub(crate) fn launch_obstacle(target: Target, demand: Demand) -> Option<String> {
     let Demand { vector_registers: needed, workgroup_size: (_, size), lds_bytes, .. } = demand;
+    let target = target.with_cu_mode(demand.cu_mode);
     let (limits, allowed) =
         (target.limits(), target.vector_budget(target.min_waves_for_workgroup(size)));
     Some(if size > limits.max_workgroup_size {

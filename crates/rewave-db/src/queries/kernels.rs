@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::{
     calls::reach,
     code::{info, usage},
-    settings::target,
+    settings::function_target,
     symbols::{facts, functions},
 };
 use crate::database::{Db, Item};
@@ -54,5 +54,10 @@ pub(crate) fn descriptor(db: &dyn Db, kernel: Item) -> Option<Descriptor> {
     let setup = &info(db, kernel)?.kernel.as_ref()?.setup;
     usage(db, kernel)?;
     let lds_bytes = lds_layout(db, kernel)?.bytes;
-    Some(Descriptor::new(target(db)?, setup, &reach(db, kernel).resources, lds_bytes))
+    Some(Descriptor::new(
+        function_target(db, kernel)?,
+        setup,
+        &reach(db, kernel).resources,
+        lds_bytes,
+    ))
 }

@@ -53,6 +53,10 @@ fn links(db: &dyn Db, symbol: Item) -> Option<Links> {
     let (declared, mut links) = (declaration(db, symbol)?, Links::default());
     // LLVM names an unnamed symbol by its position.
     symbol.name(db).parse::<u32>().is_err().then_some(())?;
+    // A named section is not split by symbol, so slices would each bring a copy of its contents.
+    if declared.section.is_some() {
+        return None;
+    }
     let is_kernel = is_kernel(db, symbol);
     let mentioned: Vec<&SmolStr> = match &declared.kind {
         DeclarationKind::Alias { .. } | DeclarationKind::Function { has_body: true, .. }

@@ -1,13 +1,13 @@
 //! What the module says about itself as a whole.
 
-use rewave_ir::{Metadata, TargetRequest, split::Key};
+use rewave_ir::{DeclarationKind, Metadata, TargetRequest, split::Key};
 use rewave_isa::{
     Target,
     target::{Features, Setting, Triple},
 };
 use smol_str::SmolStr;
 
-use super::symbols::Scope;
+use super::symbols::{Scope, declaration};
 use crate::database::{Db, Item, Module};
 
 pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
@@ -60,7 +60,21 @@ pub(crate) fn target(db: &dyn Db) -> Option<Target> {
             target = target.with_wave_size(64).unwrap_or(target);
         }
     }
-    Some(target.with_cu_mode(target.cu_mode || asked.cu_mode))
+    Some(target)
+}
+
+pub(crate) fn target_request(db: &dyn Db, function: Item) -> Option<&TargetRequest> {
+    match &declaration(db, function)?.kind {
+        DeclarationKind::Function { target, .. } => target.as_deref(),
+        _ => None,
+    }
+}
+
+/// The module's target, in the CU mode that this function asks for.
+pub(crate) fn function_target(db: &dyn Db, function: Item) -> Option<Target> {
+    let target = target(db)?;
+    let asked = target_request(db, function).and_then(|request| request.cu_mode);
+    Some(target.with_cu_mode(asked.unwrap_or(target.cu_mode)))
 }
 
 #[salsa::tracked(returns(deref))]

@@ -6,12 +6,13 @@
 
 use std::sync::Arc;
 
-use rewave_ir::{DeclarationKind, TargetRequest};
+use rewave_ir::TargetRequest;
 use rewave_resources::{Maxima, Reach};
 use rustc_hash::FxHashMap;
 
 use super::{
     calls::CallGraph,
+    settings::target_request,
     symbols::{declaration, is_emitted_function},
 };
 use crate::database::{Db, Item, Module};
@@ -40,12 +41,8 @@ impl Outline {
         }
         let mut functions = Module::get(db).symbols(db).to_vec();
         functions.retain(|&symbol| declaration(db, symbol).is_some_and(is_emitted_function));
-        let requests = functions.iter().filter_map(|&function| {
-            let DeclarationKind::Function { target, .. } = &declaration(db, function)?.kind else {
-                return None;
-            };
-            Some((function, target.as_deref()?))
-        });
+        let request_of = |&function| Some((function, target_request(db, function)?));
+        let requests = functions.iter().filter_map(request_of);
         let naming = requests.clone().find(|(_, request)| request.processor.is_some());
         let named_target = naming.or_else(|| requests.clone().next());
         let named_target = named_target.map(|(function, request)| (function, request.clone()));

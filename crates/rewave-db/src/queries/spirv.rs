@@ -47,6 +47,11 @@ impl rewave_spirv::ModuleFacts for Scope<'_> {
         interface(self.0, self.0.symbol(name))
     }
 
+    fn forbids_calls(&self, name: &str) -> bool {
+        let facts = facts(self.0, self.0.symbol(name));
+        facts.is_some_and(|it| it.traits().contains(rewave_ir::CalleeTraits::CALL_IS_ERROR))
+    }
+
     fn defines(&self, name: &str) -> bool {
         facts(self.0, self.0.symbol(name)).is_some_and(|facts| facts.defined)
     }

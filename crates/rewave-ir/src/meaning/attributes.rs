@@ -60,6 +60,8 @@ pub(crate) fn parameter_keyword(word: &str) -> Option<Meaning> {
 fn string(name: &str, value: &str) -> Meaning {
     let Some(name) = name.strip_prefix("amdgpu-") else {
         return match name {
+            "bss-section" | "data-section" | "implicit-section-name" | "relro-section"
+            | "rodata-section" => Honoured,
             "denormal-fp-math" | "denormal-fp-math-f32" | "disable-tail-calls" | "dontcall-error"
             | "dontcall-warn" | "no-builtins" | "target-cpu" | "target-features"
             | "uniform-work-group-size" | "warn-stack-size" => Honoured,
@@ -104,7 +106,8 @@ fn feature(feature: &str) -> Meaning {
         | "+wavefrontsize64" | "-packed-fp32-ops" | "+enable-flat-scratch" => Honoured,
 
         "+dynamic-vgpr" | "+precise-memory" | "+tgsplit" | "-trap-handler" | "-unaligned-access-mode"
-        | "-unaligned-buffer-access" | "-unaligned-scratch-access" => Refused,
+        | "-unaligned-buffer-access" | "-unaligned-ds-access"
+        | "-unaligned-scratch-access" => Refused,
         _ => Hint,
     }
 }
@@ -113,6 +116,14 @@ fn feature(feature: &str) -> Meaning {
 pub(crate) fn check_attributes(attributes: &Attributes) -> Checked {
     attributes.as_slice().iter().try_for_each(check_attribute)?;
     attributes.denormal_modes().map(drop)
+}
+
+/// Those of a function whose body is elsewhere. Only what its callers must heed counts.
+pub(crate) fn check_declared(attributes: &Attributes) -> Checked {
+    let concerns_callers = |it: &&Attribute| {
+        it.is_keyword && (it.name == "returns_twice" || function_keyword(&it.name).is_none())
+    };
+    attributes.as_slice().iter().filter(concerns_callers).try_for_each(check_attribute)
 }
 
 fn check_attribute(Attribute { name, value, is_keyword }: &Attribute) -> Checked {

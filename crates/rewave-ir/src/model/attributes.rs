@@ -57,7 +57,7 @@ impl Attributes {
             sramecc: self.feature("sramecc"),
             xnack: self.feature("xnack"),
             wide_waves: self.feature("wavefrontsize64") == Some(true),
-            cu_mode: self.feature("cumode") == Some(true),
+            cu_mode: self.feature("cumode"),
         };
         (request != TargetRequest::default()).then_some(request)
     }
@@ -111,7 +111,7 @@ pub struct TargetRequest {
     pub sramecc: Option<bool>,
     pub xnack: Option<bool>,
     pub wide_waves: bool,
-    pub cu_mode: bool,
+    pub cu_mode: Option<bool>,
 }
 
 /// Of two attributes with one name, the later wins.

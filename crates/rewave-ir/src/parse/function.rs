@@ -40,6 +40,7 @@ impl<'a> Parser<'a> {
         if !has_body {
             self.function_attachments(&mut header.metadata)?;
             self.expect_end()?;
+            self.note_refusal(self.positions.name, meaning::check_declared(&header.attributes));
         }
         let Header { declaration, signature, attributes, .. } = header;
         let (kernel, unused_inputs) =
@@ -123,6 +124,8 @@ impl<'a> Parser<'a> {
         }
         let attributes = self.function_attributes()?;
         while self.placement(&name, &mut declaration, &mut align)? {}
+        let implicit = || attributes.get("implicit-section-name").map(SmolStr::new);
+        declaration.section = declaration.section.or_else(implicit);
         if let word @ ("gc" | "prefix" | "prologue") = self.word() {
             return fail(self.token.start, format!("`{word}` on a function is not supported"));
         }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::{Parser, Result, cursor::fail};
 use crate::{
     Declaration, DeclarationKind, Initializer, Linkage, Type, VariableFacts, Visibility,
-    address_space, lexer::Kind, limits,
+    address_space, lexer::Kind, limits, meaning,
 };
 
 impl Parser<'_> {
@@ -42,7 +42,14 @@ impl Parser<'_> {
         if self.eat_word("section") {
             declaration.section = Some(self.string()?);
         } else if self.token.is_word("partition") {
-            return fail(self.token.start, "`partition` is not supported");
+            let start = self.bump().start;
+            self.string()?;
+            self.note_refusal(start, Err("`partition` is not supported".into()));
+        } else if self.eat_word("prefalign") {
+            // Only a preference.
+            self.expect(b'(')?;
+            self.alignment()?;
+            self.expect(b')')?;
         } else if self.eat_word("code_model") {
             self.string()?;
         } else if self.eat_word("align") {
@@ -149,9 +156,31 @@ impl Parser<'_> {
                 return self.expected("`align`, `section`, `comdat` or metadata");
             }
         }
-        self.function_attributes()?;
+        let attributes_start = self.token.start;
+        let attributes = self.function_attributes()?;
+        self.note_refusal(attributes_start, meaning::check_attributes(&attributes));
+        if declaration.section.is_none() {
+            let attribute = section_attribute(constant, initializer.as_ref());
+            declaration.section = attribute.and_then(|it| attributes.get(it)).map(SmolStr::new);
+        }
         let align = align.unwrap_or(self.types.align(ty));
         let facts = VariableFacts { address_space: space, size, align, constant };
         Ok(DeclarationKind::Variable { facts, initializer })
     }
+}
+
+/// The attribute in which `#pragma clang section` names the section for a variable of this kind.
+fn section_attribute(is_constant: bool, initializer: Option<&Initializer>) -> Option<&'static str> {
+    let (has_pointers, is_zero) = match initializer? {
+        Initializer::Data { bytes, relocations } => {
+            (!relocations.is_empty(), relocations.is_empty() && bytes.iter().all(|&it| it == 0))
+        }
+        _ => (false, true),
+    };
+    Some(match (is_constant, has_pointers, is_zero) {
+        (true, true, _) => "relro-section",
+        (true, false, _) => "rodata-section",
+        (false, _, true) => "bss-section",
+        (false, _, false) => "data-section",
+    })
 }

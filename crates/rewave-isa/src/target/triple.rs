@@ -5,18 +5,23 @@
 pub struct Triple {
     /// The processor that the architecture names, such as `gfx942`. It need not be a known one.
     pub processor: Option<String>,
+    /// How the names of its processors start, such as `gfx11`.
+    pub generation: Option<String>,
 }
 
 impl Triple {
     /// `None` for another architecture or runtime. Any part may be left out.
     pub fn parse(text: &str) -> Option<Triple> {
         let mut parts = text.split('-');
-        let processor = match parts.next()? {
-            "amdgcn" | "" => None,
-            architecture => processor(architecture.strip_prefix("amdgpu")?),
+        let version = match parts.next()? {
+            "amdgcn" | "" => "",
+            architecture => architecture.strip_prefix("amdgpu")?,
         };
+        let major = version.split('.').next().filter(|it| !it.is_empty());
+        let generation = major.map(|major| format!("gfx{major}"));
         let runtime = parts.nth(1);
-        matches!(runtime, None | Some("amdhsa" | "unknown" | "")).then_some(Triple { processor })
+        let is_hsa = matches!(runtime, None | Some("amdhsa" | "unknown" | ""));
+        is_hsa.then_some(Triple { processor: processor(version), generation })
     }
 }
 

@@ -79,6 +79,11 @@ impl KernelDescriptor {
         bits(self.rsrc1, 26, 1) != 0
     }
 
+    /// It means nothing on a target without workgroup processors.
+    pub fn cu_mode(&self) -> bool {
+        bits(self.rsrc1, 29, 1) == 0
+    }
+
     pub fn scratch_enabled(&self) -> bool {
         bits(self.rsrc2, 0, 1) != 0
     }

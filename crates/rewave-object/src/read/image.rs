@@ -47,8 +47,7 @@ pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
         let mut kernels =
             image.metadata.iter().flat_map(|it| Metadata::parse(it)).flat_map(|it| it.kernels);
         if let Some(kernel) = kernels.next() {
-            let sized = image.target.with_wave_size(kernel.wave_size).unwrap_or(image.target);
-            image.target = sized.with_cu_mode(kernel.workgroup_processor_mode == Some(0));
+            image.target = image.target.with_wave_size(kernel.wave_size).unwrap_or(image.target);
         }
     }
     // Sections and symbols keep their ELF numbers, so a null one comes first.

@@ -16,20 +16,6 @@ impl Metadata {
     }
 }
 
-/// A setting that LLVM writes as a number, though its manual says a boolean.
-fn switch<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Switch {
-        Number(u64),
-        Boolean(bool),
-    }
-    Ok(Some(match Switch::deserialize(from)? {
-        Switch::Number(number) => number,
-        Switch::Boolean(is_on) => is_on.into(),
-    }))
-}
-
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct KernelMetadata {
     #[serde(rename = ".name")]
@@ -49,8 +35,6 @@ pub struct KernelMetadata {
     pub uses_dynamic_stack: bool,
     #[serde(rename = ".wavefront_size")]
     pub wave_size: u32,
-    #[serde(rename = ".workgroup_processor_mode", default, deserialize_with = "switch")]
-    pub workgroup_processor_mode: Option<u64>,
     #[serde(rename = ".sgpr_count")]
     pub sgprs: u32,
     #[serde(rename = ".vgpr_count")]

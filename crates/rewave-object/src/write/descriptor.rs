@@ -26,6 +26,7 @@ pub struct Descriptor {
     pub next_free_sgpr: u32,
     /// Where the AGPRs start in the unified file.
     pub accum_offset: u32,
+    pub cu_mode: bool,
 }
 
 /// A directive of `.amdhsa_kernel` and its value, with the descriptor's bit at which the value
@@ -83,6 +84,7 @@ impl Descriptor {
             next_free_vgpr: vgpr_count.max(1).max(target.min_vgprs_for_at_most(most_waves)),
             next_free_sgpr: sgpr_count.max(target.min_sgprs_for_at_most(most_waves)) - extra_sgprs,
             accum_offset: vgprs.max(1).next_multiple_of(4),
+            cu_mode: target.cu_mode,
         }
     }
 
@@ -171,7 +173,7 @@ impl Descriptor {
         ];
         let rdna = [
             ("wavefront_size32", (target.wave_size() == 32).into(), Some(PROPERTIES + 10)),
-            ("workgroup_processor_mode", (!target.cu_mode).into(), Some(RSRC1 + 29)),
+            ("workgroup_processor_mode", (!self.cu_mode).into(), Some(RSRC1 + 29)),
             ("memory_ordered", 1, Some(RSRC1 + 30)),
             ("forward_progress", 1, Some(RSRC1 + 31)),
         ];

@@ -109,7 +109,7 @@ impl Serialize for KernelEntry<'_> {
             ".vgpr_count" => Some(descriptor.vgpr_count),
             ".vgpr_spill_count" => Some(vgpr_spills),
             ".wavefront_size" => Some(self.target.wave_size()),
-            ".workgroup_processor_mode" => self.target.has(Features::WORKGROUP_PROCESSORS).then_some(u8::from(!self.target.cu_mode)),
+            ".workgroup_processor_mode" => self.target.has(Features::WORKGROUP_PROCESSORS).then_some(u8::from(!descriptor.cu_mode)),
             ".workgroup_size_hint" => interface.workgroup_size_hint,
         }
     }

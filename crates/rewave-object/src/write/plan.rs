@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rewave_isa::Target;
 use rewave_isa::code::{Address, Fixup, FixupKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Descriptor, Function, LdsTable, Linkage, Module, Symbol, Variable, Visibility, WriteError,
@@ -355,7 +355,12 @@ impl<'a> Builder<'a> {
                 )?;
             }
         }
+        // A named section has one set of rights, so one variable that is written decides for all.
+        let written = module.variables.iter().filter(|it| SectionKind::of(it) == SectionKind::Data);
+        let writable: FxHashSet<&str> = written.filter_map(|it| it.symbol.section).collect();
         for variable in &module.variables {
+            let is_shared = variable.symbol.section.is_some_and(|it| writable.contains(it));
+            let kind = if is_shared { SectionKind::Data } else { SectionKind::of(variable) };
             let Variable { symbol, size, align, bytes, .. } = variable;
             if bytes.len() as u64 > *size {
                 return Err(malformed(symbol.name, "has an initial value larger than itself"));
@@ -364,7 +369,7 @@ impl<'a> Builder<'a> {
                 symbol.name.into(),
                 symbol,
                 Content::Variable(variable),
-                SectionKind::of(variable),
+                kind,
                 *size,
                 (*align).into(),
             )?;

@@ -127,6 +127,7 @@ fn declared(
             workgroup_size,
             // A limit on waves is kept by claiming more registers than the code needs.
             most_waves: target.waves_for_vgprs(allocated),
+            cu_mode: descriptor.cu_mode(),
         },
     }
 }

@@ -182,7 +182,9 @@ impl Recovered {
     /// The registers that an unknown callee may take. Those that the compiler allowed are not on
     /// record, so they are the most that the workgroup leaves.
     pub fn budget(&self, target: rewave_isa::Target) -> RegisterCounts {
-        let size = self.declared.as_ref().map(|declared| declared.demand.workgroup_size.1);
+        let demand = self.declared.as_ref().map(|declared| declared.demand);
+        let target = target.with_cu_mode(demand.is_some_and(|it| it.cu_mode));
+        let size = demand.map(|it| it.workgroup_size.1);
         let waves =
             target.min_waves_for_workgroup(size.unwrap_or(target.limits().max_workgroup_size));
         let vector = target.vector_budget(waves);

@@ -138,7 +138,11 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
 
         s_sendmsg => reads_all().reading(Reg::M0).fallible(move |machine, _| {
             let aborts = a == INTERRUPT && machine.wave.m0() & WAVE_ABORT != 0;
-            if aborts { Err(Cause::Trap(ABORT_TRAP).into()) } else { Ok(()) }
+            if !aborts {
+                return Ok(());
+            }
+            machine.concerns.withdraw(Erratum::IgnoredTrap);
+            Err(Cause::Trap(ABORT_TRAP).into())
         }),
 
         // These change only timing.

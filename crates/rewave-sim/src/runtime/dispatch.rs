@@ -257,6 +257,7 @@ fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
 }
 
 fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), String> {
+    let target = target.with_cu_mode(kernel.descriptor.cu_mode());
     let (metadata, grid, workgroup) = (&kernel.metadata, launch.grid.0, launch.workgroup.0);
     let items = workgroup.into_iter().fold(1, u32::saturating_mul);
     let most = metadata.max_workgroup_size.min(target.limits().max_workgroup_size);

@@ -47,9 +47,6 @@ impl Simulator {
         };
         let is_wide = object.kernels.first().is_some_and(|kernel| !kernel.descriptor.wave32());
         let target = target.with_wave_size(if is_wide { 64 } else { 32 }).unwrap_or(target);
-        let first = object.kernels.first().map(|kernel| &kernel.metadata);
-        let target =
-            target.with_cu_mode(first.is_some_and(|it| it.workgroup_processor_mode == Some(0)));
         let image = Image::load(&object)?;
         let program = Program::new(target, &object, image::BASE);
         Ok(Simulator { target, kernels: object.kernels, image, program })

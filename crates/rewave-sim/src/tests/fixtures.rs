@@ -100,6 +100,7 @@ fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<Finding
             error.contains(text) && error.contains(&format!("{location},")),
             "{paragraph}\n{error}"
         );
+        assert!(!error.contains("erratum"), "{paragraph}\n{error}");
         return Vec::new();
     }
     let outcome = result.unwrap_or_else(|error| panic!("{paragraph}\n{error}"));

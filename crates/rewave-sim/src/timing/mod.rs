@@ -96,6 +96,14 @@ impl Concerns {
         self.raise(Concern::erratum(erratum, what));
     }
 
+    /// Takes back the latest report of an erratum, which the code has since shown that it cures.
+    pub(crate) fn withdraw(&mut self, erratum: Erratum) {
+        let [_, errata] = &mut self.found;
+        let reports = errata.iter().filter(|(_, (_, concern))| concern.erratum == Some(erratum));
+        let latest = reports.max_by_key(|(_, (order, _))| order).map(|(&at, _)| at);
+        errata.retain(|&at, _| Some(at) != latest);
+    }
+
     pub(crate) fn in_order(&self) -> Vec<(u64, Concern)> {
         let mut found: Vec<_> = self.found.iter().flatten().collect();
         found.sort_by_key(|(_, (order, _))| order);

@@ -1,6 +1,6 @@
 //! Calls of functions and inline assembly.
 
-use rewave_ir::{Call, Callee, Constant, InlineAsm, Type, Value};
+use rewave_ir::{Call, Callee, Constant, InlineAsm, TailKind, Type, Value};
 use rspirv::spirv::Op;
 
 use super::Lowering;
@@ -13,6 +13,9 @@ use crate::{
 
 impl<'a> Lowering<'a> {
     pub(super) fn call(&mut self, value: Value, call: &'a Call) -> Result<()> {
+        if call.tail == Some(TailKind::MustTail) {
+            return inexpressible("a `musttail` call");
+        }
         let callee = match call.callee {
             Callee::Intrinsic(ref intrinsic) => {
                 return self.intrinsic(value, intrinsic.name(), call);
@@ -24,6 +27,9 @@ impl<'a> Lowering<'a> {
             return inexpressible("a call through a pointer");
         };
         let name = self.ir.globals[global].as_str();
+        if self.module.forbids_calls(name) {
+            return Err(Error::new(format!("`@{name}` is called, and is marked `dontcall-error`")));
+        }
         if !self.module.defines(name) && self.built_in(value, name, call)? {
             return Ok(());
         }

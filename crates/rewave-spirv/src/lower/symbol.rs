@@ -356,6 +356,10 @@ impl ModuleFacts for Alone {
         None
     }
 
+    fn forbids_calls(&self, _: &str) -> bool {
+        false
+    }
+
     fn defines(&self, _: &str) -> bool {
         false
     }

@@ -155,7 +155,8 @@ impl Builder {
         let x = self.ldexp(format, x, up);
         let root = match format {
             _ if loose => hardware(self, x),
-            F32 if keeps_denormals => {
+            // Its residues can be denormal.
+            F32 if keeps_denormals && !precision.inherits_f32_denormals => {
                 let estimate = hardware(self, x);
                 self.nearest_root(x, estimate)
             }
