@@ -1,21 +1,8 @@
 //! The few numbers that people watch.
 
-use std::fmt;
-
 use rewave_db::FunctionReport;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Figure {
-    pub value: u32,
-    /// The launch can need more than this.
-    pub is_open: bool,
-}
-
-impl fmt::Display for Figure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.value, if self.is_open { "+" } else { "" })
-    }
-}
+use crate::{Bound, Figure, Unknowns};
 
 /// A function's figures, callees included, in the order of [`Figures::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,21 +15,18 @@ impl Figures {
     /// `None` if it has errors.
     pub fn of(function: &FunctionReport) -> Option<Self> {
         let resources = function.resources?;
-        let exact = |value: Option<u32>| value.map(|value| Figure { value, is_open: false });
-        let is_open =
-            resources.has_dyn_sized_stack || resources.has_recursion || !resources.is_stack_known;
-        Some(Self([
-            exact(Some(resources.num_vgpr)),
-            exact(Some(resources.num_agpr)),
-            exact(Some(resources.numbered_sgpr)),
-            Some(Figure { value: resources.private_seg_size, is_open }),
-            function
-                .lds_bytes
-                .map(|value| Figure { value, is_open: function.dynamic_lds == Some(true) }),
-            exact(function.vgpr_spills),
-            exact(function.sgpr_spills),
-            exact(function.occupancy),
-        ]))
+        let unknowns = Unknowns::of(function);
+        let figures = [
+            (Some(resources.num_vgpr), unknowns.on_registers()),
+            (Some(resources.num_agpr), unknowns.on_registers()),
+            (Some(resources.numbered_sgpr), unknowns.on_registers()),
+            (Some(resources.private_seg_size), unknowns.on_stack()),
+            (function.lds_bytes, unknowns.on_lds()),
+            (function.vgpr_spills, Bound::Exact),
+            (function.sgpr_spills, Bound::Exact),
+            (function.occupancy, unknowns.on_waves()),
+        ];
+        Some(Self(figures.map(|(value, bound)| Some(Figure { value: value?, bound }))))
     }
 
     /// Each as `8`, or as `8 -> 12` if it has moved; `None` if it does not apply.
@@ -61,7 +45,8 @@ impl Figures {
         let cells = Self::NAMES.into_iter().zip(self.cells(before));
         let shown = cells.filter_map(|(name, cell)| {
             let is_usual = ["VGPR", "SGPR", "scratch", "waves"].contains(&name);
-            cell.filter(|cell| is_usual || cell != "0").map(|cell| format!("{name} {cell}"))
+            cell.filter(|cell| is_usual || !matches!(&**cell, "0" | "<=0"))
+                .map(|cell| format!("{name} {cell}"))
         });
         shown.collect::<Vec<_>>().join(", ")
     }

@@ -6,6 +6,7 @@
 //! This crate is internal to rewave and has no stable API.
 
 mod annotations;
+mod bounds;
 mod figures;
 mod history;
 mod hover;
@@ -27,7 +28,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::{
     annotations::{CodeLine, Lens, Pressure},
-    figures::{Figure, Figures},
+    bounds::{Bound, Figure, Unknowns},
+    figures::Figures,
     hover::Hover,
     navigation::{Call, Reference, Symbol, SymbolKind},
     problems::{Level, Problem},

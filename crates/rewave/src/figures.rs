@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_clang::text::{self, Syntax};
 use rewave_db::{FunctionReport, Report, Snapshot};
+use rewave_ide::{Bound, Unknowns};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use crate::input::{Input, Launch, Metadata};
@@ -88,6 +89,17 @@ impl Rule {
         ][self as usize]
     }
 
+    pub(crate) fn figure(self, value: u32, unknowns: Unknowns) -> Figure {
+        let bound = match self {
+            Rule::Vgprs | Rule::Agprs | Rule::Sgprs => unknowns.on_registers(),
+            Rule::Scratch => unknowns.on_stack(),
+            Rule::Lds => unknowns.on_lds(),
+            Rule::Occupancy => unknowns.on_waves(),
+            _ => Bound::Exact,
+        };
+        Figure::Known(value, bound)
+    }
+
     /// Whether a figure is known to be worse than another. A bound counts as its value, which is
     /// what the kernel is given, but a stack with no bound is worse than any that has one.
     pub(crate) fn is_worse(self, figure: Figure, than: Figure) -> bool {
@@ -112,50 +124,9 @@ pub(crate) enum Figure {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Figure::Known(value, Bound::Exact) => write!(f, "{value}"),
-            Figure::Known(value, Bound::AtMost) => write!(f, "<={value}"),
-            Figure::Known(value, Bound::AtLeast) => write!(f, ">={value}"),
-            Figure::Known(value, Bound::Open) => write!(f, "{value}+"),
-            Figure::Known(value, Bound::About) => write!(f, "~{value}"),
+            &Figure::Known(value, bound) => rewave_ide::Figure { value, bound }.fmt(f),
             Figure::Unknown => f.write_str("?"),
         }
-    }
-}
-
-/// How the truth stands to a figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
-    Exact,
-    AtMost,
-    AtLeast,
-    /// A size to which more is added at run time.
-    Open,
-    /// It may lie on either side.
-    About,
-}
-
-/// What a function's figures cannot account for.
-#[derive(Clone, Copy)]
-pub(crate) struct Unknowns {
-    /// A callee has no code here, so its registers are assumed.
-    pub(crate) callee: bool,
-    pub(crate) stack: bool,
-    /// The launch can add LDS, and no launch is known.
-    pub(crate) lds: bool,
-}
-
-impl Unknowns {
-    pub(crate) fn figure(self, rule: Rule, value: u32) -> Figure {
-        let bound = match rule {
-            Rule::Vgprs | Rule::Agprs | Rule::Sgprs if self.callee => Bound::AtMost,
-            Rule::Scratch if self.stack => Bound::Open,
-            Rule::Lds if self.lds => Bound::Open,
-            Rule::Occupancy if self.callee && self.lds => Bound::About,
-            Rule::Occupancy if self.callee => Bound::AtLeast,
-            Rule::Occupancy if self.lds => Bound::AtMost,
-            _ => Bound::Exact,
-        };
-        Figure::Known(value, bound)
     }
 }
 
@@ -273,6 +244,6 @@ impl Function {
             stack: resources.is_some_and(|it| it.has_dyn_sized_stack || it.has_recursion),
             lds: self.dynamic_lds == Some(true),
         };
-        value.map_or(Figure::Unknown, |value| unknowns.figure(rule, value))
+        value.map_or(Figure::Unknown, |value| rule.figure(value, unknowns))
     }
 }

@@ -31,6 +31,20 @@ pub(crate) fn spellings(symbol: &str) -> Vec<String> {
     spellings
 }
 
+/// A C++ name without its spaces, and without the casts that the demangler puts before numbers, as
+/// in `fill<(unsigned long)2>`.
+pub(crate) fn as_typed(name: &str) -> String {
+    let mut typed = String::new();
+    for character in name.chars().filter(|it| !it.is_whitespace()) {
+        let starts_number = character.is_ascii_digit() || character == '-';
+        if starts_number && typed.ends_with(')') {
+            typed.truncate(typed.rfind('(').unwrap_or(0));
+        }
+        typed.push(character);
+    }
+    typed
+}
+
 fn without_template_arguments(name: &str) -> String {
     let mut depth = 0;
     let is_outside = |&character: &char| {

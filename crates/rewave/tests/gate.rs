@@ -280,6 +280,8 @@ fn a_template_is_named_as_in_the_source() {
     }
     folder.expect("why k.ll fill", 1, &["may be any of", "void fill<1>(int*)", "void fill<2>("]);
     folder.expect("check k.ll", 1, &["`void fill<2>(int*)` has 8 waves", "failures: 1"]);
+    folder.write("rewave.toml", "[[budget]]\nname = 'tile<16, *>'\noccupancy = 9");
+    folder.expect("check k.ll", 1, &["`void tile<", "failures: 1"]);
 }
 
 #[test]

@@ -11,9 +11,10 @@ use std::{
 
 use anyhow::Result;
 use rewave_db::{FunctionKind, FunctionReport, Generator, Limiter, Resources};
+use rewave_ide::Unknowns;
 
 use crate::{
-    figures::{Described, Rule, Several, Unknowns},
+    figures::{Described, Rule, Several},
     input::{Input, Launch},
     text::{printable, readable, some_of, write_columns},
     usage_error,
@@ -130,16 +131,10 @@ fn write_tables(out: &mut impl Write, described: &Described) -> io::Result<()> {
 /// LDS and waves are those of the launch, if one is known.
 fn cells(function: &FunctionReport, launch: Option<&Launch>) -> [String; HEADINGS.len()] {
     let Some(resources) = function.resources else { return HEADINGS.map(|_| "?".to_owned()) };
-    let unknowns = Unknowns {
-        // What a kernel declares is exact, whatever it calls.
-        callee: !function.unknown_callees.is_empty() && function.reached.is_none(),
-        stack: resources.has_dyn_sized_stack
-            || resources.has_recursion
-            || !resources.is_stack_known,
-        lds: function.dynamic_lds == Some(true) && launch.is_none(),
-    };
-    let marked = |rule, value: Option<u32>| {
-        value.map(|value| unknowns.figure(rule, value).to_string()).unwrap_or_default()
+    let mut unknowns = Unknowns::of(function);
+    unknowns.lds &= launch.is_none();
+    let marked = |rule: Rule, value: Option<u32>| {
+        value.map(|value| rule.figure(value, unknowns).to_string()).unwrap_or_default()
     };
     [
         marked(Rule::Vgprs, Some(resources.num_vgpr)),

@@ -11,7 +11,7 @@ use rewave_db::Report;
 use super::report::origin;
 use crate::{
     input::{Input, Metadata},
-    text::{printable, readable, some_of, spellings},
+    text::{as_typed, printable, readable, some_of, spellings},
 };
 
 #[derive(clap::Args)]
@@ -85,18 +85,4 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
             bail!("`{wanted}` may be any of:{}", several.iter().map(line).collect::<String>())
         }
     }
-}
-
-/// A C++ name without its spaces, and without the casts that the demangler puts before numbers, as
-/// in `fill<(unsigned long)2>`.
-fn as_typed(name: &str) -> String {
-    let mut typed = String::new();
-    for character in name.chars().filter(|it| !it.is_whitespace()) {
-        let starts_number = character.is_ascii_digit() || character == '-';
-        if starts_number && typed.ends_with(')') {
-            typed.truncate(typed.rfind('(').unwrap_or(0));
-        }
-        typed.push(character);
-    }
-    typed
 }

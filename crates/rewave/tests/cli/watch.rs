@@ -108,6 +108,16 @@ fn watch_takes_several_inputs_and_runs_a_command_after_each_good_build() {
 }
 
 #[test]
+fn watch_marks_bounds() {
+    let folder = Folder::new();
+    let module = "declare void @far() define amdgpu_kernel void @k() { call void @far() ret void }";
+    folder.write("k.ll", module);
+    let watcher = Watcher::start(folder.command("watch k.ll"));
+    let [_, _, row] = std::array::from_fn(|_| watcher.line());
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["<=128", "<=102", "0+", ">=4", "k"]);
+}
+
+#[test]
 fn watch_writes_spirv() {
     let (folder, module) = (Folder::new(), include_str!("../../../../test_data/spirv/small.ll"));
     folder.write("k.ll", module);

@@ -9,7 +9,10 @@ use rewave_clang::{
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::{figures::Rule, text::spellings};
+use crate::{
+    figures::Rule,
+    text::{as_typed, spellings},
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,23 +64,29 @@ impl Default for Baseline {
 /// With `*` and `?`. It matches a symbol, or the C++ name that the symbol stands for.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-pub(super) struct Pattern(pub(super) WildMatch);
+pub(super) struct Pattern {
+    pub(super) written: WildMatch,
+    /// For names as `why` takes them.
+    typed: WildMatch,
+}
 
 impl From<String> for Pattern {
     fn from(text: String) -> Self {
-        Pattern(WildMatch::new(&text))
+        Pattern { written: WildMatch::new(&text), typed: WildMatch::new(&as_typed(&text)) }
     }
 }
 
 impl Default for Pattern {
     fn default() -> Self {
-        Pattern(WildMatch::new("*"))
+        String::from("*").into()
     }
 }
 
 impl Pattern {
     pub(super) fn matches(&self, symbol: &str) -> bool {
-        self.0.matches(symbol) || spellings(symbol).iter().any(|name| self.0.matches(name))
+        let is_match =
+            |name: &String| self.written.matches(name) || self.typed.matches(&as_typed(name));
+        self.written.matches(symbol) || spellings(symbol).iter().any(is_match)
     }
 }
 
@@ -113,7 +122,7 @@ impl Config {
             ensure!(
                 !reason.trim().is_empty(),
                 "{path}: the waiver for `{}` needs a reason",
-                name.0
+                name.written
             );
         }
         Ok(config)

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use rewave_db::{DefectKind, FunctionReport, Generator, Snapshot, WhatIf};
+use rewave_ide::Bound;
 
 use super::config::Config;
 use crate::{
-    figures::{Bound, Described, Figure, Figures, Function, Rule},
+    figures::{Described, Figure, Figures, Function, Rule},
     text::{readable, some_of},
 };
 
@@ -82,10 +83,14 @@ pub(crate) fn judge(
     for budget in
         config.budgets.iter().filter(|it| !kernels().any(|kernel| it.name.matches(&kernel.name)))
     {
-        verdicts.warnings.push(format!("the budget for `{}` matches no kernel", budget.name.0));
+        verdicts
+            .warnings
+            .push(format!("the budget for `{}` matches no kernel", budget.name.written));
     }
     for (waiver, _) in config.waivers.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-        verdicts.idle_waivers.push(format!("the waiver for `{}` is not needed", waiver.name.0));
+        verdicts
+            .idle_waivers
+            .push(format!("the waiver for `{}` is not needed", waiver.name.written));
     }
     if let Some(baseline) = baseline {
         if baseline.origin() != figures.origin() {

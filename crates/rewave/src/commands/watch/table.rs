@@ -25,7 +25,7 @@ pub(super) fn write(out: &mut impl Write, changes: &[FunctionChange<'_>]) -> io:
     let rows: Vec<_> =
         [(Figures::NAMES.map(String::from), "function".into())].into_iter().chain(cells).collect();
     let is_shown =
-        |&column: &usize| rows[1..].iter().any(|row| !matches!(&*row.0[column], "" | "0"));
+        |&column: &usize| rows[1..].iter().any(|row| !matches!(&*row.0[column], "" | "0" | "<=0"));
     for (cells, name) in rows.iter().filter(|_| !moved.is_empty()) {
         for column in (0..cells.len()).filter(is_shown) {
             let width = rows.iter().map(|row| row.0[column].len()).max().unwrap_or(0);
