@@ -3,7 +3,9 @@
 mod driver;
 mod lookups;
 mod output;
+mod pragmas;
 mod preamble;
+mod probe;
 mod run;
 
 use std::{fs, path::PathBuf, time::SystemTime};
@@ -69,8 +71,8 @@ struct Job<'a> {
     text: &'a [u8],
     /// A file that changes after this may have been read as it was before.
     started: SystemTime,
-    /// Ours, about the flags.
-    warnings: Vec<String>,
+    /// Ours, about the target.
+    warning: Option<String>,
     /// The source and the files that gave flags.
     inputs: Vec<PathBuf>,
 }
@@ -98,6 +100,7 @@ impl Clang {
             }
         };
         let project = Project::of(&path, request.flags, footprint)?;
+        project.ensure_trusted()?;
         let command =
             DeviceCommand::new(&path, request.target, &project.flags, project.defaults(&path))?;
         let program = Tool::Clang.find().with_context(|| {
@@ -118,7 +121,7 @@ impl Clang {
             runner,
             text: &text,
             started: SystemTime::now(),
-            warnings: project.warnings().chain(command.warning).collect(),
+            warning: command.warning,
             inputs: project.files.iter().chain([&path]).map(Into::into).collect(),
         };
         let run = if request.is_repeated {
@@ -147,7 +150,7 @@ impl Job<'_> {
         self.runner.compile(&arguments, Scratch::IR)
     }
 
-    /// Only a success is taken from the preamble, so one that is of no use costs only time.
+    /// Only what is beyond doubt is taken from the preamble, so one that is of no use costs only time.
     fn compile_again(
         &self,
         driver: &Driver,
@@ -155,13 +158,14 @@ impl Job<'_> {
         request: Request<'_>,
         footprint: &mut Footprint,
     ) -> Result<Run> {
-        let mut preamble = Preamble::kept_or_made(kept, self, driver)?;
-        if let Some(preamble) = &preamble {
-            let (run, lookups) = preamble.compile_rest(self)?;
-            if run.succeeded && !lookups.pops_earlier_macro {
+        let mut doubted = None;
+        if let Some(preamble) = Preamble::kept_or_made(kept, self, driver)? {
+            let (run, lookups, doubt) = preamble.compile_rest(self)?;
+            let Some(doubt) = doubt else {
                 footprint.add(&lookups.footprint);
                 return Ok(run);
-            }
+            };
+            doubted = Some((preamble, doubt));
             if !run.succeeded
                 && let Some(tell) = request.on_likely_errors
             {
@@ -176,18 +180,18 @@ impl Job<'_> {
         // With the same files, only the preamble can have made the difference.
         if run.succeeded
             && !lookups.footprint.is_torn()
-            && let Some(preamble) = &mut preamble
+            && let Some((preamble, doubt)) = doubted
         {
-            preamble.give_up();
+            preamble.settle(doubt);
         }
         Ok(run)
     }
 
     fn finish(&self, run: &Run) -> Result<Translation> {
         let directory: &Utf8Path = &self.runner.invocation.directory;
-        let ir = run.succeeded.then(|| self.runner.scratch.read_ir()).transpose()?;
-        let mut messages: Vec<_> = self.warnings.iter().cloned().map(Message::warning).collect();
-        let mut log: String = self.warnings.iter().map(|it| format!("warning: {it}\n")).collect();
+        let ir = run.succeeded.then(|| self.runner.scratch.read_ir(Scratch::IR)).transpose()?;
+        let mut messages: Vec<_> = self.warning.iter().cloned().map(Message::warning).collect();
+        let mut log: String = self.warning.iter().map(|it| format!("warning: {it}\n")).collect();
         messages.extend(output::messages(&run.log, directory, run.succeeded));
         log += &run.log;
         // clang's two lists differ in whether they spell out `./`.

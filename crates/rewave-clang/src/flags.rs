@@ -2,6 +2,7 @@
 
 mod device;
 mod harmless;
+mod needless;
 mod response;
 
 use std::fmt;
@@ -76,6 +77,7 @@ const WITH_VALUE: &[&str] = &[
     "-MJ",
     "--serialize-diagnostics",
     "--param",
+    "-fdebug-compilation-dir",
     "-target",
     "-target-feature",
     "-include-pch",
@@ -119,13 +121,18 @@ fn takes_value(word: &str) -> bool {
     [WITH_VALUE, FOLDERS, DATA_FILES, CODE_FILES].iter().any(|list| list.contains(&word))
 }
 
+/// `-Xcompiler` is nvcc's. clang passes over it, and takes the next word as a flag of its own.
+fn is_forwarder(word: &str) -> bool {
+    word == "-mllvm" || word.starts_with("-X") && word != "-Xcompiler"
+}
+
 fn parse(words: Vec<String>) -> Vec<Flag> {
     let mut words = words.into_iter().peekable();
     let mut flags = Vec::new();
     while let Some(word) = words.next() {
         let flag = if let Some((tool @ ("-Xclang" | "-mllvm"), rest)) = word.split_once('=') {
             Flag { forwarder: Some(tool.into()), word: rest.into(), value: None }
-        } else if (word == "-mllvm" || word.starts_with("-X"))
+        } else if is_forwarder(&word)
             && let Some(inner) = words.next()
         {
             let has_value = takes_value(&inner) && words.next_if_eq(&word).is_some();
@@ -168,7 +175,7 @@ impl Flag {
         self.forwarder.is_some()
     }
 
-    pub(crate) fn chooses_output(&self) -> bool {
+    fn chooses_output(&self) -> bool {
         let has_prefix = OUTPUT_PREFIXES.iter().any(|prefix| self.word.starts_with(prefix));
         !self.is_forwarded() && (has_prefix || OUTPUTS.contains(&self.word.as_str()))
     }
@@ -195,7 +202,7 @@ impl Flag {
     }
 
     /// The word, if it is no flag but an input file.
-    pub(crate) fn input(&self) -> Option<&str> {
+    fn input(&self) -> Option<&str> {
         (!self.is_forwarded() && !self.word.starts_with('-')).then_some(&self.word)
     }
 

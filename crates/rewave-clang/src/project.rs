@@ -1,6 +1,6 @@
 //! The flags of a source file: those of its project's files, and then the user's own.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 
@@ -20,7 +20,7 @@ pub(crate) struct Project {
     /// Those that gave flags.
     pub(crate) files: Vec<Utf8PathBuf>,
     /// The flags that a project's file may not give, and which file gave each.
-    left_out: Vec<(Flag, Utf8PathBuf)>,
+    untrusted: Vec<(Flag, Utf8PathBuf)>,
 }
 
 /// The compiler that an entry names. It is never run, but it has its defaults.
@@ -73,7 +73,7 @@ impl Project {
         }
         for flag in flags::read(own, &here, &mut project.files, footprint)? {
             let anchored = flag.clone().anchored(&here, footprint);
-            project.left_out.retain(|it| it.0 != flag && it.0 != anchored);
+            project.untrusted.retain(|it| it.0 != flag && it.0 != anchored);
             project.flags.push(anchored);
         }
         Ok(project)
@@ -111,11 +111,8 @@ impl Project {
         ensure!(self.directory.is_dir(), "the directory {} does not exist", self.directory);
 
         let words: Vec<_> = words[programs..].iter().filter(|&it| it != "--").cloned().collect();
-        for flag in flags::read(&words, &self.directory, &mut self.files, footprint)? {
-            if flag.input().is_none_or(|it| Utf8Path::new(it).file_name() != source.file_name()) {
-                self.add_screened(flag, file);
-            }
-        }
+        let flags = flags::read(&words, &self.directory, &mut self.files, footprint)?;
+        self.add_screened(&flags, file);
         Ok(())
     }
 
@@ -124,32 +121,37 @@ impl Project {
         self.files.push(file.into());
         let words = clang.map(|table| table.flags).unwrap_or_default();
         let folder = file.parent().unwrap_or(file);
-        for flag in flags::read(&words, folder, &mut self.files, footprint)? {
-            self.add_screened(flag.anchored(folder, footprint), file);
-        }
+        let flags = flags::read(&words, folder, &mut self.files, footprint)?;
+        let flags: Vec<_> = flags.into_iter().map(|it| it.anchored(folder, footprint)).collect();
+        self.add_screened(&flags, file);
         Ok(())
     }
 
-    fn add_screened(&mut self, flag: Flag, file: &Utf8Path) {
-        if flag.is_harmless() {
-            self.flags.push(flag);
-        } else if !flag.chooses_output() {
-            self.left_out.push((flag, file.into()));
+    fn add_screened(&mut self, flags: &[Flag], file: &Utf8Path) {
+        for flag in flags {
+            if flag.is_harmless() {
+                self.flags.push(flag.clone());
+            } else if !flag.is_needless(flags) {
+                self.untrusted.push((flag.clone(), file.into()));
+            }
         }
     }
 
-    /// A sentence for each file that gave flags which are left out.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        self.left_out.chunk_by(|a, b| a.1 == b.1).map(|group| {
-            let flags: Vec<_> = group.iter().map(|it| format!("`{}`", it.0)).collect();
-            format!(
-                "left out of the flags of {}: {}. A project's files may give only flags that are \
-                 known to load no code, run no program and write no file; give others after `--`, \
-                 or in the editor's `clangArgs`",
-                group[0].1,
-                flags.join(", ")
-            )
-        })
+    /// Fails on flags that the user has not repeated. Without them it might be another program.
+    pub(crate) fn ensure_trusted(&self) -> Result<()> {
+        if self.untrusted.is_empty() {
+            return Ok(());
+        }
+        let groups = self.untrusted.chunk_by(|a, b| a.1 == b.1).map(|group| {
+            let flags: Vec<_> = group.iter().map(|it| it.0.to_string()).collect();
+            format!("{} gives `{}`", group[0].1, flags.join(" "))
+        });
+        bail!(
+            "{}. A project's files may give only flags that are known to load no code, run no \
+             program and write no file. If you trust these, repeat them after `--`, or in the \
+             editor's `clangArgs`",
+            Vec::from_iter(groups).join(", and ")
+        )
     }
 
     /// Whether hipcc makes HIP of it, as it does of any C++.
@@ -207,7 +209,8 @@ mod tests {
 
     #[test]
     fn flags_come_from_the_build_then_the_configuration_then_the_user() {
-        let commands = entry("ccache /opt/bin/hipcc '-DA=1 2' -c '../a b.cpp' -o a.o");
+        let commands =
+            entry("ccache /opt/bin/hipcc -Xcompiler '-DA=1 2' -Wl,-z,now -c '../a b.cpp' -o a.o");
         let files = [
             ("compile_commands.json", "[]"),
             ("build/compile_commands.json", &commands),
@@ -215,7 +218,7 @@ mod tests {
         ];
         let (project, flags) = read(&files, &["-DOWN"]).unwrap();
         assert_eq!(flags, "-DA=1 2|-I/inc|-DOWN");
-        assert!(project.directory.ends_with("build") && project.warnings().count() == 0);
+        assert!(project.directory.ends_with("build") && project.ensure_trusted().is_ok());
         let defaults = project.defaults("a b.cpp".into());
         assert_eq!((defaults.language, defaults.optimises_hip), (Some("hip"), true));
     }
@@ -235,10 +238,11 @@ mod tests {
         files.push(("build/inner.rsp", "-fplugin=/p.so -O1"));
         let (project, flags) = read(&files, &[]).unwrap();
         assert_eq!(flags, "-DA=1 2|-O1|-DLAST");
-        assert!(project.warnings().next().unwrap().contains("json: `-fplugin=/p.so`."));
+        let refusal = project.ensure_trusted().unwrap_err().to_string();
+        assert!(refusal.contains("json gives `-fplugin=/p.so`."), "{refusal}");
         assert!(!project.defaults("a b.cpp".into()).optimises_hip);
 
         let (project, flags) = read(&files, &["-fplugin=/p.so"]).unwrap();
-        assert!(flags.ends_with("|-fplugin=/p.so") && project.warnings().count() == 0);
+        assert!(flags.ends_with("|-fplugin=/p.so") && project.ensure_trusted().is_ok());
     }
 }

@@ -158,7 +158,7 @@ fn flags(project: &Project) -> Result<()> {
         let list: Vec<_> = flags.split(' ').collect();
         project.write("rewave.toml", &format!("[clang]\nflags = {list:?}\n"))?;
         let line = "rewave report a.cu -- -nogpuinc -DVALUE=1";
-        project.expect(line, 0, "warning: left out of the flags of")?;
+        project.expect(line, 1, "If you trust these")?;
         project.expect(&format!("{line} {flags}"), 1, "absent.so")?;
     }
     Ok(())

@@ -28,10 +28,6 @@ pub(super) struct Lookups {
     computing_folders: BTreeSet<PathBuf>,
     /// What such a macro may come to.
     guesses: FxHashSet<PathBuf>,
-    /// Whether the files last added leave a pragma in force that a precompiled header forgets.
-    pub(super) leaves_pragma: bool,
-    /// Whether they restore a macro that was saved before them.
-    pub(super) pops_earlier_macro: bool,
 }
 
 impl Lookups {
@@ -45,14 +41,11 @@ impl Lookups {
 
     /// Takes a source, and the headers that clang read for it.
     pub(super) fn add(&mut self, source: &Path, text: &[u8], headers: &[PathBuf]) {
-        self.leaves_pragma = false;
-        self.pops_earlier_macro = false;
         self.scan(source.parent().unwrap_or(source), text);
         for header in headers {
             if self.scanned.insert(header.clone()) {
                 self.footprint.note_read(header);
-                let text = header.is_file().then(|| fs::read(header).ok()).flatten();
-                self.scan(header.parent().unwrap_or(header), &text.unwrap_or_default());
+                self.scan(header.parent().unwrap_or(header), &text_of(header));
             }
         }
         if self.computing_folders.is_empty() {
@@ -84,9 +77,12 @@ impl Lookups {
         }
         self.computing_folders.extend(found.computes_name.then_some(folder));
         self.guesses.extend(found.guesses);
-        self.leaves_pragma |= found.has_lasting_pragma || found.visibilities > 0;
-        self.pops_earlier_macro |= found.pops_earlier_macro;
     }
+}
+
+/// Nothing for a pipe or a device, which could block.
+pub(super) fn text_of(header: &Path) -> Vec<u8> {
+    header.is_file().then(|| fs::read(header).ok()).flatten().unwrap_or_default()
 }
 
 /// What one file's directives say.
@@ -96,11 +92,6 @@ struct Mentions {
     names: Vec<(PathBuf, bool)>,
     computes_name: bool,
     guesses: Vec<PathBuf>,
-    has_lasting_pragma: bool,
-    /// Pushes less pops.
-    visibilities: i32,
-    macros: i32,
-    pops_earlier_macro: bool,
 }
 
 impl Mentions {
@@ -125,7 +116,6 @@ impl Mentions {
         let (keyword, rest) = split_word(directive);
         match keyword {
             b"include" | b"include_next" | b"import" | b"embed" => self.read_name(rest),
-            b"pragma" => self.read_pragma(rest),
             b"if" | b"elif" | b"define" => {
                 for start in rest.find_iter("__has_") {
                     let (operator, after) = split_word(&rest[start..]);
@@ -157,20 +147,6 @@ impl Mentions {
         let has_ending = |word: &&[u8]| word.contains(&b'.') && !word[0].is_ascii_digit();
         let names = enclosed.chain(words.filter(has_ending));
         self.guesses.extend(names.map(|name| name.to_path_lossy().into()));
-    }
-
-    fn read_pragma(&mut self, text: &[u8]) {
-        let (first, rest) = split_word(text);
-        let (second, rest) = split_word(rest);
-        match (first, second, split_word(rest).0) {
-            (b"push_macro", ..) => self.macros += 1,
-            (b"pop_macro", ..) => self.macros -= 1,
-            (b"GCC", b"visibility", b"push") => self.visibilities += 1,
-            (b"GCC", b"visibility", b"pop") => self.visibilities -= 1,
-            (b"redefine_extname", ..) | (b"clang", b"section", _) => self.has_lasting_pragma = true,
-            _ => {}
-        }
-        self.pops_earlier_macro |= self.macros < 0;
     }
 }
 

@@ -1,11 +1,14 @@
 //! Precompiles the directives at the top of a file, which take most of clang's time and seldom change.
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::{
     Job,
     driver::Driver,
-    lookups::Lookups,
+    lookups::{Lookups, text_of},
+    pragmas,
+    probe::Probe,
     run::{Invocation, Run, Scratch, front_end_flags},
 };
 
@@ -22,6 +25,17 @@ pub(super) struct Preamble {
     run: Run,
     lookups: Lookups,
     is_usable: bool,
+    /// The undefined symbols that a whole compilation has accepted.
+    accepted: FxHashSet<String>,
+}
+
+/// Why what came of the text after a preamble may not be what a whole compilation gives.
+pub(super) enum Doubt {
+    Errors,
+    PopsEarlierMacro,
+    /// clang reports a header's use of host code only once device code reaches it, and a precompiled
+    /// header forgets those errors. What is left of them is a symbol with no definition.
+    Undefined(Vec<String>),
 }
 
 impl Preamble {
@@ -52,6 +66,7 @@ impl Preamble {
 
     fn make(job: &Job<'_>, driver: &Driver, head: &[u8]) -> Result<Preamble> {
         let size = job.text.len() + ROOM;
+        let probe = Probe::start(&job.runner, &padded(&Probe::source(head), size))?;
         // The source's time will differ. `fits` checks those of the headers.
         let mut arguments = front_end_flags(&["-emit-pch", "-fno-pch-timestamp"]);
         arguments.extend(job.runner.stand_in(&padded(head, size))?);
@@ -63,37 +78,81 @@ impl Preamble {
         // A source that includes itself would have seen only its head.
         let name = job.runner.source.as_std_path().file_name();
         let is_reentered = run.read.iter().any(|header| header.file_name() == name);
+        let has_pragma = any_file(head, &run, pragmas::outlast);
         Ok(Preamble {
             invocation: job.runner.invocation.clone(),
             head: head.into(),
             size,
-            is_usable: run.succeeded && !lookups.leaves_pragma && !is_reentered,
+            is_usable: run.succeeded
+                && !has_pragma
+                && !is_reentered
+                && probe.agrees(&job.runner, flags_to_use(job, head))?,
+            accepted: FxHashSet::default(),
             run,
             lookups,
         })
     }
 
     /// Gives what a whole compilation would have left and looked for.
-    pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups)> {
-        // clang skips the preamble's bytes itself. Its validation must stay on: without it, the
-        // macros of the command line are defined again, over what the headers made of them.
-        let skip = format!("-preamble-bytes={},1", self.head.len());
-        let file = job.runner.scratch.path(FILE);
-        let mut arguments = front_end_flags(&["-include-pch", file.as_str(), &skip]);
+    pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups, Option<Doubt>)> {
+        let rest = &job.text[self.head.len()..];
+        let mut arguments = flags_to_use(job, &self.head);
         arguments.extend(job.runner.stand_in(&padded(job.text, self.size))?);
         let mut run = job.runner.compile(&arguments, Scratch::IR)?;
         let mut lookups = self.lookups.clone();
-        lookups.add(job.runner.source.as_ref(), &job.text[self.head.len()..], &run.read);
+        lookups.add(job.runner.source.as_ref(), rest, &run.read);
         lookups.footprint.doubt_changes_since(job.started);
+        let doubt = self.doubt(job, rest, &run)?;
         run.log.insert_str(0, &self.run.log);
         run.read.extend_from_slice(&self.run.read);
-        Ok((run, lookups))
+        Ok((run, lookups, doubt))
     }
 
-    /// It is not tried again until it or a header changes.
-    pub(super) fn give_up(&mut self) {
-        self.is_usable = false;
+    fn doubt(&self, job: &Job<'_>, rest: &[u8], run: &Run) -> Result<Option<Doubt>> {
+        if !run.succeeded {
+            return Ok(Some(Doubt::Errors));
+        }
+        if any_file(rest, run, pragmas::pop_earlier_macro) {
+            return Ok(Some(Doubt::PopsEarlierMacro));
+        }
+        let ir = job.runner.scratch.read_ir(Scratch::IR)?;
+        let symbols = ir.lines().filter_map(undefined_symbol);
+        let new: Vec<_> =
+            symbols.filter(|&it| !self.accepted.contains(it)).map(Into::into).collect();
+        Ok((!new.is_empty()).then_some(Doubt::Undefined(new)))
     }
+
+    /// The same files have compiled whole.
+    pub(super) fn settle(&mut self, doubt: Doubt) {
+        match doubt {
+            Doubt::Undefined(symbols) => self.accepted.extend(symbols),
+            // It is not tried again until it or a header changes.
+            Doubt::Errors | Doubt::PopsEarlierMacro => self.is_usable = false,
+        }
+    }
+}
+
+/// clang skips the head's bytes itself. Its validation must stay on: without it, the macros of the
+/// command line are defined again, over what the headers made of them.
+fn flags_to_use(job: &Job<'_>, head: &[u8]) -> Vec<String> {
+    let skip = format!("-preamble-bytes={},1", head.len());
+    front_end_flags(&["-include-pch", job.runner.scratch.path(FILE).as_str(), &skip])
+}
+
+/// Whether something holds of a part of the source, or of a header that was entered for it.
+fn any_file(part: &[u8], run: &Run, holds: fn(&[u8]) -> bool) -> bool {
+    let headers: FxHashSet<_> = run.read.iter().collect();
+    holds(part) || headers.into_iter().any(|header| holds(&text_of(header)))
+}
+
+/// The symbol that a line of IR declares, unless it is an intrinsic or dynamic LDS.
+fn undefined_symbol(line: &str) -> Option<&str> {
+    let is_variable = line.starts_with('@') && line.contains(" = external ");
+    if !(line.starts_with("declare ") || is_variable && !line.contains(" addrspace(3) global ")) {
+        return None;
+    }
+    let symbol = line.split_once('@')?.1.split([' ', '(']).next()?;
+    (!symbol.starts_with("llvm.")).then_some(symbol)
 }
 
 /// The padding leaves the text ending in a line break if and only if it did.
@@ -114,12 +173,13 @@ fn length(text: &[u8]) -> usize {
         let mut line = whole.trim_start_matches('\u{feff}').trim();
         let is_directive = is_continued || (!is_in_comment && line.starts_with('#'));
         if is_directive && !is_continued {
-            match line[1..].trim_start().split(|it: char| !it.is_ascii_alphabetic()).next() {
+            match line[1..].trim_start().split(|it: char| !it.is_ascii_alphanumeric()).next() {
                 Some("if" | "ifdef" | "ifndef") => depth += 1,
                 Some("endif") => depth -= 1,
                 Some("include") => has_include = true,
                 // Their effect may not outlast a header.
                 Some("pragma" | "line") => break,
+                Some(number) if number.parse::<u32>().is_ok() => break,
                 _ => {}
             }
         }
@@ -153,6 +213,7 @@ mod tests {
             "#define A \\\n  1\n#ifdef A\n# include <a>\n#endif\n|\nint x;\n",
             "#include <a>\n|#if A\n#include <b>\nint x;\n#endif\n",
             "#include <a>\n|#pragma clang fp contract(off)\n#include <b>\n",
+            "|# 10 \"b.c\"\n#include <a>\n",
             "|#include <a> /* open\n*/ int x;\n",
         ] {
             assert_eq!(Some(super::length(marked.replace('|', "").as_bytes())), marked.find('|'));

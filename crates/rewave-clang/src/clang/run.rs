@@ -53,9 +53,8 @@ impl Scratch {
         self.folder.join(name)
     }
 
-    pub(super) fn read_ir(&self) -> Result<String> {
-        let mut ir =
-            fs::read_to_string(self.path(Self::IR)).context("cannot read clang's output")?;
+    pub(super) fn read_ir(&self, name: &str) -> Result<String> {
+        let mut ir = fs::read_to_string(self.path(name)).context("cannot read clang's output")?;
         // The comment before this has the source's path as it is, line breaks included.
         ir.drain(..ir.find("\nsource_filename = \"").unwrap_or(0));
         Ok(ir)
@@ -69,6 +68,12 @@ pub(super) struct Run {
     pub(super) log: String,
     /// The headers that it entered, even if it failed, and what its rule lists.
     pub(super) read: Vec<PathBuf>,
+}
+
+/// A clang that is ended if this is dropped.
+pub(super) struct Started {
+    running: Running,
+    log: Utf8PathBuf,
 }
 
 #[derive(Clone)]
@@ -93,8 +98,13 @@ impl Runner<'_> {
 
     /// The flags that make clang read `text` under the source's name.
     pub(super) fn stand_in(&self, text: &[u8]) -> Result<Vec<String>> {
-        let copy = self.scratch.path("buffer");
-        let overlay = self.scratch.path("overlay.json");
+        self.stand_in_from("buffer", text)
+    }
+
+    /// The same with a copy of another name, for a run beside the usual one.
+    pub(super) fn stand_in_from(&self, name: &str, text: &[u8]) -> Result<Vec<String>> {
+        let copy = self.scratch.path(name);
+        let overlay = copy.with_extension("json");
         let file =
             serde_json::json!({"type": "file", "name": self.source, "external-contents": copy});
         let roots = serde_json::json!({"version": 0, "use-external-names": false, "roots": [file]});
@@ -132,8 +142,12 @@ impl Runner<'_> {
 
     /// Says whether it succeeded, and what it wrote to standard error.
     pub(super) fn run(&self, more: &[String]) -> Result<(bool, String)> {
+        self.finish(self.start(more, "log")?)
+    }
+
+    pub(super) fn start(&self, more: &[String], log: &str) -> Result<Started> {
         let Invocation { program, directory, arguments } = &self.invocation;
-        let log = self.scratch.path("log");
+        let log = self.scratch.path(log);
         let mut command = Command::new(program);
         command.current_dir(directory).args(arguments).args(more).arg(self.spelled_source());
         // Its own temporary files then go with ours.
@@ -142,6 +156,10 @@ impl Runner<'_> {
         let program = program.display();
         let running =
             Running::start(&mut command).with_context(|| format!("cannot run {program}"))?;
+        Ok(Started { running, log })
+    }
+
+    pub(super) fn finish(&self, Started { running, log }: Started) -> Result<(bool, String)> {
         let status = loop {
             if let Some(status) = running.wait_timeout(POLL)? {
                 break status;
@@ -152,6 +170,7 @@ impl Runner<'_> {
         };
         let mut log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
         if !status.success() && !log.contains("error: ") {
+            let program = self.invocation.program.display();
             log += &format!("error: {program} failed ({status})\n");
         }
         Ok((status.success(), log))

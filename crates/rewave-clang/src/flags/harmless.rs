@@ -39,7 +39,13 @@ impl Flag {
             None if self.word.starts_with("--driver-mode") => {
                 matches!(self.value_of("--driver-mode"), Some("gcc" | "g++"))
             }
-            None => self.is_harmless_anywhere() || self.is_listed("driver"),
+            None => match (self.language(), self.triple()) {
+                (Some(language), _) => has_word("languages", language),
+                (_, Some(triple)) => {
+                    triple.split('-').all(|it| it.is_empty() || has_word("triples", it))
+                }
+                _ => self.is_harmless_anywhere() || self.is_listed("driver"),
+            },
             Some("-Xclang") => self.is_harmless_anywhere() || self.is_listed("front end"),
             Some("-Xpreprocessor") => self.is_macro(),
             Some("-mllvm") => self.is_listed("llvm"),
@@ -82,6 +88,13 @@ impl Flag {
         let is_word = |value| is_plain(value, "+#-_.,:=") && !value.contains("..");
         LIST[heading].iter().any(is_match) && value.is_none_or(is_word)
     }
+}
+
+fn has_word(heading: &str, word: &str) -> bool {
+    LIST[heading].iter().any(|pattern| match pattern.strip_suffix('*') {
+        Some(prefix) => word.strip_prefix(prefix).is_some_and(|rest| is_plain(rest, ".")),
+        None => *pattern == word,
+    })
 }
 
 /// Whether a value cannot be taken for anything else. The driver hands many on as words of their
@@ -148,6 +161,10 @@ mod tests {
             "--config a.cfg",
             "--config-user-dir=.",
             "--target=../a",
+            "--target=nvptx64-nvidia-cuda",
+            "-target amdgcn-amd-cuda",
+            "-Xarch_device --target=nvptx64",
+            "-x f95",
             "--driver-mode=cl",
             "-B.",
             "--ld-path=ld",

@@ -63,14 +63,21 @@ fn a_projects_files_choose_neither_the_compiler_nor_its_plugins() {
     let entry =
         r#"[{"directory": ".", "file": "../k.cl", "command": "./clang -DA @more -c ../k.cl"}]"#;
     folder.write("build/compile_commands.json", entry);
-    folder.write("build/more", "-Xclang -load -Xclang /a.so -DB");
+    folder.write("build/more", "-Xclang -load -Xclang /a.so -DB -B. -ftime-trace");
     folder.write("rewave.toml", "[clang]\nflags = ['-fplugin=/b.so', '-DC']");
-    let mut command = folder.command("report k.cl -- -fplugin=/own.so");
-    let said = String::from_utf8(command.env("CLANG", "./clang").output().unwrap().stderr).unwrap();
-    assert!(said.contains("compile_commands.json: `-Xclang -load -Xclang /a.so`"), "{said}");
-    assert!(said.contains("rewave.toml: `-fplugin=/b.so`"), "{said}");
+    let report = |flags| {
+        let mut command = folder.command(&format!("report k.cl -- {flags}"));
+        String::from_utf8(command.env("CLANG", "./clang").output().unwrap().stderr).unwrap()
+    };
+    let said = report("-fplugin=/own.so");
+    assert!(said.contains("compile_commands.json gives `-Xclang -load -Xclang /a.so`"), "{said}");
+    assert!(said.contains("rewave.toml gives `-fplugin=/b.so`"), "{said}");
+    assert!(!folder.path("build/arguments").exists());
+
+    let repeated = "-Xclang -load -Xclang /a.so -fplugin=/b.so";
+    report(repeated);
     let arguments = String::from_utf8(folder.read("build/arguments")).unwrap();
-    assert!(arguments.contains("-O2 -DA -DB -DC -fplugin=/own.so -g"), "{arguments}");
+    assert!(arguments.contains(&format!("-O2 -DA -DB -DC {repeated} -g")), "{arguments}");
     assert!(!folder.path("build/theirs").exists());
 
     folder.write("@more.cl", "");

@@ -214,10 +214,43 @@ fn preambles(project: &Project) -> Result<()> {
         ),
         ("#define N 45\nnamespace open {", "}", 45),
         ("#define N 46\n#pragma GCC visibility push(default)", "#pragma GCC visibility pop", 46),
+        // Nor does it keep that host code may set a variable, or how floats are evaluated.
+        (
+            "#define N 49\nstatic __attribute__((constant)) int c = 3;\ninline void *set() { return &c; }",
+            "__attribute__((global)) void get(int *out) { *out = c; }",
+            49,
+        ),
+        (
+            "#define N 50\n#pragma clang fp eval_method(double)",
+            "__attribute__((global)) void f(float *x) { *x = x[0] * x[1] + x[2]; }",
+            50,
+        ),
     ] {
         project.write("n.h", header)?;
         project.write("k.hip", &format!("#include \"n.h\"\n{rest}\n{KERNEL}"))?;
         watcher.stores(value)?;
+    }
+
+    // The header that restores a macro is entered both in the preamble and after it.
+    project.write("push.h", "#pragma push_macro(\"N\")\n#undef N\n#define N 0")?;
+    project.write("pop.h", "#pragma pop_macro(\"N\")")?;
+    project.write(
+        "n.h",
+        "#define N 51\n#include \"push.h\"\n#include \"pop.h\"\n#include \"push.h\"",
+    )?;
+    project
+        .write("k.hip", &format!("#include \"n.h\"\nstruct S;\n#include \"pop.h\"\n{KERNEL}"))?;
+    watcher.stores(51)?;
+
+    // An error in a header counts only once a kernel reaches it.
+    for used in
+        ["int g(); inline BOTH int f() { return g(); }", "int v; inline BOTH int f() { return v; }"]
+    {
+        project.write("n.h", &format!("#define BOTH __attribute__((host, device))\n{used}"))?;
+        project.write("k.hip", &source(52))?;
+        watcher.stores(52)?;
+        project.write("k.hip", &format!("#include \"n.h\"\n#define N f()\n{KERNEL}"))?;
+        watcher.fails("reference to __host__")?;
     }
 
     // The command line comes before the headers, and only then.
