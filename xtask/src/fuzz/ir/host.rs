@@ -67,8 +67,8 @@ impl Generate for Lli {
 fn optimise(level: Level, folder: &Path) -> Result<()> {
     let passes: &[_] = match level {
         Level::O0 => &["-passes=mem2reg"],
-        // That pass makes invalid IR of arrays of odd integers.
-        Level::O2 => &["-O2", "-disable-promote-alloca-to-vector"],
+        // In LLVM 22 these mishandle arrays and vectors of odd integers.
+        Level::O2 => &["-O2", "-disable-promote-alloca-to-vector", "-disable-vector-combine"],
     };
     let files = ["-S", SOURCE, "-o", &format!("{level:?}.ll")];
     execute(Command::new("opt-22").args(passes).args(files), folder)?.succeeded().map(drop)
