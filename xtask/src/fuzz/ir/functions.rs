@@ -217,6 +217,10 @@ impl Generator {
         if let Type::Pointer(_) = ty {
             let word = self.define(format_args!("load i32, {ty} {value}"));
             self.observe(&I32, &word);
+        } else if ty.length() > 1 && ty.bits() <= 256 && self.percent(30) {
+            let (bits, whole) = (self.bits_of(ty, value), Type::Int(ty.bits()));
+            let packed = self.define(format_args!("bitcast {} {bits} to {whole}", ty.as_int()));
+            self.observe(&whole, &packed);
         } else if let Type::Vector(element, length) = ty {
             for index in 0..*length {
                 let value = self.define(format_args!("extractelement {ty} {value}, i32 {index}"));
