@@ -149,7 +149,8 @@ define amdgpu_kernel void @b() "target-features"="-cumode" { ret void }
 define amdgpu_kernel void @c() { ret void }
 
 ; == a module has one mode of XNACK
-; gfx942 refuses: this function and `@a` disagree on `xnack`
+; gfx942 refuses: this function and an earlier one disagree on `xnack`
+define amdgpu_kernel void @any() "target-cpu"="gfx942" { ret void }
 define amdgpu_kernel void @a() "target-features"="-xnack" { ret void }
 define amdgpu_kernel void @b() "target-features"="+xnack" { ret void }
 

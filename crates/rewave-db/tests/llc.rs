@@ -69,6 +69,9 @@ fn llc_runs_only_where_it_must() {
     // A named section cannot be put together from slices.
     let placed = MODULE.replace("@alone() {", "@alone() section \"mine\" {");
     assert_eq!(edit(&placed).0, "alone first second shared");
+    let list =
+        r#"@llvm.used = appending global [0 x ptr] zeroinitializer, section "llvm.metadata""#;
+    assert_eq!(edit(&(MODULE.replace("1, 2", "1, 3") + list)).0, "alone");
 
     assert_eq!(edit(&MODULE.replace("%x", "%refuse")).1, [(13, "llc: no such thing".into())]);
     let (line, message) = &edit(&MODULE.replace("%x", "%crash")).1[0];

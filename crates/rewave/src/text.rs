@@ -31,11 +31,22 @@ pub(crate) fn spellings(symbol: &str) -> Vec<String> {
     spellings
 }
 
-/// A C++ name without its spaces, and without the casts that the demangler puts before numbers, as
+/// A C++ name without needless spaces, or the casts that the demangler puts before numbers, as
 /// in `fill<(unsigned long)2>`.
 pub(crate) fn as_typed(name: &str) -> String {
     let mut typed = String::new();
-    for character in name.chars().filter(|it| !it.is_whitespace()) {
+    let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
+    let mut follows_space = false;
+    for character in name.chars() {
+        if character.is_whitespace() {
+            follows_space = true;
+            continue;
+        }
+        // A space counts only where it starts a word after another, or after a wildcard.
+        let follows_word = typed.ends_with(|it| is_in_word(it) || it == '*' || it == '?');
+        if std::mem::take(&mut follows_space) && follows_word && is_in_word(character) {
+            typed.push(' ');
+        }
         let starts_number = character.is_ascii_digit() || character == '-';
         if starts_number && typed.ends_with(')') {
             typed.truncate(typed.rfind('(').unwrap_or(0));

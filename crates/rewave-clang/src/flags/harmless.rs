@@ -47,7 +47,7 @@ impl Flag {
                 _ => self.is_harmless_anywhere() || self.is_listed("driver"),
             },
             Some("-Xclang") => self.is_harmless_anywhere() || self.is_listed("front end"),
-            Some("-Xpreprocessor") => self.is_macro(),
+            Some("-Xpreprocessor") => self.is_macro() || self.word == "-fopenmp",
             Some("-mllvm") => self.is_listed("llvm"),
             Some(forwarder) if forwarder.starts_with("-Xarch_") && self.value.is_none() => {
                 // rewave does not see a target here, and clang runs a program to learn `native`.
@@ -115,6 +115,7 @@ mod tests {
     fn the_flags_of_real_builds_are_harmless() {
         let line = "-x hip -xc++ -DA=@b -D B -UC -I/a -I a -isystem /b -isystem=/b -include a.h -O3 \
             --offload-arch=gfx90a:xnack- --rocm-path=/opt/rocm --hip-path=/opt/rocm -std=gnu++17 \
+            -mllvm -enable-noalias-to-md-conversion=0 -no-pie -Xpreprocessor -fopenmp \
             --driver-mode=g++ --target=x86_64-linux-gnu -target amdgcn-amd-amdhsa --sysroot /s \
             -fPIC -fno-gpu-rdc -fvisibility=hidden -ffast-math -ffp-contract=fast -fopenmp \
             -Wall -Werror=return-type -Wno-c++17-extensions -Wno-#pragma-messages -w -pthread \

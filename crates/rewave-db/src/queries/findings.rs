@@ -90,7 +90,7 @@ fn setting(db: &dyn Db, key: &Key) -> Option<Finding> {
         Key::Triple => match settings::triple(db) {
             Ok(_) if named_target(db).is_some_and(|(_, it)| it.processor.is_some()) => None,
             Ok(Triple { processor: Some(processor), .. }) => processor_finding(db, processor, 0),
-            Ok(triple) => generation_finding(db, triple.generation.as_deref()?),
+            Ok(triple) => family_finding(db, triple),
             Err(triple) => {
                 let message = format!(
                     "the triple `{triple}` is not supported: only `amdgcn-amd-amdhsa` and its \
@@ -198,16 +198,15 @@ fn target_finding(db: &dyn Db, item: Item, here: u32) -> Option<Finding> {
     processor_finding(db, request.processor.as_deref()?, here)
 }
 
-/// A module has one processor and one mode of XNACK and of ECC, which its first function names.
+/// A module has one processor and one mode of XNACK and of ECC: the first that a function names.
 fn target_conflict(db: &dyn Db, function: Item) -> Option<Finding> {
-    let (first, settled) = named_target(db)?;
+    let (_, settled) = named_target(db)?;
     let asked = settings::target_request(db, function)?;
-    let first = first.name(db);
     let modes =
         [("xnack", asked.xnack, settled.xnack), ("sramecc", asked.sramecc, settled.sramecc)];
     for (name, here, there) in modes {
         if here.zip(there).is_some_and(|(here, there)| here != there) {
-            let message = format!("this function and `@{first}` disagree on `{name}`");
+            let message = format!("this function and an earlier one disagree on `{name}`");
             return Some(Finding::error(0, message));
         }
     }
@@ -217,13 +216,14 @@ fn target_conflict(db: &dyn Db, function: Item) -> Option<Finding> {
     (here != there && here != target.name()).then(|| Finding::warning(0, message))
 }
 
-/// A triple that names only a generation leaves the processor to be chosen.
-fn generation_finding(db: &dyn Db, generation: &str) -> Option<Finding> {
+/// A triple that names only a family leaves the processor to be chosen.
+fn family_finding(db: &dyn Db, triple: &Triple) -> Option<Finding> {
     let target = settings::target(db)?;
-    if target.name().starts_with(generation) {
+    let family = triple.family.as_deref()?;
+    if triple.covers(target.name()) {
         return None;
     }
-    let made_for = format!("this IR was made for the {generation} family");
+    let made_for = format!("this IR was made for the {family} family");
     Some(match Module::get(db).requested_target(db) {
         Some(_) => Finding::warning(0, format!("{made_for}, and is compiled for {target}")),
         None => Finding::error(0, format!("{made_for}: choose one of its processors")),

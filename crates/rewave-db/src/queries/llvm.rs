@@ -54,7 +54,7 @@ fn links(db: &dyn Db, symbol: Item) -> Option<Links> {
     // LLVM names an unnamed symbol by its position.
     symbol.name(db).parse::<u32>().is_err().then_some(())?;
     // A named section is not split by symbol, so slices would each bring a copy of its contents.
-    if declared.section.is_some() {
+    if declared.section.is_some() && !super::calls::is_directive(symbol.name(db), declared) {
         return None;
     }
     let is_kernel = is_kernel(db, symbol);

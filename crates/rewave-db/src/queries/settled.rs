@@ -45,7 +45,11 @@ impl Outline {
         let requests = functions.iter().filter_map(request_of);
         let naming = requests.clone().find(|(_, request)| request.processor.is_some());
         let named_target = naming.or_else(|| requests.clone().next());
-        let named_target = named_target.map(|(function, request)| (function, request.clone()));
+        let named_target = named_target.map(|(function, request)| {
+            let xnack = requests.clone().find_map(|(_, it)| it.xnack);
+            let sramecc = requests.clone().find_map(|(_, it)| it.sramecc);
+            (function, TargetRequest { xnack, sramecc, ..request.clone() })
+        });
         Self { functions, named_target }
     }
 }

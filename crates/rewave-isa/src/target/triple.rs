@@ -6,7 +6,7 @@ pub struct Triple {
     /// The processor that the architecture names, such as `gfx942`. It need not be a known one.
     pub processor: Option<String>,
     /// How the names of its processors start, such as `gfx11`.
-    pub generation: Option<String>,
+    pub family: Option<String>,
 }
 
 impl Triple {
@@ -17,11 +17,16 @@ impl Triple {
             "amdgcn" | "" => "",
             architecture => architecture.strip_prefix("amdgpu")?,
         };
-        let major = version.split('.').next().filter(|it| !it.is_empty());
-        let generation = major.map(|major| format!("gfx{major}"));
+        let family = (!version.is_empty()).then(|| format!("gfx{}", version.replace('.', "")));
         let runtime = parts.nth(1);
         let is_hsa = matches!(runtime, None | Some("amdhsa" | "unknown" | ""));
-        is_hsa.then_some(Triple { processor: processor(version), generation })
+        is_hsa.then_some(Triple { processor: processor(version), family })
+    }
+
+    /// Whether a processor is of the triple's family. LLVM counts gfx950 into that of gfx942.
+    pub fn covers(&self, processor: &str) -> bool {
+        let Some(family) = self.family.as_deref() else { return true };
+        processor.starts_with(family) || (family, processor) == ("gfx94", "gfx950")
     }
 }
 
@@ -34,6 +39,12 @@ fn processor(version: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn families() {
+        let triple = Triple::parse("amdgpu9.4-amd-amdhsa").unwrap();
+        assert_eq!(["gfx90a", "gfx942", "gfx950"].map(|it| triple.covers(it)), [false, true, true]);
+    }
 
     #[test]
     fn both_spellings() {

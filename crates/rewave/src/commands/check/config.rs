@@ -128,3 +128,15 @@ impl Config {
         Ok(config)
     }
 }
+
+#[cfg(test)]
+mod patterns {
+    use super::Pattern;
+
+    #[test]
+    fn a_space_before_a_word_counts() {
+        let pattern = Pattern::from(String::from("* gemm<*"));
+        assert!(pattern.matches("_Z4gemmILi1EEvPi"));
+        assert!(!pattern.matches("_Z12batched_gemmILi1EEvPi"));
+    }
+}
