@@ -5,19 +5,30 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::launch::{self, Number};
-use crate::{ElementType, Elements, Launch, Simulator};
+use crate::{ElementType, Elements, FindingKind, Launch, Simulator};
 
 /// Runs every case in the text of a cases file against a code object.
 ///
 /// The error has a line for each case that faults, has a finding or gives a wrong value.
 pub fn check_cases(code_object: &[u8], cases: &str) -> Result<(), String> {
+    check_cases_allowing(code_object, cases, &[])
+}
+
+/// As [`check_cases`], but findings of the `allowed` kinds fail no case.
+pub fn check_cases_allowing(
+    code_object: &[u8],
+    cases: &str,
+    allowed: &[FindingKind],
+) -> Result<(), String> {
     let cases: Vec<Case> = launch::from_json(cases).map_err(|error| error.to_string())?;
     if cases.is_empty() {
         return Err("the file has no cases".to_owned());
     }
     let mut simulator = Simulator::load(code_object).map_err(|error| error.to_string())?;
-    let failure =
-        |case: &Case| Some(format!("{}: {}", case.name, case.check(&mut simulator).err()?));
+    let failure = |case: &Case| {
+        let problem = case.check(&mut simulator, allowed).err()?;
+        Some(format!("{}: {problem}", case.name))
+    };
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
@@ -44,9 +55,9 @@ struct Expectation {
 }
 
 impl Case {
-    fn check(&self, simulator: &mut Simulator) -> Result<(), String> {
+    fn check(&self, simulator: &mut Simulator, allowed: &[FindingKind]) -> Result<(), String> {
         let outcome = simulator.run(&self.launch).map_err(|error| error.to_string())?;
-        if let Some(finding) = outcome.findings.first() {
+        if let Some(finding) = outcome.findings.iter().find(|each| !allowed.contains(&each.kind)) {
             return Err(finding.to_string());
         }
         self.expect.iter().try_for_each(|(index, expectation)| {

@@ -27,7 +27,7 @@ mod tests;
 mod timing;
 mod wave;
 
-pub use cases::check_cases;
+pub use cases::{check_cases, check_cases_allowing};
 pub use fault::{Cause, Fault, RunError};
 pub use launch::{Argument, ElementType, Elements, Extent, Launch, LaunchFile};
 pub use outcome::{Finding, FindingKind, Outcome, Site, Stats};

@@ -5,6 +5,7 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result, anyhow};
 use rewave_db::{Emit, FileId, Host, Options};
 use rewave_isa::{Target, target::Features};
+use rewave_sim::FindingKind;
 
 use crate::{llvm, project_root};
 
@@ -54,7 +55,10 @@ fn mix(id: &str) -> Result<()> {
             "ld.lld-22",
             &[&"-shared", &objects[0], &objects[1], &"-o", &path("linked.hsaco")],
         )?;
-        rewave_sim::check_cases(&fs::read(path("linked.hsaco"))?, &cases)
+        // llc 22 does not avoid every erratum. Our code is held to them where it runs alone.
+        let has_llcs_code = callers == "llc" || callees == "llc";
+        let allowed: &[_] = if has_llcs_code { &[FindingKind::Erratum] } else { &[] };
+        rewave_sim::check_cases_allowing(&fs::read(path("linked.hsaco"))?, &cases, allowed)
             .map_err(|error| anyhow!(error))
             .with_context(|| format!("{callers}'s callers with {callees}'s callees"))?;
     }
