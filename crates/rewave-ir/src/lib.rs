@@ -32,5 +32,4 @@ pub use self::{
         parse_declaration, parse_function, parse_module_flags, parse_named_metadata,
         parse_prototype, parse_setting, parse_triple, parse_variable,
     },
-    verify::Dominators,
 };

@@ -1,12 +1,10 @@
 //! The verifier. The back end trusts whatever passes here and the parser.
 
-mod dominators;
 mod intrinsics;
 mod operands;
 
 use rustc_hash::FxHashSet;
 
-pub use self::dominators::Dominators;
 pub(crate) use self::operands::Operands;
 use crate::{Block, Constant, Function, Instruction, Type, Value, ValueKind};
 
@@ -22,7 +20,7 @@ pub(crate) fn verify(function: &Function) -> Vec<(Value, String)> {
     check_types(function, &mut faults);
     let predecessors = predecessors(function);
     check_blocks(function, &predecessors, &mut faults);
-    check_dominance(function, &predecessors, &mut faults);
+    check_dominance(function, &mut faults);
     faults
 }
 
@@ -128,8 +126,8 @@ fn same_value(function: &Function, a: Value, b: Value) -> bool {
         }
 }
 
-fn check_dominance(function: &Function, predecessors: &[Edges], faults: &mut Vec<(Value, String)>) {
-    let dominators = Dominators::new(function, predecessors);
+fn check_dominance(function: &Function, faults: &mut Vec<(Value, String)>) {
+    let dominators = function.dominators();
     let mut places = vec![None; function.values.len()];
     for (block, data) in function.blocks.iter() {
         for (position, &value) in (0u32..).zip(&data.instructions) {

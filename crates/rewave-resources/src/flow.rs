@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rewave_graph::{Graph, loop_depths};
 use rewave_isa::{Flags, Inst, Opcode, Operand, Reg, Target, decode};
 
 use crate::UndecodableCode;
@@ -79,52 +80,26 @@ impl Flow {
 
     /// For each instruction, how many loops it is in.
     pub fn loop_depths(&self) -> Vec<u16> {
-        let count = self.blocks.len();
-        // A block descends from another if its time of entry is within the other's span.
-        let (mut spans, mut latches) = (vec![0..0; count], vec![Vec::new(); count]);
-        let mut path = Vec::from_iter((count > 0).then_some((0, 0)));
-        let mut time = 0;
-        while let Some((block, next)) = path.pop() {
-            if next == 0 {
-                time += 1;
-                spans[block] = time..usize::MAX;
-            }
-            let Some(&successor) = self.blocks[block].successors.get(next) else {
-                spans[block].end = time + 1;
-                continue;
-            };
-            path.push((block, next + 1));
-            match spans[successor].end {
-                0 => path.push((successor, 0)),
-                usize::MAX => latches[successor].push(block),
-                _ => {}
-            }
+        if self.blocks.is_empty() {
+            return Vec::new();
         }
+        let mut depths = vec![0; self.steps.len()];
+        for (block, &depth) in self.blocks.iter().zip(loop_depths(self, 0).iter()) {
+            depths[block.steps.clone()].fill(depth.try_into().unwrap_or(u16::MAX));
+        }
+        depths
+    }
+}
 
-        // Inner loops come first, and each is then passed as one block: its header.
-        let mut headers: Vec<_> = (0..count).filter(|&it| !latches[it].is_empty()).collect();
-        headers.sort_unstable_by_key(|&header| std::cmp::Reverse(spans[header].start));
-        let (mut outermost, mut parents) = (Vec::from_iter(0..count), vec![None; count]);
-        for &header in &headers {
-            let mut pending = latches[header].clone();
-            while let Some(mut block) = pending.pop() {
-                while outermost[block] != block {
-                    outermost[block] = outermost[outermost[block]];
-                    block = outermost[block];
-                }
-                if block != header && spans[header].contains(&spans[block].start) {
-                    (outermost[block], parents[block]) = (header, Some(header));
-                    pending.extend(&self.blocks[block].predecessors);
-                }
-            }
-        }
-        let mut depths = vec![0u16; count];
-        for block in headers.into_iter().rev().chain(0..count) {
-            let around = parents[block].map_or(0, |header| depths[header]);
-            depths[block] = around.saturating_add((!latches[block].is_empty()).into());
-        }
-        let blocks = self.blocks.iter().zip(depths);
-        blocks.flat_map(|(block, depth)| block.steps.clone().map(move |_| depth)).collect()
+impl Graph for Flow {
+    type Node = usize;
+
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn successors(&self, block: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.blocks[block].successors.iter().copied()
     }
 }
 

@@ -6,7 +6,6 @@
 //! This crate is internal to rewave and has no stable API.
 
 mod flow;
-mod graph;
 mod join;
 mod lds;
 mod local;
@@ -19,7 +18,6 @@ pub use rewave_object::write::{Maxima, Resources};
 
 pub use self::{
     flow::{Flow, Step},
-    graph::Components,
     join::{Reach, join},
     lds::{KernelLds, LdsVariable},
     local::{LocalUsage, UndecodableCode, maxima},

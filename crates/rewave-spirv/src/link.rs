@@ -22,7 +22,7 @@ use crate::{
 /// [cycles](crate::cycles).
 pub fn link(environment: Environment, fragments: &[&Fragment]) -> Result<Vec<u32>> {
     let edges = graph::edges(fragments);
-    let (order, _) = graph::postorder(&edges);
+    let order = rewave_graph::postorder(edges.as_slice(), 0..fragments.len());
     let mut linker = Linker { bound: 1, ..Linker::default() };
     linker.functions.words.reserve(fragments.iter().map(|it| it.code.words.len()).sum());
     linker.registry.reserve(fragments.iter().map(|it| 2 * it.entries.len()).max().unwrap_or(0));

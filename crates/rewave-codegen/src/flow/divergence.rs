@@ -4,9 +4,10 @@
 //! lanes wait has divergent parameters. Both only ever grow, so sweeps over the blocks reach a
 //! fixed point.
 
+use rewave_graph::Loop;
 use smallvec::SmallVec;
 
-use super::{Order, escape::insert_escapes, loops::Loop};
+use super::{escape::insert_escapes, order::Order};
 use crate::{
     diagnostic::{Result, unsupported},
     index::{Groups, Table},

@@ -4,14 +4,18 @@
 //! between lanes outside. The escape node is where that shows, and it keeps later passes from
 //! looking through to operands that the wave has since overwritten.
 
-use super::loops::{Forest, Loop};
+use rewave_graph::{Loop, LoopForest};
+
 use crate::{
     index::Table,
     lir::{Block, Function, Op, Value},
 };
 
 /// Gives, for each loop, the escapes of the values that leave it.
-pub(super) fn insert_escapes(function: &mut Function, forest: &Forest) -> Table<Loop, Vec<Value>> {
+pub(super) fn insert_escapes(
+    function: &mut Function,
+    forest: &LoopForest<Block>,
+) -> Table<Loop, Vec<Value>> {
     let mut leaving = Table::<Loop, Vec<Value>>::filled(Vec::new(), forest.loops.len());
     if forest.loops.is_empty() {
         return leaving;

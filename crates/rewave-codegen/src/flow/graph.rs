@@ -1,31 +1,27 @@
 //! Traversals and small edits of the control-flow graph.
 
+use rewave_graph::Graph;
+
 use crate::{
     index::{Id, Table},
     lir::{Block, BlockData, Edge, Function, Op, Terminator, Value, Values},
 };
 
+impl Graph for Function {
+    type Node = Block;
+
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        self.blocks[block].terminator.edges().iter().map(|edge| edge.target)
+    }
+}
+
 /// The reachable blocks. Of two arms that could go either way, the true one comes first.
 pub(super) fn reverse_postorder(function: &Function) -> Vec<Block> {
-    let mut seen = Table::filled(false, function.blocks.len());
-    seen[Function::ENTRY] = true;
-    let frame = |block: Block| (block, function.blocks[block].terminator.edges());
-    let (mut order, mut stack) = (Vec::with_capacity(seen.len()), Vec::with_capacity(seen.len()));
-    stack.push(frame(Function::ENTRY));
-    while let Some((block, edges)) = stack.last_mut() {
-        match edges.split_off_last() {
-            Some(edge) if !std::mem::replace(&mut seen[edge.target], true) => {
-                stack.push(frame(edge.target))
-            }
-            Some(_) => {}
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
+    rewave_graph::reverse_postorder(function, Function::ENTRY)
 }
 
 /// Keeps just these blocks, numbered in this order. Gives each old block's new number.

@@ -10,7 +10,6 @@
 mod divergence;
 mod escape;
 mod graph;
-mod loops;
 mod order;
 mod reducible;
 mod simplify;

@@ -3,15 +3,15 @@
 //! Afterwards a loop is the run of blocks from its header to its only latch, the block before the
 //! header is the only way in, and the block that returns is last.
 
-use super::{
-    graph,
-    loops::{Forest, Loop},
-    reducible::make_reducible,
-};
+use rewave_graph::{Dominators, Loop, LoopForest};
+
+use super::{graph, reducible::make_reducible};
 use crate::{
     index::Table,
     lir::{Block, Function, Terminator},
 };
+
+type Forest = LoopForest<Block>;
 
 pub(crate) struct Order {
     pub(crate) forest: Forest,
@@ -22,22 +22,23 @@ pub(crate) struct Order {
 
 /// Expects the blocks in reverse postorder.
 pub(crate) fn put_in_order(function: &mut Function) -> Order {
-    let forest = Forest::find(function, &function.predecessors()).unwrap_or_else(|| {
+    let mut forest = find_loops(function);
+    if !forest.is_reducible {
         make_reducible(function);
-        sort(function)
-    });
-    let forest =
-        if give_loops_one_entry_and_latch(function, &forest) { sort(function) } else { forest };
-    let idom = dominators(function);
-    let order = nest(function, &forest, &idom);
+        forest = sort(function);
+    }
+    if give_loops_one_entry_and_latch(function, &forest) {
+        forest = sort(function);
+    }
+    let dominators = Dominators::new(function, Function::ENTRY);
+    let order = nest(function, &forest, &dominators);
     let new = graph::renumber(function, &order);
 
-    let mut loops = forest.loops;
-    loops
-        .iter_mut()
-        .for_each(|data| (data.header, data.latch) = (new[data.header], new[data.latch]));
-    let forest =
-        Forest { loops, innermost: order.iter().map(|&old| forest.innermost[old]).collect() };
+    for data in forest.loops.iter_mut() {
+        data.header = new[data.header];
+        data.latch = new[data.latch];
+    }
+    forest.innermost = order.iter().map(|&old| forest.innermost[old]).collect();
     let mut exits = Table::<Loop, Vec<Block>>::filled(Vec::new(), forest.loops.len());
     for (block, data) in function.blocks.entries() {
         data.successors()
@@ -47,13 +48,20 @@ pub(crate) fn put_in_order(function: &mut Function) -> Order {
         targets.sort_unstable();
         targets.dedup();
     }
-    Order { forest, idom: order.iter().map(|&old| new[idom[old]]).collect(), exits }
+    let idom = order.iter().map(|&old| new[dominators.immediate(old)]).collect();
+    Order { forest, idom, exits }
+}
+
+fn find_loops(function: &Function) -> Forest {
+    LoopForest::new(function.blocks.len(), &function.predecessors())
 }
 
 fn sort(function: &mut Function) -> Forest {
     let order = graph::reverse_postorder(function);
     graph::renumber(function, &order);
-    Forest::find(function, &function.predecessors()).expect("the graph has been made reducible")
+    let forest = find_loops(function);
+    assert!(forest.is_reducible, "the graph has been made reducible");
+    forest
 }
 
 /// Says whether it added a block.
@@ -76,32 +84,16 @@ fn give_loops_one_entry_and_latch(function: &mut Function, forest: &Forest) -> b
     function.blocks.len() > count
 }
 
-/// In a reducible graph back edges change nothing, so one pass in reverse postorder is enough.
-fn dominators(function: &Function) -> Table<Block, Block> {
-    let mut idom = Table::filled(Function::ENTRY, function.blocks.len());
-    for (block, predecessors) in function.predecessors().entries() {
-        // From the last predecessor up, the walks do not repeat each other.
-        let forward = predecessors.iter().rev().copied().filter(|&from| from < block);
-        let common = forward.reduce(|mut a, mut b| {
-            while a != b {
-                (a, b) = (idom[a.max(b)], a.min(b));
-            }
-            a
-        });
-        idom[block] = common.unwrap_or(block);
-    }
-    idom
-}
-
 /// Walks the dominator tree, except that a block which a loop's inside dominates from without comes
 /// after the whole loop.
-fn nest(function: &Function, forest: &Forest, idom: &Table<Block, Block>) -> Vec<Block> {
+fn nest(function: &Function, forest: &Forest, dominators: &Dominators<Block>) -> Vec<Block> {
     let mut children =
         Table::<Block, Vec<(bool, Block)>>::filled(Vec::new(), function.blocks.len());
     for block in function.blocks.ids().skip(1) {
-        match forest.left(idom[block], block).last() {
+        let idom = dominators.immediate(block);
+        match forest.left(idom, block).last() {
             Some(outermost) => children[forest.loops[outermost].header].push((true, block)),
-            None => children[idom[block]].push((false, block)),
+            None => children[idom].push((false, block)),
         }
     }
     let (mut order, mut pending) = (Vec::with_capacity(children.len()), vec![Function::ENTRY]);

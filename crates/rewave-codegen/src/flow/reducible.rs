@@ -1,20 +1,16 @@
 //! Makes a graph reducible. A cycle with several entries gets a new header that all edges to those
 //! entries go to, with a number that says which was meant. No block is copied.
 
+use rewave_graph::{Components, Graph};
 use rewave_ir::IntPredicate;
 
-use crate::{
-    index::Table,
-    lir::{Block, BlockData, Edge, Function, Op, Terminator, Ty, Value, Values},
-};
+use crate::lir::{Block, BlockData, Edge, Function, Op, Terminator, Ty, Value, Values};
 
 pub(super) fn make_reducible(function: &mut Function) {
     let mut predecessors = function.predecessors();
-    let mut search = Search::default();
     let mut regions = vec![function.blocks.ids().collect::<Vec<_>>()];
     while let Some(region) = regions.pop() {
-        for mut cycle in search.cycles(function, &region) {
-            cycle.sort_unstable();
+        for mut cycle in cycles(function, &region) {
             let is_entry = |block: &Block| {
                 predecessors[*block].iter().any(|from| cycle.binary_search(from).is_err())
             };
@@ -84,52 +80,15 @@ fn dispatch(function: &mut Function, entries: &[Block], sources: &[Block]) {
     }
 }
 
-/// Tarjan's search for strongly connected components, without recursion.
-#[derive(Default)]
-struct Search {
-    /// `DONE` for every block between searches, so that one sees only its region.
-    rank: Table<Block, u32>,
-}
-
-const UNSEEN: u32 = 0;
-const DONE: u32 = u32::MAX;
-
-impl Search {
-    /// The components of more than one block within a region.
-    fn cycles(&mut self, function: &Function, region: &[Block]) -> Vec<Vec<Block>> {
-        self.rank.resize(function.blocks.len(), DONE);
-        region.iter().for_each(|&block| self.rank[block] = UNSEEN);
-        let (mut cycles, mut open, mut path) = (Vec::new(), Vec::new(), Vec::new());
-        for &root in region {
-            let mut next = Some(root).filter(|&root| self.rank[root] == UNSEEN);
-            while next.is_some() || !path.is_empty() {
-                if let Some(block) = next.take() {
-                    open.push(block);
-                    self.rank[block] = open.len() as u32;
-                    path.push((
-                        block,
-                        open.len() as u32,
-                        function.blocks[block].terminator.edges(),
-                    ));
-                }
-                let Some((block, own_rank, edges)) = path.last_mut() else { break };
-                match edges.first() {
-                    Some(edge) if self.rank[edge.target] == UNSEEN => next = Some(edge.target),
-                    Some(edge) => {
-                        self.rank[*block] = self.rank[*block].min(self.rank[edge.target]);
-                        *edges = &edges[1..];
-                    }
-                    None => {
-                        if self.rank[*block] == *own_rank {
-                            let component = open.split_off(*own_rank as usize - 1);
-                            component.iter().for_each(|&member| self.rank[member] = DONE);
-                            cycles.extend((component.len() > 1).then_some(component));
-                        }
-                        path.pop();
-                    }
-                }
-            }
-        }
-        cycles
-    }
+/// The strongly connected components of more than one block within a region. Both are sorted.
+fn cycles(function: &Function, region: &[Block]) -> Vec<Vec<Block>> {
+    let position = |block| region.binary_search(&block).ok().map(|position| position as u32);
+    let inner_edges = |&block| function.successors(block).filter_map(position).collect();
+    let edges: Vec<Vec<u32>> = region.iter().map(inner_edges).collect();
+    let components = Components::new(&edges);
+    (0..components.count())
+        .map(|component| components.members(component))
+        .filter(|members| members.len() > 1)
+        .map(|members| members.iter().map(|&member| region[member as usize]).collect())
+        .collect()
 }

@@ -22,6 +22,7 @@ mod wave_state;
 
 use std::ops::Range;
 
+use rewave_graph::Dominators;
 use rewave_ir::{self as ir, Instruction, ValueKind};
 use rewave_isa::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -138,7 +139,7 @@ pub(crate) fn lower_with_parts(
         warnings,
     };
     lowerer.declare_phis();
-    let dominators = ir::Dominators::of(source);
+    let dominators = source.dominators();
     lowerer.declare_variables(&dominators);
     lowerer.enter()?;
     lowerer.blocks(&dominators)?;
@@ -149,7 +150,7 @@ pub(crate) fn lower_with_parts(
 
 impl Lowerer<'_> {
     /// Goes down the dominator tree, so that a block sees the values and variables of those above.
-    fn blocks(&mut self, dominators: &ir::Dominators) -> Result<()> {
+    fn blocks(&mut self, dominators: &Dominators<ir::Block>) -> Result<()> {
         let mut path: Vec<(ir::Block, usize)> = Vec::new();
         for &block in dominators.preorder() {
             while let Some((left, mark)) = path.pop_if(|it| it.0 != dominators.immediate(block)) {

@@ -1,6 +1,6 @@
 //! The part of the call graph below one function.
 
-use rewave_resources::Components;
+use rewave_graph::Components;
 use rustc_hash::FxHashMap;
 
 use super::RegisterFile;

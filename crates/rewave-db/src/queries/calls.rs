@@ -1,7 +1,8 @@
 //! The call graph, and usage joined over it.
 
+use rewave_graph::Components;
 use rewave_ir::{Declaration, DeclarationKind, Initializer};
-use rewave_resources::{Components, Reach};
+use rewave_resources::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use super::settled::{maxima, reach, spills};

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
+use rewave_graph::Components;
 use rewave_ir::{
     Value,
     hints::{Cause, Costs, Survey},
 };
-use rewave_resources::Components;
 use rustc_hash::FxHashMap;
 
 use super::symbols::{follow, function_ir, functions};

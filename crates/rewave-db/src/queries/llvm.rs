@@ -6,15 +6,13 @@
 
 use std::{cmp::Reverse, hash::BuildHasher, sync::Arc};
 
+use rewave_graph::Components;
 use rewave_ir::{
     Callee, DeclarationKind, Initializer, Instruction,
     split::{Key, split},
 };
 use rewave_object::image::Image;
-use rewave_resources::{
-    Components,
-    recover::{Program, Recovered, Span, recover},
-};
+use rewave_resources::recover::{Program, Recovered, Span, recover};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use la_arena::{Arena, Idx};
+use rewave_graph::{Dominators, Graph};
 use smol_str::SmolStr;
 
 use crate::{
@@ -178,6 +179,22 @@ impl Function {
 
     pub fn terminator(&self, block: Block) -> &Instruction {
         self.instructions(block).next_back().expect("the parser ends every block").1
+    }
+
+    pub fn dominators(&self) -> Dominators<Block> {
+        Dominators::new(self, self.entry())
+    }
+}
+
+impl Graph for Function {
+    type Node = Block;
+
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        self.terminator(block).successors().into_iter()
     }
 }
 

@@ -1,12 +1,12 @@
 //! Registers that no instruction mentions, such as an inline assembly's clobbers. Only LLVM's
 //! resource symbols tell of them.
 
+use rewave_graph::Components;
 use rewave_isa::Target;
 use rewave_object::image::{Image, Place};
 use rustc_hash::FxHashMap;
 
 use super::Recovered;
-use crate::Components;
 
 /// For each register file, a function's symbol and the module's.
 pub(super) const COUNTS: [(&str, &str); 3] =

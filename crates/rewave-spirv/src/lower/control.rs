@@ -47,7 +47,8 @@ impl<'a> Lowering<'a> {
         entry: Id,
         result_type: Id,
     ) -> Result<()> {
-        let (order, predecessors) = reverse_postorder(function);
+        let order = rewave_graph::reverse_postorder(function, function.entry());
+        let predecessors = count_predecessors(function, &order);
         let blocks = function.blocks.len();
         let (labels, outgoing) = (vec![entry; blocks], (0..blocks).map(|_| Vec::new()).collect());
         let mut flow = Flow { labels, predecessors, outgoing, phis: Vec::new(), result_type };
@@ -243,30 +244,14 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// The reachable blocks, each after those that dominate it, and how many of them branch to each.
-fn reverse_postorder(function: &Function) -> (Vec<Block>, Vec<u32>) {
-    let successors = |block| function.terminator(block).successors();
-    let mut is_seen = vec![false; function.blocks.len()];
-    let (mut order, mut path) =
-        (Vec::new(), vec![(function.entry(), successors(function.entry()))]);
-    while let Some((block, rest)) = path.last_mut() {
-        match rest.pop() {
-            Some(next) if std::mem::replace(&mut is_seen[index(next)], true) => {}
-            Some(next) => path.push((next, successors(next))),
-            None => {
-                order.push(*block);
-                path.pop();
-            }
-        }
-    }
-    order.reverse();
-
-    let mut predecessors = vec![0; function.blocks.len()];
+/// For each block, how many of the reachable blocks branch to it.
+fn count_predecessors(function: &Function, reachable: &[Block]) -> Vec<u32> {
+    let mut counts = vec![0; function.blocks.len()];
     let mut last_source = vec![None; function.blocks.len()];
-    for &block in &order {
-        for next in successors(block).into_iter().map(index) {
-            predecessors[next] += u32::from(last_source[next].replace(block) != Some(block));
+    for &block in reachable {
+        for next in function.terminator(block).successors().into_iter().map(index) {
+            counts[next] += u32::from(last_source[next].replace(block) != Some(block));
         }
     }
-    (order, predecessors)
+    counts
 }

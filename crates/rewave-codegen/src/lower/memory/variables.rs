@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use rewave_ir::{self as ir, Callee, Dominators, Instruction, IntPredicate};
+use rewave_graph::Dominators;
+use rewave_ir::{self as ir, Callee, Instruction, IntPredicate};
 
 use crate::{
     diagnostic::Result,
@@ -67,24 +68,6 @@ impl Slot {
     }
 }
 
-/// For each block, the joins at which its dominance ends.
-fn frontiers(function: &ir::Function, dominators: &Dominators) -> Vec<Vec<ir::Block>> {
-    let mut edges: Vec<_> = (dominators.preorder().iter())
-        .flat_map(|&from| {
-            function.terminator(from).successors().into_iter().map(move |to| (to, from))
-        })
-        .collect();
-    edges.sort_unstable();
-    let mut frontiers = vec![Vec::new(); function.blocks.len()];
-    for (join, mut block) in edges {
-        while block != dominators.immediate(join) && frontiers[index(block)].last() != Some(&join) {
-            frontiers[index(block)].push(join);
-            block = dominators.immediate(block);
-        }
-    }
-    frontiers
-}
-
 impl Lowerer<'_> {
     fn variable(&self, alloca: ir::Value) -> Option<Range<usize>> {
         let promoted = &self.info.frame.promoted;
@@ -93,7 +76,7 @@ impl Lowerer<'_> {
     }
 
     /// Adds the parameters, after those of the phis.
-    pub(in crate::lower) fn declare_variables(&mut self, dominators: &Dominators) {
+    pub(in crate::lower) fn declare_variables(&mut self, dominators: &Dominators<ir::Block>) {
         let (source, promoted) = (self.source, &self.info.frame.promoted);
         let Some(last) = promoted.last().and_then(|it| self.variable(it.alloca)) else { return };
         self.variables.current = vec![self.b.undef(Ty::B32); last.end];
@@ -118,13 +101,13 @@ impl Lowerer<'_> {
         writes.dedup();
 
         let (frontiers, mut last_merged) =
-            (frontiers(source, dominators), vec![None; source.blocks.len()]);
+            (dominators.frontiers(source), vec![None; source.blocks.len()]);
         for writes in writes.chunk_by(|a, b| a.0 == b.0) {
             let alloca = writes[0].0;
             let Some(dwords) = self.variable(alloca) else { continue };
             let mut pending: Vec<_> = writes.iter().map(|write| write.1).collect();
             while let Some(block) = pending.pop() {
-                for &join in &frontiers[index(block)] {
+                for &join in &frontiers[block] {
                     if last_merged[index(join)].replace(alloca) != Some(alloca) {
                         let param =
                             |dword| (dword, self.b.param(self.blocks[index(join)], Ty::B32));
