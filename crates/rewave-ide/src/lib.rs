@@ -20,10 +20,10 @@ use std::{
 };
 
 use camino::Utf8Path;
-use rewave_clang::Translation;
 use rewave_db::{
     BadRange, Cancelled, FileId, FunctionReport, Host, Options, Progress, Snapshot, Text,
 };
+use rewave_tools::Translation;
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -51,7 +51,7 @@ impl Language {
         match path.extension()? {
             "ll" | "llir" => Some(Self::Ir),
             "s" | "amdgcn" => Some(Self::Assembly),
-            _ => rewave_clang::is_source(path).then_some(Self::Source),
+            _ => rewave_tools::is_source(path).then_some(Self::Source),
         }
     }
 }

@@ -73,8 +73,8 @@ impl View {
 }
 
 fn from_clang(source: &Source) -> Vec<Problem> {
-    let problem = |message: &rewave_clang::Message| {
-        let is_error = message.level == rewave_clang::Level::Error;
+    let problem = |message: &rewave_tools::Message| {
+        let is_error = message.level == rewave_tools::Level::Error;
         let level = if is_error { Level::Error } else { Level::Warning };
         let (range, message) = match &message.place {
             Some((file, line, column)) if source.is(file) => {

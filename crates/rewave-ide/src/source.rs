@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use rewave_clang::Translation;
 use rewave_db::{Encoding, Position, SourceLine, Text};
+use rewave_tools::Translation;
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -24,7 +24,7 @@ impl Source {
     }
 
     pub(crate) fn has_errors(&self) -> bool {
-        self.translation.messages.iter().any(|it| it.level == rewave_clang::Level::Error)
+        self.translation.messages.iter().any(|it| it.level == rewave_tools::Level::Error)
     }
 
     /// The innermost of some inlined places that is in this file.

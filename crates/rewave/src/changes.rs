@@ -14,7 +14,7 @@ use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
     event::{AccessKind, AccessMode, ModifyKind, RenameMode},
 };
-use rewave_clang::Footprint;
+use rewave_tools::Footprint;
 
 /// How long a file must rest before it counts as saved, when nothing says that it is complete.
 /// Linux does say so, and there the wait only covers a writer that keeps the file open, and changes

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rewave_clang::text::{self, Syntax};
 use rewave_db::{FunctionReport, Report, Snapshot};
 use rewave_ide::{Bound, Unknowns};
+use rewave_tools::text::{self, Syntax};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use crate::input::{Input, Launch, Metadata};

@@ -15,10 +15,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use camino::{Utf8Path, Utf8PathBuf};
-use rewave_clang::text::{self, Syntax};
 use rewave_db::{
     Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, SpirvOptions, Target,
 };
+use rewave_tools::text::{self, Syntax};
 
 pub(crate) use self::{
     source::Placed,
@@ -209,7 +209,7 @@ impl Input {
         if rewave_db::is_binary(&bytes) || matches!(&*ending, "hsaco" | "co" | "hipfb") {
             return Ok(Module::Binary(bytes));
         }
-        if rewave_clang::is_source(&self.path) {
+        if rewave_tools::is_source(&self.path) {
             return Ok(Module::Ir(self.translate()?));
         }
         if bitcode::is_bitcode(&bytes) {

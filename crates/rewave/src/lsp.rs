@@ -58,7 +58,7 @@ enum Event {
     Translated {
         uri: String,
         generation: u64,
-        translation: rewave_clang::Translation,
+        translation: rewave_tools::Translation,
     },
     /// The file system has changed under part of what a document's figures rest on.
     Stale(Key),

@@ -65,7 +65,7 @@ enum Command {
 
 fn main() -> ExitCode {
     // Without this, a signal only leaves temporary files behind.
-    _ = rewave_clang::cleanup::on_signals();
+    _ = rewave_tools::cleanup::on_signals();
     execute(Command::parse_from(arguments())).unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();

@@ -11,8 +11,8 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
-use rewave_clang::Footprint;
 use rewave_db::{Diagnostic, Severity, Snapshot};
+use rewave_tools::Footprint;
 
 use self::{
     config::Config,

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use rewave_clang::text::{self, Syntax};
 use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Simulator, Stats};
+use rewave_tools::text::{self, Syntax};
 use serde::Serialize;
 
 /// How many elements of a buffer the text format shows.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use rewave_clang::Tool;
+use rewave_tools::Tool;
 
 pub(super) fn is_bitcode(bytes: &[u8]) -> bool {
     const WRAPPER: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();

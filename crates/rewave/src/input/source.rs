@@ -9,8 +9,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use rewave_clang::{Clang, Footprint, Request, Translation};
 use rewave_db::{Diagnostic, Encoding, Position, Snapshot, Text};
+use rewave_tools::{Clang, Footprint, Request, Translation};
 use serde::Serialize;
 
 use super::{Input, Module, ending};
@@ -59,7 +59,7 @@ impl Input {
         let (mut state, target) = (self.state(), self.target()?.map(|target| target.to_string()));
         let request = Request {
             flags: &self.clang.clang_arg,
-            target: if self.is_for_spirv { Some(rewave_clang::SPIRV) } else { target.as_deref() },
+            target: if self.is_for_spirv { Some(rewave_tools::SPIRV) } else { target.as_deref() },
             is_repeated: state.clang.is_some(),
             ..Request::default()
         };
@@ -71,7 +71,7 @@ impl Input {
         }
         state.last.ir.take().with_context(|| {
             let first =
-                state.last.messages.iter().find(|it| it.level == rewave_clang::Level::Error);
+                state.last.messages.iter().find(|it| it.level == rewave_tools::Level::Error);
             format!(
                 "clang cannot compile {}: {}",
                 self.name(),
@@ -130,7 +130,7 @@ impl Input {
             (self.compilation_folder(), camino::absolute_utf8(".").unwrap_or_default());
         let mut last_read = (Utf8PathBuf::new(), Text::default());
         let place = |mut diagnostic: Diagnostic| {
-            if !rewave_clang::is_source(&self.path) {
+            if !rewave_tools::is_source(&self.path) {
                 return Ok(Placed { file: self.name().into(), diagnostic });
             }
             let line = snapshot.source_lines(diagnostic.location.offset)?.into_iter().next();
@@ -154,7 +154,7 @@ impl Input {
         for group in found.chunk_by(|a, b| a.file == b.file) {
             let (file, all) =
                 (&group[0].file, Vec::from_iter(group.iter().map(|it| it.diagnostic.clone())));
-            if !rewave_clang::is_source(&self.path) {
+            if !rewave_tools::is_source(&self.path) {
                 return diagnostics::show(file, snapshot.text(), &all);
             }
             // The file may have changed since the diagnostics were placed.

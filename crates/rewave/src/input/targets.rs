@@ -34,7 +34,7 @@ impl Input {
                 let module = input.module(std::mem::take(&mut bytes))?;
                 match &module {
                     Module::Binary(binary) => bytes.clone_from(binary),
-                    _ => is_loaded = !rewave_clang::is_source(&self.path),
+                    _ => is_loaded = !rewave_tools::is_source(&self.path),
                 }
                 input.load(host, FILE, module)?;
             }

@@ -5,8 +5,8 @@ use std::{fs::File, io::Read};
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
-use rewave_clang::text::{self, Syntax};
 use rewave_db::{Cancelled, Limiter, Snapshot, Target, WhatIf};
+use rewave_tools::text::{self, Syntax};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -4,9 +4,9 @@ use std::{sync::Arc, thread};
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
-use rewave_clang::{Footprint, Translation};
 use rewave_db::FileId;
 use rewave_ide::{Budgets, Language, Level, Problem};
+use rewave_tools::{Footprint, Translation};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -126,7 +126,7 @@ impl Server {
         let was_ours = open.is_ours;
         // While the project's files are broken, it stays as it was.
         open.is_ours =
-            rewave_clang::is_for_device(&open.path, flags, &mut footprint).unwrap_or(was_ours);
+            rewave_tools::is_for_device(&open.path, flags, &mut footprint).unwrap_or(was_ours);
         if open.is_ours {
             let (events, follower) = (self.events.clone(), self.follower.clone());
             let start = || Translator::start(uri.into(), open.path.clone(), events, follower);

@@ -11,7 +11,7 @@ use std::{
 };
 
 use camino::Utf8PathBuf;
-use rewave_clang::{Clang, Footprint, Interrupted, Level, Message, Request, Translation};
+use rewave_tools::{Clang, Footprint, Interrupted, Level, Message, Request, Translation};
 
 use super::{
     Event,

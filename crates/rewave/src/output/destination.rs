@@ -7,7 +7,7 @@ use std::{
 };
 
 use camino::Utf8Path;
-use rewave_clang::cleanup::Temporary;
+use rewave_tools::cleanup::Temporary;
 
 /// As many links as Linux follows in one path.
 const MOST_LINKS: usize = 40;

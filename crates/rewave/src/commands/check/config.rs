@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
-use rewave_clang::{
+use rewave_tools::{
     Footprint,
     text::{self, Syntax},
 };

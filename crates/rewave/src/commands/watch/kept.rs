@@ -4,8 +4,8 @@ use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
-use rewave_clang::Footprint;
 use rewave_db::Snapshot;
+use rewave_tools::Footprint;
 
 use crate::output::{Destination, Output};
 

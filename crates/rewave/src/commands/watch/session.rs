@@ -9,8 +9,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rewave_clang::Footprint;
 use rewave_db::{FunctionChange, Host, Report};
+use rewave_tools::Footprint;
 use serde::Serialize;
 
 use super::{Format, Options, kept::Kept, table};

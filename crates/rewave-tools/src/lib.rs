@@ -6,6 +6,7 @@ mod clang;
 pub mod cleanup;
 mod flags;
 mod footprint;
+mod llc;
 mod project;
 pub mod text;
 mod tools;
@@ -16,6 +17,7 @@ use camino::Utf8Path;
 pub use self::{
     clang::{Clang, Interrupted, Level, Message, Request, Translation},
     footprint::Footprint,
+    llc::{Llc, LlcNotFound},
     tools::{Tool, find_program},
 };
 use self::{
