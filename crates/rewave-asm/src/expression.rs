@@ -172,7 +172,8 @@ fn binary(operator: &str, left: Value, right: Value, symbols: &Symbols) -> Resul
 
 /// The lines of 128 bytes to fetch as a kernel starts, as far as the descriptor's field holds them.
 fn prefetched_lines(code_bytes: u32, target: Target) -> u32 {
-    let most = if target.family() == rewave_isa::target::Family::Gfx12 { 255 } else { 63 };
+    // A target without the field answers as GFX11 does.
+    let most = (1 << target.prefetch_size_bits().max(6)) - 1;
     code_bytes.div_ceil(128).min(most)
 }
 

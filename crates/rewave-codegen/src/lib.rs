@@ -5,7 +5,6 @@
 pub mod finish;
 
 mod allocate;
-mod convention;
 mod diagnostic;
 mod emit;
 mod flow;
@@ -17,19 +16,21 @@ mod mir;
 mod offsets;
 mod optimise;
 mod origin;
+mod passes;
 mod pipeline;
 mod schedule;
 mod select;
 mod uniformity;
 
 use rewave_ir::{Function, SymbolFacts};
-use rewave_isa::{Target, code::MachineCode};
+use rewave_isa::{Target, code::MachineCode, convention};
 
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     info::*,
     lower::substitutes,
     origin::{Cause, Origin, Purpose},
+    passes::{Pass, PassSet, UnknownPass},
     pipeline::Stage,
     uniformity::is_uniform,
 };
@@ -40,14 +41,6 @@ pub trait ModuleFacts {
 
     /// Called as each pass ends, with its name. Unwinds if the result is no longer wanted.
     fn after_pass(&self, pass: &'static str);
-}
-
-/// Whether the passes that only make the code better are run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Effort {
-    Minimal,
-    #[default]
-    Full,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::{
-    Diagnostic, Effort, FunctionInfo, ModuleFacts, Origin,
+    Diagnostic, FunctionInfo, ModuleFacts, Origin, Pass,
     allocate::{Allocator, LiveIn},
     diagnostic::Result,
     emit::emit,
@@ -48,7 +48,7 @@ pub(crate) fn run(
         observe(stage, state);
         module.after_pass(pass);
     };
-    let (is_kernel, optimises) = (function.is_kernel(), info.effort == Effort::Full);
+    let is_kernel = function.is_kernel();
 
     // Only a function with a divergent call target or buffer resource has to go round again.
     let (mut divergent_operands, earlier_warnings) = (FxHashSet::default(), warnings.len());
@@ -58,16 +58,14 @@ pub(crate) fn run(
         flow::simplify(&mut low);
         after("lower", Stage::Lower, &low);
 
-        if optimises {
-            optimise::improve(target, &mut low);
-        }
+        optimise::improve(target, info.passes, &mut low);
         after("optimise", Stage::Optimise, &low);
 
         let order = flow::put_in_order(&mut low);
         optimise::remove_dead_code(&mut low);
         let divergence = flow::analyse(&mut low, &order);
         divergence.check_nesting(&low)?;
-        if optimises {
+        if info.passes.contains(Pass::MoveCode) {
             optimise::move_code(&mut low, &order, &divergence);
         }
         after("order", Stage::Order, &low);
@@ -88,9 +86,7 @@ pub(crate) fn run(
         mir::remove_dead_code(&mut machine);
         let live_in = LiveIn::find(&machine);
         module.after_pass("select");
-        if optimises {
-            schedule(target, function, info, &live_in, &mut machine);
-        }
+        schedule(target, function, info, &live_in, &mut machine);
         after("schedule", Stage::Select, &machine.display(&[]));
 
         let allocator =

@@ -3,6 +3,10 @@
 use crate::target::Features;
 use crate::{Erratum, Target};
 
+/// A kernel with preloaded arguments starts with code that loads them. Firmware that has preloaded
+/// them skips this many bytes.
+pub const PRELOAD_HEADER_BYTES: u32 = 256;
+
 /// The part of a kernel's descriptor that follows from its signature and attributes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KernelSetup {

@@ -4,6 +4,8 @@
 
 pub mod code;
 mod constant;
+pub mod convention;
+pub mod descriptor;
 mod encoding;
 pub mod errata;
 mod generated;

@@ -1,6 +1,6 @@
 //! The shape of the generated tables: one of signatures, and one of numbers for each processor.
 
-use crate::target::{Family, Processor};
+use crate::target::Processor;
 use crate::{Encoding, Field, Flags, Format, Opcode, OperandInfo, Target, generated};
 
 /// Defines `Opcode`. Each group is a signature and the opcodes that share it:
@@ -224,7 +224,7 @@ impl Target {
         let is_factor = matches!(operand.field, Field::Src0 | Field::Src1);
         let narrow = if is_factor { Forms::NARROW_FACTORS } else { Forms::NARROW_RESULT };
         let is_narrow = self.forms(opcode).is_some_and(|forms| forms.contains(narrow));
-        let is_spread = self.wide_waves && (!is_factor || self.family() != Family::Gfx11);
+        let is_spread = self.wide_waves && !(is_factor && self.repeats_wmma_factors());
         (operand.dwords >> is_narrow as u8 >> is_spread as u8).max(1)
     }
 
@@ -232,7 +232,7 @@ impl Target {
     pub(crate) fn selector(self, opcode: Opcode) -> Option<(&'static str, &'static [u8])> {
         use Opcode::*;
         match opcode {
-            _ if self.family() != Family::Gfx12 => None,
+            _ if !self.has_operand_selectors() => None,
             v_cvt_f32_fp8 | v_cvt_f32_bf8 => Some(("byte_sel", &[1, 0])),
             v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => Some(("byte_sel", &[2, 3])),
             _ if opcode.is(Flags::WMMA) && opcode.is(Flags::TIED) => {
@@ -252,7 +252,7 @@ impl Target {
     pub(crate) fn implies_exec(self, opcode: Opcode) -> bool {
         opcode.format() == Format::Vopc
             && opcode.is(Flags::WRITES_EXEC)
-            && self.family() != Family::Gfx9
+            && self.cmpx_writes_only_exec()
     }
 
     pub(crate) fn half_mask(self, opcode: Opcode) -> u8 {

@@ -39,7 +39,10 @@ impl Waitcnt {
 
     /// The largest value of each field, which means no wait.
     pub const fn limits(target: Target) -> Waitcnt {
-        let lgkm = if matches!(target.family(), Family::Gfx9) { 15 } else { 63 };
+        let lgkm = match target.family() {
+            Family::Gfx9 => 15,
+            Family::Gfx11 | Family::Gfx12 => 63,
+        };
         Waitcnt { vm: 63, exp: 7, lgkm, vs: 63, km: 31 }
     }
 
@@ -55,9 +58,11 @@ impl Waitcnt {
         let everything = Waitcnt::ALL.and(Waitcnt::STORES);
         Some(match inst.opcode {
             s_wait_idle => everything,
-            // GFX12 keeps the opcode and ignores its operand.
-            s_waitcnt if target.family() == Family::Gfx12 => everything,
-            s_waitcnt => Waitcnt::from_bits(target, bits),
+            s_waitcnt => match target.family() {
+                Family::Gfx9 | Family::Gfx11 => Waitcnt::from_bits(target, bits),
+                // It keeps the opcode and ignores its operand.
+                Family::Gfx12 => everything,
+            },
             s_wait_loadcnt | s_waitcnt_vmcnt => Waitcnt { vm: low(limits.vm), ..none },
             s_wait_storecnt | s_waitcnt_vscnt => Waitcnt { vs: low(limits.vs), ..none },
             s_wait_dscnt | s_waitcnt_lgkmcnt => Waitcnt { lgkm: low(limits.lgkm), ..none },
@@ -71,18 +76,30 @@ impl Waitcnt {
     }
 
     /// The fewest instructions that wait for this.
-    pub fn instructions(mut self, target: Target) -> ArrayVec<Inst, 7> {
-        use Opcode::*;
-        let wait = |opcode, bits: u16| Inst::new(opcode, [Operand::Const(bits.into())]);
-        let mut insts = ArrayVec::new();
-        if target.family() != Family::Gfx12 {
-            if self.vm & self.exp & self.lgkm != ANY {
-                insts.push(wait(s_waitcnt, self.to_bits(target)));
-            }
-            let stores = [Reg::null(1).into(), Operand::Const(self.vs.into())];
-            insts.extend((self.vs != ANY).then(|| Inst::new(s_waitcnt_vscnt, stores)));
-            return insts;
+    pub fn instructions(self, target: Target) -> ArrayVec<Inst, 7> {
+        match target.family() {
+            Family::Gfx9 | Family::Gfx11 => self.combined_instructions(target),
+            Family::Gfx12 => self.split_instructions(),
         }
+    }
+
+    /// `s_waitcnt` has a field for every counter but that of stores.
+    fn combined_instructions(self, target: Target) -> ArrayVec<Inst, 7> {
+        let mut insts = ArrayVec::new();
+        if self.vm & self.exp & self.lgkm != ANY {
+            insts.push(wait(Opcode::s_waitcnt, self.to_bits(target)));
+        }
+        if self.vs != ANY {
+            let operands = [Reg::null(1).into(), Operand::Const(self.vs.into())];
+            insts.push(Inst::new(Opcode::s_waitcnt_vscnt, operands));
+        }
+        insts
+    }
+
+    /// Each counter has an instruction of its own, and LDS can share one with loads or stores.
+    fn split_instructions(mut self) -> ArrayVec<Inst, 7> {
+        use Opcode::*;
+        let mut insts = ArrayVec::new();
         for (opcode, count) in
             [(s_wait_loadcnt_dscnt, &mut self.vm), (s_wait_storecnt_dscnt, &mut self.vs)]
         {
@@ -142,9 +159,14 @@ impl Waitcnt {
     }
 }
 
+fn wait(opcode: Opcode, bits: u16) -> Inst {
+    Inst::new(opcode, [Operand::Const(bits.into())])
+}
+
 /// A field at its limit waits for nothing.
 fn field(bits: u16, limit: u8) -> u8 {
-    Some(bits as u8 & limit).filter(|&count| count < limit).unwrap_or(ANY)
+    let count = bits as u8 & limit;
+    if count < limit { count } else { ANY }
 }
 
 /// Operands of `s_waitcnt_depctr`, which GFX12 calls `s_wait_alu`. The and of two waits for both.

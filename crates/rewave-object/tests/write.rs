@@ -125,7 +125,13 @@ fn a_loader_finds_kernels_values_and_addresses() {
     let (k, d) = (&object.kernels[1], object.kernels[1].descriptor);
     assert_eq!((k.metadata.name.as_str(), k.entry % 256), ("k", 0));
     assert_eq!(
-        (d.lds_bytes, d.scratch_bytes, d.vgpr_granules(), d.user_sgpr_count(), d.workitem_ids()),
+        (
+            d.lds_bytes,
+            d.scratch_bytes,
+            d.vector_registers(T) / 8,
+            d.user_sgpr_count(),
+            d.workitem_ids()
+        ),
         (100, 16, 2, 2, 2)
     );
     assert!(d.uses_dynamic_stack() && d.scratch_enabled() && d.ieee_mode());

@@ -3,12 +3,9 @@
 use std::ops::Range;
 
 use rewave_graph::{Graph, loop_depths};
-use rewave_isa::{Flags, Inst, Opcode, Operand, Reg, Target, decode};
+use rewave_isa::{Flags, Inst, Opcode, Operand, Target, decode};
 
 use crate::UndecodableCode;
-
-/// Where the calling convention keeps the return address.
-pub(crate) const RETURN_ADDRESS: Reg = Reg::sgpr(30, 2);
 
 pub struct Flow {
     pub steps: Vec<Step>,

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use rewave_isa::convention::PASSED_VGPRS;
 use rewave_isa::{Flags, Opcode, Reg};
 
 use crate::Flow;
@@ -72,7 +73,7 @@ impl Set {
 
 /// Each instruction's reads, the writes that end a value, and all that it may write.
 fn effects(flow: &Flow, block: usize) -> Vec<[Set; 3]> {
-    let (arguments, mut unread) = (Set::of([Reg::vgpr(0, 32)]), Set::default());
+    let (arguments, mut unread) = (Set::of([PASSED_VGPRS]), Set::default());
     let effect = |step: &crate::Step| {
         let (mut reads, writes) = (Set::of(step.inst.read()), Set::of(step.inst.written()));
         let leaves = step.inst.opcode == Opcode::s_setpc_b64 && step.target.is_none();
@@ -108,7 +109,7 @@ impl Pressure {
         }
         let inputs = match is_kernel {
             true => [Reg::sgpr(0, 20), Reg::vgpr(0, 1)],
-            false => [Reg::sgpr(0, Reg::SGPR_COUNT as u8), Reg::vgpr(0, 32)],
+            false => [Reg::sgpr(0, Reg::SGPR_COUNT as u8), PASSED_VGPRS],
         };
         let mut written_before = vec![Set::of(inputs); blocks.len()];
         pending.extend(0..blocks.len());

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectSymbol};
 use rewave_isa::code::{Address, Fixup, FixupKind, MachineCode};
+use rewave_isa::descriptor::KernelDescriptor;
 use rewave_isa::kernel::{Denormals, FloatMode, KernelInputs, KernelSetup};
 use rewave_isa::{Target, encode, parse};
 use rewave_object::read::{CodeObject, RelocationBase};
@@ -140,7 +141,7 @@ fn view(module: &Module<'_>, path: &Path) -> Result<BTreeMap<String, String>> {
             });
         }
         if symbol.name.ends_with(".kd") {
-            content[Descriptor::ENTRY_OFFSET..][..8].fill(0);
+            content[KernelDescriptor::ENTRY_OFFSET..][..8].fill(0);
         }
         facts.insert(
             format!("the symbol {}", symbol.name),

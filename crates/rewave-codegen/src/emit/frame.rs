@@ -122,7 +122,7 @@ impl Emitter<'_> {
         offset: u32,
         is_store: bool,
     ) {
-        let near = offset % Space::Private.offsets().end as u32;
+        let near = offset % self.target.scratch_offsets().end as u32;
         // No register is known to be free, so one is borrowed for an offset that is out of reach.
         let borrowed = (near != offset).then_some(Reg::sgpr(4, 1));
         if let Some(borrowed) = borrowed {

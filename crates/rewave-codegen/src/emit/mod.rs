@@ -18,7 +18,7 @@ use self::{
     layout::{Causes, Label, Piece},
 };
 use crate::{
-    Cause, Effort, FunctionInfo, Purpose,
+    Cause, FunctionInfo, Pass, Purpose,
     allocate::{Allocation, Input, fill_registers},
     convention,
     diagnostic::Result,
@@ -70,7 +70,7 @@ pub(crate) fn emit(
         allocation,
         frame,
         cause: Cause::default(),
-        pairs: info.effort == Effort::Full && target.wave_size() == 32,
+        pairs: info.passes.contains(Pass::DualIssue) && target.wave_size() == 32,
         pieces: Vec::with_capacity(function.blocks.len()),
         causes: Vec::with_capacity(source.nodes.len() / 2),
         labels,

@@ -2,10 +2,10 @@
 //! `s_waitcnt_depctr`, or another vector instruction in between. GFX12 keeps only those of permutes
 //! and WMMA.
 
-use rewave_isa::target::Family;
-use rewave_isa::{Field, Flags, Format, Inst, Opcode, Reg, Target, depctr};
+use rewave_isa::{Field, Flags, Format, Inst, Opcode, Reg, depctr};
 
 use super::dataflow::{self, Debts, join_nearest};
+use super::rules::Rules;
 use super::{Block, Item, Padding, Repair, immediate};
 
 /// What makes a recent vector result unsafe to read.
@@ -57,16 +57,14 @@ pub(super) fn bits(reg: Reg) -> u128 {
 }
 
 pub(super) fn settle(
-    target: Target,
+    rules: Rules,
     is_kernel: bool,
     blocks: &[Block],
     padding: &mut [Vec<Padding>],
 ) {
-    let is_gfx11 = target.family() == Family::Gfx11;
-    let is_wide = is_gfx11 && target.wave_size() == 64;
     let unknown = Unsettled {
         follows_cmpx: true,
-        masks: if is_wide { u128::MAX } else { 0 },
+        masks: if rules.has_wide_wave_hazards { u128::MAX } else { 0 },
         ..Unsettled::default()
     };
     let on_entry = if is_kernel { Unsettled::default() } else { unknown.clone() };
@@ -89,7 +87,7 @@ pub(super) fn settle(
             *unsettled = unknown.clone();
             unsettled.overwrite_masks(inst);
         } else {
-            unsettled.issue(is_gfx11, is_wide, inst);
+            unsettled.issue(rules, inst);
         }
     });
 }
@@ -148,7 +146,8 @@ impl Unsettled {
         join_nearest(&mut self.results, &[((reg, source), since)]);
     }
 
-    fn issue(&mut self, is_gfx11: bool, is_wide: bool, inst: &Inst) {
+    fn issue(&mut self, rules: Rules, inst: &Inst) {
+        let is_wide = rules.has_wide_wave_hazards;
         let (opcode, format) = (inst.opcode, inst.opcode.format());
         let changes_exec =
             opcode.is(Flags::WRITES_EXEC) || inst.written().any(|reg| reg.overlaps(Reg::EXEC));
@@ -175,7 +174,7 @@ impl Unsettled {
             self.pass_vector_instruction();
             self.follows_cmpx = changes_exec || self.follows_cmpx && opcode == Opcode::v_nop;
             let sources = [
-                (is_gfx11 && opcode.is(Flags::TRANS), Source::Transcendental),
+                (rules.has_trans_use_hazard && opcode.is(Flags::TRANS), Source::Transcendental),
                 (opcode.is(Flags::WMMA), Source::Wmma),
                 (is_wide, Source::Plain),
             ];

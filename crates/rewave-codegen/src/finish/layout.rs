@@ -1,9 +1,10 @@
 //! Encodes the blocks in order and resolves their branches.
 
 use rewave_isa::code::{Fixup, FixupKind, Mentions};
-use rewave_isa::target::{Family, Features};
+use rewave_isa::target::Features;
 use rewave_isa::{Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode};
 
+use super::rules::Rules;
 use super::{Block, Error, Finished, Item, Padding, Repair};
 
 /// The most wait states that one `s_nop` gives.
@@ -224,11 +225,9 @@ impl Layout {
     /// A far branch's pair may be one that vector arithmetic has read, or is still reading as a mask.
     fn write_pair(&mut self, inst: &Inst) -> Result<(), Error> {
         self.emit(inst)?;
-        let must_wait = match self.target.family() {
-            Family::Gfx9 => false,
-            Family::Gfx11 => self.target.wide_waves && inst.opcode == Opcode::s_getpc_b64,
-            Family::Gfx12 => true,
-        };
+        let rules = Rules::of(self.target);
+        let must_wait = rules.has_sgpr_write_hazard
+            || rules.has_wide_wave_hazards && inst.opcode == Opcode::s_getpc_b64;
         if must_wait {
             self.emit_immediate(Opcode::s_waitcnt_depctr, depctr::SA_SDST)
         } else {

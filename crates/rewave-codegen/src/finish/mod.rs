@@ -6,6 +6,7 @@ mod delays;
 mod dependencies;
 mod hazards;
 mod layout;
+mod rules;
 mod scalar_writes;
 #[cfg(test)]
 mod tests;
@@ -14,9 +15,9 @@ mod waits;
 use std::fmt;
 
 pub(crate) use layout::{inverse, program_counter};
+use rules::{Cure, Rules};
 
 use rewave_isa::code::{Fixup, FixupKind, Mentions};
-use rewave_isa::target::Family;
 use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, shrink};
 
 /// A block's items in layout order. Unless it ends in a jump, it falls through to the next block.
@@ -98,11 +99,12 @@ pub fn finish(
     let mut padding: Vec<Vec<Padding>> =
         blocks.iter().map(|block| vec![Padding::NONE; block.len()]).collect();
     waits::insert(target, is_kernel, &blocks, &mut padding);
-    match target.family() {
-        Family::Gfx9 => hazards::pad(target, &blocks, &mut padding),
-        family @ (Family::Gfx11 | Family::Gfx12) => {
-            dependencies::settle(target, is_kernel, &blocks, &mut padding);
-            if family == Family::Gfx12 {
+    let rules = Rules::of(target);
+    match rules.cure {
+        Cure::WaitStates => hazards::pad(target, &blocks, &mut padding),
+        Cure::DependencyCounters => {
+            dependencies::settle(rules, is_kernel, &blocks, &mut padding);
+            if rules.has_sgpr_write_hazard {
                 scalar_writes::settle(is_kernel, &blocks, &mut padding);
             }
             clauses::announce(&blocks, &mut padding);

@@ -1,9 +1,10 @@
 //! Waits for memory results, as late and as loosely as is safe.
 
-use rewave_isa::target::{Family, Features};
+use rewave_isa::target::Features;
 use rewave_isa::{Flags, Format, Inst, Opcode, Reg, Target, Waitcnt};
 
 use super::dataflow::{self, Debts, join_nearest};
+use super::rules::Rules;
 use super::{Async, Block, Item, Padding, Repair};
 
 /// Stands for the contents of LDS, which a load to LDS writes. No register has its number.
@@ -183,7 +184,7 @@ impl Pending {
 
     fn note_vcc(&mut self, target: Target, inst: &Inst) {
         for reg in inst.written().filter(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = target.family() == Family::Gfx9
+            self.vccz_is_stale = Rules::of(target).vccz_goes_stale
                 && (reg != Reg::VCC || inst.opcode.format() == Format::Smem);
         }
     }
@@ -252,11 +253,10 @@ impl Pending {
             .fold(self.implicit_operands(opcode), |wait, reg| wait.and(self.count_for(reg)));
         for reg in inst.written() {
             let mut overwrite = self.count_for(reg);
-            // GFX12 counts loads in order, but may write their results in any.
             if format.is_vmem()
                 && format != Format::Flat
                 && self.vm.is_ordered()
-                && target.family() != Family::Gfx12
+                && Rules::of(target).loads_write_in_order
             {
                 overwrite.vm = u8::MAX;
             }
@@ -305,7 +305,7 @@ impl Pending {
                 || matches!(opcode, Opcode::global_wb | Opcode::global_wbinv));
         self.has_stores |=
             counts_apart || opcode.is(Flags::CALL) && target.has(Features::STORE_COUNTER);
-        let has_km = target.family() == Family::Gfx12;
+        let has_km = Rules::of(target).counts_scalar_memory_apart;
         let scalar = if has_km { &mut self.km } else { &mut self.lgkm };
         match format {
             Format::Flat if counts_apart => self.lgkm.issue(kind::FLAT, None, limits.lgkm),

@@ -22,7 +22,7 @@ pub(crate) use self::{
     inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS},
     promote::trace as trace_alloca,
 };
-use crate::{Diagnostic, Effort, ModuleFacts};
+use crate::{Diagnostic, ModuleFacts, Pass, PassSet};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FunctionInfo {
@@ -39,16 +39,15 @@ pub struct FunctionInfo {
     /// The inputs that neither the function nor its callees read.
     pub unused_inputs: UnusedInputs,
     pub has_calls: bool,
-    pub effort: Effort,
-    /// Whether allocas may become registers, and library calls instructions.
-    pub(crate) rewrites_ir: bool,
+    /// The optional passes that run on this function.
+    pub passes: PassSet,
     /// Attributes that could not be honoured. [`compile`](crate::compile) reports them.
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 pub fn function_info(
     target: Target,
-    effort: Effort,
+    mut passes: PassSet,
     function: &Function,
     module: &dyn ModuleFacts,
 ) -> FunctionInfo {
@@ -60,8 +59,10 @@ pub fn function_info(
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
     let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
     let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
-    let rewrites_ir = effort == Effort::Full && !function.attributes.has("optnone");
-    let frame = frame::lay_out(function, rewrites_ir);
+    if function.attributes.has("optnone") {
+        passes = passes.without(Pass::PromoteAllocas).without(Pass::FoldLibraryCalls);
+    }
+    let frame = frame::lay_out(function, passes.contains(Pass::PromoteAllocas));
     let kernel = function.is_kernel().then(|| {
         let has_stack = has_calls || frame.bytes > 0 || frame.is_dynamic;
         let mut kernel = kernel::lay_out(target, function, unused_inputs, has_stack);
@@ -80,8 +81,7 @@ pub fn function_info(
         workgroup_size,
         unused_inputs,
         has_calls,
-        effort,
-        rewrites_ir,
+        passes,
         warnings,
     }
 }

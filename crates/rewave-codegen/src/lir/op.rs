@@ -234,11 +234,16 @@ pub(crate) enum Space {
 
 impl Space {
     /// The constant offsets that an instruction can hold.
-    pub(crate) fn offsets(self) -> std::ops::Range<i64> {
+    pub(crate) fn offsets(self, target: rewave_isa::Target) -> std::ops::Range<i64> {
         match self {
-            Space::Flat | Space::Private => 0..4096,
-            Space::Global => -4096..4096,
-            Space::Lds => 0..65536,
+            Space::Flat => target.flat_offsets(),
+            Space::Private => target.scratch_offsets(),
+            Space::Lds => target.lds_offsets(),
+            // Which unit does the access is decided later. A negative offset rules the scalar one out.
+            Space::Global => {
+                let vector = target.global_offsets();
+                vector.start..vector.end.min(target.scalar_offsets().end)
+            }
         }
     }
 }

@@ -55,7 +55,12 @@ impl Lowerer<'_> {
 
     fn receive_inputs(&mut self) {
         if self.target.has(Features::WORKGROUP_IDS_IN_TTMP) {
-            let ids = [9, 7, 8].map(|ttmp| self.b.input(Reg::new(Reg::FIRST_TTMP + ttmp, 1)));
+            let ids = [
+                convention::TTMP_WORKGROUP_ID_X,
+                convention::TTMP_WORKGROUP_IDS_Y_Z,
+                convention::TTMP_WAVE_ID,
+            ]
+            .map(|ttmp| self.b.input(ttmp));
             self.inputs.trap_temporaries = Some(ids);
         }
         for input in self.info.inputs(self.target) {

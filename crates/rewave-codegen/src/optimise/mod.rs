@@ -9,16 +9,27 @@ mod params;
 mod trim_loads;
 
 pub(crate) use self::{dead_code::remove_dead_code, motion::move_code};
-use crate::{flow, lir::Function};
+use crate::{Pass, PassSet, flow, lir::Function};
 
 /// What needs no knowledge of loops or divergence. Expects the blocks in reverse postorder.
-pub(crate) fn improve(target: rewave_isa::Target, function: &mut Function) {
-    params::remove_constant_params(function);
-    narrow::narrow(function);
-    dead_code::sweep(function);
-    if branches::turn_into_selects(function) {
+pub(crate) fn improve(target: rewave_isa::Target, passes: PassSet, function: &mut Function) {
+    if passes.contains(Pass::ConstantParams) {
+        params::remove_constant_params(function);
+    }
+    if passes.contains(Pass::Narrow) {
+        narrow::narrow(function);
+    }
+    // Dead code would count as a cost, or as a reader, in the passes that follow.
+    if passes != PassSet::NONE {
+        dead_code::sweep(function);
+    }
+    if passes.contains(Pass::IfConvert) && branches::turn_into_selects(function) {
         flow::join_blocks(function);
     }
-    trim_loads::trim_loads(target, function);
-    merge_accesses::merge_accesses(target, function);
+    if passes.contains(Pass::TrimLoads) {
+        trim_loads::trim_loads(target, function);
+    }
+    if passes.contains(Pass::MergeAccesses) {
+        merge_accesses::merge_accesses(target, function);
+    }
 }

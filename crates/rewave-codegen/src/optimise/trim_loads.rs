@@ -47,7 +47,9 @@ pub(super) fn trim_loads(target: Target, function: &mut Function) {
                 node.op = Op::Load(Access { is_signed: true, ..access });
                 (node.known, skipped[value]) = (Known::nothing(Ty::B32), Some(0));
             }
-            (Op::Load(access), _) if let Some((first, narrow)) = trimmed(access, read[value]) => {
+            (Op::Load(access), _)
+                if let Some((first, narrow)) = trimmed(target, access, read[value]) =>
+            {
                 (node.op, node.ty) = (Op::Load(narrow), Ty::Dwords(narrow.bytes / 4));
                 (node.known, skipped[value]) = (Known::nothing(node.ty), Some(first));
             }
@@ -59,13 +61,13 @@ pub(super) fn trim_loads(target: Target, function: &mut Function) {
 }
 
 /// The first dword that is read, and the access from there to the last.
-fn trimmed(access: Access, read: u8) -> Option<(u8, Access)> {
+fn trimmed(target: Target, access: Access, read: u8) -> Option<(u8, Access)> {
     let first = read.trailing_zeros() as u8;
     let bytes = 4 * (read.checked_ilog2()? as u8 + 1 - first);
     let align =
         if first == 0 { access.align } else { access.align.min(4 << first.trailing_zeros()) };
     let narrow = Access { offset: access.offset + 4 * i32::from(first), bytes, align, ..access };
     let exists = bytes != 12 || access.space != Space::Lds && !access.suits_scalar_load();
-    (bytes < access.bytes && exists && access.space.offsets().contains(&narrow.offset.into()))
+    (bytes < access.bytes && exists && access.space.offsets(target).contains(&narrow.offset.into()))
         .then_some((first, narrow))
 }

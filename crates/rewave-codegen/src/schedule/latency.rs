@@ -89,8 +89,8 @@ fn gap_after(target: Target, inst: &Inst) -> u32 {
                 2
             }
             Family::Gfx9 => (opcode.is(Flags::TRANS) || opcode.format() == Format::Vop3p).into(),
-            _ if opcode.is(Flags::TRANS) => 6,
-            _ => 4,
+            Family::Gfx11 | Family::Gfx12 if opcode.is(Flags::TRANS) => 6,
+            Family::Gfx11 | Family::Gfx12 => 4,
         },
         _ => 0,
     }

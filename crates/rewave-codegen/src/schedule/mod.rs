@@ -7,7 +7,7 @@ mod pressure;
 use rewave_isa::{Flags, Format, Target};
 
 use crate::{
-    FunctionInfo,
+    FunctionInfo, Pass,
     allocate::{LiveIn, occupancy_step, vector_demand},
     index::Table,
     mir::{Bank, BlockData, Function, Inst, Kind, Operand, Temp, TempData},
@@ -30,17 +30,29 @@ pub(crate) fn schedule(
     live_in: &[LiveIn; 2],
     function: &mut Function,
 ) {
+    let for_pressure = info.passes.contains(Pass::SchedulePressure);
+    let for_latency = info.passes.contains(Pass::ScheduleLatency);
+    if !for_pressure && !for_latency {
+        return;
+    }
     let budget = info.budget.vgprs;
     let mut demand = vector_demand(function, live_in);
     let free = occupancy_step(target, 1).min(budget);
     let (mut usage, mut changed) = (Table::default(), false);
-    for (data, _) in function.blocks.iter_mut().zip(demand.iter()).filter(|it| it.1 + SLACK > free)
+    for (data, _) in function
+        .blocks
+        .iter_mut()
+        .zip(demand.iter())
+        .filter(|it| for_pressure && it.1 + SLACK > free)
     {
         usage.resize(function.temps.len(), Default::default());
         if let Some(order) = pressure::reorder(&data.insts, &function.temps, &mut usage) {
             permute(&mut data.insts, order);
             changed = true;
         }
+    }
+    if !for_latency {
+        return;
     }
     if changed {
         demand = vector_demand(function, live_in);

@@ -1,8 +1,6 @@
 //! Matrix products and buffer accesses.
 
-use rewave_isa::{
-    Accepts, Flags, Opcode, OperandInfo, OperandType, Reg, is_inline_constant, target::Family,
-};
+use rewave_isa::{Accepts, Flags, Opcode, OperandInfo, OperandType, Reg, is_inline_constant};
 
 use super::{Selector, operands::Operands};
 use crate::{
@@ -35,7 +33,7 @@ impl Selector<'_> {
 
     pub(super) fn buffer(&mut self, value: Value, opcode: Opcode, access: BufferAccess) -> Operand {
         let node = &self.source.nodes[value];
-        let takes_constant = self.target.family() != Family::Gfx12;
+        let takes_constant = self.target.buffer_takes_constant_soffset();
         let offset = match self.uniform(self.locations[node.args[2]]) {
             zero if zero.as_constant() == Some(0) && !takes_constant => {
                 Operand::physical(Reg::null(1))

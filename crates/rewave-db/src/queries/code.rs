@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rewave_codegen::{Compiled, Diagnostic, Effort, FunctionInfo, Severity};
+use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, PassSet, Severity};
 use rewave_ir::{Callee, Function, Instruction};
 use rewave_isa::code::{MachineCode, RegisterCounts};
 use rewave_resources::{LocalUsage, UndecodableCode};
@@ -36,11 +36,11 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
 #[salsa::tracked(returns(as_ref))]
 fn function_info(db: &dyn Db, function: Item) -> Option<Result<FunctionInfo, Diagnostic>> {
     let (target, ir) = (function_target(db, function)?, function_ir(db, function)?);
-    let effort = match Module::get(db).effort(db) {
-        crate::Effort::Minimal => Effort::Minimal,
-        crate::Effort::Full => Effort::Full,
+    let passes = match Module::get(db).effort(db) {
+        crate::Effort::Minimal => PassSet::NONE,
+        crate::Effort::Full => PassSet::ALL,
     };
-    let find = || contain(|| rewave_codegen::function_info(target, effort, ir, &Scope(db)));
+    let find = || contain(|| rewave_codegen::function_info(target, passes, ir, &Scope(db)));
     Some(db.stopwatch().time("function info", find))
 }
 

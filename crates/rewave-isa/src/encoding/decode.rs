@@ -8,7 +8,6 @@ use super::{
     vector_dwords,
 };
 use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
-use crate::target::Family;
 use crate::{Accepts, Encoding, Format, Inst, Opcode, Operand, OperandInfo, Reg, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +59,7 @@ fn single(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
     let reserved = DecodeError::Reserved(opcode);
     let mut modifiers = modifiers::unpack(word, shape.modifier_pieces()).ok_or(reserved)?;
     if info.format == Format::Smem
-        && target.family() == Family::Gfx9
+        && target.flags_scalar_offsets()
         && info.operands.len() >= 2
         && layout::SMEM_HAS_CONSTANT.get(word) == 0
     {

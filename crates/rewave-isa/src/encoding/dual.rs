@@ -2,7 +2,6 @@
 
 use super::layout::{Bits, Shape};
 use super::{DecodeError, EncodeError, Encoded};
-use crate::target::Family;
 use crate::{Encoding, Flags, Inst, Opcode, Reg, Target};
 
 const MARK: u32 = 0xc800_0000;
@@ -66,12 +65,11 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     }
     // The halves read and write the register file's four banks at the same time.
     let [first, second] = halves.each_ref().map(ports);
-    let reads_apart = target.family() == Family::Gfx12
+    let reads_apart = target.dual_moves_read_apart()
         && halves.iter().all(|half| half.opcode == Opcode::v_mov_b32);
     let clashes = |&port: &usize| {
         let (Some(a), Some(b)) = (first[port], second[port]) else { return false };
-        // GFX12 reads a source once for both halves.
-        let is_shared = target.family() == Family::Gfx12 && port > 0 && a == b;
+        let is_shared = target.dual_shares_sources() && port > 0 && a == b;
         a % BANKS[port] == b % BANKS[port] && !is_shared
     };
     let clash = (0..if reads_apart { 1 } else { 4 }).find(clashes);

@@ -94,23 +94,45 @@ const VCC: Place = Place::Mask { bits: NONE, other: NONE };
 /// The bits that mark a format, where its opcode number stands, and its length in bytes.
 #[inline]
 pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
-    let (is_rdna, is_gfx12) = (!matches!(family, Family::Gfx9), matches!(family, Family::Gfx12));
+    match family {
+        Family::Gfx9 => gfx9_frame(format),
+        Family::Gfx11 => gfx11_frame(format),
+        Family::Gfx12 => gfx12_frame(format),
+    }
+}
+
+#[inline]
+const fn gfx12_frame(format: Format) -> (u128, Bits, usize) {
     match format {
-        Format::Smem if is_gfx12 => (0xf400_0000, Bits(13, 6), 8),
-        Format::Flat if is_gfx12 => (0xec00_007c, Bits(14, 8), 12),
-        Format::Scratch if is_gfx12 => (0xed00_0000, Bits(14, 8), 12),
-        Format::Global if is_gfx12 => (0xee00_0000, Bits(14, 8), 12),
+        Format::Smem => (0xf400_0000, Bits(13, 6), 8),
+        Format::Flat => (0xec00_007c, Bits(14, 8), 12),
+        Format::Scratch => (0xed00_0000, Bits(14, 8), 12),
+        Format::Global => (0xee00_0000, Bits(14, 8), 12),
         // Untyped accesses have the format 1.
-        Format::Mubuf if is_gfx12 => (0x80_0000_c400_0000, Bits(14, 8), 12),
-        Format::Smem if is_rdna => (0xf400_0000, Bits(18, 8), 8),
-        Format::Vop3 if is_rdna => (0xd400_0000, Bits(16, 10), 8),
-        Format::Vop3p if is_rdna => (0xcc00_0000, Bits(16, 7), 8),
-        Format::Ds if is_rdna => (0xd800_0000, Bits(18, 8), 8),
+        Format::Mubuf => (0x80_0000_c400_0000, Bits(14, 8), 12),
+        _ => gfx11_frame(format),
+    }
+}
+
+#[inline]
+const fn gfx11_frame(format: Format) -> (u128, Bits, usize) {
+    match format {
+        Format::Smem => (0xf400_0000, Bits(18, 8), 8),
+        Format::Vop3 => (0xd400_0000, Bits(16, 10), 8),
+        Format::Vop3p => (0xcc00_0000, Bits(16, 7), 8),
+        Format::Ds => (0xd800_0000, Bits(18, 8), 8),
         // Its absent saddr is `null`.
-        Format::Flat if is_rdna => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
-        Format::Scratch if is_rdna => (0xdc01_0000, Bits(18, 7), 8),
-        Format::Global if is_rdna => (0xdc02_0000, Bits(18, 7), 8),
-        Format::Mubuf if is_rdna => (0xe000_0000, Bits(18, 8), 8),
+        Format::Flat => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
+        Format::Scratch => (0xdc01_0000, Bits(18, 7), 8),
+        Format::Global => (0xdc02_0000, Bits(18, 7), 8),
+        Format::Mubuf => (0xe000_0000, Bits(18, 8), 8),
+        _ => gfx9_frame(format),
+    }
+}
+
+#[inline]
+const fn gfx9_frame(format: Format) -> (u128, Bits, usize) {
+    match format {
         Format::Sop1 => (0xbe80_0000, Bits(8, 8), 4),
         Format::Sop2 => (0x8000_0000, Bits(23, 7), 4),
         Format::Sopc => (0xbf00_0000, Bits(16, 7), 4),
@@ -134,9 +156,9 @@ pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize)
 /// The format that an instruction's first dword announces.
 pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
     const SEGMENTS: [Format; 3] = [Format::Flat, Format::Scratch, Format::Global];
-    let is_gfx9 = family == Family::Gfx9;
-    let segment = word as usize >> if is_gfx9 { 14 } else { 16 } & 3;
-    Some(match word >> 23 {
+    let segment = |at: u32| SEGMENTS.get(word as usize >> at & 3).copied();
+    let mark = word >> 23;
+    Some(match mark {
         0x000..0x0f8 => Format::Vop2,
         0x0f8..0x0fc => Format::Vopc,
         0x0fc..0x100 => Format::Vop1,
@@ -145,26 +167,44 @@ pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
         0x17d => Format::Sop1,
         0x17e => Format::Sopc,
         0x17f => Format::Sopp,
-        0x180..0x188 if is_gfx9 => Format::Smem,
-        0x1a0..0x1a7 if is_gfx9 => Format::Vop3,
-        0x1a7 if is_gfx9 => Format::Vop3p,
-        0x198 if !is_gfx9 => Format::Vop3p,
-        0x1a8..0x1b0 if !is_gfx9 => Format::Vop3,
-        0x1e8..0x1f0 if !is_gfx9 => Format::Smem,
         0x1b0..0x1b8 => Format::Ds,
-        0x188..0x190 if family == Family::Gfx12 => Format::Mubuf,
-        0x1d8..0x1e0 if family == Family::Gfx12 => *SEGMENTS.get(word as usize >> 24 & 3)?,
-        _ if family == Family::Gfx12 => return None,
-        0x1b8..0x1c0 => *SEGMENTS.get(segment)?,
-        0x1c0..0x1c8 => Format::Mubuf,
-        0x1d0..0x1d8 => Format::Mtbuf,
-        _ => return None,
+        _ => match family {
+            Family::Gfx9 => match mark {
+                0x180..0x188 => Format::Smem,
+                0x1a0..0x1a7 => Format::Vop3,
+                0x1a7 => Format::Vop3p,
+                0x1b8..0x1c0 => segment(14)?,
+                0x1c0..0x1c8 => Format::Mubuf,
+                0x1d0..0x1d8 => Format::Mtbuf,
+                _ => return None,
+            },
+            Family::Gfx11 => match mark {
+                0x198 => Format::Vop3p,
+                0x1a8..0x1b0 => Format::Vop3,
+                0x1b8..0x1c0 => segment(16)?,
+                0x1c0..0x1c8 => Format::Mubuf,
+                0x1d0..0x1d8 => Format::Mtbuf,
+                0x1e8..0x1f0 => Format::Smem,
+                _ => return None,
+            },
+            Family::Gfx12 => match mark {
+                0x188..0x190 => Format::Mubuf,
+                0x198 => Format::Vop3p,
+                0x1a8..0x1b0 => Format::Vop3,
+                0x1d8..0x1e0 => segment(24)?,
+                0x1e8..0x1f0 => Format::Smem,
+                _ => return None,
+            },
+        },
     })
 }
 
 /// Where the short formats' opcodes start among VOP3's numbers.
 pub(super) fn e64_numbers(family: Family) -> [(Format, std::ops::Range<u32>); 3] {
-    let vop1 = if family == Family::Gfx9 { 320..448 } else { 384..512 };
+    let vop1 = match family {
+        Family::Gfx9 => 320..448,
+        Family::Gfx11 | Family::Gfx12 => 384..512,
+    };
     [(Format::Vopc, 0..256), (Format::Vop2, 256..320), (Format::Vop1, vop1)]
 }
 
@@ -177,7 +217,7 @@ pub(super) struct Shape {
     pub(super) forms: Forms,
     /// The format that the bits are in.
     pub(super) format: Format,
-    family: Family,
+    pub(super) family: Family,
     number: u32,
 }
 
@@ -242,13 +282,15 @@ impl Shape {
             Field::Src0 if self.opcode == Opcode::v_writelane_b32 => {
                 operand.accepts | Accepts::LITERAL
             }
-            Field::Soffset if self.family == Family::Gfx12 => operand.accepts - Accepts::INLINE,
+            Field::Soffset if !self.target.buffer_takes_constant_soffset() => {
+                operand.accepts - Accepts::INLINE
+            }
             _ => operand.accepts,
         }
     }
 
     pub(super) fn saddr(self) -> Bits {
-        Bits(if self.family == Family::Gfx12 { 0 } else { 48 }, 7)
+        Bits(if self.target.has_long_vector_memory() { 0 } else { 48 }, 7)
     }
 
     /// The bits of `op_sel` that stand in the top bit of their operand's register number.
@@ -260,10 +302,14 @@ impl Shape {
     pub(super) fn place(self, field: Field) -> Place {
         use Format::*;
         let Shape { target, encoding, format, .. } = self;
-        let (info, is_gfx9) = (self.opcode.info(), self.family == Family::Gfx9);
+        let info = self.opcode.info();
         let matrix = |at| if info.flags.contains(Flags::MFMA) { bit(at) } else { NONE };
-        let agpr = if is_gfx9 { bit(if format == Ds { 25 } else { 55 }) } else { NONE };
-        let is_long_access = self.family == Family::Gfx12 && format.is_vmem();
+        // The bit that makes a memory access's data AGPRs, and the one that gives scratch a VGPR.
+        let (agpr, has_scratch_vgpr) = match self.family {
+            Family::Gfx9 => (bit(if format == Ds { 25 } else { 55 }), bit(13)),
+            Family::Gfx11 | Family::Gfx12 => (NONE, bit(55)),
+        };
+        let is_long_access = format.is_vmem() && target.has_long_vector_memory();
         match (field, format) {
             (Field::Vdst, _) | (Field::Data0, Mubuf) if is_long_access => vector(32, NONE),
             (Field::Data0, _) if is_long_access => vector(55, NONE),
@@ -278,7 +324,9 @@ impl Shape {
                 Place::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
             }
             (Field::Src0, _) if encoding == Encoding::E64Dpp => vector(64, NONE),
-            (Field::Soffset, Smem) if !is_gfx9 => Place::OptionalScalar(SMEM_REGISTER),
+            (Field::Soffset, Smem) if !target.flags_scalar_offsets() => {
+                Place::OptionalScalar(SMEM_REGISTER)
+            }
             (Field::Addr, Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
                 vector(32, NONE)
             }
@@ -323,10 +371,9 @@ impl Shape {
             (Field::Soffset, Smem) => Place::SmemOffset,
             (Field::Soffset, _) => code(56, 8),
             (Field::Saddr, _) => Place::OptionalScalar(self.saddr()),
-            (Field::Addr, Scratch) => Place::OptionalVector {
-                bits: Bits(32, 8),
-                present: bit(if is_gfx9 { 13 } else { 55 }),
-            },
+            (Field::Addr, Scratch) => {
+                Place::OptionalVector { bits: Bits(32, 8), present: has_scratch_vgpr }
+            }
             (Field::Addr, _) => vector(32, NONE),
             (Field::Data0, _) => vector(40, agpr),
             (Field::Data1, _) => vector(48, agpr),
@@ -344,7 +391,9 @@ impl Shape {
             own,
             match self.encoding {
                 Encoding::E64Dpp => E64_DPP,
-                Encoding::Dpp if self.family != Family::Gfx9 => &[(FetchInactive, 0, Bits(50, 1))],
+                Encoding::Dpp if self.target.has_dpp_fetch_inactive() => {
+                    &[(FetchInactive, 0, Bits(50, 1))]
+                }
                 _ => &[],
             },
         ]

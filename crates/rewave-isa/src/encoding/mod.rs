@@ -15,7 +15,7 @@ pub use decode::{DecodeError, decode};
 pub use encode::{EncodeError, Encoded, encode};
 pub use legalise::{Placement, Source, place_sources};
 
-use crate::target::{Family, Features};
+use crate::target::Features;
 use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 
 /// Source codes that say that the operand is in the next dword.
@@ -27,7 +27,7 @@ const NULL_CODE: u32 = 124;
 
 /// The code of a scalar register that is absent.
 fn off_code(target: Target) -> u32 {
-    if target.family() == Family::Gfx9 { 0x7f } else { NULL_CODE }
+    if target.has_null_register() { NULL_CODE } else { 0x7f }
 }
 
 /// The scalar registers whose code is not their flat number.
@@ -47,7 +47,7 @@ const RENUMBERED: [(Reg, u32); 10] = [
 /// The code of a scalar register or tuple, if the hardware has it.
 fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
     let (first, end) = (u32::from(reg.first), reg.range().end);
-    let has_null = target.family() != Family::Gfx9;
+    let has_null = target.has_null_register();
     let sgprs = target.limits().addressable_sgprs;
     let limit = match first {
         _ if first < sgprs => sgprs as usize,
@@ -69,7 +69,7 @@ fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
 }
 
 fn scalar_register(target: Target, code: u32, dwords: u8) -> Option<Reg> {
-    let has_null = target.family() != Family::Gfx9;
+    let has_null = target.has_null_register();
     let first = match code {
         NULL_CODE if has_null => Reg::null(dwords).first,
         125 if has_null => Reg::M0.first,

@@ -13,17 +13,20 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
     let Shape { target, forms, .. } = shape;
     let (info, m) = (inst.opcode.info(), &inst.modifiers);
     match info.format {
-        _ if m.sc1 && target.family() == Family::Gfx11 && inst.opcode.is(Flags::ATOMIC) => false,
-        // Only these of GFX12's hints have a name.
+        // No load has a hint with this number.
         _ if m.temporal_hint() == 7
-            && target.family() == Family::Gfx12
+            && target.has_temporal_hints()
             && inst.opcode.is(Flags::LOAD) =>
         {
             false
         }
-        _ if m.sc1 && target.family() == Family::Gfx12 && inst.opcode.is(Flags::ATOMIC) => {
-            !m.sc0 && m.scope >= 2
-        }
+        _ if m.sc1 && inst.opcode.is(Flags::ATOMIC) => match target.family() {
+            Family::Gfx9 => true,
+            // The bit is `dlc`, which atomics lack.
+            Family::Gfx11 => false,
+            // The bit asks for a cascade, which returns nothing and needs the device's scope.
+            Family::Gfx12 => !m.sc0 && m.scope >= 2,
+        },
         Format::Smem => !m.sc0 || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC),
         // Only the synchronisation instructions remain of the global data share.
         Format::Ds => {
@@ -42,7 +45,7 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
                 (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
             let is_integer_product = inst.opcode.is(Flags::WMMA) && forms.contains(Forms::CLAMP);
             signs_apply
-                && (m.neg_hi == 0 || !is_integer_product || target.family() == Family::Gfx11)
+                && (m.neg_hi == 0 || !is_integer_product || target.integer_wmma_takes_neg_hi())
                 && vector_modifiers_apply(target, inst, forms)
                 && (!inst.encoding.is_dpp() || m.dpp.is_valid(target))
         }
@@ -88,7 +91,10 @@ fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
 
 #[inline(always)]
 pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
-    shape.target.family() == Family::Gfx9 || rdna_operand_applies(shape, inst, index)
+    match shape.family {
+        Family::Gfx9 => true,
+        Family::Gfx11 | Family::Gfx12 => rdna_operand_applies(shape, inst, index),
+    }
 }
 
 fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
@@ -107,20 +113,26 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
         (_, Operand::Reg(reg)) if index == 0 && inst.opcode.is(Flags::TRANS) => {
             !reg.overlaps(Reg::EXEC)
         }
-        (_, Operand::Const(bits)) => constant_applies(shape, index, bits),
+        (_, Operand::Const(bits)) => rdna_constant_applies(shape, index, bits),
         (v_pk_fmac_f16, Operand::Literal(_)) => false,
         (v_cmp_class_f16 | v_cmpx_class_f16, Operand::Literal(bits)) if index == 2 => bits < 0x400,
-        (_, Operand::Literal(bits)) => constant_applies(shape, index, bits.into()),
+        (_, Operand::Literal(bits)) => rdna_constant_applies(shape, index, bits.into()),
         _ => true,
     }
 }
 
 /// Whether the operand with this index can be a constant with these bits, if it can be any.
 pub(super) fn constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
+    match shape.family {
+        Family::Gfx9 => true,
+        Family::Gfx11 | Family::Gfx12 => rdna_constant_applies(shape, index, bits),
+    }
+}
+
+fn rdna_constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
     use Opcode::*;
     let is_half = || shape.forms.half_mask() & shape.opcode.info().op_sel_of(index) != 0;
     match shape.opcode {
-        _ if shape.target.family() == Family::Gfx9 => true,
         // The amount has become a 16-bit operand.
         v_alignbit_b32 | v_alignbyte_b32 if is_half() => bits < 0x8000,
         v_cmp_class_f16 | v_cmpx_class_f16 if index == 2 => {
@@ -149,7 +161,7 @@ fn needs_vgpr(shape: Shape, field: Field) -> bool {
             matches!(shape.format, Format::Vop2 | Format::Vopc)
         }
         _ if encoding != Encoding::E64Dpp => false,
-        (_, Field::Src1) => target.family() == Family::Gfx11 || opcode.format() == Format::Vop3p,
+        (_, Field::Src1) => target.e64_dpp_needs_vgpr_src1() || opcode.format() == Format::Vop3p,
         (
             v_dot4_f32_fp8_fp8 | v_dot4_f32_fp8_bf8 | v_dot4_f32_bf8_fp8 | v_dot4_f32_bf8_bf8,
             Field::Src2,

@@ -64,16 +64,16 @@ const GFX12_HARDWARE_REGISTERS: [(&str, u32); 23] = [
 ];
 
 fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
-    if target.family() == Family::Gfx12 {
-        return GFX12_HARDWARE_REGISTERS.into();
+    let older = HARDWARE_REGISTERS.into_iter();
+    match target.family() {
+        Family::Gfx9 => {
+            older.filter(|&(_, id)| id < 20 || target.has(Features::CDNA3_ARITHMETIC)).collect()
+        }
+        Family::Gfx11 => {
+            older.filter(|&(_, id)| id != 4 && id < 16).chain(GFX11_HARDWARE_REGISTERS).collect()
+        }
+        Family::Gfx12 => GFX12_HARDWARE_REGISTERS.into(),
     }
-    let is_gfx9 = target.family() == Family::Gfx9;
-    let shared = HARDWARE_REGISTERS.into_iter().filter(|&(_, id)| match id {
-        4 | 16..20 => is_gfx9,
-        20.. => target.has(Features::CDNA3_ARITHMETIC),
-        _ => true,
-    });
-    shared.chain(GFX11_HARDWARE_REGISTERS.into_iter().filter(|_| !is_gfx9)).collect()
 }
 
 const DELAYS: [&str; 12] = [

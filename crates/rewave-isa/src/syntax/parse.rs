@@ -7,7 +7,6 @@ use super::operand::{call, constant, integer, register};
 use super::{
     DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache, cache_policy_names, immediates,
 };
-use crate::target::Family;
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
     OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
@@ -371,7 +370,7 @@ impl<'a> Parser<'a> {
                 .position(|known| *known == value)
                 .map(|index| SdwaSelect::ALL[index])
         };
-        let has_hints = self.target.family() == Family::Gfx12;
+        let has_hints = self.target.has_temporal_hints();
         match (name, value) {
             ("th", _) if has_hints => cache::parse_hint(opcode, value, m)?,
             ("scope", _) if has_hints => m.scope = cache::parse_scope(value)?,
@@ -427,8 +426,7 @@ impl<'a> Parser<'a> {
             ("row_mask", _) => m.dpp.row_mask = byte()?,
             ("bank_mask", _) => m.dpp.bank_mask = byte()?,
             ("bound_ctrl", "1") => m.dpp.bound_ctrl = true,
-            // Before GFX11 this was the spelling for a set bit.
-            ("bound_ctrl", "0") => m.dpp.bound_ctrl = self.target.family() == Family::Gfx9,
+            ("bound_ctrl", "0") => m.dpp.bound_ctrl = self.target.has_inverted_bound_ctrl(),
             _ => {
                 m.dpp.ctrl = dpp_control(self.target, name, value)?;
                 self.has_lane_pattern = true;

@@ -7,7 +7,7 @@ use super::{
     lists_negation,
 };
 use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
-use crate::target::{Family, Features};
+use crate::target::Features;
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Opcode, Operand, OperandInfo,
     OperandType, Target,
@@ -71,9 +71,8 @@ impl<'a> Printed<'a> {
 
     /// The bits of `op_sel` that `.l` and `.h` stand for.
     fn named_halves(&self) -> u8 {
-        // For GFX12, llvm-mc takes the names only if it is asked to, so they stand only where needed.
         let Inst { opcode, modifiers, .. } = self.inst;
-        if self.target.family() == Family::Gfx12
+        if !self.target.always_names_halves()
             && modifiers.op_sel == 0
             && !matches!(opcode, Opcode::v_mov_b16 | Opcode::v_swap_b16)
         {
@@ -148,7 +147,7 @@ impl<'a> Printed<'a> {
 
     fn memory_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Inst { opcode, modifiers: m, operands, .. } = self.inst;
-        let has_hints = self.target.family() == Family::Gfx12;
+        let has_hints = self.target.has_temporal_hints();
         if opcode.format() == Format::Smem {
             if operands.len() > 1 && operands.last() != Some(&Operand::Off) && !m.no_offset {
                 f.write_str(" offset:")?;

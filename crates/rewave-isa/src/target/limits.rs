@@ -1,12 +1,6 @@
 //! Each processor, as data.
 
-/// A generation of encodings, counters and hazards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Gfx9,
-    Gfx11,
-    Gfx12,
-}
+use super::Family;
 
 bitflags::bitflags! {
     /// How processors differ, apart from their opcodes and limits. Whether one has an opcode is a

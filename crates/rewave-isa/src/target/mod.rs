@@ -1,5 +1,6 @@
 //! Processors, their limits, and the occupancy that follows from them.
 
+mod family;
 mod limits;
 mod triple;
 
@@ -7,8 +8,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Reg;
+pub use family::Family;
 use limits::*;
-pub use limits::{Family, Features, Limits};
+pub use limits::{Features, Limits};
 pub use triple::Triple;
 
 /// A processor with its settings, as in the target id `gfx942:sramecc+:xnack-`.
@@ -112,6 +114,7 @@ impl Target {
         Target { wide_waves: false, cu_mode: false, ..self }.to_string()
     }
 
+    #[inline]
     pub const fn family(self) -> Family {
         self.limits().family
     }
@@ -136,6 +139,7 @@ impl Target {
         self.limits().name
     }
 
+    #[inline]
     pub const fn has(self, features: Features) -> bool {
         self.limits().features.contains(features)
     }
@@ -179,7 +183,7 @@ impl Target {
 
     /// The SGPRs that a wave takes beyond the numbered ones.
     pub fn extra_sgprs(self, uses_vcc: bool, uses_flat_scratch: bool) -> u32 {
-        if self.family() == Family::Gfx9
+        if self.allocates_flat_scratch()
             && (uses_flat_scratch || self.has(Features::ARCHITECTED_FLAT_SCRATCH))
         {
             6

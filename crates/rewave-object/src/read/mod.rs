@@ -2,7 +2,6 @@
 //! wherever it is embedded, as an [`Image`](crate::image::Image).
 
 mod bundle;
-mod descriptor;
 mod image;
 mod lines;
 mod metadata;
@@ -10,9 +9,9 @@ mod metadata;
 use object::read::elf::{ElfFile64, ElfSymbol64, FileHeader, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol, ObjectSymbolTable};
 use object::{RelocationFlags, RelocationTarget, SymbolKind, elf};
+use rewave_isa::descriptor::KernelDescriptor;
 
 pub use bundle::{images, is_binary};
-pub use descriptor::{KernelDescriptor, UserSgpr};
 pub use metadata::{ArgumentMetadata, KernelMetadata, Metadata};
 
 type Elf<'data> = ElfFile64<'data, LittleEndian>;

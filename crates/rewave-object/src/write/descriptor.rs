@@ -1,8 +1,9 @@
 //! Computes a kernel's descriptor, and spells it as bytes and as directives.
 
 use rewave_isa::Target;
+use rewave_isa::descriptor::{Directive, KernelDescriptor};
 use rewave_isa::kernel::{KernelInputs, KernelSetup};
-use rewave_isa::target::{Family, Features};
+use rewave_isa::target::Features;
 
 use super::Resources;
 
@@ -29,22 +30,7 @@ pub struct Descriptor {
     pub cu_mode: bool,
 }
 
-/// A directive of `.amdhsa_kernel` and its value, with the descriptor's bit at which the value
-/// stands as it is.
-type Setting = (&'static str, u32, Option<usize>);
-
-const RSRC3: usize = 44 * 8;
-const RSRC1: usize = 48 * 8;
-const RSRC2: usize = 52 * 8;
-const PROPERTIES: usize = 56 * 8;
-const PRELOAD: usize = 58 * 8;
-const SGPR_ENCODING_GRANULE: u32 = 8;
-
 impl Descriptor {
-    pub const SIZE: usize = 64;
-    /// Where the distance from the descriptor to the code stands.
-    pub const ENTRY_OFFSET: usize = 16;
-
     /// `resources` and `lds_bytes` include all that the kernel can reach.
     pub fn new(
         target: Target,
@@ -89,101 +75,55 @@ impl Descriptor {
     }
 
     /// The descriptor, with no distance to its code yet.
-    pub fn to_bytes(&self, target: Target) -> [u8; Descriptor::SIZE] {
-        let granules = |count: u32, granule: u32| count.max(1).div_ceil(granule) - 1;
-        let sgprs = self.next_free_sgpr + target.extra_sgprs(self.uses_vcc, self.uses_flat_scratch);
-        let counted = [
-            (granules(self.next_free_vgpr, target.limits().vgpr_encoding_granule) & 63, RSRC1),
-            (granules(sgprs, SGPR_ENCODING_GRANULE) & 15, RSRC1 + 6),
-            (granules(self.accum_offset, 4) & 63, RSRC3),
-        ];
-        // Later families give every wave all the SGPRs, and have no AGPRs.
-        let counted = counted.into_iter().take(if target.family() == Family::Gfx9 { 3 } else { 1 });
-        let plain = self.settings(target).filter_map(|(_, value, bit)| Some((value, bit?)));
-        let mut words = [0u32; Descriptor::SIZE / 4];
-        for (value, bit) in plain.chain(counted) {
-            words[bit / 32] |= value << (bit % 32);
-        }
-        std::array::from_fn(|index| words[index / 4].to_le_bytes()[index % 4])
+    pub fn to_bytes(&self, target: Target) -> [u8; KernelDescriptor::SIZE] {
+        let settings: Vec<_> = self.settings(target).collect();
+        KernelDescriptor::from_directives(target, &settings).to_bytes()
     }
 
     /// The directives between `.amdhsa_kernel` and its end, each without `.amdhsa_`.
     pub fn directives(&self, target: Target) -> impl Iterator<Item = (&'static str, u32)> {
-        self.settings(target).map(|(name, value, _)| (name, value))
+        self.settings(target).map(|(directive, value)| (directive.name(), value))
     }
 
-    fn settings(&self, target: Target) -> impl Iterator<Item = Setting> {
+    fn settings(&self, target: Target) -> impl Iterator<Item = (Directive, u32)> {
+        use Directive::*;
         let KernelSetup { inputs, mode, .. } = self.setup;
         let input = |input| u32::from(inputs.contains(input));
-        let is_architected = target.has(Features::ARCHITECTED_FLAT_SCRATCH);
-        let scratch_switch = if is_architected {
-            "enable_private_segment"
-        } else {
-            "system_sgpr_private_segment_wavefront_offset"
-        };
-        let common = [
-            ("group_segment_fixed_size", self.lds_bytes, Some(0)),
-            ("private_segment_fixed_size", self.scratch_bytes, Some(32)),
-            ("kernarg_size", self.setup.kernarg_bytes, Some(64)),
-            ("user_sgpr_count", self.setup.first_system_sgpr(target), Some(RSRC2 + 1)),
-            ("user_sgpr_dispatch_ptr", input(KernelInputs::DISPATCH_PTR), Some(PROPERTIES + 1)),
-            ("user_sgpr_queue_ptr", input(KernelInputs::QUEUE_PTR), Some(PROPERTIES + 2)),
-            (
-                "user_sgpr_kernarg_segment_ptr",
-                input(KernelInputs::KERNARG_PTR),
-                Some(PROPERTIES + 3),
-            ),
-            ("user_sgpr_dispatch_id", input(KernelInputs::DISPATCH_ID), Some(PROPERTIES + 4)),
-            ("uses_dynamic_stack", self.uses_dynamic_stack.into(), Some(PROPERTIES + 11)),
-            (
-                scratch_switch,
-                (self.scratch_bytes > 0 || self.uses_dynamic_stack).into(),
-                Some(RSRC2),
-            ),
-            ("system_sgpr_workgroup_id_x", input(KernelInputs::WORKGROUP_ID_X), Some(RSRC2 + 7)),
-            ("system_sgpr_workgroup_id_y", input(KernelInputs::WORKGROUP_ID_Y), Some(RSRC2 + 8)),
-            ("system_sgpr_workgroup_id_z", input(KernelInputs::WORKGROUP_ID_Z), Some(RSRC2 + 9)),
-            ("system_vgpr_workitem_id", last_workitem_id(inputs), Some(RSRC2 + 11)),
-            ("next_free_vgpr", self.next_free_vgpr, None),
-            ("next_free_sgpr", self.next_free_sgpr, None),
-            ("reserve_vcc", self.uses_vcc.into(), None),
-            ("float_denorm_mode_32", mode.f32_denormals.bits(), Some(RSRC1 + 16)),
-            ("float_denorm_mode_16_64", mode.f64_f16_denormals.bits(), Some(RSRC1 + 18)),
+        let has_scratch = self.scratch_bytes > 0 || self.uses_dynamic_stack;
+        let settings = [
+            (GroupSegmentFixedSize, self.lds_bytes),
+            (PrivateSegmentFixedSize, self.scratch_bytes),
+            (KernargSize, self.setup.kernarg_bytes),
+            (UserSgprCount, self.setup.first_system_sgpr(target)),
+            (UserSgprDispatchPtr, input(KernelInputs::DISPATCH_PTR)),
+            (UserSgprQueuePtr, input(KernelInputs::QUEUE_PTR)),
+            (UserSgprKernargSegmentPtr, input(KernelInputs::KERNARG_PTR)),
+            (UserSgprDispatchId, input(KernelInputs::DISPATCH_ID)),
+            (UsesDynamicStack, self.uses_dynamic_stack.into()),
+            (EnablePrivateSegment, has_scratch.into()),
+            (SystemSgprPrivateSegmentWavefrontOffset, has_scratch.into()),
+            (SystemSgprWorkgroupIdX, input(KernelInputs::WORKGROUP_ID_X)),
+            (SystemSgprWorkgroupIdY, input(KernelInputs::WORKGROUP_ID_Y)),
+            (SystemSgprWorkgroupIdZ, input(KernelInputs::WORKGROUP_ID_Z)),
+            (SystemVgprWorkitemId, last_workitem_id(inputs)),
+            (NextFreeVgpr, self.next_free_vgpr),
+            (NextFreeSgpr, self.next_free_sgpr),
+            (ReserveVcc, self.uses_vcc.into()),
+            (FloatDenormMode32, mode.f32_denormals.bits()),
+            (FloatDenormMode16And64, mode.f64_f16_denormals.bits()),
+            (Dx10Clamp, mode.dx10_clamp.into()),
+            (IeeeMode, mode.ieee.into()),
+            (UserSgprKernargPreloadLength, self.setup.preload_dwords.into()),
+            (AccumOffset, self.accum_offset),
+            (UserSgprPrivateSegmentBuffer, input(KernelInputs::PRIVATE_SEGMENT_BUFFER)),
+            (UserSgprFlatScratchInit, input(KernelInputs::FLAT_SCRATCH_INIT)),
+            (ReserveFlatScratch, self.uses_flat_scratch.into()),
+            (WavefrontSize32, (target.wave_size() == 32).into()),
+            (WorkgroupProcessorMode, (!self.cu_mode).into()),
+            (MemoryOrdered, 1),
+            (ForwardProgress, 1),
         ];
-        let nan_modes = [
-            ("dx10_clamp", mode.dx10_clamp.into(), Some(RSRC1 + 21)),
-            ("ieee_mode", mode.ieee.into(), Some(RSRC1 + 23)),
-        ];
-        let gfx9 = [
-            ("user_sgpr_kernarg_preload_length", self.setup.preload_dwords.into(), Some(PRELOAD)),
-            ("accum_offset", self.accum_offset, None),
-        ];
-        let buffered_scratch = [
-            (
-                "user_sgpr_private_segment_buffer",
-                input(KernelInputs::PRIVATE_SEGMENT_BUFFER),
-                Some(PROPERTIES),
-            ),
-            (
-                "user_sgpr_flat_scratch_init",
-                input(KernelInputs::FLAT_SCRATCH_INIT),
-                Some(PROPERTIES + 5),
-            ),
-            ("reserve_flat_scratch", self.uses_flat_scratch.into(), None),
-        ];
-        let rdna = [
-            ("wavefront_size32", (target.wave_size() == 32).into(), Some(PROPERTIES + 10)),
-            ("workgroup_processor_mode", (!self.cu_mode).into(), Some(RSRC1 + 29)),
-            ("memory_ordered", 1, Some(RSRC1 + 30)),
-            ("forward_progress", 1, Some(RSRC1 + 31)),
-        ];
-        let family = target.family();
-        common
-            .into_iter()
-            .chain(nan_modes.into_iter().filter(move |_| !target.has(Features::FIXED_NAN_MODE)))
-            .chain(gfx9.into_iter().filter(move |_| family == Family::Gfx9))
-            .chain(buffered_scratch.into_iter().filter(move |_| !is_architected))
-            .chain(rdna.into_iter().filter(move |_| family != Family::Gfx9))
+        settings.into_iter().filter(move |(directive, _)| directive.exists_on(target))
     }
 }
 

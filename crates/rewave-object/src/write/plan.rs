@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rewave_isa::Target;
 use rewave_isa::code::{Address, Fixup, FixupKind};
+use rewave_isa::descriptor::KernelDescriptor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -344,7 +345,7 @@ impl<'a> Builder<'a> {
                     section: None,
                     ..function.symbol
                 };
-                let (name, size) = (format!("{}.kd", symbol.name), Descriptor::SIZE as u64);
+                let (name, size) = (format!("{}.kd", symbol.name), KernelDescriptor::SIZE as u64);
                 self.define(
                     name.into(),
                     &symbol,
@@ -516,7 +517,7 @@ impl<'a> Builder<'a> {
                     kernel_id += u32::from(function.kernel.is_some());
                 }
                 Content::Descriptor(_, target) => {
-                    let offset = Descriptor::ENTRY_OFFSET as u64;
+                    let offset = KernelDescriptor::ENTRY_OFFSET as u64;
                     self.plan.relocations.push(Relocation {
                         offset,
                         kind: RelocationKind::Rel64,

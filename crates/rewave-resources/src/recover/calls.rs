@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rewave_isa::convention::RETURN_ADDRESS;
 use rewave_isa::{Flags, Opcode::*, Operand, Reg};
 use rewave_object::image::{Image, Relocation, Section, relocation};
 
 use super::{Span, frame::Slot};
-use crate::flow::{Flow, RETURN_ADDRESS, Step, constant};
+use crate::flow::{Flow, Step, constant};
 
 /// More halves of addresses than this are not followed at once. A call that is lost so counts as one
 /// through a pointer.

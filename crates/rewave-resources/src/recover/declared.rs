@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rewave_isa::{
-    Target,
-    target::{Family, Features},
-};
+use rewave_isa::descriptor::KernelDescriptor;
+use rewave_isa::{Target, target::Features};
 use rewave_object::{
     image::{Image, Place},
-    read::{KernelDescriptor, KernelMetadata, Metadata, ReadError},
-    write::Descriptor,
+    read::{KernelMetadata, Metadata, ReadError},
 };
 use rustc_hash::FxHashMap;
 
@@ -55,10 +52,10 @@ pub(super) fn kernels(
         else {
             continue;
         };
-        let entry = match section.relocation_at(offset + Descriptor::ENTRY_OFFSET as u64) {
-            Some(each) => {
-                image.destination(each).map(|it| it.wrapping_sub(Descriptor::ENTRY_OFFSET as u64))
-            }
+        let entry = match section.relocation_at(offset + KernelDescriptor::ENTRY_OFFSET as u64) {
+            Some(each) => image
+                .destination(each)
+                .map(|it| it.wrapping_sub(KernelDescriptor::ENTRY_OFFSET as u64)),
             None => image
                 .address(symbol.place)
                 .map(|it| it.wrapping_add_signed(descriptor.entry_offset)),
@@ -83,13 +80,12 @@ fn declared(
     [vgpr_symbol, sgpr_symbol]: [Option<u32>; 2],
 ) -> Declared {
     let limits = target.limits();
-    let allocated = descriptor.vgpr_granules() * limits.vgpr_encoding_granule;
+    let allocated = descriptor.vector_registers(target);
     let has_agprs = target.has(Features::UNIFIED_AGPRS);
     let first_agpr = if has_agprs { descriptor.accum_offset().min(allocated) } else { allocated };
-    // Later families give every wave all the SGPRs.
-    let sgprs = match target.family() {
-        Family::Gfx9 => descriptor.sgpr_granules() * 8,
-        _ => limits.addressable_sgprs + target.extra_sgprs(true, true),
+    let sgprs = match limits.sgpr_file {
+        Some(_) => descriptor.scalar_registers(),
+        None => limits.addressable_sgprs + target.extra_sgprs(true, true),
     };
     let mut counts = [first_agpr, allocated - first_agpr, sgprs];
     let mut workgroup_size = (1, limits.max_workgroup_size);

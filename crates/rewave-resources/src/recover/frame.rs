@@ -1,15 +1,14 @@
 //! A function's frame and spills, from how it moves the stack pointer and what it stores.
 
+use rewave_isa::convention::{
+    BASE_POINTER, FRAME_POINTER, INCOMING_SGPRS, PASSED_VGPRS, STACK_POINTER,
+};
 use rewave_isa::{Flags, Format, Inst, Opcode::*, Operand, Reg, Target, target::Features};
 
 use rustc_hash::FxHashSet;
 
 use super::Recovered;
 use crate::flow::{Flow, constant};
-
-const STACK_POINTER: Reg = Reg::sgpr(32, 1);
-const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
-const BASE_POINTER: Reg = Reg::sgpr(34, 1);
 
 /// An instruction that spills to the stack or reloads from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,8 +116,8 @@ pub(super) fn read_frame(
 pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<&[u32]>) {
     let is_callable = function.declared.is_none();
     let (mut is_written, mut saves) = ([false; Reg::COUNT + 32], FxHashSet::default());
-    is_written[Reg::vgpr(0, 32).range()].fill(true);
-    is_written[Reg::sgpr(0, 30).range()].fill(true);
+    is_written[PASSED_VGPRS.range()].fill(true);
+    is_written[INCOMING_SGPRS.range()].fill(true);
     let (mut accesses, mut counts, mut may_spill) = (Vec::new(), [0; 2], false);
     let (mut whole_wave, mut old_pointer) = (false, None);
     for step in &flow.steps {

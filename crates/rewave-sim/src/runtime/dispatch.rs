@@ -1,8 +1,11 @@
 //! Checks a launch, writes its packet, and sets each wave up from the kernel descriptor.
 
-use rewave_isa::target::{Family, Features};
+use rewave_isa::convention::{TTMP_WAVE_ID, TTMP_WORKGROUP_ID_X, TTMP_WORKGROUP_IDS_Y_Z};
+use rewave_isa::descriptor::{KernelDescriptor, UserSgpr};
+use rewave_isa::kernel::PRELOAD_HEADER_BYTES;
+use rewave_isa::target::Features;
 use rewave_isa::{Reg, Target};
-use rewave_object::read::{Kernel, KernelDescriptor, UserSgpr};
+use rewave_object::read::Kernel;
 
 use super::arguments::{Arguments, Buffer};
 use super::image;
@@ -10,9 +13,6 @@ use crate::Launch;
 use crate::float::Mode;
 use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, junk};
 use crate::wave::{Allocation, Wave};
-
-/// Firmware that preloads arguments skips the header that loads them.
-const PRELOAD_HEADER_BYTES: u64 = 256;
 
 /// The last dword of the private segment buffer: 64 lanes interleaved, each adding its number.
 const SCRATCH_FORMAT: u32 = 3 << 21 | 1 << 23;
@@ -51,7 +51,7 @@ impl<'a> Dispatch<'a> {
         }
 
         let preloaded = descriptor.preloaded_dwords();
-        let header = if preloaded.is_empty() { 0 } else { PRELOAD_HEADER_BYTES };
+        let header = if preloaded.is_empty() { 0 } else { u64::from(PRELOAD_HEADER_BYTES) };
         let dword = |n: u32| arguments.bytes.as_chunks().0.get(n as usize).copied();
         let preloaded = preloaded.map(|n| dword(n).map_or(junk(n), u32::from_le_bytes));
         let preloaded: Vec<u32> = preloaded.collect();
@@ -166,10 +166,13 @@ impl<'a> Dispatch<'a> {
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
         if self.target.has(Features::WORKGROUP_IDS_IN_TTMP) {
             let [_, has_y, has_z] = descriptor.workgroup_ids();
-            let ttmps = &mut wave.scalars[Reg::FIRST_TTMP.into()..];
-            (ttmps[9], ttmps[8]) = (id[0], ttmps[8] & !(31 << 25) | index << 25);
+            let at = |reg: Reg| usize::from(reg.first);
+            wave.scalars[at(TTMP_WORKGROUP_ID_X)] = id[0];
+            let wave_id = &mut wave.scalars[at(TTMP_WAVE_ID)];
+            *wave_id = *wave_id & !(31 << 25) | index << 25;
             if has_y || has_z {
-                ttmps[7] = id[1] & 0xffff | if has_z { id[2] << 16 } else { 0 };
+                wave.scalars[at(TTMP_WORKGROUP_IDS_Y_Z)] =
+                    id[1] & 0xffff | if has_z { id[2] << 16 } else { 0 };
             }
             return wave;
         }
@@ -193,21 +196,17 @@ fn queue() -> Vec<u8> {
     queue
 }
 
-fn vector_registers(target: Target, descriptor: &KernelDescriptor) -> u32 {
-    descriptor.vgpr_granules() * target.limits().vgpr_encoding_granule
-}
-
 fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
     let limits = target.limits();
-    let vectors = vector_registers(target, descriptor);
+    let vectors = descriptor.vector_registers(target);
     let split =
         if target.has(Features::UNIFIED_AGPRS) { descriptor.accum_offset() } else { vectors };
     let vgprs = vectors.min(split);
     // VCC and the other extras are the last of the wave's SGPRs, which come in sixteens.
-    let sgprs = (descriptor.sgpr_granules() * 8).next_multiple_of(16);
-    let sgprs = match target.family() {
-        Family::Gfx9 => (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs),
-        _ => limits.addressable_sgprs,
+    let sgprs = descriptor.scalar_registers().next_multiple_of(16);
+    let sgprs = match limits.sgpr_file {
+        Some(_) => (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs),
+        None => limits.addressable_sgprs,
     };
     let agprs = (vectors - vgprs).min(limits.addressable_agprs);
     Allocation { sgprs: sgprs as u16, vgprs: vgprs as u16, agprs: agprs as u16 }
@@ -261,7 +260,7 @@ fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), S
     let (metadata, grid, workgroup) = (&kernel.metadata, launch.grid.0, launch.workgroup.0);
     let items = workgroup.into_iter().fold(1, u32::saturating_mul);
     let most = metadata.max_workgroup_size.min(target.limits().max_workgroup_size);
-    let vectors = vector_registers(target, &kernel.descriptor);
+    let vectors = kernel.descriptor.vector_registers(target);
     let is_ragged = grid.into_iter().zip(workgroup).any(|(grid, size)| grid % size != 0);
     Err(match metadata.required_workgroup_size {
         _ if items > most => format!("a workgroup may have {most} work-items, not {workgroup:?}"),

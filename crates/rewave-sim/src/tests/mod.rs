@@ -6,10 +6,9 @@ mod matrix_hazards;
 mod random_code;
 
 use rewave_isa::Target;
+use rewave_isa::descriptor::KernelDescriptor;
 use rewave_isa::target::Features;
-use rewave_object::read::{
-    ArgumentMetadata, CodeObject, Kernel, KernelDescriptor, KernelMetadata, Segment, Symbol,
-};
+use rewave_object::read::{ArgumentMetadata, CodeObject, Kernel, KernelMetadata, Segment, Symbol};
 
 use crate::{Outcome, Simulator};
 

@@ -7,6 +7,7 @@ use rewave_isa::target::Family;
 use rewave_isa::{Erratum, Opcode, Reg};
 
 use super::halves::{BOTH, HIGH, Halves, LOW};
+use super::model::Model;
 use super::{Concern, Concerns};
 use crate::exec::{Unit, Usage};
 
@@ -126,7 +127,7 @@ macro_rules! complaints {
 }
 
 pub(super) struct Counters {
-    family: Family,
+    model: Model,
     pub(super) vm: Counter,
     lgkm: Counter,
     /// Only GFX12 counts scalar memory apart from LDS.
@@ -134,9 +135,9 @@ pub(super) struct Counters {
 }
 
 impl Counters {
-    pub(super) fn new(family: Family) -> Counters {
-        let km = (family == Family::Gfx12).then(Counter::default);
-        Counters { family, vm: Counter::default(), lgkm: Counter::default(), km }
+    pub(super) fn new(model: Model) -> Counters {
+        let km = model.has_kmcnt.then(Counter::default);
+        Counters { model, vm: Counter::default(), lgkm: Counter::default(), km }
     }
 
     /// How many operations each counter has seen start, and how many are known to be done.
@@ -158,25 +159,23 @@ impl Counters {
         concerns: &mut Concerns,
     ) {
         let Usage { unit, reads, writes, .. } = usage;
-        let (is_gfx9, is_gfx12) = (self.family == Family::Gfx9, self.family == Family::Gfx12);
-        let complaints: &[Complaints] = if is_gfx12 {
+        let model = self.model;
+        let complaints: &[Complaints] = if model.has_kmcnt {
             &complaints!("loadcnt", "dscnt", "kmcnt")
         } else {
             &complaints!("vmcnt", "lgkmcnt")
         };
         let counters = [&self.vm, &self.lgkm].into_iter().chain(&self.km).zip(complaints);
         for ((counter, [read, write]), owner) in counters.zip([Unit::Vmem, Unit::Lds, Unit::Smem]) {
-            let keeps_order = *unit == owner || *unit == Unit::Flat && !is_gfx9;
+            let keeps_order = *unit == owner || *unit == Unit::Flat && model.flat_keeps_order;
             counter.check(reads, halves, keeps_order, read, concerns);
-            // Before GFX12 vector memory answers in order, so one load may overwrite another's target.
-            if !(*unit == Unit::Vmem && owner == Unit::Vmem && !is_gfx12) {
+            if !(*unit == Unit::Vmem && owner == Unit::Vmem && model.answers_in_order) {
                 counter.check(writes, halves, keeps_order, write, concerns);
             }
         }
 
         let at = concerns.at;
-        // Later families count these on a counter that no register waits for.
-        let is_apart = !is_gfx9 && writes.is_empty();
+        let is_apart = model.counts_stores_apart && writes.is_empty();
         match unit {
             Unit::Vmem if is_apart => {}
             Unit::Flat if is_apart => self.lgkm.start(writes, halves, true, at),
@@ -184,8 +183,8 @@ impl Counters {
             Unit::Lds => self.lgkm.start(writes, halves, true, at),
             Unit::Smem => self.scalar().start(writes, halves, false, at),
             Unit::Flat => {
-                self.vm.start(writes, halves, !is_gfx9, at);
-                self.lgkm.start(writes, halves, !is_gfx9, at);
+                self.vm.start(writes, halves, model.flat_keeps_order, at);
+                self.lgkm.start(writes, halves, model.flat_keeps_order, at);
             }
             Unit::Salu | Unit::Valu | Unit::Cache => match opcode {
                 Opcode::s_sendmsg | Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64 => {
@@ -204,12 +203,12 @@ impl Counters {
         fn count(field: u16, most: u16) -> Option<u64> {
             (field & most != most).then_some((field & most).into())
         }
-        let (vm, lgkm, km) = match (opcode, self.family) {
+        let (vm, lgkm, km) = match (opcode, self.model.family) {
             (s_wait_idle, _) | (s_waitcnt, Family::Gfx12) => (Some(0), Some(0), Some(0)),
             (s_waitcnt, Family::Gfx9) => {
                 (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
             }
-            (s_waitcnt, _) => (count(fields >> 10, 63), count(fields >> 4, 63), None),
+            (s_waitcnt, Family::Gfx11) => (count(fields >> 10, 63), count(fields >> 4, 63), None),
             (s_waitcnt_vmcnt | s_wait_loadcnt, _) => (count(fields, 63), None, None),
             (s_waitcnt_lgkmcnt | s_wait_dscnt | s_wait_storecnt_dscnt, _) => {
                 (None, count(fields, 63), None)

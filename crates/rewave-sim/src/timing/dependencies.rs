@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
-use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
+use super::model::Model;
 use super::{Concern, Concerns, halves, immediate};
 use crate::exec::{Unit, Usage};
 
@@ -109,7 +109,7 @@ impl Dependencies {
         traits: &Traits,
         concerns: &mut Concerns,
     ) {
-        if target.wave_size() == 64 && target.family() == Family::Gfx11 {
+        if Model::of(target).reads_masks_late {
             self.masks(usage, traits, concerns);
         }
         match usage.unit {
@@ -158,7 +158,7 @@ impl Dependencies {
         if opcode != Opcode::v_nop {
             self.follows_cmpx = name.starts_with("v_cmpx");
         }
-        if target.family() != Family::Gfx11 {
+        if !Model::of(target).forwards_partly {
             return;
         }
         self.recent.truncate(DEPTH - 1);

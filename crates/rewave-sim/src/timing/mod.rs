@@ -9,6 +9,7 @@ mod estimate;
 mod halves;
 mod hazards;
 mod matrix;
+mod model;
 mod scalar_writes;
 
 use std::collections::BTreeMap;
@@ -168,7 +169,7 @@ impl Timing {
             products,
             dependencies,
             scalar_writes,
-            counters: Counters::new(target.family()),
+            counters: Counters::new(model::Model::of(target)),
             hazards,
             clause,
             vccz_is_stale: false,
@@ -187,19 +188,20 @@ impl Timing {
         concerns: &mut Concerns,
     ) {
         use Opcode::*;
-        let (target, family) = (self.target, self.target.family());
+        let target = self.target;
         self.counters.issue(opcode, usage, &profile.halves, concerns);
         self.counters.wait(opcode, profile.immediate);
-        match family {
+        match target.family() {
             Family::Gfx9 => {
                 self.products.issue(target, self.clock(), usage, profile.matrix.as_ref(), concerns)
             }
-            Family::Gfx11 | Family::Gfx12 => {
+            Family::Gfx11 => {
                 self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
             }
-        }
-        if family == Family::Gfx12 {
-            self.scalar_writes.issue(opcode, usage, profile.immediate, concerns);
+            Family::Gfx12 => {
+                self.dependencies.issue(target, opcode, usage, &profile.traits, concerns);
+                self.scalar_writes.issue(opcode, usage, profile.immediate, concerns);
+            }
         }
         if profile.shift_neighbour.is_some_and(|reg| !allocation.holds(reg)) {
             let what = "a 64-bit shift takes its amount from the wave's last VGPR";
@@ -228,7 +230,7 @@ impl Timing {
         }
         self.estimate.issue(&profile.cost, usage, &self.counters.progress());
         if let Some(written) = usage.writes.iter().find(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = written.dwords == 1 && family == Family::Gfx9;
+            self.vccz_is_stale = written.dwords == 1 && model::Model::of(target).vccz_lags;
         }
     }
 

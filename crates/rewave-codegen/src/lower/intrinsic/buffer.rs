@@ -1,6 +1,6 @@
 //! Buffer resources, and the loads, stores and atomics through them.
 
-use rewave_isa::{Opcode, target::Family};
+use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
 use crate::{
@@ -9,8 +9,6 @@ use crate::{
     lower::{Lowerer, Parts},
 };
 
-/// One past the largest constant offset of a buffer instruction.
-const OFFSET_LIMIT: u64 = 4096;
 /// The bit of an intrinsic's cache policy that makes the access volatile.
 pub(super) const VOLATILE: u32 = 1 << 31;
 
@@ -84,12 +82,11 @@ impl Lowerer<'_> {
 
     /// From an intrinsic's last argument.
     pub(super) fn cache_policy(&self, bits: u32, is_load: bool) -> CachePolicy {
-        let family = self.target.family();
         let policy = CachePolicy {
             sc0: bits & 1 != 0,
             nt: bits & 2 != 0,
-            sc1: bits & (if family == Family::Gfx9 { 16 } else { 4 }) != 0,
-            scope: if family == Family::Gfx12 { bits as u8 >> 3 & 3 } else { 0 },
+            sc1: bits & self.target.intrinsic_sc1_bit() != 0,
+            scope: if self.target.has_temporal_hints() { bits as u8 >> 3 & 3 } else { 0 },
         };
         if bits & VOLATILE == 0 { policy } else { policy.made_volatile(self.target, is_load) }
     }
@@ -112,8 +109,11 @@ impl Lowerer<'_> {
         // The range check sees the sum of the two before it wraps, so the base must not be negative.
         let offset = self.tuple(site, offset, 1)?;
         let peeled = self.b.function.as_immediate(offset, IntOp::Add);
+        let reach = self.target.buffer_offsets();
         let (offset, constant) = peeled
-            .filter(|&(base, it)| it < OFFSET_LIMIT && self.b.known(base).fits_unsigned(31))
+            .filter(|&(base, it)| {
+                reach.contains(&(it as i64)) && self.b.known(base).fits_unsigned(31)
+            })
             .unwrap_or((offset, 0));
         let mut vector_address =
             index.iter().map(|&index| self.tuple(site, index, 1)).collect::<Result<Values>>()?;

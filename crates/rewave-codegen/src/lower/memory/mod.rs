@@ -85,7 +85,7 @@ impl Builder {
     /// The address operand and the rest of one instruction's access.
     fn access(&mut self, place: Place, bytes: u8) -> (Value, Access) {
         let place = self.peel_offset(place);
-        let reach = place.space.offsets();
+        let reach = place.space.offsets(self.target);
         let known_align =
             1 << (self.known(place.base).ones | place.offset as u64 | 16).trailing_zeros();
         let offset = match place.offset {

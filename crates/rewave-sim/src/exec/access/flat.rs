@@ -1,6 +1,5 @@
 //! `flat_*`, `global_*` and `scratch_*`.
 
-use rewave_isa::target::Family;
 use rewave_isa::{Erratum, Inst, Operand, Target};
 
 use super::{Place, Transfer};
@@ -24,9 +23,11 @@ pub(in crate::exec) fn behaviour(
         "global" => (Unit::Vmem, |vector, scalar, offset| {
             Place::Global(scalar.wrapping_add(vector).wrapping_add_signed(offset.into()))
         }),
-        "scratch" if target.family() == Family::Gfx12 => (Unit::Vmem, |vector, scalar, offset| {
-            Place::Scratch(signed(vector, 32) + signed(scalar, 32) + i64::from(offset))
-        }),
+        "scratch" if target.has_signed_scratch_addresses() => {
+            (Unit::Vmem, |vector, scalar, offset| {
+                Place::Scratch(signed(vector, 32) + signed(scalar, 32) + i64::from(offset))
+            })
+        }
         // The registers are unsigned and their sum does not wrap, so neither may be negative.
         "scratch" => (Unit::Vmem, |vector, scalar, offset| {
             Place::Scratch((vector + scalar) as i64 + i64::from(offset))

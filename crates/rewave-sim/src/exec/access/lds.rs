@@ -1,7 +1,6 @@
 //! `ds_*`.
 
 use arrayvec::ArrayVec;
-use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::{Atomic, Place, Shape, Transfer};
@@ -14,8 +13,7 @@ use crate::wave::{LANES, Row, lanes_of};
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     use Opcode::*;
     let offset = inst.modifiers.offset as usize;
-    // GFX11 permutes each half of a wide wave by itself.
-    let reach = if target.family() == Family::Gfx11 { 32 } else { target.wave_size() as usize };
+    let reach = if target.permutes_halves_apart() { 32 } else { target.wave_size() as usize };
     let selected = move |lane: usize, address: u32| {
         lane / reach * reach + (address as usize + offset) / 4 % reach
     };

@@ -279,22 +279,24 @@ impl Product {
     }
 
     fn result_place(self, m: &Modifiers, block: usize, i: usize, j: usize) -> Place {
+        let lanes = self.lanes;
+        match self.family {
+            Family::Gfx9 => self.mfma_result_place(block, i, j),
+            Family::Gfx11 => {
+                let lane = j + 16 * (i % (lanes / 16));
+                let dword = i / (lanes / 16);
+                let half = usize::from(m.op_sel >> 2 & 1);
+                (lane, if self.result.bits() == 16 { 2 * dword + half } else { dword })
+            }
+            Family::Gfx12 => {
+                let per_lane = 256 / lanes;
+                (j + 16 * (i / 8) + 32 * (i % 8 / per_lane), i % per_lane)
+            }
+        }
+    }
+
+    fn mfma_result_place(self, block: usize, i: usize, j: usize) -> Place {
         let Product { size, lanes, .. } = self;
-        if self.family == Family::Gfx12 {
-            let per_lane = 256 / lanes;
-            return (j + 16 * (i / 8) + 32 * (i % 8 / per_lane), i % per_lane);
-        }
-        if self.family == Family::Gfx11 {
-            let (lane, dword) = (j + 16 * (i % (lanes / 16)), i / (lanes / 16));
-            return (
-                lane,
-                if self.result.bits() == 16 {
-                    2 * dword + usize::from(m.op_sel >> 2 & 1)
-                } else {
-                    dword
-                },
-            );
-        }
         match (self.result, size) {
             (Element::F64, 4) => (16 * i + 4 * block + j, 0),
             (Element::F64, _) => (j + 16 * (i % 4), i / 4),

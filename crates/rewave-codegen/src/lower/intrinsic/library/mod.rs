@@ -142,7 +142,7 @@ impl Lowerer<'_> {
         let own = &self.source.attributes;
         let callee = self.callee_name(call).and_then(|name| self.module.symbol(name));
         let traits = callee.map(|facts| facts.traits()).unwrap_or_default();
-        self.info.rewrites_ir
+        self.info.passes.contains(crate::Pass::FoldLibraryCalls)
             && (traits - ir::CalleeTraits::KEEPS_TYPE).is_empty()
             && !["nobuiltin", "strictfp"].iter().any(|it| call.attributes.has(it))
             && !own.has("no-builtins")

@@ -1,0 +1,68 @@
+//! Which rules of waiting and of hazards hold on a target.
+//!
+//! They are kept here, and not with the target's other data, so that the simulator cannot share
+//! them. It checks the finished code against rules of its own.
+
+use rewave_isa::{Target, target::Family};
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub(super) cure: Cure,
+    /// Scalar memory and messages count on `kmcnt`, and not with LDS.
+    pub(super) counts_scalar_memory_apart: bool,
+    /// Loads that are counted in order also write their results in order.
+    pub(super) loads_write_in_order: bool,
+    /// VCCZ does not follow a load into `vcc`, or a write of half of it.
+    pub(super) vccz_goes_stale: bool,
+    /// Vector arithmetic can read the result of a transcendental too early.
+    pub(super) has_trans_use_hazard: bool,
+    /// A wide wave runs as two halves. So a mask can be overwritten before the second half has read
+    /// it, and a result can be forwarded to one half only.
+    pub(super) has_wide_wave_hazards: bool,
+    /// A write to an SGPR that vector arithmetic has ever read must be waited for.
+    pub(super) has_sgpr_write_hazard: bool,
+}
+
+/// How a family's hazards are cured.
+#[derive(Clone, Copy)]
+pub(super) enum Cure {
+    /// By `s_nop`.
+    WaitStates,
+    /// By `s_waitcnt_depctr`. Such a family also takes `s_clause` and `s_delay_alu`.
+    DependencyCounters,
+}
+
+impl Rules {
+    #[inline]
+    pub(super) fn of(target: Target) -> Rules {
+        match target.family() {
+            Family::Gfx9 => Rules {
+                cure: Cure::WaitStates,
+                counts_scalar_memory_apart: false,
+                loads_write_in_order: true,
+                vccz_goes_stale: true,
+                has_trans_use_hazard: false,
+                has_wide_wave_hazards: false,
+                has_sgpr_write_hazard: false,
+            },
+            Family::Gfx11 => Rules {
+                cure: Cure::DependencyCounters,
+                counts_scalar_memory_apart: false,
+                loads_write_in_order: true,
+                vccz_goes_stale: false,
+                has_trans_use_hazard: true,
+                has_wide_wave_hazards: target.wave_size() == 64,
+                has_sgpr_write_hazard: false,
+            },
+            Family::Gfx12 => Rules {
+                cure: Cure::DependencyCounters,
+                counts_scalar_memory_apart: true,
+                loads_write_in_order: false,
+                vccz_goes_stale: false,
+                has_trans_use_hazard: false,
+                has_wide_wave_hazards: false,
+                has_sgpr_write_hazard: true,
+            },
+        }
+    }
+}
