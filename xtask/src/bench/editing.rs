@@ -1,6 +1,6 @@
 //! Measures the language server and the disk cache on large modules.
 
-#[path = "../../../crates/rewave/tests/lsp/client.rs"]
+#[path = "../../../crates/rewave/tests/cli/lsp/client.rs"]
 mod client;
 mod modules;
 

@@ -2,6 +2,7 @@
 
 use std::{fs, path::PathBuf, process::Command};
 
+use rewave_fixtures::Fixture;
 use serde_json::Value;
 
 use crate::MODULE;
@@ -22,6 +23,17 @@ impl Folder {
         folder
     }
 
+    pub(crate) fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    /// Copies a file of `test_data/`, without its folders.
+    pub(crate) fn copy(&self, name: &str) {
+        self.write(name.rsplit('/').next().unwrap(), Fixture::read(name).text);
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -38,15 +50,17 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rewave"));
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command
+            .env("ROCM_PATH", self.path("absent"))
             .env("LLVM_DIS", self.path("absent"))
             .env("CLANG", self.path("absent"))
-            .env("REWAVE_CACHE_DIR", self.path("cache"))
+            .env("REWAVE_CACHE_DIR", self.path(".cache"))
             .stdin(fs::File::open(self.path("in.ll")).unwrap());
         command
     }
 
+    /// With none of LLVM's tools to be found.
     pub(crate) fn run(&self, arguments: &str) -> Finished {
-        let output = self.command(arguments).output().unwrap();
+        let output = self.command(arguments).env("PATH", "").output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         Finished { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
     }
@@ -55,6 +69,19 @@ impl Folder {
         let finished = self.run(arguments);
         assert_eq!((finished.status, finished.stderr.as_str()), (0, ""));
         finished.stdout
+    }
+
+    /// Gives standard output. Each phrase must be there or on standard error.
+    #[track_caller]
+    pub(crate) fn expect(&self, arguments: &str, status: i32, phrases: &[&str]) -> String {
+        let finished = self.run(arguments);
+        let stdout = String::from_utf8(finished.stdout).unwrap();
+        let said = format!("{stdout}{}", finished.stderr);
+        assert_eq!(finished.status, status, "{arguments}:\n{said}");
+        for phrase in phrases {
+            assert!(said.contains(phrase), "{arguments} lacks `{phrase}`:\n{said}");
+        }
+        stdout
     }
 
     pub(crate) fn json(&self, arguments: &str) -> Value {

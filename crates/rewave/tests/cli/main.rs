@@ -1,10 +1,13 @@
-//! The command line, as scripts use it.
+//! The command, as scripts and editors use it.
 
 #[cfg(unix)]
 mod files;
 mod folder;
+mod inputs;
+mod lsp;
 #[cfg(unix)]
 mod tools;
+mod transcripts;
 mod watch;
 
 use serde_json::{Value, json};
@@ -36,20 +39,12 @@ fn line_endings_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
-fn an_error_shows_its_place_and_keeps_the_last_output() {
+fn an_error_keeps_the_last_output_and_the_other_figures() {
     let folder = Folder::new();
     folder.write("out.co", "last good");
     folder.write("in.ll", MODULE.replace("i32 %x, 3", "i32 %z, 3"));
     let finished = folder.run("build in.ll -o out.co");
-    let expected = "\
-error: there is no value named `%z`
- --> in.ll:5:16
-  |
-5 |   %y = mul i32 %z, 3
-  |                ^^ in scaled(int)
-
-";
-    assert_eq!((finished.status, finished.stderr.as_str()), (1, expected));
+    assert_eq!(finished.status, 1);
     assert_eq!(folder.read("out.co"), b"last good");
 
     let finished = folder.run("report in.ll --format json");
@@ -59,61 +54,12 @@ error: there is no value named `%z`
 }
 
 #[test]
-fn bad_usage_and_bad_input_have_their_statuses() {
+fn bytes_that_are_no_text_are_refused() {
     let folder = Folder::new();
     folder.write("latin.ll", b"; caf\xe9\n@a = constant [1 x i8] c\"\xe9\"");
     folder.write("in.bc", b"BC\xc0\xde");
-    folder.write("k.cl", "kernel void k() {}");
-    for (arguments, status, part) in [
-        ("build in.ll -o out.txt", 2, "--emit"),
-        ("build in.ll -o in.ll --emit asm", 2, "is the input"),
-        ("build in.ll -o a.s --mcpu gfx1", 2, "unknown target `gfx1`"),
-        ("build in.ll -o a.s --jobs 0", 2, "--jobs"),
-        ("watch -", 2, "needs files"),
-        ("build in.ll -o nowhere/a.s", 1, "cannot write nowhere/a.s"),
-        ("report absent.ll", 1, "cannot read absent.ll"),
-        ("watch absent.ll", 1, "cannot watch absent.ll"),
-        ("report latin.ll", 1, "latin.ll:2: this is not UTF-8"),
-        ("report in.bc", 1, "needs `llvm-dis`"),
-        ("report k.cl", 1, "needs clang"),
-    ] {
-        let finished = folder.run(arguments);
-        assert_eq!(finished.status, status, "{arguments}");
-        assert!(
-            finished.stderr.contains(part) && finished.stdout.is_empty(),
-            "{}",
-            finished.stderr
-        );
-    }
-}
-
-#[test]
-fn reports() {
-    let folder = Folder::new();
-    let report = folder.json("report in.ll --format json");
-    let head = ["schema", "target", "engine"].map(|field| &report[field]);
-    assert_eq!(json!(head), json!([1, "gfx942", "native"]));
-    assert_eq!(report["maxima"]["num_vgpr"], 71);
-    let kernel = &report["functions"][1];
-    let fields = ["name", "kind", "callees", "lds_bytes", "dynamic_lds", "occupancy", "limiter"];
-    assert_eq!(
-        json!(fields.map(|field| &kernel[field])),
-        json!(["scale", "kernel", ["_Z6scaledi"], 0, false, 7, "vgpr"])
-    );
-    assert_eq!(kernel["resources"]["num_vgpr"], 71);
-    assert_eq!(report["functions"][0]["occupancy"], Value::Null);
-
-    let table = String::from_utf8(folder.succeed("report in.ll")).unwrap();
-    let row = |name| {
-        table
-            .lines()
-            .find(|line| line.ends_with(name))
-            .unwrap()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-    };
-    assert_eq!((row("scale")[0], &row("scale")[7..]), ("71", &["7", "VGPRs", "scale"][..]));
-    assert_eq!(row("scaled(int)")[0], "71");
+    folder.expect("report latin.ll", 1, &["latin.ll:2: this is not UTF-8"]);
+    folder.expect("report in.bc", 1, &["needs `llvm-dis`"]);
 }
 
 #[test]
@@ -156,9 +102,6 @@ fn llc_takes_the_flags_of_llc() {
     let newer = folder.run("llc -mtriple=amdgpu11.00-amd-amdhsa -mattr=+cumode");
     assert_eq!(newer.status, 0);
     assert!(newer.stderr.contains("is compiled for gfx1100:cumode+"));
-    for flags in ["-global-isel", "-mtriple=x86_64", "-mcpu=gfx942 -mattr=+cumode", "-o"] {
-        assert_eq!(folder.run(&format!("llc in.ll {flags}")).status, 2, "{flags}");
-    }
 }
 
 #[test]
@@ -185,7 +128,7 @@ fn depfiles_and_completions() {
 }
 
 #[test]
-fn spirv_is_built_and_not_reported() {
+fn spirv_is_built() {
     let (folder, module) = (Folder::new(), include_str!("../../../../test_data/spirv/small.ll"));
     folder.write("k.ll", module);
     folder.write("saved.ll", format!("\u{feff}{}", module.replace('\n', "\r\n")));
@@ -193,14 +136,4 @@ fn spirv_is_built_and_not_reported() {
     assert_eq!(folder.read("k.spv")[..8], [3, 2, 0x23, 7, 0, 2, 1, 0]);
     let saved = folder.succeed("build saved.ll -o - --emit spirv --spirv-version 1.2 --no-cache");
     assert_eq!(saved, folder.read("k.spv"));
-    for (arguments, status, part) in [
-        ("report k.ll", 1, "is for spirv64"),
-        ("build k.ll -o k.hsaco", 1, "is for spirv64"),
-        ("build in.ll -o in.spv", 1, "whose triple is `spirv64`"),
-        ("build k.ll -o k.spv --spirv-version 2.0", 2, "1.6"),
-        ("build k.ll -o k.spv --spirv-ext SPV_none", 2, "SPV_INTEL_inline_assembly"),
-    ] {
-        let finished = folder.run(arguments);
-        assert!(finished.status == status && finished.stderr.contains(part), "{}", finished.stderr);
-    }
 }

@@ -9,20 +9,8 @@ use std::{
 use crate::folder::Folder;
 
 impl Folder {
-    /// A shell makes the file. Had this process opened it, a child that another test was starting
-    /// could hold it open, and it could then not be run.
     fn script(&self, name: &str, body: &str) {
-        let make = r#"printf '#!/bin/sh\n%s\n' "$2" > "$1" && chmod +x "$1""#;
-        let mut shell = Command::new("sh");
-        assert!(
-            shell
-                .args(["-c", make, "sh"])
-                .arg(self.path(name))
-                .arg(body)
-                .status()
-                .unwrap()
-                .success()
-        );
+        rewave_fixtures::write_script(&self.path(name), body);
     }
 }
 

@@ -1,0 +1,152 @@
+//! `test_data/ide/`: what the editor shows of each fixture, in a folder for each feature.
+//!
+//! Each `$0` marks a cursor. Each `; edit: OLD => NEW` in the header is typed in turn.
+
+use std::ops::Range;
+
+use rewave_db::{Encoding, Options};
+use rewave_fixtures::{Fixture, check_all};
+use rewave_ide::{Call, Language, View, Workspace};
+
+const CURSOR: &str = "$0";
+
+/// `show` gives the lines for one state of the document.
+fn check(feature: &str, show: impl Fn(&View, &[usize]) -> Vec<String>) {
+    check_all(&format!("ide/{feature}"), &["ll", "s"], |fixture| {
+        let (text, cursors) = take_cursors(fixture);
+        let path = fixture.path.as_path().try_into().unwrap();
+        let mut workspace = Workspace::new(Options::default());
+        let file = workspace.open(path, Language::of(path).unwrap(), text);
+        let mut lines = show(&workspace.view(file), &cursors);
+        for edit in fixture.values("edit") {
+            let (old, new) = edit.split_once(" => ").unwrap();
+            let text = workspace.text(file);
+            // The header has it too.
+            let start = text.slice(0..text.len()).unwrap().rfind(old).unwrap();
+            workspace.edit(file, start..start + old.len(), new).unwrap();
+            lines.push(format!("\n-- {edit}"));
+            lines.extend(show(&workspace.view(file), &cursors));
+        }
+        lines.join("\n")
+    });
+}
+
+fn take_cursors(fixture: &Fixture) -> (String, Vec<usize>) {
+    let marks = fixture.text.match_indices(CURSOR).enumerate();
+    let cursors = marks.map(|(earlier, (offset, _))| offset - earlier * CURSOR.len());
+    (fixture.text.replace(CURSOR, ""), cursors.collect())
+}
+
+fn whole(view: &View) -> Range<usize> {
+    0..view.text().len()
+}
+
+/// Its line and column, from 1, and its text.
+fn quote(view: &View, range: &Range<usize>) -> String {
+    let start = view.text().position(range.start, Encoding::Utf8);
+    let text = view.text().slice(range.clone()).unwrap();
+    format!("{}:{} `{text}`", start.line + 1, start.column + 1)
+}
+
+#[test]
+fn hover() {
+    check("hover", |view, cursors| {
+        let at = |&cursor| match view.hover(cursor, &str::to_owned).unwrap() {
+            Some(hover) => format!("{}\n{}\n", quote(view, &hover.range), hover.text),
+            None => "nothing\n".to_owned(),
+        };
+        cursors.iter().map(at).collect()
+    });
+}
+
+#[test]
+fn lenses() {
+    check("lenses", |view, _| {
+        let lenses = view.lenses(whole(view)).unwrap();
+        lenses.iter().map(|lens| format!("{} {}", quote(view, &lens.range), lens.text)).collect()
+    });
+}
+
+#[test]
+fn hints() {
+    check("hints", |view, _| {
+        let mut lines = Vec::new();
+        for hint in view.pressure(whole(view)).unwrap() {
+            let line = view.text().position(hint.offset, Encoding::Utf8).line;
+            let code = view.text().slice(view.text().line_range(line)).unwrap();
+            let live = format!("{}v {}a {}s", hint.vgprs, hint.agprs, hint.sgprs);
+            let spill = if hint.has_spill { " spill" } else { "" };
+            let peak = if hint.is_peak { " peak" } else { "" };
+            lines.push(format!("{:22}{:.60}", live + spill + peak, code.trim()));
+        }
+        lines
+    });
+}
+
+#[test]
+fn machine_code() {
+    check("machine_code", |view, cursors| {
+        let function = view.function_at(cursors[0]).unwrap().unwrap();
+        let mut lines = Vec::new();
+        for code in view.machine_code(&function).unwrap() {
+            let line = code.line.map_or("none".to_owned(), |line| (line + 1).to_string());
+            lines.push(format!("line {line}: {}", code.instruction.text));
+        }
+        lines
+    });
+}
+
+#[test]
+fn references() {
+    check("references", |view, cursors| {
+        let mut lines = Vec::new();
+        for &cursor in cursors {
+            let definition = view.definition(cursor);
+            lines.push(definition.as_ref().map_or("nothing".to_owned(), |it| quote(view, it)));
+            for reference in view.references(cursor) {
+                if reference.is_definition {
+                    assert_eq!(Some(reference.range), definition);
+                } else {
+                    lines.push(format!("  used at {}", quote(view, &reference.range)));
+                }
+            }
+        }
+        lines
+    });
+}
+
+#[test]
+fn symbols() {
+    check("symbols", |view, _| {
+        let symbols = view.symbols(&|_| true).unwrap();
+        symbols.iter().map(|it| format!("{} {:?}", quote(view, &it.name_range), it.kind)).collect()
+    });
+}
+
+#[test]
+fn calls() {
+    check("calls", |view, cursors| {
+        let line = |verb, call: Call| {
+            let sites: Vec<_> = call.sites.iter().map(|site| quote(view, site)).collect();
+            format!("  {verb} {} at {}", call.symbol.name, sites.join(", "))
+        };
+        let mut lines = Vec::new();
+        for &cursor in cursors {
+            let name = view.callable_at(cursor).unwrap().unwrap().name;
+            lines.push(name.clone());
+            lines.extend(view.callers(&name).unwrap().into_iter().map(|it| line("called by", it)));
+            lines.extend(view.callees(&name).unwrap().into_iter().map(|it| line("calls", it)));
+        }
+        lines
+    });
+}
+
+#[test]
+fn problems() {
+    check("problems", |view, _| {
+        let problems = view.problems().unwrap().into_iter();
+        problems
+            .map(|it| format!("{} {:?}: {}", quote(view, &it.range), it.level, it.message))
+            .collect()
+    });
+}

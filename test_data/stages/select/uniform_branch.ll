@@ -1,0 +1,12 @@
+; A uniform branch stays a branch, and leaves `exec` alone.
+; stage: code
+define void @f(i32 inreg %x, ptr addrspace(3) %p) {
+entry:
+  %is_zero = icmp eq i32 %x, 0
+  br i1 %is_zero, label %done, label %write
+write:
+  store i32 1, ptr addrspace(3) %p
+  br label %done
+done:
+  ret void
+}
