@@ -1,17 +1,18 @@
 //! Running LLVM 22's tools.
 
 use std::ffi::OsStr;
-use std::io::{Seek, Write};
-use std::process::{Command, Output};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use rewave_tools::{find_program, process};
 
+pub(crate) const RELEASE: u32 = 22;
 pub(crate) const TRIPLE: &str = "-triple=amdgcn-amd-amdhsa";
 
-/// Fails, naming what to install, unless every tool starts.
+/// Fails, naming what to install, unless every tool is on the path.
 pub(crate) fn require(tools: &[&str]) -> Result<()> {
-    let starts = |tool: &str| Command::new(tool).arg("--version").output().is_ok();
-    let missing: Vec<&str> = tools.iter().copied().filter(|tool| !starts(tool)).collect();
+    let missing: Vec<&str> =
+        tools.iter().copied().filter(|it| find_program(it).is_none()).collect();
     ensure!(
         missing.is_empty(),
         "not on PATH: {}. On Debian: apt-get install llvm-22 clang-22 lld-22",
@@ -22,9 +23,8 @@ pub(crate) fn require(tools: &[&str]) -> Result<()> {
 
 /// Runs a tool that must succeed, and gives its standard output.
 pub(crate) fn run(tool: &str, args: &[&dyn AsRef<OsStr>]) -> Result<String> {
-    let output =
-        Command::new(tool).args(args).output().with_context(|| format!("cannot run {tool}"))?;
-    ensure!(output.status.success(), "{tool} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    let output = process::run(Command::new(tool).args(args), b"")?;
+    ensure!(output.status.success(), "{tool} failed:\n{}", output.stderr);
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -56,19 +56,14 @@ pub(crate) fn disassemble(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Option
 pub(crate) const REGISTER_HALVES: &str = "real-true16+";
 
 fn listing(cpu: &str, mode: &str, input: &str, count: usize) -> Result<Vec<Option<Listed>>> {
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
     let mut settings = cpu.split(':');
     let cpu = format!("-mcpu={}", settings.next().unwrap_or_default());
-    let Output { stdout, .. } = Command::new("llvm-mc-22")
-        .args([TRIPLE, &cpu, mode, "--show-encoding"])
-        .args(settings.map(|setting| format!("-mattr=+{}", setting.trim_end_matches('+'))))
-        .stdin(stdin)
-        .stderr(std::process::Stdio::null())
-        .output()
-        .context("cannot run llvm-mc-22")?;
-    let (mut answers, mut group) = (Vec::new(), Vec::new());
+    let mut command = Command::new("llvm-mc-22");
+    command.args([TRIPLE, &cpu, mode, "--show-encoding"]);
+    command.args(settings.map(|setting| format!("-mattr=+{}", setting.trim_end_matches('+'))));
+    let stdout = process::run(&mut command, input.as_bytes())?.stdout;
+    let mut answers = Vec::new();
+    let mut group = Vec::new();
     for line in String::from_utf8(stdout)?.lines() {
         let Some((text, bytes)) = line.split_once("; encoding: [") else { continue };
         if text.trim() == SEPARATOR.0 {

@@ -1,6 +1,7 @@
 //! One source file's way to IR.
 
 mod driver;
+mod job;
 mod lookups;
 mod output;
 mod pragmas;
@@ -8,19 +9,24 @@ mod preamble;
 mod probe;
 mod run;
 
-use std::{fs, path::PathBuf, time::SystemTime};
+use std::{fs, time::SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
-pub use self::output::{Level, Message};
 use self::{
     driver::Driver,
+    job::Job,
     lookups::Lookups,
     preamble::Preamble,
     run::{Invocation, Run, Runner, Scratch},
 };
-use crate::{Footprint, Tool, flags::DeviceCommand, project::Project};
+pub use self::{
+    job::Translation,
+    output::{Level, Message},
+    run::Interrupted,
+};
+use crate::{flags::DeviceCommand, footprint::Footprint, project::Project, tool::Tool};
 
 /// Compiles one source file, and keeps what makes the next time quicker.
 pub struct Clang {
@@ -46,35 +52,6 @@ pub struct Request<'a> {
     pub is_unwanted: Option<&'a dyn Fn() -> bool>,
     /// Told of errors after the precompiled headers, before a whole compilation confirms them.
     pub on_likely_errors: Option<&'a dyn Fn(Translation)>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Translation {
-    /// `None` if there are errors.
-    pub ir: Option<String>,
-    /// The diagnostics as clang writes them.
-    pub log: String,
-    pub messages: Vec<Message>,
-    /// The source, its headers, and the files that gave flags.
-    pub dependencies: Vec<PathBuf>,
-    /// What the paths of the debug information are relative to.
-    pub directory: Utf8PathBuf,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("clang was interrupted")]
-pub struct Interrupted;
-
-/// One translation under way.
-struct Job<'a> {
-    runner: Runner<'a>,
-    text: &'a [u8],
-    /// A file that changes after this may have been read as it was before.
-    started: SystemTime,
-    /// Ours, about the target.
-    warning: Option<String>,
-    /// The source and the files that gave flags.
-    inputs: Vec<PathBuf>,
 }
 
 impl Clang {
@@ -127,78 +104,64 @@ impl Clang {
         let run = if request.is_repeated {
             let driver = Driver::kept_or_asked(&mut self.driver, &job.runner, &project.flags)?;
             footprint.add(&driver.footprint);
-            job.runner.invocation.set_library(driver.has_library);
-            job.compile_again(driver, &mut self.preamble, request, footprint)?
+            if !driver.has_library {
+                job.runner.invocation.leave_out_library();
+            }
+            compile_again(&job, driver, &mut self.preamble, request, footprint)?
         } else {
-            job.compile_once(request)?
+            compile_once(&mut job, request)?
         };
         job.finish(&run)
     }
 }
 
-impl Job<'_> {
-    fn compile_once(&mut self, request: Request<'_>) -> Result<Run> {
-        let mut arguments = self.runner.rule_flags();
-        if request.unsaved.is_some() {
-            arguments.extend(self.runner.stand_in(self.text)?);
-        }
-        let run = self.runner.compile(&arguments, Scratch::IR)?;
-        if !output::lacks_library(&run.log) {
+fn compile_once(job: &mut Job<'_>, request: Request<'_>) -> Result<Run> {
+    let runner = &mut job.runner;
+    let mut arguments = runner.rule_flags();
+    if request.unsaved.is_some() {
+        arguments.extend(runner.stand_in(job.text)?);
+    }
+    let run = runner.compile(&arguments, Scratch::IR)?;
+    if !output::lacks_library(&run.log) {
+        return Ok(run);
+    }
+    runner.invocation.leave_out_library();
+    runner.compile(&arguments, Scratch::IR)
+}
+
+/// Only what is certain is taken from the preamble, so one that is of no use costs only time.
+fn compile_again(
+    job: &Job<'_>,
+    driver: &Driver,
+    kept: &mut Option<Preamble>,
+    request: Request<'_>,
+    footprint: &mut Footprint,
+) -> Result<Run> {
+    let mut fallen_back = None;
+    if let Some(preamble) = Preamble::kept_or_made(kept, job, driver)? {
+        let (run, lookups, fallback) = preamble.compile_rest(job)?;
+        let Some(fallback) = fallback else {
+            footprint.add(&lookups.footprint);
             return Ok(run);
-        }
-        self.runner.invocation.set_library(false);
-        self.runner.compile(&arguments, Scratch::IR)
-    }
-
-    /// Only what is beyond doubt is taken from the preamble, so one that is of no use costs only time.
-    fn compile_again(
-        &self,
-        driver: &Driver,
-        kept: &mut Option<Preamble>,
-        request: Request<'_>,
-        footprint: &mut Footprint,
-    ) -> Result<Run> {
-        let mut doubted = None;
-        if let Some(preamble) = Preamble::kept_or_made(kept, self, driver)? {
-            let (run, lookups, doubt) = preamble.compile_rest(self)?;
-            let Some(doubt) = doubt else {
-                footprint.add(&lookups.footprint);
-                return Ok(run);
-            };
-            doubted = Some((preamble, doubt));
-            if !run.succeeded
-                && let Some(tell) = request.on_likely_errors
-            {
-                tell(self.finish(&run)?);
-            }
-        }
-        let run = self.runner.compile(&self.runner.stand_in(self.text)?, Scratch::IR)?;
-        let mut lookups = Lookups::new(driver, &self.runner);
-        lookups.add(self.runner.source.as_ref(), self.text, &run.read);
-        lookups.footprint.doubt_changes_since(self.started);
-        footprint.add(&lookups.footprint);
-        // With the same files, only the preamble can have made the difference.
-        if run.succeeded
-            && !lookups.footprint.is_torn()
-            && let Some((preamble, doubt)) = doubted
+        };
+        fallen_back = Some((preamble, fallback));
+        if !run.succeeded
+            && let Some(tell) = request.on_likely_errors
         {
-            preamble.settle(doubt);
+            tell(job.finish(&run)?);
         }
-        Ok(run)
     }
-
-    fn finish(&self, run: &Run) -> Result<Translation> {
-        let directory: &Utf8Path = &self.runner.invocation.directory;
-        let ir = run.succeeded.then(|| self.runner.scratch.read_ir(Scratch::IR)).transpose()?;
-        let mut messages: Vec<_> = self.warning.iter().cloned().map(Message::warning).collect();
-        let mut log: String = self.warning.iter().map(|it| format!("warning: {it}\n")).collect();
-        messages.extend(output::messages(&run.log, directory, run.succeeded));
-        log += &run.log;
-        // clang's two lists differ in whether they spell out `./`.
-        let files = self.inputs.iter().chain(&run.read);
-        let mut dependencies: Vec<PathBuf> = files.map(|it| it.components().collect()).collect();
-        dependencies.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        dependencies.dedup();
-        Ok(Translation { ir, log, messages, dependencies, directory: directory.into() })
+    let run = job.runner.compile(&job.runner.stand_in(job.text)?, Scratch::IR)?;
+    let mut lookups = Lookups::new(driver, &job.runner);
+    lookups.add(job.runner.source.as_ref(), job.text, &run.read);
+    lookups.footprint.tear_if_changed_since(job.started);
+    footprint.add(&lookups.footprint);
+    // With the same files, only the preamble can have made the difference.
+    if run.succeeded
+        && !lookups.footprint.is_torn()
+        && let Some((preamble, fallback)) = fallen_back
+    {
+        preamble.learn(fallback);
     }
+    Ok(run)
 }

@@ -3,12 +3,9 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    process::{Child, Command, ExitStatus},
+    process::{Child, ChildStdout, Command, ExitStatus},
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::Duration,
 };
-
-use wait_timeout::ChildExt;
 
 struct Leftovers {
     paths: Vec<PathBuf>,
@@ -77,8 +74,12 @@ impl Running {
         Ok(Running(child))
     }
 
-    pub(crate) fn wait_timeout(&self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
-        let status = lock(&self.0).wait_timeout(timeout);
+    pub(crate) fn take_stdout(&self) -> Option<ChildStdout> {
+        lock(&self.0).stdout.take()
+    }
+
+    pub(crate) fn try_wait(&self) -> io::Result<Option<ExitStatus>> {
+        let status = lock(&self.0).try_wait();
         // After a signal this thread stops here, and does not report the program's end as a failure.
         drop(lock(&LEFTOVERS));
         status

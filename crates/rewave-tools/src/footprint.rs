@@ -144,7 +144,7 @@ impl Footprint {
     }
 
     /// For what another program has read since `started`, and could only be noted afterwards.
-    pub(crate) fn doubt_changes_since(&mut self, started: SystemTime) {
+    pub(crate) fn tear_if_changed_since(&mut self, started: SystemTime) {
         let rounded_up = |time: SystemTime| {
             let age = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
             // Some file systems keep only whole seconds.
@@ -229,9 +229,9 @@ mod tests {
         let mut read = Footprint::default();
         read.note_read(file.path());
         let margin = Duration::from_secs(3600);
-        read.doubt_changes_since(SystemTime::now() + margin);
+        read.tear_if_changed_since(SystemTime::now() + margin);
         assert!(!read.is_torn());
-        read.doubt_changes_since(SystemTime::now() - margin);
+        read.tear_if_changed_since(SystemTime::now() - margin);
         assert!(read.is_torn());
     }
 }

@@ -1,20 +1,17 @@
 //! Running the user's llc.
 
 use std::{
-    fmt,
-    io::{self, Read, Seek, Write},
+    fs::File,
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
-    sync::mpsc::{self, RecvTimeoutError},
-    time::Duration,
+    process::Command,
 };
 
 use rewave_isa::{Target, target::Setting};
 
-use crate::{Tool, find_program};
-
-/// How often a running llc is checked for being no longer wanted.
-const POLL: Duration = Duration::from_millis(10);
+use crate::{
+    process::{CannotRun, Output, Process},
+    tool::{self, Tool, find_program},
+};
 
 /// An llc, and the flags to give it after the level of optimisation and the target.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,34 +21,33 @@ pub struct Llc {
 }
 
 /// There is no llc where one was looked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LlcNotFound(Option<PathBuf>);
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct LlcNotFound(Search);
 
-impl fmt::Display for LlcNotFound {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Some(path) => write!(f, "there is no llc at {}", path.display()),
-            None => {
-                f.write_str("there is no `llc` or `llc-NN` of LLVM 17 or later on the path, and none in ROCm's folder")
-            }
-        }
-    }
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Search {
+    #[error("there is no llc at {}", .0.display())]
+    At(PathBuf),
+    #[error(
+        "there is no `llc` or `llc-NN` of LLVM 17 or later on the path, and none in ROCm's folder"
+    )]
+    Everywhere,
 }
-
-impl std::error::Error for LlcNotFound {}
 
 impl Llc {
     /// The first of `llc` on the path, the newest `llc-NN` there, and that of `ROCM_PATH` or
     /// `/opt/rocm`. A plain `llc` is passed over if it is too old for the supported targets.
     pub fn find() -> Result<Llc, LlcNotFound> {
-        let path = Tool::Llc.find().ok_or(LlcNotFound(None))?;
+        let path = Tool::Llc.find().ok_or(LlcNotFound(Search::Everywhere))?;
         Ok(Llc { path, flags: Vec::new() })
     }
 
     /// That at a path, or that of this name on the path.
     pub fn at(path: impl Into<PathBuf>) -> Result<Llc, LlcNotFound> {
-        let path = path.into();
-        Ok(Llc { path: find_program(&path).ok_or(LlcNotFound(Some(path)))?, flags: Vec::new() })
+        let named = path.into();
+        let path = find_program(&named).ok_or(LlcNotFound(Search::At(named)))?;
+        Ok(Llc { path, flags: Vec::new() })
     }
 
     /// Adds flags.
@@ -73,11 +69,10 @@ impl Llc {
 
     /// A hash of the program, its version and its flags, which is the same on any machine.
     pub fn identity(&self) -> Option<[u8; 32]> {
-        let version = Command::new(&self.path).arg("--version").output().ok()?.stdout;
-        let version = String::from_utf8_lossy(&version);
+        let version = tool::version(&self.path)?;
         let lines = version.lines().filter(|line| !line.contains("Host CPU"));
         let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(std::fs::File::open(&self.path).ok()?).ok()?;
+        hasher.update_reader(File::open(&self.path).ok()?).ok()?;
         for part in lines.chain(self.flags.iter().map(String::as_str)) {
             hasher.update(part.as_bytes()).update(&[0]);
         }
@@ -92,59 +87,49 @@ impl Llc {
         own_flags: &[&str],
         poll: &dyn Fn(),
     ) -> (Result<String, String>, String) {
+        let output = match finish(self.command(target, own_flags), module, poll) {
+            Ok(output) => output,
+            Err(error) => return (Err(error.to_string()), String::new()),
+        };
+        let result = if output.status.success() {
+            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        } else {
+            Err(format!("{} failed ({})", self.path.display(), output.status))
+        };
+        (result, output.stderr)
+    }
+
+    fn command(&self, target: Target, own_flags: &[&str]) -> Command {
         let mut command = Command::new(&self.path);
         command.args(["-mtriple=amdgcn-amd-amdhsa", &format!("-mcpu={}", target.name())]);
         for (name, setting) in [("xnack", target.xnack), ("sramecc", target.sramecc)] {
-            let sign = if setting == Setting::On { '+' } else { '-' };
-            command.args((setting != Setting::Any).then(|| format!("-mattr={sign}{name}")));
+            let sign = match setting {
+                Setting::On => '+',
+                Setting::Off => '-',
+                Setting::Any => continue,
+            };
+            command.arg(format!("-mattr={sign}{name}"));
         }
-        command.args(target.wide_waves.then_some("-mattr=+wavefrontsize64"));
-        command.args(target.cu_mode.then_some("-mattr=+cumode"));
-        command.args((!self.has_level()).then_some("-O2"));
+        if target.wide_waves {
+            command.arg("-mattr=+wavefrontsize64");
+        }
+        if target.cu_mode {
+            command.arg("-mattr=+cumode");
+        }
+        if !self.has_level() {
+            command.arg("-O2");
+        }
         command.args(own_flags).args(&self.flags);
-        let program = self.path.display();
-        match capture(command, module, poll) {
-            Err(error) => (Err(format!("cannot run {program}: {error}")), String::new()),
-            Ok((status, out, said)) if status.success() => (Ok(out), said),
-            Ok((status, _, said)) => (Err(format!("{program} failed ({status})")), said),
-        }
+        command
     }
 }
 
-/// Ends the process if the wait for it is cancelled.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // It may have ended already.
-        _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-fn capture(
-    mut command: Command,
-    input: &str,
-    poll: &dyn Fn(),
-) -> io::Result<(std::process::ExitStatus, String, String)> {
-    let text = |from: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        from.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
-    };
-    let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
-    let mut child =
-        Running(command.stdin(stdin).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?);
-    let mut stdout = child.0.stdout.take().expect("it is piped");
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || sender.send(text(&mut stdout)))?;
-    let out = loop {
-        match receiver.recv_timeout(POLL) {
-            Err(RecvTimeoutError::Timeout) => poll(),
-            result => break result.map_err(io::Error::other)??,
+fn finish(mut command: Command, module: &str, poll: &dyn Fn()) -> Result<Output, CannotRun> {
+    let mut process = Process::start(&mut command, module.as_bytes())?;
+    loop {
+        match process.wait_briefly()? {
+            Some(output) => return Ok(output),
+            None => poll(),
         }
-    };
-    let status = child.0.wait()?;
-    stderr.rewind()?;
-    Ok((status, out, text(&mut stderr)?))
+    }
 }

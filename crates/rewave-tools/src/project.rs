@@ -5,8 +5,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 
 use crate::{
-    Footprint,
     flags::{self, Defaults, Flag},
+    footprint::Footprint,
     text::{self, Syntax},
 };
 
@@ -15,7 +15,7 @@ pub(crate) struct Project {
     /// Where clang runs.
     pub(crate) directory: Utf8PathBuf,
     /// That of the file's entry in `compile_commands.json`, if it has one.
-    pub(crate) compiler: Option<Compiler>,
+    compiler: Option<Compiler>,
     pub(crate) flags: Vec<Flag>,
     /// Those that gave flags.
     pub(crate) files: Vec<Utf8PathBuf>,
@@ -25,7 +25,7 @@ pub(crate) struct Project {
 
 /// The compiler that an entry names. It is never run, but it has its defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Compiler {
+enum Compiler {
     Hipcc,
     Nvcc,
     Other,
@@ -50,6 +50,20 @@ struct Configuration {
 struct Table {
     #[serde(default)]
     flags: Vec<String>,
+}
+
+/// Whether a source file is meant for an AMD GPU. For C, C++ and CUDA, its build has to tell.
+pub fn is_for_device(path: &Utf8Path, flags: &[String], footprint: &mut Footprint) -> Result<bool> {
+    let is_cuda = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("cu"));
+    if matches!(flags::language(path), Some("hip" | "cl")) && !is_cuda {
+        return Ok(true);
+    }
+    let project = Project::of(path, flags, footprint)?;
+    let is_for_nvidia =
+        project.compiler == Some(Compiler::Nvcc) || project.flags.iter().any(Flag::names_nvidia);
+    Ok(project.is_built_by_hipcc(path)
+        || project.flags.iter().any(Flag::names_device)
+        || is_cuda && !is_for_nvidia)
 }
 
 impl Project {
@@ -155,7 +169,7 @@ impl Project {
     }
 
     /// Whether hipcc makes HIP of it, as it does of any C++.
-    pub(crate) fn is_built_by_hipcc(&self, source: &Utf8Path) -> bool {
+    fn is_built_by_hipcc(&self, source: &Utf8Path) -> bool {
         self.compiler == Some(Compiler::Hipcc) && flags::language(source) != Some("c")
     }
 

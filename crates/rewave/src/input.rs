@@ -1,6 +1,5 @@
 //! The input and the flags that every command shares.
 
-mod bitcode;
 mod engine;
 mod source;
 mod spirv;
@@ -18,7 +17,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rewave_db::{
     Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, SpirvOptions, Target,
 };
-use rewave_tools::text::{self, Syntax};
+use rewave_tools::{
+    bitcode,
+    text::{self, Syntax},
+};
 
 pub(crate) use self::{
     source::Placed,
@@ -213,7 +215,7 @@ impl Input {
             return Ok(Module::Ir(self.translate()?));
         }
         if bitcode::is_bitcode(&bytes) {
-            let text = bitcode::disassemble(&bytes, self.engine.llc());
+            let text = bitcode::disassemble(&bytes, self.engine.llc().as_deref());
             bytes = text.with_context(|| format!("cannot read {name}"))?;
         }
         let is_directive = |line: &[u8]| line.trim_ascii_start().starts_with(b".amdgcn_target");

@@ -1,13 +1,11 @@
 //! Runs a tool that may crash or hang.
 
-use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
-use wait_timeout::ChildExt;
+use anyhow::{Result, bail};
+use rewave_tools::process::Process;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -38,21 +36,20 @@ impl Finished {
     }
 }
 
-/// Output goes through files, so that a full pipe cannot stall the child.
 pub(super) fn execute(command: &mut Command, folder: &Path) -> Result<Finished> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
-    command.current_dir(folder).stdin(Stdio::null());
-    command.stdout(stdout.reopen()?).stderr(stderr.reopen()?);
-    let mut child = command.spawn().with_context(|| format!("cannot run {program}"))?;
-    if child.wait_timeout(TIMEOUT)?.is_none() {
-        child.kill()?;
+    let started = Instant::now();
+    let mut process = Process::start(command.current_dir(folder), b"")?;
+    while started.elapsed() < TIMEOUT {
+        if let Some(output) = process.wait_briefly()? {
+            let stdout = String::from_utf8(output.stdout)?;
+            return Ok(Finished {
+                code: output.status.code(),
+                stdout,
+                stderr: output.stderr,
+                program,
+            });
+        }
     }
-    let code = child.wait()?.code();
-    Ok(Finished {
-        code,
-        stdout: fs::read_to_string(stdout)?,
-        stderr: fs::read_to_string(stderr)?,
-        program,
-    })
+    Ok(Finished { code: None, stdout: String::new(), stderr: String::new(), program })
 }

@@ -8,7 +8,7 @@ use super::{
     output,
     run::{Invocation, Runner},
 };
-use crate::{Footprint, flags::Flag, tools};
+use crate::{flags::Flag, footprint::Footprint, tool};
 
 /// The front end's flags whose next word is a folder of headers.
 const SEARCH_FLAGS: &[&str] = &[
@@ -44,7 +44,10 @@ impl Driver {
             let is_same = driver.invocation == runner.invocation;
             is_same && !driver.words.is_empty() && driver.footprint.is_current()
         };
-        let driver = kept.take().filter(fits).map_or_else(|| Driver::ask(runner, flags), Ok)?;
+        let driver = match kept.take() {
+            Some(driver) if fits(&driver) => driver,
+            _ => Driver::ask(runner, flags)?,
+        };
         Ok(kept.insert(driver))
     }
 
@@ -54,19 +57,21 @@ impl Driver {
         let mut footprint = Footprint::default();
         footprint.note(&invocation.program);
         let named = flags.iter().filter_map(Flag::folder).map(|folder| directory.join(folder));
-        for folder in named.chain([tools::rocm_folder()]) {
-            SIGNS_OF_ROCM.iter().for_each(|sign| _ = footprint.note(folder.join(sign)));
+        for folder in named.chain([tool::rocm_folder()]) {
+            for sign in SIGNS_OF_ROCM {
+                footprint.note(folder.join(sign));
+            }
         }
 
         // The driver wants an input that exists, and a buffer need not.
         let mut question = runner.stand_in(b"")?;
         question.push("-###".into());
-        let (_, mut log) = runner.run(&question)?;
+        let mut log = runner.run(&question)?.log;
         let has_library = !output::lacks_library(&log);
         if !has_library {
             let mut runner = runner.clone();
-            runner.invocation.set_library(false);
-            (_, log) = runner.run(&question)?;
+            runner.invocation.leave_out_library();
+            log = runner.run(&question)?.log;
         }
         let line = log.split_once("\"-cc1\"").map(|(_, line)| line);
         let words = line.and_then(shlex::split).unwrap_or_default();

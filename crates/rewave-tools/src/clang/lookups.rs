@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::{driver::Driver, run::Runner};
-use crate::Footprint;
+use crate::footprint::Footprint;
 
 #[derive(Clone, Default)]
 pub(super) struct Lookups {
@@ -59,7 +59,9 @@ impl Lookups {
             self.guesses.extend(names.map(PathBuf::from));
         }
         for folder in folders {
-            self.guesses.iter().for_each(|name| _ = self.footprint.resolve_in(folder, name));
+            for name in &self.guesses {
+                self.footprint.resolve_in(folder, name);
+            }
         }
     }
 
@@ -71,18 +73,22 @@ impl Lookups {
                 self.footprint.resolve_in(&folder, &name);
             }
             if !self.searched.contains(&name) {
-                self.search_folders.iter().for_each(|it| _ = self.footprint.resolve_in(it, &name));
+                for searched in &self.search_folders {
+                    self.footprint.resolve_in(searched, &name);
+                }
                 self.searched.insert(name);
             }
         }
-        self.computing_folders.extend(found.computes_name.then_some(folder));
+        if found.computes_name {
+            self.computing_folders.insert(folder);
+        }
         self.guesses.extend(found.guesses);
     }
 }
 
 /// Nothing for a pipe or a device, which could block.
 pub(super) fn text_of(header: &Path) -> Vec<u8> {
-    header.is_file().then(|| fs::read(header).ok()).flatten().unwrap_or_default()
+    if header.is_file() { fs::read(header).unwrap_or_default() } else { Vec::new() }
 }
 
 /// What one file's directives say.
@@ -121,7 +127,8 @@ impl Mentions {
                     let (operator, after) = split_word(&rest[start..]);
                     let is_defined = keyword == b"define" && start == 0;
                     if matches!(operator, b"__has_include" | b"__has_include_next" | b"__has_embed")
-                        && let Some(operand) = after.strip_prefix(b"(").filter(|_| !is_defined)
+                        && !is_defined
+                        && let Some(operand) = after.strip_prefix(b"(")
                     {
                         self.read_name(without_blanks(operand));
                     }

@@ -38,10 +38,13 @@ impl std::fmt::Display for Message {
 
 /// If clang failed, at least one is an error.
 pub(super) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<Message> {
-    let (mut messages, mut included_at, mut is_in_chain) = (Vec::new(), None, false);
+    let mut messages = Vec::new();
+    let mut included_at = None;
+    let mut is_in_chain = false;
     for line in log.lines().filter(|line| !line.starts_with(' ')) {
         let includer = line.strip_prefix("In file included from ");
-        if let Some(includer) = includer.filter(|_| !is_in_chain) {
+        // The first line of a chain is the source file's own.
+        if !is_in_chain && let Some(includer) = includer {
             included_at = includer.rsplit(':').nth(1).and_then(|line| line.parse().ok());
         }
         is_in_chain = includer.is_some();

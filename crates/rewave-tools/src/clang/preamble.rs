@@ -4,8 +4,8 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Job,
     driver::Driver,
+    job::Job,
     lookups::{Lookups, text_of},
     pragmas,
     probe::Probe,
@@ -29,8 +29,8 @@ pub(super) struct Preamble {
     accepted: FxHashSet<String>,
 }
 
-/// Why what came of the text after a preamble may not be what a whole compilation gives.
-pub(super) enum Doubt {
+/// Why a file is compiled whole after all: what came of the text after its preamble may differ from that.
+pub(super) enum Fallback {
     Errors,
     PopsEarlierMacro,
     /// clang reports a header's use of host code only once device code reaches it, and a precompiled
@@ -49,9 +49,12 @@ impl Preamble {
         if head.is_empty() {
             return Ok(None);
         }
-        let fitting = kept.take().filter(|preamble| preamble.fits(job, head));
-        let preamble = fitting.map_or_else(|| Preamble::make(job, driver, head), Ok)?;
-        Ok(Some(kept.insert(preamble)).filter(|preamble| preamble.is_usable))
+        let preamble = match kept.take() {
+            Some(preamble) if preamble.fits(job, head) => preamble,
+            _ => Preamble::make(job, driver, head)?,
+        };
+        let preamble = kept.insert(preamble);
+        Ok(if preamble.is_usable { Some(preamble) } else { None })
     }
 
     fn fits(&self, job: &Job<'_>, head: &[u8]) -> bool {
@@ -73,7 +76,7 @@ impl Preamble {
         let run = job.runner.compile(&arguments, FILE)?;
         let mut lookups = Lookups::new(driver, &job.runner);
         lookups.add(job.runner.source.as_ref(), head, &run.read);
-        lookups.footprint.doubt_changes_since(job.started);
+        lookups.footprint.tear_if_changed_since(job.started);
         lookups.footprint.add(&driver.footprint);
         // A source that includes itself would have seen only its head.
         let name = job.runner.source.as_std_path().file_name();
@@ -94,40 +97,40 @@ impl Preamble {
     }
 
     /// Gives what a whole compilation would have left and looked for.
-    pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups, Option<Doubt>)> {
+    pub(super) fn compile_rest(&self, job: &Job<'_>) -> Result<(Run, Lookups, Option<Fallback>)> {
         let rest = &job.text[self.head.len()..];
         let mut arguments = flags_to_use(job, &self.head);
         arguments.extend(job.runner.stand_in(&padded(job.text, self.size))?);
         let mut run = job.runner.compile(&arguments, Scratch::IR)?;
         let mut lookups = self.lookups.clone();
         lookups.add(job.runner.source.as_ref(), rest, &run.read);
-        lookups.footprint.doubt_changes_since(job.started);
-        let doubt = self.doubt(job, rest, &run)?;
+        lookups.footprint.tear_if_changed_since(job.started);
+        let fallback = self.fallback(job, rest, &run)?;
         run.log.insert_str(0, &self.run.log);
         run.read.extend_from_slice(&self.run.read);
-        Ok((run, lookups, doubt))
+        Ok((run, lookups, fallback))
     }
 
-    fn doubt(&self, job: &Job<'_>, rest: &[u8], run: &Run) -> Result<Option<Doubt>> {
+    fn fallback(&self, job: &Job<'_>, rest: &[u8], run: &Run) -> Result<Option<Fallback>> {
         if !run.succeeded {
-            return Ok(Some(Doubt::Errors));
+            return Ok(Some(Fallback::Errors));
         }
         if any_file(rest, run, pragmas::pop_earlier_macro) {
-            return Ok(Some(Doubt::PopsEarlierMacro));
+            return Ok(Some(Fallback::PopsEarlierMacro));
         }
         let ir = job.runner.scratch.read_ir(Scratch::IR)?;
         let symbols = ir.lines().filter_map(undefined_symbol);
         let new: Vec<_> =
             symbols.filter(|&it| !self.accepted.contains(it)).map(Into::into).collect();
-        Ok((!new.is_empty()).then_some(Doubt::Undefined(new)))
+        Ok(if new.is_empty() { None } else { Some(Fallback::Undefined(new)) })
     }
 
     /// The same files have compiled whole.
-    pub(super) fn settle(&mut self, doubt: Doubt) {
-        match doubt {
-            Doubt::Undefined(symbols) => self.accepted.extend(symbols),
+    pub(super) fn learn(&mut self, fallback: Fallback) {
+        match fallback {
+            Fallback::Undefined(symbols) => self.accepted.extend(symbols),
             // It is not tried again until it or a header changes.
-            Doubt::Errors | Doubt::PopsEarlierMacro => self.is_usable = false,
+            Fallback::Errors | Fallback::PopsEarlierMacro => self.is_usable = false,
         }
     }
 }
@@ -152,7 +155,7 @@ fn undefined_symbol(line: &str) -> Option<&str> {
         return None;
     }
     let symbol = line.split_once('@')?.1.split([' ', '(']).next()?;
-    (!symbol.starts_with("llvm.")).then_some(symbol)
+    if symbol.starts_with("llvm.") { None } else { Some(symbol) }
 }
 
 /// The padding leaves the text ending in a line break if and only if it did.
@@ -165,8 +168,12 @@ fn padded(text: &[u8], size: usize) -> Vec<u8> {
 /// The length of the leading comments and directives, up to the last `#include` or the end of the
 /// conditional around it.
 fn length(text: &[u8]) -> usize {
-    let (mut offset, mut end, mut depth) = (0, 0, 0);
-    let (mut is_in_comment, mut is_continued, mut has_include) = (false, false, false);
+    let mut offset = 0;
+    let mut end = 0;
+    let mut depth = 0;
+    let mut is_in_comment = false;
+    let mut is_continued = false;
+    let mut has_include = false;
     for whole in text.split_inclusive(|&byte| byte == b'\n') {
         offset += whole.len();
         let whole = String::from_utf8_lossy(whole);
@@ -187,9 +194,11 @@ fn length(text: &[u8]) -> usize {
         while !line.is_empty() && (is_in_comment || !line.starts_with("//")) {
             if is_in_comment {
                 let rest = line.split_once("*/");
-                (line, is_in_comment) = (rest.map_or("", |it| it.1.trim_start()), rest.is_none());
+                is_in_comment = rest.is_none();
+                line = rest.map_or("", |it| it.1.trim_start());
             } else if let Some(rest) = line.strip_prefix("/*") {
-                (line, is_in_comment) = (rest, true);
+                is_in_comment = true;
+                line = rest;
             } else if is_directive {
                 line = &line[line.ceil_char_boundary(1)..];
             } else {
@@ -197,7 +206,8 @@ fn length(text: &[u8]) -> usize {
             }
         }
         if has_include && depth == 0 && !is_in_comment && !is_continued && whole.ends_with('\n') {
-            (end, has_include) = (offset, false);
+            end = offset;
+            has_include = false;
         }
     }
     end

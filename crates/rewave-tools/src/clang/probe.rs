@@ -3,7 +3,8 @@
 
 use anyhow::Result;
 
-use super::run::{Runner, Started};
+use super::run::Runner;
+use crate::process::Process;
 
 /// A function whose IR shows the pragmas that are in force.
 const FUNCTION: &str = "
@@ -17,7 +18,7 @@ pub(super) struct Probe {
     /// They end in `-o`.
     arguments: Vec<String>,
     /// Runs while the preamble is being precompiled.
-    direct: Started,
+    direct: Process,
 }
 
 impl Probe {
@@ -29,7 +30,7 @@ impl Probe {
         let mut arguments = runner.stand_in_from("probe", source)?;
         arguments.extend(["-w", "-g0", "-Xclang", "-disable-llvm-passes", "-o"].map(String::from));
         let output = runner.scratch.path("direct.ll").into();
-        let direct = runner.start(&[&arguments[..], &[output]].concat(), "direct.log")?;
+        let direct = runner.start(&[&arguments[..], &[output]].concat())?;
         Ok(Probe { arguments, direct })
     }
 
@@ -37,7 +38,7 @@ impl Probe {
     pub(super) fn agrees(mut self, runner: &Runner<'_>, flags: Vec<String>) -> Result<bool> {
         self.arguments.push(runner.scratch.path("precompiled.ll").into());
         self.arguments.extend(flags);
-        if !runner.run(&self.arguments)?.0 || !runner.finish(self.direct)?.0 {
+        if !runner.run(&self.arguments)?.succeeded || !runner.finish(self.direct)?.succeeded {
             return Ok(false);
         }
         let direct = runner.scratch.read_ir("direct.ll")?;

@@ -1,20 +1,16 @@
 //! Runs clang once.
 
-use std::{
-    fs,
-    path::PathBuf,
-    process::{Command, Stdio},
-    time::Duration,
-};
+use std::{fs, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Interrupted, output};
-use crate::cleanup::{Running, Temporary};
+use super::output;
+use crate::{cleanup::Temporary, process::Process};
 
-/// How often a running clang is checked for being no longer wanted.
-const POLL: Duration = Duration::from_millis(10);
+#[derive(Debug, thiserror::Error)]
+#[error("clang was interrupted")]
+pub struct Interrupted;
 
 /// A command line without its input and output, and where it runs.
 #[derive(Clone, PartialEq)]
@@ -26,8 +22,8 @@ pub(super) struct Invocation {
 
 impl Invocation {
     /// Without the device library, calls into it are left unknown.
-    pub(super) fn set_library(&mut self, is_there: bool) {
-        self.arguments.extend((!is_there).then(|| "-nogpulib".into()));
+    pub(super) fn leave_out_library(&mut self) {
+        self.arguments.push("-nogpulib".into());
     }
 }
 
@@ -61,6 +57,12 @@ impl Scratch {
     }
 }
 
+/// How clang ended, and what it wrote to standard error.
+pub(super) struct Outcome {
+    pub(super) succeeded: bool,
+    pub(super) log: String,
+}
+
 /// What a run of clang left, apart from its output file.
 #[derive(Clone)]
 pub(super) struct Run {
@@ -68,12 +70,6 @@ pub(super) struct Run {
     pub(super) log: String,
     /// The headers that it entered, even if it failed, and what its rule lists.
     pub(super) read: Vec<PathBuf>,
-}
-
-/// A clang that is ended if this is dropped.
-pub(super) struct Started {
-    running: Running,
-    log: Utf8PathBuf,
 }
 
 #[derive(Clone)]
@@ -130,7 +126,7 @@ impl Runner<'_> {
             front_end_flags(&["-sys-header-deps", "-header-include-file", headers.as_str()]);
         arguments.extend(["-o".into(), self.scratch.path(output).into()]);
         arguments.extend_from_slice(more);
-        let (succeeded, log) = self.run(&arguments)?;
+        let Outcome { succeeded, log } = self.run(&arguments)?;
 
         let directory = self.invocation.directory.as_std_path();
         let mut read = output::headers(&fs::read(headers).unwrap_or_default(), directory);
@@ -140,39 +136,34 @@ impl Runner<'_> {
         Ok(Run { succeeded, log, read })
     }
 
-    /// Says whether it succeeded, and what it wrote to standard error.
-    pub(super) fn run(&self, more: &[String]) -> Result<(bool, String)> {
-        self.finish(self.start(more, "log")?)
+    pub(super) fn run(&self, more: &[String]) -> Result<Outcome> {
+        self.finish(self.start(more)?)
     }
 
-    pub(super) fn start(&self, more: &[String], log: &str) -> Result<Started> {
+    pub(super) fn start(&self, more: &[String]) -> Result<Process> {
         let Invocation { program, directory, arguments } = &self.invocation;
-        let log = self.scratch.path(log);
         let mut command = Command::new(program);
         command.current_dir(directory).args(arguments).args(more).arg(self.spelled_source());
         // Its own temporary files then go with ours.
         command.env("TMPDIR", &self.scratch.folder);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
-        let program = program.display();
-        let running =
-            Running::start(&mut command).with_context(|| format!("cannot run {program}"))?;
-        Ok(Started { running, log })
+        Ok(Process::start(&mut command, b"")?)
     }
 
-    pub(super) fn finish(&self, Started { running, log }: Started) -> Result<(bool, String)> {
-        let status = loop {
-            if let Some(status) = running.wait_timeout(POLL)? {
-                break status;
+    pub(super) fn finish(&self, mut process: Process) -> Result<Outcome> {
+        let output = loop {
+            if let Some(output) = process.wait_briefly()? {
+                break output;
             }
             if self.is_unwanted.is_some_and(|is_unwanted| is_unwanted()) {
                 bail!(Interrupted);
             }
         };
-        let mut log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-        if !status.success() && !log.contains("error: ") {
+        let succeeded = output.status.success();
+        let mut log = output.stderr;
+        if !succeeded && !log.contains("error: ") {
             let program = self.invocation.program.display();
-            log += &format!("error: {program} failed ({status})\n");
+            log += &format!("error: {program} failed ({})\n", output.status);
         }
-        Ok((status.success(), log))
+        Ok(Outcome { succeeded, log })
     }
 }

@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
-use super::Flag;
-use crate::SPIRV;
+use super::flag::{Flag, SPIRV};
 
 const DEFAULT_TARGET: &str = "gfx942";
 /// The settings of rewave's targets that are no part of clang's ids, and its flags for them.
@@ -36,11 +35,12 @@ impl DeviceCommand {
         let language = language.with_context(|| format!("the language of {path} is not known"))?;
         let named = flags.iter().filter_map(Flag::targets).flat_map(|ids| ids.split(','));
         let target = target.or(named.clone().find(|id| id.starts_with("gfx")));
-        let warning = named.clone().next().filter(|_| target.is_none()).map(|other| {
-            format!(
+        let warning = match (target, named.clone().next()) {
+            (None, Some(other)) => Some(format!(
                 "the target `{other}` is left out for {DEFAULT_TARGET}; `--mcpu` chooses another"
-            )
-        });
+            )),
+            _ => None,
+        };
         let target = target.unwrap_or(DEFAULT_TARGET);
         let id =
             SETTINGS.iter().fold(target.to_owned(), |id, (setting, _)| id.replace(setting, ""));
@@ -56,7 +56,9 @@ impl DeviceCommand {
             arguments.extend([format!("--offload-arch={id}"), "--offload-device-only".into()]);
             // clang would otherwise name this unit after its whole command line.
             arguments.push(format!("-cuid={}", path.file_name().unwrap_or_default()));
-            arguments.extend(defaults.optimises_hip.then(|| "-O3".into()));
+            if defaults.optimises_hip {
+                arguments.push("-O3".into());
+            }
         } else {
             arguments.push("--target=amdgcn-amd-amdhsa".into());
             arguments.extend([format!("-mcpu={id}"), "-O2".into()]);
@@ -98,10 +100,10 @@ fn language<'a>(flags: &'a [Flag], default: Option<&'a str>) -> Option<&'a str> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::flags::{self, parse_line};
+    use crate::flags::flag::{self, parse_line};
 
     fn command(path: &str, target: Option<&str>, given: &str) -> DeviceCommand {
-        let defaults = Defaults { language: flags::language(path.into()), optimises_hip: true };
+        let defaults = Defaults { language: flag::language(path.into()), optimises_hip: true };
         DeviceCommand::new(path.into(), target, &parse_line(given), defaults).unwrap()
     }
 

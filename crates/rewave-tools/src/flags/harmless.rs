@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use super::{DATA_FILES, FOLDERS, Flag, parse};
+use super::flag::{DATA_FILES, FOLDERS, Flag, parse};
 
 /// The patterns under each heading of the list.
 static LIST: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
@@ -109,7 +109,7 @@ fn is_plain(text: &str, punctuation: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::flags::parse_line;
+    use crate::flags::flag::parse_line;
 
     #[test]
     fn the_flags_of_real_builds_are_harmless() {

@@ -1,7 +1,7 @@
 //! Flags of a build that have no bearing on the device's IR. A project's files may give them, though
 //! some would run a program or write a file, since clang never gets them.
 
-use super::{Flag, language, parse};
+use super::flag::{Flag, language, parse};
 
 /// The starts of flags for linking, for assembling, and for reports beside the output.
 const PREFIXES: &[&str] = &[
@@ -65,7 +65,7 @@ fn is_other_input(word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::flags::parse_line;
+    use crate::flags::flag::parse_line;
 
     #[test]
     fn only_flags_with_no_bearing_on_the_ir_are_needless() {

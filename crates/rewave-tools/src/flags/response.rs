@@ -3,16 +3,27 @@
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::flag::{Flag, parse};
 use crate::{
-    Footprint,
+    footprint::Footprint,
     text::{self, Syntax},
 };
 
 /// Files may name others, and so each other.
 const MOST_FILES: usize = 1000;
 
+/// Reads flags that were written for clang to run in `folder`. Response files are added to `files`.
+pub(crate) fn read(
+    words: &[String],
+    folder: &Utf8Path,
+    files: &mut Vec<Utf8PathBuf>,
+    footprint: &mut Footprint,
+) -> Result<Vec<Flag>> {
+    Ok(parse(expand(words, folder, files, footprint)?))
+}
+
 /// Puts the words of each `@FILE` in its place. As in clang, every FILE is relative to `folder`.
-pub(super) fn expand(
+fn expand(
     words: &[String],
     folder: &Utf8Path,
     files: &mut Vec<Utf8PathBuf>,

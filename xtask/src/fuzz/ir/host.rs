@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use rewave_tools::Tool;
 use tempfile::TempDir;
 
 use super::lanes::moved_types;
 use super::types::Type;
-use crate::fuzz::process::execute;
 use crate::fuzz::program::{Generate, Level, Plan, Program, comma_separated, expected_file};
+use crate::{fuzz::process::execute, llvm};
 
 const SOURCE: &str = "program.ll";
 const RUNTIME: &str = "host.so";
@@ -71,7 +72,8 @@ fn optimise(level: Level, folder: &Path) -> Result<()> {
         Level::O2 => &["-O2", "-disable-promote-alloca-to-vector", "-disable-vector-combine"],
     };
     let files = ["-S", SOURCE, "-o", &format!("{level:?}.ll")];
-    execute(Command::new("opt-22").args(passes).args(files), folder)?.succeeded().map(drop)
+    let mut opt = Command::new(Tool::Opt.numbered(llvm::RELEASE));
+    execute(opt.args(passes).args(files), folder)?.succeeded().map(drop)
 }
 
 /// The same program with one address space, and the runtime's functions for the GPU's intrinsics.

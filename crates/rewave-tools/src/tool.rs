@@ -7,6 +7,8 @@ use std::{
     process::Command,
 };
 
+use crate::process;
+
 /// The first LLVM with gfx942.
 const OLDEST_LLC: u32 = 17;
 /// The first LLVM whose IR rewave reads.
@@ -17,6 +19,7 @@ const NEWEST: u32 = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Clang,
+    Opt,
     Llc,
     LlvmDis,
 }
@@ -39,15 +42,23 @@ pub(crate) fn rocm_folder() -> PathBuf {
     env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into()).into()
 }
 
+/// What a program says to `--version`.
+pub(crate) fn version(program: &Path) -> Option<String> {
+    let output = process::run(Command::new(program).arg("--version"), b"").ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
 fn release(program: &Path) -> Option<u32> {
-    let said = Command::new(program).arg("--version").output().ok()?.stdout;
-    String::from_utf8(said).ok()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok()
+    let version = version(program)?;
+    let (_, number) = version.split_once("LLVM version ")?;
+    number.split('.').next()?.parse().ok()
 }
 
 impl Tool {
     fn name(self) -> &'static str {
         match self {
             Tool::Clang => "clang",
+            Tool::Opt => "opt",
             Tool::Llc => "llc",
             Tool::LlvmDis => "llvm-dis",
         }
@@ -57,7 +68,7 @@ impl Tool {
     fn variable(self) -> Option<&'static str> {
         match self {
             Tool::Clang => Some("CLANG"),
-            Tool::Llc => None,
+            Tool::Opt | Tool::Llc => None,
             Tool::LlvmDis => Some("LLVM_DIS"),
         }
     }
@@ -66,10 +77,15 @@ impl Tool {
         match self {
             // ROCm's own is the one that knows its headers and device libraries.
             Tool::Clang => [Location::Rocm, Location::Numbered, Location::Plain],
-            Tool::Llc => [Location::Plain, Location::Numbered, Location::Rocm],
+            Tool::Opt | Tool::Llc => [Location::Plain, Location::Numbered, Location::Rocm],
             // A release reads the bitcode of earlier ones.
             Tool::LlvmDis => [Location::Numbered, Location::Plain, Location::Rocm],
         }
+    }
+
+    /// Its name in the packages of one release.
+    pub fn numbered(self, release: u32) -> PathBuf {
+        format!("{}-{release}", self.name()).into()
     }
 
     fn names_in(self, location: Location) -> Vec<PathBuf> {
@@ -78,7 +94,7 @@ impl Tool {
             Location::Plain => vec![name.into()],
             Location::Numbered => {
                 let oldest = if self == Tool::Llc { OLDEST_LLC } else { OLDEST_PRODUCER };
-                (oldest..=NEWEST).rev().map(|release| format!("{name}-{release}").into()).collect()
+                (oldest..=NEWEST).rev().map(|release| self.numbered(release)).collect()
             }
             Location::Rocm => {
                 ["llvm/bin", "lib/llvm/bin"].map(|it| rocm_folder().join(it).join(name)).into()

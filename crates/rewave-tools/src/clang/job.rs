@@ -1,0 +1,53 @@
+//! One translation, and what it comes to.
+
+use std::{path::PathBuf, time::SystemTime};
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::{
+    output::{self, Message},
+    run::{Run, Runner, Scratch},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Translation {
+    /// `None` if there are errors.
+    pub ir: Option<String>,
+    /// The diagnostics as clang writes them.
+    pub log: String,
+    pub messages: Vec<Message>,
+    /// The source, its headers, and the files that gave flags.
+    pub dependencies: Vec<PathBuf>,
+    /// What the paths of the debug information are relative to.
+    pub directory: Utf8PathBuf,
+}
+
+/// One translation under way.
+pub(super) struct Job<'a> {
+    pub(super) runner: Runner<'a>,
+    pub(super) text: &'a [u8],
+    /// A file that changes after this may have been read as it was before.
+    pub(super) started: SystemTime,
+    /// Ours, about the target.
+    pub(super) warning: Option<String>,
+    /// The source and the files that gave flags.
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+impl Job<'_> {
+    pub(super) fn finish(&self, run: &Run) -> Result<Translation> {
+        let directory: &Utf8Path = &self.runner.invocation.directory;
+        let ir = if run.succeeded { Some(self.runner.scratch.read_ir(Scratch::IR)?) } else { None };
+        let mut messages: Vec<_> = self.warning.iter().cloned().map(Message::warning).collect();
+        let mut log: String = self.warning.iter().map(|it| format!("warning: {it}\n")).collect();
+        messages.extend(output::messages(&run.log, directory, run.succeeded));
+        log += &run.log;
+        // clang's two lists differ in whether they spell out `./`.
+        let files = self.inputs.iter().chain(&run.read);
+        let mut dependencies: Vec<PathBuf> = files.map(|it| it.components().collect()).collect();
+        dependencies.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        dependencies.dedup();
+        Ok(Translation { ir, log, messages, dependencies, directory: directory.into() })
+    }
+}
