@@ -6,7 +6,8 @@ use std::ops::Add;
 use smol_str::SmolStr;
 
 use crate::{
-    Callee, CastOp, Constant, Function, Instruction, TypeKind, Value, ValueKind, address_space,
+    Callee, CastOp, Constant, Function, Instruction, Role, TypeKind, Value, ValueKind,
+    address_space,
 };
 
 /// Accesses further apart than this are taken to miss each other's cache lines.
@@ -146,11 +147,10 @@ fn access(function: &Function, value: Value, instruction: &Instruction) -> Optio
         Instruction::Store { pointer, value, .. }
         | Instruction::AtomicRmw { pointer, value, .. }
         | Instruction::CmpXchg { pointer, expected: value, .. } => (pointer, value),
-        Instruction::Call(ref call) => {
-            let Callee::Intrinsic(intrinsic) = &call.callee else { return None };
-            let is_copy =
-                ["memcpy", "memmove", "memset"].iter().any(|it| intrinsic.name().starts_with(it));
-            return Some((call.arguments.first().filter(|_| is_copy)?.value, 1));
+        _ if let Some((intrinsic, call)) = instruction.as_intrinsic()
+            && intrinsic.role() == Role::Block =>
+        {
+            return Some((call.arguments[0].value, 1));
         }
         _ => return None,
     };

@@ -9,7 +9,6 @@
 pub mod debug;
 mod error;
 pub mod hints;
-mod intrinsics;
 mod lexer;
 pub mod limits;
 pub mod meaning;
@@ -24,7 +23,6 @@ mod verify;
 
 pub use self::{
     error::Error,
-    intrinsics::MemoryEffect,
     model::*,
     module::Module,
     parse::{

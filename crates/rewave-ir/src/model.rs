@@ -24,11 +24,12 @@ mod constant;
 mod declaration;
 mod function;
 mod instruction;
+pub(crate) mod intrinsic;
 mod operators;
 mod symbol;
 mod types;
 
 pub use self::{
-    attributes::*, constant::*, declaration::*, function::*, instruction::*, operators::*,
-    symbol::*, types::*,
+    attributes::*, constant::*, declaration::*, function::*, instruction::*, intrinsic::*,
+    operators::*, symbol::*, types::*,
 };

@@ -30,7 +30,7 @@ pub use self::directives::{
 use self::{locals::Locals, spellings::Spellings};
 use crate::{
     Architecture, Attributes, Declaration, DeclarationKind, Error, Flags, Function, Global,
-    Metadata, Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
+    Intrinsic, Metadata, Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
     lexer::{Kind, Lexer, Token},
     limits, verify,
 };
@@ -188,8 +188,8 @@ struct Parser<'a> {
     type_spellings: Spellings,
     /// The last long run of flags, with the space after it.
     flags_spelling: (&'a [u8], Flags),
-    /// The last intrinsic that was called, as it was spelled and by its base name.
-    last_intrinsic: (&'a str, SmolStr),
+    /// The last intrinsic that was called, with its spelling.
+    last_intrinsic: Option<(&'a str, Intrinsic)>,
     global_values: FxHashMap<Cow<'a, str>, Value>,
     simple_constants: FxHashMap<(Type, constants::Simple), Value>,
     attribute_groups: FxHashMap<u32, &'a Attributes>,
@@ -220,7 +220,7 @@ impl<'a> Parser<'a> {
             named_types: FxHashMap::default(),
             type_spellings: Spellings::default(),
             flags_spelling: Default::default(),
-            last_intrinsic: Default::default(),
+            last_intrinsic: None,
             global_values: FxHashMap::default(),
             simple_constants: FxHashMap::default(),
             attribute_groups: FxHashMap::default(),

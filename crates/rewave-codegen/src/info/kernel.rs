@@ -1,6 +1,6 @@
 //! A kernel's argument segment and the inputs that it asks the dispatcher for.
 
-use rewave_ir::{Callee, Function, Instruction, ParameterFlags, UnusedInputs, ValueKind};
+use rewave_ir::{Amdgcn, Function, ParameterFlags, UnusedInputs};
 use rewave_isa::{
     Target,
     kernel::{KernelInputs, KernelSetup},
@@ -64,7 +64,9 @@ pub(super) fn lay_out(
     let mut inputs = KernelInputs::WORKGROUP_ID_X;
     inputs.set(
         KernelInputs::KERNARG_PTR,
-        !kernel.arguments.is_empty() || needed || reads_segment_pointer(function),
+        !kernel.arguments.is_empty()
+            || needed
+            || function.find_call(Amdgcn::KernargSegmentPtr).is_some(),
     );
     for (input, flag) in [
         (KernelInputs::DISPATCH_PTR, UnusedInputs::DISPATCH_PTR),
@@ -120,13 +122,4 @@ fn place_arguments(function: &Function) -> Box<[KernelArgument]> {
         KernelArgument { offset: offset as u32, size: size as u32, align }
     };
     function.signature.parameters.iter().map(place).collect()
-}
-
-fn reads_segment_pointer(function: &Function) -> bool {
-    function.values.values().any(|data| match &data.kind {
-        ValueKind::Instruction(Instruction::Call(call)) => {
-            matches!(&call.callee, Callee::Intrinsic(it) if it.name() == "amdgcn.kernarg.segment.ptr")
-        }
-        _ => false,
-    })
 }

@@ -9,7 +9,7 @@ mod mode;
 mod promote;
 mod yaml;
 
-use rewave_ir::{Callee, Function, Instruction, UnusedInputs};
+use rewave_ir::{Callee, Function, Instruction, Role, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
 
 pub use self::{
@@ -95,12 +95,14 @@ fn survey_calls(function: &Function, module: &dyn ModuleFacts) -> (UnusedInputs,
             continue;
         };
         match &call.callee {
-            Callee::Intrinsic(intrinsic) => read_here |= input_read_by(intrinsic.name()),
+            Callee::Intrinsic(intrinsic) if let Role::Input(input) = intrinsic.role() => {
+                read_here |= input
+            }
             Callee::Value(callee) => {
                 has_calls = true;
                 read_by_callees |= !callee_unused_inputs(function, *callee, module);
             }
-            Callee::InlineAsm(_) => {}
+            Callee::Intrinsic(_) | Callee::InlineAsm(_) => {}
         }
     }
     (!(read_here | (read_by_callees - function.unused_inputs())), has_calls)
@@ -114,22 +116,6 @@ pub(crate) fn callee_unused_inputs(
     match function.global_name(callee).and_then(|name| module.symbol(name)).map(|facts| facts.kind)
     {
         Some(rewave_ir::SymbolKind::Function { unused_inputs, .. }) => unused_inputs,
-        _ => UnusedInputs::empty(),
-    }
-}
-
-pub(crate) fn input_read_by(intrinsic: &str) -> UnusedInputs {
-    match intrinsic.strip_prefix("amdgcn.") {
-        Some("dispatch.ptr") => UnusedInputs::DISPATCH_PTR,
-        Some("queue.ptr") => UnusedInputs::QUEUE_PTR,
-        Some("implicitarg.ptr") => UnusedInputs::IMPLICITARG_PTR,
-        Some("dispatch.id") => UnusedInputs::DISPATCH_ID,
-        Some("workgroup.id.x") => UnusedInputs::WORKGROUP_ID_X,
-        Some("workgroup.id.y") => UnusedInputs::WORKGROUP_ID_Y,
-        Some("workgroup.id.z") => UnusedInputs::WORKGROUP_ID_Z,
-        Some("workitem.id.x") => UnusedInputs::WORKITEM_ID_X,
-        Some("workitem.id.y") => UnusedInputs::WORKITEM_ID_Y,
-        Some("workitem.id.z") => UnusedInputs::WORKITEM_ID_Z,
         _ => UnusedInputs::empty(),
     }
 }

@@ -1,6 +1,6 @@
 //! Chooses the allocas that live in registers: those whose address goes only to plain accesses.
 
-use rewave_ir::{Callee, CastOp, Function, Instruction, MemoryFlags, Value};
+use rewave_ir::{Callee, CastOp, Function, Generic, Instruction, Intrinsic, MemoryFlags, Value};
 
 use super::FrameObject;
 use crate::offsets::Offsets;
@@ -59,12 +59,15 @@ fn classify(function: &Function, user: Value, instruction: &Instruction, pointer
         {
             Use::Harmless
         }
-        Instruction::Call(ref call) if let Callee::Intrinsic(intrinsic) = &call.callee => {
-            match (intrinsic.name(), &call.arguments[..]) {
-                ("lifetime.start" | "lifetime.end", _) => Use::Harmless,
-                ("memcpy" | "memmove" | "memset", [_, _, length, volatile])
-                    if function.int(volatile.value) == Some(0) =>
-                {
+        Instruction::Call(ref call)
+            if let Callee::Intrinsic(Intrinsic::Generic(intrinsic)) = &call.callee =>
+        {
+            match (intrinsic, &call.arguments[..]) {
+                (Generic::LifetimeStart | Generic::LifetimeEnd, _) => Use::Harmless,
+                (
+                    Generic::Memcpy | Generic::Memmove | Generic::Memset,
+                    [_, _, length, volatile],
+                ) if function.int(volatile.value) == Some(0) => {
                     function.int(length.value).map_or(Use::Escape, |bytes| Use::Access { bytes })
                 }
                 _ => Use::Escape,

@@ -110,7 +110,7 @@ impl Lowerer<'_> {
                     Some(parts) => Ok(parts),
                     None => self.call(this, callee, call),
                 },
-                Callee::Intrinsic(intrinsic) => self.intrinsic(this, intrinsic.name(), call),
+                Callee::Intrinsic(intrinsic) => self.intrinsic(this, intrinsic, call),
                 Callee::InlineAsm(assembly) => self.inline_assembly(ty, assembly, call),
             },
             VaArg { list } => self.va_arg(ty, list),

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, PassSet, Severity};
-use rewave_ir::{Callee, Function, Instruction};
+use rewave_ir::{Amdgcn, Function};
 use rewave_isa::code::{MachineCode, RegisterCounts};
 use rewave_resources::{LocalUsage, UndecodableCode};
 
@@ -85,12 +85,10 @@ pub(crate) fn machine_code(db: &dyn Db, function: Item) -> Option<Compiled> {
 
 /// IR for an older code object is fine unless it reads hidden arguments, which have moved since.
 fn check_hidden_arguments(function: &Function, version: u32) -> Result<(), Diagnostic> {
-    let reads_them = |&value: &rewave_ir::Value| {
-        matches!(function.instruction(value), Some(Instruction::Call(call))
-            if matches!(&call.callee, Callee::Intrinsic(it) if it.name() == "amdgcn.implicitarg.ptr"))
-    };
-    let mut values = function.values.iter().map(|(value, _)| value);
-    let Some(at) = (version < 5).then(|| values.find(reads_them)).flatten() else { return Ok(()) };
+    if version >= 5 {
+        return Ok(());
+    }
+    let Some(at) = function.find_call(Amdgcn::ImplicitargPtr) else { return Ok(()) };
     let message = format!(
         "the hidden arguments of code object version {version} are not supported: \
          compile the source with `-mcode-object-version=5`"

@@ -7,8 +7,8 @@ use rewave_graph::{Dominators, Graph};
 use smol_str::SmolStr;
 
 use crate::{
-    Attributes, CallingConvention, Constant, Instruction, Linkage, Metadata, ParameterAttributes,
-    Type, Types, UnusedInputs, Visibility,
+    Attributes, CallingConvention, Constant, Instruction, Intrinsic, Linkage, Metadata,
+    ParameterAttributes, Type, Types, UnusedInputs, Visibility,
 };
 
 pub type Value = Idx<ValueData>;
@@ -143,6 +143,16 @@ impl Function {
         block: Block,
     ) -> impl DoubleEndedIterator<Item = (Value, &Instruction)> {
         self[block].instructions.iter().filter_map(|&value| Some((value, self.instruction(value)?)))
+    }
+
+    /// The first call of an intrinsic, if there is one.
+    pub fn find_call(&self, intrinsic: impl Into<Intrinsic>) -> Option<Value> {
+        let wanted = intrinsic.into();
+        let calls_it = |&value: &Value| {
+            let call = self.instruction(value).and_then(Instruction::as_intrinsic);
+            call.is_some_and(|(callee, _)| *callee == wanted)
+        };
+        self.values.iter().map(|(value, _)| value).find(calls_it)
     }
 
     /// The symbols that the body uses other than by calling them.

@@ -1,12 +1,11 @@
 //! Instructions.
 
 use smallvec::SmallVec;
-use smol_str::SmolStr;
 
 use crate::{
     Accuracy, AtomicOp, Atomicity, Attributes, BinaryOp, Block, CallingConvention, CastOp, Flags,
-    FloatPredicate, IntPredicate, IntRange, MemoryFlags, Ordering, PassedAttributes, TailKind,
-    Type, Value,
+    FloatPredicate, IntPredicate, IntRange, Intrinsic, MemoryFlags, Ordering, PassedAttributes,
+    TailKind, Type, Value,
 };
 
 /// An instruction. Its result type is that of the [`ValueData`](crate::ValueData) around it.
@@ -184,16 +183,6 @@ pub enum Callee {
     InlineAsm(Box<InlineAsm>),
 }
 
-/// An intrinsic's name without `llvm.` and without its type suffixes: `fma`, `amdgcn.workitem.id.x`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Intrinsic(pub SmolStr);
-
-impl Intrinsic {
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InlineAsm {
     pub template: Box<str>,
@@ -243,6 +232,16 @@ impl Instruction {
                 cases.iter().for_each(|&(case, _)| visit(case));
             }
             Fence { .. } | Jump { .. } | Unreachable => {}
+        }
+    }
+
+    /// The intrinsic that it calls, with the call.
+    pub fn as_intrinsic(&self) -> Option<(&Intrinsic, &Call)> {
+        match self {
+            Self::Call(call) if let Callee::Intrinsic(intrinsic) = &call.callee => {
+                Some((intrinsic, call))
+            }
+            _ => None,
         }
     }
 

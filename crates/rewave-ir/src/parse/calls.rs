@@ -1,11 +1,9 @@
 //! Calls.
 
-use smol_str::SmolStr;
-
 use super::{Parser, Result, cursor::fail, instructions::Typed};
 use crate::{
     Accuracy, Argument, Call, Callee, Flags, InlineAsm, Instruction, Intrinsic, TailKind, Type,
-    address_space, intrinsics, lexer::Kind,
+    address_space, lexer::Kind,
 };
 
 impl Parser<'_> {
@@ -28,10 +26,9 @@ impl Parser<'_> {
             }
             Some(name) => {
                 let spelling = self.bump().text;
-                if self.last_intrinsic.0 != spelling {
-                    self.last_intrinsic = (spelling, SmolStr::new(intrinsics::base_name(name)));
-                }
-                Callee::Intrinsic(Intrinsic(self.last_intrinsic.1.clone()))
+                self.last_intrinsic.take_if(|(last, _)| *last != spelling);
+                let resolve = || (spelling, Intrinsic::resolve(name));
+                Callee::Intrinsic(self.last_intrinsic.get_or_insert_with(resolve).1.clone())
             }
             None if self.eat_word("asm") => Callee::InlineAsm(Box::new(self.inline_asm()?)),
             None => Callee::Value(self.operand(pointer)?),

@@ -3,13 +3,16 @@
 use smallvec::SmallVec;
 
 use super::operands::{Operands, Result};
-use crate::{
-    Call, Constant, Type, TypeKind,
-    intrinsics::{Pattern, signature},
-};
+use crate::{Call, Constant, Intrinsic, Type, TypeKind, model::intrinsic::signature::Pattern};
 
-pub(super) fn check(operands: &Operands<'_>, name: &str, result: Type, call: &Call) -> Result {
-    let Some(signature) = signature(name) else { return Ok(()) };
+pub(super) fn check(
+    operands: &Operands<'_>,
+    intrinsic: &Intrinsic,
+    result: Type,
+    call: &Call,
+) -> Result {
+    let Some(signature) = intrinsic.signature() else { return Ok(()) };
+    let name = intrinsic.name();
     let arguments = call.arguments.iter().map(|argument| operands.ty(argument.value));
     let types: SmallVec<[Type; 8]> = std::iter::once(result).chain(arguments).collect();
     let is_full = types.len() == signature.len();

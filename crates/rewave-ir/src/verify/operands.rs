@@ -270,7 +270,7 @@ impl Operands<'_> {
         require(!call.convention.is_kernel(), "a kernel cannot be called")?;
         match &call.callee {
             Callee::Intrinsic(intrinsic) => {
-                return intrinsics::check(self, intrinsic.name(), result, call);
+                return intrinsics::check(self, intrinsic, result, call);
             }
             Callee::InlineAsm(asm) => self.inline_asm(asm, result, call.arguments.len())?,
             Callee::Value(_) => {}

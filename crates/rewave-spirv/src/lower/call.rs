@@ -18,7 +18,7 @@ impl<'a> Lowering<'a> {
         }
         let callee = match call.callee {
             Callee::Intrinsic(ref intrinsic) => {
-                return self.intrinsic(value, intrinsic.name(), call);
+                return self.intrinsic(value, intrinsic, call);
             }
             Callee::InlineAsm(ref asm) => return self.inline_assembly(value, asm, call),
             Callee::Value(callee) => callee,

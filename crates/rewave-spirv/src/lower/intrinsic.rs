@@ -1,56 +1,45 @@
 //! LLVM's intrinsics. The verifier has checked the types of all that are named here.
 
-use rewave_ir::{BinaryOp, Call, CastOp, Constant, IntPredicate, Type, Value};
+use rewave_ir::{
+    Call, CastOp, Constant,
+    Generic::{self, *},
+    IntPredicate, Intrinsic, Reduction, Role, Type, Value,
+};
 use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::{Lowering, number::Number, types::Shape, values::Pointer};
 use crate::{Result, inexpressible, stream::operands, unsupported};
 
 impl Lowering<'_> {
-    pub(super) fn intrinsic(&mut self, value: Value, name: &str, call: &Call) -> Result<()> {
+    pub(super) fn intrinsic(
+        &mut self,
+        value: Value,
+        callee: &Intrinsic,
+        call: &Call,
+    ) -> Result<()> {
+        let Intrinsic::Generic(op) = *callee else { return unknown(callee) };
         let arguments: smallvec::SmallVec<[_; 4]> =
             call.arguments.iter().map(|it| it.value).collect();
         if let Ok(all) = (&*call.arguments).try_into() {
-            match name {
-                "memcpy" | "memcpy.inline" => return self.copy_block(all, false),
-                "memmove" => return self.copy_block(all, true),
-                "memset" | "memset.inline" => return self.fill_block(all),
+            match op {
+                Memcpy | MemcpyInline => return self.copy_block(all, false),
+                Memmove => return self.copy_block(all, true),
+                Memset | MemsetInline => return self.fill_block(all),
                 _ => {}
             }
         }
-        match (name, &*arguments) {
-            (
-                "assume"
-                | "lifetime.start"
-                | "lifetime.end"
-                | "invariant.end"
-                | "prefetch"
-                | "experimental.noalias.scope.decl"
-                | "var.annotation"
-                | "donothing"
-                | "sideeffect",
-                _,
-            ) => Ok(()),
-            (
-                "expect"
-                | "expect.with.probability"
-                | "arithmetic.fence"
-                | "annotation"
-                | "ptr.annotation"
-                | "ssa.copy"
-                | "launder.invariant.group"
-                | "strip.invariant.group",
-                &[a, ..],
-            ) => self.copy(value, a),
-            ("invariant.start" | "is.constant", _) => {
+        match (op, &*arguments) {
+            _ if callee.role() == Role::Hint && self.ty(value) == Type::VOID => Ok(()),
+            (_, &[a, ..]) if callee.role() == Role::Identity => self.copy(value, a),
+            (InvariantStart | IsConstant, _) => {
                 let zero = self.zero(self.ty(value))?;
                 self.set(value, zero)
             }
-            ("objectsize", &[_, wants_least, ..]) => {
+            (ObjectSize, &[_, wants_least, ..]) => {
                 let unknown = if self.literal(wants_least) == Some(1) { 0 } else { u64::MAX };
                 self.elementwise(value, [], |this, shape, []| Ok(this.int(shape, unknown)))
             }
-            ("ptrmask", &[pointer, mask]) => {
+            (PtrMask, &[pointer, mask]) => {
                 let (address, mask) = (self.address_of(pointer)?, self.number(mask)?);
                 let mask = self.resize(mask, 64, true);
                 let masked = self.binary(Op::BitwiseAnd, address, mask);
@@ -58,143 +47,133 @@ impl Lowering<'_> {
                 let id = self.emit(Op::ConvertUToPtr, ty, operands![masked]);
                 self.set(value, id)
             }
-            ("is.fpclass", &[a, classes]) => {
+            (IsFpClass, &[a, classes]) => {
                 let classes = self.literal(classes).unwrap_or_default();
                 self.elementwise(value, [a], |this, _, [a]| Ok(this.is_in_classes(a, classes)))
             }
-            ("fptrunc.round", &[a, mode]) => self.truncate_rounding(value, a, mode),
-            ("frexp" | "modf" | "sincos", &[a]) => self.two_results(value, name, a),
-            (_, &[a, b]) if let Some(base) = name.strip_suffix(".with.overflow") => {
-                self.with_overflow(value, base, [a, b])
+            (FpTruncRound, &[a, mode]) => self.truncate_rounding(value, a, mode),
+            (Frexp | Modf | SinCos, &[a]) => self.two_results(value, op, a),
+            (_, &[a, b]) if let Some((op, is_signed)) = op.overflowing() => {
+                self.pairwise(value, [a, b], |this, [a, b]| {
+                    [this.integer(op, a, b), this.overflows(op, a, b, is_signed)]
+                })
             }
-            (_, &[.., vector]) if let Some(operation) = name.strip_prefix("vector.reduce.") => {
+            (_, &[.., vector]) if let Some(step) = op.reduction() => {
                 let mut lanes = self.lanes(vector)?;
                 if let [start, _] = *arguments {
                     lanes.insert(0, self.number(start)?);
                 }
-                let result = lanes[1..].iter().try_fold(lanes[0], |sum, &lane| {
-                    self.reduction_step(operation, sum, lane).map_or_else(|| unknown(name), Ok)
+                let result = lanes[1..].iter().try_fold(lanes[0], |sum, &lane| match step {
+                    Reduction::Binary(op) => Ok(self.integer(op, sum, lane)),
+                    Reduction::Intrinsic(op) => {
+                        self.of_two(op, sum, lane, sum.shape).map_or_else(|| unknown(callee), Ok)
+                    }
                 })?;
                 self.set(value, result.id)
             }
-            _ if is_foreign(name) || self.ty(value) == Type::VOID => unknown(name),
-            ("abs" | "ctlz" | "cttz", &[a, _]) | (_, &[a]) => {
+            _ if self.ty(value) == Type::VOID => unknown(callee),
+            (Abs | Ctlz | Cttz, &[a, _]) | (_, &[a]) => {
                 self.elementwise(value, [a], |this, to, [a]| {
-                    this.of_one(name, a, to).map_or_else(|| unknown(name), Ok)
+                    this.of_one(op, a, to).map_or_else(|| unknown(callee), Ok)
                 })
             }
             (_, &[a, b]) => self.elementwise(value, [a, b], |this, to, [a, b]| {
-                this.of_two(name, a, b, to).map_or_else(|| unknown(name), Ok)
+                this.of_two(op, a, b, to).map_or_else(|| unknown(callee), Ok)
             }),
-            (_, &[a, b, c]) => self.elementwise(value, [a, b, c], |this, _, all| match name {
-                "fma" => Ok(this.library(Std::fma, &all)),
-                "fmuladd" => Ok(this.library(Std::mad, &all)),
-                "fshl" | "fshr" => Ok(this.funnel_shift(all, name == "fshl")),
-                _ => unknown(name),
+            (_, &[a, b, c]) => self.elementwise(value, [a, b, c], |this, _, all| match op {
+                Fma => Ok(this.library(Std::fma, &all)),
+                FMulAdd => Ok(this.library(Std::mad, &all)),
+                Fshl | Fshr => Ok(this.funnel_shift(all, op == Fshl)),
+                _ => unknown(callee),
             }),
-            _ => unknown(name),
+            _ => unknown(callee),
         }
     }
 
-    fn of_one(&mut self, name: &str, a: Number, to: Shape) -> Option<Number> {
-        let function = match name {
-            "abs" => return Some(self.widened(Std::s_abs, &[a], true)),
-            "ctpop" => return Some(self.widened(Std::popcount, &[a], false)),
-            "ctlz" => return Some(self.leading_zeros(a)),
-            "cttz" => return Some(self.trailing_zeros(a)),
-            "bswap" => return Some(self.reverse(a, 8)),
-            "bitreverse" => return Some(self.reverse(a, 1)),
-            "fptosi.sat" | "fptoui.sat" => return Some(self.saturate(a, to, name == "fptosi.sat")),
-            "lround" | "llround" | "lrint" | "llrint" => {
-                let function = if name.ends_with("round") { Std::round } else { Std::rint };
+    fn of_one(&mut self, op: Generic, a: Number, to: Shape) -> Option<Number> {
+        let function = match op {
+            Abs => return Some(self.widened(Std::s_abs, &[a], true)),
+            Ctpop => return Some(self.widened(Std::popcount, &[a], false)),
+            Ctlz => return Some(self.leading_zeros(a)),
+            Cttz => return Some(self.trailing_zeros(a)),
+            Bswap => return Some(self.reverse(a, 8)),
+            BitReverse => return Some(self.reverse(a, 1)),
+            FpToSiSat | FpToUiSat => return Some(self.saturate(a, to, op == FpToSiSat)),
+            LRound | LLRound | LRint | LLRint => {
+                let function = if matches!(op, LRound | LLRound) { Std::round } else { Std::rint };
                 let rounded = self.library(function, &[a]);
                 return Some(self.convert(CastOp::FpToSi, rounded, to));
             }
-            "convert.to.fp16" => {
+            ConvertToFp16 => {
                 let half = self.convert(CastOp::FpTrunc, a, Shape::float(16));
                 return Some(self.bits_of(half));
             }
-            "convert.from.fp16" => {
+            ConvertFromFp16 => {
                 let half = self.reinterpret(a, Shape::float(16));
                 return Some(self.convert(CastOp::FpExt, half, to));
             }
-            "canonicalize" => {
+            Canonicalize => {
                 let one = self.int(a.shape, exponent_mask(a.shape) >> 1 & exponent_mask(a.shape));
                 return Some(self.binary(Op::FMul, a, one));
             }
-            "fabs" => Std::fabs,
-            "sqrt" => Std::sqrt,
-            "sin" => Std::sin,
-            "cos" => Std::cos,
-            "tan" => Std::tan,
-            "asin" => Std::asin,
-            "acos" => Std::acos,
-            "atan" => Std::atan,
-            "sinh" => Std::sinh,
-            "cosh" => Std::cosh,
-            "tanh" => Std::tanh,
-            "exp" => Std::exp,
-            "exp2" => Std::exp2,
-            "exp10" => Std::exp10,
-            "log" => Std::log,
-            "log2" => Std::log2,
-            "log10" => Std::log10,
-            "floor" => Std::floor,
-            "ceil" => Std::ceil,
-            "trunc" => Std::trunc,
-            "round" => Std::round,
-            "rint" | "nearbyint" | "roundeven" => Std::rint,
+            FAbs => Std::fabs,
+            Sqrt => Std::sqrt,
+            Sin => Std::sin,
+            Cos => Std::cos,
+            Tan => Std::tan,
+            Asin => Std::asin,
+            Acos => Std::acos,
+            Atan => Std::atan,
+            Sinh => Std::sinh,
+            Cosh => Std::cosh,
+            Tanh => Std::tanh,
+            Exp => Std::exp,
+            Exp2 => Std::exp2,
+            Exp10 => Std::exp10,
+            Log => Std::log,
+            Log2 => Std::log2,
+            Log10 => Std::log10,
+            Floor => Std::floor,
+            Ceil => Std::ceil,
+            Trunc => Std::trunc,
+            Round => Std::round,
+            Rint | NearbyInt | RoundEven => Std::rint,
             _ => return None,
         };
         Some(self.library(function, &[a]))
     }
 
-    fn of_two(&mut self, name: &str, a: Number, b: Number, to: Shape) -> Option<Number> {
-        Some(match name {
-            "smin" => self.widened(Std::s_min, &[a, b], true),
-            "smax" => self.widened(Std::s_max, &[a, b], true),
-            "umin" => self.widened(Std::u_min, &[a, b], false),
-            "umax" => self.widened(Std::u_max, &[a, b], false),
-            "sadd.sat" => self.saturating(Std::s_add_sat, a, b),
-            "uadd.sat" => self.saturating(Std::u_add_sat, a, b),
-            "ssub.sat" => self.saturating(Std::s_sub_sat, a, b),
-            "usub.sat" => self.saturating(Std::u_sub_sat, a, b),
-            "sshl.sat" | "ushl.sat" => self.saturating_shift(a, b, name == "sshl.sat"),
-            "scmp" | "ucmp" => {
-                let less = if name == "scmp" { IntPredicate::Slt } else { IntPredicate::Ult };
+    fn of_two(&mut self, op: Generic, a: Number, b: Number, to: Shape) -> Option<Number> {
+        Some(match op {
+            SMin => self.widened(Std::s_min, &[a, b], true),
+            SMax => self.widened(Std::s_max, &[a, b], true),
+            UMin => self.widened(Std::u_min, &[a, b], false),
+            UMax => self.widened(Std::u_max, &[a, b], false),
+            SAddSat => self.saturating(Std::s_add_sat, a, b),
+            UAddSat => self.saturating(Std::u_add_sat, a, b),
+            SSubSat => self.saturating(Std::s_sub_sat, a, b),
+            USubSat => self.saturating(Std::u_sub_sat, a, b),
+            SShlSat | UShlSat => self.saturating_shift(a, b, op == SShlSat),
+            SCmp | UCmp => {
+                let less = if op == SCmp { IntPredicate::Slt } else { IntPredicate::Ult };
                 let (is_less, is_more) =
                     (self.compare_integers(less, a, b), self.compare_integers(less, b, a));
                 let (minus_one, otherwise) = (self.int(to, u64::MAX), self.flag(is_more, to, 1));
                 self.choose(is_less, minus_one, otherwise)
             }
-            "pow" => self.library(Std::pow, &[a, b]),
-            "atan2" => self.library(Std::atan2, &[a, b]),
-            "copysign" => self.library(Std::copysign, &[a, b]),
-            "minnum" => self.library(Std::fmin, &[a, b]),
-            "maxnum" => self.library(Std::fmax, &[a, b]),
-            "minimum" | "maximum" => self.extremum(a, b, name == "maximum", true),
-            "minimumnum" | "maximumnum" => self.extremum(a, b, name == "maximumnum", false),
-            "powi" | "ldexp" => {
+            Pow => self.library(Std::pow, &[a, b]),
+            Atan2 => self.library(Std::atan2, &[a, b]),
+            CopySign => self.library(Std::copysign, &[a, b]),
+            MinNum => self.library(Std::fmin, &[a, b]),
+            MaxNum => self.library(Std::fmax, &[a, b]),
+            Minimum | Maximum => self.extremum(a, b, op == Maximum, true),
+            MinimumNum | MaximumNum => self.extremum(a, b, op == MaximumNum, false),
+            Powi | Ldexp => {
                 let exponent = self.clamp_signed(b, 32);
-                self.library(if name == "powi" { Std::pown } else { Std::ldexp }, &[a, exponent])
+                self.library(if op == Powi { Std::pown } else { Std::ldexp }, &[a, exponent])
             }
             _ => return None,
         })
-    }
-
-    fn reduction_step(&mut self, operation: &str, a: Number, b: Number) -> Option<Number> {
-        let name = match operation {
-            "fmin" => "minnum",
-            "fmax" => "maxnum",
-            "fminimum" => "minimum",
-            "fmaximum" => "maximum",
-            "smin" | "smax" | "umin" | "umax" => operation,
-            "add" | "mul" | "and" | "or" | "xor" | "fadd" | "fmul" => {
-                return Some(self.integer(BinaryOp::from_keyword(operation)?, a, b));
-            }
-            _ => return None,
-        };
-        self.of_two(name, a, b, a.shape)
     }
 
     /// The nearest signed integer of this width.
@@ -284,25 +263,13 @@ impl Lowering<'_> {
         })
     }
 
-    fn with_overflow(&mut self, value: Value, name: &str, operands: [Value; 2]) -> Result<()> {
-        let (is_signed, op) = match name.split_at_checked(1) {
-            Some((sign @ ("s" | "u"), op @ ("add" | "sub" | "mul"))) => {
-                (sign == "s", BinaryOp::from_keyword(op).expect("these are operators"))
-            }
-            _ => return unknown(&format!("{name}.with.overflow")),
-        };
-        self.pairwise(value, operands, |this, [a, b]| {
-            [this.integer(op, a, b), this.overflows(op, a, b, is_signed)]
-        })
-    }
-
     /// OpenCL gives the second result through a pointer.
-    fn two_results(&mut self, value: Value, name: &str, a: Value) -> Result<()> {
+    fn two_results(&mut self, value: Value, op: Generic, a: Value) -> Result<()> {
         let (second, _) = self.ir.types.member(self.ty(value), 1).expect("the result is a pair");
         let wanted = self.shape(second)?.scalar();
-        let (function, shape) = match name {
-            "frexp" => (Std::frexp, Shape::I32),
-            "modf" => (Std::modf, wanted),
+        let (function, shape) = match op {
+            Frexp => (Std::frexp, Shape::I32),
+            Modf => (Std::modf, wanted),
             _ => (Std::sincos, wanted),
         };
         let ty = self.shape_type(shape);
@@ -336,17 +303,13 @@ impl Lowering<'_> {
     }
 }
 
-fn is_foreign(name: &str) -> bool {
-    ["amdgcn.", "r600.", "nvvm."].iter().any(|prefix| name.starts_with(prefix))
-}
-
-fn unknown<T>(name: &str) -> Result<T> {
-    match name.split('.').next() {
+fn unknown<T>(intrinsic: &Intrinsic) -> Result<T> {
+    let name = intrinsic.name();
+    let is_trap = matches!(intrinsic, Intrinsic::Generic(Trap | DebugTrap | UbsanTrap));
+    match intrinsic.architecture() {
         Some("amdgcn" | "r600") => inexpressible(format!("the AMDGPU intrinsic `llvm.{name}`")),
-        Some("nvvm" | "trap" | "debugtrap" | "ubsantrap") => {
-            inexpressible(format!("`llvm.{name}`"))
-        }
-        _ => unsupported(format!("`llvm.{name}`")),
+        None if !is_trap => unsupported(format!("`llvm.{name}`")),
+        _ => inexpressible(format!("`llvm.{name}`")),
     }
 }
 

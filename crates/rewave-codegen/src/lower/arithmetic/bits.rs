@@ -1,20 +1,12 @@
 //! Counting, reversing and funnelling bits, and arithmetic that notices overflow.
 
-use rewave_ir::IntPredicate;
+use rewave_ir::{BinaryOp, IntPredicate};
 use rewave_isa::Opcode;
 
 use crate::{
     lir::{Builder, IntOp, Op, Ty, Value},
     lower::Parts,
 };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Overflowing {
-    Add,
-    Sub,
-    Mul,
-    Shl,
-}
 
 impl Builder {
     pub(crate) fn count_ones(&mut self, bits: u32, limbs: &[Value]) -> Value {
@@ -100,7 +92,7 @@ impl Builder {
     /// The wrapped result, and whether it differs from the true one.
     pub(crate) fn overflowing(
         &mut self,
-        op: Overflowing,
+        op: BinaryOp,
         signed: bool,
         bits: u32,
         a: &[Value],
@@ -108,10 +100,10 @@ impl Builder {
     ) -> (Parts, Value) {
         use IntPredicate::*;
         let (a, b) =
-            (self.extend(a, bits, signed), self.extend(b, bits, signed && op != Overflowing::Shl));
+            (self.extend(a, bits, signed), self.extend(b, bits, signed && op != BinaryOp::Shl));
         match op {
-            Overflowing::Add | Overflowing::Sub => {
-                let adds = op == Overflowing::Add;
+            BinaryOp::Add | BinaryOp::Sub => {
+                let adds = op == BinaryOp::Add;
                 let result = if adds { self.add_limbs(&a, &b) } else { self.sub_limbs(&a, &b) };
                 let overflowed = if signed {
                     let zero = self.small(0, a.len());
@@ -123,7 +115,7 @@ impl Builder {
                 };
                 (result, overflowed)
             }
-            Overflowing::Mul => {
+            BinaryOp::Mul => {
                 let double = (2 * bits).next_multiple_of(32);
                 let (x, y) =
                     (self.resize(&a, bits, double, signed), self.resize(&b, bits, double, signed));
@@ -132,7 +124,8 @@ impl Builder {
                 let kept = self.resize(&result, bits, double, signed);
                 (result, self.compare_limbs(Ne, &product, &kept))
             }
-            Overflowing::Shl => {
+            _ => {
+                debug_assert_eq!(op, BinaryOp::Shl, "no other operation overflows");
                 let shifted = self.shift_limbs(IntOp::Shl, &a, b[0]);
                 let shifted = self.extend(&shifted, bits, signed);
                 let back = self.shift_limbs(
@@ -147,28 +140,25 @@ impl Builder {
 
     pub(crate) fn saturating(
         &mut self,
-        op: Overflowing,
+        op: BinaryOp,
         signed: bool,
         bits: u32,
         a: &[Value],
         b: &[Value],
     ) -> Parts {
         let clamped = match (op, signed, bits) {
-            (Overflowing::Add, false, 32) => Some(Opcode::v_add_u32),
-            (Overflowing::Sub, false, 32) => Some(Opcode::v_sub_u32),
-            (Overflowing::Add, true, 32) => Some(Opcode::v_add_i32),
-            (Overflowing::Sub, true, 32) => Some(Opcode::v_sub_i32),
+            (BinaryOp::Add, false, 32) => Some(Opcode::v_add_u32),
+            (BinaryOp::Sub, false, 32) => Some(Opcode::v_sub_u32),
+            (BinaryOp::Add, true, 32) => Some(Opcode::v_add_i32),
+            (BinaryOp::Sub, true, 32) => Some(Opcode::v_sub_i32),
             _ => None,
         };
         if let Some(opcode) = clamped {
             return Parts::from_slice(&[self.emit(Op::Clamped(opcode), Ty::B32, &[a[0], b[0]])]);
         }
         let (result, overflowed) = self.overflowing(op, signed, bits, a, b);
-        let mut limit =
-            self.limbs_where(
-                a.len(),
-                |bit| if signed { bit + 1 < bits } else { op != Overflowing::Sub },
-            );
+        let mut limit = self
+            .limbs_where(a.len(), |bit| if signed { bit + 1 < bits } else { op != BinaryOp::Sub });
         if signed {
             // A signed overflow always goes away from zero on the side where `a` is.
             let a = self.extend(a, bits, true);

@@ -10,7 +10,6 @@ mod quotient;
 mod transcendental;
 
 pub(super) use self::{
-    bits::Overflowing,
     float::{Extremum, Float, Precision, by_format},
     packed::{Arithmetic, packs_floats},
     transcendental::Base,

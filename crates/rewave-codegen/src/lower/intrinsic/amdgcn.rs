@@ -1,120 +1,119 @@
 //! The `llvm.amdgcn` intrinsics that query the dispatch, control the wave or stand for one
 //! arithmetic instruction.
 
-use rewave_ir::{Constant, IntPredicate, Type, UnusedInputs};
+use rewave_ir::{
+    Amdgcn::{self, *},
+    Constant, IntPredicate, Type, UnusedInputs,
+};
 use rewave_isa::{Opcode, code::FixupKind, target::Family};
 
 use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
-    info::{WORKGROUP_IDS, WORKITEM_IDS, input_read_by},
+    info::{WORKGROUP_IDS, WORKITEM_IDS},
     lir::{Format, Op, Space, Ty, Value},
     lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
 };
 
 /// The instruction for an intrinsic that is overloaded on the format of its first operand.
 #[rustfmt::skip]
-fn float_instruction(name: &str, format: Format) -> Option<Opcode> {
+fn float_instruction(op: Amdgcn, format: Format) -> Option<Opcode> {
     use {Format::*, Opcode::*};
-    Some(match (name, format) {
-        ("rcp", _) => by_format!(format, v_rcp_f16 v_rcp_f32 v_rcp_f64),
-        ("rsq", _) => by_format!(format, v_rsq_f16 v_rsq_f32 v_rsq_f64),
-        ("sqrt", _) => by_format!(format, v_sqrt_f16 v_sqrt_f32 v_sqrt_f64),
-        ("fract", _) => by_format!(format, v_fract_f16 v_fract_f32 v_fract_f64),
-        ("frexp.mant", _) => by_format!(format, v_frexp_mant_f16 v_frexp_mant_f32 v_frexp_mant_f64),
-        ("frexp.exp", _) => by_format!(format, v_frexp_exp_i16_f16 v_frexp_exp_i32_f32 v_frexp_exp_i32_f64),
-        ("class", _) => by_format!(format, v_cmp_class_f16 v_cmp_class_f32 v_cmp_class_f64),
-        ("div.fixup", _) => by_format!(format, v_div_fixup_f16 v_div_fixup_f32 v_div_fixup_f64),
-        ("ldexp", F32) => v_ldexp_f32, ("ldexp", F64) => v_ldexp_f64,
-        ("div.fmas", F32) => v_div_fmas_f32, ("div.fmas", F64) => v_div_fmas_f64,
-        ("exp2", F16) => v_exp_f16, ("exp2", F32) => v_exp_f32,
-        ("log", F16) => v_log_f16, ("log", F32) => v_log_f32,
-        ("sin", F16) => v_sin_f16, ("sin", F32) => v_sin_f32,
-        ("cos", F16) => v_cos_f16, ("cos", F32) => v_cos_f32,
-        ("fmed3", F16) => v_med3_f16, ("fmed3", F32) => v_med3_f32,
-        ("trig.preop", F64) => v_trig_preop_f64,
+    Some(match (op, format) {
+        (Rcp, _) => by_format!(format, v_rcp_f16 v_rcp_f32 v_rcp_f64),
+        (Rsq, _) => by_format!(format, v_rsq_f16 v_rsq_f32 v_rsq_f64),
+        (Sqrt, _) => by_format!(format, v_sqrt_f16 v_sqrt_f32 v_sqrt_f64),
+        (Fract, _) => by_format!(format, v_fract_f16 v_fract_f32 v_fract_f64),
+        (FrexpMant, _) => by_format!(format, v_frexp_mant_f16 v_frexp_mant_f32 v_frexp_mant_f64),
+        (FrexpExp, _) => by_format!(format, v_frexp_exp_i16_f16 v_frexp_exp_i32_f32 v_frexp_exp_i32_f64),
+        (Class, _) => by_format!(format, v_cmp_class_f16 v_cmp_class_f32 v_cmp_class_f64),
+        (DivFixup, _) => by_format!(format, v_div_fixup_f16 v_div_fixup_f32 v_div_fixup_f64),
+        (Ldexp, F32) => v_ldexp_f32, (Ldexp, F64) => v_ldexp_f64,
+        (DivFmas, F32) => v_div_fmas_f32, (DivFmas, F64) => v_div_fmas_f64,
+        (Exp2, F16) => v_exp_f16, (Exp2, F32) => v_exp_f32,
+        (Log, F16) => v_log_f16, (Log, F32) => v_log_f32,
+        (Sin, F16) => v_sin_f16, (Sin, F32) => v_sin_f32,
+        (Cos, F16) => v_cos_f16, (Cos, F32) => v_cos_f32,
+        (Fmed3, F16) => v_med3_f16, (Fmed3, F32) => v_med3_f32,
+        (TrigPreop, F64) => v_trig_preop_f64,
         _ => return None,
     })
 }
 
 /// The instruction for an intrinsic whose operands are the instruction's, and how many there are.
 #[rustfmt::skip]
-fn plain_instruction(name: &str) -> Option<(Opcode, usize)> {
+fn plain_instruction(op: Amdgcn) -> Option<(Opcode, usize)> {
     use Opcode::*;
-    Some(match name {
-        "fmul.legacy" => (v_mul_legacy_f32, 2),
-        "cubeid" => (v_cubeid_f32, 3), "cubema" => (v_cubema_f32, 3),
-        "cubesc" => (v_cubesc_f32, 3), "cubetc" => (v_cubetc_f32, 3),
-        "cvt.pkrtz" => (v_cvt_pkrtz_f16_f32, 2),
-        "cvt.pknorm.i16" => (v_cvt_pknorm_i16_f32, 2), "cvt.pknorm.u16" => (v_cvt_pknorm_u16_f32, 2),
-        "cvt.pk.i16" => (v_cvt_pk_i16_i32, 2), "cvt.pk.u16" => (v_cvt_pk_u16_u32, 2),
-        "cvt.pk.u8.f32" => (v_cvt_pk_u8_f32, 3), "cvt.pk.u8" => (v_cvt_pk_u8_f32, 3),
-        "mul.i24" => (v_mul_i32_i24, 2), "mul.u24" => (v_mul_u32_u24, 2),
-        "mulhi.i24" => (v_mul_hi_i32_i24, 2), "mulhi.u24" => (v_mul_hi_u32_u24, 2),
-        "ubfe" => (v_bfe_u32, 3), "sbfe" => (v_bfe_i32, 3),
-        "alignbit" => (v_alignbit_b32, 3), "alignbyte" => (v_alignbyte_b32, 3), "perm" => (v_perm_b32, 3),
-        "sffbh" => (v_ffbh_i32, 1), "lerp" => (v_lerp_u8, 3),
-        "sad.u8" => (v_sad_u8, 3), "sad.hi.u8" => (v_sad_hi_u8, 3), "sad.u16" => (v_sad_u16, 3),
-        "msad.u8" => (v_msad_u8, 3), "prng.b32" => (v_prng_b32, 1),
-        "dot4.f32.fp8.fp8" => (v_dot4_f32_fp8_fp8, 3), "dot4.f32.fp8.bf8" => (v_dot4_f32_fp8_bf8, 3),
-        "dot4.f32.bf8.fp8" => (v_dot4_f32_bf8_fp8, 3), "dot4.f32.bf8.bf8" => (v_dot4_f32_bf8_bf8, 3),
+    Some(match op {
+        FMulLegacy => (v_mul_legacy_f32, 2),
+        Cubeid => (v_cubeid_f32, 3), Cubema => (v_cubema_f32, 3),
+        Cubesc => (v_cubesc_f32, 3), Cubetc => (v_cubetc_f32, 3),
+        CvtPkrtz => (v_cvt_pkrtz_f16_f32, 2),
+        CvtPknormI16 => (v_cvt_pknorm_i16_f32, 2), CvtPknormU16 => (v_cvt_pknorm_u16_f32, 2),
+        CvtPkI16 => (v_cvt_pk_i16_i32, 2), CvtPkU16 => (v_cvt_pk_u16_u32, 2),
+        CvtPkU8F32 => (v_cvt_pk_u8_f32, 3),
+        MulI24 => (v_mul_i32_i24, 2), MulU24 => (v_mul_u32_u24, 2),
+        MulhiI24 => (v_mul_hi_i32_i24, 2), MulhiU24 => (v_mul_hi_u32_u24, 2),
+        Ubfe => (v_bfe_u32, 3), Sbfe => (v_bfe_i32, 3),
+        Alignbit => (v_alignbit_b32, 3), Alignbyte => (v_alignbyte_b32, 3), Perm => (v_perm_b32, 3),
+        Sffbh => (v_ffbh_i32, 1), Lerp => (v_lerp_u8, 3),
+        SadU8 => (v_sad_u8, 3), SadHiU8 => (v_sad_hi_u8, 3), SadU16 => (v_sad_u16, 3),
+        MsadU8 => (v_msad_u8, 3), PrngB32 => (v_prng_b32, 1),
+        Dot4F32Fp8Fp8 => (v_dot4_f32_fp8_fp8, 3), Dot4F32Fp8Bf8 => (v_dot4_f32_fp8_bf8, 3),
+        Dot4F32Bf8Fp8 => (v_dot4_f32_bf8_fp8, 3), Dot4F32Bf8Bf8 => (v_dot4_f32_bf8_bf8, 3),
         _ => return None,
     })
 }
 
 /// The instruction for an intrinsic with an effect, and whether it takes a 16-bit constant.
-fn wave_instruction(name: &str) -> Option<(Opcode, bool)> {
-    Some(match name {
-        "s.barrier" => (Opcode::s_barrier, false),
-        "s.dcache.inv" => (Opcode::s_dcache_inv, false),
-        "s.dcache.inv.vol" => (Opcode::s_dcache_inv_vol, false),
-        "s.dcache.wb" => (Opcode::s_dcache_wb, false),
-        "s.dcache.wb.vol" => (Opcode::s_dcache_wb_vol, false),
-        "endpgm" => (Opcode::s_endpgm, false),
-        "s.waitcnt" => (Opcode::s_waitcnt, true),
-        "s.wait.loadcnt" => (Opcode::s_wait_loadcnt, true),
-        "s.wait.storecnt" => (Opcode::s_wait_storecnt, true),
-        "s.wait.dscnt" => (Opcode::s_wait_dscnt, true),
-        "s.wait.kmcnt" => (Opcode::s_wait_kmcnt, true),
-        "s.wait.expcnt" => (Opcode::s_wait_expcnt, true),
-        "s.wait.samplecnt" => (Opcode::s_wait_samplecnt, true),
-        "s.wait.bvhcnt" => (Opcode::s_wait_bvhcnt, true),
-        "s.barrier.wait" => (Opcode::s_barrier_wait, true),
-        "s.nop" => (Opcode::s_nop, true),
-        "s.sleep" => (Opcode::s_sleep, true),
-        "s.setprio" => (Opcode::s_setprio, true),
-        "s.sethalt" => (Opcode::s_sethalt, true),
-        "s.incperflevel" => (Opcode::s_incperflevel, true),
-        "s.decperflevel" => (Opcode::s_decperflevel, true),
+fn wave_instruction(op: Amdgcn) -> Option<(Opcode, bool)> {
+    Some(match op {
+        SBarrier => (Opcode::s_barrier, false),
+        SDcacheInv => (Opcode::s_dcache_inv, false),
+        SDcacheInvVol => (Opcode::s_dcache_inv_vol, false),
+        SDcacheWb => (Opcode::s_dcache_wb, false),
+        SDcacheWbVol => (Opcode::s_dcache_wb_vol, false),
+        Endpgm => (Opcode::s_endpgm, false),
+        SWaitcnt => (Opcode::s_waitcnt, true),
+        SWaitLoadcnt => (Opcode::s_wait_loadcnt, true),
+        SWaitStorecnt => (Opcode::s_wait_storecnt, true),
+        SWaitDscnt => (Opcode::s_wait_dscnt, true),
+        SWaitKmcnt => (Opcode::s_wait_kmcnt, true),
+        SWaitExpcnt => (Opcode::s_wait_expcnt, true),
+        SWaitSamplecnt => (Opcode::s_wait_samplecnt, true),
+        SWaitBvhcnt => (Opcode::s_wait_bvhcnt, true),
+        SBarrierWait => (Opcode::s_barrier_wait, true),
+        SNop => (Opcode::s_nop, true),
+        SSleep => (Opcode::s_sleep, true),
+        SSetprio => (Opcode::s_setprio, true),
+        SSethalt => (Opcode::s_sethalt, true),
+        SIncperflevel => (Opcode::s_incperflevel, true),
+        SDecperflevel => (Opcode::s_decperflevel, true),
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn target_intrinsic(&mut self, site: &Site) -> Lowered {
-        let input = input_read_by(site.name);
-        if !input.is_empty() {
-            let value = self.dispatch_input(input);
-            let parts = self.b.limbs(value);
-            return Ok(Some(self.within(site.call.result.range.as_deref(), site.ty, parts)));
-        }
-        let name = &site.name["amdgcn.".len()..];
-        let result = match name {
-            "kernarg.segment.ptr" => {
-                self.inputs.kernarg.unwrap_or_else(|| self.b.constant(0, Ty::B64))
-            }
-            "wavefrontsize" => self.b.dword(self.target.wave_size()),
-            "groupstaticsize" if self.source.is_kernel() => self.linked(FixupKind::StaticLdsSize),
-            "is.shared" | "is.private" => {
+    pub(super) fn input_intrinsic(&mut self, site: &Site, input: UnusedInputs) -> Parts {
+        let value = self.dispatch_input(input);
+        let parts = self.b.limbs(value);
+        self.within(site.call.result.range.as_deref(), site.ty, parts)
+    }
+
+    pub(super) fn target_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        let result = match op {
+            MakeBufferRsrc => return self.buffer_resource(site).map(Some),
+            KernargSegmentPtr => self.inputs.kernarg.unwrap_or_else(|| self.b.constant(0, Ty::B64)),
+            WavefrontSize => self.b.dword(self.target.wave_size()),
+            GroupStaticSize if self.source.is_kernel() => self.linked(FixupKind::StaticLdsSize),
+            IsShared | IsPrivate => {
                 let pointer = self.scalar(site.exactly::<1>()?[0])?;
-                self.b.points_into(
-                    pointer,
-                    if name == "is.shared" { Space::Lds } else { Space::Private },
-                )
+                self.b
+                    .points_into(pointer, if op == IsShared { Space::Lds } else { Space::Private })
             }
-            "s.memtime" => return self.read_clock(site, Opcode::s_memtime),
-            "s.memrealtime" => return self.read_clock(site, Opcode::s_memrealtime),
-            "s.sendmsg.rtn" => {
+            SMemtime => return self.read_clock(site, Opcode::s_memtime),
+            SMemrealtime => return self.read_clock(site, Opcode::s_memrealtime),
+            SSendmsgRtn => {
                 let (opcode, ty) = match self.types.bits(site.ty) {
                     64 => (Opcode::s_sendmsg_rtn_b64, Ty::B64),
                     _ => (Opcode::s_sendmsg_rtn_b32, Ty::B32),
@@ -122,46 +121,42 @@ impl Lowerer<'_> {
                 let message = self.field(site, 1)?;
                 self.b.emit(Op::Salu(self.available(site, opcode)?), ty, &[message])
             }
-            "s.getpc" => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
-            "wave.id" => {
+            SGetpc => self.b.emit(Op::Salu(Opcode::s_getpc_b64), Ty::B64, &[]),
+            WaveId => {
                 let [_, _, packed] =
                     self.inputs.trap_temporaries.ok_or_else(|| self.lacks(site))?;
                 let shifted = self.b.lshr(packed, 25);
                 self.b.and(shifted, 31)
             }
-            "s.getreg" => {
+            SGetreg => {
                 let field = self.immediate(site, site.args[0])?;
                 self.b.hardware_register(field & 0xffff)
             }
-            "s.setreg" => {
+            SSetreg => {
                 let field = self.immediate(site, site.args[0])?;
                 let value = self.scalar(site.args[1])?;
                 self.b.set_hardware_register(field & 0xffff, value);
                 return Ok(Some(Parts::new()));
             }
-            "s.sendmsg" | "s.sendmsghalt" => {
+            SSendmsg | SSendmsghalt => {
                 let operands = [self.field(site, 2)?, self.parts(site.args[1])?[0]];
-                let op = match name {
-                    "s.sendmsg" => Op::SendMessage(Opcode::s_sendmsg),
-                    _ => Op::SendMessage(Opcode::s_sendmsghalt),
-                };
-                self.b.effect(op, &operands);
+                let opcode = if op == SSendmsg { Opcode::s_sendmsg } else { Opcode::s_sendmsghalt };
+                self.b.effect(Op::SendMessage(opcode), &operands);
                 return Ok(Some(Parts::new()));
             }
-            "s.barrier.signal" => {
+            SBarrierSignal => {
                 let (opcode, [number]) =
                     (self.available(site, Opcode::s_barrier_signal)?, site.exactly()?);
                 let number = self.b.dword(self.immediate(site, number)?);
                 self.b.effect(Op::Salu(opcode), &[number]);
                 return Ok(Some(Parts::new()));
             }
-            "wave.barrier" | "sched.barrier" => {
+            WaveBarrier | SchedBarrier => {
                 // A wait for nothing is no instruction, but the scheduler moves none across it.
                 self.b.effect(Op::Wait(Default::default()), &[]);
                 return Ok(Some(Parts::new()));
             }
-            "sched.group.barrier" | "iglp.opt" | "unreachable" => return Ok(Some(Parts::new())),
-            _ if let Some((opcode, has_field)) = wave_instruction(name) => {
+            _ if let Some((opcode, has_field)) = wave_instruction(op) => {
                 // Where it is missing, a signal and a wait stand in for it.
                 if opcode != Opcode::s_barrier {
                     self.available(site, opcode)?;
@@ -170,7 +165,7 @@ impl Lowerer<'_> {
                 self.b.effect(Op::Salu(opcode), field.as_slice());
                 return Ok(Some(Parts::new()));
             }
-            _ => return self.arithmetic_instruction(site, name),
+            _ => return self.arithmetic_instruction(site, op),
         };
         Ok(Some(self.b.limbs(result)))
     }
@@ -255,7 +250,7 @@ impl Lowerer<'_> {
         self.b.and(shifted, mask)
     }
 
-    fn arithmetic_instruction(&mut self, site: &Site, name: &str) -> Lowered {
+    fn arithmetic_instruction(&mut self, site: &Site, op: Amdgcn) -> Lowered {
         let format = site.args.first().map(|&first| self.source.ty(first));
         let format = format.filter(|ty| [Type::HALF, Type::FLOAT, Type::DOUBLE].contains(ty));
         let format = format.map(|_| self.float_type(site.args[0]).format());
@@ -265,9 +260,9 @@ impl Lowerer<'_> {
             let image = if ty == Type::I1 { parts } else { self.b.image(self.types, ty, &parts) };
             operands.push(if image.len() <= 2 { self.b.pack(&image) } else { return Ok(None) });
         }
-        let opcode = match (name, format, &operands[..]) {
+        let opcode = match (op, format, &operands[..]) {
             (
-                "div.scale",
+                DivScale,
                 Some(format @ (Format::F32 | Format::F64)),
                 &[numerator, denominator, _],
             ) => {
@@ -287,8 +282,8 @@ impl Lowerer<'_> {
                     self.b.limbs(results[0]).into_iter().chain([results[1]]).collect(),
                 ));
             }
-            (_, Some(format), _) if let Some(opcode) = float_instruction(name, format) => opcode,
-            _ if let Some((opcode, count)) = plain_instruction(name) => {
+            (_, Some(format), _) if let Some(opcode) = float_instruction(op, format) => opcode,
+            _ if let Some((opcode, count)) = plain_instruction(op) => {
                 if count != operands.len() || self.types.bits(site.ty) != 32 {
                     return site.unsupported_type(self.types, site.ty);
                 }

@@ -1,5 +1,6 @@
 //! Buffer resources, and the loads, stores and atomics through them.
 
+use rewave_ir::{BufferAtomic, BufferIntrinsic, BufferOperation, Type};
 use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
@@ -12,62 +13,59 @@ use crate::{
 /// The bit of an intrinsic's cache policy that makes the access volatile.
 pub(super) const VOLATILE: u32 = 1 << 31;
 
-fn atomic_opcode(operation: &str, element_bits: u64, bytes: u64) -> Option<Opcode> {
+fn atomic_opcode(
+    operation: BufferAtomic,
+    element: Type,
+    element_bits: u64,
+    bytes: u64,
+) -> Option<Opcode> {
+    use BufferAtomic::{FAdd, FMax, FMin};
+    let name = operation.keyword();
     let mnemonic = match (operation, element_bits, bytes) {
-        ("fadd", 16, 4) => "pk_add_f16".to_owned(),
-        ("fadd" | "fmin" | "fmax", ..) => format!("{}_f{element_bits}", &operation[1..]),
-        (_, 32, 4) => operation.to_owned(),
-        (_, 64, 8) => format!("{operation}_x2"),
+        (FAdd, _, 4) if element == Type::BFLOAT => "pk_add_bf16".to_owned(),
+        _ if element == Type::BFLOAT => return None,
+        (FAdd, 16, 4) => "pk_add_f16".to_owned(),
+        (FAdd | FMin | FMax, ..) => format!("{}_f{element_bits}", &name[1..]),
+        (_, 32, 4) => name.to_owned(),
+        (_, 64, 8) => format!("{name}_x2"),
         _ => return None,
     };
     Opcode::from_name(&format!("buffer_atomic_{mnemonic}"))
 }
 
 impl Lowerer<'_> {
-    pub(super) fn buffer_intrinsic(&mut self, site: &Site) -> Lowered {
-        let name = &site.name["amdgcn.".len()..];
-        if name == "make.buffer.rsrc" {
-            let [pointer, stride, records, flags] = site.exactly()?;
-            let pointer = self.tuple(site, pointer, 2)?;
-            let [low, high] = self.b.halves(pointer);
-            let (high, stride) = (self.b.zero_extend(high, 16), self.parts(stride)?[0]);
-            let stride = self.b.shl(stride, 16);
-            return Ok(Some(Parts::from_slice(&[
-                low,
-                self.b.or(high, stride),
-                self.parts(records)?[0],
-                self.parts(flags)?[0],
-            ])));
-        }
-        let Some((form @ ("raw" | "raw.ptr" | "struct" | "struct.ptr"), operation)) =
-            name.split_once(".buffer.")
-        else {
-            return Ok(None);
-        };
-        let is_indexed = form.starts_with("struct");
+    pub(super) fn buffer_resource(&mut self, site: &Site) -> Result<Parts> {
+        let [pointer, stride, records, flags] = site.exactly()?;
+        let pointer = self.tuple(site, pointer, 2)?;
+        let [low, high] = self.b.halves(pointer);
+        let high = self.b.zero_extend(high, 16);
+        let stride = self.parts(stride)?[0];
+        let stride = self.b.shl(stride, 16);
+        let high = self.b.or(high, stride);
+        Ok(Parts::from_slice(&[low, high, self.parts(records)?[0], self.parts(flags)?[0]]))
+    }
+
+    pub(super) fn buffer_intrinsic(&mut self, site: &Site, buffer: BufferIntrinsic) -> Lowered {
+        let BufferIntrinsic { is_indexed, operation, .. } = buffer;
         let Some((data, address)) =
             site.args.split_at_checked(site.args.len().wrapping_sub(4 + usize::from(is_indexed)))
         else {
             return site.wrong_count();
         };
         let ty = data.first().map_or(site.ty, |&first| self.source.ty(first));
-        if site.ty != if operation == "store" { rewave_ir::Type::VOID } else { ty } {
+        if site.ty != if operation == BufferOperation::Store { Type::VOID } else { ty } {
             return site.unsupported_type(self.types, site.ty);
         }
         let (bytes, element) = (self.types.store_size(ty), self.types.scalar(ty));
         let opcode = match (operation, data.len()) {
-            ("load", 0) => buffer_opcodes(bytes).map(|[load, _]| load),
-            ("store", 1) => buffer_opcodes(bytes).map(|[_, store]| store),
-            _ => match operation
-                .strip_prefix("atomic.")
-                .filter(|&it| data.len() == if it == "cmpswap" { 2 } else { 1 })
+            (BufferOperation::Load, 0) => buffer_opcodes(bytes).map(|[load, _]| load),
+            (BufferOperation::Store, 1) => buffer_opcodes(bytes).map(|[_, store]| store),
+            (BufferOperation::Atomic(atomic), count)
+                if count == 1 + usize::from(atomic == BufferAtomic::CompareSwap) =>
             {
-                Some(operation) if element == rewave_ir::Type::BFLOAT => {
-                    (operation == "fadd" && bytes == 4).then_some(Opcode::buffer_atomic_pk_add_bf16)
-                }
-                Some(operation) => atomic_opcode(operation, self.types.bits(element), bytes),
-                None => return Ok(None),
-            },
+                atomic_opcode(atomic, element, self.types.bits(element), bytes)
+            }
+            _ => return Ok(None),
         };
         let Some(opcode) = opcode else { return site.unsupported_type(self.types, ty) };
         let dwords = bytes.div_ceil(4) as u8;
@@ -120,7 +118,7 @@ impl Lowerer<'_> {
         vector_address.push(offset);
 
         let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
-        let returns = site.ty != rewave_ir::Type::VOID;
+        let returns = site.ty != Type::VOID;
         let is_volatile = policy & VOLATILE != 0;
         let cache = match is_atomic {
             true => CachePolicy { sc0: true, ..self.cache_policy(policy & 31, false) },

@@ -1,6 +1,10 @@
 //! LLVM's generic intrinsics on floats.
 
-use rewave_ir::{Flags, FloatPredicate, Type};
+use rewave_ir::{
+    Flags, FloatPredicate,
+    Generic::{self, *},
+    Type,
+};
 use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
@@ -16,33 +20,33 @@ use crate::{
 type Binary = fn(&mut Builder, Format, Value, Value) -> Value;
 
 /// `minnum` and its relatives.
-pub(super) fn extremum(name: &str) -> Option<Binary> {
-    Some(match name {
-        "minnum" | "minimumnum" => |b, format, x, y| b.extremum_number(Extremum::Min, format, x, y),
-        "maxnum" | "maximumnum" => |b, format, x, y| b.extremum_number(Extremum::Max, format, x, y),
-        "minimum" => |b, format, x, y| b.extremum(Extremum::Min, format, x, y),
-        "maximum" => |b, format, x, y| b.extremum(Extremum::Max, format, x, y),
+pub(super) fn extremum(op: Generic) -> Option<Binary> {
+    Some(match op {
+        MinNum | MinimumNum => |b, format, x, y| b.extremum_number(Extremum::Min, format, x, y),
+        MaxNum | MaximumNum => |b, format, x, y| b.extremum_number(Extremum::Max, format, x, y),
+        Minimum => |b, format, x, y| b.extremum(Extremum::Min, format, x, y),
+        Maximum => |b, format, x, y| b.extremum(Extremum::Max, format, x, y),
         _ => return None,
     })
 }
 
-fn unary(name: &str) -> Option<fn(&mut Builder, Format, Value) -> Value> {
-    Some(match name {
-        "floor" => Builder::floor,
-        "ceil" => |b, format, x| {
+fn unary(op: Generic) -> Option<fn(&mut Builder, Format, Value) -> Value> {
+    Some(match op {
+        Floor => Builder::floor,
+        Ceil => |b, format, x| {
             b.valu(by_format!(format, v_ceil_f16 v_ceil_f32 v_ceil_f64), format.ty(), &[x])
         },
-        "trunc" => Builder::ftrunc,
-        "rint" | "nearbyint" | "roundeven" => Builder::round_to_even,
-        "round" => Builder::round,
-        "canonicalize" => Builder::canonicalize,
+        Trunc => Builder::ftrunc,
+        Rint | NearbyInt | RoundEven => Builder::round_to_even,
+        Round => Builder::round,
+        Canonicalize => Builder::canonicalize,
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn float_intrinsic(&mut self, site: &Site) -> Lowered {
-        let Site { name, ty, args, call, .. } = *site;
+    pub(super) fn float_intrinsic(&mut self, site: &Site, op: Generic) -> Lowered {
+        let Site { ty, args, call, .. } = *site;
         let Some(&x) =
             args.first().filter(|&&x| self.types.is_float(self.types.scalar(self.source.ty(x))))
         else {
@@ -50,31 +54,32 @@ impl Lowerer<'_> {
         };
         let (float, precision) = (self.float_type(x), self.precision(call.flags, call.accuracy));
         let (format, result_bits) = (float.format(), self.types.bits(self.types.scalar(ty)) as u32);
-        let parts = match name {
-            "fmuladd" | "fma" => self.arithmetic(Arithmetic::Fma, &site.exactly::<3>()?, None),
-            "minnum" | "maxnum" | "minimum" | "maximum" if call.flags.contains(Flags::NNAN) => {
-                let which = if name.starts_with("min") { Extremum::Min } else { Extremum::Max };
+        let parts = match op {
+            FMulAdd | Fma => self.arithmetic(Arithmetic::Fma, &site.exactly::<3>()?, None),
+            MinNum | MaxNum | Minimum | Maximum if call.flags.contains(Flags::NNAN) => {
+                let which =
+                    if matches!(op, MinNum | Minimum) { Extremum::Min } else { Extremum::Max };
                 self.map_floats(&site.exactly::<2>()?, |b, format, x| {
                     b.raw_extremum(which, format, x[0], x[1])
                 })
             }
-            "fabs" => self.map_float_bits(&[x], |b, format, x| b.fabs(format, x[0])),
-            "copysign" => self.map_float_bits(&site.exactly::<2>()?, |b, format, x| {
+            FAbs => self.map_float_bits(&[x], |b, format, x| b.fabs(format, x[0])),
+            CopySign => self.map_float_bits(&site.exactly::<2>()?, |b, format, x| {
                 b.copy_sign(format, x[0], x[1])
             }),
-            "sqrt" => self.map_floats(&[x], |b, format, x| b.sqrt(format, x[0], precision)),
-            _ if let Some(f) = extremum(name) => {
+            Sqrt => self.map_floats(&[x], |b, format, x| b.sqrt(format, x[0], precision)),
+            _ if let Some(f) = extremum(op) => {
                 self.map_floats(&site.exactly::<2>()?, |b, format, x| f(b, format, x[0], x[1]))
             }
-            _ if let Some(f) = unary(name) => {
+            _ if let Some(f) = unary(op) => {
                 self.map_floats(&[x], |b, format, x| f(b, format, x[0]))
             }
-            "ldexp" | "powi" => {
+            Ldexp | Powi => {
                 let [_, n] = site.exactly()?;
                 let bits = self.scalar_bits(n);
                 self.map_numbers(ty, &[x, n], |b, x| {
                     let (x, n) = (b.float_operand(float, x[0]), b.saturate_to_dword(x[1], bits));
-                    let result = if name == "powi" {
+                    let result = if op == Powi {
                         b.integer_power(format, x, n, precision)
                     } else {
                         b.ldexp(format, x, n)
@@ -82,7 +87,7 @@ impl Lowerer<'_> {
                     b.float_result(float, result)
                 })
             }
-            "frexp" => {
+            Frexp => {
                 let width = self
                     .types
                     .member(ty, 1)
@@ -93,7 +98,7 @@ impl Lowerer<'_> {
                     (b.float_result(float, mantissa), b.resize(&[exponent], 32, width as u32, true))
                 })
             }
-            "modf" => self.map_to_pairs(&[x], |b, x| {
+            Modf => self.map_to_pairs(&[x], |b, x| {
                 let x = b.float_operand(float, x[0]);
                 let whole = b.ftrunc(format, x);
                 let (rest, zero) = (b.fsub(format, x, whole), b.float(format, 0.0));
@@ -102,16 +107,16 @@ impl Lowerer<'_> {
                 let rest = b.copy_sign(format, rest, x);
                 (b.float_result(float, rest), b.float_result(float, whole))
             }),
-            "is.fpclass" => {
+            IsFpClass => {
                 let mask = self.immediate(site, site.exactly::<2>()?[1])?;
                 self.map(&[x], |b, x| {
                     let (x, mask) = (b.float_operand(float, x[0]), b.dword(mask));
                     one(b.is_class(format, x, mask))
                 })
             }
-            "lround" | "llround" | "lrint" | "llrint" => self.map_numbers(ty, &[x], |b, x| {
+            LRound | LLRound | LRint | LLRint => self.map_numbers(ty, &[x], |b, x| {
                 let x = b.float_operand(float, x[0]);
-                let whole = if name.ends_with("round") {
+                let whole = if matches!(op, LRound | LLRound) {
                     b.round(format, x)
                 } else {
                     b.round_to_even(format, x)
@@ -119,21 +124,21 @@ impl Lowerer<'_> {
                 let whole = b.float_result(float, whole);
                 b.float_to_integer(float, &whole, result_bits, true)
             }),
-            "fptosi.sat" | "fptoui.sat" => self.map_numbers(ty, &[x], |b, x| {
-                b.saturate_to_integer(float, x[0], result_bits, name == "fptosi.sat")
+            FpToSiSat | FpToUiSat => self.map_numbers(ty, &[x], |b, x| {
+                b.saturate_to_integer(float, x[0], result_bits, op == FpToSiSat)
             }),
-            _ => return self.transcendental(site, format),
+            _ => return self.transcendental(site, op, format),
         };
         parts.map(Some)
     }
 
-    fn transcendental(&mut self, site: &Site, format: Format) -> Lowered {
-        let Site { name, args, call, .. } = *site;
+    fn transcendental(&mut self, site: &Site, op: Generic, format: Format) -> Lowered {
+        let Site { args, call, .. } = *site;
         let precision = self.precision(call.flags, call.accuracy);
-        let base = match name {
-            "exp" | "log" | "sin" | "cos" | "sincos" | "pow" => Base::E,
-            "exp2" | "log2" => Base::Two,
-            "exp10" | "log10" => Base::Ten,
+        let base = match op {
+            Exp | Log | Sin | Cos | SinCos | Pow => Base::E,
+            Exp2 | Log2 => Base::Two,
+            Exp10 | Log10 => Base::Ten,
             _ => return Ok(None),
         };
         // The hardware has nothing for doubles to build on; device libraries have their own.
@@ -142,22 +147,22 @@ impl Lowerer<'_> {
         }
         let float = self.float_type(args[0]);
         let parts =
-            match name {
-                "sin" => self
+            match op {
+                Sin => self
                     .map_floats(args, |b, format, x| b.sinusoid(Opcode::v_sin_f32, format, x[0])),
-                "cos" => self
+                Cos => self
                     .map_floats(args, |b, format, x| b.sinusoid(Opcode::v_cos_f32, format, x[0])),
-                "sincos" => self.map_to_pairs(args, |b, x| {
+                SinCos => self.map_to_pairs(args, |b, x| {
                     let x = b.float_operand(float, x[0]);
                     let [sine, cosine] = [Opcode::v_sin_f32, Opcode::v_cos_f32]
                         .map(|opcode| b.sinusoid(opcode, format, x));
                     (b.float_result(float, sine), b.float_result(float, cosine))
                 }),
-                "pow" => self.map_floats(&site.exactly::<2>()?, |b, format, x| match format {
+                Pow => self.map_floats(&site.exactly::<2>()?, |b, format, x| match format {
                     Format::F16 => b.in_f32(x, |b, x| b.power(x[0], x[1], precision)),
                     _ => b.power(x[0], x[1], precision),
                 }),
-                _ if name.starts_with("exp") => {
+                Exp | Exp2 | Exp10 => {
                     self.map_floats(args, |b, format, x| b.exp(base, format, x[0], precision))
                 }
                 _ => self.map_floats(args, |b, format, x| b.log(base, format, x[0], precision)),

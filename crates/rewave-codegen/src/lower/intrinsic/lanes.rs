@@ -1,6 +1,10 @@
 //! The `llvm.amdgcn` intrinsics that look across the lanes of a wave.
 
-use rewave_ir::{self as ir, FloatPredicate, IntPredicate, Type};
+use rewave_ir::{
+    self as ir,
+    Amdgcn::{self, *},
+    FloatPredicate, IntPredicate, Type,
+};
 use rewave_isa::{Dpp, Opcode};
 
 use super::{Lowered, Site};
@@ -22,57 +26,53 @@ const FLOAT_PREDICATES: [FloatPredicate; 16] = {
 };
 
 /// The operation of a `wave.reduce` intrinsic, and the value that it leaves unchanged.
-fn reduction(name: &str) -> Option<(IntOp, u32)> {
-    Some(match name.strip_prefix("wave.reduce.")? {
-        "umin" => (IntOp::UMin, u32::MAX),
-        "umax" => (IntOp::UMax, 0),
-        "min" => (IntOp::SMin, i32::MAX as u32),
-        "max" => (IntOp::SMax, i32::MIN as u32),
-        "add" => (IntOp::Add, 0),
-        "sub" => (IntOp::Sub, 0),
-        "and" => (IntOp::And, u32::MAX),
-        "or" => (IntOp::Or, 0),
-        "xor" => (IntOp::Xor, 0),
+fn reduction(op: Amdgcn) -> Option<(IntOp, u32)> {
+    Some(match op {
+        WaveReduceUMin => (IntOp::UMin, u32::MAX),
+        WaveReduceUMax => (IntOp::UMax, 0),
+        WaveReduceMin => (IntOp::SMin, i32::MAX as u32),
+        WaveReduceMax => (IntOp::SMax, i32::MIN as u32),
+        WaveReduceAdd => (IntOp::Add, 0),
+        WaveReduceSub => (IntOp::Sub, 0),
+        WaveReduceAnd => (IntOp::And, u32::MAX),
+        WaveReduceOr => (IntOp::Or, 0),
+        WaveReduceXor => (IntOp::Xor, 0),
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn lane_intrinsic(&mut self, site: &Site) -> Lowered {
-        let name = &site.name["amdgcn.".len()..];
-        let parts = match name {
-            "readfirstlane" => self
+    pub(super) fn lane_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        let parts = match op {
+            ReadFirstLane => self
                 .each_dword(site.exactly::<1>()?, |b, x| b.emit(Op::ReadFirstLane, Ty::B32, &x))?,
-            "readlane" => {
+            ReadLane => {
                 let [value, lane] = site.exactly()?;
                 let lane = self.scalar(lane)?;
                 self.each_dword([value], |b, [x]| b.emit(Op::ReadLane, Ty::B32, &[x, lane]))?
             }
-            "writelane" => {
+            WriteLane => {
                 let [value, lane, rest] = site.exactly()?;
                 let lane = self.scalar(lane)?;
                 self.each_dword([value, rest], |b, [x, rest]| {
                     b.emit(Op::WriteLane, Ty::B32, &[x, lane, rest])
                 })?
             }
-            "ds.bpermute" | "ds.permute" => {
-                let opcode = if name == "ds.permute" {
-                    Opcode::ds_permute_b32
-                } else {
-                    Opcode::ds_bpermute_b32
-                };
+            DsBpermute | DsPermute => {
+                let opcode =
+                    if op == DsPermute { Opcode::ds_permute_b32 } else { Opcode::ds_bpermute_b32 };
                 self.each_dword(site.exactly::<2>()?, |b, x| {
                     b.emit(Op::Permute(opcode, 0), Ty::B32, &x)
                 })?
             }
-            "ds.swizzle" => {
+            DsSwizzle => {
                 let [value, pattern] = site.exactly()?;
                 let op = Op::Permute(Opcode::ds_swizzle_b32, self.immediate(site, pattern)? as u16);
                 self.each_dword([value], |b, x| b.emit(op, Ty::B32, &x))?
             }
-            "update.dpp" | "mov.dpp" => {
+            UpdateDpp | MovDpp => {
                 let (old, source, fields) = match *site.args {
-                    [source, a, b, c, d] if name == "mov.dpp" => (source, source, [a, b, c, d]),
+                    [source, a, b, c, d] if op == MovDpp => (source, source, [a, b, c, d]),
                     _ => site
                         .exactly()
                         .map(|[old, source, a, b, c, d]| (old, source, [a, b, c, d]))?,
@@ -96,12 +96,12 @@ impl Lowerer<'_> {
                 }
                 self.each_dword([old, source], |b, x| b.emit(Op::MoveDpp(dpp), Ty::B32, &x))?
             }
-            "permlane64" => {
+            Permlane64 => {
                 let op = Op::PerLane(self.available(site, Opcode::v_permlane64_b32)?);
                 self.each_dword(site.exactly::<1>()?, |b, x| b.emit(op, Ty::B32, &x))?
             }
-            "mbcnt.lo" | "mbcnt.hi" => {
-                let opcode = if name == "mbcnt.lo" {
+            MbcntLo | MbcntHi => {
+                let opcode = if op == MbcntLo {
                     Opcode::v_mbcnt_lo_u32_b32
                 } else {
                     Opcode::v_mbcnt_hi_u32_b32
@@ -110,15 +110,15 @@ impl Lowerer<'_> {
                     b.emit(Op::PerLane(opcode), Ty::B32, &x)
                 })?
             }
-            "ballot" => {
+            Ballot => {
                 let condition = self.scalar(site.exactly::<1>()?[0])?;
                 self.ballot(site, condition)
             }
-            "icmp" | "fcmp" => {
+            ICmp | FCmp => {
                 let condition = self.numbered_comparison(site)?;
                 self.ballot(site, condition)
             }
-            "inverse.ballot" => {
+            InverseBallot => {
                 let [mask] = site.exactly()?;
                 if self.scalar_bits(mask) != self.target.wave_size() {
                     return site.unsupported_type(self.types, self.source.ty(mask));
@@ -126,7 +126,7 @@ impl Lowerer<'_> {
                 let mask = self.scalar(mask)?;
                 one(self.b.emit(Op::InverseBallot, Ty::Bool, &[mask]))
             }
-            _ if let Some((op, identity)) = reduction(name) => {
+            _ if let Some((op, identity)) = reduction(op) => {
                 if site.ty != Type::I32 {
                     return site.unsupported_type(self.types, site.ty);
                 }

@@ -1,7 +1,11 @@
 //! The `llvm.amdgcn` intrinsics of machine learning: matrix and dot products, and the shuffles
 //! that feed them.
 
-use rewave_ir as ir;
+use rewave_ir::{
+    self as ir,
+    Amdgcn::{self, *},
+    MatrixProduct,
+};
 use rewave_isa::{Flags, Opcode};
 
 use super::{Lowered, Site};
@@ -26,33 +30,52 @@ fn mnemonics(name: &str) -> impl Iterator<Item = String> {
     [old].into_iter().chain(new)
 }
 
-fn dot_product(name: &str) -> Option<Opcode> {
-    Some(match name {
-        "fdot2" => Opcode::v_dot2_f32_f16,
-        "fdot2.f32.bf16" => Opcode::v_dot2_f32_bf16,
-        "sdot2" => Opcode::v_dot2_i32_i16,
-        "udot2" => Opcode::v_dot2_u32_u16,
-        "sdot4" => Opcode::v_dot4_i32_i8,
-        "udot4" => Opcode::v_dot4_u32_u8,
-        "sdot8" => Opcode::v_dot8_i32_i4,
-        "udot8" => Opcode::v_dot8_u32_u4,
+fn dot_product(op: Amdgcn) -> Option<Opcode> {
+    Some(match op {
+        Fdot2 => Opcode::v_dot2_f32_f16,
+        Fdot2F32Bf16 => Opcode::v_dot2_f32_bf16,
+        Sdot2 => Opcode::v_dot2_i32_i16,
+        Udot2 => Opcode::v_dot2_u32_u16,
+        Sdot4 => Opcode::v_dot4_i32_i8,
+        Udot4 => Opcode::v_dot4_u32_u8,
+        Sdot8 => Opcode::v_dot8_i32_i4,
+        Udot8 => Opcode::v_dot8_u32_u4,
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn matrix_intrinsic(&mut self, site: &Site) -> Lowered {
-        let name = &site.name["amdgcn.".len()..];
-        let result = match name {
-            _ if name.starts_with("mfma.scale.") => self.scaled_matrix_product(site, name)?,
-            _ if name.starts_with("mfma.") || name.starts_with("smfmac.") => {
-                self.matrix_product(site, name)?
-            }
-            _ if name.starts_with("wmma.") || name.starts_with("swmmac.") => {
-                self.wave_matrix_product(site, name)?
-            }
-            "permlane16.swap" | "permlane32.swap" => {
-                let opcode = if name == "permlane16.swap" {
+    pub(super) fn matrix_product(&mut self, site: &Site, kind: MatrixProduct) -> Result<Parts> {
+        let result = match kind {
+            MatrixProduct::Mfma => self.mfma(site, false)?,
+            MatrixProduct::SparseMfma => self.mfma(site, true)?,
+            MatrixProduct::ScaledMfma => self.scaled_mfma(site)?,
+            MatrixProduct::Wmma => self.wmma(site)?,
+        };
+        self.result_of(site, result)
+    }
+
+    pub(super) fn transposing_read(
+        &mut self,
+        site: &Site,
+        element_bits: u8,
+        bits: u8,
+    ) -> Result<Parts> {
+        let opcode = Opcode::from_name(&format!("ds_read_b{bits}_tr_b{element_bits}"));
+        let opcode = self.available(site, opcode.ok_or_else(|| self.lacks(site))?)?;
+        let [pointer] = site.exactly()?;
+        if self.source.ty(pointer) != ir::Type::PTR_LDS {
+            return site.unsupported_type(self.types, self.source.ty(pointer));
+        }
+        let place = self.place(pointer, 16)?;
+        let result = self.b.transposing_load(opcode, place);
+        self.result_of(site, result)
+    }
+
+    pub(super) fn matrix_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        let result = match op {
+            Permlane16Swap | Permlane32Swap => {
+                let opcode = if op == Permlane16Swap {
                     Opcode::v_permlane16_swap_b32
                 } else {
                     Opcode::v_permlane32_swap_b32
@@ -65,8 +88,8 @@ impl Lowerer<'_> {
                 let pair = self.b.pack(&pair);
                 self.b.emit(Op::Accumulate(self.available(site, opcode)?, fields), Ty::B64, &[pair])
             }
-            "permlane16" | "permlanex16" => {
-                let opcode = if name == "permlane16" {
+            Permlane16 | Permlanex16 => {
+                let opcode = if op == Permlane16 {
                     Opcode::v_permlane16_b32
                 } else {
                     Opcode::v_permlanex16_b32
@@ -83,32 +106,24 @@ impl Lowerer<'_> {
                     })
                     .map(Some);
             }
-            "permlane16.var" | "permlanex16.var" => {
-                let opcode = self.named_instruction(site, &format!("{name}.b32"))?;
+            Permlane16Var | Permlanex16Var => {
+                let opcode = if op == Permlane16Var {
+                    Opcode::v_permlane16_var_b32
+                } else {
+                    Opcode::v_permlanex16_var_b32
+                };
+                let opcode = self.available(site, opcode)?;
                 let [old, source, lane, fetch_inactive, bound] = site.exactly()?;
                 let op = Op::Accumulate(opcode, self.row_fields(site, fetch_inactive, bound)?);
                 return self
                     .each_dword([source, lane, old], |b, x| b.emit(op, Ty::B32, &x))
                     .map(Some);
             }
-            "sudot4" | "sudot8" => self.mixed_dot_product(site, name)?,
-            "sdot4" | "sdot8" if self.target.forms(Opcode::v_dot4_i32_iu8).is_some() => {
-                self.mixed_dot_product(site, name)?
+            Sudot4 | Sudot8 => self.mixed_dot_product(site, op)?,
+            Sdot4 | Sdot8 if self.target.forms(Opcode::v_dot4_i32_iu8).is_some() => {
+                self.mixed_dot_product(site, op)?
             }
-            _ if name.starts_with("ds.read.tr") => {
-                // `ds.read.tr16.b64` is `ds_read_b64_tr_b16`.
-                let (element, width) =
-                    name["ds.read.tr".len()..].split_once('.').unwrap_or_default();
-                let opcode = Opcode::from_name(&format!("ds_read_{width}_tr_b{element}"))
-                    .ok_or_else(|| self.lacks(site))?;
-                let (opcode, [pointer]) = (self.available(site, opcode)?, site.exactly()?);
-                if self.source.ty(pointer) != ir::Type::PTR_LDS {
-                    return site.unsupported_type(self.types, self.source.ty(pointer));
-                }
-                let place = self.place(pointer, 16)?;
-                self.b.transposing_load(opcode, place)
-            }
-            _ if let Some(opcode) = dot_product(name) => {
+            _ if let Some(opcode) = dot_product(op) => {
                 let [a, b, c, clamp] = site.exactly()?;
                 let (opcode, operands) =
                     (self.available(site, opcode)?, self.operands(site, opcode, &[a, b, c])?);
@@ -136,11 +151,14 @@ impl Lowerer<'_> {
     }
 
     /// RDNA has one instruction for each width, which is told the signs of its factors.
-    fn mixed_dot_product(&mut self, site: &Site, name: &str) -> Result<Value> {
-        let opcode =
-            if name.ends_with('4') { Opcode::v_dot4_i32_iu8 } else { Opcode::v_dot8_i32_iu4 };
+    fn mixed_dot_product(&mut self, site: &Site, op: Amdgcn) -> Result<Value> {
+        let opcode = if matches!(op, Sdot4 | Sudot4) {
+            Opcode::v_dot4_i32_iu8
+        } else {
+            Opcode::v_dot8_i32_iu4
+        };
         let (factors, fields) = match *site.args {
-            [a, b, c, clamp] if name.starts_with("sdot") => (
+            [a, b, c, clamp] if matches!(op, Sdot4 | Sdot8) => (
                 [a, b, c],
                 Fields { neg: 3, clamp: self.immediate(site, clamp)? != 0, ..Fields::default() },
             ),
@@ -159,8 +177,8 @@ impl Lowerer<'_> {
         Ok(Fields { neg: a? | b? << 1, clamp: clamp? == 1, ..Fields::default() })
     }
 
-    fn scaled_matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
-        let opcode = self.named_instruction(site, name)?;
+    fn scaled_mfma(&mut self, site: &Site) -> Result<Value> {
+        let opcode = self.named_instruction(site)?;
         let [a, b, accumulator, a_format, b_format, a_byte, a_scales, b_byte, b_scales] =
             site.exactly()?;
         let (cbsz, blgp) = (self.immediate(site, a_format)?, self.immediate(site, b_format)?);
@@ -189,20 +207,21 @@ impl Lowerer<'_> {
     }
 
     /// The vector instruction that has an intrinsic's name.
-    pub(super) fn named_instruction(&self, site: &Site, name: &str) -> Result<Opcode> {
-        let opcode = Opcode::from_name(&format!("v_{}", name.replace('.', "_")));
+    pub(super) fn named_instruction(&self, site: &Site) -> Result<Opcode> {
+        let opcode = Opcode::from_name(&format!("v_{}", site.short_name().replace('.', "_")));
         self.available(site, opcode.ok_or_else(|| self.lacks(site))?)
     }
 
-    fn matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
-        let mut opcodes = mnemonics(name).filter_map(|mnemonic| Opcode::from_name(&mnemonic));
+    fn mfma(&mut self, site: &Site, is_sparse: bool) -> Result<Value> {
+        let mut opcodes =
+            mnemonics(site.short_name()).filter_map(|mnemonic| Opcode::from_name(&mnemonic));
         let Some(opcode) = opcodes.find(|&opcode| self.target.forms(opcode).is_some()) else {
             return Err(self.lacks(site));
         };
         let ty = Ty::Dwords(opcode.info().operands[0].dwords);
         let [a, b, accumulator, fourth, fifth, sixth] = site.exactly()?;
         let field = |value| self.immediate(site, value).map(|number| number as u8);
-        if name.starts_with("mfma.") {
+        if !is_sparse {
             let fields = Fields {
                 cbsz: field(fourth)?,
                 abid: field(fifth)?,
@@ -219,8 +238,8 @@ impl Lowerer<'_> {
         Ok(self.b.emit(Op::Accumulate(opcode, fields), ty, &operands))
     }
 
-    fn wave_matrix_product(&mut self, site: &Site, name: &str) -> Result<Value> {
-        let opcode = self.named_instruction(site, name)?;
+    fn wmma(&mut self, site: &Site) -> Result<Value> {
+        let opcode = self.named_instruction(site)?;
         let integers = |flags| self.integer_fields(site, flags);
         let ([a, b, c], indices, fields) = match *site.args {
             [a_signed, a, b_signed, b, c, indices, clamp] => {

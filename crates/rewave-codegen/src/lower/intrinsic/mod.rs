@@ -1,4 +1,4 @@
-//! Calls of intrinsics. Each family says whether it knows a name.
+//! Calls of intrinsics. Each file says whether it knows one, and what none knows is refused.
 
 mod amdgcn;
 mod buffer;
@@ -12,29 +12,30 @@ mod to_lds;
 mod variadic;
 mod vector;
 
-use rewave_ir::{self as ir, Type};
+use rewave_ir::{self as ir, Amdgcn, BufferOperation, Family, Generic, Intrinsic, Role, Type};
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
 pub(super) use self::library::Sinusoids;
 pub use self::library::substitutes;
-use super::{Lowerer, Parts, instruction::one};
+use super::{Lowerer, Parts, instruction::one, shape};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},
     lir::{IntOp, Op, Ty},
 };
 
-/// One call, as the families see it.
+/// One call.
 struct Site<'a> {
     this: ir::Value,
+    /// For messages, and for the instructions that are named after their intrinsics.
     name: &'a str,
     ty: Type,
     args: &'a [ir::Value],
     call: &'a ir::Call,
 }
 
-/// `None` if the name belongs to another family.
+/// `None` if the intrinsic is another file's, or has no code.
 type Lowered = Result<Option<Parts>>;
 
 impl Site<'_> {
@@ -43,6 +44,11 @@ impl Site<'_> {
         self.args
             .try_into()
             .map_err(|_| Diagnostic::error(format!("`llvm.{}` takes {N} arguments", self.name)))
+    }
+
+    /// The name of an `llvm.amdgcn` intrinsic, without that.
+    fn short_name(&self) -> &str {
+        &self.name["amdgcn.".len()..]
     }
 
     fn wrong_count<T>(&self) -> Result<T> {
@@ -62,112 +68,116 @@ impl Lowerer<'_> {
     pub(super) fn intrinsic(
         &mut self,
         this: ir::Value,
-        name: &str,
+        intrinsic: &Intrinsic,
         call: &ir::Call,
     ) -> Result<Parts> {
         let args: SmallVec<[_; 4]> = call.arguments.iter().map(|argument| argument.value).collect();
-        let site = Site { this, name, ty: self.source.ty(this), args: &args, call };
-        let families: &[fn(&mut Self, &Site) -> Lowered] = match name.starts_with("amdgcn.") {
-            true => &[
-                Self::target_intrinsic,
-                Self::lane_intrinsic,
-                Self::matrix_intrinsic,
-                Self::narrow_float_intrinsic,
-                Self::load_to_lds,
-                Self::async_mark,
-                Self::buffer_intrinsic,
-                Self::old_atomic_intrinsic,
-            ],
-            false => &[
-                Self::float_intrinsic,
-                Self::integer_intrinsic,
-                Self::general_intrinsic,
-                Self::vector_intrinsic,
-            ],
-        };
+        let name = intrinsic.name();
+        let site = &Site { this, name, ty: self.source.ty(this), args: &args, call };
         // No instruction takes metadata, a token or an empty struct.
         let is_empty = |&it: &ir::Value| self.types.store_size(self.source.ty(it)) == 0;
-        let is_refused = name.starts_with("amdgcn.") && args.iter().any(is_empty);
-        for family in if is_refused { &[] } else { families } {
-            if let Some(parts) = family(self, &site)? {
-                if parts.len() != super::shape::part_count(self.types, site.ty) {
-                    return site.unsupported_type(self.types, site.ty);
-                }
-                return Ok(parts);
-            }
+        let lowered = match (intrinsic.role(), intrinsic) {
+            (Role::Hint, _) => Some(Parts::new()),
+            (Role::Identity, _) if !args.is_empty() => Some(self.parts(args[0])?),
+            (Role::Input(input), _) => Some(self.input_intrinsic(site, input)),
+            (_, &Intrinsic::Generic(op)) => self.generic_intrinsic(site, op)?,
+            _ if args.iter().any(is_empty) => None,
+            (_, &Intrinsic::Amdgcn(op)) => self.amdgcn_intrinsic(site, op)?,
+            (_, &Intrinsic::Family(family, _)) => self.family_intrinsic(site, family)?,
+            (_, Intrinsic::Unknown(_)) => None,
+        };
+        let Some(parts) = lowered else {
+            return unsupported(format_args!("the intrinsic `llvm.{name}`"));
+        };
+        if parts.len() != shape::part_count(self.types, site.ty) {
+            return site.unsupported_type(self.types, site.ty);
         }
-        unsupported(format_args!("the intrinsic `llvm.{name}`"))
+        Ok(parts)
     }
 
-    fn general_intrinsic(&mut self, site: &Site) -> Lowered {
-        match site.name {
-            "assume"
-            | "donothing"
-            | "sideeffect"
-            | "prefetch"
-            | "fake.use"
-            | "var.annotation"
-            | "pseudoprobe"
-            | "lifetime.start"
-            | "lifetime.end"
-            | "invariant.end"
-            | "experimental.noalias.scope.decl"
-            | "codeview.annotation" => {}
-            "invariant.start"
-            | "experimental.convergence.entry"
-            | "experimental.convergence.anchor"
-            | "experimental.convergence.loop" => return Ok(Some(self.undefined(site.ty))),
-            "expect"
-            | "expect.with.probability"
-            | "annotation"
-            | "ptr.annotation"
-            | "ssa.copy"
-            | "arithmetic.fence"
-            | "launder.invariant.group"
-            | "strip.invariant.group"
-                if !site.args.is_empty() =>
-            {
-                return self.parts(site.args[0]).map(Some);
+    fn generic_intrinsic(&mut self, site: &Site, op: Generic) -> Lowered {
+        let kinds = [
+            Self::float_intrinsic,
+            Self::integer_intrinsic,
+            Self::general_intrinsic,
+            Self::vector_intrinsic,
+        ];
+        kinds.iter().find_map(|lower| lower(self, site, op).transpose()).transpose()
+    }
+
+    fn amdgcn_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        let kinds = [
+            Self::target_intrinsic,
+            Self::lane_intrinsic,
+            Self::matrix_intrinsic,
+            Self::lds_load_intrinsic,
+            Self::old_atomic_intrinsic,
+        ];
+        kinds.iter().find_map(|lower| lower(self, site, op).transpose()).transpose()
+    }
+
+    fn family_intrinsic(&mut self, site: &Site, family: Family) -> Lowered {
+        let parts = match family {
+            Family::MatrixProduct(kind) => self.matrix_product(site, kind),
+            Family::NarrowFloat(conversion) => self.narrow_float(site, conversion),
+            Family::TransposingRead { element_bits, bits } => {
+                self.transposing_read(site, element_bits, bits)
             }
-            "is.constant" => {
+            Family::Buffer(buffer) => match buffer.operation {
+                BufferOperation::LoadToLds { is_async } => {
+                    self.load_to_lds(site, Some(buffer), is_async)
+                }
+                _ => return self.buffer_intrinsic(site, buffer),
+            },
+        };
+        parts.map(Some)
+    }
+
+    fn general_intrinsic(&mut self, site: &Site, op: Generic) -> Lowered {
+        use Generic::*;
+        match op {
+            InvariantStart | ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop => {
+                return Ok(Some(self.undefined(site.ty)));
+            }
+            IsConstant => {
                 let [value] = site.exactly()?;
                 let is_known =
                     self.parts(value)?.iter().all(|&part| self.b.as_constant(part).is_some());
                 return Ok(Some(one(self.b.boolean(is_known))));
             }
-            "allow.runtime.check" | "allow.ubsan.check" => {
+            AllowRuntimeCheck | AllowUbsanCheck => {
                 return Ok(Some(one(self.b.boolean(true))));
             }
-            "objectsize" => {
+            ObjectSize => {
                 let [_, wants_minimum, _, _] = site.exactly()?;
                 let unknown_is_all_ones = self.source.int(wants_minimum) == Some(0);
                 let limbs = self.types.bits(site.ty).div_ceil(32) as usize;
                 return Ok(Some(self.b.limbs_where(limbs, |_| unknown_is_all_ones)));
             }
-            "ptrmask" => {
+            PtrMask => {
                 return self
                     .map(&site.exactly::<2>()?, |b, x| b.bitwise(IntOp::And, x[0], x[1]))
                     .map(Some);
             }
-            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
+            Memcpy | MemcpyInline | Memmove | Memset | MemsetInline => {
                 site.exactly::<4>()?;
-                self.memory_block(&site.call.arguments, site.name == "memmove")?;
+                self.memory_block(&site.call.arguments, op == Memmove)?;
             }
-            "trap" | "ubsantrap" | "debugtrap" => {
+            Trap | UbsanTrap | DebugTrap => {
                 // The numbers that the HSA trap handler knows.
-                let number = self.b.dword(if site.name == "debugtrap" { 3 } else { 2 });
+                let number = self.b.dword(if op == DebugTrap { 3 } else { 2 });
                 self.b.effect(Op::Salu(Opcode::s_trap), &[number]);
             }
-            "read_register" | "read_volatile_register" => return self.read_register(site),
-            "readcyclecounter" => return self.read_cycles(site),
-            "readsteadycounter" => return self.read_steady_clock(site),
-            "stacksave" => return Ok(Some(one(self.save_stack()))),
-            "stackrestore" => {
+            ReadRegister | ReadVolatileRegister => return self.read_register(site),
+            ReadCycleCounter => return self.read_cycles(site),
+            ReadSteadyCounter => return self.read_steady_clock(site),
+            StackSave => return Ok(Some(one(self.save_stack()))),
+            StackRestore => {
                 let [top] = site.exactly()?;
                 let top = self.parts(top)?[0];
                 self.restore_stack(top);
             }
-            "va_start" | "va_copy" | "va_end" => self.va_list_intrinsic(site)?,
+            VaStart | VaCopy | VaEnd => self.va_list_intrinsic(site, op)?,
             _ => return Ok(None),
         }
         Ok(Some(Parts::new()))
@@ -191,15 +201,14 @@ impl Lowerer<'_> {
     }
 
     /// The intrinsics that LLVM 19 and 20 replaced by `atomicrmw`, as LLVM upgrades them.
-    fn old_atomic_intrinsic(&mut self, site: &Site) -> Lowered {
-        use ir::{AtomicOp::*, MemoryFlags};
-        let op = match site.name.rsplit_once('.') {
-            Some(("amdgcn.atomic", "inc")) => UIncWrap,
-            Some(("amdgcn.atomic", "dec")) => UDecWrap,
-            Some((
-                "amdgcn.ds" | "amdgcn.global.atomic" | "amdgcn.flat.atomic",
-                name @ ("fadd" | "fmin" | "fmax"),
-            )) => ir::AtomicOp::from_keyword(name).unwrap_or(FAdd),
+    fn old_atomic_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        use ir::{Amdgcn::*, AtomicOp, MemoryFlags};
+        let op = match op {
+            AtomicInc => AtomicOp::UIncWrap,
+            AtomicDec => AtomicOp::UDecWrap,
+            DsFAdd | GlobalAtomicFAdd | FlatAtomicFAdd => AtomicOp::FAdd,
+            DsFMin | GlobalAtomicFMin | FlatAtomicFMin => AtomicOp::FMin,
+            DsFMax | GlobalAtomicFMax | FlatAtomicFMax => AtomicOp::FMax,
             _ => return Ok(None),
         };
         let &[pointer, value, ..] = site.args else { return site.exactly::<2>().map(|_| None) };

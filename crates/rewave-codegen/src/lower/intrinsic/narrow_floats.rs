@@ -1,56 +1,44 @@
 //! Conversions to and from 8- and 4-bit floats. An intrinsic can choose the field of a dword that
 //! it reads or replaces; the instruction always gets the lowest.
 
-use rewave_ir as ir;
+use rewave_ir::{self as ir, NarrowConversion};
 use rewave_isa::Opcode;
 
-use super::{Lowered, Site};
+use super::Site;
 use crate::{
     diagnostic::Result,
     lir::{Ty, Value},
-    lower::Lowerer,
+    lower::{Lowerer, Parts},
 };
 
 impl Lowerer<'_> {
-    pub(super) fn narrow_float_intrinsic(&mut self, site: &Site) -> Lowered {
-        let name = &site.name["amdgcn.".len()..];
-        let Some(rest) = name.strip_prefix("cvt.") else { return Ok(None) };
-        let is_scaled = rest.starts_with("scalef32.");
-        let (count, to, from) =
-            match rest.trim_start_matches("scalef32.").split('.').collect::<Vec<_>>()[..] {
-                ["pk", to, from] => (2, to, from),
-                ["sr", to, from] if !is_scaled => (1, to, from),
-                [to, from] => (1, to, from),
-                _ => return Ok(None),
-            };
-        let bits = |ty| match ty {
-            "fp8" | "bf8" => Some(8 * count),
-            "fp4" => Some(4 * count),
-            _ => None,
-        };
-        if bits(to).is_some() == bits(from).is_some() {
-            return Ok(None);
-        }
-        let opcode = self.named_instruction(site, name)?;
-        let result = match (bits(to), bits(from), site.args) {
-            (Some(bits), _, &[old, ref sources @ .., field]) if is_scaled => {
+    pub(super) fn narrow_float(
+        &mut self,
+        site: &Site,
+        conversion: NarrowConversion,
+    ) -> Result<Parts> {
+        let NarrowConversion { narrows, field_bits, is_scaled } = conversion;
+        let bits = field_bits.into();
+        let opcode = self.named_instruction(site)?;
+        let result = match *site.args {
+            [old, ref sources @ .., field] if narrows && is_scaled => {
                 let new = self.convert(site, opcode, sources, None)?;
                 self.with_field(site, old, new, bits, field)?
             }
-            (Some(bits), _, &[ref sources @ .., old, field]) => {
+            [ref sources @ .., old, field] if narrows => {
                 let new = self.convert(site, opcode, sources, None)?;
                 self.with_field(site, old, new, bits, field)?
             }
-            (_, Some(bits), &[old, source, scale, field, half]) => {
+            [old, source, scale, field, half] => {
                 let new = self.convert(site, opcode, &[source, scale], Some((bits, field)))?;
                 self.with_field(site, old, new, 16, half)?
             }
-            (_, Some(bits), &[ref sources @ .., field]) => {
+            [ref sources @ .., field] if !narrows => {
                 self.convert(site, opcode, sources, Some((bits, field)))?
             }
             _ => return site.wrong_count(),
         };
-        self.result_of(site, result).map(Some)
+        self.result_of(site, result)
     }
 
     /// `field` has the width and the number of the part of the first source that counts.

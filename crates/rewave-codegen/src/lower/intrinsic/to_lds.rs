@@ -1,7 +1,7 @@
 //! Loads from memory straight to LDS. Each touches both memories and `m0`, so it passes through the
 //! back end as inline assembly does, and no pass moves anything across it.
 
-use rewave_ir::Type;
+use rewave_ir::{Amdgcn, BufferIntrinsic, Type};
 
 use super::{Lowered, Site, buffer::VOLATILE};
 use crate::{
@@ -12,20 +12,33 @@ use crate::{
 };
 
 impl Lowerer<'_> {
-    pub(super) fn load_to_lds(&mut self, site: &Site) -> Lowered {
-        let name = &site.name["amdgcn.".len()..];
-        let is_async = name.contains(".load.async.") || name.starts_with("load.async.");
-        let is_buffer = match name {
-            "load.async.to.lds" | "global.load.async.lds" => false,
-            _ if name.ends_with(".buffer.load.async.lds") => true,
-            "load.to.lds" | "global.load.lds" => false,
-            _ if name.ends_with(".buffer.load.lds") => true,
+    pub(super) fn lds_load_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        use Amdgcn::*;
+        let step = match op {
+            LoadToLds | GlobalLoadLds => return self.load_to_lds(site, None, false).map(Some),
+            LoadAsyncToLds | GlobalLoadAsyncLds => {
+                return self.load_to_lds(site, None, true).map(Some);
+            }
+            AsyncMark => Async::Mark,
+            WaitAsyncMark => Async::Wait(self.immediate(site, site.args[0])? as u16),
             _ => return Ok(None),
         };
+        self.b.effect(Op::Async(step), &[]);
+        Ok(Some(Parts::new()))
+    }
+
+    /// From global memory, unless it goes through a buffer.
+    pub(super) fn load_to_lds(
+        &mut self,
+        site: &Site,
+        buffer: Option<BufferIntrinsic>,
+        is_async: bool,
+    ) -> Result<Parts> {
+        let is_buffer = buffer.is_some();
         let &[source, lds, bytes, ref offsets @ .., constant, policy] = site.args else {
             return site.wrong_count();
         };
-        let is_indexed = name.starts_with("struct");
+        let is_indexed = buffer.is_some_and(|buffer| buffer.is_indexed);
         if offsets.len() != 2 * usize::from(is_buffer) + usize::from(is_indexed) {
             return site.wrong_count();
         }
@@ -66,7 +79,7 @@ impl Lowerer<'_> {
             let address = self.tuple(site, source, 2)?;
             self.b.load_to_lds(&text, &[lds, address], is_async);
             self.b.after_volatile_if(is_volatile);
-            return Ok(Some(Parts::new()));
+            return Ok(Parts::new());
         };
         let vector =
             vector_offsets.iter().map(|&it| self.tuple(site, it, 1)).collect::<Result<Values>>()?;
@@ -79,17 +92,7 @@ impl Lowerer<'_> {
             Values::new()
         });
         self.b.after_volatile_if(is_volatile);
-        Ok(Some(Parts::new()))
-    }
-
-    pub(super) fn async_mark(&mut self, site: &Site) -> Lowered {
-        let step = match site.name {
-            "amdgcn.asyncmark" => Async::Mark,
-            "amdgcn.wait.asyncmark" => Async::Wait(self.immediate(site, site.args[0])? as u16),
-            _ => return Ok(None),
-        };
-        self.b.effect(Op::Async(step), &[]);
-        Ok(Some(Parts::new()))
+        Ok(Parts::new())
     }
 }
 

@@ -1,6 +1,10 @@
 //! The callee's side of variadic calls. A `va_list` is a flat pointer into the caller's buffer.
 
-use rewave_ir::{self as ir, Callee, CastOp, Instruction};
+use rewave_ir::{
+    self as ir, CastOp,
+    Generic::{self, VaCopy, VaEnd, VaStart},
+    Instruction, Intrinsic,
+};
 
 use super::Site;
 use crate::{
@@ -24,15 +28,15 @@ const STARTED: u8 = 2;
 const ENDED: u8 = 4;
 
 impl Lowerer<'_> {
-    pub(super) fn va_list_intrinsic(&mut self, site: &Site) -> Result<()> {
-        let (list, pointer) = match (site.name, self.inputs.variadic_arguments) {
-            ("va_start", Some(first)) => (site.exactly::<1>()?[0], self.b.limbs(first)),
-            ("va_start", None) => {
+    pub(super) fn va_list_intrinsic(&mut self, site: &Site, op: Generic) -> Result<()> {
+        let (list, pointer) = match (op, self.inputs.variadic_arguments) {
+            (VaStart, Some(first)) => (site.exactly::<1>()?[0], self.b.limbs(first)),
+            (VaStart, None) => {
                 return Err(Diagnostic::error(
                     "`llvm.va_start` in a function that is not variadic",
                 ));
             }
-            ("va_copy", _) => {
+            (VaCopy, _) => {
                 let [to, from] = site.exactly()?;
                 let from = self.place(from, 4)?;
                 (to, self.b.load(from, 8))
@@ -76,11 +80,11 @@ impl Lowerer<'_> {
             Instruction::Call(call) => {
                 let position =
                     call.arguments.iter().position(|argument| is_list(argument.value))?;
-                let Callee::Intrinsic(intrinsic) = &call.callee else { return None };
-                match (intrinsic.name(), position) {
-                    ("va_start" | "va_copy", 0) => Some(Event::Start),
-                    ("va_copy", _) => Some(Event::Use),
-                    ("va_end", _) => Some(Event::End),
+                let (Intrinsic::Generic(op), _) = instruction.as_intrinsic()? else { return None };
+                match (op, position) {
+                    (VaStart | VaCopy, 0) => Some(Event::Start),
+                    (VaCopy, _) => Some(Event::Use),
+                    (VaEnd, _) => Some(Event::End),
                     _ => None,
                 }
             }
@@ -90,9 +94,9 @@ impl Lowerer<'_> {
 
     /// Warns of each use of a list that no path to it has started, or that every path has ended.
     pub(in crate::lower) fn check_va_lists(&mut self, order: &[ir::Block]) {
-        let started = |(_, instruction): (_, &Instruction)| match instruction {
-            Instruction::Call(call) if matches!(&call.callee, Callee::Intrinsic(it) if matches!(it.name(), "va_start" | "va_copy")) => {
-                self.list_variable(call.arguments.first()?.value)
+        let started = |(_, instruction): (_, &Instruction)| match instruction.as_intrinsic()? {
+            (Intrinsic::Generic(VaStart | VaCopy), call) => {
+                self.list_variable(call.arguments[0].value)
             }
             _ => None,
         };

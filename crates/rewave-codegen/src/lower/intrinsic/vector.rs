@@ -1,8 +1,12 @@
 //! LLVM's generic intrinsics on whole vectors: reductions, rearrangements and masked accesses.
 
-use rewave_ir as ir;
+use rewave_ir::{
+    self as ir, BinaryOp,
+    Generic::{self, *},
+    Reduction,
+};
 
-use super::{Lowered, Site, float, integer};
+use super::{Lowered, Site, float};
 use crate::{
     diagnostic::Result,
     lir::{IntOp, Values},
@@ -10,22 +14,22 @@ use crate::{
 };
 
 impl Lowerer<'_> {
-    pub(super) fn vector_intrinsic(&mut self, site: &Site) -> Lowered {
-        if let Some(operation) = site.name.strip_prefix("vector.reduce.") {
-            return self.reduce(site, operation);
+    pub(super) fn vector_intrinsic(&mut self, site: &Site, op: Generic) -> Lowered {
+        if let Some(step) = op.reduction() {
+            return self.reduce(site, step);
         }
         let each = shape::part_count(self.types, self.types.scalar(site.ty));
         let count = shape::part_count(self.types, site.ty);
-        Ok(Some(match site.name.trim_start_matches("experimental.") {
-            "vector.reverse" => {
+        Ok(Some(match op {
+            VectorReverse => {
                 self.parts(site.exactly::<1>()?[0])?.rchunks(each).flatten().copied().collect()
             }
-            "vector.extract" => {
+            VectorExtract => {
                 let [vector, start] = site.exactly()?;
                 let start = self.immediate(site, start)? as usize * each;
                 self.parts(vector)?.into_iter().skip(start).take(count).collect()
             }
-            "vector.insert" => {
+            VectorInsert => {
                 let [vector, piece, start] = site.exactly()?;
                 let (mut parts, start) =
                     (self.parts(vector)?, self.immediate(site, start)? as usize * each);
@@ -36,53 +40,49 @@ impl Lowerer<'_> {
                     .for_each(|(slot, part)| *slot = part);
                 parts
             }
-            "stepvector" => {
+            StepVector => {
                 (0..(count / each) as u32).flat_map(|index| self.b.small(index, each)).collect()
             }
-            "masked.load" | "masked.gather" => self.masked_access(site, true)?,
-            "masked.store" | "masked.scatter" => self.masked_access(site, false)?,
+            MaskedLoad | MaskedGather => self.masked_access(site, true)?,
+            MaskedStore | MaskedScatter => self.masked_access(site, false)?,
             _ => return Ok(None),
         }))
     }
 
     /// Folds from the first element to the last, which is the order that strict sums need.
-    fn reduce(&mut self, site: &Site, operation: &str) -> Lowered {
+    fn reduce(&mut self, site: &Site, step: Reduction) -> Lowered {
+        use {BinaryOp::*, Reduction::*};
         let is_vector = |&&last: &&_| self.types.vector_len(self.source.ty(last)).is_some();
         let Some(&vector) = site.args.last().filter(is_vector) else { return Ok(None) };
         let (bits, float, each) =
             (self.scalar_bits(vector), self.float_type(vector), self.element_size(vector));
         let mut parts = Parts::new();
         for &operand in site.args {
-            let is_logical = matches!(operation, "and" | "or" | "xor");
+            let is_logical = matches!(step, Binary(And | Or | Xor));
             parts.extend(if is_logical { self.parts(operand)? } else { self.numbers(operand)? });
         }
         let b = &mut self.b;
         let mut total = Parts::from_slice(&parts[..each]);
         for element in parts.chunks(each).skip(1) {
-            total = match operation {
-                "add" => b.add_limbs(&total, element),
-                "mul" => b.mul_limbs(&total, element, each),
-                "and" => b.bitwise(IntOp::And, &total, element),
-                "or" => b.bitwise(IntOp::Or, &total, element),
-                "xor" => b.bitwise(IntOp::Xor, &total, element),
-                _ if let Some(predicate) = integer::extremum_predicate(operation) => {
+            total = match step {
+                Binary(Add) => b.add_limbs(&total, element),
+                Binary(Mul) => b.mul_limbs(&total, element, each),
+                Binary(And) => b.bitwise(IntOp::And, &total, element),
+                Binary(Or) => b.bitwise(IntOp::Or, &total, element),
+                Binary(Xor) => b.bitwise(IntOp::Xor, &total, element),
+                Intrinsic(op) if let Some(predicate) = op.extremum_predicate() => {
                     b.pick(predicate, bits, &total, element)
                 }
                 _ => {
-                    let (format, x, y) = (
-                        float.format(),
-                        b.float_operand(float, &total),
-                        b.float_operand(float, element),
-                    );
-                    let extremum = match operation {
-                        "fmin" => "minnum",
-                        "fmax" => "maxnum",
-                        other => other.trim_start_matches('f'),
-                    };
-                    let result = match (operation, float::extremum(extremum)) {
-                        ("fadd", _) => b.fadd(format, x, y),
-                        ("fmul", _) => b.fmul(format, x, y),
-                        (_, Some(extremum)) => extremum(b, format, x, y),
+                    let format = float.format();
+                    let x = b.float_operand(float, &total);
+                    let y = b.float_operand(float, element);
+                    let result = match step {
+                        Binary(FAdd) => b.fadd(format, x, y),
+                        Binary(FMul) => b.fmul(format, x, y),
+                        Intrinsic(op) if let Some(extremum) = float::extremum(op) => {
+                            extremum(b, format, x, y)
+                        }
                         _ => return Ok(None),
                     };
                     b.float_result(float, result)

@@ -10,7 +10,7 @@ use crate::{
     lir::{Builder, IntOp, Op, Space, Ty, Value},
     lower::{
         Lowerer, Parts,
-        arithmetic::{Extremum, Float, Overflowing},
+        arithmetic::{Extremum, Float},
     },
 };
 
@@ -252,7 +252,7 @@ impl Builder {
                     (self.compare_integers(Uge, bits, old, x), self.sub_limbs(old, x));
                 self.select_limbs(fits, &less, old)
             }
-            USubSat => self.saturating(Overflowing::Sub, false, bits, old, x),
+            USubSat => self.saturating(ir::BinaryOp::Sub, false, bits, old, x),
             Xchg | FAdd | FSub | FMax | FMin | FMaximum | FMinimum => Parts::from_slice(x),
         }
     }

@@ -89,7 +89,7 @@ impl Lowerer<'_> {
 
         let written = |(_, instruction): (_, &Instruction)| match instruction {
             Instruction::Store { pointer, .. } => trace_alloca(source, *pointer),
-            Instruction::Call(call) if matches!(&call.callee, Callee::Intrinsic(it) if it.name().starts_with("mem")) => {
+            Instruction::Call(call) if matches!(&call.callee, Callee::Intrinsic(it) if it.role() == ir::Role::Block) => {
                 trace_alloca(source, call.arguments.first()?.value)
             }
             _ => None,

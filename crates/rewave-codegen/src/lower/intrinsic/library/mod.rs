@@ -5,7 +5,7 @@ mod constant;
 mod power;
 mod substitute;
 
-use rewave_ir::{self as ir, Flags, Type};
+use rewave_ir::{self as ir, Flags, Generic, Type};
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
@@ -110,17 +110,27 @@ impl Lowerer<'_> {
             return Ok(Some(parts));
         }
         let element = self.types.scalar(site.ty);
+        let is_fast = element != Type::DOUBLE && call.flags.intersects(Flags::FAST);
         let intrinsic = match name {
-            "fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "round" | "sqrt"
-            | "fma" | "fmuladd" | "ldexp" => name,
-            "fmin" => "minnum",
-            "fmax" => "maxnum",
-            "mad" => "fmuladd",
-            "exp" | "exp2" | "exp10" | "log" | "log2" | "log10"
-                if element != Type::DOUBLE && call.flags.intersects(Flags::FAST) =>
-            {
-                name
-            }
+            "fabs" => Generic::FAbs,
+            "copysign" => Generic::CopySign,
+            "floor" => Generic::Floor,
+            "ceil" => Generic::Ceil,
+            "trunc" => Generic::Trunc,
+            "rint" => Generic::Rint,
+            "round" => Generic::Round,
+            "sqrt" => Generic::Sqrt,
+            "fma" => Generic::Fma,
+            "ldexp" => Generic::Ldexp,
+            "fmin" => Generic::MinNum,
+            "fmax" => Generic::MaxNum,
+            "mad" | "fmuladd" => Generic::FMulAdd,
+            "exp" if is_fast => Generic::Exp,
+            "exp2" if is_fast => Generic::Exp2,
+            "exp10" if is_fast => Generic::Exp10,
+            "log" if is_fast => Generic::Log,
+            "log2" if is_fast => Generic::Log2,
+            "log10" if is_fast => Generic::Log10,
             "pow" | "powr" | "pown" | "rootn" => {
                 return match self.power_call(&site)? {
                     None => self.simpler_power(&site),
@@ -135,7 +145,7 @@ impl Lowerer<'_> {
             "sin" | "cos" => return self.joined_sinusoid(&site),
             _ => return Ok(None),
         };
-        self.float_intrinsic(&Site { name: intrinsic, ..site })
+        self.float_intrinsic(&site, intrinsic)
     }
 
     fn may_replace(&self, name: &str, call: &ir::Call) -> bool {
