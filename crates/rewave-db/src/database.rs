@@ -1,150 +1,46 @@
-//! The salsa database and its inputs.
+//! The salsa database, and the services that queries take from it.
+//!
+//! None of those can make an answer differ. The table of items only interns names, the cache is
+//! addressed by content, and the rest is written to but never read by a query.
 
 use std::{
-    cell::RefCell,
-    num::NonZeroUsize,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
+    cell::Cell,
+    hash::Hash,
+    sync::{Arc, Mutex, PoisonError, RwLock},
 };
 
+use rewave_cache::Cache;
 use rewave_ir::split::Key;
-use rewave_isa::Target;
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Cache, Progress,
-    excerpt::Excerpt,
-    ledger::Ledger,
-    queries::{recall::Memento, settled::Settled},
-    timings::Stopwatch,
+    inputs::{Document, Item, ItemText, Module},
+    timings::{QUERIES, Stopwatch},
 };
 
-/// A top-level item of the module, or a name that something mentions and nothing defines.
-///
-/// Inputs are never freed, so there is one for each key that was ever seen, and it is reused.
-#[salsa::input(debug)]
-pub(crate) struct Item {
-    pub(crate) key: Key,
-    /// Empty while the module has no such item.
-    #[returns(deref)]
-    pub(crate) text: Excerpt,
-    /// The function of this name, while the module is assembly or a binary.
-    #[default]
-    pub(crate) imported: Option<Arc<rewave_resources::recover::Recovered>>,
-}
-
-impl Item {
-    /// A symbol's name; empty for any other item.
-    pub(crate) fn name(self, db: &dyn Db) -> &SmolStr {
-        static NONE: SmolStr = SmolStr::new_static("");
-        match self.key(db) {
-            Key::Symbol(name) => name,
-            _ => &NONE,
-        }
-    }
-}
-
-#[salsa::input(singleton)]
-pub(crate) struct Module {
-    /// In the order of the text.
-    #[returns(deref)]
-    pub(crate) symbols: Vec<Item>,
-    #[returns(copy)]
-    pub(crate) requested_target: Option<Target>,
-    /// The node of the call graph that stands for whatever a pointer may lead to.
-    #[returns(copy)]
-    pub(crate) indirect: Item,
-    #[default]
-    pub(crate) engine: crate::Engine,
-    #[default]
-    #[returns(copy)]
-    pub(crate) effort: crate::Effort,
-    #[default]
-    pub(crate) spirv: crate::SpirvOptions,
-    /// `None` while the module is IR.
-    #[default]
-    pub(crate) imported: Option<crate::import::Contents>,
-}
-
+/// The database of one file, as a query sees it. See [`queries`](crate::queries).
 #[salsa::db]
-pub(crate) trait Db: salsa::Database {
-    fn item(&self, key: Key) -> Item;
+pub trait Db: salsa::Database {
+    #[doc(hidden)]
+    fn services(&self) -> &Services;
+}
 
-    fn symbol(&self, name: &str) -> Item {
-        self.item(Key::Symbol(name.into()))
-    }
-
-    /// Records that the back end has run on a function.
-    fn note_compiled(&self, function: Item);
-
-    /// No result depends on it, so it is no input.
-    fn cache(&self) -> Option<&Cache>;
-
-    /// What this thread has just been offered for a function, if anything.
-    fn take_offer(&self, function: Item) -> Option<Arc<Memento>>;
-
-    fn stopwatch(&self) -> &Stopwatch;
-
-    /// Queries read it through [`crate::queries::settled`], and none runs while it is held.
-    fn settled(&self) -> RwLockReadGuard<'_, Settled>;
-
-    fn settled_mut(&self) -> RwLockWriteGuard<'_, Settled>;
+/// Hosts cannot name this, and so cannot implement [`Db`].
+#[derive(Clone, Default)]
+pub struct Services {
+    /// Inputs are never freed, so there is one for each key that was ever seen, and it is reused.
+    items: Arc<RwLock<FxHashMap<Key, Item>>>,
+    compiled: Arc<Mutex<FxHashSet<Item>>>,
+    pub(crate) cache: Option<Arc<Cache>>,
+    pub(crate) stopwatch: Stopwatch,
 }
 
 #[salsa::db]
 #[derive(Clone)]
 pub(crate) struct Database {
-    shared: Arc<Shared>,
-    pub(crate) cache: Option<Arc<Cache>>,
-    pub(crate) jobs: Option<NonZeroUsize>,
-    pub(crate) stopwatch: Stopwatch,
-    /// Only a snapshot's database is offered anything, so no offer outlives its revision.
-    offer: RefCell<Option<(Item, Arc<Memento>)>>,
+    pub(crate) services: Services,
     storage: salsa::Storage<Self>,
-}
-
-#[derive(Default)]
-struct Shared {
-    items: RwLock<FxHashMap<Key, Item>>,
-    compiled: Mutex<rustc_hash::FxHashSet<Item>>,
-    ledger: Mutex<Ledger>,
-    settled: RwLock<Settled>,
-    progress: Progress,
-}
-
-impl Database {
-    pub(crate) fn new(storage: salsa::Storage<Self>) -> Self {
-        let (shared, cache, jobs, stopwatch, offer) = Default::default();
-        let db = Self { shared, cache, jobs, stopwatch, offer, storage };
-        let indirect = Item::new(&db, Key::Symbol("<indirect call>".into()), Excerpt::default());
-        Module::new(&db, Vec::new(), None, indirect);
-        db.ledger().forget_all();
-        db
-    }
-
-    /// A cancelled analysis poisons the lock, but leaves the ledger sound.
-    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.shared.ledger.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// A new item is born with its text, since setting that would take a revision.
-    pub(crate) fn item_or_new(&self, key: Key, text: impl FnOnce() -> Excerpt) -> Item {
-        let mut items = self.shared.items.write().unwrap_or_else(PoisonError::into_inner);
-        *items.entry(key).or_insert_with_key(|key| Item::new(self, key.clone(), text()))
-    }
-
-    pub(crate) fn offer(&self, function: Item, memento: Memento) {
-        self.offer.replace(Some((function, Arc::new(memento))));
-    }
-
-    pub(crate) fn progress(&self) -> &Progress {
-        &self.shared.progress
-    }
-
-    pub(crate) fn take_compiled(&self) -> impl Iterator<Item = Item> {
-        let mut compiled = self.shared.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::take(&mut *compiled).into_iter()
-    }
 }
 
 #[salsa::db]
@@ -152,33 +48,91 @@ impl salsa::Database for Database {}
 
 #[salsa::db]
 impl Db for Database {
-    fn item(&self, key: Key) -> Item {
-        let known =
-            self.shared.items.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
-        known.unwrap_or_else(|| self.item_or_new(key, Excerpt::default))
+    fn services(&self) -> &Services {
+        &self.services
+    }
+}
+
+impl Database {
+    pub(crate) fn new(storage: salsa::Storage<Self>) -> Self {
+        let db = Self { services: Services::default(), storage };
+        Module::create(&db);
+        db
     }
 
-    fn note_compiled(&self, function: Item) {
-        self.shared.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(function);
+    pub(crate) fn view(&self) -> &dyn Db {
+        self
+    }
+}
+
+impl dyn Db + '_ {
+    pub(crate) fn module(&self) -> Module {
+        Module::get(self)
     }
 
-    fn cache(&self) -> Option<&Cache> {
-        self.cache.as_deref()
+    pub(crate) fn document(&self) -> &Document {
+        self.module().document(self)
     }
 
-    fn take_offer(&self, function: Item) -> Option<Arc<Memento>> {
-        Some(self.offer.borrow_mut().take_if(|offer| offer.0 == function)?.1)
+    pub(crate) fn indirect(&self) -> Item {
+        self.module().indirect(self)
     }
 
-    fn stopwatch(&self) -> &Stopwatch {
-        &self.stopwatch
+    /// The item of a key, even if the module has none, so that a query can depend on its absence.
+    pub(crate) fn item(&self, key: Key) -> Item {
+        let items = self.services().items.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&item) = items.get(&key) {
+            return item;
+        }
+        drop(items);
+        self.item_or_insert_with(key, |key| Item::create(self, key, ItemText::default(), None))
     }
 
-    fn settled(&self) -> RwLockReadGuard<'_, Settled> {
-        self.shared.settled.read().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn item_or_insert_with(&self, key: Key, create: impl FnOnce(Key) -> Item) -> Item {
+        let mut items = self.services().items.write().unwrap_or_else(PoisonError::into_inner);
+        *items.entry(key).or_insert_with_key(|key| create(key.clone()))
     }
 
-    fn settled_mut(&self) -> RwLockWriteGuard<'_, Settled> {
-        self.shared.settled.write().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn symbol(&self, name: &str) -> Item {
+        self.item(Key::Symbol(name.into()))
+    }
+
+    pub(crate) fn stopwatch(&self) -> &Stopwatch {
+        &self.services().stopwatch
+    }
+
+    /// Records that code has been generated for a function.
+    pub(crate) fn note_compiled(&self, function: Item) {
+        self.services().compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(function);
+    }
+
+    pub(crate) fn take_compiled(&self) -> FxHashSet<Item> {
+        let mut compiled = self.services().compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *compiled)
+    }
+
+    /// The only way to the disk cache: [`rewave_cache::memoize`], if the host has one.
+    ///
+    /// `inputs` must read through salsa all that `compute` would, so that the calling query has the
+    /// same reasons to run again either way. If it gives `None`, the cache is passed by.
+    pub(crate) fn cached<K: Hash, T: Serialize + DeserializeOwned>(
+        &self,
+        inputs: impl FnOnce() -> Option<K>,
+        is_usable: impl Fn(&T) -> bool,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let Some(cache) = &self.services().cache else { return compute() };
+        let Some(inputs) = inputs() else { return compute() };
+        let stopwatch = self.stopwatch();
+        let stage = Cell::new("read the cache");
+        stopwatch.lap(QUERIES);
+        let value = rewave_cache::memoize(cache, inputs, is_usable, || {
+            stopwatch.lap(stage.replace("write the cache"));
+            let value = compute();
+            stopwatch.lap(QUERIES);
+            value
+        });
+        stopwatch.lap(stage.get());
+        value
     }
 }

@@ -1,8 +1,30 @@
 //! The side of the database that takes changes.
 
+mod changes;
+mod file;
+mod scheduler;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod threads;
+
 use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
-use crate::{BadRange, BinaryError, Options, Snapshot, Text, file::File};
+use rewave_ir::split::{self, Key};
+use smol_str::SmolStr;
+
+use self::file::File;
+pub use self::snapshot::Snapshot;
+use crate::{
+    inputs::Import,
+    model::{BadFunction, BadRange, BinaryError, Options, Target},
+    text::Text,
+};
+
+/// Whether a file is one for [`Host::set_binary`], by its first bytes.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    rewave_object::read::is_binary(bytes)
+}
 
 /// Names a file of a [`Host`]. The caller chooses the numbers, and keeps what paths they stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,10 +75,10 @@ impl Host {
     }
 
     /// Replaces a file by the code objects in a binary: a code object, a relocatable object, an
-    /// offload bundle, or a program or library that embeds them. The target of the options, as they
-    /// are now, picks among several. After an error the file is as it was.
+    /// offload bundle, or a program or library that embeds them. The file's target, as it
+    /// is now, picks among several. After an error the file is as it was.
     pub fn set_binary(&mut self, file: FileId, bytes: &[u8]) -> Result<(), BinaryError> {
-        let binary = crate::import::Import::binary(bytes, self.options.target.map(|it| it.0))?;
+        let binary = Import::binary(bytes, self.target(file).map(|target| target.0))?;
         self.file(file).set_binary(binary);
         Ok(())
     }
@@ -69,10 +91,18 @@ impl Host {
         Ok(())
     }
 
+    /// Takes the text of one `define`, and puts it in place of the symbol of that name, or else at
+    /// the end of the file. It may use the module's types, attribute groups and metadata.
+    pub fn set_function(&mut self, file: FileId, definition: &str) -> Result<(), BadFunction> {
+        let (name, definition) =
+            sole_definition(definition).ok_or(BadFunction::NotOneDefinition)?;
+        self.file(file).set_symbol(&name, definition)
+    }
+
     /// Forgets a file. Its memory is freed on another thread.
     pub fn remove(&mut self, file: FileId) {
         if let Some(mut file) = self.files.remove(&file) {
-            file.begin_change();
+            file.cancel();
             // Without a thread the closure is dropped here, and the file with it.
             _ = std::thread::Builder::new().spawn(move || drop(file));
         }
@@ -80,7 +110,18 @@ impl Host {
 
     /// Cancels a file's snapshots and waits for them, as a change does.
     pub fn cancel(&mut self, file: FileId) {
-        self.files.get_mut(&file).map(File::begin_change);
+        self.files.get_mut(&file).map(File::cancel);
+    }
+
+    /// What a file is to be compiled for: its own target, or else that of the options.
+    pub fn target(&self, file: FileId) -> Option<Target> {
+        self.files.get(&file).and_then(File::own_target).or(self.options.target)
+    }
+
+    /// Gives a file a target in place of that of the options, or with `None` takes it away.
+    pub fn set_target(&mut self, file: FileId, target: Option<Target>) {
+        let file = self.files.entry(file).or_insert_with(|| File::new(&self.options));
+        file.set_own_target(target, &self.options);
     }
 
     /// The options of every file.
@@ -102,5 +143,19 @@ impl Host {
     /// The functions of a file whose machine code was generated since the last call, sorted by name.
     pub fn take_compiled(&self, file: FileId) -> Vec<String> {
         self.files.get(&file).map(File::take_compiled).unwrap_or_default()
+    }
+}
+
+/// The name of the one function that a text defines, and the text without what surrounds that.
+fn sole_definition(text: &str) -> Option<(SmolStr, &str)> {
+    if text.len() > rewave_ir::limits::MODULE_BYTES {
+        return None;
+    }
+    let [item] = &split::split(text)[..] else { return None };
+    match &item.key {
+        Some(Key::Symbol(name)) if split::is_definition(item.text(text)) => {
+            Some((name.clone(), item.text(text)))
+        }
+        _ => None,
     }
 }

@@ -29,54 +29,33 @@
 
 #![warn(missing_docs)]
 
-mod cache;
-mod database;
-mod diagnostic;
-mod dump;
-mod excerpt;
-mod explain;
-mod file;
-mod host;
-mod import;
-mod ledger;
-mod llc;
-mod options;
-mod outline;
-mod output;
+// Each module uses only those above it.
+mod model;
 mod progress;
-mod queries;
-mod report;
-mod snapshot;
-mod source;
-mod spirv;
-#[cfg(test)]
-mod tests;
 mod text;
 mod timings;
 
+mod inputs;
+
+mod database;
+
+pub mod queries;
+
+mod host;
+
+pub use rewave_cache::{Cache, CacheUsage};
+pub use rewave_codegen::{Pass, UnknownPass};
+pub use rewave_tools::{Llc, LlcNotFound};
+/// The version of salsa that a host's own [`queries`] must use.
+pub use salsa;
+
 pub use self::{
-    cache::{Cache, CacheUsage},
-    diagnostic::{Diagnostic, Location, Severity},
-    dump::{DumpError, Stage},
-    explain::{
-        AccessCause, Cycle, Explanation, Frame, HintedAccess, Hints, Instruction, LdsUse, Listing,
-        LiveValue, Maximum, NextWave, Occupancy, Paragraph, Peak, Place, RegisterCap, RegisterFile,
-        SourceLine, SpillSite, Spills, StackArray, WhatIf,
-    },
-    host::{FileId, Host},
-    import::{BinaryError, is_binary},
-    llc::{Engine, Llc, LlcNotFound},
-    options::{Effort, Options, Target, UnknownTarget},
-    outline::{Definition, Namespace, ValueFacts},
-    output::{BuildError, Emit},
+    database::Db,
+    host::{FileId, Host, Snapshot, is_binary},
+    inputs::Item,
+    model::*,
     progress::Progress,
-    report::{
-        Defect, DefectKind, FunctionChange, FunctionKind, FunctionReport, Generator, LdsStep,
-        Limiter, Maxima, Report, Resources,
-    },
-    snapshot::{Cancelled, Snapshot},
-    spirv::{SpirvExtension, SpirvOptions, SpirvVersion, UnknownSpirvSetting},
-    text::{BadRange, Encoding, Position, Text},
+    text::{Encoding, Position, Text},
     timings::Timing,
 };
 

@@ -1,26 +1,52 @@
-//! The queries: `symbols` and `settings`, then `code`, `calls`, `kernels` and `interface`, and last
-//! `findings` and `report`. `foreign` stands in for the back end when the code is llc's, through
-//! `llvm`, or comes with the input. `recall` stands in for the parser and the back end at once, from
-//! the disk cache. `spirv` takes the back end's place for `spirv64` IR.
+//! The queries, and those of them that a host can build its own on.
 //!
-//! Each is a few lines around a pure function of another crate. A query with a large or volatile
-//! result is followed by small ones that pick from it, since an equal result stops an edit there.
+//! A host's query is a `#[salsa::tracked]` function of a [`Db`] and, if it is about one function, an
+//! [`Item`]. It is memoized and cancelled as rewave's are, and runs again only when an answer that it
+//! read has changed. [`Snapshot::query`](crate::Snapshot::query) asks it.
 //!
-//! After an edit to a function's body, the [ledger](crate::ledger) asks again only about that
-//! function and those whose facts in `settled` move. So `findings` and `report` may learn of other
-//! functions' bodies through `settled` alone.
+//! ```
+//! use rewave_db::{Db, FileId, Host, Item, Options, queries};
+//!
+//! #[salsa::tracked(returns(copy))]
+//! fn is_leaf(db: &dyn Db, function: Item) -> bool {
+//!     queries::function_report(db, function).callees.is_empty()
+//! }
+//!
+//! let mut host = Host::new(Options::default());
+//! host.set_text(FileId(0), "define void @f() { ret void }".into());
+//! let snapshot = host.snapshot(FileId(0));
+//! assert!(snapshot.query(|db| queries::functions(db).iter().all(|&it| is_leaf(db, it)))?);
+//! # Ok::<(), rewave_db::Cancelled>(())
+//! ```
 
-pub(crate) mod calls;
+// Each layer uses only those above it. A query is a few lines around a pure function of another
+// crate. One with a large or volatile result is followed by small ones that pick from it, since an
+// equal result stops an edit there.
+pub(crate) mod source;
+
 pub(crate) mod code;
-pub(crate) mod findings;
-pub(crate) mod foreign;
-pub(crate) mod hints;
-pub(crate) mod interface;
-pub(crate) mod kernels;
-pub(crate) mod llvm;
-pub(crate) mod recall;
-pub(crate) mod report;
-pub(crate) mod settings;
-pub(crate) mod settled;
-pub(crate) mod spirv;
-pub(crate) mod symbols;
+
+pub(crate) mod resources;
+
+pub(crate) mod answers;
+
+pub use self::{
+    answers::{
+        diagnostics::diagnostics,
+        explain::{explanation, listing},
+        report::{function_report, report},
+    },
+    source::functions,
+};
+use crate::{database::Db, inputs::Item};
+
+/// The function of this name, without `@`, if the module defines one.
+pub fn function(db: &dyn Db, name: &str) -> Option<Item> {
+    let symbol = db.symbol(name);
+    source::is_function(db, symbol).then_some(symbol)
+}
+
+/// An item's IR as it is written. It is empty for a function of assembly or of a binary.
+pub fn text(db: &dyn Db, item: Item) -> &str {
+    item.text(db)
+}

@@ -12,10 +12,12 @@ use ropey::{
     str_utils::{byte_to_line_idx, line_to_byte_idx},
 };
 
-use crate::Location;
+use crate::model::{BadRange, Location};
 
 /// A replacement longer than this is cheaper to index afresh, if it is ever needed.
 const LARGE_EDIT: usize = 1 << 20;
+/// In characters. A string may be a whole variable's data.
+const LONGEST_WORD: usize = 1 << 10;
 
 /// Text that can be edited and searched by line in logarithmic time.
 ///
@@ -47,18 +49,6 @@ pub struct Position {
     /// From 0.
     pub column: usize,
 }
-
-/// A range that is backwards, reaches past the text or splits a character.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BadRange(Range<usize>);
-
-impl fmt::Display for BadRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "bytes {:?} are not a run of whole characters in the text", self.0)
-    }
-}
-
-impl std::error::Error for BadRange {}
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
@@ -180,7 +170,26 @@ impl Text {
         self.flat = Arc::new(text).into();
     }
 
-    pub(crate) fn locate(&self, offset: usize) -> Location {
+    /// The bytes of the word that starts at an offset: a name, a keyword, a number or a string.
+    /// It has at least one character, unless the line ends there.
+    pub fn word_at(&self, offset: usize) -> Range<usize> {
+        let rope = self.rope();
+        let first = rope.byte_to_char(offset.min(rope.len_bytes()));
+        let mut end = offset;
+        let mut is_quoted = false;
+        for character in rope.chars_at(first).take(LONGEST_WORD) {
+            let is_separator = character.is_whitespace() || ",;()[]".contains(character);
+            if matches!(character, '\n' | '\r') || (is_separator && !is_quoted && end > offset) {
+                break;
+            }
+            is_quoted ^= character == '"';
+            end += character.len_utf8();
+        }
+        offset..end
+    }
+
+    /// An offset with its line and column, as diagnostics count them.
+    pub fn locate(&self, offset: usize) -> Location {
         let Position { line, column } = self.position(offset, Encoding::Utf32);
         let has_mark = line == 0 && column > 0 && self.rope().char(0) == '\u{feff}';
         Location { offset, line: line + 1, column: column + 1 - usize::from(has_mark) }
@@ -216,6 +225,16 @@ mod tests {
             start += content.len() + 2;
         }
         assert_eq!(text.position(usize::MAX, Encoding::Utf8), Position { line: 7, column: 18 });
+    }
+
+    #[test]
+    fn a_word_ends_at_a_separator_outside_quotes() {
+        let text = Text::from("call @\"a b\"(i32 %\u{e9}, \"open\r\n".to_owned());
+        let word = |offset| &text[text.word_at(offset)];
+        assert_eq!(
+            [0, 5, 16, 21, 26, 28].map(word),
+            ["call", "@\"a b\"", "%\u{e9}", "\"open", "", ""]
+        );
     }
 
     #[test]

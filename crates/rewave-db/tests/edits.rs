@@ -3,13 +3,39 @@
 use std::num::NonZeroUsize;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use rewave_db::{BuildError, Cache, Diagnostic, Emit, FileId, Host, Options, Report};
+use rewave_db::{Cache, Emit, Engine, FileId, Host, Llc, Options, WhatIf};
 
 const FILE: FileId = FileId(0);
 
 /// The first few symbols are callable, and the rest are kernels.
 const CALLABLE: usize = 5;
 const SYMBOLS: usize = 7;
+
+/// Stands in for llc. Each function keeps its direct calls and its clobbers, and nothing else.
+const LLC: &str = r#"awk '
+/^ *define/ { match($0, /@s[0-9]/); f = substr($0, RSTART + 1, 2); print ".section .text." f; print ".globl " f; print ".type " f ",@function"; print f ":" }
+match($0, /~.v[0-9]+/) { print "v_mov_b32 " substr($0, RSTART + 2, RLENGTH - 2) ", 0" }
+match($0, /call void @s[0-9]/) {
+  g = substr($0, RSTART + 11, 2)
+  print "s_getpc_b64 s[0:1]"
+  print "s_add_u32 s0, s0, " g "@rel32@lo+4"
+  print "s_addc_u32 s1, s1, " g "@rel32@hi+12"
+  print "s_swappc_b64 s[30:31], s[0:1]"
+}
+/ret void/ { print "s_setpc_b64 s[30:31]" }'
+"#;
+
+/// What the host is given of a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Form {
+    #[default]
+    Ir,
+    /// IR with nothing that keeps llc from taking it in slices, unless its calls do.
+    SliceableIr,
+    Spirv,
+    /// What the native engine makes of its IR.
+    Assembly,
+}
 
 #[derive(Clone, Debug)]
 enum Statement {
@@ -32,6 +58,7 @@ enum Edit {
     Renumber,
     Resize(u32),
     Retarget(usize),
+    Reform(Form),
     /// One save with a stretch of text cut out, or written twice.
     Slip {
         place: prop::sample::Index,
@@ -48,6 +75,7 @@ struct Program {
     group: u32,
     size: u32,
     target: usize,
+    form: Form,
 }
 
 impl Statement {
@@ -65,6 +93,20 @@ impl Statement {
             Self::Field => "store i32 %x, ptr addrspace(1) getelementptr (%t, ptr addrspace(1) @data, i32 0, i32 1)".into(),
         }
     }
+
+    /// The stores give the function's pointer a type, which moves its signature.
+    fn spirv_text(&self, caller: usize) -> String {
+        match *self {
+            Self::Call(callee) if callee > caller || caller >= CALLABLE => {
+                format!("call void @s{callee}(ptr addrspace(1) %p)")
+            }
+            // This may recurse, which is an error.
+            Self::CallAlias => "call void @s0(ptr addrspace(1) %p)".into(),
+            Self::Clobber(value) => format!("store i16 {value}, ptr addrspace(1) %p"),
+            Self::Frame(value) => format!("store i64 {value}, ptr addrspace(1) %p"),
+            _ => "store i32 1, ptr addrspace(1) getelementptr (%t, ptr addrspace(1) @data, i32 0, i32 1)".into(),
+        }
+    }
 }
 
 impl Program {
@@ -77,38 +119,64 @@ impl Program {
             Edit::Renumber => self.group += 1,
             Edit::Resize(size) => self.size = size,
             Edit::Retarget(target) => self.target = target,
+            Edit::Reform(form) => self.form = form,
             Edit::Slip { .. } => {}
         }
     }
 
     fn text(&self) -> String {
+        if self.form != Form::Assembly {
+            return self.ir();
+        }
+        let mut host = Host::new(Options::default());
+        host.set_text(FILE, self.ir());
+        String::from_utf8(host.snapshot(FILE).build(Emit::Assembly).unwrap()).unwrap()
+    }
+
+    fn ir(&self) -> String {
         let Self { group, size, target, .. } = self;
         let mut text = format!(
             "%t = type {{ [{size} x i32], i32 }}
              @data = addrspace(1) global %t zeroinitializer
-             @slot = addrspace(1) global ptr @s{target}
-             @alias = alias void (i32), ptr @s0
              @lds0 = addrspace(3) global %t poison
-             @lds1 = addrspace(3) global i64 poison
-             @lds2 = external addrspace(3) global [0 x i32]\n"
+             @lds1 = addrspace(3) global i64 poison\n"
         );
-        for &symbol in &self.order {
-            let head = if symbol < CALLABLE { self.linkages[symbol] } else { "amdgpu_kernel" };
-            text += &match &self.bodies[symbol] {
-                Some(body) => {
-                    let lines: String = body
-                        .iter()
-                        .enumerate()
-                        .map(|(n, each)| format!("  {}\n", each.text(n)))
-                        .collect();
-                    format!(
-                        "define {head} void @s{symbol}(i32 %x) #{group} {{\n{lines}  ret void\n}}\n"
-                    )
-                }
-                None => format!("declare void @s{symbol}(i32)\n"),
-            };
-        }
+        text += &match self.form {
+            Form::Spirv => "target triple = \"spirv64\"\n".into(),
+            Form::SliceableIr => String::new(),
+            Form::Ir | Form::Assembly => format!(
+                "@slot = addrspace(1) global ptr @s{target}
+                 @alias = alias void (i32), ptr @s0
+                 @lds2 = external addrspace(3) global [0 x i32]\n"
+            ),
+        };
+        text.extend(self.order.iter().map(|&symbol| self.function(symbol)));
         text + &format!("attributes #{group} = {{ \"amdgpu-flat-work-group-size\"=\"1,256\" }}\n")
+    }
+
+    fn function(&self, symbol: usize) -> String {
+        let (kernel, parameter) = match self.form {
+            Form::Spirv => ("spir_kernel", "ptr addrspace(1) %p"),
+            _ => ("amdgpu_kernel", "i32 %x"),
+        };
+        let Some(body) = &self.bodies[symbol] else {
+            return format!("declare void @s{symbol}({parameter})\n");
+        };
+        let line = |(n, statement): (usize, &Statement)| match (self.form, statement) {
+            (Form::Spirv, _) => format!("  {}\n", statement.spirv_text(symbol)),
+            (Form::SliceableIr, Statement::Call(callee))
+                if *callee <= symbol && symbol < CALLABLE =>
+            {
+                String::new()
+            }
+            (Form::SliceableIr, Statement::Call(_) | Statement::Clobber(_) | Statement::Field)
+            | (Form::Ir | Form::Assembly, _) => format!("  {}\n", statement.text(n)),
+            (Form::SliceableIr, _) => String::new(),
+        };
+        let lines: String = body.iter().enumerate().map(line).collect();
+        let head = if symbol < CALLABLE { self.linkages[symbol] } else { kernel };
+        let group = self.group;
+        format!("define {head} void @s{symbol}({parameter}) #{group} {{\n{lines}  ret void\n}}\n")
     }
 }
 
@@ -126,7 +194,7 @@ fn body() -> impl Strategy<Value = Vec<Statement>> {
     prop::collection::vec(statement, 0..4)
 }
 
-fn edit() -> impl Strategy<Value = Edit> {
+fn edit(forms: &'static [Form]) -> impl Strategy<Value = Edit> {
     let linkage = prop::sample::select(&["", "hidden", "internal", "private", "weak"][..]);
     prop_oneof![
         12 => (0..SYMBOLS, body()).prop_map(|(symbol, body)| Edit::Define(symbol, body)),
@@ -134,6 +202,7 @@ fn edit() -> impl Strategy<Value = Edit> {
         1 => (0..CALLABLE, linkage).prop_map(|(symbol, linkage)| Edit::Linkage(symbol, linkage)),
         1 => (0..SYMBOLS, 0..SYMBOLS).prop_map(|(a, b)| Edit::Swap(a, b)),
         1 => Just(Edit::Renumber),
+        1 => prop::sample::select(forms).prop_map(Edit::Reform),
         1 => (0..99u32).prop_map(Edit::Resize),
         1 => (0..CALLABLE).prop_map(Edit::Retarget),
         2 => (any::<prop::sample::Index>(), 1..300usize, any::<bool>())
@@ -141,84 +210,131 @@ fn edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn answers(host: &Host) -> (Vec<Diagnostic>, Report, Result<Vec<u8>, BuildError>) {
+/// A program, and how it is edited.
+#[derive(Debug)]
+struct History {
+    form: Form,
+    bodies: [Vec<Statement>; SYMBOLS],
+    edits: Vec<Edit>,
+    by_range: bool,
+    is_cached: bool,
+}
+
+/// It starts in the first of the forms.
+fn history(forms: &'static [Form]) -> impl Strategy<Value = History> {
+    let edits = prop::collection::vec(edit(forms), 1..16);
+    (prop::array::uniform7(body()), edits, any::<[bool; 2]>()).prop_map(
+        |(bodies, edits, [by_range, is_cached])| History {
+            form: forms[0],
+            bodies,
+            edits,
+            by_range,
+            is_cached,
+        },
+    )
+}
+
+fn load(host: &mut Host, form: Form, text: String) {
+    match form {
+        Form::Assembly => host.set_assembly(FILE, text),
+        _ => host.set_text(FILE, text),
+    }
+}
+
+/// Every kind of answer, and whether there is a build among them.
+fn answers(host: &Host, form: Form) -> (impl PartialEq + use<>, bool) {
     let snapshot = host.snapshot(FILE);
-    (snapshot.diagnostics().unwrap(), snapshot.report().unwrap(), snapshot.build(Emit::CodeObject))
+    let built = snapshot.build(if form == Form::Spirv { Emit::Spirv } else { Emit::CodeObject });
+    let is_built = built.is_ok();
+    let explained = (snapshot.why("s6", WhatIf::default()), snapshot.listing("s0"));
+    ((snapshot.diagnostics(), snapshot.report(), explained, built), is_built)
+}
+
+fn check(history: History, engine: Engine) -> Result<(), TestCaseError> {
+    let mut program = Program {
+        bodies: history.bodies.map(Some),
+        order: (0..SYMBOLS).collect(),
+        form: history.form,
+        ..Program::default()
+    };
+    let mut options = Options::default();
+    options.engine = engine;
+    let mut serial = options.clone();
+    serial.jobs = Some(NonZeroUsize::MIN);
+    let folder = tempfile::tempdir().unwrap();
+    options.cache = history.is_cached.then(|| Cache::new(folder.path(), 1 << 30));
+    // With a cache, the edits start from functions that the second host has never parsed.
+    let [_, mut edited] = [options.clone(), options].map(|options| {
+        let mut host = Host::new(options);
+        load(&mut host, program.form, program.text());
+        host.snapshot(FILE).report().unwrap();
+        host
+    });
+    for edit in &history.edits {
+        let form_before = program.form;
+        program.apply(edit);
+        let mut text = program.text();
+        if let &Edit::Slip { place, length, repeats } = edit {
+            let start = place.index(text.len());
+            let span = start..text.len().min(start + length);
+            text.replace_range(span.clone(), &text[span].repeat(2 * usize::from(repeats)));
+        }
+        let mut fresh = Host::new(serial.clone());
+        load(&mut fresh, program.form, text.clone());
+        if history.by_range && program.form == form_before {
+            let (prefix, suffix) = rewave_ir::split::common_ends(edited.text(FILE), &text);
+            let old = prefix..edited.text(FILE).len() - suffix;
+            edited.edit(FILE, old, &text[prefix..text.len() - suffix]).unwrap();
+        } else {
+            load(&mut edited, program.form, text.clone());
+        }
+        prop_assert_eq!(&**edited.text(FILE), &text);
+        let (found, is_built) = answers(&edited, program.form);
+        prop_assert!(found == answers(&fresh, program.form).0);
+        let may_fail = matches!(edit, Edit::Slip { .. })
+            || (program.form == Form::Spirv && text.contains("call void @s0"));
+        let snapshot = fresh.snapshot(FILE);
+        prop_assert!(
+            is_built || may_fail,
+            "{:?}",
+            (snapshot.diagnostics(), snapshot.build(Emit::CodeObject).err())
+        );
+    }
+    Ok(())
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 60,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(config(60))]
 
     #[test]
-    fn edits_equal_a_fresh_build(
-        bodies in prop::array::uniform7(body()),
-        edits in prop::collection::vec(edit(), 1..16),
-        by_range: bool,
-        is_cached: bool,
-    ) {
-        let order = (0..SYMBOLS).collect();
-        let mut program = Program { bodies: bodies.map(Some), order, ..Program::default() };
-        let mut serial = Options::default();
-        serial.jobs = Some(NonZeroUsize::MIN);
-        let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
-        options.cache = is_cached.then(|| Cache::new(folder.path(), 1 << 30));
-        let [mut earlier, mut edited] = [options.clone(), options].map(Host::new);
-        // The edits then start from functions that were recalled, and never parsed.
-        for host in [&mut earlier, &mut edited].into_iter().filter(|_| is_cached) {
-            host.set_text(FILE, program.text());
-            host.snapshot(FILE).report().unwrap();
-        }
-        for edit in &edits {
-            program.apply(edit);
-            let mut text = program.text();
-            if let &Edit::Slip { place, length, repeats } = edit {
-                let start = place.index(text.len());
-                let span = start..text.len().min(start + length);
-                text.replace_range(span.clone(), &text[span].repeat(2 * usize::from(repeats)));
-            }
-            let mut fresh = Host::new(serial.clone());
-            fresh.set_text(FILE, text.clone());
-            if by_range {
-                let (prefix, suffix) = rewave_ir::split::common_ends(edited.text(FILE), &text);
-                let old = prefix..edited.text(FILE).len() - suffix;
-                edited.edit(FILE, old, &text[prefix..text.len() - suffix]).unwrap();
-            } else {
-                edited.set_text(FILE, text.clone());
-            }
-            prop_assert_eq!(&**edited.text(FILE), text);
-            let found = answers(&edited);
-            prop_assert!(found.2.is_ok() || matches!(edit, Edit::Slip { .. }), "{:?}", (found.0, found.2));
-            prop_assert!(found == answers(&fresh));
-        }
+    fn edits_of_ir_equal_a_fresh_build(history in history(&[Form::Ir])) {
+        check(history, Engine::Native)?;
     }
 }
 
-#[test]
-fn files_change_apart_and_share_options() {
-    let (mut host, other) = (Host::new(Options::default()), FileId(7));
-    let names = |host: &Host, file| -> Vec<_> {
-        host.snapshot(file).report().unwrap().functions().map(|it| it.name.clone()).collect()
-    };
-    host.set_text(FILE, "define void @one() { ret void }".into());
-    let held = host.snapshot(FILE);
-    host.edit(other, 0..0, "define void @two() { ret void }").unwrap();
-    assert!(held.function("one").unwrap().is_some());
-    drop(held);
-    assert_eq!(names(&host, other), ["two"]);
+proptest! {
+    #![proptest_config(config(12))]
 
-    let mut options = host.options().clone();
-    options.target = "gfx90a".parse().ok();
-    host.set_options(options);
-    for file in host.files() {
-        assert_eq!(host.snapshot(file).report().unwrap().target(), host.options().target);
+    #[test]
+    fn edits_of_spirv_equal_a_fresh_build(history in history(&[Form::Spirv, Form::Ir])) {
+        check(history, Engine::Native)?;
     }
-    host.remove(FILE);
-    assert!(host.edit(FILE, 0..1, "").is_err());
-    assert!(names(&host, FILE).is_empty());
-    assert_eq!(Vec::from_iter(host.files()), [other]);
+
+    #[test]
+    fn edits_of_assembly_equal_a_fresh_build(history in history(&[Form::Assembly, Form::Ir])) {
+        check(history, Engine::Native)?;
+    }
+
+    #[test]
+    fn edits_under_llc_equal_a_fresh_build(history in history(&[Form::SliceableIr, Form::Ir])) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("llc");
+        rewave_fixtures::write_script(&path, LLC);
+        check(history, Engine::Llvm(Llc::at(path).unwrap()))?;
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rewave_db::{Encoding, Namespace, Severity, Text};
+use rewave_db::{Namespace, Severity};
 
 use crate::{Result, View, source::Source};
 
@@ -23,15 +23,6 @@ pub struct Problem {
     pub message: String,
 }
 
-pub(crate) fn word_at(text: &Text, offset: usize) -> Range<usize> {
-    let end = text.line_range(text.position(offset, Encoding::Utf8).line).end;
-    let rest = text.slice(offset..end).unwrap_or_default();
-    let is_break = |it: char| it.is_whitespace() || ",;()[]".contains(it);
-    let length =
-        rest.char_indices().skip(1).find(|it| is_break(it.1)).map_or(rest.len(), |it| it.0);
-    offset..offset + length
-}
-
 impl View {
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let mut problems = self.source.as_deref().map(from_clang).unwrap_or_default();
@@ -50,7 +41,7 @@ impl View {
             let level =
                 if diagnostic.severity == Severity::Error { Level::Error } else { Level::Warning };
             problems.push(Problem {
-                range: word_at(self.text(), offset),
+                range: self.text().word_at(offset),
                 level,
                 message: diagnostic.message,
             });

@@ -37,10 +37,7 @@ impl Source {
     pub(crate) fn word(&self, line: usize, column: usize) -> Range<usize> {
         let line = line.saturating_sub(1);
         let Some(column) = column.checked_sub(1) else { return self.text.line_range(line) };
-        crate::problems::word_at(
-            &self.text,
-            self.text.offset(Position { line, column }, Encoding::Utf8),
-        )
+        self.text.word_at(self.text.offset(Position { line, column }, Encoding::Utf8))
     }
 }
 

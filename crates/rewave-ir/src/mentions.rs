@@ -14,6 +14,30 @@ pub struct Mention<'a> {
     pub is_definition: bool,
 }
 
+/// How a text may use a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    Call,
+    /// Any use at all, such as taking its address.
+    Any,
+}
+
+/// Every symbol that a function's body can name, other than the intrinsics that it calls.
+///
+/// It looks only at each `@`, which is far quicker than lexing. So it also gives what looks like a
+/// name in a comment or a string.
+pub fn symbols(body: &str) -> impl Iterator<Item = (Cow<'_, str>, Use)> {
+    memchr::memchr_iter(b'@', body.as_bytes()).filter_map(|at| {
+        let mut lexer = Lexer::at(body, at);
+        let token = lexer.next();
+        let is_call = body.as_bytes().get(lexer.position) == Some(&b'(');
+        if token.kind != Kind::Global || (is_call && token.text.starts_with("llvm.")) {
+            return None;
+        }
+        Some((token.name(), if is_call { Use::Call } else { Use::Any }))
+    })
+}
+
 /// Expects one top-level item.
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
     let mut lexer = Lexer::at(text, 0);

@@ -66,6 +66,33 @@ pub fn resplit(items: &mut Vec<Item>, old: &str, new: &str) -> (Vec<Item>, Range
     resplit_between(items, old.len(), new, prefix, suffix)
 }
 
+/// Whether an item is a function with a body.
+pub fn is_definition(item: &str) -> bool {
+    Lexer::at(item, 0).next().is_word("define")
+}
+
+/// All of an item that [`parse_declaration`](crate::parse_declaration) reads: a definition up to
+/// the brace that opens its body, and the whole of anything else.
+pub fn header(item: &str) -> &str {
+    let mut lexer = Lexer::at(item, 0);
+    if !lexer.next().is_word("define") {
+        return item;
+    }
+    // Other braces are those of types, which stand before the name or among the parameters.
+    let mut is_named = false;
+    let mut depth = 0;
+    loop {
+        match lexer.next().kind {
+            Kind::Global => is_named = true,
+            Kind::Punctuation(b'(') => depth += 1,
+            Kind::Punctuation(b')') => depth -= 1,
+            Kind::Punctuation(b'{') if is_named && depth == 0 => return &item[..lexer.position],
+            Kind::End => return item,
+            _ => {}
+        }
+    }
+}
+
 /// Where an item ends depends on three more tokens, which may each be an item.
 const LOOKAHEAD: usize = 4;
 

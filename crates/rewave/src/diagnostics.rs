@@ -65,7 +65,7 @@ fn snippet<'a>(
         return title.element(Origin::path(path).line(location.line).char_column(location.column));
     }
     let line = &text[location.offset - before.len()..location.offset + after.len()];
-    let word = after.find([' ', '\t', ',', '(', ')']).unwrap_or(after.len());
+    let word = diagnostic.range().len().min(after.len());
     let label = diagnostic.symbol.as_deref().map(|symbol| format!("in {}", readable(symbol)));
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + word).label(label);
     title.element(Snippet::source(line).path(path).line_start(location.line).annotation(mark))

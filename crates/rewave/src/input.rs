@@ -14,8 +14,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use camino::{Utf8Path, Utf8PathBuf};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rewave_db::{
-    Effort, Emit, FileId, Host, MAX_MODULE_BYTES, Options, Snapshot, SpirvOptions, Target,
+    Effort, Emit, Engine, FileId, Host, MAX_MODULE_BYTES, Options, Pass, Snapshot, SpirvOptions,
+    Target,
 };
 use rewave_tools::{
     bitcode,
@@ -51,6 +53,9 @@ pub(crate) struct Input {
     /// With 0, skip the passes that only make the code better
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
+    /// Leave out an optional pass of the native engine, to find the one at fault
+    #[arg(long = "disable-pass", value_name = "NAME", value_delimiter = ',', value_parser = pass_parser(), hide_possible_values = true)]
+    disabled_passes: Vec<Pass>,
     /// How many threads to use; the output never depends on it [default: all cores]
     #[arg(long, short, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
@@ -64,6 +69,11 @@ pub(crate) struct Input {
     /// Whether the output is SPIR-V, so that sources are compiled for that.
     #[arg(skip)]
     is_for_spirv: bool,
+}
+
+fn pass_parser() -> impl TypedValueParser<Value = Pass> {
+    let names = Pass::ALL.iter().map(|pass| pass.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Pass>())
 }
 
 /// What an input holds.
@@ -129,6 +139,10 @@ impl Input {
         options.records_timings = self.records_timings;
         options.spirv = self.spirv.clone();
         options.engine = self.engine.engine()?;
+        options.disabled_passes.clone_from(&self.disabled_passes);
+        if options.engine != Engine::Native && !self.disabled_passes.is_empty() {
+            return Err(usage_error("`--disable-pass` is for the native engine"));
+        }
         options.cache = crate::commands::cache::of_user(self.no_cache)?;
         Ok(Host::new(options))
     }

@@ -3,6 +3,7 @@
 mod diagnostics;
 mod foreign;
 #[cfg(unix)]
+mod host;
 mod llc;
 mod modules;
 mod resources;

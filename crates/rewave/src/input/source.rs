@@ -142,9 +142,11 @@ impl Input {
                 line.map_or((1, 1), |it| (it.line as usize, it.column.unwrap_or(1) as usize));
             let offset =
                 last_read.1.offset(Position { line: line - 1, column: column - 1 }, Encoding::Utf8);
-            let location = &mut diagnostic.location;
-            let column = 1 + last_read.1.position(offset, Encoding::Utf32).column;
-            (location.offset, location.line, location.column) = (offset, line, column);
+            diagnostic.location = last_read.1.locate(offset);
+            diagnostic.end = last_read.1.locate(last_read.1.word_at(offset).end);
+            // The file may be unreadable, or shorter than it was.
+            diagnostic.location.line = line;
+            diagnostic.end.line = line;
             Ok(Placed { file: file.strip_prefix(&here).unwrap_or(&file).to_string(), diagnostic })
         };
         found.into_iter().map(place).collect()
@@ -159,8 +161,7 @@ impl Input {
             }
             // The file may have changed since the diagnostics were placed.
             let text = self.source_text(file.as_ref());
-            let text =
-                text.filter(|text| all.iter().all(|it| text.is_char_boundary(it.location.offset)));
+            let text = text.filter(|text| all.iter().all(|it| text.get(it.range()).is_some()));
             diagnostics::show(file, &text.unwrap_or_default(), &all);
         }
     }

@@ -1,0 +1,170 @@
+//! Chooses what to ask, in which order and on which thread. It never supplies an answer.
+//!
+//! It runs before the first question about a changed file, and drops all that it is told. Any query
+//! would give the same answer without it, but on one thread, and on a stack as deep as the calls.
+
+use std::{
+    cmp::Reverse,
+    num::NonZeroUsize,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use super::threads;
+use crate::{
+    database::{Database, Db},
+    inputs::{Batch, Item},
+    progress::Progress,
+    queries::{
+        answers::{findings::page_findings, report::page_figures},
+        code::{batches::batch_code, llc, slices, spirv},
+        resources::{hints, local::local_usage, reach::reach, regions::checkpoints},
+        source::{Producer, declaration, function_ir, functions, producer, symbol_pages},
+    },
+};
+
+/// Functions are ranked by their text's size in steps of this.
+const LARGE_BYTES: usize = 1 << 14;
+/// Roughly what the small queries about one item take, and a run of llc.
+const QUERY_MICROS: usize = 3;
+const LLC_MICROS: usize = 50_000;
+
+/// What may have changed since the scheduler last finished.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stale {
+    #[default]
+    Nothing,
+    /// At most the body that is being edited, which is too little to share among threads.
+    Focus,
+    Anything,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Scheduler {
+    stale: Arc<Mutex<Stale>>,
+    pub(super) jobs: Option<NonZeroUsize>,
+    pub(super) progress: Progress,
+}
+
+impl Scheduler {
+    /// A cancelled run poisons the lock, and leaves the file as stale as it was.
+    fn stale(&self) -> MutexGuard<'_, Stale> {
+        self.stale.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn invalidate(&self, what: Stale) {
+        let mut stale = self.stale();
+        *stale = what.max(*stale);
+    }
+
+    /// Other threads that ask meanwhile wait for it.
+    pub(super) fn run(&self, db: &Database) {
+        let mut stale = self.stale();
+        match *stale {
+            Stale::Nothing => {}
+            Stale::Focus => join_callees_first(db),
+            Stale::Anything => {
+                self.generate_code(db);
+                join_callees_first(db);
+                self.fill_pages(db);
+            }
+        }
+        *stale = Stale::Nothing;
+    }
+
+    fn generate_code(&self, db: &Database) {
+        let symbols = db.view().module().symbols(db);
+        let declare = |db: &dyn Db, &symbol: &Item| _ = declaration(db, symbol);
+        threads::for_each(db, self.jobs, symbols, |_| QUERY_MICROS, declare);
+
+        match producer(db) {
+            Producer::Native => self.load_batches(db),
+            Producer::Spirv => {
+                return self.for_each_by_size(db, symbols, |db, symbol| {
+                    if spirv::is_definition(db, symbol) {
+                        spirv::fragment(db, symbol);
+                    }
+                });
+            }
+            Producer::Llc => {
+                let slices = slices::largest_first(db);
+                self.count(db, &slices, |_| LLC_MICROS, |db, &slice| _ = llc::output(db, slice));
+            }
+            Producer::Assembly | Producer::Binary => {}
+        }
+        self.for_each_by_size(db, functions(db), |db, function| _ = local_usage(db, function));
+    }
+
+    /// A batch that the cache lacks compiles its functions, so each is one task.
+    fn load_batches(&self, db: &Database) {
+        let slots = functions(db).iter().filter_map(|function| function.batch(db));
+        let mut batches: Vec<_> = slots.map(|(batch, _)| batch).collect();
+        batches.dedup();
+        let micros = |batch: &Batch| {
+            batch.functions(db).iter().map(|&function| micros_to_compile(db, function)).sum()
+        };
+        batches.sort_by_cached_key(|batch| Reverse::<usize>(micros(batch)));
+        self.count(db, &batches, micros, |db, &batch| _ = batch_code(db, batch));
+    }
+
+    fn fill_pages(&self, db: &Database) {
+        let pages = symbol_pages(db);
+        // A page is bound to the handle that gave it, so each thread looks its own up.
+        let numbers = Vec::from_iter(0..pages.len());
+        threads::for_each(
+            db,
+            self.jobs,
+            &numbers,
+            |&number| QUERY_MICROS * pages[number].items(db).len(),
+            |db, &number| {
+                let page = symbol_pages(db)[number];
+                page_findings(db, page);
+                page_figures(db, page);
+            },
+        );
+    }
+
+    /// Surveys every function for performance hints, which few questions need.
+    pub(super) fn survey(&self, db: &Database) {
+        let micros = |&function: &Item| micros_to_compile(db, function) / 10;
+        threads::for_each(db, self.jobs, functions(db), micros, |db, &function| {
+            function_ir(db, function).inspect(|&ir| _ = hints::survey(db, ir));
+        });
+    }
+
+    /// The largest go first, so that no thread is left alone with one at the end. The rest keep the
+    /// order in which their results lie in memory.
+    fn for_each_by_size(&self, db: &Database, items: &[Item], ask: impl Fn(&dyn Db, Item) + Sync) {
+        let mut items = items.to_vec();
+        items.sort_by_cached_key(|item| Reverse(item.text(db).len() / LARGE_BYTES));
+        self.count(db, &items, |&item| micros_to_compile(db, item), |db, &item| ask(db, item));
+    }
+
+    /// [`threads::for_each`], with each task as a step of the progress.
+    fn count<T: Sync>(
+        &self,
+        db: &Database,
+        tasks: &[T],
+        micros: impl Fn(&T) -> usize,
+        ask: impl Fn(&dyn Db, &T) + Sync,
+    ) {
+        self.progress.start(tasks.len());
+        threads::for_each(db, self.jobs, tasks, micros, |db, task| {
+            ask(db, task);
+            self.progress.advance();
+        });
+    }
+}
+
+/// A function's resources are a query that asks for its callees', and salsa nests them on the stack.
+fn join_callees_first(db: &dyn Db) {
+    for node in checkpoints(db) {
+        reach(db, node);
+    }
+}
+
+/// About how long it takes to compile a function, in microseconds.
+fn micros_to_compile(db: &dyn Db, function: Item) -> usize {
+    let bytes_per_micro = if producer(db) == Producer::Spirv { 100 } else { 24 };
+    let imported = function.imported(db).as_ref().map_or(0, |it| it.code.bytes.len());
+    10 + (function.text(db).len() + imported) / bytes_per_micro
+}

@@ -1,0 +1,39 @@
+//! An item's text.
+
+use std::{
+    ops::{Deref, Range},
+    sync::Arc,
+};
+
+/// A range of a string that others may share.
+#[derive(Clone, Default)]
+pub struct Excerpt {
+    whole: Option<Arc<String>>,
+    range: Range<u32>,
+}
+
+impl Excerpt {
+    /// Keeps all of `whole` in memory.
+    pub(crate) fn within(whole: &Arc<String>, range: Range<usize>) -> Self {
+        Self { whole: Some(whole.clone()), range: range.start as u32..range.end as u32 }
+    }
+
+    pub(crate) fn copy(text: impl Into<String>) -> Self {
+        let text = Arc::new(text.into());
+        Self::within(&text, 0..text.len())
+    }
+
+    pub(crate) fn prefix(&self, length: usize) -> Self {
+        let start = self.range.start;
+        Self { whole: self.whole.clone(), range: start..start + length as u32 }
+    }
+}
+
+impl Deref for Excerpt {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        let range = self.range.start as usize..self.range.end as usize;
+        self.whole.as_ref().map_or("", |whole| &whole[range])
+    }
+}

@@ -1,0 +1,71 @@
+//! Places in the module's text, and in the source that it was compiled from.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// Where something comes from, as far as the input tells.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// In bytes from the start of the module's text.
+    pub offset: Option<usize>,
+    /// In the module's text, from 1.
+    pub line: Option<usize>,
+    /// By debug information: the place itself, then each call that it was inlined through.
+    pub source: Vec<SourceLine>,
+}
+
+/// A place in a source file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// As the debug information spells it.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1.
+    pub column: Option<u32>,
+    /// The function that the source has here.
+    pub function: Option<String>,
+}
+
+impl SourceLine {
+    pub(crate) fn new(file: &str, line: u32, column: u32, function: Option<&str>) -> SourceLine {
+        let column = Some(column).filter(|&column| column > 0);
+        SourceLine { file: file.into(), line, column, function: function.map(Into::into) }
+    }
+}
+
+impl Place {
+    /// Whether the input tells anything.
+    pub fn is_known(&self) -> bool {
+        self.line.is_some() || !self.source.is_empty()
+    }
+
+    /// Equal for places on one line.
+    pub(crate) fn line_key(&self) -> (Option<String>, Option<usize>) {
+        let in_source = |it: &SourceLine| (Some(it.file.clone()), Some(it.line as usize));
+        self.source.first().map_or((None, self.line), in_source)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.source[..], self.line) {
+            ([], None) => f.write_str("an unknown line"),
+            ([], Some(line)) => write!(f, "line {line}"),
+            ([own, calls @ ..], _) => {
+                write!(f, "{}:{}", own.file, own.line)?;
+                for (index, call) in calls.iter().enumerate() {
+                    f.write_str(if index == 0 { ", inlined at " } else { ", " })?;
+                    match call.file == self.source[index].file {
+                        true => write!(f, "line {}", call.line)?,
+                        false => write!(f, "{}:{}", call.file, call.line)?,
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What llc says of a symbol, and what is wrong with code that rewave did not generate.
+
+use super::{finding::Finding, settings::check_named_target};
+use crate::{
+    database::Db,
+    inputs::Item,
+    model::{DefectKind, DiagnosticCode},
+    queries::{
+        code::{
+            llc,
+            slices::{members, owner},
+        },
+        resources::{foreign::defects, local::local_usage},
+        source::{Producer, is_kernel, producer},
+    },
+};
+
+pub(super) fn check(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
+    found.extend(check_named_target(db, symbol, 0));
+    if producer(db) == Producer::Llc {
+        add_llc_messages(db, symbol, found);
+    }
+    if let Some(Err(error)) = local_usage(db, symbol).map(|node| &node.usage) {
+        let message = format!("the figures of `{}` are unknown: {error}", symbol.name(db));
+        found.push(Finding::warning(DiagnosticCode::UndecodableCode, 0, message));
+    }
+    if is_kernel(db, symbol) {
+        for defect in defects(db, symbol) {
+            let code = match defect.kind {
+                DefectKind::DeclaredRegisters => DiagnosticCode::DeclaredRegisters,
+                DefectKind::DeclaredStack => DiagnosticCode::DeclaredStack,
+                DefectKind::Launch => DiagnosticCode::CannotLaunch,
+            };
+            found.push(Finding::warning(code, 0, &defect.message));
+        }
+    }
+}
+
+fn add_llc_messages(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
+    let Some(slice) = owner(db, symbol) else { return };
+    for message in &llc::output(db, slice).messages {
+        if let Some((about, line)) = subject(db, slice, message)
+            && about == symbol
+        {
+            found.push(Finding {
+                severity: message.severity,
+                code: DiagnosticCode::Llc,
+                offset: first_word_of_line(symbol.text(db), line),
+                message: message.text.clone(),
+            });
+        }
+    }
+}
+
+/// A message with no place among the slice's own symbols goes to its root, or to its first symbol.
+fn subject(db: &dyn Db, slice: Item, message: &llc::Message) -> Option<(Item, usize)> {
+    if let Some((name, line)) = &message.place
+        && owner(db, db.symbol(name)) == Some(slice)
+    {
+        return Some((db.symbol(name), *line));
+    }
+    let has_root = slice != db.indirect();
+    Some((if has_root { slice } else { *members(db, slice).first()? }, 0))
+}
+
+fn first_word_of_line(text: &str, line: usize) -> u32 {
+    let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+    (text.len() - text[start..].trim_start().len()) as u32
+}

@@ -1,0 +1,103 @@
+//! From a function's IR to its machine code, by rewave's back end. Nothing here reads another body.
+
+use std::hash::Hash;
+
+use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, ModuleFacts, Severity};
+use rewave_ir::{Amdgcn, Function, SymbolFacts};
+use rewave_isa::code::{MachineCode, RegisterCounts};
+
+use super::panics::{Failure, contain};
+use crate::{
+    database::Db,
+    inputs::Item,
+    queries::source::{Ir, Scope, facts, function_ir, function_target, source_version, target},
+};
+
+type Outcome<T> = Result<T, Failure<Diagnostic>>;
+
+impl ModuleFacts for Scope<'_> {
+    fn symbol(&self, name: &str) -> Option<&SymbolFacts> {
+        facts(self.0, self.0.symbol(name))
+    }
+
+    fn after_pass(&self, pass: &'static str) {
+        self.0.stopwatch().lap(pass);
+        self.0.unwind_if_revision_cancelled();
+    }
+}
+
+/// A function's inputs, frame, mode and budget. `None` if there is no target.
+#[salsa::tracked(returns(as_ref))]
+fn function_info<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<FunctionInfo>> {
+    let target = function_target(db, ir.item(db))?;
+    let passes = db.module().passes(db);
+    let find = || Ok(rewave_codegen::function_info(target, passes, ir.function(db), &Scope(db)));
+    Some(db.stopwatch().time("function info", || contain(find)))
+}
+
+pub(crate) fn info(db: &dyn Db, function: Item) -> Option<&FunctionInfo> {
+    function_info(db, function_ir(db, function)?)?.as_ref().ok()
+}
+
+pub(crate) fn register_budget(info: &FunctionInfo) -> RegisterCounts {
+    let budget = &info.budget;
+    RegisterCounts { vgprs: budget.vgprs, agprs: budget.agprs, sgprs: budget.sgprs, vcc: true }
+}
+
+/// `None` if there is no target.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<Compiled>> {
+    let target = function_target(db, ir.item(db))?;
+    let function = ir.function(db);
+    let inputs = || {
+        let symbols: Vec<_> = consulted(db, function).map(|symbol| facts(db, symbol)).collect();
+        Some((settings(db), function, symbols))
+    };
+    let has_code = |outcome: &Outcome<Compiled>| outcome.as_ref().is_ok_and(|it| it.code.is_some());
+    let generate = || {
+        let info = function_info(db, ir).expect("there is a target");
+        let info = info.as_ref().map_err(Clone::clone)?;
+        let compile = || {
+            check_hidden_arguments(function, source_version(db))?;
+            Ok(rewave_codegen::compile(target, function, info, &Scope(db)))
+        };
+        let compiled = db.stopwatch().time("finish", || contain(compile))?;
+        if compiled.code.is_some() {
+            db.note_compiled(ir.item(db));
+        }
+        Ok(compiled)
+    };
+    Some(db.cached(inputs, has_code, generate))
+}
+
+pub(crate) fn compiled<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<&'db Compiled> {
+    machine_code(db, ir)?.as_ref().ok()
+}
+
+pub(super) fn code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<&'db MachineCode> {
+    compiled(db, ir)?.code.as_ref()
+}
+
+/// The only symbols through which the back end learns of the module.
+pub(super) fn consulted(db: &dyn Db, function: &Function) -> impl Iterator<Item = Item> {
+    let named = function.globals.values().cloned();
+    named.chain(rewave_codegen::substitutes(function)).map(|name| db.symbol(&name))
+}
+
+/// All that code depends on beyond its function and the symbols that it consults.
+pub(super) fn settings(db: &dyn Db) -> impl Hash {
+    (target(db), source_version(db), db.module().passes(db))
+}
+
+/// IR for an older code object is fine unless it reads hidden arguments, which have moved since.
+fn check_hidden_arguments(function: &Function, version: u32) -> Result<(), Diagnostic> {
+    if version >= 5 {
+        return Ok(());
+    }
+    let Some(at) = function.find_call(Amdgcn::ImplicitargPtr) else { return Ok(()) };
+    let message = format!(
+        "the hidden arguments of code object version {version} are not supported: \
+         compile the source with `-mcode-object-version=5`"
+    );
+    Err(Diagnostic { severity: Severity::Error, message, at: Some(at) })
+}
