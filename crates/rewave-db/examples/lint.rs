@@ -43,7 +43,7 @@ fn lint(db: &dyn Db) -> Vec<usize> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut host = Host::new(Options::default());
     host.set_text(FILE, MODULE.to_owned());
-    assert_eq!(host.snapshot(FILE).query(lint)?, []);
+    assert!(host.snapshot(FILE).query(lint)?.is_empty());
 
     // Only `offset` is compiled and linted again.
     host.set_function(FILE, DOUBLE_OFFSET)?;
@@ -51,4 +51,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("double precision on lines {lines:?}");
     assert_eq!(lines, [7, 8, 9]);
     Ok(())
+}
+
+#[test]
+fn it_runs() {
+    main().unwrap();
 }

@@ -154,12 +154,10 @@ fn a_comment_compiles_nothing() {
     assert_snapshot!(Probe::in_leaf().edit("{v50}\"()", "{v50}\"() ; wide"), @"
     parsed_function @leaf
     local_usage @leaf
-    joined
     page_findings
     diagnostics
     explanation @bystander @caller
     listing @bystander @caller
-    output
     ");
 }
 
@@ -170,10 +168,9 @@ fn an_edit_that_moves_no_figure_stays_in_its_function() {
     function_info @leaf
     machine_code @leaf
     local_usage @leaf
-    joined
     page_findings
     diagnostics
-    explanation @bystander @caller
+    explanation @caller
     output
     ");
 }
@@ -229,8 +226,10 @@ fn a_spill_is_summed_over_the_call_graph() {
     function_info @leaf
     machine_code @leaf
     local_usage @leaf
+    call_graph
     joined @caller @leaf @middle
     maxima
+    spill_totals
     descriptor @caller
     page_figures
     report
@@ -302,7 +301,6 @@ fn a_signature_edit_compiles_the_callers_whose_calls_change() {
     function_info @leaf @middle
     machine_code @leaf @middle
     local_usage @leaf @middle
-    joined
     page_figures
     report
     page_findings
@@ -344,18 +342,15 @@ fn a_new_or_removed_function_leaves_the_others_alone() {
     report
     page_findings
     diagnostics
-    explanation @bystander @caller
     output
     ");
     assert_snapshot!(probe.edit(added, ""), @"
     regions
-    joined
     maxima
     page_figures
     report
     page_findings
     diagnostics
-    explanation @bystander @caller
     output
     ");
 }
@@ -368,13 +363,11 @@ fn renumbering_and_renaming_parse_again_and_compile_nothing() {
     parsed_declaration @bystander @caller @leaf @middle
     parsed_function @bystander @caller @leaf @middle
     local_usage @bystander @caller @leaf @middle
-    joined
     descriptor @bystander @caller
     page_findings
     diagnostics
     explanation @bystander @caller
     listing @bystander @caller
-    output
     ");
 }
 
@@ -385,7 +378,6 @@ fn moving_a_function_parses_nothing() {
     let text = [&MODULE[..start], &MODULE[end..], &MODULE[start..end]].concat();
     assert_snapshot!(Probe::new(MODULE).save(&text), @"
     regions
-    joined
     maxima
     page_figures
     report

@@ -31,6 +31,6 @@ pub(crate) fn other_pages(db: &dyn Db) -> Vec<Page<'_>> {
 
 /// Whether a page ends after an item depends on its name alone, so an insertion changes one page.
 fn paginate<'db>(db: &'db dyn Db, items: &[Item]) -> Vec<Page<'db>> {
-    let ends_page = |item: &Item| FxBuildHasher.hash_one(item.key(db)) % PAGE_LENGTH == 0;
+    let ends_page = |item: &Item| FxBuildHasher.hash_one(item.key(db)).is_multiple_of(PAGE_LENGTH);
     items.split_inclusive(ends_page).map(|items| Page::new(db, items.to_vec())).collect()
 }
