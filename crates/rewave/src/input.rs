@@ -29,7 +29,7 @@ pub(crate) use self::{
     spirv::Flags as SpirvFlags,
     triton::{Launch, Metadata},
 };
-use crate::{diagnostics, progress, usage_error};
+use crate::{diagnostics, progress, usage::usage_error, user_cache};
 
 /// A command that has one input keeps it under this id.
 pub(crate) const FILE: FileId = FileId(0);
@@ -143,7 +143,7 @@ impl Input {
         if options.engine != Engine::Native && !self.disabled_passes.is_empty() {
             return Err(usage_error("`--disable-pass` is for the native engine"));
         }
-        options.cache = crate::commands::cache::of_user(self.no_cache)?;
+        options.cache = user_cache::open(self.no_cache)?;
         Ok(Host::new(options))
     }
 

@@ -10,6 +10,8 @@ mod markup;
 mod output;
 mod progress;
 mod text;
+mod usage;
+mod user_cache;
 
 use std::{
     env,
@@ -115,9 +117,4 @@ fn execute(command: Command) -> Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
     }
-}
-
-/// An error that ends the command with the status of wrong usage.
-fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).into()
 }

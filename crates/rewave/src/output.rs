@@ -10,7 +10,7 @@ use camino::Utf8Path;
 use rewave_db::{Emit, Snapshot};
 
 pub(crate) use self::destination::Destination;
-use crate::{input::Input, usage_error};
+use crate::{input::Input, usage::usage_error};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Form {

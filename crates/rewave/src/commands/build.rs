@@ -12,7 +12,7 @@ use camino::Utf8PathBuf;
 use crate::{
     input::{Input, SpirvFlags},
     output::{Destination, Form, Output, depfile, save},
-    usage_error,
+    usage::usage_error,
 };
 
 #[derive(clap::Args)]

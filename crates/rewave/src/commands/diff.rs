@@ -14,7 +14,7 @@ use crate::{
     input::Input,
     markup::{Format, annotation, markdown},
     text::{printable, readable, write_columns},
-    usage_error,
+    usage::usage_error,
 };
 
 const HEADINGS: [&str; 7] = ["VGPR", "AGPR", "SGPR", "Stack", "LDS", "Spills", "Waves"];

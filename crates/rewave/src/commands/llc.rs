@@ -4,7 +4,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use rewave_isa::target::Triple;
 
-use crate::usage_error;
+use crate::usage::usage_error;
 
 /// Flags that ask for what rewave does anyway.
 const IGNORED: [&str; 2] = ["verify-machineinstrs", "asm-verbose"];

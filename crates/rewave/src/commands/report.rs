@@ -17,7 +17,7 @@ use crate::{
     figures::{Described, Rule, Several},
     input::{Input, Launch},
     text::{printable, readable, some_of, write_columns},
-    usage_error,
+    usage::usage_error,
 };
 
 #[derive(clap::Args)]

@@ -17,7 +17,7 @@ use crate::{
     changes::Changes,
     input::{Input, SpirvFlags},
     output::{Form, Output},
-    usage_error,
+    usage::usage_error,
 };
 
 #[derive(clap::Args)]

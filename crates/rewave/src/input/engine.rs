@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use camino::Utf8PathBuf;
 use rewave_db::{Engine, Llc};
 
-use crate::usage_error;
+use crate::usage::usage_error;
 
 #[derive(Clone, clap::Args)]
 pub(super) struct Flags {

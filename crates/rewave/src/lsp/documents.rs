@@ -1,272 +1,357 @@
 //! The open documents, and the analyses that follow their changes.
 
-use std::{sync::Arc, thread};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, mpsc::Sender},
+    thread,
+};
 
-use anyhow::Result;
-use camino::Utf8PathBuf;
-use rewave_db::FileId;
-use rewave_ide::{Budgets, Language, Level, Problem};
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use lsp_server::Response;
+use lsp_types::{
+    CodeLensRefreshRequest, Diagnostic, InlayHintRefreshRequest, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams, TextDocumentItem, Uri, VersionedTextDocumentIdentifier,
+};
+use rewave_db::{BadRange, FileId, Options};
+use rewave_ide::{Budgets, Language, Level, Problem, View, Workspace};
 use rewave_tools::{Footprint, Translation};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
-    Event, Server,
-    convert::{self, Span},
-    guarded, notify,
+    client::{Client, path_of},
+    event::{Basis, Event, Key, Revision},
     progress::Work,
+    settings::Settings,
     translator::{Job, Translator},
+    wire,
 };
-use crate::commands::check::{config::Config, verdicts};
+use crate::{
+    changes::Follower,
+    commands::check::{config::Config, verdicts},
+};
 
-/// What a document takes from other files.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Basis {
-    Budgets,
-    /// Its flags and headers.
-    Translation,
+pub(super) struct Documents {
+    pub(super) client: Client,
+    pub(super) settings: Settings,
+    workspace: Workspace,
+    open: BTreeMap<FileId, Document>,
+    events: Sender<Event>,
+    follower: Follower<Key>,
 }
 
-/// The document's URI, and the basis.
-pub(super) type Key = (String, Basis);
-
-pub(super) struct Open {
-    pub(super) file: FileId,
+struct Document {
+    uri: Uri,
     path: Utf8PathBuf,
     language: Language,
     /// Not while it is C or C++ for a CPU. Its text is kept, since its flags may change.
-    pub(super) is_ours: bool,
-    version: i64,
-    /// Changes with anything that makes earlier results stale.
-    generation: u64,
+    is_ours: bool,
+    /// The client's.
+    version: i32,
+    revision: Revision,
     needs_analysis: bool,
     /// The figures may move without an edit, so the client must be told to ask for them again.
     needs_refresh: bool,
     /// For a source file that is ours.
     translator: Option<Translator>,
     /// While the published diagnostics are behind.
-    pub(super) work: Option<Work>,
+    work: Option<Work>,
 }
 
+/// The parameters of `didChange`. The protocol's own type would take a change with a malformed range
+/// for one that has none, and so replace the whole document by it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Opened {
-    uri: String,
-    language_id: String,
-    version: i64,
-    text: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Changed {
-    text_document: Versioned,
+pub(super) struct Changes {
+    text_document: VersionedTextDocumentIdentifier,
     content_changes: Vec<Change>,
 }
 
 #[derive(Deserialize)]
-struct Versioned {
-    uri: String,
-    version: i64,
-}
-
-#[derive(Deserialize)]
 struct Change {
-    range: Option<Span>,
+    range: Option<lsp_types::Range>,
     text: String,
 }
 
-impl Server {
-    pub(super) fn open(
-        &mut self,
-        Opened { uri, language_id, version, text }: Opened,
-    ) -> Result<()> {
-        let path = convert::path(&uri);
-        let by_id = match language_id.as_str() {
-            "llvm" => Some(Language::Ir),
-            "amdgpu" | "amdgcn" | "asm" => Some(Language::Assembly),
-            _ => None,
-        };
-        let Some(language) = path.as_deref().and_then(Language::of).or(by_id) else {
-            return Ok(());
-        };
-        let path = path.unwrap_or_default();
-        // This ending is shared with code for CPUs.
-        let signs = ["amdgcn", "amdhsa", "s_endpgm", "s_setpc"];
-        if path.extension() == Some("s") && !signs.iter().any(|sign| text.contains(sign)) {
-            return Ok(());
+impl Documents {
+    pub(super) fn new(options: Options, events: Sender<Event>, follower: Follower<Key>) -> Self {
+        Self {
+            client: Client::default(),
+            settings: Settings::default(),
+            workspace: Workspace::new(options),
+            open: BTreeMap::new(),
+            events,
+            follower,
         }
-        self.close(&uri);
-        let open = Open {
-            file: self.workspace.open(&path, language, text),
+    }
+
+    /// Ends every analysis, and leaves the memory to the end of the process.
+    pub(super) fn abandon(self) {
+        self.workspace.abandon();
+    }
+
+    fn find(&self, uri: &Uri) -> Option<FileId> {
+        self.open.iter().find(|(_, document)| document.uri == *uri).map(|(&file, _)| file)
+    }
+
+    fn document(&mut self, file: FileId) -> &mut Document {
+        self.open.get_mut(&file).expect("the document is open")
+    }
+
+    fn is_current(&self, revision: Revision) -> bool {
+        self.open.get(&revision.file).is_some_and(|document| document.revision == revision)
+    }
+
+    pub(super) fn uris(&self) -> impl Iterator<Item = &Uri> {
+        self.open.values().map(|document| &document.uri)
+    }
+
+    /// `None` unless the document is open and ours.
+    pub(super) fn view(&self, uri: &Uri) -> Option<View> {
+        let file = self.find(uri).filter(|file| self.open[file].is_ours)?;
+        Some(self.workspace.view(file))
+    }
+
+    pub(super) fn open(&mut self, item: TextDocumentItem) -> Result<()> {
+        let path = path_of(&item.uri).unwrap_or_default();
+        let Some(language) = language_of(&path, &item) else { return Ok(()) };
+        self.close(&item.uri);
+        let file = self.workspace.open(&path, language, item.text);
+        let document = Document {
+            uri: item.uri,
             path,
             language,
             is_ours: language != Language::Source,
-            version,
-            generation: 0,
+            version: item.version,
+            revision: Revision { file, number: 0 },
             needs_analysis: false,
             needs_refresh: false,
             translator: None,
             work: None,
         };
-        self.documents.insert(uri.clone(), open);
-        self.decide_ownership(&uri);
-        self.invalidate(&uri);
-        self.read_budgets(&uri)
+        self.open.insert(file, document);
+        self.decide_ownership(file);
+        self.invalidate(file);
+        self.read_budgets(file)
     }
 
-    /// Takes up a source file or lets it go, as its flags now have it.
-    fn decide_ownership(&mut self, uri: &str) {
-        let Some(open) = self.documents.get_mut(uri).filter(|it| it.language == Language::Source)
-        else {
-            return;
-        };
-        let mut footprint = Footprint::default();
-        let flags = &self.settings.clang_args;
-        let was_ours = open.is_ours;
-        // While the project's files are broken, it stays as it was.
-        open.is_ours =
-            rewave_tools::is_for_device(&open.path, flags, &mut footprint).unwrap_or(was_ours);
-        if open.is_ours {
-            let (events, follower) = (self.events.clone(), self.follower.clone());
-            let start = || Translator::start(uri.into(), open.path.clone(), events, follower);
-            open.translator.get_or_insert_with(start);
-            return;
-        }
-        open.translator = None;
-        self.follower.follow((uri.into(), Basis::Translation), footprint);
-        if was_ours {
-            open.needs_refresh = true;
-            let generation = open.generation;
-            self.publish(uri, generation, json!([]));
-        }
-    }
-
-    pub(super) fn change(
-        &mut self,
-        Changed { text_document, content_changes }: Changed,
-    ) -> Result<()> {
-        let Some(open) = self.documents.get_mut(&text_document.uri) else { return Ok(()) };
-        let (workspace, file) = (&mut self.workspace, open.file);
-        let applied =
-            content_changes.into_iter().try_for_each(|Change { range, text }| match range {
-                Some(span) => {
-                    workspace.edit(file, self.client.bytes(workspace.text(file), span), &text)
-                }
-                None => {
-                    workspace.set_text(file, text);
-                    Ok(())
-                }
-            });
-        open.version = text_document.version;
-        self.invalidate(&text_document.uri);
+    pub(super) fn change(&mut self, changes: Changes) -> Result<()> {
+        let identifier = changes.text_document;
+        let Some(file) = self.find(&identifier.text_document_identifier.uri) else { return Ok(()) };
+        let applied = changes.content_changes.into_iter().try_for_each(|it| self.apply(file, it));
+        // The changes before a bad one stand.
+        self.document(file).version = identifier.version;
+        self.invalidate(file);
         Ok(applied?)
     }
 
-    pub(super) fn close(&mut self, uri: &str) {
-        let Some(open) = self.documents.remove(uri) else { return };
-        let Open { file, is_ours, .. } = open;
-        // Its translator must not ask for anything to be followed after this.
-        drop(open);
+    fn apply(&mut self, file: FileId, change: Change) -> Result<(), BadRange> {
+        let Some(range) = change.range else {
+            self.workspace.set_text(file, change.text);
+            return Ok(());
+        };
+        let range = self.client.offsets(self.workspace.text(file), range);
+        self.workspace.edit(file, range, &change.text)
+    }
+
+    pub(super) fn close(&mut self, uri: &Uri) {
+        let Some(file) = self.find(uri) else { return };
+        let was_ours = self.open[&file].is_ours;
+        // This waits for its translator, which must not ask for anything to be followed afterwards.
+        self.open.remove(&file);
         self.workspace.close(file);
-        self.follower.forget((uri.into(), Basis::Translation));
-        self.follower.forget((uri.into(), Basis::Budgets));
-        if is_ours {
-            notify("textDocument/publishDiagnostics", json!({"uri": uri, "diagnostics": []}));
+        self.follower.forget((file, Basis::Translation));
+        self.follower.forget((file, Basis::Budgets));
+        if was_ours {
+            let params = PublishDiagnosticsParams::new(uri.clone(), None, Vec::new());
+            wire::notify::<PublishDiagnosticsNotification>(params);
         }
     }
 
-    pub(super) fn refresh(&mut self, (uri, basis): Key) -> Result<()> {
-        self.reconfigure(&uri);
-        if basis == Basis::Budgets { self.read_budgets(&uri) } else { Ok(()) }
-    }
-
-    /// Budgets that cannot be read leave the last good ones in force.
-    fn read_budgets(&mut self, uri: &str) -> Result<()> {
-        let Some(open) = self.documents.get(uri) else { return Ok(()) };
-        let mut footprint = Footprint::default();
-        let config = Config::load(None, &open.path, &mut footprint);
-        self.follower.follow((uri.into(), Basis::Budgets), footprint);
-        if config.is_ok() || open.is_ours {
-            let config = config?;
-            let budgets: Budgets = Arc::new(move |it| verdicts::broken_budgets(&config, it));
-            self.workspace.set_budgets(open.file, Some(budgets));
+    /// Bad settings leave the last good ones in force.
+    pub(super) fn configure(&mut self, given: &Value) -> Result<()> {
+        const REFUSAL: &str = "the settings are ignored";
+        if !given.is_object() {
+            return Ok(());
+        }
+        let settings = Settings::deserialize(given).context(REFUSAL)?;
+        if settings == self.settings {
+            return Ok(());
+        }
+        let options = settings.apply(self.workspace.options().clone()).context(REFUSAL)?;
+        self.workspace.set_options(options);
+        self.settings = settings;
+        for file in Vec::from_iter(self.open.keys().copied()) {
+            self.reconfigure(file);
         }
         Ok(())
     }
 
-    pub(super) fn reconfigure(&mut self, uri: &str) {
-        if let Some(open) = self.documents.get_mut(uri) {
-            open.needs_refresh = true;
+    /// Something that a document rests on has changed on disk.
+    pub(super) fn refresh(&mut self, (file, basis): Key) -> Result<()> {
+        if !self.open.contains_key(&file) {
+            return Ok(());
         }
-        self.decide_ownership(uri);
-        self.invalidate(uri);
+        self.reconfigure(file);
+        if basis == Basis::Budgets { self.read_budgets(file) } else { Ok(()) }
     }
 
-    fn invalidate(&mut self, uri: &str) {
-        let generation = self.next_number();
-        let Some(open) = self.documents.get_mut(uri) else { return };
-        open.generation = generation;
-        if !open.is_ours {
-            open.needs_analysis = false;
+    fn reconfigure(&mut self, file: FileId) {
+        self.document(file).needs_refresh = true;
+        self.decide_ownership(file);
+        self.invalidate(file);
+    }
+
+    /// Takes up a source file or lets it go, as its flags now have it.
+    fn decide_ownership(&mut self, file: FileId) {
+        let document = self.open.get_mut(&file).expect("the document is open");
+        if document.language != Language::Source {
             return;
         }
-        open.work.get_or_insert_with(|| Work::new(&open.path));
-        match &open.translator {
+        let mut footprint = Footprint::default();
+        let flags = &self.settings.clang_args;
+        let is_for_device = rewave_tools::is_for_device(&document.path, flags, &mut footprint);
+        let was_ours = document.is_ours;
+        // While the project's files are broken, it stays as it was.
+        document.is_ours = is_for_device.unwrap_or(was_ours);
+        if document.is_ours {
+            document.translator.get_or_insert_with(|| {
+                Translator::start(document.path.clone(), self.events.clone(), self.follower.clone())
+            });
+            return;
+        }
+        document.translator = None;
+        self.follower.follow((file, Basis::Translation), footprint);
+        if was_ours {
+            document.needs_refresh = true;
+            document.publish(self.client, Vec::new());
+        }
+    }
+
+    /// Budgets that cannot be read leave the last good ones in force.
+    fn read_budgets(&mut self, file: FileId) -> Result<()> {
+        let document = &self.open[&file];
+        let mut footprint = Footprint::default();
+        let config = Config::load(None, &document.path, &mut footprint);
+        self.follower.follow((file, Basis::Budgets), footprint);
+        if config.is_ok() || document.is_ours {
+            let config = config?;
+            let budgets: Budgets = Arc::new(move |it| verdicts::broken_budgets(&config, it));
+            self.workspace.set_budgets(file, Some(budgets));
+        }
+        Ok(())
+    }
+
+    /// Starts a new revision, and the work on it.
+    fn invalidate(&mut self, file: FileId) {
+        let document = self.open.get_mut(&file).expect("the document is open");
+        document.revision.number = wire::unique_number();
+        if !document.is_ours {
+            document.needs_analysis = false;
+            return;
+        }
+        document.work.get_or_insert_with(|| Work::new(&document.path));
+        match &document.translator {
             Some(translator) => translator.submit(Job {
-                generation,
-                text: self.workspace.text(open.file).to_string(),
+                revision: document.revision,
+                text: self.workspace.text(file).to_string(),
                 target: self.workspace.options().target.map(|target| target.to_string()),
                 flags: self.settings.clang_args.clone(),
             }),
-            None => open.needs_analysis = true,
+            None => document.needs_analysis = true,
         }
     }
 
-    pub(super) fn translated(&mut self, uri: &str, generation: u64, translation: Translation) {
-        if let Some(open) = self.documents.get_mut(uri).filter(|it| it.generation == generation) {
-            self.workspace.set_translation(open.file, translation);
-            (open.needs_analysis, open.needs_refresh) = (true, true);
+    pub(super) fn take_translation(&mut self, revision: Revision, translation: Translation) {
+        if self.is_current(revision) {
+            self.workspace.set_translation(revision.file, translation);
+            let document = self.document(revision.file);
+            document.needs_analysis = true;
+            document.needs_refresh = true;
         }
     }
 
     pub(super) fn start_analyses(&mut self) {
-        for (uri, open) in self.documents.iter_mut().filter(|it| it.1.needs_analysis) {
-            open.needs_analysis = false;
-            let (view, generation) = (self.workspace.view(open.file), open.generation);
-            let (uri, client, events) = (uri.clone(), self.client, self.events.clone());
+        for document in self.open.values_mut().filter(|it| it.needs_analysis) {
+            document.needs_analysis = false;
+            let revision = document.revision;
+            let view = self.workspace.view(revision.file);
+            let client = self.client;
+            let events = self.events.clone();
             thread::spawn(move || {
-                let problems = guarded(|| Ok(view.problems().ok())).unwrap_or_else(|error| {
-                    Some(vec![Problem {
-                        range: 0..0,
-                        level: Level::Error,
-                        message: error.to_string(),
-                    }])
-                })?;
-                let diagnostics =
-                    problems.iter().map(|it| client.diagnostic(view.text(), it)).collect();
-                drop(view);
-                events.send(Event::Analysed { uri, generation, diagnostics }).ok()
+                let diagnostics = diagnose(view, client)?;
+                events.send(Event::Analysed(revision, diagnostics)).ok()
             });
         }
     }
 
-    pub(super) fn publish(&mut self, uri: &str, generation: u64, diagnostics: Value) {
-        let Some(open) = self.documents.get_mut(uri).filter(|it| it.generation == generation)
-        else {
+    pub(super) fn take_analysis(&mut self, revision: Revision, diagnostics: Vec<Diagnostic>) {
+        if self.is_current(revision) {
+            let client = self.client;
+            self.document(revision.file).publish(client, diagnostics);
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.open.values().any(|document| document.work.is_some())
+    }
+
+    pub(super) fn show_progress(&mut self) {
+        if !self.client.shows_progress {
             return;
-        };
-        let mut params = json!({"uri": uri, "version": open.version});
-        params["diagnostics"] = diagnostics;
-        notify("textDocument/publishDiagnostics", params);
-        open.work = None;
-        if std::mem::take(&mut open.needs_refresh) {
-            if self.client.refreshes_lenses {
-                self.ask("workspace/codeLens/refresh", Value::Null);
-            }
-            if self.client.refreshes_hints {
-                self.ask("workspace/inlayHint/refresh", Value::Null);
+        }
+        for (&file, document) in &mut self.open {
+            if let Some(work) = &mut document.work {
+                work.tick(|| self.workspace.progress(file));
             }
         }
     }
+
+    pub(super) fn take_response(&mut self, response: &Response) {
+        for work in self.open.values_mut().filter_map(|document| document.work.as_mut()) {
+            work.take_response(response);
+        }
+    }
+}
+
+impl Document {
+    fn publish(&mut self, client: Client, diagnostics: Vec<Diagnostic>) {
+        let params =
+            PublishDiagnosticsParams::new(self.uri.clone(), Some(self.version), diagnostics);
+        wire::notify::<PublishDiagnosticsNotification>(params);
+        self.work = None;
+        if std::mem::take(&mut self.needs_refresh) {
+            if client.refreshes_lenses {
+                wire::ask::<CodeLensRefreshRequest>(());
+            }
+            if client.refreshes_hints {
+                wire::ask::<InlayHintRefreshRequest>(());
+            }
+        }
+    }
+}
+
+/// `None` for a document that is no business of rewave's.
+fn language_of(path: &Utf8Path, item: &TextDocumentItem) -> Option<Language> {
+    // This ending is shared with code for CPUs.
+    let signs = ["amdgcn", "amdhsa", "s_endpgm", "s_setpc"];
+    if path.extension() == Some("s") && !signs.iter().any(|sign| item.text.contains(sign)) {
+        return None;
+    }
+    let by_id = match item.language_id.as_str() {
+        "llvm" => Some(Language::Ir),
+        "amdgpu" | "amdgcn" | "asm" => Some(Language::Assembly),
+        _ => None,
+    };
+    Language::of(path).or(by_id)
+}
+
+/// `None` if a change came first. The view ends here, since the next change waits for that.
+fn diagnose(view: View, client: Client) -> Option<Vec<Diagnostic>> {
+    let problems = match wire::guarded(|| Ok(view.problems())) {
+        Ok(answer) => answer.ok()?,
+        Err(bug) => vec![Problem { range: 0..0, level: Level::Error, message: bug.to_string() }],
+    };
+    Some(problems.into_iter().map(|problem| client.diagnostic(view.text(), problem)).collect())
 }

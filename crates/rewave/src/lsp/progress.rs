@@ -4,10 +4,18 @@ use std::time::{Duration, Instant};
 
 use camino::Utf8Path;
 use lsp_server::{RequestId, Response};
-use serde_json::{Value, json};
+use lsp_types::{
+    ProgressNotification, ProgressParams, ProgressToken, WorkDoneProgressBegin,
+    WorkDoneProgressCreateParams, WorkDoneProgressCreateRequest, WorkDoneProgressEnd,
+    WorkDoneProgressReport,
+};
+use rewave_db::Progress;
+use serde::Serialize;
 
-use super::{Server, TICK, notify};
+use super::wire;
 
+/// How often progress is looked at.
+pub(super) const TICK: Duration = Duration::from_millis(200);
 /// Work that is done sooner than this is not mentioned.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -22,12 +30,8 @@ pub(super) struct Work {
 enum State {
     Quiet,
     /// The client has been asked to accept a token.
-    Offered(RequestId, String),
-    Shown(String),
-}
-
-fn report(token: &str, value: Value) {
-    notify("$/progress", json!({"token": token, "value": value}));
+    Offered(RequestId, ProgressToken),
+    Shown(ProgressToken),
 }
 
 impl Work {
@@ -35,54 +39,60 @@ impl Work {
         let title = format!("Compiling {}", path.file_name().unwrap_or("GPU code"));
         Self { title, since: Instant::now(), state: State::Quiet }
     }
+
+    /// Tells the client whatever is due.
+    pub(super) fn tick(&mut self, progress: impl FnOnce() -> Progress) {
+        match &self.state {
+            State::Quiet if self.since.elapsed() >= PATIENCE => {
+                let token =
+                    ProgressToken::from(format!("rewave/progress/{}", wire::unique_number()));
+                let params = WorkDoneProgressCreateParams { token: token.clone() };
+                self.state =
+                    State::Offered(wire::ask::<WorkDoneProgressCreateRequest>(params), token);
+            }
+            State::Shown(token) if self.since.elapsed() >= TICK => {
+                report_share(token, &progress());
+                self.since = Instant::now();
+            }
+            _ => {}
+        }
+    }
+
+    /// Begins to show the work, if this is the client's acceptance of its token.
+    pub(super) fn take_response(&mut self, response: &Response) {
+        if let State::Offered(id, token) = &self.state
+            && *id == response.id
+            && response.response_result.is_ok()
+        {
+            let title = self.title.clone();
+            report(
+                token,
+                WorkDoneProgressBegin { title, percentage: Some(0), ..Default::default() },
+            );
+            self.state = State::Shown(token.clone());
+        }
+    }
 }
 
 impl Drop for Work {
     fn drop(&mut self) {
         if let State::Shown(token) = &self.state {
-            report(token, json!({"kind": "end"}));
+            report(token, WorkDoneProgressEnd::default());
         }
     }
 }
 
-impl Server {
-    pub(super) fn show_progress(&mut self) {
-        let mut documents = std::mem::take(&mut self.documents);
-        for open in documents.values_mut() {
-            let Some(work) = &mut open.work else { continue };
-            match &work.state {
-                State::Quiet if self.client.shows_progress && work.since.elapsed() >= PATIENCE => {
-                    let token = format!("rewave/progress/{}", self.next_number());
-                    let id = self.ask("window/workDoneProgress/create", json!({"token": token}));
-                    work.state = State::Offered(id, token);
-                }
-                State::Shown(token) if work.since.elapsed() >= TICK => {
-                    let progress = self.workspace.progress(open.file);
-                    let (done, total) = (progress.done(), progress.total());
-                    if done < total {
-                        let (message, percentage) = (format!("{done}/{total}"), 100 * done / total);
-                        report(
-                            token,
-                            json!({"kind": "report", "message": message, "percentage": percentage}),
-                        );
-                    }
-                    work.since = Instant::now();
-                }
-                _ => {}
-            }
-        }
-        self.documents = documents;
+fn report_share(token: &ProgressToken, progress: &Progress) {
+    let done = progress.done();
+    let total = progress.total();
+    if done < total {
+        let message = Some(format!("{done}/{total}"));
+        let percentage = Some((100 * done / total) as u32);
+        report(token, WorkDoneProgressReport { message, percentage, cancellable: None });
     }
+}
 
-    pub(super) fn begin_progress(&mut self, response: &Response) {
-        for work in self.documents.values_mut().filter_map(|open| open.work.as_mut()) {
-            if let State::Offered(id, token) = &work.state
-                && *id == response.id
-                && response.response_result.is_ok()
-            {
-                report(token, json!({"kind": "begin", "title": work.title, "percentage": 0}));
-                work.state = State::Shown(token.clone());
-            }
-        }
-    }
+fn report(token: &ProgressToken, step: impl Serialize) {
+    let value = serde_json::to_value(step).expect("every key of a step is a string");
+    wire::notify::<ProgressNotification>(ProgressParams { token: token.clone(), value });
 }

@@ -1,11 +1,8 @@
 //! What the user may set in the editor.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rewave_db::{Engine, Llc, Options};
 use serde::Deserialize;
-use serde_json::Value;
-
-use super::Server;
 
 /// An empty string stands for the default.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -31,37 +28,19 @@ enum EngineName {
 }
 
 impl Settings {
-    fn apply(&self, mut options: Options) -> Result<Options> {
-        options.target =
-            Some(&self.mcpu).filter(|id| !id.is_empty()).map(|id| id.parse()).transpose()?;
+    pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
+        options.target = if self.mcpu.is_empty() { None } else { Some(self.mcpu.parse()?) };
         let llc = || if self.llc.is_empty() { Llc::find() } else { Llc::at(&self.llc) };
         options.engine = match self.engine {
             EngineName::Native => Engine::Native,
             EngineName::Llvm => Engine::Llvm(llc()?.with_flags(&self.llc_args)),
         };
-        let version = Some(&self.spirv_version).filter(|text| !text.is_empty());
-        options.spirv.version = version.map(|text| text.parse()).transpose()?.unwrap_or_default();
+        options.spirv.version = match self.spirv_version.as_str() {
+            "" => Default::default(),
+            version => version.parse()?,
+        };
         options.spirv.extensions =
             self.spirv_extensions.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         Ok(options)
-    }
-}
-
-impl Server {
-    /// Bad settings leave the last good ones in force.
-    pub(super) fn configure(&mut self, given: &Value) -> Result<()> {
-        if !given.is_object() {
-            return Ok(());
-        }
-        let settings = Settings::deserialize(given).context("the settings are ignored")?;
-        if settings != self.settings {
-            let options = settings.apply(self.workspace.options().clone());
-            self.workspace.set_options(options.context("the settings are ignored")?);
-            self.settings = settings;
-            for uri in Vec::from_iter(self.documents.keys().cloned()) {
-                self.reconfigure(&uri);
-            }
-        }
-        Ok(())
     }
 }

@@ -14,77 +14,40 @@ use camino::Utf8PathBuf;
 use rewave_tools::{Clang, Footprint, Interrupted, Level, Message, Request, Translation};
 
 use super::{
-    Event,
-    documents::{Basis, Key},
-    guarded,
+    event::{Basis, Event, Key, Revision},
+    wire::guarded,
 };
 use crate::changes::Follower;
 
 pub(super) struct Job {
-    pub(super) generation: u64,
+    pub(super) revision: Revision,
     pub(super) text: String,
     pub(super) target: Option<String>,
     pub(super) flags: Vec<String>,
 }
 
 pub(super) struct Translator {
-    /// The generation that is wanted. A clang at work on another is ended.
+    /// The number of the revision that is wanted. A clang at work on another is ended.
     wanted: Arc<AtomicU64>,
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
 impl Translator {
-    pub(super) fn start(
-        uri: String,
-        path: Utf8PathBuf,
-        events: Sender<Event>,
-        follower: Follower<Key>,
-    ) -> Self {
-        let (wanted, (jobs, queue)) = (Arc::new(AtomicU64::new(0)), mpsc::channel::<Job>());
-        let latest = wanted.clone();
-        let work = move || {
-            let mut clang = Clang::new(path);
-            for job in queue.iter().filter(|job| job.generation == latest.load(Relaxed)) {
-                let told = Cell::new(None);
-                let tell = |translation: Translation| {
-                    // Errors that a whole compilation has only confirmed are no news.
-                    let last = told.replace(Some(translation.messages.clone()));
-                    if last.as_ref() != Some(&translation.messages) {
-                        let (uri, generation) = (uri.clone(), job.generation);
-                        _ = events.send(Event::Translated { uri, generation, translation });
-                    }
-                };
-                let request = Request {
-                    flags: &job.flags,
-                    target: job.target.as_deref(),
-                    unsaved: Some(&job.text),
-                    is_repeated: true,
-                    is_unwanted: Some(&|| job.generation != latest.load(Relaxed)),
-                    on_likely_errors: Some(&tell),
-                };
-                let mut footprint = Footprint::default();
-                match guarded(|| clang.translate(request, &mut footprint)) {
-                    Err(error) if error.is::<Interrupted>() => continue,
-                    result => tell(result.unwrap_or_else(|error| failure(&error))),
-                }
-                follower.follow((uri.clone(), Basis::Translation), footprint);
-            }
-        };
-        Self { wanted, worker: Some((jobs, thread::spawn(work))) }
+    pub(super) fn start(path: Utf8PathBuf, events: Sender<Event>, follower: Follower<Key>) -> Self {
+        let wanted = Arc::new(AtomicU64::new(0));
+        let (jobs, queue) = mpsc::channel();
+        let mut worker =
+            Worker { clang: Clang::new(path), wanted: wanted.clone(), events, follower };
+        let thread = thread::spawn(move || queue.iter().for_each(|job| worker.translate(&job)));
+        Self { wanted, worker: Some((jobs, thread)) }
     }
 
     pub(super) fn submit(&self, job: Job) {
-        self.wanted.store(job.generation, Relaxed);
+        self.wanted.store(job.revision.number, Relaxed);
         if let Some((jobs, _)) = &self.worker {
             _ = jobs.send(job);
         }
     }
-}
-
-fn failure(error: &anyhow::Error) -> Translation {
-    let text = format!("{error:#}");
-    let message = Message { level: Level::Error, text, place: None, included_at: None };
-    Translation { messages: vec![message], ..Translation::default() }
 }
 
 /// Waits until clang has ended and its files are gone.
@@ -96,4 +59,50 @@ impl Drop for Translator {
             _ = worker.join();
         }
     }
+}
+
+/// What the translator's thread has.
+struct Worker {
+    clang: Clang,
+    wanted: Arc<AtomicU64>,
+    events: Sender<Event>,
+    follower: Follower<Key>,
+}
+
+impl Worker {
+    fn translate(&mut self, job: &Job) {
+        let is_unwanted = || job.revision.number != self.wanted.load(Relaxed);
+        if is_unwanted() {
+            return;
+        }
+        let told = Cell::new(None);
+        let tell = |translation: Translation| {
+            // Errors that a whole compilation has only confirmed are no news.
+            let last = told.replace(Some(translation.messages.clone()));
+            if last.as_ref() != Some(&translation.messages) {
+                _ = self.events.send(Event::Translated(job.revision, translation));
+            }
+        };
+        let request = Request {
+            flags: &job.flags,
+            target: job.target.as_deref(),
+            unsaved: Some(&job.text),
+            is_repeated: true,
+            is_unwanted: Some(&is_unwanted),
+            on_likely_errors: Some(&tell),
+        };
+        let mut footprint = Footprint::default();
+        match guarded(|| self.clang.translate(request, &mut footprint)) {
+            Ok(translation) => tell(translation),
+            Err(error) if error.is::<Interrupted>() => return,
+            Err(error) => tell(failure(&error)),
+        }
+        self.follower.follow((job.revision.file, Basis::Translation), footprint);
+    }
+}
+
+fn failure(error: &anyhow::Error) -> Translation {
+    let text = format!("{error:#}");
+    let message = Message { level: Level::Error, text, place: None, included_at: None };
+    Translation { messages: vec![message], ..Translation::default() }
 }

@@ -7,7 +7,7 @@ use std::{fs, process::Command};
 use serde_json::{Value, json};
 
 use self::client::{Client, range};
-use crate::MODULE;
+use crate::{MODULE, folder::Folder};
 
 /// A server with one open document.
 struct Editor {
@@ -308,4 +308,63 @@ fn a_cpp_file_is_taken_up_while_its_flags_name_a_gpu() {
     assert!(client.diagnostics()[0]["message"].as_str().unwrap().contains("needs clang"));
     fs::write(&database, entry.replace("hipcc", "g++")).unwrap();
     while client.diagnostics() != json!([]) {}
+}
+
+#[test]
+fn a_client_may_send_more_or_less_than_the_protocol_asks() {
+    // Lua cannot tell an empty object from an empty list.
+    let general = json!({"positionEncodings": ["utf-7", "utf-8"], "markdown": []});
+    let hover = json!({"contentFormat": ["markdown"], "dynamicRegistration": "no"});
+    let capabilities = json!({"general": general, "textDocument": {"hover": hover}, "window": []});
+    let mut editor = Editor::open("k.ll", MODULE, capabilities);
+    assert!(editor.hover("#0").starts_with("```text"));
+
+    let position = json!({"line": 4, "character": 3});
+    let uses = editor.ask("textDocument/references", json!({"position": position, "more": 1}));
+    assert_eq!(all(&uses, "/range/start/line"), json!([6]));
+    let hints_up_to = |editor: &mut Editor, end: Value| {
+        let range = json!({"start": position, "end": {"line": end, "character": end}});
+        editor.ask("textDocument/inlayHint", json!({"range": range}))
+    };
+    assert_eq!(hints_up_to(&mut editor, json!(f64::MAX)), hints_up_to(&mut editor, json!(100)));
+    editor.client.notify("workspace/didChangeConfiguration", Value::Null);
+    editor.expect_lens(0, &["VGPR 71"]);
+    assert!(editor.client.notifications.iter().all(|it| it.method != "window/showMessage"));
+}
+
+#[test]
+fn a_change_with_a_malformed_range_leaves_the_text_alone() {
+    let mut editor = Editor::ir();
+    let change = json!({"range": {"start": {"line": -1}}, "text": "x"});
+    let document = json!({"uri": editor.uri, "version": 1});
+    let params = json!({"textDocument": document, "contentChanges": [change]});
+    editor.client.notify("textDocument/didChange", params);
+    let message = editor.client.wait_for("window/showMessage")["message"].to_string();
+    assert!(message.contains("`textDocument/didChange` is ignored"), "{message}");
+    editor.expect_lens(0, &["VGPR 71"]);
+}
+
+#[test]
+fn a_message_that_is_not_json_gets_an_error_and_the_next_an_answer() {
+    let messages = [
+        r#"{"jsonrpc": "2.0", "id": 1, "method": "initialize"}"#,
+        r#"{"jsonrpc": "2.0", "id": 2, "meth"#,
+        r#"{"jsonrpc": "2.0", "id": 3, "method": "textDocument/references", "params": 7}"#,
+        r#"{"jsonrpc": "2.0", "id": 4, "method": "shutdown"}"#,
+    ];
+    let folder = Folder::new();
+    let framed = messages.map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+    folder.write("messages", framed.concat());
+    let input = fs::File::open(folder.path("messages")).unwrap();
+    let output = folder.command("lsp").stdin(input).output().unwrap();
+    assert!(output.status.success());
+
+    let said = String::from_utf8(output.stdout).unwrap();
+    for reply in [
+        r#""id":null,"error":{"code":-32700"#,
+        r#""id":3,"error":{"code":-32602"#,
+        r#""id":4,"result":null"#,
+    ] {
+        assert!(said.contains(reply), "{said}");
+    }
 }
