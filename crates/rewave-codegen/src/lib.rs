@@ -13,7 +13,6 @@ mod info;
 mod lir;
 mod lower;
 mod mir;
-mod offsets;
 mod optimise;
 mod origin;
 mod passes;

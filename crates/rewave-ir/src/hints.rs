@@ -6,8 +6,7 @@ use std::ops::Add;
 use smol_str::SmolStr;
 
 use crate::{
-    Callee, CastOp, Constant, Function, Instruction, Role, TypeKind, Value, ValueKind,
-    address_space,
+    Callee, CastOp, Function, Instruction, Role, TypeKind, Value, address_space, offsets::Offsets,
 };
 
 /// Accesses further apart than this are taken to miss each other's cache lines.
@@ -195,42 +194,23 @@ fn base_and_offset(function: &Function, mut pointer: Value) -> (Value, i64) {
     const MOST_STEPS: usize = 64;
     let mut offset = 0i64;
     for _ in 0..MOST_STEPS {
-        let instruction = match &function[pointer].kind {
-            ValueKind::Instruction(instruction) => instruction,
-            ValueKind::Constant(Constant::Expression(expression)) => &**expression,
-            _ => break,
-        };
+        let Some(instruction) = function.definition(pointer) else { break };
         match *instruction {
             Instruction::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, value, .. } => {
                 pointer = value
             }
-            Instruction::GetElementPtr { source, base, ref indices, .. }
-                if let Some(step) = constant_offset(function, source, indices) =>
-            {
-                (pointer, offset) = (base, offset.wrapping_add(step));
+            Instruction::GetElementPtr { source, base, ref indices, .. } => {
+                let step = Offsets::of(function, source, indices);
+                if !step.scaled.is_empty() {
+                    break;
+                }
+                pointer = base;
+                offset = offset.wrapping_add(step.constant);
             }
             _ => break,
         }
     }
     (pointer, offset)
-}
-
-fn constant_offset(function: &Function, mut ty: crate::Type, indices: &[Value]) -> Option<i64> {
-    let (types, mut offset) = (&function.types, 0u64);
-    for (position, &index) in indices.iter().enumerate() {
-        let unused = 64u32.saturating_sub(types.int_bits(function.ty(index))?);
-        let index = ((function.int(index)? << unused) as i64 >> unused) as u64;
-        let step;
-        (ty, step) = match *types.kind(ty) {
-            _ if position == 0 => (ty, index.wrapping_mul(types.alloc_size(ty))),
-            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
-                (element, index.wrapping_mul(types.alloc_size(element)))
-            }
-            _ => types.member(ty, index)?,
-        };
-        offset = offset.wrapping_add(step);
-    }
-    Some(offset as i64)
 }
 
 /// For each value, whether a load from global memory feeds it other than through a phi or a call.

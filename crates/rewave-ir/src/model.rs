@@ -19,6 +19,7 @@ macro_rules! keyword_enum {
     };
 }
 
+mod annotations;
 mod attributes;
 mod constant;
 mod declaration;
@@ -30,6 +31,6 @@ mod symbol;
 mod types;
 
 pub use self::{
-    attributes::*, constant::*, declaration::*, function::*, instruction::*, intrinsic::*,
-    operators::*, symbol::*, types::*,
+    annotations::*, attributes::*, constant::*, declaration::*, function::*, instruction::*,
+    intrinsic::*, operators::*, symbol::*, types::*,
 };

@@ -1,5 +1,6 @@
 //! The parser: one top-level item at a time.
 
+mod annotations;
 mod attributes;
 mod calls;
 mod constants;
@@ -13,6 +14,7 @@ mod locals;
 mod memory;
 mod metadata;
 pub(crate) mod numbers;
+mod scope;
 mod spellings;
 mod symbol;
 mod types;
@@ -27,21 +29,14 @@ pub use self::directives::{
     check_item, parse_attribute_group, parse_module_flags, parse_named_metadata, parse_setting,
     parse_triple,
 };
-use self::{locals::Locals, spellings::Spellings};
+pub use self::scope::ModuleScope;
+use self::{annotations::AnnotationReader, locals::Locals, spellings::Spellings};
 use crate::{
-    Architecture, Attributes, Declaration, DeclarationKind, Error, Flags, Function, Global,
-    Intrinsic, Metadata, Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
+    Attributes, Declaration, DeclarationKind, Error, Flags, Function, Global, Intrinsic, Metadata,
+    Prototype, Type, Types, Value, ValueData, ValueKind, Variable,
     lexer::{Kind, Lexer, Token},
     limits, verify,
 };
-
-/// What an item may read of the rest of its module. Definitions are whole items, as split.
-pub trait ModuleScope {
-    fn type_definition(&self, name: &str) -> Option<&str>;
-    fn metadata_definition(&self, id: u32) -> Option<&str>;
-    fn attribute_group(&self, id: u32) -> Option<&Attributes>;
-    fn architecture(&self) -> Architecture;
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parsed<T> {
@@ -109,7 +104,7 @@ pub fn parse_function(text: &str, scope: &dyn ModuleScope) -> (Parsed<Function>,
     let mut parser = Parser::new(text, scope);
     let mut function = parser.recover(Parser::function).flatten();
     if let Some(parsed) = &function {
-        let faults = verify::verify(parsed);
+        let faults = verify::verify_parsed(parsed);
         if !faults.is_empty() {
             function = None;
         }
@@ -196,6 +191,8 @@ struct Parser<'a> {
     checked_attributes: smallvec::SmallVec<[Attributes; 8]>,
     attachments: FxHashMap<u32, Metadata>,
     metadata_nodes: u32,
+    /// Made when first needed, as only some function bodies need it.
+    annotations: Option<Box<AnnotationReader<'a>>>,
     /// The type and initialiser of the variable that has been read.
     variable_contents: Option<(Type, Option<Value>)>,
 }
@@ -227,6 +224,7 @@ impl<'a> Parser<'a> {
             checked_attributes: Default::default(),
             attachments: FxHashMap::default(),
             metadata_nodes: 0,
+            annotations: None,
             variable_contents: None,
         }
     }

@@ -1,8 +1,16 @@
-//! Prints a function as IR, with its attributes, types and metadata written out in place.
-//! Values are named by their indices. The text parses again, to a function that means the same.
+//! Prints a function as IR, with its attributes, types and metadata written out in place. The
+//! nodes of its annotations follow it. Values are named by their indices. The text parses again, to
+//! a function that means the same.
+
+mod annotations;
+mod text;
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
+use self::{
+    annotations::Numbering,
+    text::{commas, quoted},
+};
 use crate::{
     Access, Accuracy, Atomicity, Attributes, Block, Call, Callee, CallingConvention, Constant,
     Function, Instruction, IntRange, Linkage, MemoryFlags, Metadata, ParameterAttributes,
@@ -40,6 +48,7 @@ impl Display for Function {
             write!(f, " !{key} {node}")?;
         }
         f.write_str(" {\n")?;
+        let numbering = Numbering::new(&self.annotations);
         for &block in &self.layout {
             writeln!(f, "b{}:", block.into_raw())?;
             for (value, instruction) in self.instructions(block) {
@@ -48,10 +57,12 @@ impl Display for Function {
                     write!(f, "{} = ", printer.value(value))?;
                 }
                 printer.instruction(f, self.ty(value), instruction, false)?;
+                numbering.attachments(f, value)?;
                 f.write_str("\n")?;
             }
         }
-        f.write_str("}\n")
+        f.write_str("}\n")?;
+        numbering.definitions(f)
     }
 }
 
@@ -63,6 +74,8 @@ impl Display for Metadata {
             Self::Float(bits) => write!(f, "double 0x{bits:016X}"),
             Self::Type(ty) => write!(f, "{ty} poison"),
             Self::Tuple(items) => write!(f, "!{{{}}}", commas(items)),
+            // A function's lists are its first nodes.
+            Self::Scopes(list) => write!(f, "!{}", list.into_raw()),
             Self::Other => f.write_str("null"),
         }
     }
@@ -299,31 +312,12 @@ impl Printer<'_> {
     }
 }
 
-fn commas(items: impl IntoIterator<Item: Display> + Clone) -> impl Display {
-    from_fn(move |f| {
-        let mut items = items.clone().into_iter().enumerate();
-        items
-            .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
-    })
-}
-
 fn ellipsis(variadic: bool, after: usize) -> &'static str {
     match (variadic, after) {
         (false, _) => "",
         (true, 0) => "...",
         (true, _) => ", ...",
     }
-}
-
-fn quoted(bytes: &[u8]) -> impl Display {
-    from_fn(move |f| {
-        f.write_str("\"")?;
-        bytes.iter().try_for_each(|&byte| match byte {
-            b' '..=b'~' if !matches!(byte, b'"' | b'\\') => write!(f, "{}", char::from(byte)),
-            _ => write!(f, "\\{byte:02X}"),
-        })?;
-        f.write_str("\"")
-    })
 }
 
 fn name(name: &str) -> String {

@@ -1,5 +1,6 @@
 //! The verifier. The back end trusts whatever passes here and the parser.
 
+mod derived;
 mod intrinsics;
 mod operands;
 
@@ -14,8 +15,15 @@ fn index<T>(id: la_arena::Idx<T>) -> usize {
     id.into_raw().into_u32() as usize
 }
 
-/// A function's faults, each at the value that has it.
-pub(crate) fn verify(function: &Function) -> Vec<(Value, String)> {
+/// The faults of a function that has been built or rewritten, each at the value that has it.
+pub fn verify(function: &Function) -> Vec<(Value, String)> {
+    let faults = derived::check(function);
+    // The other checks rely on these.
+    if faults.is_empty() { verify_parsed(function) } else { faults }
+}
+
+/// The faults that the parser lets through.
+pub(crate) fn verify_parsed(function: &Function) -> Vec<(Value, String)> {
     let mut faults = Vec::new();
     check_types(function, &mut faults);
     let predecessors = predecessors(function);

@@ -1,9 +1,10 @@
 //! Chooses the allocas that live in registers: those whose address goes only to plain accesses.
 
-use rewave_ir::{Callee, CastOp, Function, Generic, Instruction, Intrinsic, MemoryFlags, Value};
+use rewave_ir::{
+    Callee, CastOp, Function, Generic, Instruction, Intrinsic, MemoryFlags, Offsets, Value,
+};
 
 use super::FrameObject;
-use crate::offsets::Offsets;
 
 /// How far back through casts and `getelementptr`s a pointer is followed.
 const LOOK_BACK: usize = 8;

@@ -177,7 +177,7 @@ pub struct ParameterAttributes {
 }
 
 /// Those of a call's argument or result. Most have none, and then take only a word.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PassedAttributes(Option<Box<ParameterAttributes>>);
 
 impl From<ParameterAttributes> for PassedAttributes {

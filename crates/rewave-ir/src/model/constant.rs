@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use crate::{Global, Instruction, Value};
+use crate::{Global, Instruction, ScopeList, Value};
 
 /// A constant. Its type is that of the [`ValueData`](crate::ValueData) around it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +44,8 @@ pub enum Metadata {
     /// `undef` or `poison`, which stands for its type. Holds the type as IR spells it.
     Type(SmolStr),
     Tuple(Box<[Metadata]>),
+    /// The argument of `llvm.experimental.noalias.scope.decl`.
+    Scopes(ScopeList),
     /// Anything that code does not depend on, such as debug information.
     Other,
 }

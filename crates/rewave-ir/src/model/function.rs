@@ -7,8 +7,8 @@ use rewave_graph::{Dominators, Graph};
 use smol_str::SmolStr;
 
 use crate::{
-    Attributes, CallingConvention, Constant, Instruction, Intrinsic, Linkage, Metadata,
-    ParameterAttributes, Type, Types, UnusedInputs, Visibility,
+    Annotations, Attributes, CallingConvention, Constant, Instruction, Intrinsic, Linkage,
+    Metadata, ParameterAttributes, Type, Types, UnusedInputs, Visibility,
 };
 
 pub type Value = Idx<ValueData>;
@@ -74,6 +74,7 @@ pub struct Function {
     pub layout: Box<[Block]>,
     /// The distinct symbols that the body names, intrinsics aside.
     pub globals: Arena<SmolStr>,
+    pub annotations: Annotations,
 }
 
 impl Function {
@@ -126,6 +127,33 @@ impl Function {
     pub fn int(&self, value: Value) -> Option<u64> {
         match *self.constant(value)? {
             Constant::Int(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// An integer constant, or a vector of equal ones, sign-extended.
+    pub fn signed_int(&self, value: Value) -> Option<i64> {
+        match *self.constant(value)? {
+            Constant::Int(bits) => {
+                let unused = 64u64.saturating_sub(self.types.bits(self.ty(value)));
+                Some((bits << unused) as i64 >> unused)
+            }
+            Constant::Splat(element) => self.signed_int(element),
+            Constant::Aggregate(ref all)
+                if all.iter().all(|&each| self.int(each) == self.int(all[0])) =>
+            {
+                self.signed_int(*all.first()?)
+            }
+            Constant::Zero => Some(0),
+            _ => None,
+        }
+    }
+
+    /// The instruction or constant expression that gives a value.
+    pub fn definition(&self, value: Value) -> Option<&Instruction> {
+        match &self[value].kind {
+            ValueKind::Instruction(instruction) => Some(instruction),
+            ValueKind::Constant(Constant::Expression(expression)) => Some(expression),
             _ => None,
         }
     }

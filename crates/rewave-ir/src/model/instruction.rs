@@ -190,11 +190,12 @@ pub struct InlineAsm {
     pub side_effects: bool,
 }
 
-impl Instruction {
-    /// Visits the operands in the order of the text, a callee first.
-    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+/// Visits the operands through either kind of reference.
+macro_rules! each_operand {
+    ($instruction:expr, $visit:expr, $($reference:tt)+) => {{
         use Instruction::*;
-        match *self {
+        let mut visit = $visit;
+        match $instruction {
             FNeg { value: a, .. }
             | Cast { value: a, .. }
             | Freeze { value: a }
@@ -216,23 +217,36 @@ impl Instruction {
                 [a, b, c].into_iter().for_each(visit);
             }
             Alloca { count: value, .. } | Return { value } => value.into_iter().for_each(visit),
-            Phi { ref incoming, .. } => incoming.iter().for_each(|&(_, value)| visit(value)),
-            GetElementPtr { base, ref indices, .. } => {
+            Phi { incoming, .. } => incoming.into_iter().for_each(|(_, value)| visit(value)),
+            GetElementPtr { base, indices, .. } => {
                 visit(base);
-                indices.iter().copied().for_each(visit);
+                indices.into_iter().for_each(visit);
             }
-            Call(ref call) => {
-                if let Callee::Value(callee) = call.callee {
+            Call(call) => {
+                if let Callee::Value(callee) = $($reference)+ call.callee {
                     visit(callee);
                 }
-                call.arguments.iter().for_each(|argument| visit(argument.value));
+                for argument in $($reference)+ call.arguments {
+                    visit($($reference)+ argument.value);
+                }
             }
-            Switch { value, ref cases, .. } => {
+            Switch { value, cases, .. } => {
                 visit(value);
-                cases.iter().for_each(|&(case, _)| visit(case));
+                cases.into_iter().for_each(|(case, _)| visit(case));
             }
             Fence { .. } | Jump { .. } | Unreachable => {}
         }
+    }};
+}
+
+impl Instruction {
+    /// Visits the operands in the order of the text, a callee first.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+        each_operand!(self, |operand: &Value| visit(*operand), &);
+    }
+
+    pub(crate) fn for_each_operand_mut(&mut self, visit: impl FnMut(&mut Value)) {
+        each_operand!(self, visit, &mut);
     }
 
     /// The intrinsic that it calls, with the call.

@@ -1,9 +1,9 @@
 //! Calls.
 
-use super::{Parser, Result, cursor::fail, instructions::Typed};
+use super::{Parser, Result, annotations::AnnotationReader, cursor::fail, instructions::Typed};
 use crate::{
-    Accuracy, Argument, Call, Callee, Flags, InlineAsm, Instruction, Intrinsic, TailKind, Type,
-    address_space, lexer::Kind,
+    Accuracy, Argument, Call, Callee, Constant, Flags, Generic, InlineAsm, Instruction, Intrinsic,
+    Metadata, TailKind, Type, Value, address_space, lexer::Kind,
 };
 
 impl Parser<'_> {
@@ -35,11 +35,19 @@ impl Parser<'_> {
         };
 
         let mut arguments = smallvec::SmallVec::<[_; 4]>::new();
+        let declares_scopes =
+            matches!(callee, Callee::Intrinsic(Intrinsic::Generic(Generic::NoaliasScopeDecl)));
         self.expect(b'(')?;
         self.list(b')', |parser| {
             let ty = parser.ty()?;
             let attributes = parser.parameter_attributes()?.into();
-            parser.operand(ty).map(|value| arguments.push(Argument { value, attributes }))
+            let value = if declares_scopes && ty == Type::METADATA {
+                parser.declared_scopes()?
+            } else {
+                parser.operand(ty)?
+            };
+            arguments.push(Argument { value, attributes });
+            Ok(())
         })?;
         let attributes = self.function_attributes()?;
         self.check_attributes(&attributes, start)?;
@@ -69,6 +77,13 @@ impl Parser<'_> {
             attributes,
         };
         Ok(Some((ty, Instruction::Call(Box::new(call)))))
+    }
+
+    fn declared_scopes(&mut self) -> Result<Value> {
+        let start = self.token.start;
+        let node =
+            self.hint(AnnotationReader::scope_list)?.map_or(Metadata::Other, Metadata::Scopes);
+        Ok(self.add_constant(Type::METADATA, Constant::Metadata(Box::new(node)), start))
     }
 
     /// Virtual calls go through global pointers, which hold the same bits as flat ones.

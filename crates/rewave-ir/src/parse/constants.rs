@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
         Ok(self.simple_constant(ty, simple, start))
     }
 
-    fn add_constant(&mut self, ty: Type, constant: Constant, offset: u32) -> Value {
+    pub(super) fn add_constant(&mut self, ty: Type, constant: Constant, offset: u32) -> Value {
         self.add_value(ty, ValueKind::Constant(constant), offset)
     }
 

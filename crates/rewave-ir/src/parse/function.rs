@@ -4,7 +4,12 @@ use std::mem::take;
 
 use smol_str::SmolStr;
 
-use super::{Parser, Result, cursor::fail, locals::Locals, metadata::Attachment};
+use super::{
+    Parser, Result,
+    cursor::fail,
+    locals::Locals,
+    metadata::{Attached, Attachment},
+};
 use crate::{
     Attributes, Block, CalleeTraits, Declaration, DeclarationKind, Function, Instruction,
     Parameter, Signature, Type, Value, ValueKind,
@@ -97,6 +102,7 @@ impl<'a> Parser<'a> {
             blocks: take(&mut self.locals.blocks),
             layout: layout.into(),
             globals: take(&mut self.globals),
+            annotations: self.annotations.take().map(|reader| reader.finish()).unwrap_or_default(),
         }))
     }
 
@@ -255,11 +261,13 @@ impl<'a> Parser<'a> {
             self.positions.debug_records.push(start);
             return self.attachments(Type::VOID, &mut Instruction::Unreachable).map(drop);
         };
-        let location = if self.at(b',') { self.attachments(ty, &mut instruction)? } else { None };
+        let attached =
+            if self.at(b',') { Some(self.attachments(ty, &mut instruction)?) } else { None };
         let ends_block = instruction.is_terminator();
         let value = self.define_value(name, ty, ValueKind::Instruction(instruction), start)?;
-        if let Some(id) = location {
-            self.positions.debug_locations.push((value, id));
+        if let Some(Attached { location, annotations }) = &attached {
+            self.positions.debug_locations.extend(location.map(|id| (value, id)));
+            annotations.iter().for_each(|&each| self.annotation_reader().attach(value, each));
         }
         body.instructions.push(value);
         if ends_block && let Some(block) = body.open.take() {

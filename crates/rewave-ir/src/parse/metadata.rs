@@ -1,10 +1,16 @@
-//! Metadata. Only what code depends on is followed to its definition; the rest is skipped.
+//! Metadata. Only what code may depend on is followed to its definition; the rest is skipped.
 
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Parser, Result, cursor::fail, floats, numbers};
+use super::{
+    Parser, Result,
+    annotations::{AnnotationReader, Node},
+    cursor::fail,
+    floats, numbers,
+};
 use crate::{
-    Accuracy, Instruction, IntRange, MemoryFlags, Metadata, ParameterAttributes, Type,
+    Accuracy, Annotation, Instruction, IntRange, MemoryFlags, Metadata, ParameterAttributes, Type,
     address_space, lexer::Kind, limits, meaning,
 };
 
@@ -14,24 +20,37 @@ pub(super) struct Attachment {
     pub(super) start: u32,
 }
 
-impl Parser<'_> {
-    /// The attachments after an instruction. Returns the id of its `!dbg` node.
-    pub(super) fn attachments(
-        &mut self,
-        ty: Type,
-        target: &mut Instruction,
-    ) -> Result<Option<u32>> {
-        let mut location = None;
+/// Those of an instruction's attachments that are not held in the instruction.
+#[derive(Default)]
+pub(super) struct Attached {
+    /// The id of its `!dbg` node.
+    pub(super) location: Option<u32>,
+    pub(super) annotations: SmallVec<[Annotation; 4]>,
+}
+
+impl<'a> Parser<'a> {
+    /// The attachments after an instruction.
+    pub(super) fn attachments(&mut self, ty: Type, target: &mut Instruction) -> Result<Attached> {
+        let mut attached = Attached::default();
         if self.eat_spelling(", !tbaa ") {
-            self.skip_metadata()?;
+            attached
+                .annotations
+                .extend(self.hint(AnnotationReader::tbaa_tag)?.map(Annotation::Tbaa));
         }
         while self.eat(b',') {
             match self.expect_kind(Kind::Metadata, "metadata such as `!dbg`")?.text {
                 "dbg" => {
-                    location = self.metadata_id();
+                    attached.location = self.metadata_id();
                     self.skip_metadata()?;
                 }
-                "tbaa" => self.skip_metadata()?,
+                name @ ("tbaa" | "alias.scope" | "noalias" | "llvm.loop") => {
+                    attached.annotations.extend(self.hint(|reader, node| match name {
+                        "tbaa" => reader.tbaa_tag(node).map(Annotation::Tbaa),
+                        "alias.scope" => reader.scope_list(node).map(Annotation::Scopes),
+                        "noalias" => reader.scope_list(node).map(Annotation::NoAlias),
+                        _ => reader.loop_id(node).map(Annotation::Loop),
+                    })?);
+                }
                 name @ ("fpmath" | "range" | "noalias.addrspace") => {
                     let node = self.attachment()?;
                     self.attach(name, node.items(), ty, target);
@@ -46,7 +65,28 @@ impl Parser<'_> {
                 }
             }
         }
-        Ok(location)
+        Ok(attached)
+    }
+
+    /// Moves past a node, of which only the syntax here can be wrong, and gives it to `read`.
+    #[inline]
+    pub(super) fn hint<T>(
+        &mut self,
+        read: impl FnOnce(&mut AnnotationReader<'a>, Node<'a>) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let node = if let Some(id) = self.metadata_id() {
+            self.bump();
+            Node::Numbered(id)
+        } else {
+            let start = self.token.start as usize;
+            self.skip_metadata()?;
+            Node::Inline(&self.lexer.text[start..self.token.start as usize])
+        };
+        Ok(read(self.annotation_reader(), node))
+    }
+
+    pub(super) fn annotation_reader(&mut self) -> &mut AnnotationReader<'a> {
+        self.annotations.get_or_insert_with(|| Box::new(AnnotationReader::new(self.scope)))
     }
 
     fn attach(&self, name: &str, items: &[Metadata], ty: Type, target: &mut Instruction) {

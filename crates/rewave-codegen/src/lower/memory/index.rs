@@ -3,8 +3,6 @@
 use rewave_ir::{BinaryOp, CastOp, Flags, Function, Instruction, Value};
 use smallvec::{SmallVec, smallvec};
 
-use crate::offsets::signed_constant;
-
 /// How many operations deep a constant is looked for.
 const DEPTH: u32 = 3;
 
@@ -47,8 +45,7 @@ impl Splitter<'_> {
         let adds = op == BinaryOp::Add && is_exact
             || op == BinaryOp::Or && flags.contains(Flags::DISJOINT);
         let inner = |operand| self.peel(operand, depth.checked_sub(1)?);
-        let constant =
-            signed_constant(self.function, rhs).filter(|&term| self.is_signed || term >= 0);
+        let constant = self.function.signed_int(rhs).filter(|&term| self.is_signed || term >= 0);
         let factor = match (op, constant) {
             (_, Some(constant)) if adds => {
                 let terms = smallvec![(lhs, 1)];

@@ -1,7 +1,8 @@
 //! Address arithmetic, arranged so that constants end up in an instruction's offset field.
 
 use rewave_ir::{
-    self as ir, Flags, Instruction, IntPredicate, ParameterFlags, Type, ValueKind, address_space,
+    self as ir, Flags, Instruction, IntPredicate, Offsets, ParameterFlags, Type, ValueKind,
+    address_space,
 };
 use rewave_isa::Reg;
 use smallvec::SmallVec;
@@ -11,7 +12,6 @@ use crate::{
     diagnostic::{Result, unsupported},
     lir::{Builder, IntOp, Op, Space, Stability, Ty, Value},
     lower::{Lowerer, Parts},
-    offsets::{Offsets, definition},
 };
 
 /// How far back through a chain of `getelementptr`s one access looks.
@@ -121,7 +121,7 @@ impl Lowerer<'_> {
         let mut offset = 0i64;
         for _ in 0..LOOK_BACK {
             let Some(&Instruction::GetElementPtr { source, base, ref indices, flags }) =
-                definition(self.source, pointer)
+                self.source.definition(pointer)
             else {
                 break;
             };

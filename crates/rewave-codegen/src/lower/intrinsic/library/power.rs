@@ -7,7 +7,6 @@ use super::{Lowered, Site};
 use crate::{
     lir::{Builder, Format, Ty, Value},
     lower::{Lowerer, arithmetic::Precision, instruction::one},
-    offsets::signed_constant,
 };
 
 /// Each multiplication adds half a unit of error, and the libraries allow 16.
@@ -45,8 +44,8 @@ impl Lowerer<'_> {
         let precision = self.precision(flags, site.call.accuracy);
         let is_relaxed = flags.contains(Flags::AFN | Flags::NNAN | Flags::NINF);
         let exponent = match site.name {
-            "pown" => signed_constant(self.source, y).map(|n| n as f64),
-            "rootn" => signed_constant(self.source, y).map(|n| (n as f64).recip()),
+            "pown" => self.source.signed_int(y).map(|n| n as f64),
+            "rootn" => self.source.signed_int(y).map(|n| (n as f64).recip()),
             _ => self.uniform_constant(y)?,
         };
         let is_powr = site.name == "powr";

@@ -15,7 +15,6 @@ use crate::{
     diagnostic::Result,
     lir::Space,
     lower::{Lowerer, Parts, memory::Place, passing},
-    offsets::signed_constant,
 };
 
 /// The functions that this one's calls may be turned into. Its code depends on them, and on their
@@ -107,7 +106,7 @@ impl Lowerer<'_> {
     pub(super) fn simpler_power(&mut self, site: &Site) -> Lowered {
         let [_, y] = site.exactly()?;
         let more = match site.name {
-            "rootn" if signed_constant(self.source, y) == Some(3) => Parts::new(),
+            "rootn" if self.source.signed_int(y) == Some(3) => Parts::new(),
             "pow" => match self.uniform_constant(y)?.filter(|&y| f64::from(y as i32) == y) {
                 Some(whole) => {
                     let lanes = self.types.vector_len(site.ty).unwrap_or(1);
