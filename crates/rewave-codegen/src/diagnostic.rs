@@ -39,6 +39,18 @@ pub(crate) fn unsupported<T>(construct: impl std::fmt::Display) -> Result<T> {
     Err(Diagnostic::error(format!("{construct} is not supported")))
 }
 
+pub(crate) fn frame_too_large(target: rewave_isa::Target, bytes: u64) -> Diagnostic {
+    let limit = target.limits().max_frame_bytes;
+    Diagnostic::error(format!(
+        "the stack frame needs {bytes} bytes per lane, and {} allows {limit}",
+        target.name()
+    ))
+}
+
+pub(crate) fn musttail_is_lost(reason: &str) -> Diagnostic {
+    Diagnostic::error(format!("this `musttail` call cannot be made a jump: {reason}"))
+}
+
 /// Stores an IR value as its number, which equal functions share.
 mod value_number {
     use rewave_ir::Value;

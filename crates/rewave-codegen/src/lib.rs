@@ -2,15 +2,16 @@
 //!
 //! This crate is internal to rewave and has no stable API.
 
-pub mod finish;
-
 mod allocate;
 mod diagnostic;
 mod emit;
+mod facts;
+mod finish;
 mod flow;
 mod index;
 mod info;
 mod lir;
+mod liveness;
 mod lower;
 mod mir;
 mod optimise;
@@ -20,12 +21,14 @@ mod pipeline;
 mod schedule;
 mod select;
 mod uniformity;
+mod verify;
 
-use rewave_ir::{Function, SymbolFacts};
+use rewave_ir::Function;
 use rewave_isa::{Target, code::MachineCode, convention};
 
 pub use self::{
     diagnostic::{Diagnostic, Severity},
+    facts::ModuleFacts,
     info::*,
     lower::substitutes,
     origin::{Cause, Origin, Purpose},
@@ -33,14 +36,6 @@ pub use self::{
     pipeline::Stage,
     uniformity::is_uniform,
 };
-
-/// All that the back end may learn of the rest of the module.
-pub trait ModuleFacts {
-    fn symbol(&self, name: &str) -> Option<&SymbolFacts>;
-
-    /// Called as each pass ends, with its name. Unwinds if the result is no longer wanted.
-    fn after_pass(&self, pass: &'static str);
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Compiled {
@@ -60,8 +55,13 @@ pub fn compile(
 ) -> Compiled {
     let mut diagnostics = info.warnings.clone();
     let result = pipeline::run(target, function, info, module, &mut diagnostics, &mut |_, _| {});
-    let (code, origins) = result.map_err(|error| diagnostics.push(error)).ok().unzip();
-    Compiled { code, origins: origins.unwrap_or_default(), diagnostics }
+    match result {
+        Ok((code, origins)) => Compiled { code: Some(code), origins, diagnostics },
+        Err(error) => {
+            diagnostics.push(error);
+            Compiled { diagnostics, ..Compiled::default() }
+        }
+    }
 }
 
 /// The function as text after a stage, unless an error stops it sooner.
@@ -82,16 +82,4 @@ pub fn dump(
     // An error in a later stage does not matter here.
     drop(result);
     text
-}
-
-fn frame_too_large(target: Target, bytes: u64) -> Diagnostic {
-    let limit = target.limits().max_frame_bytes;
-    Diagnostic::error(format!(
-        "the stack frame needs {bytes} bytes per lane, and {} allows {limit}",
-        target.name()
-    ))
-}
-
-fn musttail_is_lost(reason: &str) -> Diagnostic {
-    Diagnostic::error(format!("this `musttail` call cannot be made a jump: {reason}"))
 }

@@ -1,25 +1,33 @@
 //! The passes, in order.
 
+use std::fmt::Display;
+
 use rewave_ir::Function;
 use rewave_isa::{
-    Target,
+    Reg, Target,
     code::{Address, FixupKind, MachineCode},
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::{
-    Diagnostic, FunctionInfo, ModuleFacts, Origin, Pass,
-    allocate::{Allocator, LiveIn},
-    diagnostic::Result,
+    allocate::{Allocation, Allocator},
+    diagnostic::{Diagnostic, Result},
     emit::emit,
-    finish::{self, Finished, finish},
-    flow, lir,
+    facts::ModuleFacts,
+    finish::{self, finish},
+    flow::{self, Divergence, Order},
+    info::FunctionInfo,
+    lir,
+    liveness::LiveIn,
     lower::lower,
     mir::{self, Bank},
     optimise,
+    origin::Origin,
+    passes::Pass,
     schedule::schedule,
     select::{check_required_tail_calls, select},
+    verify,
 };
 
 /// A point in the pipeline at which the function can be printed.
@@ -34,7 +42,25 @@ pub enum Stage {
 }
 
 /// Called after each stage with the function as it then is.
-pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn std::fmt::Display);
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn Display);
+
+type Output = (MachineCode, Box<[Origin]>);
+
+/// The low IR as selection takes it.
+struct Ordered {
+    low: lir::Function,
+    order: Order,
+    divergence: Divergence,
+}
+
+struct Pipeline<'a> {
+    target: Target,
+    function: &'a Function,
+    info: &'a FunctionInfo,
+    module: &'a dyn ModuleFacts,
+    warnings: &'a mut Vec<Diagnostic>,
+    observe: Observer<'a>,
+}
 
 pub(crate) fn run(
     target: Target,
@@ -43,80 +69,122 @@ pub(crate) fn run(
     module: &dyn ModuleFacts,
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
-) -> Result<(MachineCode, Box<[Origin]>)> {
-    let mut after = |pass, stage: Stage, state: &dyn std::fmt::Display| {
-        observe(stage, state);
-        module.after_pass(pass);
-    };
-    let is_kernel = function.is_kernel();
+) -> Result<Output> {
+    let mut pipeline = Pipeline { target, function, info, module, warnings, observe };
 
-    // Only a function with a divergent call target or buffer resource has to go round again.
-    let (mut divergent_operands, earlier_warnings) = (FxHashSet::default(), warnings.len());
-    let (low, order, divergence) = loop {
-        warnings.truncate(earlier_warnings);
-        let mut low = lower(target, function, info, module, &divergent_operands, warnings)?;
+    // Lowering takes call targets and buffer resources to be uniform until they turn out not to be.
+    // Only a function with such a one goes round again.
+    let mut divergent_operands = FxHashSet::default();
+    let earlier_warnings = pipeline.warnings.len();
+    let ordered = loop {
+        let ordered = pipeline.low_passes(&divergent_operands)?;
+        let known = divergent_operands.len();
+        divergent_operands.extend(ordered.divergence.broken_assumptions(&ordered.low));
+        if divergent_operands.len() == known {
+            break ordered;
+        }
+        pipeline.warnings.truncate(earlier_warnings);
+    };
+    check_required_tail_calls(&ordered.low, &ordered.divergence)?;
+
+    // Only a very large function goes round again, with two registers set aside for its branches.
+    if let Some(output) = pipeline.machine_passes(&ordered, None)? {
+        return Ok(output);
+    }
+    let far_branch_pair = Allocator::choose_far_branch_pair(info);
+    let output = pipeline.machine_passes(&ordered, Some(far_branch_pair))?;
+    output.ok_or_else(|| Diagnostic::error(finish::Error::BranchTooFar.to_string()))
+}
+
+impl Pipeline<'_> {
+    fn reach(&mut self, stage: Stage, pass: &'static str, state: &dyn Display) {
+        (self.observe)(stage, state);
+        self.module.after_pass(pass);
+    }
+
+    fn low_passes(&mut self, divergent_operands: &FxHashSet<rewave_ir::Value>) -> Result<Ordered> {
+        let Pipeline { target, function, info, module, .. } = *self;
+
+        let mut low = lower(target, function, info, module, divergent_operands, self.warnings)?;
         flow::simplify(&mut low);
-        after("lower", Stage::Lower, &low);
+        self.reach(Stage::Lower, "lower", &low);
+        verify::after("lower", || verify::lir(target, &low));
 
         optimise::improve(target, info.passes, &mut low);
-        after("optimise", Stage::Optimise, &low);
+        self.reach(Stage::Optimise, "optimise", &low);
 
         let order = flow::put_in_order(&mut low);
         optimise::remove_dead_code(&mut low);
         let divergence = flow::analyse(&mut low, &order);
         divergence.check_nesting(&low)?;
+        verify::after("order", || verify::ordered_lir(target, &low, &order, &divergence));
+
         if info.passes.contains(Pass::MoveCode) {
             optimise::move_code(&mut low, &order, &divergence);
+            verify::after(Pass::MoveCode.name(), || {
+                verify::ordered_lir(target, &low, &order, &divergence)
+            });
         }
-        after("order", Stage::Order, &low);
+        self.reach(Stage::Order, "order", &low);
+        Ok(Ordered { low, order, divergence })
+    }
 
-        let known = divergent_operands.len();
-        divergent_operands.extend(divergence.broken_assumptions(&low));
-        if divergent_operands.len() == known {
-            break (low, order, divergence);
-        }
-    };
+    /// Gives `None` if a branch is too far for its field.
+    fn machine_passes(
+        &mut self,
+        ordered: &Ordered,
+        far_branch_pair: Option<Reg>,
+    ) -> Result<Option<Output>> {
+        let Pipeline { target, function, info, module, .. } = *self;
+        let Ordered { low, order, divergence } = ordered;
 
-    check_required_tail_calls(&low, &divergence)?;
-
-    // Only a very large function has to go round again, with two registers set aside.
-    let mut far_branch_pair = None;
-    loop {
-        let mut machine = select(target, &low, &order, &divergence, is_kernel);
+        let mut machine = select(target, low, order, divergence, function.is_kernel());
         mir::remove_dead_code(&mut machine);
+        verify::after("select", || verify::mir(target, &machine));
         let live_in = LiveIn::find(&machine);
         module.after_pass("select");
+
         schedule(target, function, info, &live_in, &mut machine);
-        after("schedule", Stage::Select, &machine.display(&[]));
+        self.reach(Stage::Select, "schedule", &machine.display(&[]));
 
-        let allocator =
-            Allocator { target, info, source: &low, live_in: &live_in, far_branch_pair };
+        let allocator = Allocator { target, info, source: low, live_in: &live_in, far_branch_pair };
         let scalar = allocator.scalar(&mut machine)?;
-        after("allocate SGPRs", Stage::AllocateSgprs, &machine.display(&[Bank::Scalar]));
+        self.reach(Stage::AllocateSgprs, "allocate SGPRs", &machine.display(&[Bank::Scalar]));
         let allocation = allocator.vector(&mut machine, scalar)?;
-        after("allocate VGPRs", Stage::AllocateVgprs, &machine.display(&Bank::BOTH));
+        self.reach(Stage::AllocateVgprs, "allocate VGPRs", &machine.display(&Bank::ALL));
 
-        let emitted = emit(target, info, &low, &machine, &allocation)?;
+        self.last_passes(low, &machine, allocation, far_branch_pair)
+    }
+
+    fn last_passes(
+        &mut self,
+        low: &lir::Function,
+        machine: &mir::Function,
+        allocation: Allocation,
+        far_branch_pair: Option<Reg>,
+    ) -> Result<Option<Output>> {
+        let Pipeline { target, function, info, module, .. } = *self;
+
+        let emitted = emit(target, info, low, machine, &allocation)?;
         module.after_pass("emit");
-        let Finished { bytes, fixups, mentions, offsets } =
-            match finish(target, is_kernel, emitted.blocks, far_branch_pair) {
-                Err(finish::Error::BranchTooFar) if far_branch_pair.is_none() => {
-                    far_branch_pair = Some(Allocator::choose_far_branch_pair(info));
-                    continue;
-                }
-                result => result.map_err(|error| Diagnostic::error(error.to_string()))?,
-            };
+
+        let finished = match finish(target, function.is_kernel(), emitted.blocks, far_branch_pair) {
+            Ok(finished) => finished,
+            Err(finish::Error::BranchTooFar) => return Ok(None),
+            Err(error) => return Err(Diagnostic::error(error.to_string())),
+        };
         module.after_pass("finish");
-        warnings.extend(allocation.warning);
-        warnings.extend(large_frame(function, emitted.frame_bytes));
-        let lds_variables = distinct(fixups.iter().filter_map(|fixup| match &fixup.kind {
-            FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
-            _ => None,
-        }));
-        let origins = emitted.causes.locate(&offsets);
+
+        self.warnings.extend(allocation.warning);
+        self.warnings.extend(large_frame(function, emitted.frame_bytes));
+        let lds_variables =
+            distinct(finished.fixups.iter().filter_map(|fixup| match &fixup.kind {
+                FixupKind::RelLo(Address::LdsTable(variable)) => Some(variable),
+                _ => None,
+            }));
         let code = MachineCode {
-            bytes: bytes.into(),
-            fixups: fixups.into(),
+            bytes: finished.bytes.into(),
+            fixups: finished.fixups.into(),
             callees: distinct(low.live_calls().filter_map(|site| site.callee.as_ref())),
             has_indirect_call: low.live_calls().any(|site| site.callee.is_none()),
             frame_bytes: emitted.frame_bytes,
@@ -124,10 +192,10 @@ pub(crate) fn run(
             vgpr_spills: allocation.vector.spilled_dwords,
             sgpr_spills: allocation.scalar.usage.spilled_dwords,
             implicit_registers: emitted.implicit_registers,
-            mentions: Some(mentions),
+            mentions: Some(finished.mentions),
             lds_variables,
         };
-        return Ok((code, origins));
+        Ok(Some((code, emitted.causes.locate(&finished.offsets))))
     }
 }
 
@@ -144,15 +212,4 @@ fn distinct<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Box<[SmolStr]> {
     names.sort_unstable();
     names.dedup();
     names.into()
-}
-
-impl lir::Function {
-    fn live_calls(&self) -> impl Iterator<Item = &lir::CallSite> {
-        let nodes =
-            self.blocks.iter().flat_map(|data| &data.body).take_while(|_| !self.calls.is_empty());
-        nodes.filter_map(|&value| match self.nodes[value].op {
-            lir::Op::Call(site) => Some(&self.calls[site as usize]),
-            _ => None,
-        })
-    }
 }

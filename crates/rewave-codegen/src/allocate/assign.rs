@@ -1,350 +1,304 @@
-//! Gives one bank's temporaries their registers, in one walk over the blocks.
+//! Gives one bank's temporaries their registers, in one walk over the blocks in layout order.
 //!
-//! A temporary may change its register or leave for memory at any instruction. A block starts with
-//! the registers of one predecessor, and the other edges are made to agree afterwards. A spilled
-//! temporary is stored once, where it is defined, so evicting it costs nothing on the spot.
+//! The function is in SSA form and a definition is met before its uses, so there is no interference
+//! graph: the register file says what is taken. A temporary may change its register or leave for
+//! memory at any instruction. A block starts with the registers of one predecessor, and the other
+//! edges are made to agree afterwards. A spilled temporary is stored once, where it is defined, so
+//! evicting it costs nothing on the spot.
 
-use std::{cell::OnceCell, ops::Range};
-
+use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
 use super::{
-    RegisterSet, Rules,
-    hints::Hints,
-    liveness::Liveness,
-    next_use::Uses,
-    placement::{Demands, Role},
+    assignment::{Assignment, Boundaries, Home, ParallelCopy},
+    constraints::Constraints,
+    placement::{Placer, Role},
+    register_set::RegisterSet,
 };
 use crate::{
     diagnostic::Result,
     index::Table,
-    mir::{Bank, Block, Function, Inst, Kind, Operand, Source, Temp, TempData},
+    liveness::Liveness,
+    mir::{Bank, Block, Function, Inst, Kind, Links, Operand, Temp},
 };
 
-/// Where a dword is before slots are given out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
-    /// By its index in the bank.
-    Register(u16),
-    Spill(Temp, u8),
-    Constant(u32),
-}
+/// For each parameter of a block, the register in which its argument arrives, if it does in one.
+type Arrivals = SmallVec<[Option<u16>; 16]>;
 
-/// Destinations and their sources, all copied at once.
-pub(super) type ParallelCopy = Vec<(Home, Home)>;
-
-#[derive(Default)]
-pub(super) struct Assignment {
-    /// The register of every operand and parameter of the bank, in the order of the blocks, with a
-    /// block's parameters first. A parameter that arrives in memory has none.
-    pub(super) registers: Vec<Option<u16>>,
-    /// What must happen before an instruction, by its position.
-    pub(super) copies: Vec<(u32, ParallelCopy)>,
-    /// The temporaries that are in registers where each block starts, if moves depend on that, and
-    /// where it ends.
-    pub(super) boundaries: Table<Block, [Range<usize>; 2]>,
-    /// What those are ranges of. Many blocks change nothing, and share theirs.
-    pub(super) residents: Vec<(Temp, u16)>,
-    pub(super) is_spilled: Table<Temp, bool>,
-    pub(super) used: RegisterSet,
-}
-
-impl Assignment {
-    pub(super) fn on_entry(&self, block: Block) -> &[(Temp, u16)] {
-        &self.residents[self.boundaries[block][0].clone()]
-    }
-
-    pub(super) fn on_exit(&self, block: Block) -> &[(Temp, u16)] {
-        &self.residents[self.boundaries[block][1].clone()]
-    }
-}
-
-pub(super) struct Assigner<'a> {
+struct Assigner<'a> {
     function: &'a Function,
-    pub(super) temps: &'a Table<Temp, TempData>,
-    pub(super) bank: Bank,
-    pub(super) rules: &'a Rules<'a>,
-    pub(super) liveness: &'a Liveness<'a>,
-    pub(super) hints: Hints,
-    uses: OnceCell<Uses>,
-    pub(super) position: u32,
-    /// The residents as they are now, if they have been noted.
-    pub(super) snapshot: Option<Range<usize>>,
-    /// For each temporary, the last block that it was found to be live in.
-    live_in: Table<Temp, Block>,
-    /// The positions of the loops round this one, the innermost last.
-    pub(super) loops: Vec<Range<u32>>,
-    pub(super) homes: Table<Temp, Option<u16>>,
-    pub(super) owners: [Temp; RegisterSet::CAPACITY as usize],
-    pub(super) occupied: RegisterSet,
-    /// Those that were occupied when the block began.
-    pub(super) on_entry: RegisterSet,
-    /// Registers that are being kept for the other parts of a tuple.
-    pub(super) set_aside: RegisterSet,
-    /// The registers that can be had without losing a wave. It rises only when moving cannot help.
-    pub(super) limit: RegisterSet,
-    pub(super) demands: Demands,
-    pub(super) is_spilled: Table<Temp, bool>,
-    pub(super) used: RegisterSet,
+    bank: Bank,
+    constraints: &'a Constraints<'a>,
+    liveness: &'a Liveness<'a>,
+    placer: Placer<'a>,
+    /// For each temporary, the last block that it was found to be live into.
+    live_into: Table<Temp, Block>,
     result: Assignment,
 }
 
 pub(super) fn assign(
     function: &Function,
-    bank: Bank,
-    rules: &Rules,
+    constraints: &Constraints,
     liveness: &Liveness,
 ) -> Result<Assignment> {
-    let (count, demand) =
-        (function.temps.len(), liveness.demand.iter().copied().max().unwrap_or(0));
+    let temp_count = function.temps.len();
     let mut assigner = Assigner {
         function,
-        temps: &function.temps,
-        bank,
-        rules,
+        bank: constraints.bank,
+        constraints,
         liveness,
-        hints: Hints::find(function, bank),
-        uses: OnceCell::new(),
-        position: 0,
-        snapshot: None,
-        live_in: Table::filled(Function::ENTRY, count),
-        loops: Vec::new(),
-        homes: Table::filled(None, count),
-        owners: [Temp(0); RegisterSet::CAPACITY as usize],
-        occupied: RegisterSet::EMPTY,
-        on_entry: RegisterSet::EMPTY,
-        set_aside: RegisterSet::EMPTY,
-        limit: RegisterSet::below((rules.round_up)(demand.min(RegisterSet::CAPACITY.into())) as u16),
-        demands: Demands::default(),
-        is_spilled: Table::filled(false, count),
-        used: RegisterSet::EMPTY,
-        result: Assignment { registers: Vec::with_capacity(3 * count), ..Assignment::default() },
+        placer: Placer::new(function, constraints, liveness),
+        live_into: Table::filled(Function::ENTRY, temp_count),
+        result: Assignment { registers: Vec::with_capacity(3 * temp_count), ..Default::default() },
     };
-    for (block, data) in function.blocks.entries() {
-        if liveness.predecessors[block].is_empty() && block != Function::ENTRY {
-            // It is only in the other bank's graph.
-            assigner.result.boundaries.push(Default::default());
-            continue;
-        }
-        assigner.enter(block)?;
-        let has_moves = liveness.predecessors[block].iter().any(|&from| {
-            let mut edges = function.blocks[from].links(bank).edges.iter();
-            edges.any(|edge| liveness.predecessors[edge.target].len() > 1)
-        });
-        let on_entry = if has_moves { assigner.snapshot() } else { 0..0 };
-        assigner.on_entry = assigner.occupied;
-        for inst in &data.insts {
-            assigner.position += 1;
-            let clobbers = matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_));
-            if clobbers || inst.has_temps_in(bank) {
-                let is_fixed = |it: &Operand| it.is_fixed() && it.temp_in(bank).is_some();
-                let is_prescribed = clobbers || inst.operands.iter().any(is_fixed);
-                assigner.instruction(inst, is_prescribed)?;
-            }
-        }
-        let on_exit = assigner.snapshot();
-        assigner.result.boundaries.push([on_entry, on_exit]);
+    for block in function.blocks.ids() {
+        let boundaries =
+            if liveness.has_block(block) { assigner.block(block)? } else { Boundaries::default() };
+        assigner.result.boundaries.push(boundaries);
     }
-    Ok(Assignment { is_spilled: assigner.is_spilled, used: assigner.used, ..assigner.result })
+    let Assigner { placer, result, .. } = assigner;
+    Ok(Assignment { is_spilled: placer.is_spilled, used: placer.file.used, ..result })
 }
 
-/// Where a dword of a temporary is, given its register if it has one.
-pub(super) fn home_of(
-    temps: &Table<Temp, TempData>,
-    temp: Temp,
-    register: Option<u16>,
-    dword: u8,
-) -> Home {
-    match (register, temps[temp].constant) {
-        (Some(register), _) => Home::Register(register + u16::from(dword)),
-        (None, Some(bits)) => Home::Constant((bits >> (32 * dword)) as u32),
-        (None, None) => Home::Spill(temp, dword),
-    }
-}
-
-impl Assigner<'_> {
-    pub(super) fn uses(&self) -> &Uses {
-        self.uses.get_or_init(|| Uses::find(self.function, self.bank, &self.liveness.positions))
+// Blocks.
+impl<'a> Assigner<'a> {
+    fn links(&self, block: Block) -> &'a Links {
+        self.function.blocks[block].links(self.constraints.cfg)
     }
 
-    fn snapshot(&mut self) -> Range<usize> {
-        let take = || {
-            let all = &mut self.result.residents;
-            let start = all.len();
-            for register in self.occupied.iter() {
-                let temp = self.owners[usize::from(register)];
-                if self.homes[temp] == Some(register) {
-                    all.push((temp, register));
-                }
+    fn dwords(&self, temp: Temp) -> u8 {
+        self.function.temps[temp].dwords
+    }
+
+    fn block(&mut self, block: Block) -> Result<Boundaries> {
+        self.enter(block)?;
+        let mut boundaries = Boundaries::default();
+        if self.may_have_edge_moves(block) {
+            boundaries.entry = self.placer.file.snapshot(&mut self.result.residents);
+        }
+        self.placer.occupied_on_entry = self.placer.file.occupied;
+        for inst in &self.function.blocks[block].insts {
+            self.placer.next_uses.position += 1;
+            let has_clobbers = matches!(inst.kind, Kind::Call { .. } | Kind::Assembly(_));
+            if has_clobbers || inst.has_temps_in(self.bank) {
+                self.instruction(inst, has_clobbers)?;
             }
-            start..all.len()
-        };
-        self.snapshot.get_or_insert_with(take).clone()
+        }
+        boundaries.exit = self.placer.file.snapshot(&mut self.result.residents);
+        Ok(boundaries)
     }
 
+    /// Only an edge to a join has moves. But they must spare what the edge beside it needs, so the
+    /// state at the start of that one's target matters too.
+    fn may_have_edge_moves(&self, block: Block) -> bool {
+        let predecessors = self.liveness.predecessors;
+        let mut edges = predecessors[block].iter().flat_map(|&from| &self.links(from).edges);
+        edges.any(|edge| predecessors[edge.target].len() > 1)
+    }
+
+    /// Sets up the register file for the start of a block.
     fn enter(&mut self, block: Block) -> Result<()> {
-        let liveness = self.liveness;
-        (self.on_entry, self.set_aside, self.demands.claimed, self.demands.dying) =
-            Default::default();
-        self.demands.operands.clear();
-        self.demands.moved.clear();
-        self.position = liveness.positions[block].start;
-        while self.loops.pop_if(|inner| inner.end <= self.position).is_some() {}
+        self.placer.occupied_on_entry = RegisterSet::EMPTY;
+        self.placer.file.earmarked = RegisterSet::EMPTY;
+        self.placer.current.clear();
+        self.placer.next_uses.advance_to(self.liveness.positions[block].start);
 
-        let (predecessors, live_in) = (&liveness.predecessors[block], &liveness.live_in[block]);
-        let params = &self.function.blocks[block].links(self.bank).params;
-        let Some(&model) = predecessors.iter().rfind(|&&from| from < block) else { return Ok(()) };
-        let edges = &self.function.blocks[model].links(self.bank).edges;
-        let args = edges.iter().find(|it| it.target == block).map_or(&[][..], |it| &it.args);
-
-        let (all, range) =
-            (std::mem::take(&mut self.result.residents), &self.result.boundaries[model][1]);
-        let (before, snapshot) = (&all[range.clone()], Some(range.clone()));
-        if self.snapshot != snapshot {
-            let taken = std::mem::take(&mut self.occupied).iter();
-            taken.for_each(|register| self.homes[self.owners[usize::from(register)]] = None);
-            before.iter().for_each(|&(temp, register)| self.occupy(temp, register));
-            self.snapshot = snapshot;
-        }
-        let arrives_in = |arg: &Operand| {
-            arg.temp_in(self.bank)
-                .and_then(|(temp, offset)| Some(self.homes[temp]? + u16::from(offset)))
+        let predecessors = &self.liveness.predecessors[block];
+        let Some(&nearest) = predecessors.iter().rfind(|&&from| from < block) else {
+            return Ok(());
         };
-        let suggestions: SmallVec<[_; 16]> = args.iter().map(arrives_in).collect();
-        if edges.len() > 1 || !args.is_empty() {
-            live_in.iter().for_each(|&temp| self.live_in[temp] = block);
-            for &(temp, _) in before {
-                if self.live_in[temp] != block {
-                    self.release(temp);
-                }
+        let arrivals = self.inherit(nearest, block);
+        match predecessors.last() {
+            Some(&latch) if latch >= block => {
+                let spare = self.spill_before_loop(block, latch);
+                self.place_params(block, &arrivals)?;
+                self.reload_before_loop(block, spare);
             }
+            _ => self.place_params(block, &arrivals)?,
         }
-        self.result.residents = all;
+        Ok(())
+    }
 
-        let latch = predecessors.last().copied().filter(|&last| last >= block);
-        let spare = latch.map(|latch| self.enter_loop(block, latch));
-        // Those that can stay where they arrive go first, before another takes the place.
-        let all = || params.iter().filter_map(|param| param.temp()).zip(&suggestions);
-        for only_in_place in [true, false] {
-            for (temp, &suggestion) in all() {
-                if self.is_spilled[temp] || self.homes[temp].is_some() {
-                    continue;
-                }
-                let register = match only_in_place {
-                    true => suggestion.filter(|&it| self.is_suitable(temp, it)),
-                    false => Some(self.place(temp, Role::Definition, &[])?),
-                };
-                if let Some(register) = register {
-                    self.occupy(temp, register);
-                    self.hints.record(temp, register);
-                    self.demands.moved.clear();
+    /// Starts `block` with the registers that `from` ends with, less those that die on the edge.
+    fn inherit(&mut self, from: Block, block: Block) -> Arrivals {
+        let file = &mut self.placer.file;
+        file.restore(self.result.boundaries[from].exit.clone(), &self.result.residents);
+
+        let edges = &self.links(from).edges;
+        let args = edges.iter().find(|it| it.target == block).map_or(&[][..], |it| &it.args);
+        let arrivals = args.iter().map(|arg| self.register_of(arg)).collect();
+        // Along a lone edge with no arguments, nothing dies.
+        if edges.len() > 1 || !args.is_empty() {
+            for &temp in &self.liveness.live_in[block] {
+                self.live_into[temp] = block;
+            }
+            for &(temp, _) in self.result.on_exit(from) {
+                if self.live_into[temp] != block {
+                    self.placer.file.release(temp);
                 }
             }
         }
-        self.result.registers.extend(all().map(|(temp, _)| self.homes[temp]));
-        params
-            .iter()
-            .filter(|param| param.is_last())
-            .filter_map(|param| param.temp())
-            .for_each(|temp| self.release(temp));
-        if let Some(spare) = spare {
-            self.reload_for_loop(live_in, spare);
+        arrivals
+    }
+
+    fn place_params(&mut self, block: Block, arrivals: &Arrivals) -> Result<()> {
+        let params = &self.links(block).params;
+        let temps = || params.iter().filter_map(|param| param.temp());
+        // Those that can stay where they arrive go first, before another takes the register.
+        for (temp, &arrival) in temps().zip(arrivals) {
+            if let Some(register) = arrival
+                && self.placer.suits_definition(temp, register)
+            {
+                self.define(temp, register);
+            }
         }
+        for temp in temps() {
+            // Room for one parameter may have been made by spilling another.
+            if !self.placer.is_spilled[temp] && self.placer.file.register(temp).is_none() {
+                let register = self.placer.place(temp, Role::Definition, &[])?;
+                self.define(temp, register);
+                // What has moved gets there on the edges, which go by the state at the end of this.
+                self.placer.current.moved.clear();
+            }
+        }
+        self.result.registers.extend(temps().map(|temp| self.placer.file.register(temp)));
+        self.release_dead(params);
         Ok(())
     }
 
     /// Spills before a crowded loop what it does not read, so that this is not done and undone in
     /// every iteration. Gives the registers that the loop then has to spare.
-    fn enter_loop(&mut self, header: Block, latch: Block) -> i64 {
+    fn spill_before_loop(&mut self, header: Block, latch: Block) -> i64 {
         let liveness = self.liveness;
-        let range = liveness.positions[header].start..liveness.positions[latch].end;
-        self.loops.push(range.clone());
-        let demand =
-            (header.0..=latch.0).map(|block| liveness.demand[Block(block)]).max().unwrap_or(0);
-        let in_memory = liveness.live_in[header].iter().filter(|&&temp| self.homes[temp].is_none());
-        let in_memory: i64 = in_memory.map(|&temp| i64::from(self.dwords(temp))).sum();
-        let mut spare = i64::from(self.rules.allowed.len()) + in_memory - i64::from(demand);
-        if spare < 0 {
-            let mut idle = self.residents(self.occupied);
-            idle.retain(|&mut temp| !self.uses().any_within(temp, &range));
-            idle.sort_by_cached_key(|&temp| self.spill_worth(temp));
-            while let Some(temp) = idle.pop().filter(|_| spare < 0) {
+        let positions = liveness.positions[header].start..liveness.positions[latch].end;
+        self.placer.next_uses.loops.push(positions);
+
+        let pressures = (header.0..=latch.0).map(|block| liveness.pressure[Block(block)]);
+        let pressure = pressures.max().unwrap_or(0);
+        let mut spare = i64::from(self.constraints.allocatable.len()) - i64::from(pressure);
+        for &temp in &liveness.live_in[header] {
+            if self.placer.file.register(temp).is_none() {
                 spare += i64::from(self.dwords(temp));
-                self.relocate(temp, None);
             }
+        }
+        if spare >= 0 {
+            return spare;
+        }
+        let mut idle = self.placer.file.residents(self.placer.file.occupied);
+        idle.retain(|&mut temp| !self.placer.next_uses.is_read_in_innermost_loop(temp));
+        idle.sort_by_cached_key(|&temp| self.placer.spill_benefit(temp));
+        while spare < 0
+            && let Some(temp) = idle.pop()
+        {
+            spare += i64::from(self.dwords(temp));
+            self.placer.spill(temp);
         }
         spare
     }
 
     /// Brings back before a loop what it reads, as far as it has room.
-    fn reload_for_loop(&mut self, live_in: &[Temp], mut spare: i64) {
-        for &temp in live_in {
-            let is_wanted = |this: &Self| {
-                this.loops.last().is_some_and(|range| this.uses().any_within(temp, range))
-            };
-            if self.homes[temp].is_none()
-                && spare >= self.dwords(temp).into()
+    fn reload_before_loop(&mut self, header: Block, mut spare: i64) {
+        for &temp in &self.liveness.live_in[header] {
+            let dwords = i64::from(self.dwords(temp));
+            if self.placer.file.register(temp).is_none()
+                && spare >= dwords
                 && !self.liveness.crosses_call[temp]
-                && is_wanted(self)
-                && let Some(register) = self.free_place(temp, Role::Operand, &[])
+                && self.placer.next_uses.is_read_in_innermost_loop(temp)
+                && let Some(register) = self.placer.find_free(temp, Role::Operand, &[])
             {
-                spare -= i64::from(self.dwords(temp));
-                self.occupy(temp, register);
+                spare -= dwords;
+                self.placer.file.occupy(temp, register);
+            }
+        }
+    }
+}
+
+// Instructions.
+impl Assigner<'_> {
+    /// The register of an operand, if it is a temporary of this bank that has one.
+    #[inline]
+    fn register_of(&self, operand: &Operand) -> Option<u16> {
+        let (temp, offset) = operand.temp_in(self.bank)?;
+        Some(self.placer.file.register(temp)? + u16::from(offset))
+    }
+
+    /// The temporary of an operand, if it is of this bank and may be in any register.
+    #[inline]
+    fn uncoloured(&self, operand: &Operand) -> Option<Temp> {
+        let (temp, _) = operand.temp_in(self.bank)?;
+        if operand.is_precoloured() { None } else { Some(temp) }
+    }
+
+    #[inline]
+    fn define(&mut self, temp: Temp, register: u16) {
+        self.placer.file.occupy(temp, register);
+        self.placer.hints.record(temp, register);
+    }
+
+    /// Frees the registers of those among the operands that nothing reads afterwards.
+    #[inline]
+    fn release_dead(&mut self, operands: &[Operand]) {
+        for operand in operands.iter().filter(|operand| operand.is_last()) {
+            if let Some((temp, _)) = operand.temp_in(self.bank) {
+                self.placer.file.release(temp);
             }
         }
     }
 
-    fn instruction(&mut self, inst: &Inst, is_prescribed: bool) -> Result<()> {
-        let (bank, definitions, uses) = (self.bank, inst.definitions(), inst.uses());
-        let free_temp =
-            |operand: &Operand| Some(operand.temp_in(bank).filter(|_| !operand.is_fixed())?.0);
-        (self.demands.claimed, self.demands.dying) = Default::default();
-        self.demands.moved.clear();
-        self.demands.operands.clear();
-        uses.iter().filter_map(free_temp).for_each(|temp| self.demands.operands.push(temp));
-
-        let copy = if is_prescribed { self.meet_prescriptions(inst)? } else { Vec::new() };
-        for temp in uses.iter().filter_map(free_temp) {
-            if self.homes[temp].is_none() {
-                let register = self.place(temp, Role::Operand, &[])?;
-                self.relocate(temp, Some(register));
+    fn instruction(&mut self, inst: &Inst, has_clobbers: bool) -> Result<()> {
+        let bank = self.bank;
+        self.placer.current.clear();
+        for operand in inst.uses() {
+            if let Some(temp) = self.uncoloured(operand) {
+                self.placer.current.operands.push(temp);
             }
         }
-        let first_register = self.result.registers.len();
-        if definitions.iter().any(|operand| operand.temp_in(bank).is_some()) {
-            if !inst.clobbers_early() {
-                for temp in uses.iter().filter(|operand| operand.is_last()).filter_map(free_temp) {
-                    if let Some(home) = self.homes[temp] {
-                        self.demands.dying |= RegisterSet::run(home, self.dwords(temp));
-                    }
-                }
-            }
+
+        // First everything moves to where the instruction needs it.
+        let is_constrained = has_clobbers || precoloured(&inst.operands, bank).next().is_some();
+        let copy = if is_constrained { self.meet_constraints(inst)? } else { Vec::new() };
+        self.reload_operands(inst)?;
+        let first_definition = self.result.registers.len();
+        if inst.definitions().iter().any(|operand| operand.temp_in(bank).is_some()) {
             self.place_definitions(inst)?;
         }
-        if is_prescribed || !self.demands.moved.is_empty() {
+        if is_constrained || !self.placer.current.moved.is_empty() {
             self.record_copy(copy);
         }
-        for operand in uses {
-            let Some((temp, offset)) = operand.temp_in(bank) else { continue };
-            self.result.registers.push(match operand.is_fixed() {
-                true => Some(operand.reg().index()),
-                false => self.homes[temp].map(|home| home + u16::from(offset)),
-            });
+
+        // Then it reads its operands. Placing a definition may have moved them.
+        for operand in inst.uses().iter().filter(|operand| operand.temp_in(bank).is_some()) {
+            let register = if operand.is_precoloured() {
+                Some(operand.reg().index())
+            } else {
+                self.register_of(operand)
+            };
+            self.result.registers.push(register);
         }
-        for operand in uses.iter().filter(|operand| operand.is_last()) {
-            if let Some((temp, _)) = operand.temp_in(bank) {
-                self.release(temp);
+        self.release_dead(inst.uses());
+
+        // Last it writes its results.
+        let mut next = first_definition;
+        for operand in inst.definitions() {
+            let Some((temp, _)) = operand.temp_in(bank) else { continue };
+            let register = self.result.registers[next].expect("every definition has been placed");
+            next += 1;
+            self.define(temp, register);
+            if operand.is_last() {
+                self.placer.file.release(temp);
             }
         }
-        let mut places = first_register..;
-        for operand in definitions {
-            let Some((temp, _)) = operand.temp_in(bank) else { continue };
-            let register = places.next().and_then(|at| self.result.registers[at]);
-            let register = register.expect("every definition has been placed");
-            self.occupy(temp, register);
-            self.hints.record(temp, register);
-            if operand.is_last() {
-                self.release(temp);
+        Ok(())
+    }
+
+    #[inline]
+    fn reload_operands(&mut self, inst: &Inst) -> Result<()> {
+        for operand in inst.uses() {
+            if let Some(temp) = self.uncoloured(operand)
+                && self.placer.file.register(temp).is_none()
+            {
+                let register = self.placer.place(temp, Role::Operand, &[])?;
+                self.placer.relocate(temp, register);
             }
         }
         Ok(())
@@ -352,130 +306,155 @@ impl Assigner<'_> {
 
     /// Claims their registers, which they occupy only once the operands have been read.
     fn place_definitions(&mut self, inst: &Inst) -> Result<()> {
+        if !inst.clobbers_early() {
+            for operand in inst.uses().iter().filter(|operand| operand.is_last()) {
+                if let Some(temp) = self.uncoloured(operand)
+                    && let Some(register) = self.placer.file.register(temp)
+                {
+                    self.placer.current.dying |= RegisterSet::run(register, self.dwords(temp));
+                }
+            }
+        }
         let mut offset = 0;
         for operand in inst.definitions() {
             let Some((temp, _)) = operand.temp_in(self.bank) else { continue };
-            let register = match operand.is_fixed() {
-                true => operand.reg().index(),
-                false if let Some(register) = self.in_place(inst) => register,
-                false => {
-                    self.place(temp, Role::Definition, &self.suggestions(inst, temp, offset))?
-                }
+            let register = if operand.is_precoloured() {
+                operand.reg().index()
+            } else if let Some(register) = self.dying_accumulator(inst) {
+                register
+            } else {
+                let preferred = self.preferred_registers(inst, temp, offset);
+                self.placer.place(temp, Role::Definition, &preferred)?
             };
-            self.demands.claimed |= RegisterSet::run(register, operand.dwords());
+            self.placer.current.claimed |= RegisterSet::run(register, operand.dwords());
             self.result.registers.push(Some(register));
             offset += u16::from(operand.dwords());
         }
         Ok(())
     }
 
-    /// Completes what must happen before the instruction with the temporaries that have moved.
+    /// The registers of an accumulator that nothing else needs, so that it can be updated in place.
+    fn dying_accumulator(&self, inst: &Inst) -> Option<u16> {
+        let accumulator = inst.accumulator()?;
+        let (temp, _) = accumulator.temp_in(self.bank)?;
+        let reads = inst.uses().iter().filter(|operand| operand.temp() == Some(temp)).count();
+        let is_whole = self.dwords(temp) == accumulator.dwords();
+        if accumulator.is_last() && reads == 1 && is_whole {
+            self.placer.file.register(temp)
+        } else {
+            None
+        }
+    }
+
+    /// Registers for a definition that would let the instruction vanish or take a shorter form.
+    /// `offset` counts the dwords of the definitions before it.
+    fn preferred_registers(&self, inst: &Inst, temp: Temp, offset: u16) -> SmallVec<[u16; 4]> {
+        let if_dying =
+            |operand: &Operand| if operand.is_last() { self.register_of(operand) } else { None };
+        let mut preferred = SmallVec::new();
+        match inst.kind {
+            Kind::Split => preferred.extend(if_dying(&inst.uses()[0]).map(|whole| whole + offset)),
+            Kind::Collect => {
+                // Each piece suggests the start at which it would not have to move.
+                let mut start = 0;
+                for piece in inst.uses() {
+                    preferred.extend(if_dying(piece).and_then(|it| it.checked_sub(start)));
+                    start += u16::from(piece.dwords());
+                }
+            }
+            // With the result in the addend's register, it shrinks to `v_fmac`.
+            Kind::Machine(Opcode::v_fma_f32 | Opcode::v_fma_f64) => {
+                preferred.extend(self.placer.hints.registers(temp));
+                preferred.extend(inst.uses().last().and_then(if_dying));
+            }
+            _ => {}
+        }
+        preferred
+    }
+
+    /// Clears the registers that an instruction's precoloured operands and clobbers take, and gives
+    /// the copy that fills those operands.
+    fn meet_constraints(&mut self, inst: &Inst) -> Result<ParallelCopy> {
+        let mut written = self.constraints.clobbers(&inst.kind);
+        for (operand, ..) in precoloured(inst.definitions(), self.bank) {
+            written |= RegisterSet::of(operand.reg());
+        }
+        // A precoloured operand is a copy: its temporary keeps whatever register it has.
+        let mut copy = ParallelCopy::new();
+        let mut filled = RegisterSet::EMPTY;
+        let mut in_place = RegisterSet::EMPTY;
+        for (operand, temp, offset) in precoloured(inst.uses(), self.bank) {
+            let first = operand.reg().index();
+            let register = self.placer.file.register(temp);
+            for dword in 0..operand.dwords() {
+                let from = Home::of(&self.function.temps, temp, register, offset + dword);
+                copy.push((Home::Register(first + u16::from(dword)), from));
+            }
+            if self.register_of(operand) == Some(first) {
+                in_place |= RegisterSet::of(operand.reg());
+            } else {
+                filled |= RegisterSet::of(operand.reg());
+            }
+        }
+        self.placer.current.claimed = written | filled | in_place;
+        self.placer.file.used |= filled;
+
+        // The copy reads before it writes, so what only it still needs is in nobody's way.
+        for (operand, temp, _) in precoloured(inst.uses(), self.bank) {
+            if operand.is_last() && !self.placer.current.operands.contains(&temp) {
+                self.placer.file.release(temp);
+            }
+        }
+        self.evict(written | filled)?;
+        Ok(copy)
+    }
+
+    /// Moves all that has any of these registers to another, or else to memory.
+    fn evict(&mut self, registers: RegisterSet) -> Result<()> {
+        let mut displaced = self.placer.file.residents(registers);
+        if displaced.len() > 1 {
+            // What is needed soonest has the first choice.
+            displaced.sort_by_cached_key(|&temp| self.placer.spill_benefit(temp));
+        }
+        for temp in displaced {
+            if self.placer.current.operands.contains(&temp) {
+                let register = self.placer.place(temp, Role::Operand, &[])?;
+                self.placer.relocate(temp, register);
+            } else if let Some(register) = self.placer.find_free(temp, Role::Operand, &[])
+                // A constant is as cheap to make again as to move.
+                && self.function.temps[temp].constant.is_none()
+            {
+                self.placer.relocate(temp, register);
+            } else {
+                self.placer.spill(temp);
+            }
+        }
+        Ok(())
+    }
+
+    /// Completes the copy before the instruction with the temporaries that have moved.
     fn record_copy(&mut self, mut copy: ParallelCopy) {
-        for &(temp, before) in &self.demands.moved {
-            if let Some(now) = self.homes[temp] {
-                let dword = |index| {
-                    (
-                        home_of(self.temps, temp, Some(now), index),
-                        home_of(self.temps, temp, before, index),
-                    )
-                };
-                copy.extend((0..self.dwords(temp)).map(dword));
+        let temps = &self.function.temps;
+        for &(temp, before) in &self.placer.current.moved {
+            // One that went to memory is there already.
+            let Some(now) = self.placer.file.register(temp) else { continue };
+            for dword in 0..self.dwords(temp) {
+                let to = Home::of(temps, temp, Some(now), dword);
+                copy.push((to, Home::of(temps, temp, before, dword)));
             }
         }
         copy.retain(|(to, from)| to != from);
         if !copy.is_empty() {
-            self.result.copies.push((self.position, copy));
+            self.result.copies.push((self.placer.next_uses.position, copy));
         }
     }
+}
 
-    /// The registers of an accumulator that nothing else needs.
-    fn in_place(&self, inst: &Inst) -> Option<u16> {
-        let accumulator = inst.accumulator().filter(|operand| operand.is_last())?;
-        let (temp, _) = accumulator.temp_in(self.bank)?;
-        let is_alone =
-            inst.uses().iter().filter(|operand| operand.temp() == Some(temp)).count() == 1;
-        self.homes[temp].filter(|_| is_alone && self.dwords(temp) == accumulator.dwords())
-    }
-
-    /// Registers for a definition that would let the instruction vanish or take a shorter form.
-    fn suggestions(&self, inst: &Inst, temp: Temp, offset: u16) -> SmallVec<[u16; 4]> {
-        let register = |operand: &Operand| {
-            let (temp, start) = operand.temp_in(self.bank).filter(|_| operand.is_last())?;
-            Some(self.homes[temp]? + u16::from(start))
-        };
-        match inst.kind {
-            Kind::Split => {
-                register(&inst.uses()[0]).map(|whole| whole + offset).into_iter().collect()
-            }
-            Kind::Collect => {
-                let mut end = 0;
-                let in_place = inst.uses().iter().filter_map(|operand| {
-                    let start = end;
-                    end += u16::from(operand.dwords());
-                    register(operand)?.checked_sub(start)
-                });
-                in_place.collect()
-            }
-            Kind::Machine(rewave_isa::Opcode::v_fma_f32 | rewave_isa::Opcode::v_fma_f64) => {
-                self.hints.registers(temp).chain(inst.uses().last().and_then(register)).collect()
-            }
-            _ => SmallVec::new(),
-        }
-    }
-
-    /// Clears the registers that an instruction prescribes or clobbers, and gives the copies that
-    /// fill its prescribed operands.
-    fn meet_prescriptions(&mut self, inst: &Inst) -> Result<ParallelCopy> {
-        let bank = self.bank;
-        let is_prescribed =
-            |operand: &&Operand| operand.is_fixed() && operand.temp_in(bank).is_some();
-        let mut written = (self.rules.clobbers)(&inst.kind);
-        inst.definitions()
-            .iter()
-            .filter(is_prescribed)
-            .for_each(|operand| written |= RegisterSet::of(operand.reg()));
-        let (mut copy, mut filled, mut kept) =
-            (ParallelCopy::new(), RegisterSet::EMPTY, RegisterSet::EMPTY);
-        for operand in inst.uses().iter().filter(is_prescribed) {
-            let Source::Temp(temp, offset) = operand.source() else { continue };
-            let first = operand.reg().index();
-            let dword = |index| {
-                (
-                    Home::Register(first + u16::from(index)),
-                    home_of(self.temps, temp, self.homes[temp], offset + index),
-                )
-            };
-            copy.extend((0..operand.dwords()).map(dword));
-            let is_in_place =
-                self.homes[temp].is_some_and(|home| home + u16::from(offset) == first);
-            *(if is_in_place { &mut kept } else { &mut filled }) |= RegisterSet::of(operand.reg());
-        }
-        if (written | filled | kept).is_empty() {
-            return Ok(copy);
-        }
-        self.demands.claimed = written | filled | kept;
-        self.used |= filled;
-        for operand in inst.uses().iter().filter(is_prescribed).filter(|operand| operand.is_last())
-        {
-            operand
-                .temp()
-                .filter(|temp| !self.demands.operands.contains(temp))
-                .into_iter()
-                .for_each(|temp| self.release(temp));
-        }
-        let mut displaced = self.residents(written | filled);
-        if displaced.len() > 1 {
-            displaced.sort_by_cached_key(|&temp| self.spill_worth(temp));
-        }
-        for temp in displaced {
-            let register = if self.demands.operands.contains(&temp) {
-                Some(self.place(temp, Role::Operand, &[])?)
-            } else {
-                self.free_place(temp, Role::Operand, &[])
-                    .filter(|_| self.temps[temp].constant.is_none())
-            };
-            self.relocate(temp, register);
-        }
-        Ok(copy)
-    }
+/// The precoloured operands of a bank, each with its temporary and its offset into that.
+#[inline]
+fn precoloured(operands: &[Operand], bank: Bank) -> impl Iterator<Item = (&Operand, Temp, u8)> {
+    operands.iter().filter(|operand| operand.is_precoloured()).filter_map(move |operand| {
+        let (temp, offset) = operand.temp_in(bank)?;
+        Some((operand, temp, offset))
+    })
 }

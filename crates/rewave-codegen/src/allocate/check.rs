@@ -1,12 +1,18 @@
 //! Verifies an allocation by following every value through its moves, spills and edges, on every
 //! path. It uses nothing that the allocator worked out, only the function as it was left.
+//!
+//! This is abstract interpretation. The state says what each location is known to hold, and a join
+//! keeps what all its edges agree on. States only shrink, so the worklist runs out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Rules;
+use rewave_isa::Reg;
+
+use super::constraints::Constraints;
 use crate::{
     index::Table,
-    mir::{Bank, Block, Edge, Function, Inst, Kind, Move, Operand, Place, Source, Temp},
+    mir::{Bank, Block, Edge, Function, Inst, Kind, Location, Move, Operand, Source, Temp},
+    verify::{Verdict, require},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,53 +21,90 @@ enum Content {
     Constant(u32),
 }
 
-/// What each place is known to hold.
-type State = BTreeMap<Place, Content>;
+#[derive(Clone, Default)]
+struct State(BTreeMap<Location, Content>);
+
+impl State {
+    fn get(&self, location: Location) -> Option<Content> {
+        self.0.get(&location).copied()
+    }
+
+    fn set(&mut self, location: Location, content: Option<Content>) {
+        match content {
+            Some(content) => self.0.insert(location, content),
+            None => self.0.remove(&location),
+        };
+    }
+
+    /// Anything will do for an undefined value.
+    fn expect(&self, location: Location, wanted: Option<Content>) -> Verdict {
+        let found = self.get(location);
+        require!(
+            wanted.is_none() || found == wanted,
+            "{location} should hold {wanted:?}, but holds {found:?}"
+        );
+        Ok(())
+    }
+
+    /// Keeps what `other` knows too, and says whether anything went.
+    fn meet(&mut self, other: &State) -> bool {
+        let before = self.0.len();
+        self.0.retain(|&location, &mut content| other.get(location) == Some(content));
+        self.0.len() != before
+    }
+}
 
 struct Checker<'a> {
     function: &'a Function,
-    bank: Bank,
-    rules: &'a Rules<'a>,
+    constraints: &'a Constraints<'a>,
 }
 
-pub(super) fn check(function: &Function, bank: Bank, rules: &Rules) -> Result<(), String> {
-    let checker = Checker { function, bank, rules };
+pub(super) fn check(function: &Function, constraints: &Constraints) -> Verdict {
+    let checker = Checker { function, constraints };
     let mut on_entry = Table::<Block, Option<State>>::filled(None, function.blocks.len());
-    on_entry[Function::ENTRY] = Some(State::new());
-    let mut pending = BTreeSet::from([Function::ENTRY]);
-    while let Some(block) = pending.pop_first() {
-        let (data, mut state) =
-            (&function.blocks[block], on_entry[block].clone().unwrap_or_default());
+    let mut worklist = BTreeSet::from([Function::ENTRY]);
+    while let Some(block) = worklist.pop_first() {
+        let data = &function.blocks[block];
+        let mut state = on_entry[block].clone().unwrap_or_default();
         for (index, inst) in data.insts.iter().enumerate() {
-            checker
-                .step(inst, &mut state)
-                .map_err(|error| format!("{block:?}, instruction {index}: {error}"))?;
+            let verdict = checker.instruction(inst, &mut state);
+            verdict.map_err(|error| format!("{block:?}, instruction {index}: {error}"))?;
         }
-        let edges = &data.links(bank).edges;
+        let edges = &data.links(constraints.cfg).edges;
         for edge in edges {
             let mut state = state.clone();
             // Moves that are not masked also happen in the lanes that go the other way.
-            let reaches = |other: &&Edge| std::ptr::eq(*other, edge) || !other.needs_mask;
-            edges.iter().filter(reaches).for_each(|other| checker.apply(&other.moves, &mut state));
-            checker
-                .pass_arguments(edge, &mut state)
-                .map_err(|error| format!("{block:?} to {:?}: {error}", edge.target))?;
-            let size = on_entry[edge.target].as_ref().map(State::len);
-            let known = on_entry[edge.target].get_or_insert_with(|| state.clone());
-            known.retain(|place, content| state.get(place) == Some(content));
-            if size != Some(known.len()) {
-                pending.insert(edge.target);
+            for other in edges.iter().filter(|&it| std::ptr::eq(it, edge) || !it.needs_mask) {
+                checker.moves(&other.moves, &mut state);
+            }
+            let verdict = checker.pass_arguments(edge, &mut state);
+            verdict.map_err(|error| format!("{block:?} to {:?}: {error}", edge.target))?;
+            let has_changed = match &mut on_entry[edge.target] {
+                Some(known) => known.meet(&state),
+                unvisited => {
+                    *unvisited = Some(state);
+                    true
+                }
+            };
+            if has_changed {
+                worklist.insert(edge.target);
             }
         }
     }
     Ok(())
 }
 
-fn places(operand: &Operand) -> impl Iterator<Item = Place> + use<> {
-    operand.reg().range().map(|number| Place::Register(number as u16))
+/// Each dword of an operand, with its register.
+fn dwords(operand: &Operand) -> impl Iterator<Item = (u8, Location)> + use<> {
+    (0..).zip(operand.reg().range().map(|number| Location::Register(number as u16)))
 }
 
 impl Checker<'_> {
+    fn own<'o>(&self, operands: &'o [Operand]) -> impl Iterator<Item = &'o Operand> + use<'o> {
+        let bank = self.constraints.bank;
+        operands.iter().filter(move |operand| operand.temp_in(bank).is_some())
+    }
+
     fn content(&self, operand: &Operand, dword: u8) -> Option<Content> {
         match operand.slice(dword, 1).source() {
             Source::Temp(temp, offset) => Some(match self.function.temps[temp].constant {
@@ -69,112 +112,104 @@ impl Checker<'_> {
                 None => Content::Dword(temp, offset),
             }),
             Source::Const(bits) => Some(Content::Constant(bits as u32)),
-            _ => None,
+            Source::Undef | Source::Physical | Source::Off => None,
         }
     }
 
-    fn expect(&self, state: &State, place: Place, wanted: Option<Content>) -> Result<(), String> {
-        match state.get(&place).copied() {
-            found if wanted.is_some() && found != wanted => {
-                Err(format!("{place} should hold {wanted:?}, but holds {found:?}"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn apply(&self, moves: &[Move], state: &mut State) {
-        let is_own = |place: Place| match place {
-            Place::Register(number) => Bank::of(rewave_isa::Reg::new(number, 1)) == self.bank,
-            Place::Slot(_) => true,
+    fn moves(&self, moves: &[Move], state: &mut State) {
+        // Each bank has a spill area of its own, and the register tells which is meant.
+        let is_own = |location: Location| match location {
+            Location::Register(number) => Bank::of(Reg::new(number, 1)) == self.constraints.bank,
+            Location::Slot(_) => true,
         };
         for &step in moves {
-            let get = |place| state.get(&place).copied();
-            let writes = match step {
-                Move::Copy { to, from } if is_own(to) && is_own(from) => vec![(to, get(from))],
-                Move::Copy { .. } => vec![],
-                Move::Set { to, bits } => {
-                    vec![(Place::Register(to), Some(Content::Constant(bits)))]
+            match step {
+                Move::Copy { to, from } if is_own(to) && is_own(from) => {
+                    state.set(to, state.get(from))
                 }
-                Move::Swap(a, b) => [(a, b), (b, a)]
-                    .map(|(to, from)| (Place::Register(to), get(Place::Register(from))))
-                    .to_vec(),
-            };
-            for (place, content) in writes {
-                set(state, place, content);
+                Move::Copy { .. } => {}
+                Move::Set { to, bits } => {
+                    state.set(Location::Register(to), Some(Content::Constant(bits)));
+                }
+                Move::Swap(a, b) => {
+                    let [a, b] = [a, b].map(Location::Register);
+                    let was_in_a = state.get(a);
+                    state.set(a, state.get(b));
+                    state.set(b, was_in_a);
+                }
             }
         }
     }
 
-    fn step(&self, inst: &Inst, state: &mut State) -> Result<(), String> {
+    fn instruction(&self, inst: &Inst, state: &mut State) -> Verdict {
         if let Kind::Moves(list) = inst.kind {
-            self.apply(&self.function.moves[list as usize], state);
+            self.moves(&self.function.moves[list as usize], state);
         }
-        let is_own = |operand: &&Operand| operand.temp_in(self.bank).is_some();
-        for operand in inst.operands.iter().filter(is_own).filter(|operand| !operand.is_fixed()) {
-            let (first, dwords) = (operand.reg().index(), operand.dwords());
-            if !first.is_multiple_of(self.bank.alignment(self.rules.target, dwords).into()) {
-                return Err(format!("{} is not aligned", operand.reg()));
+        for operand in self.own(&inst.operands).filter(|operand| !operand.is_precoloured()) {
+            let reg = operand.reg();
+            let alignment = self.constraints.alignment(reg.dwords);
+            require!(reg.index().is_multiple_of(alignment.into()), "{reg} is not aligned");
+        }
+        for operand in self.own(inst.uses()) {
+            for (dword, location) in dwords(operand) {
+                state.expect(location, self.content(operand, dword))?;
             }
         }
-        for operand in inst.uses().iter().filter(is_own) {
-            (0..).zip(places(operand)).try_for_each(|(dword, place)| {
-                self.expect(state, place, self.content(operand, dword))
-            })?;
+        for index in self.constraints.clobbers(&inst.kind).iter() {
+            state.set(Location::Register(self.constraints.bank.base() + index), None);
         }
-        (self.rules.clobbers)(&inst.kind)
-            .iter()
-            .for_each(|index| set(state, Place::Register(self.bank.base() + index), None));
-        for operand in inst.definitions().iter().filter(is_own) {
-            let is_updated = |other: &Operand| {
-                inst.accumulator().is_some_and(|it| std::ptr::eq(it, other))
-                    && other.reg() == operand.reg()
-            };
-            let overlaps = inst
-                .uses()
-                .iter()
-                .filter(is_own)
-                .any(|other| other.reg().overlaps(operand.reg()) && !is_updated(other));
-            if !operand.is_fixed() && inst.clobbers_early() && overlaps {
-                return Err(format!("{} is written before it is read", operand.reg()));
+        for operand in self.own(inst.definitions()) {
+            if !operand.is_precoloured() {
+                self.chosen_register(inst, operand.reg())?;
             }
-            if !operand.is_fixed()
-                && operand.reg().first != rewave_isa::Reg::VCC.first
-                && !self.rules.allowed.has_run(operand.reg().index(), operand.dwords())
-            {
-                return Err(format!("{} is reserved or beyond the budget", operand.reg()));
+            for (dword, location) in dwords(operand) {
+                state.set(location, self.content(operand, dword));
             }
-            (0..)
-                .zip(places(operand))
-                .for_each(|(dword, place)| set(state, place, self.content(operand, dword)));
         }
         Ok(())
     }
 
-    fn pass_arguments(&self, edge: &Edge, state: &mut State) -> Result<(), String> {
-        let links = self.function.blocks[edge.target].links(self.bank);
+    /// Checks a register that the allocator chose for a definition.
+    fn chosen_register(&self, inst: &Inst, reg: Reg) -> Verdict {
+        if inst.clobbers_early() {
+            for operand in self.own(inst.uses()) {
+                let is_accumulator = inst.accumulator().is_some_and(|it| std::ptr::eq(it, operand));
+                let is_updated = is_accumulator && operand.reg() == reg;
+                require!(
+                    is_updated || !operand.reg().overlaps(reg),
+                    "{reg} is written before it is read"
+                );
+            }
+        }
+        require!(
+            reg.first == Reg::VCC.first
+                || self.constraints.allocatable.has_run(reg.index(), reg.dwords),
+            "{reg} is reserved or beyond the budget"
+        );
+        Ok(())
+    }
+
+    /// Checks that each argument is where its parameter lives, and renames it.
+    fn pass_arguments(&self, edge: &Edge, state: &mut State) -> Verdict {
+        let target = self.function.blocks[edge.target].links(self.constraints.cfg);
+        // An argument may be another parameter, so nothing is renamed until all are checked.
         let mut renamed = Vec::new();
-        for (param, arg) in
-            links.params.iter().zip(&edge.args).filter(|(param, _)| !param.is_last())
-        {
-            let slot = links
-                .spilled_params
-                .iter()
-                .find(|entry| Some(entry.0) == param.temp())
-                .map(|entry| entry.1);
-            for (dword, register) in (0..).zip(places(param)) {
-                let place = slot.map_or(register, |slot| Place::Slot(slot + u32::from(dword)));
-                self.expect(state, place, self.content(arg, dword))?;
-                renamed.push((place, self.content(param, dword)));
+        for (param, arg) in target.params.iter().zip(&edge.args) {
+            if param.is_last() {
+                continue;
+            }
+            let spilled =
+                target.spilled_params.iter().find(|(temp, _)| Some(*temp) == param.temp());
+            for (dword, register) in dwords(param) {
+                let location =
+                    spilled.map_or(register, |(_, slot)| Location::Slot(slot + u32::from(dword)));
+                state.expect(location, self.content(arg, dword))?;
+                renamed.push((location, self.content(param, dword)));
             }
         }
-        renamed.into_iter().for_each(|(place, content)| set(state, place, content));
+        for (location, content) in renamed {
+            state.set(location, content);
+        }
         Ok(())
     }
-}
-
-fn set(state: &mut State, place: Place, content: Option<Content>) {
-    match content {
-        Some(content) => state.insert(place, content),
-        None => state.remove(&place),
-    };
 }

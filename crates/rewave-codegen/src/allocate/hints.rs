@@ -1,12 +1,16 @@
-//! Registers that would make a later copy unnecessary.
+//! Coalescing by hints: the registers that would make a later copy unnecessary.
+//!
+//! A temporary that is copied into a tuple, a block parameter or an accumulator is linked to it. The
+//! links form chains. Whichever member of a chain gets a register first plans the same for those
+//! after it, and the others then ask for that.
 
-use super::RegisterSet;
+use super::register_set::RegisterSet;
 use crate::{
     index::Table,
-    mir::{Bank, Function, Inst, Kind, Operand, Temp},
+    mir::{Bank, Cfg, Edge, Function, Inst, Kind, Operand, Temp, TempData},
 };
 
-/// How many copies ahead a hint looks.
+/// How many temporaries of a chain are looked at.
 const CHAIN: usize = 6;
 
 #[derive(Clone, Copy, Default)]
@@ -30,71 +34,82 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    /// The operand's temporary, if it names all of one of this bank.
     fn whole(&self, operand: &Operand) -> Option<Temp> {
         let (temp, _) = operand.temp_in(self.bank)?;
         (self.function.temps[temp].dwords == operand.dwords()).then_some(temp)
     }
 
     fn link(&mut self, from: &Operand, into: &Operand, offset: u8) {
-        if let (Some(from), Some(into)) = (self.whole(from), self.whole(into)) {
+        if let Some(from) = self.whole(from)
+            && let Some(into) = self.whole(into)
+        {
             self.hints[from].copied_into = Some((into, offset));
         }
     }
 
+    /// An operand that lives on needs its own registers, so mostly only dying ones are linked.
     fn instruction(&mut self, inst: &Inst) {
-        let dying = |operand: &&Operand| operand.is_last();
         match inst.kind {
             Kind::Collect => {
                 let mut offset = 0;
-                for operand in inst.uses() {
-                    if operand.is_last() {
-                        self.link(operand, &inst.operands[0], offset);
+                for piece in inst.uses() {
+                    if piece.is_last() {
+                        self.link(piece, &inst.operands[0], offset);
                     }
-                    offset += operand.dwords();
+                    offset += piece.dwords();
                 }
             }
             // The first piece stands for all of them.
             Kind::Split => self.link(&inst.uses()[0], &inst.operands[0], 0),
-            Kind::Call { .. } | Kind::Return | Kind::Assembly(_) => {
-                let own = |it: &&Operand| it.is_fixed() && it.temp_in(self.bank).is_some();
-                let fixed = || inst.uses().iter().filter(own);
-                let end = fixed().map(|it| it.reg().index() + u16::from(it.dwords())).max();
-                for operand in fixed().filter(dying) {
-                    let Some((temp, start)) = operand.temp_in(self.bank) else { continue };
-                    self.hints[temp].planned = operand.reg().index().checked_sub(start.into());
-                    self.hints[temp].arguments_end = end.unwrap_or(0).min(32) as u8;
+            Kind::Call { .. } | Kind::Return | Kind::Assembly(_) => self.arguments(inst.uses()),
+            _ => {
+                if let Some(accumulator) = inst.accumulator()
+                    && accumulator.is_last()
+                {
+                    self.link(accumulator, &inst.operands[0], 0);
                 }
             }
-            _ => inst
-                .accumulator()
-                .filter(dying)
-                .iter()
-                .for_each(|it| self.link(it, &inst.operands[0], 0)),
+        }
+    }
+
+    /// Plans for dying arguments to be computed where they are passed.
+    fn arguments(&mut self, uses: &[Operand]) {
+        let bank = self.bank;
+        let arguments = uses.iter().filter(|it| it.is_precoloured() && it.temp_in(bank).is_some());
+        let ends = arguments.clone().map(|it| it.reg().index() + u16::from(it.dwords()));
+        let end = ends.max().unwrap_or(0).min(32) as u8;
+        for argument in arguments.filter(|it| it.is_last()) {
+            let Some((temp, offset)) = argument.temp_in(bank) else { continue };
+            self.hints[temp].planned = argument.reg().index().checked_sub(offset.into());
+            self.hints[temp].arguments_end = end;
+        }
+    }
+
+    fn edge(&mut self, edge: &Edge, params: &[Operand], is_fork: bool) {
+        for (arg, param) in edge.args.iter().zip(params) {
+            self.link(arg, param, 0);
+            if let Some(param) = param.temp()
+                && is_fork
+                && !arg.is_register()
+            {
+                self.hints[param].is_set_at_fork = true;
+            }
         }
     }
 }
 
 impl Hints {
-    pub(super) fn find(function: &Function, bank: Bank) -> Hints {
+    pub(super) fn find(function: &Function, bank: Bank, cfg: Cfg) -> Hints {
         let hints = Table::filled(Hint::default(), function.temps.len());
         let mut finder = Finder { function, bank, hints };
         for data in function.blocks.iter() {
-            data.insts
-                .iter()
-                .filter(|inst| inst.has_temps_in(bank))
-                .for_each(|inst| finder.instruction(inst));
-            let edges = &data.links(bank).edges;
+            for inst in data.insts.iter().filter(|inst| inst.has_temps_in(bank)) {
+                finder.instruction(inst);
+            }
+            let edges = &data.links(cfg).edges;
             for edge in edges {
-                for (arg, param) in
-                    edge.args.iter().zip(&function.blocks[edge.target].links(bank).params)
-                {
-                    finder.link(arg, param, 0);
-                    if let Some(param) =
-                        param.temp().filter(|_| edges.len() > 1 && !arg.is_register())
-                    {
-                        finder.hints[param].is_set_at_fork = true;
-                    }
-                }
+                finder.edge(edge, &function.blocks[edge.target].links(cfg).params, edges.len() > 1);
             }
         }
         Hints(finder.hints)
@@ -113,18 +128,21 @@ impl Hints {
         std::iter::successors(Some((temp, 0)), onward).take(CHAIN)
     }
 
+    /// The registers that are planned for it, from the nearest copy to the furthest.
     pub(super) fn registers(&self, temp: Temp) -> impl Iterator<Item = u16> {
         self.chain(temp).filter_map(|(into, offset)| Some(self.0[into].planned? + offset))
     }
 
-    /// The widest tuple that this will be part of, of those for which no place has been chosen.
+    /// The widest tuple that this will be part of, of those for which nothing is planned.
     pub(super) fn unplanned_tuple(
         &self,
         temp: Temp,
-        dwords: impl Fn(Temp) -> u8,
+        temps: &Table<Temp, TempData>,
     ) -> Option<(Temp, u16)> {
-        let open = self.chain(temp).skip(1).take_while(|&(into, _)| self.0[into].planned.is_none());
-        open.filter(|&(into, _)| dwords(into) > dwords(temp)).max_by_key(|&(into, _)| dwords(into))
+        let onward = self.chain(temp).skip(1);
+        let unplanned = onward.take_while(|&(into, _)| self.0[into].planned.is_none());
+        let wider = unplanned.filter(|&(into, _)| temps[into].dwords > temps[temp].dwords);
+        wider.max_by_key(|&(into, _)| temps[into].dwords)
     }
 
     /// Registers that would stand in the way of other copies, if it cannot have one of its own.
@@ -137,16 +155,19 @@ impl Hints {
         if is_joined { arguments | on_entry } else { arguments }
     }
 
-    /// Plans for the tuples that this is part of to be where it now is.
+    /// Plans for the rest of its chain to be where it now is.
     #[inline]
     pub(super) fn record(&mut self, mut temp: Temp, mut register: u16) {
         self.0[temp].planned = Some(register);
         for _ in 1..CHAIN {
             let Some((into, offset)) = self.0[temp].copied_into else { return };
-            let start = register.checked_sub(offset.into());
-            let Some(start) = start.filter(|_| self.0[into].planned.is_none()) else { return };
+            let Some(start) = register.checked_sub(offset.into()) else { return };
+            if self.0[into].planned.is_some() {
+                return;
+            }
             self.0[into].planned = Some(start);
-            (temp, register) = (into, start);
+            temp = into;
+            register = start;
         }
     }
 }

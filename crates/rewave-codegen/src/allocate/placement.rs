@@ -1,250 +1,352 @@
-//! The register file at one point, and finding room in it: a free place, else one made by moving
-//! others, else one above the present limit, else one made by spilling.
+//! Finds a register for a temporary. In order of preference that is:
+//!
+//! 1. a free one that costs no wave, best of all one that makes a copy unnecessary;
+//! 2. for a tuple, a run that is cleared by moving others into the gaps;
+//! 3. one above the present limit, which costs a wave;
+//! 4. one that is cleared by spilling what is needed latest.
 
-use smallvec::SmallVec;
+use std::cmp::Reverse;
 
-use super::{RegisterSet, assign::Assigner};
+use rewave_isa::Reg;
+
+use super::{
+    constraints::Constraints, hints::Hints, next_use::NextUses, register_file::RegisterFile,
+    register_set::RegisterSet,
+};
 use crate::{
-    Diagnostic,
-    diagnostic::Result,
-    mir::{Bank, Temp},
+    diagnostic::{Diagnostic, Result},
+    index::Table,
+    liveness::Liveness,
+    mir::{Bank, Function, Temp, TempData},
 };
 
-/// What the instruction at hand asks of the registers.
+/// What is known of the instruction whose operands are being placed.
 #[derive(Default)]
-pub(super) struct Demands {
-    /// Its definitions, prescribed operands and clobbers.
+pub(super) struct Current {
+    /// The registers of its definitions, precoloured operands and clobbers.
     pub(super) claimed: RegisterSet,
-    /// Operands that it reads for the last time, whose registers its definitions may have.
+    /// Those of the operands that it reads for the last time, which its definitions may have.
     pub(super) dying: RegisterSet,
-    /// Temporaries that must be in some register.
+    /// The operands that may be in any register, but not in memory.
     pub(super) operands: Vec<Temp>,
-    /// Each temporary that has changed its place, with the register that it had before.
+    /// Each temporary that has moved for its sake, with the register that it had before.
     pub(super) moved: Vec<(Temp, Option<u16>)>,
+}
+
+impl Current {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.claimed = RegisterSet::EMPTY;
+        self.dying = RegisterSet::EMPTY;
+        self.operands.clear();
+        self.moved.clear();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     /// Needs its register before the instruction.
     Operand,
+    /// Needs it only once the operands have been read.
     Definition,
 }
 
-impl Assigner<'_> {
-    pub(super) fn dwords(&self, temp: Temp) -> u8 {
+pub(super) struct Placer<'a> {
+    temps: &'a Table<Temp, TempData>,
+    constraints: &'a Constraints<'a>,
+    liveness: &'a Liveness<'a>,
+    pub(super) file: RegisterFile<'a>,
+    pub(super) hints: Hints,
+    pub(super) next_uses: NextUses<'a>,
+    pub(super) current: Current,
+    /// The registers that were occupied when the block began.
+    pub(super) occupied_on_entry: RegisterSet,
+    /// The registers that can be had without losing a wave. It rises only when moving cannot help.
+    limit: RegisterSet,
+    pub(super) is_spilled: Table<Temp, bool>,
+}
+
+impl<'a> Placer<'a> {
+    pub(super) fn new(
+        function: &'a Function,
+        constraints: &'a Constraints<'a>,
+        liveness: &'a Liveness<'a>,
+    ) -> Self {
+        let pressure = liveness.pressure.iter().copied().max().unwrap_or(0);
+        Placer {
+            temps: &function.temps,
+            constraints,
+            liveness,
+            file: RegisterFile::new(&function.temps),
+            hints: Hints::find(function, constraints.bank, constraints.cfg),
+            next_uses: NextUses::new(function, constraints.bank, liveness),
+            current: Current::default(),
+            occupied_on_entry: RegisterSet::EMPTY,
+            limit: constraints.as_cheap_as(pressure.min(RegisterSet::CAPACITY.into())),
+            is_spilled: Table::filled(false, function.temps.len()),
+        }
+    }
+
+    /// Makes room for a temporary and gives its first register, which the caller then occupies.
+    pub(super) fn place(&mut self, temp: Temp, role: Role, preferred: &[u16]) -> Result<u16> {
+        loop {
+            if let Some(register) = self.find_free(temp, role, preferred) {
+                return Ok(register);
+            }
+            if let Some(register) = self.clear_by_moving(temp, role) {
+                return Ok(register);
+            }
+            // Each round allows more registers or empties some, so this ends.
+            if !self.raise_limit() && !self.spill_for(temp, role) {
+                return Err(self.out_of_registers());
+            }
+        }
+    }
+
+    #[cold]
+    fn out_of_registers(&self) -> Diagnostic {
+        let count = self.constraints.allocatable.len();
+        let kind = match self.constraints.bank {
+            Bank::Scalar => "SGPRs",
+            Bank::Vector => "VGPRs",
+        };
+        Diagnostic::error(format!(
+            "the operands of one instruction need more than the {count} {kind} that are available"
+        ))
+    }
+
+    /// Moves a live temporary to a register, from another or from memory.
+    pub(super) fn relocate(&mut self, temp: Temp, register: u16) {
+        self.vacate(temp);
+        self.file.occupy(temp, register);
+    }
+
+    /// Takes a live temporary out of the registers. Its store goes where it is defined.
+    pub(super) fn spill(&mut self, temp: Temp) {
+        self.vacate(temp);
+        self.is_spilled[temp] |= self.temps[temp].constant.is_none();
+    }
+
+    fn vacate(&mut self, temp: Temp) {
+        // All moves before an instruction are one parallel copy, so only the first source counts.
+        if self.current.moved.iter().all(|&(moved, _)| moved != temp) {
+            self.current.moved.push((temp, self.file.register(temp)));
+        }
+        self.file.release(temp);
+    }
+
+    fn dwords(&self, temp: Temp) -> u8 {
         self.temps[temp].dwords
-    }
-
-    #[inline]
-    pub(super) fn occupy(&mut self, temp: Temp, register: u16) {
-        let run = RegisterSet::run(register, self.dwords(temp));
-        match self.dwords(temp) {
-            1 => self.owners[usize::from(register)] = temp,
-            dwords => self.owners[register.into()..][..dwords.into()].fill(temp),
-        }
-        self.snapshot = None;
-        self.homes[temp] = Some(register);
-        self.occupied |= run;
-        self.used |= run;
-        self.set_aside -= run;
-    }
-
-    #[inline]
-    pub(super) fn release(&mut self, temp: Temp) {
-        if let Some(register) = self.homes[temp].take() {
-            self.snapshot = None;
-            self.occupied -= RegisterSet::run(register, self.dwords(temp));
-        }
-    }
-
-    /// Moves a live temporary to another register, or without one to memory.
-    pub(super) fn relocate(&mut self, temp: Temp, to: Option<u16>) {
-        if self.demands.moved.iter().all(|&(moved, _)| moved != temp) {
-            self.demands.moved.push((temp, self.homes[temp]));
-        }
-        self.release(temp);
-        match to {
-            Some(register) => self.occupy(temp, register),
-            None => self.is_spilled[temp] |= self.temps[temp].constant.is_none(),
-        }
-    }
-
-    pub(super) fn residents(&self, registers: RegisterSet) -> SmallVec<[Temp; 8]> {
-        let mut residents: SmallVec<[Temp; 8]> =
-            (registers & self.occupied).iter().map(|it| self.owners[usize::from(it)]).collect();
-        residents.dedup();
-        residents
     }
 
     /// The registers whose contents are in the way.
     #[inline(always)]
-    fn taken(&self, role: Role) -> RegisterSet {
-        if role == Role::Definition { self.occupied - self.demands.dying } else { self.occupied }
+    fn in_the_way(&self, role: Role) -> RegisterSet {
+        match role {
+            Role::Operand => self.file.occupied,
+            Role::Definition => self.file.occupied - self.current.dying,
+        }
     }
 
     #[inline(always)]
-    fn starts(&self, temp: Temp, free: RegisterSet) -> RegisterSet {
-        free.starts(self.dwords(temp), self.bank.alignment(self.rules.target, self.dwords(temp)))
+    fn unavailable(&self, role: Role) -> RegisterSet {
+        self.in_the_way(role) | self.current.claimed
+    }
+
+    /// The registers at which the temporary could start, if it must lie within these.
+    #[inline(always)]
+    fn starts(&self, temp: Temp, within: RegisterSet) -> RegisterSet {
+        let dwords = self.dwords(temp);
+        within.starts(dwords, self.constraints.alignment(dwords))
+    }
+
+    #[inline(always)]
+    fn lowest_start(&self, temp: Temp, within: RegisterSet) -> Option<u16> {
+        self.starts(temp, within).first()
+    }
+
+    fn fits(&self, temp: Temp, register: u16, within: RegisterSet) -> bool {
+        let dwords = self.dwords(temp);
+        let is_aligned = register & u16::from(self.constraints.alignment(dwords) - 1) == 0;
+        is_aligned && within.has_run(register, dwords)
     }
 
     /// The free registers that cost it no wave, no save and no move round a call.
     #[inline(always)]
     fn suitable(&self, temp: Temp, role: Role) -> RegisterSet {
-        let free = self.rules.allowed - (self.taken(role) | self.demands.claimed);
-        match self.liveness.crosses_call[temp] {
-            true => free & self.rules.survives_calls,
-            false => (free & self.limit) - (self.rules.costs_a_save - self.used),
+        let free = self.constraints.allocatable - self.unavailable(role);
+        if self.liveness.crosses_call[temp] {
+            free & self.constraints.callee_saved
+        } else {
+            // A register that has been used is saved anyway.
+            (free & self.limit) - (self.constraints.costly - self.file.used)
         }
     }
 
-    fn fits(&self, temp: Temp, register: u16, within: RegisterSet) -> bool {
-        let dwords = self.dwords(temp);
-        register & u16::from(self.bank.alignment(self.rules.target, dwords) - 1) == 0
-            && within.has_run(register, dwords)
-    }
-
-    pub(super) fn is_suitable(&self, temp: Temp, register: u16) -> bool {
+    pub(super) fn suits_definition(&self, temp: Temp, register: u16) -> bool {
         self.fits(temp, register, self.suitable(temp, Role::Definition))
     }
 
-    /// The best of the free places, if there is one.
-    pub(super) fn free_place(
-        &mut self,
-        temp: Temp,
-        role: Role,
-        suggestions: &[u16],
-    ) -> Option<u16> {
-        let blocked = || self.taken(role) | self.demands.claimed;
-        let (suitable, crosses_call) =
-            (self.suitable(temp, role), self.liveness.crosses_call[temp]);
-
-        let vcc = rewave_isa::Reg::VCC;
+    /// The best of the free registers, if there is one. Nothing else moves.
+    pub(super) fn find_free(&mut self, temp: Temp, role: Role, preferred: &[u16]) -> Option<u16> {
+        let crosses_call = self.liveness.crosses_call[temp];
         if self.temps[temp].prefers_vcc
             && !crosses_call
-            && (blocked() & RegisterSet::of(vcc)).is_empty()
+            && (self.unavailable(role) & RegisterSet::of(Reg::VCC)).is_empty()
             && self.hints.registers(temp).next().is_none()
         {
-            return Some(vcc.index());
+            return Some(Reg::VCC.index());
         }
-        let fits = |&register: &u16| self.fits(temp, register, suitable);
-        if let Some(register) = suggestions.iter().copied().find(fits) {
+        let suitable = self.suitable(temp, role);
+        if let Some(&register) = preferred.iter().find(|&&it| self.fits(temp, it, suitable)) {
             return Some(register);
         }
-        let plain = if crosses_call { suitable } else { suitable - self.rules.costs_a_save }
-            - self.set_aside;
-        let first = |temp, free| self.starts(temp, free).first();
-        if self.hints.has_any(temp) {
-            if let Some(register) = self.hints.registers(temp).find(fits) {
-                return Some(register);
-            }
-            let best = plain - self.hints.better_avoided(temp, self.on_entry);
-            if let Some((tuple, offset)) = self.hints.unplanned_tuple(temp, |it| self.dwords(it))
-                && let Some(start) = first(tuple, best).or_else(|| first(tuple, plain))
-                && fits(&(start + offset))
-            {
-                self.set_aside |= RegisterSet::run(start, self.dwords(tuple));
-                return Some(start + offset);
-            }
-            if let Some(register) = first(temp, best) {
-                return Some(register);
-            }
+
+        // These are of no more use to anything else.
+        let mut unwanted = suitable - self.file.earmarked;
+        if !crosses_call {
+            unwanted -= self.constraints.costly;
         }
-        first(temp, plain).or_else(|| {
-            let free = self.rules.allowed - blocked();
-            let others = [suitable - self.set_aside, suitable, free & self.limit];
-            others.into_iter().find_map(|free| first(temp, free))
-        })
+        if self.hints.has_any(temp)
+            && let Some(register) = self.follow_hints(temp, suitable, unwanted)
+        {
+            return Some(register);
+        }
+        if let Some(register) = self.lowest_start(temp, unwanted) {
+            return Some(register);
+        }
+        let free = self.constraints.allocatable - self.unavailable(role);
+        let fallbacks = [suitable - self.file.earmarked, suitable, free & self.limit];
+        fallbacks.into_iter().find_map(|within| self.lowest_start(temp, within))
     }
 
-    pub(super) fn place(&mut self, temp: Temp, role: Role, suggestions: &[u16]) -> Result<u16> {
-        loop {
-            if let Some(register) =
-                self.free_place(temp, role, suggestions).or_else(|| self.shuffle(temp, role))
-            {
-                return Ok(register);
-            }
-            if !self.raise_limit() && !self.spill_for(temp, role) {
-                let kind = if self.bank == Bank::Scalar { "SGPRs" } else { "VGPRs" };
-                let count = self.rules.allowed.len();
-                return Err(Diagnostic::error(format!(
-                    "the operands of one instruction need more than the {count} {kind} that are available"
-                )));
-            }
+    /// A register that makes a later copy of the temporary unnecessary, or at least not harder.
+    #[inline]
+    fn follow_hints(
+        &mut self,
+        temp: Temp,
+        suitable: RegisterSet,
+        unwanted: RegisterSet,
+    ) -> Option<u16> {
+        if let Some(register) = self.hints.registers(temp).find(|&it| self.fits(temp, it, suitable))
+        {
+            return Some(register);
         }
+        let best = unwanted - self.hints.better_avoided(temp, self.occupied_on_entry);
+        // The first part of a tuple chooses the registers of the whole.
+        if let Some((tuple, offset)) = self.hints.unplanned_tuple(temp, self.temps)
+            && let Some(start) =
+                self.lowest_start(tuple, best).or_else(|| self.lowest_start(tuple, unwanted))
+            && self.fits(temp, start + offset, suitable)
+        {
+            self.file.earmarked |= RegisterSet::run(start, self.dwords(tuple));
+            return Some(start + offset);
+        }
+        self.lowest_start(temp, best)
     }
 
     /// Says whether there was more to allow.
-    pub(super) fn raise_limit(&mut self) -> bool {
-        let Some(next) = (self.rules.allowed - self.limit).first() else { return false };
-        self.limit = RegisterSet::below((self.rules.round_up)(u32::from(next) + 1) as u16);
+    fn raise_limit(&mut self) -> bool {
+        let Some(next) = (self.constraints.allocatable - self.limit).first() else { return false };
+        self.limit = self.constraints.as_cheap_as(u32::from(next) + 1);
         true
     }
 
     /// Makes room for a tuple by moving as few others as possible into the gaps.
-    fn shuffle(&mut self, temp: Temp, role: Role) -> Option<u16> {
-        let (dwords, usable) =
-            (self.dwords(temp), (self.rules.allowed & self.limit) - self.demands.claimed);
-        let taken = self.taken(role);
-        if dwords == 1 || (usable - taken).len() < dwords.into() {
+    fn clear_by_moving(&mut self, temp: Temp, role: Role) -> Option<u16> {
+        let dwords = self.dwords(temp);
+        let usable = (self.constraints.allocatable & self.limit) - self.current.claimed;
+        let in_the_way = self.in_the_way(role);
+        if dwords == 1 || (usable - in_the_way).len() < dwords.into() {
             return None;
         }
-        let mut windows: Vec<_> = self
-            .starts(temp, usable)
-            .iter()
-            .map(|start| (start, RegisterSet::run(start, dwords)))
-            .collect();
-        windows.sort_by_key(|&(_, window)| (window & taken).len());
-        let (start, moves) = windows.into_iter().find_map(|(start, window)| {
-            let mut gaps = usable - self.occupied - window;
-            let mut displaced = self.residents(window & taken);
-            displaced.sort_by_key(|&other| std::cmp::Reverse(self.dwords(other)));
-            let find_gap = |other| {
-                let register = self.starts(other, gaps).first()?;
-                gaps -= RegisterSet::run(register, self.dwords(other));
-                Some((other, register))
-            };
-            Some((start, displaced.into_iter().map(find_gap).collect::<Option<Vec<_>>>()?))
-        })?;
-        moves.into_iter().for_each(|(other, register)| self.relocate(other, Some(register)));
-        Some(start)
+        let mut starts: Vec<u16> = self.starts(temp, usable).iter().collect();
+        starts.sort_by_key(|&start| (RegisterSet::run(start, dwords) & in_the_way).len());
+        for start in starts {
+            let window = RegisterSet::run(start, dwords);
+            // The moves come before the instruction, when dying operands still have their registers.
+            let gaps = usable - self.file.occupied - window;
+            if let Some(moves) = self.fit_into_gaps(window & in_the_way, gaps) {
+                for (other, register) in moves {
+                    self.relocate(other, register);
+                }
+                return Some(start);
+            }
+        }
+        None
+    }
+
+    /// New registers for all that have any of `registers`, if the gaps hold them.
+    fn fit_into_gaps(
+        &self,
+        registers: RegisterSet,
+        mut gaps: RegisterSet,
+    ) -> Option<Vec<(Temp, u16)>> {
+        let mut displaced = self.file.residents(registers);
+        // The widest are the hardest to fit.
+        displaced.sort_by_key(|&temp| Reverse(self.dwords(temp)));
+        let mut moves = Vec::new();
+        for temp in displaced {
+            let register = self.lowest_start(temp, gaps)?;
+            gaps -= RegisterSet::run(register, self.dwords(temp));
+            moves.push((temp, register));
+        }
+        Some(moves)
     }
 
     /// Spills what is needed latest, and says whether there was anything to spill.
     fn spill_for(&mut self, temp: Temp, role: Role) -> bool {
-        let (usable, taken) = (self.rules.allowed - self.demands.claimed, self.taken(role));
-        let mut others = self.residents(usable & taken);
-        others.retain(|other| !self.demands.operands.contains(other));
-        let dwords = self.dwords(temp);
-        if dwords == 1 {
-            let victim = others.into_iter().max_by_key(|&other| self.spill_worth(other));
-            return victim.inspect(|&victim| self.relocate(victim, None)).is_some();
+        let usable = self.constraints.allocatable - self.current.claimed;
+        let in_the_way = self.in_the_way(role);
+        let mut candidates = self.file.residents(usable & in_the_way);
+        candidates.retain(|other| !self.current.operands.contains(other));
+        if self.dwords(temp) == 1 {
+            let best = candidates.into_iter().max_by_key(|&other| self.spill_benefit(other));
+            let Some(victim) = best else { return false };
+            self.spill(victim);
+            return true;
         }
-        let mut worth = [u64::MAX; RegisterSet::CAPACITY as usize];
-        let mut spillable = RegisterSet::EMPTY;
-        for other in others {
-            let Some(home) = self.homes[other] else { continue };
-            worth[home.into()..][..self.dwords(other).into()].fill(self.spill_worth(other));
-            spillable |= RegisterSet::run(home, self.dwords(other));
+        let registers = self.best_window_to_spill(temp, &candidates, usable - in_the_way);
+        let victims = self.file.residents(registers);
+        for &victim in &victims {
+            self.spill(victim);
         }
-        let windows = self.starts(temp, (usable - taken) | spillable).iter();
-        let best = windows
-            .max_by_key(|&start| worth[start.into()..][..dwords.into()].iter().min().copied());
-        // If operands break up every window, clearing all else leaves room to move them.
-        let victims = self
-            .residents(best.map_or(spillable, |start| RegisterSet::run(start, dwords) & spillable));
-        victims.iter().for_each(|&victim| self.relocate(victim, None));
         !victims.is_empty()
     }
 
-    /// How good a choice it is to spill: one that is needed late, and that costs no new store.
-    pub(super) fn spill_worth(&self, temp: Temp) -> u64 {
-        let distance = self.uses().distance(temp, self.position, &self.loops, self.liveness);
-        let is_stored_outside =
-            self.loops.last().is_some_and(|inner| self.liveness.extent[temp].start < inner.start);
-        match self.temps[temp].constant {
-            Some(_) => 8 * distance,
-            None if self.is_spilled[temp] || is_stored_outside => 2 * distance,
-            None => distance,
+    /// The registers to clear for a tuple: the window whose most urgent resident is the least so.
+    fn best_window_to_spill(
+        &self,
+        temp: Temp,
+        candidates: &[Temp],
+        free: RegisterSet,
+    ) -> RegisterSet {
+        let mut benefits = [u64::MAX; RegisterSet::CAPACITY as usize];
+        let mut spillable = RegisterSet::EMPTY;
+        for &other in candidates {
+            let Some(register) = self.file.register(other) else { continue };
+            let dwords = self.dwords(other);
+            benefits[register.into()..][..dwords.into()].fill(self.spill_benefit(other));
+            spillable |= RegisterSet::run(register, dwords);
         }
+        let dwords = self.dwords(temp);
+        let least_benefit = |&start: &u16| benefits[start.into()..][..dwords.into()].iter().min();
+        match self.starts(temp, free | spillable).iter().max_by_key(least_benefit) {
+            Some(start) => RegisterSet::run(start, dwords) & spillable,
+            // Operands break up every window. Clearing all else leaves room to move them.
+            None => spillable,
+        }
+    }
+
+    /// How good a choice it is to spill: one that is needed late, and that costs no new store.
+    pub(super) fn spill_benefit(&self, temp: Temp) -> u64 {
+        let weight = if self.temps[temp].constant.is_some() {
+            8
+        } else if self.is_spilled[temp] || self.next_uses.is_defined_before_innermost_loop(temp) {
+            2
+        } else {
+            1
+        };
+        weight * self.next_uses.distance(temp)
     }
 }

@@ -1,6 +1,11 @@
 //! Sets of one bank's registers, by their index in the bank.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+use std::{
+    ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign},
+    sync::LazyLock,
+};
+
+use rewave_isa::{Reg, convention};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RegisterSet([u64; 4]);
@@ -12,7 +17,8 @@ impl RegisterSet {
     #[inline]
     pub(crate) fn below(end: u16) -> Self {
         static BELOW: [RegisterSet; RegisterSet::CAPACITY as usize + 1] = {
-            let (mut sets, mut last) = ([RegisterSet::EMPTY; _], 0);
+            let mut sets = [RegisterSet::EMPTY; _];
+            let mut last = 0;
             while last < RegisterSet::CAPACITY as usize {
                 sets[last + 1] = sets[last];
                 sets[last + 1].0[last / 64] |= 1 << (last % 64);
@@ -28,8 +34,26 @@ impl RegisterSet {
         Self::below(first + u16::from(len)) - Self::below(first)
     }
 
-    pub(crate) fn of(reg: rewave_isa::Reg) -> Self {
+    pub(crate) fn of(reg: Reg) -> Self {
         Self::run(reg.index(), reg.dwords)
+    }
+
+    /// Those of these registers that are in the file that starts at the flat number `base`.
+    pub(crate) fn in_file(base: u16, registers: impl IntoIterator<Item = Reg>) -> Self {
+        let numbers = registers.into_iter().flat_map(Reg::range);
+        let indices = numbers.filter_map(|number| (number as u16).checked_sub(base));
+        indices.filter(|&index| index < Self::CAPACITY).collect()
+    }
+
+    /// The registers of the file that starts at `base` that a call leaves as they were.
+    pub(crate) fn callee_saved(base: u16) -> Self {
+        static FILES: LazyLock<[RegisterSet; 3]> = LazyLock::new(|| {
+            [0, Reg::FIRST_VGPR, Reg::FIRST_AGPR].map(|base| {
+                let indices = 0..RegisterSet::CAPACITY;
+                indices.filter(|&index| convention::is_callee_saved(base + index)).collect()
+            })
+        });
+        FILES[usize::from(base / Self::CAPACITY)]
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -77,8 +101,10 @@ impl RegisterSet {
     }
 
     fn long_starts(self, len: u8, alignment: u8) -> Self {
+        // Every bit whose index is a multiple of the alignment.
         let aligned = u64::MAX / ((1 << alignment) - 1);
         Self(std::array::from_fn(|word| {
+            // A run may reach into the next word.
             let wide = u128::from(self.0[word])
                 | u128::from(self.0.get(word + 1).copied().unwrap_or(0)) << 64;
             (0..len).fold(aligned, |starts, offset| starts & (wide >> offset) as u64)
@@ -89,7 +115,9 @@ impl RegisterSet {
 impl FromIterator<u16> for RegisterSet {
     fn from_iter<I: IntoIterator<Item = u16>>(indices: I) -> Self {
         let mut set = Self::EMPTY;
-        indices.into_iter().for_each(|index| set.0[usize::from(index / 64)] |= 1 << (index % 64));
+        for index in indices {
+            set.0[usize::from(index / 64)] |= 1 << (index % 64);
+        }
         set
     }
 }

@@ -8,8 +8,8 @@ use super::{Emitter, layout::Label};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},
-    finish::{Async, Item},
-    lir::Constraint,
+    finish::Item,
+    lir::{Async, Constraint},
     mir::{self, Source},
 };
 

@@ -13,16 +13,15 @@ use rewave_isa::{
 use super::Emitter;
 use crate::{
     FunctionInfo,
-    allocate::{Allocation, RegisterSet, callee_saved, in_file},
+    allocate::{Allocation, RegisterSet},
     convention::{
         BASE_POINTER, FRAME_POINTER, STACK_ALIGN, STACK_BUFFER, STACK_POINTER, has_buffer_stack,
         stack_scale,
     },
     diagnostic::Result,
     finish::Item,
-    lir::{self, Space},
-    mir::{self, Move, Place, Wave},
-    select::memory_opcode,
+    lir::{self, Space, memory_opcode},
+    mir::{self, Location, Move, Wave},
 };
 
 pub(super) struct Frame {
@@ -50,8 +49,10 @@ impl Frame {
         allocation: &Allocation,
     ) -> Result<Frame> {
         let (stack, is_callable) = (source.stack, info.kernel.is_none());
-        let (named_agprs, kept_agprs) =
-            (in_file(Reg::FIRST_AGPR, source.named_registers()), callee_saved(Reg::FIRST_AGPR));
+        let (named_agprs, kept_agprs) = (
+            RegisterSet::in_file(Reg::FIRST_AGPR, source.named_registers()),
+            RegisterSet::callee_saved(Reg::FIRST_AGPR),
+        );
         let mut agprs = RegisterSet::below(info.budget.agprs as u16) - named_agprs;
         if function.makes_calls {
             agprs = agprs & kept_agprs;
@@ -70,10 +71,12 @@ impl Frame {
 
         let mut saved = Vec::new();
         if is_callable {
-            let written =
-                allocation.vector.used | in_file(Reg::FIRST_VGPR, source.named_registers());
+            let written = allocation.vector.used
+                | RegisterSet::in_file(Reg::FIRST_VGPR, source.named_registers());
             saved.extend(
-                (written & callee_saved(Reg::FIRST_VGPR)).iter().map(|index| Reg::vgpr(index, 1)),
+                (written & RegisterSet::callee_saved(Reg::FIRST_VGPR))
+                    .iter()
+                    .map(|index| Reg::vgpr(index, 1)),
             );
             saved.extend((named_agprs & kept_agprs).iter().map(|index| Reg::agpr(index, 1)));
         }
@@ -90,7 +93,7 @@ impl Frame {
                 u64::from(save_end.next_multiple_of(STACK_ALIGN)) + u64::from(align)
             });
         if bytes > target.limits().max_frame_bytes.into() {
-            return Err(crate::frame_too_large(target, bytes));
+            return Err(crate::diagnostic::frame_too_large(target, bytes));
         }
         let base = is_callable.then_some(if function.has_frame_pointer {
             FRAME_POINTER
@@ -195,8 +198,11 @@ impl Emitter<'_> {
 
     fn transfer_sgprs(&mut self, is_store: bool) {
         let scalar = &self.allocation.scalar;
-        let places =
-            scalar.saved.iter().map(Place::Register).zip((scalar.usage.slots..).map(Place::Slot));
+        let places = scalar
+            .saved
+            .iter()
+            .map(Location::Register)
+            .zip((scalar.usage.slots..).map(Location::Slot));
         let step = |(register, slot)| {
             if is_store {
                 Move::Copy { to: slot, from: register }

@@ -25,7 +25,7 @@ use crate::{
     finish::{self, Item},
     index::Table,
     lir,
-    mir::{self, Kind, Place, Source, Wave},
+    mir::{self, Kind, Location, Source, Wave},
 };
 
 pub(crate) struct Emitted {
@@ -406,7 +406,7 @@ impl Emitter<'_> {
         let inputs = from.iter().flat_map(|operand| {
             (0..operand.dwords()).map(|dword| match operand.source() {
                 Source::Temp(..) | Source::Physical => {
-                    Some(Input::Place(Place::Register(operand.reg().dword(dword).first)))
+                    Some(Input::From(Location::Register(operand.reg().dword(dword).first)))
                 }
                 Source::Const(bits) => Some(Input::Constant((bits >> (32 * dword)) as u32)),
                 Source::Undef | Source::Off => None,

@@ -6,18 +6,18 @@ use super::Emitter;
 use crate::{
     Purpose,
     convention::has_buffer_stack,
-    mir::{Move, Place},
+    mir::{Location, Move},
 };
 
-fn next_place(place: Place, step: u16) -> Place {
+fn next_place(place: Location, step: u16) -> Location {
     match place {
-        Place::Register(number) => Place::Register(number + step),
-        Place::Slot(slot) => Place::Slot(slot + u32::from(step)),
+        Location::Register(number) => Location::Register(number + step),
+        Location::Slot(slot) => Location::Slot(slot + u32::from(step)),
     }
 }
 
-fn starts_pair(place: Place) -> bool {
-    !matches!(place, Place::Register(number) if !number.is_multiple_of(2))
+fn starts_pair(place: Location) -> bool {
+    !matches!(place, Location::Register(number) if !number.is_multiple_of(2))
 }
 
 /// How many of the first moves copy consecutive dwords from and to aligned places.
@@ -37,15 +37,15 @@ impl Emitter<'_> {
     pub(super) fn moves(&mut self, mut moves: &[Move]) {
         while let Some(&first) = moves.first() {
             let done = match first {
-                Move::Copy { to: Place::Register(to), from: Place::Register(from) } => {
+                Move::Copy { to: Location::Register(to), from: Location::Register(from) } => {
                     let most = if self.moves_pairs(to.max(from)) { 2 } else { 1 };
                     let dwords = run_length(moves).min(most);
                     self.move_into(Reg::new(to, dwords), Reg::new(from, dwords).into())
                 }
-                Move::Copy { to: Place::Register(number), from: Place::Slot(slot) } => {
+                Move::Copy { to: Location::Register(number), from: Location::Slot(slot) } => {
                     self.spill(Reg::new(number, run_length(moves)), slot, false)
                 }
-                Move::Copy { to: Place::Slot(slot), from: Place::Register(number) } => {
+                Move::Copy { to: Location::Slot(slot), from: Location::Register(number) } => {
                     self.spill(Reg::new(number, run_length(moves)), slot, true)
                 }
                 Move::Copy { .. } => unreachable!("a copy between slots goes through a register"),

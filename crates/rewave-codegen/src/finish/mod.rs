@@ -20,11 +20,13 @@ use rules::{Cure, Rules};
 use rewave_isa::code::{Fixup, FixupKind, Mentions};
 use rewave_isa::{EncodeError, Flags, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, shrink};
 
+use crate::lir::Async;
+
 /// A block's items in layout order. Unless it ends in a jump, it falls through to the next block.
-pub type Block = Vec<Item>;
+pub(crate) type Block = Vec<Item>;
 
 #[derive(Clone, Debug)]
-pub enum Item {
+pub(crate) enum Item {
     /// Anything but a branch. `s_swappc_b64` is a call, and `s_setpc_b64` a return or a tail call.
     /// An `s_waitcnt` is always kept, but may be merged with a neighbour.
     Inst(Inst),
@@ -44,19 +46,8 @@ pub enum Item {
     Async(Async),
 }
 
-/// What a program says of the loads to LDS that it waits for by itself. None is an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Async {
-    /// The next item is such a load.
-    Load,
-    /// Closes a group of them.
-    Mark,
-    /// Waits until at most this many groups are pending.
-    Wait(u16),
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Error {
+pub(crate) enum Error {
     /// With the instruction as text.
     Encode(String, EncodeError),
     /// An instruction that cannot be the item that it is, as text: a branch with a fixed distance,
@@ -79,17 +70,17 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finished {
-    pub bytes: Vec<u8>,
-    pub fixups: Vec<Fixup>,
-    pub mentions: Mentions,
+pub(crate) struct Finished {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) fixups: Vec<Fixup>,
+    pub(crate) mentions: Mentions,
     /// For each block, where each item's padding starts. Jumps that were dropped have no entry.
-    pub offsets: Vec<Vec<u32>>,
+    pub(crate) offsets: Vec<Vec<u32>>,
 }
 
 /// Turns a function's blocks into its bytes and fixups. `far_branch_pair` is an aligned SGPR pair
 /// that is free at every branch.
-pub fn finish(
+pub(crate) fn finish(
     target: Target,
     is_kernel: bool,
     mut blocks: Vec<Block>,

@@ -176,6 +176,16 @@ pub(crate) struct Assembly {
     pub(crate) is_async: bool,
 }
 
+impl Assembly {
+    /// The registers that its operands must be in, apart from `m0`.
+    pub(crate) fn operand_registers(&self) -> impl Iterator<Item = Reg> {
+        self.outputs.iter().chain(&self.inputs).filter_map(|constraint| match *constraint {
+            Constraint::Fixed(reg) | Constraint::Staged(reg) if reg != Reg::M0 => Some(reg),
+            _ => None,
+        })
+    }
+}
+
 /// The stack that a function needs before any spill.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stack {
@@ -248,6 +258,23 @@ impl Function {
         (value.0 + 1..self.nodes.len() as u32)
             .map(Value)
             .take_while(|&next| matches!(self.nodes[next].op, Op::Result(_)))
+    }
+
+    /// Every register that inline assembly names in a constraint.
+    pub(crate) fn named_registers(&self) -> impl Iterator<Item = Reg> {
+        self.assembly
+            .iter()
+            .flat_map(|it| it.operand_registers().chain(it.clobbers.iter().copied()))
+    }
+
+    /// The calls that have not been removed.
+    pub(crate) fn live_calls(&self) -> impl Iterator<Item = &CallSite> {
+        // Most functions have none, and are not searched.
+        let blocks = if self.calls.is_empty() { &[] } else { self.blocks.as_slice() };
+        blocks.iter().flat_map(|data| &data.body).filter_map(|&value| match self.nodes[value].op {
+            Op::Call(site) => Some(&self.calls[site as usize]),
+            _ => None,
+        })
     }
 
     pub(crate) fn predecessors(&self) -> Table<Block, SmallVec<[Block; 4]>> {

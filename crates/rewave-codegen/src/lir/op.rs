@@ -3,8 +3,6 @@
 use rewave_ir::IntPredicate;
 use rewave_isa::{Dpp, Opcode, Reg};
 
-use crate::finish::Async;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Const(u64),
@@ -295,6 +293,17 @@ pub(crate) struct CachePolicy {
     pub(crate) scope: u8,
 }
 
+/// What a program says of the loads to LDS that it waits for by itself. None is an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Async {
+    /// The next item is such a load.
+    Load,
+    /// Closes a group of them.
+    Mark,
+    /// Waits until at most this many groups are pending.
+    Wait(u16),
+}
+
 /// The wait counters that must reach zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Counters {
@@ -351,4 +360,33 @@ pub(crate) fn buffer_opcodes(bytes: u64) -> Option<[Opcode; 2]> {
         16 => [buffer_load_dwordx4, buffer_store_dwordx4],
         _ => return None,
     })
+}
+
+/// The loads and the stores of 1, 2, 4, 8, 12 and 16 bytes.
+#[rustfmt::skip]
+fn memory_opcodes(space: Space) -> [[Opcode; 6]; 2] {
+    use Opcode::*;
+    match space {
+        Space::Flat => [
+            [flat_load_ubyte, flat_load_ushort, flat_load_dword, flat_load_dwordx2, flat_load_dwordx3, flat_load_dwordx4],
+            [flat_store_byte, flat_store_short, flat_store_dword, flat_store_dwordx2, flat_store_dwordx3, flat_store_dwordx4],
+        ],
+        Space::Global => [
+            [global_load_ubyte, global_load_ushort, global_load_dword, global_load_dwordx2, global_load_dwordx3, global_load_dwordx4],
+            [global_store_byte, global_store_short, global_store_dword, global_store_dwordx2, global_store_dwordx3, global_store_dwordx4],
+        ],
+        Space::Private => [
+            [scratch_load_ubyte, scratch_load_ushort, scratch_load_dword, scratch_load_dwordx2, scratch_load_dwordx3, scratch_load_dwordx4],
+            [scratch_store_byte, scratch_store_short, scratch_store_dword, scratch_store_dwordx2, scratch_store_dwordx3, scratch_store_dwordx4],
+        ],
+        Space::Lds => [
+            [ds_read_u8, ds_read_u16, ds_read_b32, ds_read_b64, ds_read_b96, ds_read_b128],
+            [ds_write_b8, ds_write_b16, ds_write_b32, ds_write_b64, ds_write_b96, ds_write_b128],
+        ],
+    }
+}
+
+pub(crate) fn memory_opcode(space: Space, bytes: u8, is_store: bool) -> Opcode {
+    let size = if bytes < 4 { bytes - 1 } else { bytes / 4 + 1 };
+    memory_opcodes(space)[usize::from(is_store)][usize::from(size)]
 }

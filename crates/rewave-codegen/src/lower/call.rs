@@ -140,7 +140,7 @@ impl Lowerer<'_> {
         };
         Ok(match (call.tail, obstacle) {
             (Some(TailKind::MustTail), Some(reason)) => {
-                return Err(crate::musttail_is_lost(reason));
+                return Err(crate::diagnostic::musttail_is_lost(reason));
             }
             (Some(TailKind::MustTail), None) => Tail::Required,
             (Some(TailKind::Tail), None) if !self.source.attributes.is_on("disable-tail-calls") => {

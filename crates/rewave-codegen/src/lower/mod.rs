@@ -228,7 +228,7 @@ impl Lowerer<'_> {
     fn grow_frame(&mut self, bytes: u64) -> Result<()> {
         let limit = self.target.limits().max_frame_bytes;
         if bytes > limit.into() {
-            return Err(crate::frame_too_large(self.target, bytes));
+            return Err(crate::diagnostic::frame_too_large(self.target, bytes));
         }
         self.b.function.stack.bytes = bytes as u32;
         Ok(())

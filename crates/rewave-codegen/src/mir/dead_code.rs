@@ -2,7 +2,7 @@
 
 use rewave_isa::{Flags, Format};
 
-use super::{Bank, Function, Inst, Kind, Operand, Temp};
+use super::{Function, Inst, Kind, Operand, Temp};
 use crate::index::Table;
 
 fn must_stay(inst: &Inst) -> bool {
@@ -16,10 +16,8 @@ pub(crate) fn remove_dead_code(function: &mut Function) {
     // Dead parameters were removed in the low IR, so every argument counts as read, and all other
     // reads come after their definitions.
     let mut is_read = Table::<Temp, bool>::filled(false, function.temps.len());
-    let edges = function
-        .blocks
-        .iter()
-        .flat_map(|data| Bank::BOTH.into_iter().flat_map(|bank| &data.links(bank).edges));
+    let edges =
+        function.blocks.iter().flat_map(|data| data.linear.edges.iter().chain(&data.logical.edges));
     edges
         .flat_map(|edge| &edge.args)
         .filter_map(|arg| arg.temp())

@@ -4,7 +4,10 @@ use std::fmt;
 
 use rewave_isa::Reg;
 
-use super::{Bank, Temp};
+use super::bank::Bank;
+use crate::index::id;
+
+id!(Temp, "%");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
@@ -34,7 +37,7 @@ const CONST: u8 = 3;
 const UNDEF: u8 = 4;
 const OFF: u8 = 5;
 
-const IS_FIXED: u64 = 1 << 8;
+const IS_PRECOLOURED: u64 = 1 << 8;
 const IS_LAST: u64 = 1 << 9;
 
 impl Operand {
@@ -98,14 +101,14 @@ impl Operand {
         (self.details >> 16) as u8
     }
 
-    /// Whether its register is prescribed.
-    pub(crate) fn is_fixed(self) -> bool {
-        self.details & IS_FIXED != 0
+    /// Whether the instruction needs it in one particular register.
+    pub(crate) fn is_precoloured(self) -> bool {
+        self.details & IS_PRECOLOURED != 0
     }
 
-    pub(crate) fn fixed(self, reg: Reg) -> Operand {
+    pub(crate) fn precoloured(self, reg: Reg) -> Operand {
         let moved = Operand::new(self.source(), reg);
-        Operand { details: moved.details | IS_FIXED | self.details & IS_LAST, ..moved }
+        Operand { details: moved.details | IS_PRECOLOURED | self.details & IS_LAST, ..moved }
     }
 
     /// Whether the temporary is dead after this instruction.

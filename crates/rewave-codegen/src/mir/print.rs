@@ -4,13 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use rewave_isa::Reg;
 
-use super::{Bank, Function, Inst, Kind, Move, Operand, Place, Source};
+use super::{Bank, Function, Inst, Kind, Location, Move, Operand, Source};
 
-impl Display for Place {
+impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match *self {
-            Place::Register(number) => Reg::new(number, 1).fmt(f),
-            Place::Slot(slot) => write!(f, "slot{slot}"),
+            Location::Register(number) => Reg::new(number, 1).fmt(f),
+            Location::Slot(slot) => write!(f, "slot{slot}"),
         }
     }
 }
@@ -19,8 +19,10 @@ impl Display for Move {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match *self {
             Move::Copy { to, from } => write!(f, "{to} <- {from}"),
-            Move::Set { to, bits } => write!(f, "{} <- {bits:#x}", Place::Register(to)),
-            Move::Swap(a, b) => write!(f, "{} <-> {}", Place::Register(a), Place::Register(b)),
+            Move::Set { to, bits } => write!(f, "{} <- {bits:#x}", Location::Register(to)),
+            Move::Swap(a, b) => {
+                write!(f, "{} <-> {}", Location::Register(a), Location::Register(b))
+            }
         }
     }
 }
@@ -45,7 +47,7 @@ impl Printer<'_> {
                 if operand.dwords() != data.dwords {
                     text += &format!("[{offset}:{}]", offset + operand.dwords() - 1);
                 }
-                if operand.is_fixed() || self.allocated.contains(&data.bank) {
+                if operand.is_precoloured() || self.allocated.contains(&data.bank) {
                     format!("{text}:{}", operand.reg())
                 } else {
                     text

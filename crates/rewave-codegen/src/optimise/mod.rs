@@ -9,27 +9,37 @@ mod params;
 mod trim_loads;
 
 pub(crate) use self::{dead_code::remove_dead_code, motion::move_code};
-use crate::{Pass, PassSet, flow, lir::Function};
+use crate::{
+    flow,
+    lir::Function,
+    passes::{Pass, PassSet},
+    verify,
+};
 
 /// What needs no knowledge of loops or divergence. Expects the blocks in reverse postorder.
 pub(crate) fn improve(target: rewave_isa::Target, passes: PassSet, function: &mut Function) {
-    if passes.contains(Pass::ConstantParams) {
-        params::remove_constant_params(function);
+    if passes == PassSet::NONE {
+        return;
     }
-    if passes.contains(Pass::Narrow) {
-        narrow::narrow(function);
-    }
+    let run = |pass: Pass, function: &mut Function, change: &dyn Fn(&mut Function)| {
+        if passes.contains(pass) {
+            change(function);
+            verify::after(pass.name(), || verify::lir(target, function));
+        }
+    };
+    run(Pass::ConstantParams, function, &params::remove_constant_params);
+    dead_code::bypass_copies(function);
+    run(Pass::Narrow, function, &narrow::narrow);
     // Dead code would count as a cost, or as a reader, in the passes that follow.
-    if passes != PassSet::NONE {
-        dead_code::sweep(function);
-    }
-    if passes.contains(Pass::IfConvert) && branches::turn_into_selects(function) {
-        flow::join_blocks(function);
-    }
-    if passes.contains(Pass::TrimLoads) {
-        trim_loads::trim_loads(target, function);
-    }
-    if passes.contains(Pass::MergeAccesses) {
-        merge_accesses::merge_accesses(target, function);
-    }
+    dead_code::sweep(function);
+    verify::after("remove dead code", || verify::lir(target, function));
+    run(Pass::IfConvert, function, &|function| {
+        if branches::turn_into_selects(function) {
+            flow::join_blocks(function);
+        }
+    });
+    run(Pass::TrimLoads, function, &|function| trim_loads::trim_loads(target, function));
+    run(Pass::MergeAccesses, function, &|function| {
+        merge_accesses::merge_accesses(target, function)
+    });
 }

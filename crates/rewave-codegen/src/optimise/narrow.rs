@@ -1,14 +1,13 @@
 //! Does 64-bit arithmetic in 32 bits where only one half is read.
 
-use super::dead_code::{bypass_copies, mark};
+use super::dead_code::mark;
 use crate::{
     index::Table,
     lir::{Function, IntOp, Op, Ty, Value, Values},
 };
 
-/// Expects each value's extracts right after it, as the builder leaves them.
+/// Expects each value's extracts right after it, as the builder leaves them, and nothing to read a copy.
 pub(crate) fn narrow(function: &mut Function) {
-    bypass_copies(function);
     if !function.nodes.iter().any(|node| matches!((node.op, node.ty), (Op::Int(_), Ty::B64))) {
         return;
     }

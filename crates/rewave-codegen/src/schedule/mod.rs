@@ -1,33 +1,40 @@
 //! Orders the instructions within each block: first for fewer registers, where that may gain a wave,
 //! and then for less waiting, within the registers that cost none.
+//!
+//! Neither pass builds a dependence graph. Each walks a block in its present order and pulls later
+//! instructions forward, which in SSA is sound once their operands exist, unless they touch memory,
+//! SCC or a physical register. `effects` tells which do.
 
+mod effects;
 mod latency;
 mod pressure;
+mod stalls;
 
-use rewave_isa::{Flags, Format, Target};
+use rewave_isa::Target;
 
+use self::effects::{is_load, is_scalar_load};
 use crate::{
-    FunctionInfo, Pass,
-    allocate::{LiveIn, occupancy_step, vector_demand},
     index::Table,
-    mir::{Bank, BlockData, Function, Inst, Kind, Operand, Temp, TempData},
+    info::FunctionInfo,
+    liveness::{LiveIn, Liveness},
+    mir::{Bank, Block, BlockData, Function, Inst},
+    passes::Pass,
+    verify,
 };
 
 /// Alignment wastes some registers, and the allocator should not have to shuffle.
 const SLACK: u32 = 4;
+/// A callee's registers are its callers' too, and beyond these it has to save them.
 const CALLEE_VGPRS: u32 = 40;
 /// More dwords in flight than this hide little more, unless there is little else to do.
 const IN_FLIGHT: u32 = 24;
 const IN_FLIGHT_IF_MEMORY_BOUND: u32 = 48;
 
-/// A number of VGPRs.
-type Level = i32;
-
 pub(crate) fn schedule(
     target: Target,
     source: &rewave_ir::Function,
     info: &FunctionInfo,
-    live_in: &[LiveIn; 2],
+    live_in: &LiveIn,
     function: &mut Function,
 ) {
     let for_pressure = info.passes.contains(Pass::SchedulePressure);
@@ -35,129 +42,100 @@ pub(crate) fn schedule(
     if !for_pressure && !for_latency {
         return;
     }
-    let budget = info.budget.vgprs;
-    let mut demand = vector_demand(function, live_in);
-    let free = occupancy_step(target, 1).min(budget);
-    let (mut usage, mut changed) = (Table::default(), false);
-    for (data, _) in function
-        .blocks
-        .iter_mut()
-        .zip(demand.iter())
-        .filter(|it| for_pressure && it.1 + SLACK > free)
-    {
-        usage.resize(function.temps.len(), Default::default());
-        if let Some(order) = pressure::reorder(&data.insts, &function.temps, &mut usage) {
-            permute(&mut data.insts, order);
-            changed = true;
+    let mut pressure = vector_pressure(function, live_in);
+    if for_pressure {
+        let free_vgprs = target.vgprs_at_same_occupancy(1).min(info.budget.vgprs);
+        if reduce_pressure(function, &pressure, free_vgprs) {
+            verify::after(Pass::SchedulePressure.name(), || verify::mir(target, function));
+            pressure = vector_pressure(function, live_in);
         }
     }
-    if !for_latency {
-        return;
+    if for_latency {
+        let vgprs = vgprs_to_spend(target, info, &pressure) as i32;
+        let limits = latency::Limits { vgprs, in_flight: dwords_in_flight(source, function) };
+        hide_latency(target, function, &pressure, limits);
+        verify::after(Pass::ScheduleLatency.name(), || verify::mir(target, function));
     }
-    if changed {
-        demand = vector_demand(function, live_in);
+}
+
+/// The most VGPRs that are live at once in each block. Marks the last use of each.
+fn vector_pressure(function: &mut Function, live_in: &LiveIn) -> Table<Block, u32> {
+    Liveness::compute(function, Bank::Vector, live_in).pressure
+}
+
+/// Reorders the blocks that need more than the VGPRs that cost nothing. Says whether any changed.
+fn reduce_pressure(function: &mut Function, pressure: &Table<Block, u32>, free_vgprs: u32) -> bool {
+    // Most functions have no such block, and never fill this.
+    let mut states = Table::default();
+    let mut has_changed = false;
+    for (data, &pressure) in function.blocks.iter_mut().zip(pressure.iter()) {
+        if pressure + SLACK <= free_vgprs {
+            continue;
+        }
+        states.resize(function.temps.len(), Default::default());
+        if let Some(order) = pressure::reorder(&data.insts, &function.temps, &mut states) {
+            permute(&mut data.insts, order);
+            has_changed = true;
+        }
     }
-    let peak = demand.iter().copied().max().unwrap_or(0);
-    // A callee's registers are its callers' too, and beyond the first it has to save them.
-    let step = if info.kernel.is_some() { occupancy_step(target, peak) } else { CALLEE_VGPRS };
-    let most = step.min(budget).saturating_sub(SLACK).max(peak.min(budget).saturating_sub(2));
-    let loaded = |data: &BlockData| -> u32 {
+    has_changed
+}
+
+fn hide_latency(
+    target: Target,
+    function: &mut Function,
+    pressure: &Table<Block, u32>,
+    limits: latency::Limits,
+) {
+    let mut states = Table::filled(latency::State::READY, function.temps.len());
+    for (data, &pressure) in function.blocks.iter_mut().zip(pressure.iter()) {
+        if data.insts.iter().any(|inst| is_load(inst) || stalls::after(target, inst) > 0) {
+            let profile = || pressure::profile(&data.insts, &function.temps, pressure);
+            let order = latency::reorder(target, &data.insts, &mut states, &profile, limits);
+            permute(&mut data.insts, order);
+        }
+    }
+}
+
+/// How many VGPRs may be live once instructions have moved: as many as cost no wave, or nearly as
+/// many as the function needs anyway.
+fn vgprs_to_spend(target: Target, info: &FunctionInfo, pressure: &Table<Block, u32>) -> u32 {
+    let budget = info.budget.vgprs;
+    let peak = pressure.iter().copied().max().unwrap_or(0);
+    let free =
+        if info.kernel.is_some() { target.vgprs_at_same_occupancy(peak) } else { CALLEE_VGPRS };
+    let within_free = free.min(budget).saturating_sub(SLACK);
+    let within_peak = peak.min(budget).saturating_sub(2);
+    within_free.max(within_peak)
+}
+
+fn dwords_in_flight(source: &rewave_ir::Function, function: &Function) -> u32 {
+    let loaded_dwords = |data: &BlockData| -> u32 {
         let loads = data.insts.iter().filter(|inst| is_load(inst) && !is_scalar_load(inst));
         loads.map(|inst| u32::from(inst.operands[0].dwords())).sum()
     };
-    let is_memory_bound = function.blocks.iter().any(|data| loaded(data) > IN_FLIGHT) && {
-        let survey = rewave_ir::hints::survey(source);
-        survey.has_dense_block || survey.costs.is_memory_bound()
-    };
-    let in_flight = if is_memory_bound { IN_FLIGHT_IF_MEMORY_BOUND } else { IN_FLIGHT };
-    let limits = latency::Limits { vgprs: most as Level, in_flight };
-    let mut states = Table::filled(latency::State::READY, function.temps.len());
-    for (data, &demand) in function.blocks.iter_mut().zip(demand.iter()) {
-        if data.insts.iter().any(|inst| latency::is_slow(target, inst)) {
-            let levels = || levels(&data.insts, &function.temps, demand);
-            let order = latency::reorder(target, &data.insts, &mut states, &levels, limits);
-            permute(&mut data.insts, order);
-        }
+    // The survey walks the whole IR, so it is left out where its answer cannot matter.
+    if function.blocks.iter().all(|data| loaded_dwords(data) <= IN_FLIGHT) {
+        return IN_FLIGHT;
     }
+    let survey = rewave_ir::hints::survey(source);
+    let is_memory_bound = survey.has_dense_block || survey.costs.is_memory_bound();
+    if is_memory_bound { IN_FLIGHT_IF_MEMORY_BOUND } else { IN_FLIGHT }
 }
 
-/// The VGPRs that are live at each instruction of a block that needs `demand` at its worst.
-fn levels(insts: &[Inst], data: &Table<Temp, TempData>, demand: u32) -> Vec<Level> {
-    let mut level = 0;
-    let step = |inst: &Inst| {
-        let before = level;
-        for (index, operand) in inst.operands.iter().enumerate() {
-            let Some((temp, _)) = operand.temp_in(Bank::Vector) else { continue };
-            let is_repeated = || temps(&inst.operands[..index]).any(|other| other == temp);
-            level += match (index < inst.definition_count.into(), operand.is_last()) {
-                (true, false) => Level::from(data[temp].dwords),
-                (false, true) if !is_repeated() => -Level::from(data[temp].dwords),
-                _ => 0,
-            };
-        }
-        before.max(level)
-    };
-    let mut levels: Vec<_> = insts.iter().map(step).collect();
-    let base = demand as Level - levels.iter().copied().max().unwrap_or(0);
-    levels.iter_mut().for_each(|level| *level += base);
-    levels
-}
-
-/// Most instructions stay where they are, so it follows the cycles of the others.
+/// Puts the instruction with the index `order[n]` in place `n`. Most stay where they are, so it
+/// follows the cycles of the others.
 fn permute(insts: &mut [Inst], mut order: Vec<usize>) {
     for start in 0..order.len() {
         let mut at = start;
-        while let from = std::mem::replace(&mut order[at], at)
-            && from != start
-        {
+        loop {
+            // A place that is done points at itself.
+            let from = std::mem::replace(&mut order[at], at);
+            if from == start {
+                break;
+            }
             insts.swap(at, from);
             at = from;
         }
     }
-}
-
-/// The memories that an access can touch, as bits.
-fn memories(inst: &Inst) -> u8 {
-    match inst.kind {
-        Kind::Machine(opcode) => match opcode.format() {
-            Format::Global => 1,
-            Format::Ds => 2,
-            Format::Scratch => 4,
-            Format::Flat => 7,
-            _ => 0,
-        },
-        Kind::Buffer(..) => 5,
-        _ => 0,
-    }
-}
-
-fn is_load(inst: &Inst) -> bool {
-    let loads = matches!(inst.kind, Kind::Machine(opcode) | Kind::Buffer(opcode, _) if opcode.is(Flags::LOAD));
-    loads && !inst.is_pinned
-}
-
-/// Such a load reads nothing that a store can change.
-fn is_scalar_load(inst: &Inst) -> bool {
-    is_load(inst) && memories(inst) == 0
-}
-
-/// Whether it only computes temporaries from its operands.
-fn is_arithmetic(inst: &Inst) -> bool {
-    let computes = match inst.kind {
-        Kind::Machine(opcode) => {
-            !matches!(opcode.format(), Format::Sopp | Format::Sopk) && memories(inst) == 0
-        }
-        Kind::Collect
-        | Kind::Split
-        | Kind::Address(_)
-        | Kind::Linked(_)
-        | Kind::Accumulate(..)
-        | Kind::MoveDpp(_) => true,
-        _ => false,
-    };
-    computes && !inst.is_pinned && inst.definitions().iter().all(|it| !it.is_physical())
-}
-
-fn temps(operands: &[Operand]) -> impl Iterator<Item = Temp> {
-    operands.iter().filter_map(|operand| operand.temp())
 }

@@ -64,7 +64,7 @@ pub(crate) fn check_required_tail_calls(
         if function.calls[site as usize].tail == Tail::Required && !jumps.contains(value) {
             let reason = "other lanes of the wave may be waiting to return, \
                 or its arguments leave no registers for the jump";
-            return Err(crate::musttail_is_lost(reason).at(node.origin));
+            return Err(crate::diagnostic::musttail_is_lost(reason).at(node.origin));
         }
     }
     Ok(())
@@ -77,7 +77,7 @@ impl Selector<'_> {
             let Op::Input(reg) = self.source.nodes[value].op else { continue };
             if reg.is_sgpr() || reg.is_vector() {
                 self.locations[value] = self.result(value);
-                inputs.push(self.locations[value].fixed(reg));
+                inputs.push(self.locations[value].precoloured(reg));
             } else {
                 // Nothing overwrites a trap temporary.
                 self.locations[value] = Operand::physical(reg);
@@ -88,7 +88,7 @@ impl Selector<'_> {
 
     fn in_register(&mut self, value: Value, reg: Reg) -> Option<Operand> {
         let location = self.locations[value];
-        (!location.is_undefined()).then(|| self.in_temp(Bank::of(reg), location).fixed(reg))
+        (!location.is_undefined()).then(|| self.in_temp(Bank::of(reg), location).precoloured(reg))
     }
 
     pub(super) fn leave(&mut self, values: &[Value]) {
@@ -111,7 +111,7 @@ impl Selector<'_> {
         if address.is_none() {
             let reg =
                 if is_tail { convention::TAIL_CALL_ADDRESS } else { convention::RETURN_ADDRESS };
-            uses.push(self.in_temp(Bank::Scalar, self.locations[args[0]]).fixed(reg));
+            uses.push(self.in_temp(Bank::Scalar, self.locations[args[0]]).precoloured(reg));
         }
         uses.extend(
             args[1..]
@@ -122,7 +122,7 @@ impl Selector<'_> {
         let mut results = Operands::new();
         for (result, &reg) in self.source.results(value).zip(&site.results) {
             self.locations[result] = self.function.new_temp(Bank::Vector, 1);
-            results.push(self.locations[result].fixed(reg));
+            results.push(self.locations[result].precoloured(reg));
         }
         self.push(Kind::Call { address, is_tail }, &results, &uses).is_pinned = true;
         None
@@ -134,7 +134,7 @@ impl Selector<'_> {
             if constraint.is_scalar() { Bank::Scalar } else { Bank::Vector }
         };
         let constrain = |operand: Operand, constraint| {
-            if let Constraint::Fixed(reg) = constraint { operand.fixed(reg) } else { operand }
+            if let Constraint::Fixed(reg) = constraint { operand.precoloured(reg) } else { operand }
         };
         let mut uses = Operands::new();
         for (&arg, &constraint) in self.source.nodes[value].args.iter().zip(&assembly.inputs) {

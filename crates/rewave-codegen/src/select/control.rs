@@ -128,7 +128,7 @@ impl Selector<'_> {
             if self.bank(param) == bank {
                 self.locations[param] = self.result(param);
                 self.function.blocks[self.current]
-                    .links_mut(bank)
+                    .links_mut(bank.cfg())
                     .params
                     .push(self.locations[param]);
             }

@@ -7,37 +7,9 @@ use rewave_isa::{
 
 use super::{Selector, operands::Operands};
 use crate::{
-    lir::{Access, IntOp, Op, Space, Ty, Value},
+    lir::{Access, IntOp, Op, Space, Ty, Value, memory_opcode},
     mir::{Modifiers, Operand, Source},
 };
-
-/// The loads and the stores of 1, 2, 4, 8, 12 and 16 bytes.
-#[rustfmt::skip]
-fn opcodes(space: Space) -> [[Opcode; 6]; 2] {
-    match space {
-        Space::Flat => [
-            [flat_load_ubyte, flat_load_ushort, flat_load_dword, flat_load_dwordx2, flat_load_dwordx3, flat_load_dwordx4],
-            [flat_store_byte, flat_store_short, flat_store_dword, flat_store_dwordx2, flat_store_dwordx3, flat_store_dwordx4],
-        ],
-        Space::Global => [
-            [global_load_ubyte, global_load_ushort, global_load_dword, global_load_dwordx2, global_load_dwordx3, global_load_dwordx4],
-            [global_store_byte, global_store_short, global_store_dword, global_store_dwordx2, global_store_dwordx3, global_store_dwordx4],
-        ],
-        Space::Private => [
-            [scratch_load_ubyte, scratch_load_ushort, scratch_load_dword, scratch_load_dwordx2, scratch_load_dwordx3, scratch_load_dwordx4],
-            [scratch_store_byte, scratch_store_short, scratch_store_dword, scratch_store_dwordx2, scratch_store_dwordx3, scratch_store_dwordx4],
-        ],
-        Space::Lds => [
-            [ds_read_u8, ds_read_u16, ds_read_b32, ds_read_b64, ds_read_b96, ds_read_b128],
-            [ds_write_b8, ds_write_b16, ds_write_b32, ds_write_b64, ds_write_b96, ds_write_b128],
-        ],
-    }
-}
-
-pub(crate) fn memory_opcode(space: Space, bytes: u8, is_store: bool) -> Opcode {
-    opcodes(space)[usize::from(is_store)]
-        [usize::from(if bytes < 4 { bytes - 1 } else { bytes / 4 + 1 })]
-}
 
 fn signed_load(access: Access) -> Opcode {
     let opcodes = match access.space {

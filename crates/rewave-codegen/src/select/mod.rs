@@ -17,7 +17,7 @@ mod vector_unit;
 
 use rewave_isa::{Accepts, Flags, Opcode, Reg, Target};
 
-pub(crate) use self::{call::check_required_tail_calls, memory::memory_opcode};
+pub(crate) use self::call::check_required_tail_calls;
 use self::{control::Arrivals, operands::Copied};
 use crate::{
     flow::{Class, Divergence, Order},

@@ -83,7 +83,7 @@ impl Selector<'_> {
         if operand.is_register() { operand } else { self.shared_copy(Bank::Scalar, operand) }
     }
 
-    /// A temporary, as allocation needs for an operand whose register is prescribed.
+    /// A temporary, as allocation needs for a precoloured operand.
     pub(super) fn in_temp(&mut self, bank: Bank, operand: Operand) -> Operand {
         let operand = if bank == Bank::Scalar && operand.is_vector() {
             self.uniform(operand)
@@ -136,7 +136,7 @@ impl Selector<'_> {
         if let Some(temp) = mask.temp() {
             self.function.temps[temp].prefers_vcc = true;
         }
-        mask.fixed(self.target.vcc())
+        mask.precoloured(self.target.vcc())
     }
 
     /// A scalar instruction has room for one 32-bit literal.

@@ -245,6 +245,11 @@ impl Target {
         (limits.vector_file / limits.vgpr_granule / granules).clamp(1, limits.max_waves)
     }
 
+    /// The most vector registers that leave room for as many waves as `count` do.
+    pub fn vgprs_at_same_occupancy(self, count: u32) -> u32 {
+        self.vector_budget(self.waves_for_vgprs(count)).max(count)
+    }
+
     /// Waves per SIMD, for an SGPR count that includes the extras.
     pub fn waves_for_sgprs(self, total_sgprs: u32) -> u32 {
         let limits = self.limits();

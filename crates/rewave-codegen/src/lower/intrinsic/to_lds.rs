@@ -6,8 +6,7 @@ use rewave_ir::{Amdgcn, BufferIntrinsic, Type};
 use super::{Lowered, Site, buffer::VOLATILE};
 use crate::{
     diagnostic::Result,
-    finish::Async,
-    lir::{Assembly, Builder, Constraint, Op, Ty, Value, Values},
+    lir::{Assembly, Async, Builder, Constraint, Op, Ty, Value, Values},
     lower::{Lowerer, Parts},
 };
 

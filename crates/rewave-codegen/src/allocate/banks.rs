@@ -1,0 +1,245 @@
+//! Which registers each bank may use, given the budget, the calling convention and the spills of
+//! the bank before it.
+
+use rewave_isa::{Reg, Target, convention};
+
+use super::{
+    assign::assign, check::check, constraints::Constraints, edges::resolve_edges,
+    register_set::RegisterSet, rewrite::rewrite, slots::Slots,
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    info::FunctionInfo,
+    lir,
+    liveness::{LiveIn, Liveness},
+    mir::{Bank, Function},
+    verify,
+};
+
+/// However many lanes the scalar spills take, this many VGPRs must be left.
+const LEAST_VGPRS: u32 = 12;
+
+/// More values than this may not fit below the first VGPR that a function has to save.
+const UNSAVED_PRESSURE: u32 = 36;
+/// A leaf that needs no stack otherwise spreads up to this many values over the VGPRs that it need
+/// not save, rather than make its kernel use scratch.
+const FRAMELESS_PRESSURE: u32 = 76;
+const FRAMELESS_VGPRS: u32 = 128;
+
+pub(crate) struct Allocator<'a> {
+    pub(crate) target: Target,
+    pub(crate) info: &'a FunctionInfo,
+    pub(crate) source: &'a lir::Function,
+    pub(crate) live_in: &'a LiveIn,
+    /// Reserved for branches that are too far for their own field.
+    pub(crate) far_branch_pair: Option<Reg>,
+}
+
+/// What one bank's allocation came to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage {
+    pub(crate) used: RegisterSet,
+    /// The size of its spill area, in dwords.
+    pub(crate) slots: u32,
+    pub(crate) spilled_dwords: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ScalarAllocation {
+    pub(crate) usage: Usage,
+    /// The SGPRs that the function must give back as it got them. Their lanes follow the spills'.
+    pub(crate) saved: RegisterSet,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Allocation {
+    pub(crate) scalar: ScalarAllocation,
+    pub(crate) vector: Usage,
+    /// Says that the budget was raised, if spilled SGPRs need more lanes than it has.
+    pub(crate) warning: Option<Diagnostic>,
+    /// The VGPRs whose lanes hold SGPRs.
+    pub(crate) lane_vgprs: Vec<Reg>,
+}
+
+impl Allocator<'_> {
+    /// A pair that no input arrives in.
+    pub(crate) fn choose_far_branch_pair(info: &FunctionInfo) -> Reg {
+        let last_pair = (info.budget.sgprs as u16 - 2) / 2 * 2;
+        Reg::sgpr(if info.kernel.is_some() { last_pair } else { 36 }, 2)
+    }
+
+    fn is_callable(&self) -> bool {
+        self.info.kernel.is_none()
+    }
+
+    /// Those of the bank's registers that inline assembly names.
+    fn named(&self, bank: Bank) -> RegisterSet {
+        RegisterSet::in_file(bank.base(), self.source.named_registers())
+    }
+
+    pub(crate) fn scalar(&self, function: &mut Function) -> Result<ScalarAllocation> {
+        let overwritten = self.overwritten_sgprs(function);
+        let mut reserved = overwritten;
+        if convention::has_buffer_stack(self.target) {
+            reserved |= RegisterSet::of(convention::STACK_BUFFER);
+        }
+        if self.is_callable() || function.makes_calls || self.source.stack.is_dynamic {
+            reserved |= RegisterSet::of(convention::RETURN_ADDRESS);
+            reserved |= RegisterSet::of(convention::STACK_POINTER);
+        }
+        let precoloured = self.source.assembly.iter().flat_map(|it| it.operand_registers());
+        if !(RegisterSet::in_file(0, precoloured) & reserved).is_empty() {
+            let message = "an operand of inline assembly is in a reserved register";
+            return Err(Diagnostic::error(message));
+        }
+
+        let extras = self.target.extra_sgprs(true, true);
+        let round_up = |count: u32| {
+            let most = self.target.sgpr_budget(self.target.waves_for_sgprs(count + extras));
+            let is_limited = most < self.target.limits().addressable_sgprs;
+            if is_limited { most.max(count) } else { RegisterSet::CAPACITY.into() }
+        };
+        let allocatable = RegisterSet::below(self.info.budget.sgprs as u16) - reserved;
+        let usage = self.allocate(function, Bank::Scalar, allocatable, &round_up)?;
+
+        let mut saved = RegisterSet::EMPTY;
+        if self.is_callable() {
+            // The epilogue needs the return address back, and works the stack pointer out.
+            let mut preserved = RegisterSet::callee_saved(0);
+            preserved |= RegisterSet::of(convention::RETURN_ADDRESS);
+            preserved -= RegisterSet::of(convention::STACK_POINTER);
+            saved = (usage.used | overwritten | self.named(Bank::Scalar)) & preserved;
+        }
+        Ok(ScalarAllocation { usage, saved })
+    }
+
+    /// The SGPRs that the frame, calls and far branches write behind the allocator's back.
+    fn overwritten_sgprs(&self, function: &Function) -> RegisterSet {
+        let mut overwritten = self.far_branch_pair.map_or(RegisterSet::EMPTY, RegisterSet::of);
+        if function.makes_calls {
+            overwritten |= RegisterSet::of(convention::RETURN_ADDRESS);
+        }
+        if function.has_frame_pointer {
+            overwritten |= RegisterSet::of(convention::FRAME_POINTER);
+        }
+        if self.source.stack.realign.is_some() {
+            overwritten |= RegisterSet::of(convention::BASE_POINTER);
+        }
+        overwritten
+    }
+
+    pub(crate) fn vector(
+        &self,
+        function: &mut Function,
+        scalar: ScalarAllocation,
+    ) -> Result<Allocation> {
+        let lanes_needed = scalar.usage.slots + scalar.saved.len();
+        let lane_count = lanes_needed.div_ceil(self.target.wave_size());
+        let budget = self.vector_budget(function, lane_count, scalar.usage.slots)?;
+
+        // Around calls the lowest candidates are the best. In a leaf they are taken from the top for
+        // now, and moved down once it is known how far the others reach.
+        let candidates = self.lane_candidates(function, budget);
+        let skipped = if function.makes_calls { 0 } else { candidates.len() - lane_count };
+        let mut lane_vgprs: RegisterSet =
+            candidates.iter().skip(skipped as usize).take(lane_count as usize).collect();
+
+        let is_frameless = self.is_callable()
+            && !function.makes_calls
+            && lane_count == 0
+            && self.source.stack.bytes == 0;
+        let round_up = |count: u32| {
+            let spreads = is_frameless && count > UNSAVED_PRESSURE && count <= FRAMELESS_PRESSURE;
+            self.target.vgprs_at_same_occupancy(if spreads { FRAMELESS_VGPRS } else { count })
+        };
+        let vector = self.allocate(function, Bank::Vector, budget - lane_vgprs, &round_up)?;
+        if !function.makes_calls {
+            let unused = budget - self.named(Bank::Vector) - vector.used;
+            lane_vgprs = unused.iter().take(lane_count as usize).collect();
+        }
+
+        let asked = self.info.budget.vgprs;
+        let given = budget.len();
+        let warning = (given > asked).then(|| {
+            Diagnostic::warning(format!(
+                "a budget of {asked} VGPRs cannot be met: the function is given {given} to hold its spilled SGPRs"
+            ))
+        });
+        let lane_vgprs = lane_vgprs.iter().map(|index| Reg::vgpr(index, 1)).collect();
+        Ok(Allocation { scalar, vector, warning, lane_vgprs })
+    }
+
+    /// The smallest budget, from the one that was asked for up, with room for `lane_count` VGPRs
+    /// that hold SGPRs. It gives way as far as a workgroup still fits.
+    fn vector_budget(
+        &self,
+        function: &Function,
+        lane_count: u32,
+        spilled_sgprs: u32,
+    ) -> Result<RegisterSet> {
+        let asked = self.info.budget;
+        let waves = self.target.min_waves_for_workgroup(self.info.workgroup_size.1);
+        let most = self.target.vector_budget(waves).saturating_sub(asked.agprs);
+        let most = most.clamp(asked.vgprs, self.target.limits().addressable_vgprs);
+        for size in asked.vgprs..=most {
+            let budget = RegisterSet::below(size as u16);
+            if size >= LEAST_VGPRS + lane_count
+                && self.lane_candidates(function, budget).len() >= lane_count
+            {
+                return Ok(budget);
+            }
+        }
+        Err(Diagnostic::error(format!(
+            "{spilled_sgprs} spilled SGPRs do not fit in the lanes of a budget of {most} VGPRs"
+        )))
+    }
+
+    /// The VGPRs of a budget that nothing else is bound to, and so can hold SGPRs throughout.
+    fn lane_candidates(&self, function: &Function, budget: RegisterSet) -> RegisterSet {
+        let unnamed = budget - self.named(Bank::Vector);
+        if function.makes_calls {
+            unnamed & RegisterSet::callee_saved(Reg::FIRST_VGPR)
+        } else if self.is_callable() {
+            unnamed - RegisterSet::of(convention::PASSED_VGPRS)
+        } else {
+            unnamed
+        }
+    }
+
+    fn allocate(
+        &self,
+        function: &mut Function,
+        bank: Bank,
+        allocatable: RegisterSet,
+        round_up: &dyn Fn(u32) -> u32,
+    ) -> Result<Usage> {
+        let callee_saved = RegisterSet::callee_saved(bank.base());
+        let follows_convention = self.is_callable() || function.makes_calls;
+        let constraints = Constraints {
+            target: self.target,
+            bank,
+            cfg: bank.cfg(),
+            allocatable,
+            callee_saved,
+            costly: if follows_convention { callee_saved } else { RegisterSet::EMPTY },
+            assembly: &self.source.assembly,
+            round_up,
+        };
+        let liveness = Liveness::compute(function, bank, self.live_in);
+        let assignment = assign(function, &constraints, &liveness)?;
+        let mut slots = Slots::assign(function, &constraints, &liveness, &assignment);
+        rewrite(function, &constraints, &liveness, &assignment, &mut slots);
+        resolve_edges(function, constraints.cfg, &liveness, &assignment, &mut slots);
+        let pass = match bank {
+            Bank::Scalar => "allocate SGPRs",
+            Bank::Vector => "allocate VGPRs",
+        };
+        verify::after(pass, || verify::mir(self.target, function));
+        verify::after(pass, || check(function, &constraints));
+        Ok(Usage {
+            used: assignment.used,
+            slots: slots.len(),
+            spilled_dwords: slots.spilled_dwords,
+        })
+    }
+}
