@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use rewave_db::{Definition, Instruction, Namespace};
 
-use crate::{Result, View};
+use crate::view::{Result, View};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lens {
@@ -46,7 +46,10 @@ impl View {
 
     /// clang gives each OpenCL kernel a callable copy, which has the same lines.
     fn is_unused_twin(&self, name: &str) -> bool {
-        let kernel = name.strip_prefix("__clang_ocl_kern_imp_").filter(|_| self.source.is_some());
+        if self.source.is_none() {
+            return false;
+        }
+        let kernel = name.strip_prefix("__clang_ocl_kern_imp_");
         let kernel = kernel.and_then(|kernel| self.snapshot.function(kernel).ok()?);
         kernel.is_some_and(|kernel| kernel.callees.iter().all(|callee| callee != name))
     }

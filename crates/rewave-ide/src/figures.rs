@@ -2,7 +2,7 @@
 
 use rewave_db::FunctionReport;
 
-use crate::{Bound, Figure, Unknowns};
+use crate::bounds::{Bound, Figure, Unknowns};
 
 /// A function's figures, callees included, in the order of [`Figures::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

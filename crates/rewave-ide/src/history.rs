@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rewave_db::{FunctionKind, FunctionReport, Report};
+use rewave_db::{FunctionReport, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Budgets, Figures, Level};
+use crate::{
+    figures::Figures,
+    remarks::{Budgets, Remark, remarks_on},
+};
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -17,12 +20,14 @@ pub(crate) struct History {
     held: FxHashMap<String, Figures>,
     /// The figures from before the last edit that moved any.
     moved: FxHashMap<String, Figures>,
-    pub(crate) remarks: BTreeMap<String, Vec<(Level, String)>>,
+    remarks: BTreeMap<String, Vec<Remark>>,
 }
 
 impl History {
     pub(crate) fn set_budgets(&mut self, budgets: Option<Budgets>) {
-        (self.budgets, self.last) = (budgets, None);
+        self.budgets = budgets;
+        // The next report is then taken as new throughout.
+        self.last = None;
         self.remarks.clear();
     }
 
@@ -35,10 +40,11 @@ impl History {
             None => report.functions().map(|it| (&*it.name, None, Some(it))).collect(),
         };
         for &(name, _, after) in &changes {
-            match after.is_some_and(|after| after.resources.is_none()) {
-                true => self.broken.insert(name.into()),
-                false => self.broken.remove(name),
-            };
+            if after.is_some_and(|after| after.resources.is_none()) {
+                self.broken.insert(name.into());
+            } else {
+                self.broken.remove(name);
+            }
         }
         let mut moved = FxHashMap::default();
         for (name, before, after) in changes {
@@ -47,14 +53,17 @@ impl History {
                 self.held.extend(before.map(|before| (name.into(), before)));
                 continue;
             }
-            let now = after.and_then(Figures::of);
-            moved.extend(
-                before.filter(|_| now.is_some() && now != before).map(|it| (name.into(), it)),
-            );
-            match after.map(|after| self.remarks_on(after)).filter(|it| !it.is_empty()) {
-                Some(remarks) => self.remarks.insert(name.into(), remarks),
-                None => self.remarks.remove(name),
-            };
+            if let Some(before) = before
+                && after.and_then(Figures::of).is_some_and(|now| now != before)
+            {
+                moved.insert(name.into(), before);
+            }
+            let remarks = after.map(|it| remarks_on(it, self.budgets.as_ref())).unwrap_or_default();
+            if remarks.is_empty() {
+                self.remarks.remove(name);
+            } else {
+                self.remarks.insert(name.into(), remarks);
+            }
         }
         // One broken function can have held the figures of the whole module.
         self.held.shrink_to_fit();
@@ -78,23 +87,8 @@ impl History {
         Some(if is_assumed { format!("{line} (assumed for unknown callees)") } else { line })
     }
 
-    fn remarks_on(&self, function: &FunctionReport) -> Vec<(Level, String)> {
-        let broken = self.budgets.iter().flat_map(|budgets| budgets(function));
-        let mut remarks: Vec<_> = broken.map(|message| (Level::Error, message)).collect();
-        let is_kernel = function.kind == FunctionKind::Kernel;
-        // A spilled SGPR only takes a lane of a VGPR.
-        for (count, file, level) in [
-            (function.vgpr_spills, "VGPRs", if is_kernel { Level::Warning } else { Level::Note }),
-            (function.sgpr_spills, "SGPRs", Level::Note),
-        ] {
-            let callees = if function.callees.is_empty() { "" } else { ", counting callees" };
-            let count = count.filter(|&count| count > 0);
-            remarks.extend(count.map(|count| (level, format!("{file} spilled: {count}{callees}"))));
-        }
-        if is_kernel && function.resources.is_some_and(|it| it.has_recursion) {
-            let message = "this kernel reaches recursion, so its stack has no fixed size";
-            remarks.push((Level::Warning, message.into()));
-        }
-        remarks
+    /// Each with its function's name.
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = (&str, &Remark)> {
+        self.remarks.iter().flat_map(|(name, all)| all.iter().map(move |it| (name.as_str(), it)))
     }
 }

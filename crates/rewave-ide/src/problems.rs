@@ -2,82 +2,95 @@
 
 use std::ops::Range;
 
-use rewave_db::{Namespace, Severity};
+use rewave_db::{DiagnosticCode, Namespace, Severity};
+use rewave_tools::Message;
 
-use crate::{Result, View, source::Source};
+use crate::{
+    remarks::Level,
+    source::Source,
+    view::{Result, View},
+};
 
-/// All are sent after every keystroke, so no more than these of the compiler's, and of remarks.
+/// All are sent after every keystroke, so no more than these of each kind.
 const MOST: usize = 200;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    Error,
-    Warning,
-    Note,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub range: Range<usize>,
     pub level: Level,
+    /// Only the compiler's own have one.
+    pub code: Option<DiagnosticCode>,
     pub message: String,
 }
 
 impl View {
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let mut problems = self.source.as_deref().map(from_clang).unwrap_or_default();
-        // The IR is then an older one, whose lines have moved.
-        if self.source.as_ref().is_some_and(|source| source.has_errors()) {
-            return Ok(problems);
+        let mut problems = Vec::new();
+        if let Some(source) = &self.source {
+            let messages = source.translation.messages.iter().take(MOST);
+            problems.extend(messages.map(|message| from_clang(source, message)));
+            // The IR is then an older one, whose lines have moved.
+            if source.has_errors() {
+                return Ok(problems);
+            }
         }
+        self.add_diagnostics(&mut problems)?;
+        self.add_remarks(&mut problems)?;
+        Ok(problems)
+    }
+
+    fn add_diagnostics(&self, problems: &mut Vec<Problem>) -> Result<()> {
         let mut diagnostics = self.snapshot.diagnostics()?;
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
         for diagnostic in diagnostics.into_iter().take(MOST) {
-            let offset = diagnostic.location.offset;
-            let offset = match &self.source {
-                Some(source) => source.offset(&self.snapshot.source_lines(offset)?).unwrap_or(0),
-                None => offset,
+            let range = match &self.source {
+                Some(source) => {
+                    let lines = self.snapshot.source_lines(diagnostic.location.offset)?;
+                    source.text.word_at(source.offset(&lines).unwrap_or(0))
+                }
+                None => diagnostic.range(),
             };
-            let level =
-                if diagnostic.severity == Severity::Error { Level::Error } else { Level::Warning };
-            problems.push(Problem {
-                range: self.text().word_at(offset),
-                level,
-                message: diagnostic.message,
-            });
+            let level = match diagnostic.severity {
+                Severity::Error => Level::Error,
+                _ => Level::Warning,
+            };
+            let code = Some(diagnostic.code);
+            problems.push(Problem { range, level, code, message: diagnostic.message });
         }
+        Ok(())
+    }
 
+    fn add_remarks(&self, problems: &mut Vec<Problem>) -> Result<()> {
         let history = self.history()?;
-        let remarks =
-            history.remarks.iter().flat_map(|(name, all)| all.iter().map(move |it| (name, it)));
-        let mut remarks: Vec<_> = remarks.collect();
-        remarks.sort_by_key(|(_, remark)| remark.0);
-        for (name, (level, message)) in remarks.into_iter().take(MOST) {
+        let mut remarks: Vec<_> = history.remarks().collect();
+        remarks.sort_by_key(|(_, remark)| remark.level);
+        for (name, remark) in remarks.into_iter().take(MOST) {
             if let Some(function) = self.snapshot.definition(Namespace::Symbol, name)
                 && let Some(range) = self.heading(&function)?
             {
-                problems.push(Problem { range, level: *level, message: message.clone() });
+                let message = remark.message.clone();
+                problems.push(Problem { range, level: remark.level, code: None, message });
             }
         }
-        Ok(problems)
+        Ok(())
     }
 }
 
-fn from_clang(source: &Source) -> Vec<Problem> {
-    let problem = |message: &rewave_tools::Message| {
-        let is_error = message.level == rewave_tools::Level::Error;
-        let level = if is_error { Level::Error } else { Level::Warning };
-        let (range, message) = match &message.place {
-            Some((file, line, column)) if source.is(file) => {
-                (source.word(*line, *column), message.text.clone())
-            }
-            Some((file, line, _)) => (
-                source.word(message.included_at.unwrap_or(1), 0),
-                format!("{file}:{line}: {}", message.text),
-            ),
-            None => (source.word(1, 0), message.text.clone()),
-        };
-        Problem { range, level, message }
+fn from_clang(source: &Source, message: &Message) -> Problem {
+    let level = match message.level {
+        rewave_tools::Level::Error => Level::Error,
+        rewave_tools::Level::Warning => Level::Warning,
     };
-    source.translation.messages.iter().take(MOST).map(problem).collect()
+    let problem = |range, message| Problem { range, level, code: None, message };
+    match &message.place {
+        Some((file, line, column)) if source.is(file) => {
+            problem(source.word(*line, *column), message.text.clone())
+        }
+        // What is said of a header goes on the line that includes it.
+        Some((file, line, _)) => {
+            let range = source.word(message.included_at.unwrap_or(1), 0);
+            problem(range, format!("{file}:{line}: {}", message.text))
+        }
+        None => problem(source.word(1, 0), message.text.clone()),
+    }
 }

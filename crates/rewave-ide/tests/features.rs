@@ -144,9 +144,12 @@ fn calls() {
 #[test]
 fn problems() {
     check("problems", |view, _| {
-        let problems = view.problems().unwrap().into_iter();
-        problems
-            .map(|it| format!("{} {:?}: {}", quote(view, &it.range), it.level, it.message))
-            .collect()
+        let mut lines = Vec::new();
+        for problem in view.problems().unwrap() {
+            let place = quote(view, &problem.range);
+            let code = problem.code.map(|code| format!("[{code}]")).unwrap_or_default();
+            lines.push(format!("{place} {:?}{code}: {}", problem.level, problem.message));
+        }
+        lines
     });
 }

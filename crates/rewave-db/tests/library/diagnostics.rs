@@ -21,11 +21,11 @@ fn show(fixture: &Fixture, host: &Host) -> String {
     let mut text = String::new();
     for diagnostic in diagnostics {
         let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        let quoted = &fixture.text[diagnostic.range()];
         let symbol = diagnostic.symbol.map(|name| format!(" in @{name}")).unwrap_or_default();
         let place = diagnostic.location;
-        let quoted = fixture.text[place.offset..].lines().next().unwrap_or_default();
-        text += &format!("{severity}{symbol}: {}\n", diagnostic.message);
-        text += &format!("  {}:{}: {quoted:.60}\n", place.line, place.column);
+        text += &format!("{}:{} `{quoted}`{symbol}\n", place.line, place.column);
+        text += &format!("  {severity}[{}]: {}\n", diagnostic.code, diagnostic.message);
     }
     text
 }

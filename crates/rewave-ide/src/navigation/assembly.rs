@@ -11,7 +11,8 @@ fn is_name_char(it: char) -> bool {
 
 /// Expects whole lines. Any word may be a symbol, so mnemonics and registers are among them.
 pub(super) fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
-    let (mut position, mut previous) = (0, "");
+    let mut position = 0;
+    let mut previous = "";
     std::iter::from_fn(move || {
         loop {
             let rest = &text[position..];
@@ -40,8 +41,8 @@ pub(super) fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
             let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
             let is_labelled = starts_line
                 && rest[length..].trim_start_matches([' ', '\t']).starts_with([':', '=']);
-            let is_definition =
-                DEFINING.contains(&std::mem::replace(&mut previous, name)) || is_labelled;
+            let is_definition = is_labelled || DEFINING.contains(&previous);
+            previous = name;
             return Some(Mention { sigil: '@', name: name.into(), range, is_definition });
         }
     })

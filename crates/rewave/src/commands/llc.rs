@@ -17,8 +17,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn build_arguments(options: &Options) -> Result<Vec<String>> {
-    let (mut input, mut output, mut mcpu, mut filetype) = (None, None, None, "asm");
-    let (mut features, mut passed, mut level) = (Vec::new(), Vec::new(), "2");
+    let mut input = None;
+    let mut output = None;
+    let mut mcpu = None;
+    let mut filetype = "asm";
+    let mut level = "2";
+    let mut features = Vec::new();
+    let mut passed = Vec::new();
     let mut of_triple = None;
     let mut arguments = options.arguments.iter().map(String::as_str);
     while let Some(argument) = arguments.next() {

@@ -3,7 +3,7 @@
 
 use std::{fs::File, io::Read};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
 use rewave_db::{Cancelled, Limiter, Snapshot, Target, WhatIf};
 use rewave_tools::text::{self, Syntax};
@@ -51,7 +51,8 @@ pub(crate) struct Launch {
 impl Metadata {
     /// `None` if there is no such file, or it is JSON of another kind, such as a saved report.
     pub(crate) fn beside(dump: &Utf8Path) -> Result<Option<Self>> {
-        let (path, ending) = (dump.with_extension("json"), super::ending(dump));
+        let path = dump.with_extension("json");
+        let ending = super::module::ending(dump);
         if !matches!(&*ending, "llir" | "amdgcn" | "hsaco") || !path.is_file() {
             return Ok(None);
         }
@@ -76,11 +77,17 @@ impl Metadata {
 
     pub(crate) fn target(&self) -> Result<Target> {
         let Device { backend, arch, warp_size } = &self.target;
-        let arch = arch.as_str().filter(|_| self.is_for_amd());
-        let arch = arch.with_context(|| format!("Triton compiled this for `{backend}`"))?;
+        let arch = match arch.as_str() {
+            Some(arch) if self.is_for_amd() => arch,
+            _ => bail!("Triton compiled this for `{backend}`"),
+        };
         // Only a processor with two wave sizes has the setting.
-        let wide = (*warp_size == 64).then(|| format!("{arch}:wavefrontsize64+").parse().ok());
-        Ok(wide.flatten().map_or_else(|| arch.parse(), Ok)?)
+        if *warp_size == 64
+            && let Ok(wide) = format!("{arch}:wavefrontsize64+").parse()
+        {
+            return Ok(wide);
+        }
+        Ok(arch.parse()?)
     }
 
     fn workgroup_size(&self) -> u32 {

@@ -89,6 +89,7 @@ impl Client {
         Diagnostic {
             range: self.range(text, &problem.range),
             severity: Some(severity),
+            code: problem.code.map(|code| code.to_string().into()),
             source: Some("rewave".into()),
             message: problem.message.into(),
             ..Diagnostic::default()

@@ -351,7 +351,9 @@ fn language_of(path: &Utf8Path, item: &TextDocumentItem) -> Option<Language> {
 fn diagnose(view: View, client: Client) -> Option<Vec<Diagnostic>> {
     let problems = match wire::guarded(|| Ok(view.problems())) {
         Ok(answer) => answer.ok()?,
-        Err(bug) => vec![Problem { range: 0..0, level: Level::Error, message: bug.to_string() }],
+        Err(bug) => {
+            vec![Problem { range: 0..0, level: Level::Error, code: None, message: bug.to_string() }]
+        }
     };
     Some(problems.into_iter().map(|problem| client.diagnostic(view.text(), problem)).collect())
 }

@@ -91,7 +91,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let (mut file, draft) = Temporary::file(path.parent().unwrap_or(path), options.write(true))?;
     file.write_all(bytes)?;
-    permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
+    if let Some(permissions) = permissions {
+        file.set_permissions(permissions)?;
+    }
     drop(file);
     fs::rename(draft.path(), path)
 }

@@ -13,7 +13,11 @@ use rewave_db::{FunctionChange, Host, Report};
 use rewave_tools::Footprint;
 use serde::Serialize;
 
-use super::{Format, Options, kept::Kept, table};
+use super::{
+    kept::Kept,
+    options::{Format, Options},
+    table,
+};
 use crate::{
     changes::{Changes, Follower},
     diagnostics,
@@ -138,18 +142,20 @@ impl<'a> Session<'a> {
             return (Err(error).context("the working folder is gone"), footprint);
         }
         let (module, footprint) = self.input.read_with_footprint();
-        let retarget = |module| {
-            // Triton's JSON may name another target by now.
+        let module = module.and_then(|module| self.follow_target().map(|()| module));
+        (module, footprint)
+    }
+
+    /// Triton's JSON may name another target by now.
+    fn follow_target(&mut self) -> Result<()> {
+        let target = self.input.target()?;
+        if self.host.options().target != target {
             let mut options = self.host.options().clone();
-            let target = self.input.target()?;
-            if options.target != target {
-                options.target = target;
-                self.host.set_options(options);
-                self.is_settled = false;
-            }
-            Ok(module)
-        };
-        (module.and_then(retarget), footprint)
+            options.target = target;
+            self.host.set_options(options);
+            self.is_settled = false;
+        }
+        Ok(())
     }
 
     fn rebuild(&mut self, changes: &mut Changes<Key>) -> Result<()> {
@@ -161,7 +167,8 @@ impl<'a> Session<'a> {
             (module, footprint) = self.read();
         }
         let is_same = |module: &Module| module.text() == Some(&**self.host.text(FILE));
-        if !(self.is_settled && module.as_ref().is_ok_and(is_same)) || self.has_lost_output() {
+        let is_unchanged = self.is_settled && module.as_ref().is_ok_and(is_same);
+        if !is_unchanged || self.has_lost_output() {
             let mut built = Built { input: self.input.name().into(), ..Built::default() };
             self.is_sound = false;
             let result = module.and_then(|module| self.build(module, &mut built));
@@ -181,7 +188,7 @@ impl<'a> Session<'a> {
         let is_old_news = last.is_some_and(|(error, before)| {
             built.error == Some(error) && before.agrees_with(footprint)
         });
-        let command = self.options.exec.as_ref().filter(|_| built.ok);
+        let command = if built.ok { self.options.exec.as_ref() } else { None };
         // Whoever reads of the build may touch the output at once, and that must be noticed.
         if command.is_none() {
             self.accept_output(self.kept.as_ref().map(Kept::look));
@@ -210,7 +217,9 @@ impl<'a> Session<'a> {
             Format::Json => writeln!(out, "{}", serde_json::to_string(built)?)?,
             Format::Text => {
                 self.input.show(&self.host.snapshot(FILE), &built.diagnostics);
-                built.error.iter().for_each(|error| diagnostics::show_failure(&anyhow!("{error}")));
+                if let Some(error) = &built.error {
+                    diagnostics::show_failure(&anyhow!("{error}"));
+                }
                 self.write_text(&mut out, built)?;
             }
         }
@@ -239,13 +248,14 @@ impl<'a> Session<'a> {
             if self.options.format == Format::Text {
                 table::write(&mut built.table, &changes)?;
             }
-            (self.last_good, built.ok) = (report, true);
+            self.last_good = report;
+            built.ok = true;
         }
         Ok(())
     }
 
     fn write_text(&self, out: &mut impl Write, built: &Built) -> io::Result<()> {
-        if !self.options.more.is_empty() {
+        if self.options.has_several_inputs() {
             write!(out, "{}: ", printable(&built.input))?;
         }
         let outcome = if built.ok { "built" } else { "failed" };

@@ -10,31 +10,50 @@ use crate::text::readable;
 /// More functions than this are only counted.
 const SHOWN: usize = 20;
 
+/// A function whose figures have moved.
+struct Moved<'a> {
+    name: &'a str,
+    is_kernel: bool,
+    before: Option<Figures>,
+    now: Figures,
+}
+
+impl<'a> Moved<'a> {
+    fn of(change: &FunctionChange<'a>) -> Option<Self> {
+        let after = change.after?;
+        let before = change.before.and_then(Figures::of);
+        let now = Figures::of(after)?;
+        if before == Some(now) {
+            return None;
+        }
+        Some(Moved { name: change.name, is_kernel: after.occupancy.is_some(), before, now })
+    }
+}
+
 /// Kernels come first, and a column is left out while it holds nothing.
 pub(super) fn write(out: &mut impl Write, changes: &[FunctionChange<'_>]) -> io::Result<()> {
-    let row = |change: &FunctionChange<'_>| {
-        let (before, after) = (change.before.and_then(Figures::of), change.after?);
-        let now = Figures::of(after).filter(|now| Some(*now) != before)?;
-        Some((after.occupancy.is_none(), change.name.to_owned(), now, before))
-    };
-    let mut moved: Vec<_> = changes.iter().filter_map(row).collect();
-    moved.sort_by_key(|row| row.0);
-    let cells = moved.iter().take(SHOWN).map(|(_, name, now, before)| {
-        (now.cells(before.as_ref()).map(Option::unwrap_or_default), readable(name))
-    });
-    let rows: Vec<_> =
-        [(Figures::NAMES.map(String::from), "function".into())].into_iter().chain(cells).collect();
+    let mut moved: Vec<_> = changes.iter().filter_map(Moved::of).collect();
+    if moved.is_empty() {
+        return Ok(());
+    }
+    moved.sort_by_key(|function| !function.is_kernel);
+    let mut rows = vec![(Figures::NAMES.map(String::from), "function".to_owned())];
+    for function in moved.iter().take(SHOWN) {
+        let cells = function.now.cells(function.before.as_ref()).map(Option::unwrap_or_default);
+        rows.push((cells, readable(function.name)));
+    }
+    let cells_in = |column: usize| rows.iter().map(move |(cells, _)| cells[column].as_str());
     let is_shown =
-        |&column: &usize| rows[1..].iter().any(|row| !matches!(&*row.0[column], "" | "0" | "<=0"));
-    for (cells, name) in rows.iter().filter(|_| !moved.is_empty()) {
+        |&column: &usize| cells_in(column).skip(1).any(|it| !matches!(it, "" | "0" | "<=0"));
+    for (cells, name) in &rows {
         for column in (0..cells.len()).filter(is_shown) {
-            let width = rows.iter().map(|row| row.0[column].len()).max().unwrap_or(0);
+            let width = cells_in(column).map(str::len).max().unwrap_or(0);
             write!(out, "  {:>width$}", cells[column])?;
         }
         writeln!(out, "  {name}")?;
     }
-    match moved.len().saturating_sub(SHOWN) {
-        0 => Ok(()),
-        more => writeln!(out, "  and {more} more functions"),
+    if moved.len() > SHOWN {
+        writeln!(out, "  and {} more functions", moved.len() - SHOWN)?;
     }
+    Ok(())
 }

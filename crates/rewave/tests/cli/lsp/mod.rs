@@ -95,6 +95,7 @@ fn figures_show_how_an_edit_moved_them_and_outlast_a_half_typed_callee() {
 
     let found = editor.replace("mul", "mu");
     assert_eq!(all(&found, "/range"), json!([range([4, 7], [4, 9])]));
+    assert_eq!(all(&found, "/code"), json!(["unreadable-ir"]));
     editor.expect_lens(1, &["VGPR 101,", "waves 4 (before the errors)"]);
     assert_eq!(editor.at("textDocument/definition", "%y\n")["range"], range([4, 2], [4, 4]));
     editor.replace("v100", "v70");

@@ -1,0 +1,112 @@
+//! The side that takes changes.
+
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use camino::Utf8Path;
+use rewave_db::{BadRange, FileId, Host, Options, Progress, Text};
+use rewave_tools::Translation;
+use rustc_hash::FxHashMap;
+
+use crate::{history::History, language::Language, remarks::Budgets, source::Source, view::View};
+
+/// The open documents. Each method but `open` expects one that is open.
+pub struct Workspace {
+    host: Host,
+    documents: FxHashMap<FileId, Document>,
+}
+
+struct Document {
+    language: Language,
+    source: Option<Arc<Source>>,
+    history: Arc<Mutex<History>>,
+}
+
+impl Workspace {
+    pub fn new(options: Options) -> Self {
+        Self { host: Host::new(options), documents: FxHashMap::default() }
+    }
+
+    pub fn open(&mut self, path: &Utf8Path, language: Language, text: String) -> FileId {
+        let mut unused = (0..).map(FileId).filter(|it| !self.documents.contains_key(it));
+        let file = unused.next().expect("there are fewer documents than numbers");
+        let source = (language == Language::Source).then(|| Arc::new(Source::new(path)));
+        self.documents.insert(file, Document { language, source, history: Arc::default() });
+        self.set_text(file, text);
+        // An edit moves the text into a rope. Made now, it spares the first keystroke, and the
+        // analysis reuses the memory of the flat text.
+        if language == Language::Ir {
+            self.host.edit(file, 0..0, "").expect("every text has this range");
+        }
+        file
+    }
+
+    pub fn close(&mut self, file: FileId) {
+        self.host.remove(file);
+        self.documents.remove(&file);
+    }
+
+    /// Ends every analysis, and leaves the memory to the end of the process.
+    pub fn abandon(mut self) {
+        self.documents.keys().for_each(|&file| self.host.cancel(file));
+        std::mem::forget(self);
+    }
+
+    fn source(&mut self, file: FileId) -> Option<&mut Source> {
+        self.documents.get_mut(&file)?.source.as_mut().map(Arc::make_mut)
+    }
+
+    pub fn text(&self, file: FileId) -> &Text {
+        self.documents[&file].source.as_ref().map_or(self.host.text(file), |source| &source.text)
+    }
+
+    pub fn set_text(&mut self, file: FileId, text: String) {
+        match (self.documents[&file].language, self.source(file)) {
+            (_, Some(source)) => source.text = text.into(),
+            (Language::Assembly, None) => self.host.set_assembly(file, text),
+            (_, None) => self.host.set_text(file, text),
+        }
+    }
+
+    pub fn edit(&mut self, file: FileId, range: Range<usize>, text: &str) -> Result<(), BadRange> {
+        match self.source(file) {
+            Some(source) => source.text.edit(range, text),
+            None => self.host.edit(file, range, text),
+        }
+    }
+
+    /// Takes what clang made of a source file. After an error the last good IR stays.
+    pub fn set_translation(&mut self, file: FileId, mut translation: Translation) {
+        if let Some(ir) = translation.ir.take() {
+            self.host.set_text(file, ir);
+        }
+        if let Some(source) = self.source(file) {
+            source.translation = translation;
+        }
+    }
+
+    pub fn options(&self) -> &Options {
+        self.host.options()
+    }
+
+    pub fn set_options(&mut self, options: Options) {
+        self.host.set_options(options);
+    }
+
+    pub fn set_budgets(&mut self, file: FileId, budgets: Option<Budgets>) {
+        let history = self.documents[&file].history.lock();
+        history.unwrap_or_else(PoisonError::into_inner).set_budgets(budgets);
+    }
+
+    pub fn progress(&self, file: FileId) -> Progress {
+        self.host.snapshot(file).progress()
+    }
+
+    pub fn view(&self, file: FileId) -> View {
+        let Document { language, source, history } = &self.documents[&file];
+        let snapshot = self.host.snapshot(file);
+        View { language: *language, source: source.clone(), history: history.clone(), snapshot }
+    }
+}

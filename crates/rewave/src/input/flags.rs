@@ -1,0 +1,120 @@
+//! The flags that every command shares, and the host that they ask for.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rewave_db::{Effort, Engine, Host, Options, Pass, SpirvOptions, Target};
+
+use super::{engine, module::ending, source, spirv, triton::Metadata};
+use crate::{usage::usage_error, user_cache};
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct Input {
+    /// LLVM IR as text or bitcode, assembly, a binary, source for clang, or `-` for standard input
+    #[arg(value_name = "INPUT")]
+    pub(crate) path: Utf8PathBuf,
+    /// The target, as in `gfx942` or `gfx942:xnack-`; for `report` and `check`, a list with commas
+    /// [default: what the input names, or gfx942]
+    #[arg(long, value_name = "CPU", value_delimiter = ',')]
+    pub(crate) mcpu: Vec<Target>,
+    #[command(flatten)]
+    pub(super) engine: engine::Flags,
+    #[command(flatten)]
+    pub(super) clang: source::ClangFlags,
+    /// With 0, skip the passes that only make the code better
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// Leave out an optional pass of the native engine, to find the one at fault
+    #[arg(long = "disable-pass", value_name = "NAME", value_delimiter = ',', value_parser = pass_parser(), hide_possible_values = true)]
+    disabled_passes: Vec<Pass>,
+    /// How many threads to use; the output never depends on it [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Neither read nor write the disk cache
+    #[arg(long)]
+    no_cache: bool,
+    #[arg(skip)]
+    pub(crate) records_timings: bool,
+    #[arg(skip)]
+    spirv: SpirvOptions,
+    /// Whether the output is SPIR-V, so that sources are compiled for that.
+    #[arg(skip)]
+    pub(super) is_for_spirv: bool,
+}
+
+fn pass_parser() -> impl TypedValueParser<Value = Pass> {
+    let names = Pass::ALL.iter().map(|pass| pass.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Pass>())
+}
+
+impl Input {
+    pub(crate) fn is_standard_input(&self) -> bool {
+        self.path == "-"
+    }
+
+    pub(super) fn is_source(&self) -> bool {
+        rewave_tools::is_source(&self.path)
+    }
+
+    /// Its target is in the JSON beside it.
+    pub(super) fn is_triton_ir(&self) -> bool {
+        ending(&self.path) == "llir"
+    }
+
+    pub(crate) fn has_several_targets(&self) -> bool {
+        self.mcpu.len() > 1
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        if self.is_standard_input() { "<stdin>" } else { self.path.as_str() }
+    }
+
+    pub(crate) fn for_target(&self, target: Option<Target>) -> Input {
+        Input { mcpu: Vec::from_iter(target), ..self.clone() }
+    }
+
+    /// The same flags, for a file that will be read after each save.
+    pub(crate) fn watching(&self, path: &Utf8Path) -> Input {
+        Input { path: path.into(), clang: self.clang.watching(path), ..self.clone() }
+    }
+
+    /// The one that is asked for, unless it is left to the input's own text.
+    pub(crate) fn target(&self) -> Result<Option<Target>> {
+        match self.mcpu[..] {
+            [] if self.is_triton_ir() => {
+                Metadata::beside(&self.path)?.map(|metadata| metadata.target()).transpose()
+            }
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            _ => Err(usage_error("only `report` and `check` take several targets")),
+        }
+    }
+
+    /// The same input, for a command that can write SPIR-V.
+    pub(crate) fn with_spirv(&self, flags: &spirv::Flags, is_for_spirv: bool) -> Input {
+        Input { spirv: flags.options(), is_for_spirv, ..self.clone() }
+    }
+
+    /// A host with no files yet.
+    pub(crate) fn host(&self) -> Result<Host> {
+        self.host_for(self.target()?)
+    }
+
+    pub(crate) fn host_for(&self, target: Option<Target>) -> Result<Host> {
+        let mut options = Options::default();
+        options.target = target;
+        options.jobs = self.jobs;
+        options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
+        options.records_timings = self.records_timings;
+        options.spirv = self.spirv.clone();
+        options.engine = self.engine.engine()?;
+        options.disabled_passes.clone_from(&self.disabled_passes);
+        if options.engine != Engine::Native && !self.disabled_passes.is_empty() {
+            return Err(usage_error("`--disable-pass` is for the native engine"));
+        }
+        options.cache = user_cache::open(self.no_cache)?;
+        Ok(Host::new(options))
+    }
+}
