@@ -78,7 +78,7 @@ impl Host {
     /// offload bundle, or a program or library that embeds them. The file's target, as it
     /// is now, picks among several. After an error the file is as it was.
     pub fn set_binary(&mut self, file: FileId, bytes: &[u8]) -> Result<(), BinaryError> {
-        let binary = Import::binary(bytes, self.target(file).map(|target| target.0))?;
+        let binary = Import::binary(bytes, self.target(file).map(Into::into))?;
         self.file(file).set_binary(binary);
         Ok(())
     }

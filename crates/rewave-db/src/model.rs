@@ -2,17 +2,16 @@
 
 mod diagnostic;
 mod errors;
-mod explanation;
-mod hints;
-mod listing;
 mod options;
 mod outline;
-mod place;
-mod report;
 mod spirv;
-mod words;
 
-pub use self::{
-    diagnostic::*, errors::*, explanation::*, hints::*, listing::*, options::*, outline::*,
-    place::*, report::*, spirv::*, words::Paragraph,
+pub use rewave_report::{
+    AccessCause, Cycle, Defect, DefectKind, Explanation, Frame, FunctionChange, FunctionKind,
+    FunctionReport, Generator, HintedAccess, Hints, Instruction, LdsStep, LdsUse, Limiter, Listing,
+    LiveValue, Maxima, Maximum, NextWave, Occupancy, Paragraph, Peak, Place, RegisterCap,
+    RegisterFile, Report, Resources, SourceLine, SpillSite, Spills, StackArray, Target,
+    UnknownTarget, WhatIf,
 };
+
+pub use self::{diagnostic::*, errors::*, options::*, outline::*, spirv::*};

@@ -135,7 +135,7 @@ impl File {
         if *module.spirv(db) != options.spirv {
             module.set_spirv(db).to(options.spirv.clone());
         }
-        let target = self.own_target.or(options.target).map(|target| target.0);
+        let target = self.own_target.or(options.target).map(Into::into);
         if module.requested_target(db) != target {
             module.set_requested_target(db).to(target);
             if let Format::Assembly(_) = self.format() {

@@ -100,8 +100,9 @@ impl Snapshot {
     pub fn why(&self, function: &str, what_if: WhatIf) -> Result<Option<Explanation>, Cancelled> {
         self.query(|db| {
             let function = queries::function(db, function)?;
-            let occupancy = explain::occupancy(db, function, what_if);
-            Some(Explanation { occupancy, ..queries::explanation(db, function).clone() })
+            let mut explanation = queries::explanation(db, function).clone();
+            explanation.occupancy = explain::occupancy(db, function, what_if);
+            Some(explanation)
         })
     }
 

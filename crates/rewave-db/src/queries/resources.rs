@@ -7,7 +7,7 @@ pub(crate) mod interface;
 pub(crate) mod kernels;
 pub(crate) mod launch;
 pub(crate) mod local;
+mod program;
 pub(crate) mod reach;
-pub(crate) mod reached;
 pub(crate) mod regions;
 pub(crate) mod totals;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rewave_ir::{debug, mentions::mentions, split::Key};
+use rewave_ir::{mentions::mentions, split::Key};
 
 use crate::{
     database::Db,
@@ -86,11 +86,7 @@ fn debug_location(db: &dyn Db, offset: usize) -> Option<Vec<SourceLine>> {
     let line = text.slice(text.line_range(text.locate(offset).line - 1))?;
     let mut from_keyword = mentions(&line).skip_while(|it| (it.sigil, &*it.name) != ('!', "dbg"));
     let node = from_keyword.nth(1)?.name.parse().ok()?;
-    let lines = debug::source_lines(node, &Scope(db));
-    let lines = lines.iter();
-    let lines =
-        lines.map(|it| SourceLine::new(&it.file, it.line, it.column, it.function.as_deref()));
-    let lines = Vec::from_iter(lines);
+    let lines = rewave_report::analysis::source_lines(node, &Scope(db));
     (!lines.is_empty()).then_some(lines)
 }
 

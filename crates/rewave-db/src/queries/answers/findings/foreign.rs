@@ -29,7 +29,7 @@ pub(super) fn check(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
             let code = match defect.kind {
                 DefectKind::DeclaredRegisters => DiagnosticCode::DeclaredRegisters,
                 DefectKind::DeclaredStack => DiagnosticCode::DeclaredStack,
-                DefectKind::Launch => DiagnosticCode::CannotLaunch,
+                _ => DiagnosticCode::CannotLaunch,
             };
             found.push(Finding::warning(code, 0, &defect.message));
         }

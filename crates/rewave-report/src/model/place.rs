@@ -32,7 +32,8 @@ pub struct SourceLine {
 
 impl SourceLine {
     pub(crate) fn new(file: &str, line: u32, column: u32, function: Option<&str>) -> SourceLine {
-        let column = Some(column).filter(|&column| column > 0);
+        // Debug information has 0 for a column that is not known.
+        let column = (column > 0).then_some(column);
         SourceLine { file: file.into(), line, column, function: function.map(Into::into) }
     }
 }
@@ -45,27 +46,32 @@ impl Place {
 
     /// Equal for places on one line.
     pub(crate) fn line_key(&self) -> (Option<String>, Option<usize>) {
-        let in_source = |it: &SourceLine| (Some(it.file.clone()), Some(it.line as usize));
-        self.source.first().map_or((None, self.line), in_source)
+        match self.source.first() {
+            Some(own) => (Some(own.file.clone()), Some(own.line as usize)),
+            None => (None, self.line),
+        }
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.source[..], self.line) {
-            ([], None) => f.write_str("an unknown line"),
-            ([], Some(line)) => write!(f, "line {line}"),
-            ([own, calls @ ..], _) => {
-                write!(f, "{}:{}", own.file, own.line)?;
-                for (index, call) in calls.iter().enumerate() {
-                    f.write_str(if index == 0 { ", inlined at " } else { ", " })?;
-                    match call.file == self.source[index].file {
-                        true => write!(f, "line {}", call.line)?,
-                        false => write!(f, "{}:{}", call.file, call.line)?,
-                    }
-                }
-                Ok(())
+        let Some((own, calls)) = self.source.split_first() else {
+            return match self.line {
+                Some(line) => write!(f, "line {line}"),
+                None => f.write_str("an unknown line"),
+            };
+        };
+        write!(f, "{}:{}", own.file, own.line)?;
+        let mut separator = ", inlined at";
+        // A file is named only where it differs from the one before.
+        for (call, inner) in calls.iter().zip(&self.source) {
+            if call.file == inner.file {
+                write!(f, "{separator} line {}", call.line)?;
+            } else {
+                write!(f, "{separator} {}:{}", call.file, call.line)?;
             }
+            separator = ",";
         }
+        Ok(())
     }
 }

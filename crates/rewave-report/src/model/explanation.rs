@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{
+    function::{FunctionReport, Limiter},
     listing::Instruction,
     place::Place,
-    report::{FunctionReport, Generator, Limiter},
+    report::Generator,
 };
 
 /// What HIP gives each lane of a kernel with a dynamic stack, unless the program asks for more.
@@ -105,13 +106,21 @@ impl RegisterFile {
     pub(crate) const ALL: [RegisterFile; 3] = [Self::Vgpr, Self::Agpr, Self::Sgpr];
 
     pub(crate) fn count(self, resources: &rewave_resources::Resources) -> u32 {
-        [resources.num_vgpr, resources.num_agpr, resources.numbered_sgpr][self as usize]
+        match self {
+            Self::Vgpr => resources.num_vgpr,
+            Self::Agpr => resources.num_agpr,
+            Self::Sgpr => resources.numbered_sgpr,
+        }
     }
 }
 
 impl fmt::Display for RegisterFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["VGPRs", "AGPRs", "SGPRs"][*self as usize])
+        f.write_str(match self {
+            Self::Vgpr => "VGPRs",
+            Self::Agpr => "AGPRs",
+            Self::Sgpr => "SGPRs",
+        })
     }
 }
 
