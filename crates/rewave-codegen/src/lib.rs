@@ -26,11 +26,12 @@ mod verify;
 use rewave_ir::Function;
 use rewave_isa::{Target, code::MachineCode, convention};
 
+pub use rewave_opt::substitutes;
+
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     facts::ModuleFacts,
     info::*,
-    lower::substitutes,
     origin::{Cause, Origin, Purpose},
     passes::{Pass, PassSet, UnknownPass},
     pipeline::Stage,

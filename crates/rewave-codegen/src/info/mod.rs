@@ -6,23 +6,20 @@ mod inputs;
 mod kernel;
 mod lds;
 mod mode;
-mod promote;
+mod rewrite;
 mod yaml;
 
-use rewave_ir::{Callee, Function, Instruction, Role, UnusedInputs};
+use rewave_ir::{Callee, Function, Instruction, Rewritten, Role, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
 
+pub(crate) use self::inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS};
 pub use self::{
     budget::Budget,
     frame::{Frame, FrameObject},
     kernel::{KernelArgument, KernelInfo},
     lds::LdsLayout,
 };
-pub(crate) use self::{
-    inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS},
-    promote::trace as trace_alloca,
-};
-use crate::{Diagnostic, ModuleFacts, Pass, PassSet};
+use crate::{Diagnostic, ModuleFacts, PassSet};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FunctionInfo {
@@ -41,13 +38,22 @@ pub struct FunctionInfo {
     pub has_calls: bool,
     /// The optional passes that run on this function.
     pub passes: PassSet,
+    /// The function to generate code from, unless the passes on IR have left it as it is.
+    pub(crate) rewritten: Option<Box<Rewritten>>,
     /// Attributes that could not be honoured. [`compile`](crate::compile) reports them.
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
+impl FunctionInfo {
+    /// The value of the source that stands for one of the rewritten function in diagnostics.
+    pub(crate) fn origin(&self, value: rewave_ir::Value) -> rewave_ir::Value {
+        self.rewritten.as_ref().map_or(value, |rewritten| rewritten.origin(value))
+    }
+}
+
 pub fn function_info(
     target: Target,
-    mut passes: PassSet,
+    passes: PassSet,
     function: &Function,
     module: &dyn ModuleFacts,
 ) -> FunctionInfo {
@@ -59,10 +65,8 @@ pub fn function_info(
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
     let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
     let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
-    if function.attributes.has("optnone") {
-        passes = passes.without(Pass::PromoteAllocas).without(Pass::FoldLibraryCalls);
-    }
-    let frame = frame::lay_out(function, passes.contains(Pass::PromoteAllocas));
+    let rewritten = rewrite::rewrite(passes, function, module, unused_inputs).map(Box::new);
+    let frame = frame::lay_out(function, rewritten.as_deref());
     let kernel = function.is_kernel().then(|| {
         let has_stack = has_calls || frame.bytes > 0 || frame.is_dynamic;
         let mut kernel = kernel::lay_out(target, function, unused_inputs, has_stack);
@@ -82,6 +86,7 @@ pub fn function_info(
         unused_inputs,
         has_calls,
         passes,
+        rewritten,
         warnings,
     }
 }

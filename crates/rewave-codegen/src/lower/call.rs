@@ -126,7 +126,8 @@ impl Lowerer<'_> {
             return Err(Diagnostic::error(message("error")));
         }
         if traits.contains(CalleeTraits::CALL_WARNS) {
-            self.warnings.push(Diagnostic::warning(message("warn")).at(Some(call)));
+            self.warnings
+                .push(Diagnostic::warning(message("warn")).at(Some(self.info.origin(call))));
         }
         Ok(())
     }
@@ -148,25 +149,6 @@ impl Lowerer<'_> {
             }
             _ => Tail::Never,
         })
-    }
-
-    /// A call that the IR does not have. It takes its arguments as they go in registers, and its
-    /// result must come back in them.
-    pub(super) fn call_by_name(
-        &mut self,
-        (name, unused): (&SmolStr, UnusedInputs),
-        arguments: &[Value],
-        result: ir::Type,
-    ) -> Result<Parts> {
-        let mut outgoing = self.start_call();
-        outgoing.pass(&mut self.b, ParameterFlags::empty(), arguments);
-        self.pass_inputs(&mut outgoing, unused);
-        let count = passing::register_count(self.types, result);
-        let invoke = outgoing.finish(&mut self.b, Some(name), count, Tail::Never);
-        let address = self.symbol_address(name)?;
-        let address = self.b.halves(address);
-        let dwords = invoke(&mut self.b, &address);
-        Ok(self.b.read_registers(self.types, result, &dwords))
     }
 
     fn start_call(&mut self) -> Outgoing {

@@ -90,7 +90,6 @@ impl Lowerer<'_> {
             }
             next += 1;
         }
-        self.variables.pass_to(to, &mut args);
         Ok(Edge { target: self.blocks[index(to)], args })
     }
 

@@ -106,10 +106,7 @@ impl Lowerer<'_> {
                 Ok(Parts::new())
             }
             Call(ref call) => match &call.callee {
-                &Callee::Value(callee) => match self.library_call(this, callee, call)? {
-                    Some(parts) => Ok(parts),
-                    None => self.call(this, callee, call),
-                },
+                &Callee::Value(callee) => self.call(this, callee, call),
                 Callee::Intrinsic(intrinsic) => self.intrinsic(this, intrinsic, call),
                 Callee::InlineAsm(assembly) => self.inline_assembly(ty, assembly, call),
             },

@@ -29,12 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-pub use self::intrinsic::substitutes;
-use self::{
-    entry::Inputs,
-    intrinsic::Sinusoids,
-    memory::{Clobbers, Variables},
-};
+use self::{entry::Inputs, memory::Clobbers};
 use crate::{
     Diagnostic, FunctionInfo, ModuleFacts,
     diagnostic::Result,
@@ -63,8 +58,6 @@ struct Lowerer<'a> {
     outgoing: Vec<Vec<control::Outgoing>>,
     inputs: Inputs,
     clobbers: Clobbers,
-    variables: Variables,
-    sinusoids: Sinusoids,
     /// The latest `musttail` call, and its result as it came in registers.
     forwarded: Option<(ir::Value, Values)>,
     /// The first node of the instruction that is being lowered.
@@ -91,7 +84,8 @@ pub(crate) fn lower(
     Ok(lower_with_parts(target, source, info, module, divergent_operands, warnings, None)?.0)
 }
 
-/// Also gives the parts that one value became.
+/// Also gives the parts that one value became. Like `divergent_operands`, and like the places of
+/// diagnostics and nodes, it is a value of `source` as it was before any pass.
 pub(crate) fn lower_with_parts(
     target: Target,
     source: &ir::Function,
@@ -103,6 +97,9 @@ pub(crate) fn lower_with_parts(
 ) -> Result<(lir::Function, Parts)> {
     requirements::check(target, source)?;
     shape::check_sizes(source)?;
+    let rewritten = info.rewritten.as_deref();
+    let source = rewritten.map_or(source, |rewritten| &rewritten.function);
+    let watched = watched.and_then(|value| rewritten.map_or(Some(value), |it| it.successor(value)));
     let mut b = Builder::new(target, 2 * source.values.len());
     let mut use_counts = vec![0; source.values.len()];
     for data in source.values.values() {
@@ -131,8 +128,6 @@ pub(crate) fn lower_with_parts(
         inputs: Inputs::default(),
         clobbers: Clobbers::find(source),
         forwarded: None,
-        variables: Variables::default(),
-        sinusoids: Sinusoids::default(),
         first_node: Value(0),
         fixups: FxHashMap::default(),
         links: Vec::new(),
@@ -140,7 +135,6 @@ pub(crate) fn lower_with_parts(
     };
     lowerer.declare_phis();
     let dominators = source.dominators();
-    lowerer.declare_variables(&dominators);
     lowerer.enter()?;
     lowerer.blocks(&dominators)?;
     lowerer.check_va_lists(dominators.preorder());
@@ -149,15 +143,14 @@ pub(crate) fn lower_with_parts(
 }
 
 impl Lowerer<'_> {
-    /// Goes down the dominator tree, so that a block sees the values and variables of those above.
+    /// Goes down the dominator tree, so that a block sees the values of those above.
     fn blocks(&mut self, dominators: &Dominators<ir::Block>) -> Result<()> {
-        let mut path: Vec<(ir::Block, usize)> = Vec::new();
+        let mut path = Vec::new();
         for &block in dominators.preorder() {
-            while let Some((left, mark)) = path.pop_if(|it| it.0 != dominators.immediate(block)) {
+            while let Some(left) = path.pop_if(|above| *above != dominators.immediate(block)) {
                 self.b.set_dominates(self.blocks[index(left)], false);
-                self.variables.leave(mark);
             }
-            path.push((block, self.variables.enter(block)));
+            path.push(block);
             self.b.set_dominates(self.blocks[index(block)], true);
             self.block(block)?;
         }
@@ -172,14 +165,15 @@ impl Lowerer<'_> {
         }
         self.clobbers.enter(block);
         for (value, instruction) in self.source.instructions(block) {
-            self.b.origin = Some(value);
+            let origin = Some(self.info.origin(value));
+            self.b.origin = origin;
             self.first_node = Value(self.b.function.nodes.len() as u32);
             let lowered = match instruction {
                 Instruction::Phi { .. } => Ok(()),
                 _ if instruction.is_terminator() => self.terminator(block, instruction),
                 _ => self.instruction(value, instruction).map(|parts| self.define(value, &parts)),
             };
-            lowered.map_err(|error| error.at(Some(value)))?;
+            lowered.map_err(|error| error.at(origin))?;
             self.clobbers.step(self.source, instruction);
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Compiles kernels, runs them in the simulator, and compares their results with known values.
 
+mod allocas;
 mod arguments;
 mod floats;
 mod integers;

@@ -25,7 +25,12 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'_, 'a> {
+    /// A builder for another place, for a while.
+    pub fn before(&mut self, anchor: Value) -> Builder<'_, 'a> {
+        self.rewriter.before(anchor)
+    }
+
     pub fn function(&self) -> &Function {
         self.rewriter.function()
     }
@@ -134,6 +139,17 @@ impl Builder<'_, '_> {
     pub fn insert_element(&mut self, vector: Value, element: Value, index: u32) -> Value {
         let index = self.int(Type::I32, index.into());
         self.insert(self.ty(vector), Instruction::InsertElement { vector, element, index })
+    }
+
+    pub fn extract_value(&mut self, aggregate: Value, index: u32) -> Value {
+        let member = self.function().types.member(self.ty(aggregate), index.into());
+        let (ty, _) = member.expect("the aggregate has this member");
+        self.insert(ty, Instruction::ExtractValue { aggregate, indices: [index].into() })
+    }
+
+    pub fn insert_value(&mut self, aggregate: Value, element: Value, index: u32) -> Value {
+        let indices = [index].into();
+        self.insert(self.ty(aggregate), Instruction::InsertValue { aggregate, element, indices })
     }
 
     /// Builds an operation on scalars for each element of the operands, or once if they are

@@ -141,7 +141,7 @@ impl Builder {
     }
 
     /// `|x|^y` on `f32`, as `2^(y log2 |x|)`.
-    pub(crate) fn power_of_size(&mut self, x: Value, y: Value, precision: Precision) -> Value {
+    fn power_of_size(&mut self, x: Value, y: Value, precision: Precision) -> Value {
         let size = self.fabs(F32, x);
         let log2 = self.log(Base::Two, F32, size, precision);
         // This multiplication gives zero for zero times anything, which makes `x^0` and `1^y` one.

@@ -5,7 +5,6 @@ mod buffer;
 mod float;
 mod integer;
 mod lanes;
-mod library;
 mod matrix;
 mod narrow_floats;
 mod to_lds;
@@ -16,8 +15,6 @@ use rewave_ir::{self as ir, Amdgcn, BufferOperation, Family, Generic, Intrinsic,
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
-pub(super) use self::library::Sinusoids;
-pub use self::library::substitutes;
 use super::{Lowerer, Parts, instruction::one, shape};
 use crate::{
     Diagnostic,

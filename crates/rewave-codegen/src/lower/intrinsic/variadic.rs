@@ -126,7 +126,8 @@ impl Lowerer<'_> {
                     let when =
                         if state & ENDED != 0 { "after `va_end`" } else { "before `va_start`" };
                     warnings.push(
-                        Diagnostic::warning(format!("this `va_list` is used {when}")).at(Some(at)),
+                        Diagnostic::warning(format!("this `va_list` is used {when}"))
+                            .at(Some(self.info.origin(at))),
                     );
                 });
             }

@@ -153,21 +153,6 @@ impl Lowerer<'_> {
         } else {
             Source::Memory(place(self, &arguments[1])?)
         };
-        if let Some(bytes) = self.source.int(arguments[2].value) {
-            let slots = (self.slot(arguments[0].value)?, self.slot(arguments[1].value)?);
-            if slots.0.is_some() || slots.1.is_some() {
-                let bytes = bytes as u32;
-                let image = match (slots.1, from) {
-                    (Some(slot), _) => self.read_variable(&slot, bytes),
-                    (None, from) => self.b.fetch(from, MemoryFlags::empty(), bytes),
-                };
-                match slots.0 {
-                    Some(slot) => self.write_variable(&slot, &image, bytes),
-                    None => self.b.store(to, &image, bytes),
-                }
-                return Ok(());
-            }
-        }
         let is_volatile =
             arguments.get(3).is_some_and(|flag| self.source.int(flag.value) != Some(0));
         let transfer = Transfer {

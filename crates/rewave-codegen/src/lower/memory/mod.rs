@@ -7,12 +7,11 @@ mod index;
 mod model;
 mod pointer;
 mod stack;
-mod variables;
 
 use rewave_ir::{self as ir, Atomicity, MemoryFlags};
 use rewave_isa::Target;
 
-pub(super) use self::{clobbers::Clobbers, variables::Variables};
+pub(super) use self::clobbers::Clobbers;
 use super::{Lowerer, Parts};
 use crate::{
     convention::has_buffer_stack,
@@ -173,10 +172,6 @@ impl Lowerer<'_> {
         atomic: Option<Atomicity>,
     ) -> Result<Parts> {
         let bytes = self.types.store_size(ty) as u32;
-        if let Some(slot) = self.slot(pointer)? {
-            let image = self.read_variable(&slot, bytes);
-            return Ok(self.b.read_image(self.types, ty, &image, 0));
-        }
         let mut place = self.place(pointer, access.align)?;
         if place.space == Space::Global && place.stability == Stability::Mutable {
             if access.flags.contains(MemoryFlags::INVARIANT) || self.is_read_only(pointer) {
@@ -202,10 +197,6 @@ impl Lowerer<'_> {
         let (ty, parts) = (self.source.ty(value), self.parts(value)?);
         let (image, bytes) =
             (self.b.image(self.types, ty, &parts), self.types.store_size(ty) as u32);
-        if let Some(slot) = self.slot(pointer)? {
-            self.write_variable(&slot, &image, bytes);
-            return Ok(());
-        }
         let place = self.place(pointer, access.align)?;
         check_atomic(atomic.is_some(), bytes, access.align)?;
         self.b.ordered_access(place, access.flags, atomic, false, |b, place| {

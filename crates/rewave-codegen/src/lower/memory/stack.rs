@@ -39,12 +39,12 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn set_up_stack(&mut self, start: u64) -> Result<()> {
         let frame = &self.info.frame;
         let start = start.next_multiple_of(frame.align.into());
-        self.grow_frame(if frame.objects.is_empty() {
+        self.grow_frame(if frame.bytes == 0 {
             self.b.function.stack.bytes.into()
         } else {
             start + frame.bytes
         })?;
-        for object in &frame.objects {
+        for object in frame.objects.iter().chain(&frame.temporaries) {
             let address = self.frame_address((start + object.offset) as u32);
             self.define(object.alloca, &[address]);
         }
