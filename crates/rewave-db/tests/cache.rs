@@ -100,7 +100,7 @@ attributes #0 = { "denormal-fp-math-f32"="preserve-sign" }
         assert_eq!(compiled(&cache, &NAMING.replace(old, new)), [function]);
         assert_eq!(compiled(&cache, NAMING), [""; 0]);
 
-        // The same change, made after the function was recalled.
+        // The same change, made after the function was taken from its batch.
         let [mut warm, mut fresh] = [Some(cache.clone()), None].map(host);
         warm.set_text(FILE, NAMING.into());
         warm.snapshot(FILE).report().unwrap();

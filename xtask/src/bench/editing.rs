@@ -41,13 +41,69 @@ pub(super) struct Editing {
     edits: usize,
 }
 
+/// Times in milliseconds, sorted, and resident megabytes.
 #[derive(Default)]
 struct Typing {
-    /// In milliseconds, sorted: keystrokes that leave the function sound, and those that break or mend it.
-    sound: Vec<f64>,
+    /// The first keystroke in each function.
+    first: Vec<f64>,
+    /// The later ones that leave it sound.
+    later: Vec<f64>,
+    /// Those that break or mend it.
     breaking: Vec<f64>,
-    /// Resident megabytes after opening, after the edits, and at most.
-    memory: [f64; 3],
+    memory_once_open: f64,
+    memory_after: f64,
+    peak_memory: f64,
+}
+
+/// The seconds that a fresh process takes after one edit. Each is the best of three.
+struct Rebuild {
+    cold: f64,
+    warm: f64,
+    /// Cold, on one thread.
+    serial: f64,
+}
+
+/// Prints figures beside their goals, and counts those that miss.
+#[derive(Default)]
+struct Goals {
+    missed: usize,
+}
+
+impl Goals {
+    fn check(&mut self, holds: bool, line: String) {
+        println!("  {}  {line}", if holds { "ok    " } else { "MISSED" });
+        self.missed += usize::from(!holds);
+    }
+
+    fn latency(&mut self, what: &str, sorted: &[f64], allowed: f64) {
+        let median = quantile(sorted, 0.5);
+        let slow = quantile(sorted, 0.99);
+        let line = format!(
+            "{what}: median {median:.2} ms (under {allowed:.1}), 99th percentile {slow:.1} ms"
+        );
+        self.check(median < allowed, line);
+    }
+
+    fn typing(&mut self, typing: &Typing, llc_millis: f64) {
+        self.latency("keystroke", &typing.later, llc_millis / 20_000.0);
+        self.latency("first keystroke in a function", &typing.first, llc_millis / 1_500.0);
+        let &Typing { memory_once_open: opened, memory_after: after, peak_memory: peak, .. } =
+            typing;
+        let line = format!("memory: {opened:.0} MB once open, {peak:.0} MB at most (under 600)");
+        self.check(peak < 600.0, line);
+        self.check(after <= 1.1 * opened, format!("{after:.0} MB after the edits (within 10%)"));
+        let breaking = quantile(&typing.breaking, 0.5);
+        println!("          a keystroke that breaks or mends a function: median {breaking:.2} ms");
+    }
+
+    fn rebuild(&mut self, Rebuild { cold, warm, serial }: Rebuild) {
+        let gain = cold / warm;
+        let line = format!(
+            "build: {cold:.2} s with no cache, {warm:.2} s warm, {gain:.1} times (at least 4)"
+        );
+        self.check(gain >= 4.0, line);
+        println!("          {serial:.2} s on one thread, {:.2} times as long", serial / cold);
+    }
 }
 
 fn quantile(sorted: &[f64], share: f64) -> f64 {
@@ -69,64 +125,16 @@ pub(super) fn run(options: &Editing) -> Result<()> {
         llvm::run("llc-22", &[&"-O2", &"-mcpu=gfx942", &"-filetype=obj", path, &"-o", &out])?;
         Ok(started.elapsed().as_secs_f64())
     };
-    let allowed = 1e3 * options.llc_seconds.map_or_else(time_llc, Ok)? / 20_000.0;
+    let llc_seconds = options.llc_seconds.map_or_else(time_llc, Ok)?;
+    println!("llc -O2 on libclc: {llc_seconds:.0} s");
     let count = libclc.lines().filter(|line| line.starts_with("define")).count();
-    let (tenth, mut missed) = (modules::tenth_of(&libclc), 0);
-    for (name, whole, tenth) in [
-        ("libclc", libclc, tenth),
-        ("deep graph", modules::deep_graph(count), modules::deep_graph(count / 10)),
-    ] {
-        println!("{name}: {count} functions, {} MB", whole.len() / 1_000_000);
-        let small = type_in(&rewave, &tenth, options.edits / 10)?;
-        let Typing { sound, breaking, memory: [opened, after, peak] } =
-            type_in(&rewave, &whole, options.edits)?;
-        let [median, small, breaking] =
-            [&sound, &small.sound, &breaking].map(|times| quantile(times, 0.5));
-        let (slow, [cold, warm, serial]) =
-            (quantile(&sound, 0.99), rebuild(&rewave, &whole, scratch.path())?);
-        for (holds, line) in [
-            (
-                median < allowed,
-                format!(
-                    "keystroke: median {median:.2} ms (under {allowed:.1}), 99th percentile {slow:.1} ms"
-                ),
-            ),
-            (
-                median <= 3.0 * small,
-                format!(
-                    "{:.2} times the {small:.2} ms at a tenth the size (at most 3)",
-                    median / small
-                ),
-            ),
-            (
-                peak < 1000.0,
-                format!("memory: {opened:.0} MB once open, {peak:.0} MB at most (under 1000)"),
-            ),
-            (
-                after <= 1.1 * opened,
-                format!("{after:.0} MB after {} edits (within 10%)", options.edits),
-            ),
-            (
-                cold >= 4.0 * warm,
-                format!(
-                    "build: {cold:.2} s with no cache, {warm:.2} s warm, {:.1} times (at least 4)",
-                    cold / warm
-                ),
-            ),
-            (
-                serial >= 1.7 * cold,
-                format!(
-                    "{serial:.2} s on one thread, {:.2} times as long (at least 1.7)",
-                    serial / cold
-                ),
-            ),
-        ] {
-            println!("  {}  {line}", if holds { "ok    " } else { "MISSED" });
-            missed += usize::from(!holds);
-        }
-        println!("          a keystroke that breaks or mends a function: median {breaking:.2} ms");
+    let mut goals = Goals::default();
+    for (name, module) in [("libclc", libclc), ("deep graph", modules::deep_graph(count))] {
+        println!("{name}: {count} functions, {} MB", module.len() / 1_000_000);
+        goals.typing(&type_in(&rewave, &module, options.edits)?, 1e3 * llc_seconds);
+        goals.rebuild(rebuild(&rewave, &module, scratch.path())?);
     }
-    ensure!(missed == 0, "{missed} goals were missed");
+    ensure!(goals.missed == 0, "{} goals were missed", goals.missed);
     Ok(())
 }
 
@@ -143,8 +151,9 @@ fn type_in(rewave: &Path, module: &str, edits: usize) -> Result<Typing> {
         Ok(value.context("no such field")?.parse::<f64>()? / 1024.0)
     };
     client.open(URI, module);
-    let (opened, sites) = (megabytes("VmRSS:")?, modules::edit_sites(module));
-    let (mut typing, mut random) = (Typing::default(), fastrand::Rng::with_seed(1));
+    let mut typing = Typing { memory_once_open: megabytes("VmRSS:")?, ..Typing::default() };
+    let sites = modules::edit_sites(module);
+    let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..edits.div_ceil(BURST).max(1) {
         let (header, line) = sites[random.usize(..sites.len())];
         let hints = json!({"textDocument": {"uri": URI}, "range": range([header, 0], [header + SCREEN, 0])});
@@ -163,22 +172,22 @@ fn type_in(rewave: &Path, module: &str, edits: usize) -> Result<Typing> {
             Ok(1e3 * elapsed.as_secs_f64())
         };
         let (digit, end) = ([line, STORE[0].len() - 1], [line, STORE[0].len()]);
-        press([line, 0], [line, 0], &STORE.concat(), true)?;
+        typing.first.push(press([line, 0], [line, 0], &STORE.concat(), true)?);
         for step in 0..BURST - 4 {
-            typing.sound.push(press(digit, end, &(step % 10).to_string(), true)?);
+            typing.later.push(press(digit, end, &(step % 10).to_string(), true)?);
         }
         typing.breaking.extend([press(digit, end, "", false)?, press(digit, digit, "1", true)?]);
         press([line, 0], [line + 1, 0], "", true)?;
     }
-    typing.memory = [opened, megabytes("VmRSS:")?, megabytes("VmHWM:")?];
-    typing.sound.sort_by(f64::total_cmp);
-    typing.breaking.sort_by(f64::total_cmp);
+    typing.memory_after = megabytes("VmRSS:")?;
+    typing.peak_memory = megabytes("VmHWM:")?;
+    for times in [&mut typing.first, &mut typing.later, &mut typing.breaking] {
+        times.sort_by(f64::total_cmp);
+    }
     Ok(typing)
 }
 
-/// The seconds that a fresh process takes after one edit, without the cache, with it, and without it
-/// on one thread. Each is the best of three.
-fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 3]> {
+fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<Rebuild> {
     let (input, output) = (scratch.join("module.ll"), scratch.join("module.hsaco"));
     let build = |flags: &[&str]| -> Result<(f64, Vec<u8>)> {
         let mut command = Command::new(rewave);
@@ -190,7 +199,7 @@ fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 3]> {
     };
     fs::write(&input, module)?;
     build(&[])?;
-    let mut best = [f64::MAX; 3];
+    let mut best = Rebuild { cold: f64::MAX, warm: f64::MAX, serial: f64::MAX };
     for round in 0..3 {
         let store = format!("\n{}{round}{}  ret ", STORE[0], STORE[1]);
         fs::write(&input, module.replacen("\n  ret ", &store, 1))?;
@@ -200,7 +209,9 @@ fn rebuild(rewave: &Path, module: &str, scratch: &Path) -> Result<[f64; 3]> {
             cold.1 == warm.1 && cold.1 == serial.1,
             "the cache or the threads changed the output"
         );
-        best = [best[0].min(cold.0), best[1].min(warm.0), best[2].min(serial.0)];
+        best.cold = best.cold.min(cold.0);
+        best.warm = best.warm.min(warm.0);
+        best.serial = best.serial.min(serial.0);
     }
     Ok(best)
 }

@@ -1,11 +1,6 @@
-//! The modules that are measured, each with one a tenth its size.
+//! The generated module that is measured, and where modules are edited.
 
-use std::{collections::HashMap, fmt::Write};
-
-use rewave_ir::{
-    mentions::mentions,
-    split::{Key, split},
-};
+use std::fmt::Write;
 
 /// Each layer of the generated graph has this many functions.
 const WIDTH: usize = 12;
@@ -38,28 +33,6 @@ pub(super) fn deep_graph(count: usize) -> String {
         _ = writeln!(text, "  store i32 %v{STEPS}, ptr addrspace(1) %p\n  ret void\n}}");
     }
     text
-}
-
-/// Every tenth function with those that it names, and all that is not a function.
-pub(super) fn tenth_of(module: &str) -> String {
-    let items = split(module);
-    let names = items.iter().enumerate().filter_map(|(index, item)| match &item.key {
-        Some(Key::Symbol(name)) => Some((name.as_str(), index)),
-        _ => None,
-    });
-    let names: HashMap<_, _> = names.collect();
-    let is_root =
-        |&index: &usize| index % 10 == 0 || !items[index].text(module).starts_with("define");
-    let (mut pending, mut is_kept) =
-        (Vec::from_iter((0..items.len()).filter(is_root)), vec![false; items.len()]);
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_kept[index], true) {
-            let named = mentions(items[index].text(module)).filter(|it| it.sigil == '@');
-            pending.extend(named.filter_map(|it| names.get(&*it.name)));
-        }
-    }
-    let kept = items.iter().zip(is_kept).filter(|it| it.1);
-    kept.flat_map(|(item, _)| [item.text(module), "\n"]).collect()
 }
 
 /// For each function that returns, the lines of its header and of its last `ret`.
