@@ -125,7 +125,7 @@ impl<'a> Change<'a> {
         if *self.focus == Some(function) || producer(self.db) != Producer::Native {
             return;
         }
-        self.stale = Stale::Anything;
+        self.stale = Stale::NewFocus;
         if let Some(previous) = self.focus.replace(function) {
             let text = previous.set_text(self.db).to(Excerpt::default());
             previous.set_text(self.db).with_durability(BODY).to(text);
@@ -158,7 +158,6 @@ impl<'a> Change<'a> {
         for function in batch.functions(self.db).to_vec() {
             function.set_batch(self.db).to(None);
         }
-        self.stale = Stale::Anything;
     }
 
     /// The slower path, for when items came, went or moved.

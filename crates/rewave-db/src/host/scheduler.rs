@@ -17,8 +17,13 @@ use crate::{
     queries::{
         answers::{findings::page_findings, report::page_figures},
         code::{batches::batch_code, llc, slices, spirv},
-        resources::{hints, local::local_usage, reach::reach, regions::checkpoints},
-        source::{Producer, declaration, function_ir, functions, producer, symbol_pages},
+        resources::{
+            hints,
+            local::{local_usage, page_summaries},
+            reach::reach,
+            regions::checkpoints,
+        },
+        source::{Page, Producer, declaration, function_ir, functions, producer, symbol_pages},
     },
 };
 
@@ -35,6 +40,8 @@ pub(super) enum Stale {
     Nothing,
     /// At most the body that is being edited, which is too little to share among threads.
     Focus,
+    /// The same, but it is another body than before. So salsa must check them all.
+    NewFocus,
     Anything,
 }
 
@@ -62,10 +69,13 @@ impl Scheduler {
         match *stale {
             Stale::Nothing => {}
             Stale::Focus => join_callees_first(db),
+            Stale::NewFocus => {
+                self.for_each_page(db, |db, page| _ = page_summaries(db, page));
+                self.answer_by_page(db);
+            }
             Stale::Anything => {
                 self.generate_code(db);
-                join_callees_first(db);
-                self.fill_pages(db);
+                self.answer_by_page(db);
             }
         }
         *stale = Stale::Nothing;
@@ -106,21 +116,22 @@ impl Scheduler {
         self.count(db, &batches, micros, |db, &batch| _ = batch_code(db, batch));
     }
 
-    fn fill_pages(&self, db: &Database) {
+    fn answer_by_page(&self, db: &Database) {
+        join_callees_first(db);
+        self.for_each_page(db, |db, page| {
+            page_findings(db, page);
+            page_figures(db, page);
+        });
+    }
+
+    fn for_each_page(&self, db: &Database, ask: impl for<'db> Fn(&'db dyn Db, Page<'db>) + Sync) {
         let pages = symbol_pages(db);
+        let micros = |&number: &usize| QUERY_MICROS * pages[number].items(db).len();
         // A page is bound to the handle that gave it, so each thread looks its own up.
         let numbers = Vec::from_iter(0..pages.len());
-        threads::for_each(
-            db,
-            self.jobs,
-            &numbers,
-            |&number| QUERY_MICROS * pages[number].items(db).len(),
-            |db, &number| {
-                let page = symbol_pages(db)[number];
-                page_findings(db, page);
-                page_figures(db, page);
-            },
-        );
+        threads::for_each(db, self.jobs, &numbers, micros, |db, &number| {
+            ask(db, symbol_pages(db)[number]);
+        });
     }
 
     /// Surveys every function for performance hints, which few questions need.
