@@ -35,7 +35,7 @@ impl Snapshot {
     }
 
     /// Asks any of rewave's [`queries`], or a host's own. Every other answer comes this way too.
-    pub fn query<T>(&self, question: impl FnOnce(&dyn Db) -> T) -> Result<T, Cancelled> {
+    pub fn query<'a, T>(&'a self, question: impl FnOnce(&'a dyn Db) -> T) -> Result<T, Cancelled> {
         catch_cancellation(|| {
             self.db.unwind_if_revision_cancelled();
             let stopwatch = &self.db.services.stopwatch;

@@ -168,6 +168,7 @@ fn an_edit_that_moves_no_figure_stays_in_its_function() {
     function_info @leaf
     machine_code @leaf
     local_usage @leaf
+    page_figures
     page_findings
     diagnostics
     explanation @caller

@@ -35,3 +35,14 @@ pub(crate) fn recovered(db: &dyn Db, function: Item) -> Option<&Recovered> {
         Producer::Assembly | Producer::Binary => function.imported(db).as_deref(),
     }
 }
+
+/// The alignment that a function of ours asks for.
+pub(crate) fn alignment(db: &dyn Db, function: Item) -> Option<u32> {
+    if producer(db) != Producer::Native {
+        return None;
+    }
+    match batches::batched(db, function) {
+        Some(batched) => batched.align,
+        None => function_ir(db, function)?.function(db).align,
+    }
+}

@@ -59,8 +59,8 @@ fn with_spills(report: FunctionReport, spills: Spills) -> FunctionReport {
 
 /// A function's report, but for its spills.
 fn figures(db: &dyn Db, summary: &Summary) -> FunctionReport {
-    let code = summary.node.as_ref().map(|node| OwnCode {
-        bytes: summary.code_bytes,
+    let code = summary.code.as_ref().zip(summary.node.as_ref()).map(|(code, node)| OwnCode {
+        bytes: code.bytes.len() as u32,
         usage: summary.usage(),
         callees: &node.callees,
     });

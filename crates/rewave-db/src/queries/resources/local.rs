@@ -1,6 +1,6 @@
 //! What a function uses itself, and what it calls.
 
-use rewave_isa::code::RegisterCounts;
+use rewave_isa::code::{MachineCode, RegisterCounts};
 use rewave_resources::{LocalUsage, UndecodableCode};
 use rustc_hash::FxHashSet;
 
@@ -9,6 +9,7 @@ use crate::{
     inputs::Item,
     queries::{
         code::{
+            alignment,
             batches::batched,
             code,
             native::{info, register_budget},
@@ -85,21 +86,26 @@ pub(crate) struct Summary {
     pub(crate) function: Item,
     pub(crate) is_kernel: bool,
     pub(crate) node: Option<Node>,
-    pub(crate) code_bytes: u32,
-    pub(crate) spills: Spills,
+    pub(crate) code: Option<MachineCode>,
+    /// What the IR asks for, if rewave compiled it.
+    pub(crate) align: Option<u32>,
 }
 
 impl Summary {
     pub(crate) fn of(db: &dyn Db, function: Item) -> Summary {
-        let code = code(db, function);
-        let spills = code.map(|code| Spills { vgprs: code.vgpr_spills, sgprs: code.sgpr_spills });
         Summary {
             function,
             is_kernel: is_kernel(db, function),
             node: local_usage(db, function).cloned(),
-            code_bytes: code.map_or(0, |code| code.bytes.len() as u32),
-            spills: spills.unwrap_or_default(),
+            code: code(db, function).cloned(),
+            align: alignment(db, function),
         }
+    }
+
+    pub(super) fn spills(&self) -> Spills {
+        let spills =
+            |code: &MachineCode| Spills { vgprs: code.vgpr_spills, sgprs: code.sgpr_spills };
+        self.code.as_ref().map(spills).unwrap_or_default()
     }
 
     pub(crate) fn usage(&self) -> Option<&LocalUsage> {

@@ -26,11 +26,11 @@ fn page_totals<'db>(db: &'db dyn Db, page: Page<'db>) -> Totals {
     let summaries = page_summaries(db, page);
     let callable = summaries.iter().filter(|summary| !summary.is_kernel);
     let usages: Option<Vec<_>> = callable.map(Summary::usage).collect();
-    let spilling = summaries.iter().filter(|summary| summary.spills != Spills::default());
+    let spilling = summaries.iter().filter(|summary| summary.spills() != Spills::default());
     let lds = summaries.iter().filter_map(Summary::usage).flat_map(|it| it.lds_variables.iter());
     Totals {
         maxima: usages.map(|usages| rewave_resources::maxima(usages.into_iter())),
-        spills: spilling.map(|summary| (summary.function, summary.spills)).collect(),
+        spills: spilling.map(|summary| (summary.function, summary.spills())).collect(),
         lds_variables: lds.cloned().collect(),
     }
 }

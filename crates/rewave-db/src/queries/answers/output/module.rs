@@ -1,7 +1,6 @@
 //! Describes a module of our own code to the object writer.
 
 use rewave_ir::{Declaration, DeclarationKind, Initializer, Linkage, VariableFacts, Visibility};
-use rewave_isa::code::MachineCode;
 use rewave_object::write;
 use rewave_resources::Resources;
 
@@ -9,48 +8,24 @@ use crate::{
     database::Db,
     inputs::Item,
     queries::{
-        code::{batches::batched, code},
         resources::{
             interface::kernel_interface,
             kernels::{descriptor, lds_tables},
-            local::usage,
+            local::page_summaries,
             reach::reach,
             totals::{maxima, spills},
         },
         source::{
-            Page, code_object_version, declaration, function_body, is_defined, is_directive,
-            is_emitted_function, is_function, printf_formats, resolved, symbol_pages, target,
+            Page, code_object_version, declaration, is_defined, is_directive, is_emitted_function,
+            printf_formats, resolved, symbol_pages, target,
         },
     },
 };
 
-/// What the output takes from a function's body.
-#[derive(PartialEq, Eq)]
-struct Body {
-    code: MachineCode,
-    align: u32,
-    local: Resources,
-    reached: Resources,
-}
-
-/// Those of a page's functions. They stay equal under an edit that changes no code.
+/// The resource symbols of a page's functions.
 #[salsa::tracked(returns(deref))]
-fn page_bodies<'db>(db: &'db dyn Db, page: Page<'db>) -> Vec<Option<Body>> {
-    let functions = page.items(db).iter().filter(|&&symbol| is_function(db, symbol));
-    functions.map(|&function| body(db, function)).collect()
-}
-
-fn body(db: &dyn Db, function: Item) -> Option<Body> {
-    let align = match batched(db, function) {
-        Some(batched) => batched.align,
-        None => function_body(db, function)?.align,
-    };
-    Some(Body {
-        code: code(db, function)?.clone(),
-        align: align.unwrap_or(0),
-        local: usage(db, function)?.resources,
-        reached: reach(db, function).resources,
-    })
+fn page_resources<'db>(db: &'db dyn Db, page: Page<'db>) -> Vec<Resources> {
+    page_summaries(db, page).iter().map(|summary| reach(db, summary.function).resources).collect()
 }
 
 /// `None` if anything is missing, for which there is then an error.
@@ -69,22 +44,21 @@ pub(super) fn describe(db: &dyn Db) -> Option<write::Module<'_>> {
         maxima: maxima(db)?,
         printf_formats: printf_formats(db).iter().map(|format| format.as_str()).collect(),
     };
-    let mut bodies = symbol_pages(db).iter().flat_map(|&page| page_bodies(db, page));
+    let of_page = |&page| page_summaries(db, page).iter().zip(page_resources(db, page));
+    let mut functions = symbol_pages(db).iter().flat_map(of_page);
     for &item in db.module().symbols(db) {
         let declaration = declaration(db, item)?;
         let symbol = symbol(item.name(db), declaration);
         match &declaration.kind {
-            DeclarationKind::Function { kernel: is_kernel, .. }
-                if is_emitted_function(declaration) =>
-            {
-                let body = bodies.next()?.as_ref()?;
+            DeclarationKind::Function { .. } if is_emitted_function(declaration) => {
+                let (summary, &resources) = functions.next()?;
                 module.functions.push(write::Function {
                     symbol,
-                    align: body.align,
-                    code: &body.code,
-                    local: body.local,
-                    resources: body.reached,
-                    kernel: if *is_kernel { Some(kernel(db, item)?) } else { None },
+                    align: summary.align.unwrap_or(0),
+                    code: summary.code.as_ref()?,
+                    local: summary.usage()?.resources,
+                    resources,
+                    kernel: if summary.is_kernel { Some(kernel(db, item)?) } else { None },
                 });
             }
             DeclarationKind::Variable { facts, .. }
