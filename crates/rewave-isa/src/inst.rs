@@ -77,6 +77,12 @@ impl Inst {
         &self.operands[self.definitions().len()..]
     }
 
+    /// Whether `reader` names a register that this writes.
+    #[inline]
+    pub fn feeds(&self, reader: &Inst) -> bool {
+        self.written().any(|written| reader.read().any(|read| read.overlaps(written)))
+    }
+
     /// The operands that it writes: its definitions, or the data of an atomic that returns in place.
     #[inline]
     pub fn written(&self) -> impl Iterator<Item = Reg> {

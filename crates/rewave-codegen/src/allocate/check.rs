@@ -213,3 +213,59 @@ impl Checker<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rewave_isa::{Opcode, Target};
+
+    use super::*;
+    use crate::{allocate::RegisterSet, mir::BlockData};
+
+    /// Defines a pair at `defined`, does `between`, and reads the pair at `read`, with eight VGPRs.
+    fn verdict(defined: u16, between: Kind, moves: &[Move], read: u16) -> Verdict {
+        let mut function = Function { moves: vec![moves.to_vec()], ..Function::default() };
+        let pair = function.new_temp(Bank::Vector, 2);
+        let at = |index: u16| {
+            let mut operand = pair;
+            operand.assign(Reg::FIRST_VGPR + index);
+            [operand]
+        };
+        let mov = Kind::Machine(Opcode::v_mov_b64);
+        let mut insts = [mov, between, mov].map(|kind| Inst::new(kind, None));
+        insts[0].set_operands(&at(defined), &[]);
+        insts[2].set_operands(&[], &at(read));
+        function.blocks.push(BlockData { insts: insts.into(), ..BlockData::default() });
+        let constraints = Constraints {
+            target: Target::GFX942,
+            bank: Bank::Vector,
+            cfg: Bank::Vector.cfg(),
+            allocatable: RegisterSet::below(8),
+            callee_saved: RegisterSet::EMPTY,
+            costly: RegisterSet::EMPTY,
+            assembly: &[],
+            round_up: &|count| count,
+        };
+        check(&function, &constraints)
+    }
+
+    #[test]
+    fn values_are_followed_through_moves_and_calls() {
+        let swap = |a: u16, b: u16| Move::Swap(Reg::FIRST_VGPR + a, Reg::FIRST_VGPR + b);
+        let moves = Kind::Moves(0);
+        let call = Kind::Call { address: None, is_tail: false };
+        assert_eq!(verdict(0, moves, &[swap(0, 2), swap(1, 3)], 2), Ok(()));
+        let wrong = [
+            (
+                verdict(0, moves, &[swap(0, 2)], 2),
+                "v3 should hold Some(Dword(%0, 1)), but holds None",
+            ),
+            (verdict(0, moves, &[swap(0, 1)], 0), "but holds Some(Dword(%0, 1))"),
+            (verdict(0, call, &[], 0), "v0 should hold Some(Dword(%0, 0)), but holds None"),
+            (verdict(1, moves, &[], 1), "v[1:2] is not aligned"),
+            (verdict(8, moves, &[], 8), "v[8:9] is reserved or beyond the budget"),
+        ];
+        for (verdict, expected) in wrong {
+            assert!(verdict.as_ref().is_err_and(|it| it.ends_with(expected)), "{verdict:?}");
+        }
+    }
+}

@@ -5,17 +5,14 @@ use rewave_isa::{Encoding, Erratum, Format, Inst, Opcode, Operand, Target, encod
 
 /// The two as one, if they can be.
 pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> {
-    let parity = |inst: &Inst| {
-        let is_short = matches!(inst.opcode.format(), Format::Vop1 | Format::Vop2 | Format::Vop3)
-            && !matches!(inst.encoding, Encoding::Dual(_));
-        Some(inst.operands.first().filter(|_| is_short)?.reg()?.first % 2)
-    };
-    let feeds = |a: &Inst, b: &Inst| a.written().any(|reg| b.read().any(|it| it.overlaps(reg)));
-    if parity(first)? == parity(second)? || feeds(first, second) || feeds(second, first) {
+    // The encoding leaves out the low bit of the second destination, as the opposite of the first's.
+    if parity(first)? == parity(second)? || first.feeds(second) || second.feeds(first) {
         return None;
     }
     let mut halves = [first.clone(), second.clone()];
-    halves.iter_mut().for_each(|half| shrink(target, half));
+    for half in &mut halves {
+        shrink(target, half);
+    }
     if sources_clash(target, &halves) {
         return None;
     }
@@ -25,6 +22,15 @@ pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> 
         halves.reverse();
         joined(&halves)
     })
+}
+
+/// That of the destination, if the instruction might be half of a pair.
+fn parity(inst: &Inst) -> Option<u16> {
+    let may_be_short = matches!(inst.opcode.format(), Format::Vop1 | Format::Vop2 | Format::Vop3);
+    if !may_be_short || matches!(inst.encoding, Encoding::Dual(_)) {
+        return None;
+    }
+    Some(inst.operands.first()?.reg()?.first % 2)
 }
 
 /// Whether two sources in the same place rule out a pair that could be encoded.

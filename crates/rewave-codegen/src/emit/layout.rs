@@ -1,39 +1,105 @@
-//! Settles the branches. Selection makes a block for every edge that might need moves, and most
+//! Chooses the branches. Selection makes a block for every edge that might need moves, and most
 //! stay empty.
+//!
+//! Jumps are threaded through empty pieces, and short skips are dropped. What is still reachable keeps
+//! its order, and falls through where it can.
 
 use rewave_isa::{Flags, Format, Opcode};
 
+use super::stream::{CauseChange, Label, Piece, Stream};
 use crate::{
-    Cause, Origin,
-    finish::{self, Item},
-    index::{Table, id},
+    finish::{self, Block, Item},
+    index::Table,
+    origin::Origin,
 };
-
-id!(Label, "label");
 
 /// Running this many instructions with no lane active is cheaper than a branch round them.
 const NOT_WORTH_SKIPPING: usize = 6;
-/// Where a kernel starts if the firmware has preloaded its arguments.
-const PRELOADED_ENTRY: u32 = 256;
 
-/// Straight-line code, and where it goes.
-#[derive(Default)]
-pub(super) struct Piece {
-    pub(super) items: Vec<Item>,
-    pub(super) branch: Option<(Opcode, Label)>,
-    /// Where it goes if the branch is not taken. `None` after a return.
-    pub(super) next: Option<Label>,
-}
-
-/// The causes of the code, by block and item.
-pub(crate) struct Causes(Vec<(usize, usize, Cause)>);
+/// The causes of the code. Here their pieces are the final blocks.
+pub(crate) struct Causes(Vec<CauseChange>);
 
 impl Causes {
+    /// `offsets` has that of each item of each block.
     pub(crate) fn locate(&self, offsets: &[Vec<u32>]) -> Box<[Origin]> {
-        let locate = |&(block, item, cause): &(usize, usize, Cause)| {
-            Origin::new(offsets[block][item], cause)
-        };
-        self.0.iter().map(locate).collect()
+        self.0.iter().map(|it| Origin::new(offsets[it.piece][it.item], it.cause)).collect()
+    }
+}
+
+/// `header` goes before all else.
+pub(super) fn lay_out(code: Stream, header: Option<Block>) -> (Vec<Block>, Causes) {
+    let Stream { mut pieces, mut causes, labels, .. } = code;
+    let destinations = Destinations::thread(&pieces, labels);
+    drop_short_skips(&mut pieces, &destinations);
+    let is_reachable = find_reachable(&pieces, &destinations);
+
+    let mut blocks = Vec::with_capacity(pieces.len() + 1);
+    blocks.extend(header);
+    // The block that each reachable piece becomes.
+    let mut numbers = Vec::with_capacity(pieces.len());
+    let mut next_number = blocks.len();
+    for &is_reachable in &is_reachable {
+        numbers.push(next_number);
+        next_number += usize::from(is_reachable);
+    }
+
+    causes.retain(|change| is_reachable[change.piece]);
+    causes.dedup_by_key(|change| change.cause);
+    for change in &mut causes {
+        change.piece = numbers[change.piece];
+    }
+
+    let block_of = |label| numbers[destinations.of(label)];
+    for (piece, is_reachable) in pieces.into_iter().zip(is_reachable) {
+        if is_reachable {
+            let mut items = piece.items;
+            let branch = piece.branch.map(|(opcode, label)| (opcode, block_of(label)));
+            add_branches(&mut items, branch, piece.next.map(block_of), blocks.len() + 1);
+            blocks.push(items);
+        }
+    }
+    (blocks, Causes(causes))
+}
+
+struct Destinations {
+    labels: Table<Label, usize>,
+    /// For each piece, the first one with something in it that it leads to.
+    onward: Vec<usize>,
+}
+
+impl Destinations {
+    fn thread(pieces: &[Piece], labels: Table<Label, usize>) -> Destinations {
+        let mut onward: Vec<usize> = (0..pieces.len()).collect();
+        // Backwards, so that a forward chain collapses in one pass. The entry stays, even if empty.
+        for (index, piece) in pieces.iter().enumerate().skip(1).rev() {
+            if piece.items.is_empty()
+                && piece.branch.is_none()
+                && let Some(next) = piece.next
+            {
+                onward[index] = onward[labels[next]];
+            }
+        }
+        Destinations { labels, onward }
+    }
+
+    fn of(&self, label: Label) -> usize {
+        self.onward[self.labels[label]]
+    }
+}
+
+/// Lets the wave run through a few harmless instructions that it would skip with no lane active.
+fn drop_short_skips(pieces: &mut [Piece], destinations: &Destinations) {
+    for index in 0..pieces.len() {
+        if let Piece { branch: Some((Opcode::s_cbranch_execnz, body)), next: Some(skip), .. } =
+            pieces[index]
+            && let Piece { items, branch: None, next: Some(after) } = &pieces[destinations.of(body)]
+            && destinations.of(*after) == destinations.of(skip)
+            && items.len() <= NOT_WORTH_SKIPPING
+            && items.iter().all(is_harmless)
+        {
+            pieces[index].branch = None;
+            pieces[index].next = Some(body);
+        }
     }
 }
 
@@ -52,81 +118,43 @@ fn is_harmless(item: &Item) -> bool {
     }
 }
 
-pub(super) fn lay_out(
-    mut pieces: Vec<Piece>,
-    mut causes: Vec<(usize, usize, Cause)>,
-    labels: &Table<Label, usize>,
-    mut header: Vec<Item>,
-) -> (Vec<finish::Block>, Causes) {
-    // For each piece, the first one with something in it that it leads to.
-    let mut onward: Vec<usize> = (0..pieces.len()).collect();
-    for (index, piece) in pieces.iter().enumerate().rev() {
-        if let (true, None, Some(next)) =
-            (piece.items.is_empty() && index > 0, piece.branch, piece.next)
-        {
-            onward[index] = onward[labels[next]];
+fn find_reachable(pieces: &[Piece], destinations: &Destinations) -> Vec<bool> {
+    let mut is_reachable = vec![false; pieces.len()];
+    let mut worklist = vec![0];
+    while let Some(index) = worklist.pop() {
+        if is_reachable[index] {
+            continue;
         }
+        is_reachable[index] = true;
+        let piece = &pieces[index];
+        worklist.extend(piece.branch.map(|(_, label)| destinations.of(label)));
+        worklist.extend(piece.next.map(|label| destinations.of(label)));
     }
-    let resolve = |label: Label| onward[labels[label]];
+    is_reachable
+}
 
-    for index in 0..pieces.len() {
-        if let Piece { branch: Some((Opcode::s_cbranch_execnz, body)), next: Some(skip), .. } =
-            pieces[index]
-            && let Piece { ref items, branch: None, next: Some(after), .. } = pieces[resolve(body)]
-            && resolve(after) == resolve(skip)
-            && items.len() <= NOT_WORTH_SKIPPING
-            && items.iter().all(is_harmless)
-        {
-            (pieces[index].branch, pieces[index].next) = (None, Some(body));
-        }
-    }
-
-    let mut is_reached = vec![false; pieces.len()];
-    let mut pending = vec![0];
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[index], true) {
-            pending.extend(
-                pieces[index]
-                    .branch
-                    .map(|branch| branch.1)
-                    .into_iter()
-                    .chain(pieces[index].next)
-                    .map(resolve),
-            );
-        }
-    }
-    let mut blocks = Vec::with_capacity(pieces.len() + 1);
-    if !header.is_empty() {
-        header.extend([Item::Branch(Opcode::s_branch, 1), Item::Align(PRELOADED_ENTRY)]);
-        blocks.push(header);
-    }
-    let mut count = blocks.len();
-    let number = |&is_reached: &bool| {
-        count += usize::from(is_reached);
-        count - 1
-    };
-    let numbers: Vec<usize> = is_reached.iter().map(number).collect();
-    causes.retain_mut(|(piece, ..)| is_reached[std::mem::replace(piece, numbers[*piece])]);
-    causes.dedup_by_key(|(.., cause)| *cause);
-    for (Piece { mut items, branch, next }, _) in
-        pieces.into_iter().zip(is_reached).filter(|entry| entry.1)
+/// Ends a block that may take `branch` and else goes to `next`, and is laid out before `following`.
+fn add_branches(
+    items: &mut Block,
+    branch: Option<(Opcode, usize)>,
+    next: Option<usize>,
+    following: usize,
+) {
+    if let Some((opcode, taken)) = branch
+        && Some(taken) != next
     {
-        let following = blocks.len() + 1;
-        let mut next = next.map(|label| numbers[resolve(label)]);
-        match (branch.map(|(opcode, label)| (opcode, numbers[resolve(label)])), next) {
-            (Some((_, taken)), Some(other)) if taken == other => {}
-            (Some((opcode, taken)), Some(other))
-                if let Some(inverse) = finish::inverse(opcode).filter(|_| taken == following) =>
-            {
-                items.push(Item::Branch(inverse, other));
-                next = None;
-            }
-            (branch, _) => items.extend(branch.map(|(opcode, taken)| Item::Branch(opcode, taken))),
+        if taken == following
+            && let Some(other) = next
+            && let Some(inverse) = finish::inverse(opcode)
+        {
+            items.push(Item::Branch(inverse, other));
+            return;
         }
-        items.extend(
-            next.filter(|&next| next != following).map(|next| Item::Branch(Opcode::s_branch, next)),
-        );
-        blocks.push(items);
+        items.push(Item::Branch(opcode, taken));
     }
-    (blocks, Causes(causes))
+    if let Some(next) = next
+        && next != following
+    {
+        items.push(Item::Branch(Opcode::s_branch, next));
+    }
 }

@@ -2,7 +2,7 @@
 
 use rewave_isa::{Erratum, Opcode::*, Operand, Reg};
 
-use super::Emitter;
+use super::emitter::Emitter;
 
 /// The number that makes the HSA trap handler end the dispatch.
 const ABORT: Operand = Operand::Const(2);
@@ -15,7 +15,7 @@ const FATAL_HALT: Operand = Operand::Const(5);
 
 impl Emitter<'_> {
     pub(super) fn trap(&mut self, number: Operand) {
-        self.add(s_trap, [number]);
+        self.code.add(s_trap, [number]);
         if number == ABORT && self.target.has_erratum(Erratum::IgnoredTrap) {
             self.abort();
         }
@@ -24,20 +24,20 @@ impl Emitter<'_> {
     /// Does what the trap handler would have done. The wave never goes on, so any register is free.
     fn abort(&mut self) {
         let data = Reg::sgpr(0, 1).into();
-        self.add(s_sendmsg_rtn_b32, [data, MSG_RTN_GET_DOORBELL]);
-        self.add(s_and_b32, [data, data, DOORBELL_ID]);
-        self.add(s_bitset1_b32, [data, WAVE_ABORT_BIT]);
-        self.add(s_mov_b32, [Reg::M0.into(), data]);
-        self.add(s_sendmsg, [MSG_INTERRUPT]);
+        self.code.add(s_sendmsg_rtn_b32, [data, MSG_RTN_GET_DOORBELL]);
+        self.code.add(s_and_b32, [data, data, DOORBELL_ID]);
+        self.code.add(s_bitset1_b32, [data, WAVE_ABORT_BIT]);
+        self.code.add(s_mov_b32, [Reg::M0.into(), data]);
+        self.code.add(s_sendmsg, [MSG_INTERRUPT]);
 
         // A debugger may wake the wave.
-        let halt = self.labels.add(0);
-        self.piece().next = Some(halt);
-        self.start(halt);
-        self.add(s_sethalt, [FATAL_HALT]);
-        self.piece().next = Some(halt);
+        let halt = self.code.new_label();
+        self.code.go_to(halt);
+        self.code.start(halt);
+        self.code.add(s_sethalt, [FATAL_HALT]);
+        self.code.go_to(halt);
 
-        let never_reached = self.labels.add(0);
-        self.start(never_reached);
+        let never_reached = self.code.new_label();
+        self.code.start(never_reached);
     }
 }

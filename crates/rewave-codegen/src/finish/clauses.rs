@@ -1,8 +1,11 @@
 //! Clauses: runs of memory instructions that the hardware takes as one.
 
-use rewave_isa::{Flags, Format, Reg};
+use rewave_isa::{Flags, Format, Inst, Reg};
 
-use super::{Block, Item, Padding};
+use super::{
+    item::{Block, Item},
+    padding::Padding,
+};
 
 /// The most instructions that every RDNA processor takes in one `s_clause`.
 const LONGEST: u8 = 32;
@@ -29,23 +32,42 @@ struct Clause {
     written: Registers,
 }
 
+impl Clause {
+    fn new(is_scalar: bool) -> Clause {
+        Clause { is_scalar, ..Clause::default() }
+    }
+
+    fn add(&mut self, inst: &Inst) {
+        self.read.extend(inst.read());
+        self.written.extend(inst.written());
+    }
+}
+
 /// Asks RDNA not to let another wave come between loads of one kind, which keeps their cache lines.
 pub(super) fn announce(blocks: &[Block], padding: &mut [Vec<Padding>]) {
-    let kind = |item: &Item| match item {
-        Item::Inst(inst) if inst.opcode.is(Flags::LOAD) && !inst.opcode.is(Flags::ATOMIC) => {
-            let kinds = [Format::Smem, Format::Global, Format::Mubuf];
-            Some(inst.opcode.format()).filter(|format| kinds.contains(format))
-        }
-        _ => None,
-    };
     for (block, padding) in blocks.iter().zip(padding) {
         let mut first = 0;
         for (index, item) in block.iter().enumerate().skip(1) {
-            let goes_on = kind(item).is_some_and(|it| Some(it) == kind(&block[first]))
+            let goes_on = load_kind(item)
+                .is_some_and(|kind| Some(kind) == load_kind(&block[first]))
                 && padding[index] == Padding::NONE
                 && padding[first].clause + 1 < LONGEST;
-            if goes_on { padding[first].clause += 1 } else { first = index }
+            if goes_on {
+                padding[first].clause += 1;
+            } else {
+                first = index;
+            }
         }
+    }
+}
+
+/// The format of a load that gains by being in a clause.
+fn load_kind(item: &Item) -> Option<Format> {
+    let Item::Inst(Inst { opcode, .. }) = item else { return None };
+    let is_load = opcode.is(Flags::LOAD) && !opcode.is(Flags::ATOMIC);
+    match opcode.format() {
+        format @ (Format::Smem | Format::Global | Format::Mubuf) if is_load => Some(format),
+        _ => None,
     }
 }
 
@@ -64,19 +86,19 @@ pub(super) fn break_unsafe(blocks: &[Block], padding: &mut [Vec<Padding>]) {
             open = None;
             continue;
         }
-        let add_to = |mut clause: Clause| {
-            clause.read.extend(inst.read());
-            clause.written.extend(inst.written());
-            Clause { is_scalar, ..clause }
+        let mut clause = match open {
+            Some(clause) if clause.is_scalar == is_scalar => clause,
+            _ => Clause::new(is_scalar),
         };
-        let before = open.take().filter(|clause| clause.is_scalar == is_scalar).unwrap_or_default();
-        let has_load = before.written != Registers::default();
-        let mut clause = add_to(before);
+        // Until something has been loaded, a replay starts from what the instructions first saw.
+        let has_load = clause.written != Registers::default();
+        clause.add(inst);
         let stores = inst.opcode.is(Flags::STORE | Flags::ATOMIC | Flags::LOADS_TO_LDS)
             || inst.modifiers.lds;
         if has_load && (stores || clause.written.intersects(&clause.read)) {
             padding.wait_states = 1;
-            clause = add_to(Clause::default());
+            clause = Clause::new(is_scalar);
+            clause.add(inst);
         }
         open = Some(clause);
     }

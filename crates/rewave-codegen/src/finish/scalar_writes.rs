@@ -3,11 +3,15 @@
 
 use rewave_isa::{Flags, Format, Inst, Opcode, Reg, depctr};
 
-use super::dataflow::{self, Debts};
-use super::dependencies::{bits, leaves};
-use super::{Block, Item, Padding, immediate};
+use super::{
+    dataflow::{self, Lattice},
+    dependencies::sgpr_bits,
+    item::{Block, Item, immediate, leaves_function},
+    padding::Padding,
+};
 
 const VCC: u128 = 3 << Reg::VCC.first;
+/// The first register of every pair.
 const EVEN: u128 = u128::MAX / 3;
 
 /// Sets of SGPRs and `vcc`, a bit each.
@@ -15,11 +19,12 @@ const EVEN: u128 = u128::MAX / 3;
 struct Writes {
     /// The pairs that vector arithmetic may have read.
     exposed: u128,
+    /// The exposed registers that have been written since the last wait, by each unit.
     by_scalar: u128,
     by_vector: u128,
 }
 
-impl Debts for Writes {
+impl Lattice for Writes {
     fn join(&mut self, other: &Writes) -> bool {
         let before = *self;
         self.exposed |= other.exposed;
@@ -29,24 +34,16 @@ impl Debts for Writes {
     }
 }
 
-pub(super) fn settle(is_kernel: bool, blocks: &[Block], padding: &mut [Vec<Padding>]) {
+pub(super) fn insert(is_kernel: bool, blocks: &[Block], padding: &mut [Vec<Padding>]) {
+    // Another function may have read anything, but has waited for its own writes.
     let unknown = Writes { exposed: u128::MAX, ..Writes::default() };
     let on_entry = if is_kernel { Writes::default() } else { unknown };
     dataflow::solve(blocks, padding, on_entry, |writes, items, padding| {
+        // A wait that is there already may be enough.
         writes.wait(padding.depctr);
-        let inst = items[0].inst();
-        padding.depctr &= match (&items[0], inst) {
-            (Item::Branch(opcode, _), _) => writes.needed(implied(*opcode), false),
-            (_, Some(inst)) if leaves(inst) => writes.needed(u128::MAX, true),
-            (_, Some(inst)) => match inst.opcode.format() {
-                format if format.is_salu() => writes.needed(read_by(inst), false),
-                format if format.is_valu() => writes.needed(read_by(inst), true),
-                _ => depctr::NONE,
-            },
-            _ => depctr::NONE,
-        };
+        padding.depctr &= writes.needed_before(&items[0]);
         writes.wait(padding.depctr);
-        match inst {
+        match items[0].inst() {
             Some(inst) if inst.opcode.is(Flags::CALL) => *writes = unknown,
             Some(inst) => writes.issue(inst),
             None => {}
@@ -60,7 +57,7 @@ fn implied(opcode: Opcode) -> u128 {
 
 /// The halves of `vcc` count as one.
 fn set_of(regs: impl Iterator<Item = Reg>) -> u128 {
-    let set = regs.filter(|reg| reg.is_scalar()).fold(0, |set, reg| set | bits(reg));
+    let set = regs.filter(|reg| reg.is_scalar()).fold(0, |set, reg| set | sgpr_bits(reg));
     if set & VCC == 0 { set } else { set | VCC }
 }
 
@@ -68,18 +65,42 @@ fn read_by(inst: &Inst) -> u128 {
     set_of(inst.read()) | implied(inst.opcode)
 }
 
+/// The operand of the `s_wait_alu` that waits for vector arithmetic to write these registers.
+fn vector_results(registers: u128) -> u16 {
+    let mut fields = depctr::NONE;
+    if registers & !VCC != 0 {
+        fields &= depctr::VA_SDST;
+    }
+    if registers & VCC != 0 {
+        fields &= depctr::VA_VCC;
+    }
+    fields
+}
+
 impl Writes {
+    fn needed_before(&self, item: &Item) -> u16 {
+        if let Item::Branch(opcode, _) = *item {
+            return self.needed(implied(opcode), false);
+        }
+        let Some(inst) = item.inst() else { return depctr::NONE };
+        match inst.opcode.format() {
+            _ if leaves_function(inst) => self.needed(u128::MAX, true),
+            format if format.is_salu() => self.needed(read_by(inst), false),
+            format if format.is_valu() => self.needed(read_by(inst), true),
+            _ => depctr::NONE,
+        }
+    }
+
     /// The operand of the `s_wait_alu` that lets these registers be read.
     fn needed(&self, read: u128, is_vector: bool) -> u16 {
-        let by_vector = if is_vector { self.by_vector } else { 0 };
-        [
-            (self.by_scalar, depctr::SA_SDST),
-            (by_vector & !VCC, depctr::VA_SDST),
-            (by_vector & VCC, depctr::VA_VCC),
-        ]
-        .into_iter()
-        .filter(|(written, _)| written & read != 0)
-        .fold(depctr::NONE, |fields, (_, field)| fields & field)
+        let mut fields = depctr::NONE;
+        if self.by_scalar & read != 0 {
+            fields &= depctr::SA_SDST;
+        }
+        if is_vector {
+            fields &= vector_results(self.by_vector & read);
+        }
+        fields
     }
 
     fn wait(&mut self, fields: u16) {
@@ -101,17 +122,16 @@ impl Writes {
             self.wait(immediate(inst));
         } else if format == Format::Smem || format.is_buffer() {
             // These wait for every write by themselves.
-            (self.by_scalar, self.by_vector) = (0, 0);
+            self.by_scalar = 0;
+            self.by_vector = 0;
         } else if format.is_valu() {
             let read = read_by(inst);
-            self.exposed |= ((read | read >> 1) & EVEN) * 3;
+            let pairs = (read | read >> 1) & EVEN;
+            self.exposed |= pairs | pairs << 1;
             self.by_vector |= set_of(inst.written()) & self.exposed;
         } else if format.is_salu() {
             // Scalar arithmetic does wait for vector results: all those in SGPRs, or that in `vcc`.
-            let read = read_by(inst) & self.exposed;
-            for (group, field) in [(!VCC, depctr::VA_SDST), (VCC, depctr::VA_VCC)] {
-                self.wait(if read & group != 0 { field } else { depctr::NONE });
-            }
+            self.wait(vector_results(read_by(inst) & self.exposed));
             self.by_scalar |= set_of(inst.written()) & self.exposed;
         }
     }

@@ -1,4 +1,8 @@
-use rewave_isa::{decode, parse};
+use rewave_isa::{
+    Inst, Waitcnt,
+    code::{Fixup, FixupKind},
+    decode, parse,
+};
 
 use super::*;
 

@@ -1,11 +1,42 @@
 //! Encodes the blocks in order and resolves their branches.
+//!
+//! A branch has 16 bits for its distance. If any is too far, the function is laid out again with a
+//! longer sequence for those, which computes the address in a pair of SGPRs.
 
 use rewave_isa::code::{Fixup, FixupKind, Mentions};
 use rewave_isa::target::Features;
-use rewave_isa::{Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode};
+use rewave_isa::{
+    EncodeError, Encoded, Encoding, Inst, Opcode, Operand, Reg, Target, Waitcnt, depctr, encode,
+};
 
-use super::rules::Rules;
-use super::{Block, Error, Finished, Item, Padding, Repair};
+use super::{
+    item::{Block, Item},
+    padding::{Padding, Repair},
+    rules::Rules,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    /// With the instruction as text.
+    #[error("cannot encode `{0}`: {1}")]
+    Encode(String, EncodeError),
+    /// An instruction that cannot be the item that it is, as text: a branch with a fixed distance,
+    /// a branch to no block, or a fixup with no literal.
+    #[error("cannot place `{0}`")]
+    Misplaced(String),
+    /// No registers were set aside for a far branch.
+    #[error("a branch is too far for 16 bits")]
+    BranchTooFar,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Finished {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) fixups: Vec<Fixup>,
+    pub(crate) mentions: Mentions,
+    /// For each block, where each item's padding starts. Jumps that were dropped have no entry.
+    pub(crate) offsets: Vec<Vec<u32>>,
+}
 
 /// The most wait states that one `s_nop` gives.
 const LONGEST_NOP: u8 = 16;
@@ -13,12 +44,15 @@ const LONGEST_NOP: u8 = 16;
 /// The branch that is taken exactly when this one is not.
 pub(crate) fn inverse(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
-    let pairs = [
-        (s_cbranch_scc0, s_cbranch_scc1),
-        (s_cbranch_vccz, s_cbranch_vccnz),
-        (s_cbranch_execz, s_cbranch_execnz),
-    ];
-    pairs.into_iter().find_map(|(a, b)| (opcode == a).then_some(b).or((opcode == b).then_some(a)))
+    match opcode {
+        s_cbranch_scc0 => Some(s_cbranch_scc1),
+        s_cbranch_scc1 => Some(s_cbranch_scc0),
+        s_cbranch_vccz => Some(s_cbranch_vccnz),
+        s_cbranch_vccnz => Some(s_cbranch_vccz),
+        s_cbranch_execz => Some(s_cbranch_execnz),
+        s_cbranch_execnz => Some(s_cbranch_execz),
+        _ => None,
+    }
 }
 
 /// Puts in `pair` the address that follows the first of these instructions.
@@ -80,43 +114,54 @@ impl Layout {
         padding: &[Vec<Padding>],
         far: &[Option<Reg>],
     ) -> Result<Layout, Error> {
-        let bytes = Vec::with_capacity(blocks.iter().map(Vec::len).sum::<usize>() * 8 + 16);
-        let block_starts = Vec::with_capacity(blocks.len());
+        let item_count: usize = blocks.iter().map(Vec::len).sum();
         let mut layout = Layout {
             target,
-            bytes,
+            bytes: Vec::with_capacity(8 * item_count + 16),
             fixups: Vec::new(),
             mentions: Mentions::default(),
-            block_starts,
+            block_starts: Vec::with_capacity(blocks.len()),
             offsets: Vec::with_capacity(blocks.len()),
             branches: Vec::new(),
         };
         for (block, padding) in blocks.iter().zip(padding) {
-            layout.block_starts.push(layout.bytes.len());
-            let mut offsets = Vec::with_capacity(block.len());
-            // The bytes since an `s_getpc_b64` that are no fixups, while it is being turned into an address.
-            let mut slack = None;
-            for (item, padding) in block.iter().zip(padding) {
-                let start = layout.bytes.len();
-                offsets.push(start as u32);
-                if *padding != Padding::NONE {
-                    layout.padding(padding)?;
-                }
-                slack = match item {
-                    Item::Fixup(_, kind, _) if kind.is_relative() => {
-                        slack.map(|before| before + (layout.bytes.len() - start) as i64)
-                    }
-                    Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => Some(0),
-                    Item::Inst(inst) if inst.opcode == Opcode::s_sext_i32_i16 => {
-                        slack.map(|before| before + (layout.bytes.len() - start) as i64 + 4)
-                    }
-                    _ => None,
-                };
-                layout.item(item, slack.unwrap_or(0), far)?;
-            }
-            layout.offsets.push(offsets);
+            layout.block(block, padding, far)?;
         }
         Ok(layout)
+    }
+
+    fn block(
+        &mut self,
+        block: &Block,
+        padding: &[Padding],
+        far: &[Option<Reg>],
+    ) -> Result<(), Error> {
+        self.block_starts.push(self.bytes.len());
+        let mut offsets = Vec::with_capacity(block.len());
+        // A relative fixup's addend assumes that only fixups stand between it and its `s_getpc_b64`.
+        // While an address is being made, this counts the bytes of all else.
+        let mut slack = None;
+        for (item, padding) in block.iter().zip(padding) {
+            let start = self.bytes.len();
+            offsets.push(start as u32);
+            if *padding != Padding::NONE {
+                self.padding(padding)?;
+            }
+            let padded = (self.bytes.len() - start) as i64;
+            slack = match item {
+                Item::Inst(inst) if inst.opcode == Opcode::s_getpc_b64 => Some(0),
+                Item::Inst(inst) if inst.opcode == Opcode::s_sext_i32_i16 => {
+                    slack.map(|before| before + padded + 4)
+                }
+                Item::Fixup(_, kind, _) if kind.is_relative() => {
+                    slack.map(|before| before + padded)
+                }
+                _ => None,
+            };
+            self.item(item, slack.unwrap_or(0), far)?;
+        }
+        self.offsets.push(offsets);
+        Ok(())
     }
 
     fn emit(&mut self, inst: &Inst) -> Result<Encoded, Error> {
@@ -132,7 +177,10 @@ impl Layout {
     }
 
     fn wait(&mut self, wait: Waitcnt) -> Result<(), Error> {
-        wait.instructions(self.target).iter().try_for_each(|inst| self.emit(inst).map(drop))
+        for inst in &wait.instructions(self.target) {
+            self.emit(inst)?;
+        }
+        Ok(())
     }
 
     fn padding(&mut self, padding: &Padding) -> Result<(), Error> {
@@ -152,8 +200,11 @@ impl Layout {
                 }
             })?;
         }
-        for left in (1..=padding.wait_states).rev().step_by(LONGEST_NOP.into()) {
-            self.emit_immediate(Opcode::s_nop, u16::from(left.min(LONGEST_NOP) - 1))?;
+        let mut wait_states = padding.wait_states;
+        while wait_states > 0 {
+            let count = wait_states.min(LONGEST_NOP);
+            self.emit_immediate(Opcode::s_nop, u16::from(count - 1))?;
+            wait_states -= count;
         }
         if padding.delay != 0 {
             self.emit_immediate(Opcode::s_delay_alu, padding.delay)?;
@@ -199,7 +250,11 @@ impl Layout {
     }
 
     fn far_branch(&mut self, opcode: Opcode, to_block: usize, pair: Reg) -> Result<(), Error> {
-        let skip = inverse(opcode).map(|skip| self.emit_immediate(skip, 0)).transpose()?;
+        // A conditional one becomes its inverse, which skips the rest.
+        let skip = inverse(opcode);
+        if let Some(skip) = skip {
+            self.emit_immediate(skip, 0)?;
+        }
         let start = self.bytes.len();
         // The pair is free, but a load whose result nobody reads may still be on its way there.
         self.wait(Waitcnt::scalar(self.target))?;
