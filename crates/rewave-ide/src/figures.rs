@@ -1,53 +1,47 @@
-//! The few numbers that people watch.
+//! A function's figures as the editor and `watch` show them, with how they have moved.
 
 use rewave_db::FunctionReport;
+use rewave_report::figures::{Figure, Figures};
 
-use crate::bounds::{Bound, Figure, Unknowns};
-
-/// A function's figures, callees included, in the order of [`Figures::NAMES`].
+/// In the order of [`FigureRow::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Figures([Option<Figure>; 8]);
+pub struct FigureRow([Option<Figure>; 8]);
 
-impl Figures {
+impl FigureRow {
     pub const NAMES: [&str; 8] =
         ["VGPR", "AGPR", "SGPR", "scratch", "LDS", "VGPR spills", "SGPR spills", "waves"];
+    /// Those that a line has even while they are zero.
+    const USUAL: [&str; 4] = ["VGPR", "SGPR", "scratch", "waves"];
 
     /// `None` if it has errors.
     pub fn of(function: &FunctionReport) -> Option<Self> {
-        let resources = function.resources?;
-        let unknowns = Unknowns::of(function);
-        let figures = [
-            (Some(resources.num_vgpr), unknowns.on_registers()),
-            (Some(resources.num_agpr), unknowns.on_registers()),
-            (Some(resources.numbered_sgpr), unknowns.on_registers()),
-            (Some(resources.private_seg_size), unknowns.on_stack()),
-            (function.lds_bytes, unknowns.on_lds()),
-            (function.vgpr_spills, Bound::Exact),
-            (function.sgpr_spills, Bound::Exact),
-            (function.occupancy, unknowns.on_waves()),
-        ];
-        Some(Self(figures.map(|(value, bound)| Some(Figure { value: value?, bound }))))
+        function.resources?;
+        let Figures { vgprs, agprs, sgprs, scratch, lds, vgpr_spills, sgpr_spills, waves } =
+            Figures::of(function, None);
+        Some(Self([vgprs, agprs, sgprs, scratch, lds, vgpr_spills, sgpr_spills, waves]))
     }
 
     /// Each as `8`, or as `8 -> 12` if it has moved; `None` if it does not apply.
-    pub fn cells(&self, before: Option<&Figures>) -> [Option<String>; 8] {
+    pub fn cells(&self, before: Option<&Self>) -> [Option<String>; 8] {
         std::array::from_fn(|index| {
             let now = self.0[index]?;
-            Some(match before.and_then(|before| before.0[index]).filter(|&old| old != now) {
-                Some(old) => format!("{old} -> {now}"),
-                None => now.to_string(),
+            Some(match before.and_then(|before| before.0[index]) {
+                Some(old) if old != now => format!("{old} -> {now}"),
+                _ => now.to_string(),
             })
         })
     }
 
     /// One line, without the rarer figures while they are zero.
-    pub(crate) fn line(&self, before: Option<&Figures>) -> String {
-        let cells = Self::NAMES.into_iter().zip(self.cells(before));
-        let shown = cells.filter_map(|(name, cell)| {
-            let is_usual = ["VGPR", "SGPR", "scratch", "waves"].contains(&name);
-            cell.filter(|cell| is_usual || !matches!(&**cell, "0" | "<=0"))
-                .map(|cell| format!("{name} {cell}"))
-        });
-        shown.collect::<Vec<_>>().join(", ")
+    pub(crate) fn line(&self, before: Option<&Self>) -> String {
+        let mut shown = Vec::new();
+        for (name, cell) in Self::NAMES.into_iter().zip(self.cells(before)) {
+            let Some(cell) = cell else { continue };
+            let is_zero = matches!(&*cell, "0" | "<=0");
+            if !is_zero || Self::USUAL.contains(&name) {
+                shown.push(format!("{name} {cell}"));
+            }
+        }
+        shown.join(", ")
     }
 }

@@ -6,7 +6,7 @@ use rewave_db::{FunctionReport, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    figures::Figures,
+    figures::FigureRow,
     remarks::{Budgets, Remark, remarks_on},
 };
 
@@ -17,9 +17,9 @@ pub(crate) struct History {
     /// The functions that have errors.
     broken: FxHashSet<String>,
     /// The last figures of those, and of their callers, whose own would only be guesses meanwhile.
-    held: FxHashMap<String, Figures>,
+    held: FxHashMap<String, FigureRow>,
     /// The figures from before the last edit that moved any.
-    moved: FxHashMap<String, Figures>,
+    moved: FxHashMap<String, FigureRow>,
     remarks: BTreeMap<String, Vec<Remark>>,
 }
 
@@ -48,13 +48,13 @@ impl History {
         }
         let mut moved = FxHashMap::default();
         for (name, before, after) in changes {
-            let before = self.held.remove(name).or(before.and_then(Figures::of));
+            let before = self.held.remove(name).or(before.and_then(FigureRow::of));
             if after.is_some_and(|after| self.is_spoilt(after)) {
                 self.held.extend(before.map(|before| (name.into(), before)));
                 continue;
             }
             if let Some(before) = before
-                && after.and_then(Figures::of).is_some_and(|now| now != before)
+                && after.and_then(FigureRow::of).is_some_and(|now| now != before)
             {
                 moved.insert(name.into(), before);
             }
@@ -82,7 +82,7 @@ impl History {
         if let Some(held) = self.held.get(&function.name) {
             return Some(format!("{} (before the errors)", held.line(None)));
         }
-        let line = Figures::of(function)?.line(self.moved.get(&function.name));
+        let line = FigureRow::of(function)?.line(self.moved.get(&function.name));
         let is_assumed = !function.unknown_callees.is_empty();
         Some(if is_assumed { format!("{line} (assumed for unknown callees)") } else { line })
     }

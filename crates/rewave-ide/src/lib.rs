@@ -13,7 +13,6 @@
 //! This crate is internal to rewave and has no stable API.
 
 mod annotations;
-mod bounds;
 mod figures;
 mod history;
 mod hover;
@@ -28,8 +27,7 @@ mod workspace;
 
 pub use self::{
     annotations::{CodeLine, Lens, Pressure},
-    bounds::{Bound, Figure, Unknowns},
-    figures::Figures,
+    figures::FigureRow,
     hover::Hover,
     language::Language,
     navigation::Reference,

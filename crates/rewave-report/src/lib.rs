@@ -1,4 +1,5 @@
-//! What rewave tells of machine code: its figures, and why they are what they are.
+//! What rewave tells of machine code: its figures, why they are what they are, and whether they
+//! pass a check.
 //!
 //! Everything here is plain data or a pure function. Only the names at the root, which `rewave-db`
 //! exports too, are a stable API.
@@ -6,8 +7,13 @@
 // Each module uses only those above it.
 mod model;
 
-mod print;
-
 pub mod analysis;
+pub mod saved;
+
+pub mod figures;
+
+pub mod print;
+
+pub mod check;
 
 pub use self::{model::*, print::Paragraph};

@@ -1,5 +1,11 @@
 //! The model as text for people.
 
+mod columns;
+pub mod names;
+pub mod table;
 mod words;
 
-pub use self::words::Paragraph;
+pub use self::{
+    columns::{Row, columns},
+    words::Paragraph,
+};

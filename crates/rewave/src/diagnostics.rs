@@ -4,8 +4,7 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rewave_db::{Diagnostic, Severity};
-
-use crate::text::{printable, readable};
+use rewave_report::print::names::{printable, readable};
 
 /// More than these of each severity are only counted.
 const SHOWN: usize = 100;

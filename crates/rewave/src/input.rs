@@ -22,5 +22,5 @@ pub(crate) use self::{
     module::{FILE, Module, ending},
     placed::Placed,
     spirv::Flags as SpirvFlags,
-    triton::{Launch, Metadata},
+    triton::Metadata,
 };

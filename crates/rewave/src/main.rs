@@ -3,12 +3,12 @@
 mod changes;
 mod commands;
 mod diagnostics;
-mod figures;
 mod input;
 mod lsp;
 mod markup;
 mod output;
 mod progress;
+mod reports;
 mod text;
 mod usage;
 mod user_cache;

@@ -1,6 +1,6 @@
 //! Users' text in Markdown and in GitHub's workflow commands.
 
-use crate::text::printable;
+use rewave_report::print::names::printable;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Format {

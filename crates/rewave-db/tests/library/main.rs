@@ -6,6 +6,7 @@ mod foreign;
 mod host;
 mod llc;
 mod modules;
+mod reports;
 mod resources;
 mod spirv;
 mod stages;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     function::{FunctionReport, Limiter},
@@ -25,7 +25,7 @@ pub struct WhatIf {
 }
 
 /// Why a function's figures are what they are. Each part covers all that the function can reach.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Explanation {
     /// Whose code it describes.
@@ -54,7 +54,7 @@ pub struct Explanation {
 }
 
 /// How many waves share a SIMD, and why no more do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Occupancy {
     /// Per SIMD.
@@ -78,7 +78,7 @@ pub struct Occupancy {
 }
 
 /// All that must be shed for one more wave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NextWave {
     /// VGPRs or AGPRs.
@@ -90,7 +90,7 @@ pub struct NextWave {
 }
 
 /// A kind of register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RegisterFile {
@@ -125,7 +125,7 @@ impl fmt::Display for RegisterFile {
 }
 
 /// Who sets the count of one register file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Maximum {
     /// The kind of register.
@@ -139,7 +139,7 @@ pub struct Maximum {
 }
 
 /// The instruction at which the most vector registers are live.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Peak {
     /// The function that it is in.
@@ -151,7 +151,7 @@ pub struct Peak {
 }
 
 /// Live registers with one origin.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LiveValue {
     /// Such as `v[4:7]` or `v2, v9`.
@@ -167,7 +167,7 @@ pub struct LiveValue {
 }
 
 /// One function's own stack, in bytes for each lane.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
     /// Whose it is.
@@ -184,7 +184,7 @@ pub struct Frame {
 }
 
 /// An `alloca`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StackArray {
     /// With its `%`.
@@ -196,7 +196,7 @@ pub struct StackArray {
 }
 
 /// One function's own spills.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spills {
     /// Whose they are.
@@ -212,7 +212,7 @@ pub struct Spills {
 }
 
 /// The vector registers that a function was allowed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RegisterCap {
     /// VGPRs and AGPRs together.
@@ -224,7 +224,7 @@ pub struct RegisterCap {
 }
 
 /// The spill code of one line at one depth of loops.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpillSite {
     /// Of the first instruction.
@@ -238,7 +238,7 @@ pub struct SpillSite {
 }
 
 /// Functions that can all reach one another.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cycle {
     /// Nearest first.
@@ -248,7 +248,7 @@ pub struct Cycle {
 }
 
 /// An LDS variable.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LdsUse {
     /// Without `@`.

@@ -1,11 +1,11 @@
 //! One function's resource usage.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::hints::Hints;
 
 /// One function's figures. Each is `None` where it does not apply or the function has errors.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FunctionReport {
     /// The symbol, without `@`.
@@ -24,7 +24,7 @@ pub struct FunctionReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reached: Option<Resources>,
     /// What makes such a kernel unsafe to launch. In rewave's own code these are errors.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defects: Vec<Defect>,
     /// Only in `Snapshot::report_with_hints`, and only for IR.
     pub hints: Option<Hints>,
@@ -49,7 +49,7 @@ pub struct FunctionReport {
 }
 
 /// How a function is entered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FunctionKind {
@@ -61,7 +61,8 @@ pub enum FunctionKind {
 }
 
 /// The values of a function's resource symbols, under LLVM's names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "StoredResources", into = "StoredResources")]
 #[non_exhaustive]
 pub struct Resources {
     /// The highest VGPR in use, plus one.
@@ -73,7 +74,7 @@ pub struct Resources {
     /// Bytes of stack per lane. Only a start if the stack is dynamic or there is recursion.
     pub private_seg_size: u32,
     /// If not, a binary does not tell a frame's size: `private_seg_size` is only what is sure, and
-    /// is serialised as `null`.
+    /// is serialised as `null`, which is read back as 0.
     pub is_stack_known: bool,
     /// `vcc` is used, or a call may clobber it.
     pub uses_vcc: bool,
@@ -87,26 +88,56 @@ pub struct Resources {
     pub has_indirect_call: bool,
 }
 
-impl Serialize for Resources {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-        let mut fields = serializer.serialize_struct("Resources", 9)?;
-        fields.serialize_field("num_vgpr", &self.num_vgpr)?;
-        fields.serialize_field("num_agpr", &self.num_agpr)?;
-        fields.serialize_field("numbered_sgpr", &self.numbered_sgpr)?;
-        let stack = self.is_stack_known.then_some(self.private_seg_size);
-        fields.serialize_field("private_seg_size", &stack)?;
-        fields.serialize_field("uses_vcc", &self.uses_vcc)?;
-        fields.serialize_field("uses_flat_scratch", &self.uses_flat_scratch)?;
-        fields.serialize_field("has_dyn_sized_stack", &self.has_dyn_sized_stack)?;
-        fields.serialize_field("has_recursion", &self.has_recursion)?;
-        fields.serialize_field("has_indirect_call", &self.has_indirect_call)?;
-        fields.end()
+/// [`Resources`] as the JSON has them.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Resources")]
+struct StoredResources {
+    num_vgpr: u32,
+    num_agpr: u32,
+    numbered_sgpr: u32,
+    private_seg_size: Option<u32>,
+    uses_vcc: bool,
+    uses_flat_scratch: bool,
+    has_dyn_sized_stack: bool,
+    has_recursion: bool,
+    has_indirect_call: bool,
+}
+
+impl From<Resources> for StoredResources {
+    fn from(resources: Resources) -> Self {
+        Self {
+            num_vgpr: resources.num_vgpr,
+            num_agpr: resources.num_agpr,
+            numbered_sgpr: resources.numbered_sgpr,
+            private_seg_size: resources.is_stack_known.then_some(resources.private_seg_size),
+            uses_vcc: resources.uses_vcc,
+            uses_flat_scratch: resources.uses_flat_scratch,
+            has_dyn_sized_stack: resources.has_dyn_sized_stack,
+            has_recursion: resources.has_recursion,
+            has_indirect_call: resources.has_indirect_call,
+        }
+    }
+}
+
+impl From<StoredResources> for Resources {
+    fn from(stored: StoredResources) -> Self {
+        Self {
+            num_vgpr: stored.num_vgpr,
+            num_agpr: stored.num_agpr,
+            numbered_sgpr: stored.numbered_sgpr,
+            private_seg_size: stored.private_seg_size.unwrap_or(0),
+            is_stack_known: stored.private_seg_size.is_some(),
+            uses_vcc: stored.uses_vcc,
+            uses_flat_scratch: stored.uses_flat_scratch,
+            has_dyn_sized_stack: stored.has_dyn_sized_stack,
+            has_recursion: stored.has_recursion,
+            has_indirect_call: stored.has_indirect_call,
+        }
     }
 }
 
 /// A reason not to launch a kernel.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Defect {
     /// What is wrong.
@@ -116,7 +147,7 @@ pub struct Defect {
 }
 
 /// The kinds of [`Defect`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DefectKind {
@@ -129,7 +160,7 @@ pub enum DefectKind {
 }
 
 /// What limits a kernel's occupancy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Limiter {
@@ -148,7 +179,7 @@ pub enum Limiter {
 }
 
 /// An occupancy, and how much LDS a launch may add without losing it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LdsStep {
     /// Waves per SIMD.

@@ -1,12 +1,12 @@
 //! Performance hints, with the accesses that cause them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::place::Place;
 
 /// LLVM's advice on a function and its callees. It counts instructions, and ignores how often
 /// loops run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hints {
     /// Accesses are over half of its cost, or loads are over half of one of its blocks.
@@ -20,7 +20,7 @@ pub struct Hints {
 }
 
 /// An access that counts towards a hint.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HintedAccess {
     /// The function that it is in.
@@ -34,7 +34,7 @@ pub struct HintedAccess {
 }
 
 /// Why an access counts towards a hint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AccessCause {

@@ -1,11 +1,11 @@
 //! A function's instructions, with their places and the registers that are live at each.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::place::Place;
 
 /// A function's machine code.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Listing {
     /// In the order of the code.
@@ -15,7 +15,7 @@ pub struct Listing {
 }
 
 /// A machine instruction. The counts are of the registers that are live as it starts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Instruction {
     /// In bytes from the start of the function.

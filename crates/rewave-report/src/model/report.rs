@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{function::FunctionReport, target::Target};
 
 /// The resource usage of a module. Cheap to clone.
+///
+/// Printed, it is the table of `rewave report`. Serialised, it is the JSON report of schema 1, and
+/// any report of that schema can be read back. Another schema is an error that names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub(crate) target: Option<Target>,
@@ -116,21 +119,8 @@ pub struct FunctionChange<'a> {
     pub after: Option<&'a FunctionReport>,
 }
 
-impl Serialize for Report {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-        let mut report = serializer.serialize_struct("Report", 5)?;
-        report.serialize_field("schema", &1)?;
-        report.serialize_field("target", &self.target)?;
-        report.serialize_field("engine", &self.generator)?;
-        report.serialize_field("maxima", &self.maxima)?;
-        report.serialize_field("functions", &self.functions().collect::<Vec<_>>())?;
-        report.end()
-    }
-}
-
 /// Where machine code comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Generator {
@@ -145,7 +135,7 @@ pub enum Generator {
 }
 
 /// The largest local register counts among the functions that are not kernels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Maxima {
     /// Of [`Resources::num_vgpr`].

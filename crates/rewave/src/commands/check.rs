@@ -1,7 +1,6 @@
 //! `rewave check`: a gate for budgets, regressions and unsafe binaries.
 
 pub(crate) mod config;
-pub(crate) mod verdicts;
 
 use std::{
     collections::BTreeMap,
@@ -10,20 +9,24 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use camino::Utf8PathBuf;
-use rewave_db::{Diagnostic, Severity, Snapshot};
+use camino::{Utf8Path, Utf8PathBuf};
+use rewave_db::{Diagnostic, Severity, Snapshot, WhatIf};
+use rewave_report::{
+    check::{Config, Verdicts, Violation, judge},
+    print::{
+        Row, columns,
+        names::{printable, readable},
+        table::origin,
+    },
+    saved::Described,
+};
 use rewave_tools::Footprint;
 
-use self::{
-    config::Config,
-    verdicts::{Verdicts, Violation},
-};
-use super::report::origin;
 use crate::{
-    figures::{Described, Figures},
     input::Input,
     markup::{Format, annotation, markdown},
-    text::{merged, printable, readable, write_columns},
+    reports,
+    text::merged,
 };
 
 #[derive(clap::Args)]
@@ -63,41 +66,13 @@ impl Checked {
 
 pub(crate) fn check(options: &Options) -> Result<ExitCode> {
     let input = &options.input;
-    let config = Config::load(options.config.as_deref(), &input.path, &mut Footprint::default())?;
-    let baselines = options.baseline.as_ref().map(|path| {
-        let json = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
-        Figures::parse_all(json, path.as_str())
-    });
-    let baselines = baselines.transpose()?;
+    let config = config::load(options.config.as_deref(), &input.path, &mut Footprint::default())?;
+    let baselines = options.baseline.as_deref().map(read_baselines).transpose()?;
     let all = input.on_each_target(|snapshot, _| {
-        let described = Described::new(input, snapshot, snapshot.report()?)?;
-        let target = described.target();
-        let baseline =
-            baselines.as_deref().map(|all| baseline_for(all, &target, input)).transpose()?;
-        let mut verdicts = verdicts::judge(snapshot, &described, &config, baseline)?;
-        let mut errors = snapshot.diagnostics()?;
-        errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
-        if input.has_several_targets() {
-            let violations = verdicts.violations.iter_mut().map(|it| &mut it.message);
-            let messages = violations.chain(errors.iter_mut().map(|it| &mut it.message));
-            messages.for_each(|message| *message = format!("on {target}, {message}"));
-        }
-        let placed =
-            verdicts.violations.iter().filter(|_| matches!(options.format, Format::Github));
-        let places = placed.map(|it| place(input, snapshot, &it.symbol)).collect::<Result<_>>()?;
-        Ok(Checked {
-            target,
-            engine: origin(described.report.generator()),
-            errors,
-            verdicts,
-            places,
-        })
+        check_target(options, &config, baselines.as_deref(), snapshot)
     })?;
 
-    let warnings = all.iter().map(|it| (it.target.clone(), it.verdicts.warnings.clone()));
-    let mut warnings = merged(warnings.collect());
-    let is_idle = |waiver: &&String| all.iter().all(|it| it.verdicts.idle_waivers.contains(waiver));
-    warnings.extend(all[0].verdicts.idle_waivers.iter().filter(is_idle).cloned());
+    let warnings = warnings(&all);
     let failures: usize = all.iter().map(Checked::failures).sum();
     let summary = format!(
         "{}: {} ({}). Kernels: {}, failures: {failures}, waived: {}.",
@@ -123,9 +98,44 @@ pub(crate) fn check(options: &Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn read_baselines(path: &Utf8Path) -> Result<Vec<Described>> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
+    reports::read_saved(bytes, path.as_str())
+}
+
+fn check_target(
+    options: &Options,
+    config: &Config,
+    baselines: Option<&[Described]>,
+    snapshot: &Snapshot,
+) -> Result<Checked> {
+    let input = &options.input;
+    let described = reports::describe(input, snapshot, snapshot.report()?)?;
+    let target = described.target();
+    let baseline = baselines.map(|all| baseline_for(all, &target, input)).transpose()?;
+    let explain = |kernel: &str| snapshot.why(kernel, WhatIf::default());
+    let mut verdicts = judge(&described, config, baseline, explain)?;
+    let mut errors = snapshot.diagnostics()?;
+    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    if input.has_several_targets() {
+        let violations = verdicts.violations.iter_mut().map(|it| &mut it.message);
+        for message in violations.chain(errors.iter_mut().map(|it| &mut it.message)) {
+            *message = format!("on {target}, {message}");
+        }
+    }
+    let mut places = Vec::new();
+    if matches!(options.format, Format::Github) {
+        for violation in &verdicts.violations {
+            places.push(place(input, snapshot, &violation.symbol)?);
+        }
+    }
+    let engine = origin(described.report.generator());
+    Ok(Checked { target, engine, errors, verdicts, places })
+}
+
 /// One report serves one target whatever it was made for, with a warning.
-fn baseline_for<'a>(all: &'a [Figures], target: &str, input: &Input) -> Result<&'a Figures> {
-    let matching: Vec<_> = all.iter().filter(|it| it.target.as_deref() == Some(target)).collect();
+fn baseline_for<'a>(all: &'a [Described], target: &str, input: &Input) -> Result<&'a Described> {
+    let matching: Vec<_> = all.iter().filter(|it| it.target() == target).collect();
     match (&matching[..], all) {
         (&[only], _) => Ok(only),
         ([], [only]) if !input.has_several_targets() => Ok(only),
@@ -133,17 +143,29 @@ fn baseline_for<'a>(all: &'a [Figures], target: &str, input: &Input) -> Result<&
     }
 }
 
+fn warnings(all: &[Checked]) -> Vec<String> {
+    let by_target = all.iter().map(|it| (it.target.clone(), it.verdicts.warnings.clone()));
+    let mut warnings = merged(by_target.collect());
+    // A waiver that any target needs is needed.
+    let is_idle = |waiver: &&String| all.iter().all(|it| it.verdicts.idle_waivers.contains(waiver));
+    warnings.extend(all[0].verdicts.idle_waivers.iter().filter(is_idle).cloned());
+    warnings
+}
+
 /// A function's first line, in the source if there is debug information.
 fn place(input: &Input, snapshot: &Snapshot, symbol: &str) -> Result<(String, usize)> {
     let listing = snapshot.listing(symbol)?;
     let places = listing.iter().flat_map(|it| &it.instructions).map(|it| &it.place);
-    let in_source = places.clone().find_map(|it| it.source.last());
-    let in_input = || (input.name().into(), places.filter_map(|it| it.line).min().unwrap_or(1));
-    Ok(in_source.map_or_else(in_input, |it| (it.file.clone(), it.line as usize)))
+    // The last line of a place is the function's own, whatever was inlined there.
+    if let Some(line) = places.clone().find_map(|place| place.source.last()) {
+        return Ok((line.file.clone(), line.line as usize));
+    }
+    let first_line = places.filter_map(|place| place.line).min();
+    Ok((input.name().into(), first_line.unwrap_or(1)))
 }
 
 /// A column for each target. The rows are the rules that a function breaks on any, and the result.
-fn side_by_side(all: &[Checked]) -> Vec<(Vec<String>, String)> {
+fn side_by_side(all: &[Checked]) -> Vec<Row> {
     let mut broken = BTreeMap::new();
     for (column, checked) in all.iter().enumerate() {
         for each in &checked.verdicts.violations {
@@ -152,10 +174,10 @@ fn side_by_side(all: &[Checked]) -> Vec<(Vec<String>, String)> {
             cells[column] = outcome(each).into();
         }
     }
-    let result = |it: &Checked| if it.failures() == 0 { "passed" } else { "failed" }.to_owned();
-    let mut rows = vec![(all.iter().map(|it| it.target.clone()).collect(), "Target".into())];
-    rows.extend(broken.into_iter().map(|(label, cells)| (cells, label)));
-    rows.push((all.iter().map(result).collect(), "Result".into()));
+    let result = |it: &Checked| if it.failures() == 0 { "passed" } else { "failed" };
+    let mut rows = vec![Row::new(all.iter().map(|it| &it.target), "Target")];
+    rows.extend(broken.into_iter().map(|(label, cells)| Row { cells, label }));
+    rows.push(Row::new(all.iter().map(result), "Result"));
     rows
 }
 
@@ -180,7 +202,7 @@ fn write_text(
     }
     warnings.iter().try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
     if all.len() > 1 {
-        write_columns(out, &side_by_side(all))?;
+        write!(out, "{}", columns(&side_by_side(all)))?;
     }
     writeln!(out, "{}", printable(summary))
 }
@@ -194,7 +216,7 @@ fn write_markdown(
     writeln!(out, "**rewave check** {}", markdown(summary))?;
     if all.len() > 1 {
         writeln!(out)?;
-        for (index, (cells, label)) in side_by_side(all).iter().enumerate() {
+        for (index, Row { cells, label }) in side_by_side(all).iter().enumerate() {
             writeln!(out, "| {} | {} |", markdown(label), cells.join(" | "))?;
             if index == 0 {
                 writeln!(out, "|{}", "---|".repeat(1 + all.len()))?;

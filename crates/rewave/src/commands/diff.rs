@@ -1,22 +1,31 @@
 //! `rewave diff`: the figures of two inputs or saved reports, side by side.
 
 use std::{
-    collections::HashMap,
     io::{self, BufWriter, Write},
     process::ExitCode,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use camino::Utf8PathBuf;
+use rewave_db::FunctionKind;
+use rewave_report::{
+    check::{Change, Difference, Rule, differences},
+    figures::shown,
+    print::{
+        Row, columns,
+        names::{printable, readable},
+    },
+    saved::Described,
+};
 
 use crate::{
-    figures::{Described, Figure, Figures, Function, Rule},
     input::Input,
     markup::{Format, annotation, markdown},
-    text::{printable, readable, write_columns},
+    reports,
     usage::usage_error,
 };
 
+/// In the order of [`Rule::MEASURED`].
 const HEADINGS: [&str; 7] = ["VGPR", "AGPR", "SGPR", "Stack", "LDS", "Spills", "Waves"];
 
 #[derive(clap::Args)]
@@ -35,116 +44,110 @@ pub(crate) struct Options {
     format: Format,
 }
 
-struct Row {
-    name: String,
-    change: &'static str,
-    cells: [String; HEADINGS.len()],
-}
-
 pub(crate) fn diff(options: &Options) -> Result<ExitCode> {
     let mut new = options.old.clone();
     new.path = options.new.clone();
     if options.old.is_standard_input() && new.is_standard_input() {
         return Err(usage_error("only one side can be standard input"));
     }
-    let ((before, was_sound), (after, is_sound)) = (read(&options.old)?, read(&new)?);
-    let mut old: HashMap<_, _> = before.functions.iter().map(|it| (&it.name, it)).collect();
-    let mut rows: Vec<_> =
-        after.functions.iter().map(|it| row(old.remove(&it.name), Some(it))).collect();
-    rows.extend(
-        before
-            .functions
-            .iter()
-            .filter(|it| old.contains_key(&it.name))
-            .map(|it| row(Some(it), None)),
-    );
-    let same = rows.iter().filter(|row| row.change == "same").count();
+    let (before, was_sound) = read(&options.old)?;
+    let (after, is_sound) = read(&new)?;
+    let mut differences = differences(&before, &after);
+    let same = differences.iter().filter(|it| it.change == Change::Same).count();
     let summary = format!(
         "{} ({}) -> {} ({}). Changed: {}, unchanged: {same}.",
         options.old.name(),
-        before.origin(),
+        before.provenance(),
         new.name(),
-        after.origin(),
-        rows.len() - same
+        after.provenance(),
+        differences.len() - same
     );
-    rows.retain(|row| options.all || row.change != "same");
+    differences.retain(|it| options.all || it.change != Change::Same);
 
     let mut out = BufWriter::new(io::stdout().lock());
     match options.format {
-        Format::Text => write_text(&mut out, &summary, &rows)?,
-        Format::Markdown => write_markdown(&mut out, &summary, &rows)?,
-        Format::Github => write_annotations(&mut out, &summary, &rows)?,
+        Format::Text => write_text(&mut out, &summary, &differences)?,
+        Format::Markdown => write_markdown(&mut out, &summary, &differences)?,
+        Format::Github => write_annotations(&mut out, &summary, &differences)?,
     }
     out.flush()?;
     Ok(if was_sound && is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn read(input: &Input) -> Result<(Figures, bool)> {
+/// Also says whether the input is free of errors.
+fn read(input: &Input) -> Result<(Described, bool)> {
     let bytes = input.read()?;
-    if Figures::is_saved(&bytes) {
-        return Ok((Figures::parse(bytes, input.name())?, true));
+    if reports::is_saved(&bytes) {
+        let Ok([saved]) = <[_; 1]>::try_from(reports::read_saved(bytes, input.name())?) else {
+            bail!("{} does not hold exactly one report", input.name());
+        };
+        return Ok((saved, true));
     }
     let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
-    Ok((Figures::of(&Described::new(input, &snapshot, snapshot.report()?)?)?, is_sound))
+    Ok((reports::describe(input, &snapshot, snapshot.report()?)?, is_sound))
 }
 
-fn row(old: Option<&Function>, new: Option<&Function>) -> Row {
-    let either = new.or(old).expect("a function is on one side");
-    let pairs =
-        Rule::MEASURED.map(|rule| (rule, old.unwrap_or(either).figure(rule), either.figure(rule)));
-    let is_worse = pairs.iter().any(|&(rule, old, new)| rule.is_worse(new, old));
-    let is_better = pairs.iter().any(|&(rule, old, new)| rule.is_worse(old, new));
-    let change = match (old, new, is_worse, is_better) {
-        (None, ..) => "added",
-        (_, None, ..) => "removed",
-        (.., true, false) => "worse",
-        (.., false, true) => "better",
-        _ if pairs.iter().all(|(_, old, new)| old == new) => "same",
-        _ => "changed",
-    };
-    let cell = |(rule, old, new): (Rule, Figure, Figure)| match new {
-        _ if old != new => format!("{old} -> {new}"),
-        Figure::Unknown if !either.is_kernel() && matches!(rule, Rule::Occupancy | Rule::Lds) => {
+fn cells(difference: &Difference<'_>) -> [String; HEADINGS.len()] {
+    let is_kernel = difference.function.kind == FunctionKind::Kernel;
+    Rule::MEASURED.map(|rule| {
+        let old = rule.figure(&difference.before);
+        let new = rule.figure(&difference.after);
+        if old != new {
+            format!("{} -> {}", shown(old), shown(new))
+        } else if new.is_none() && !is_kernel && matches!(rule, Rule::Occupancy | Rule::Lds) {
+            // It does not apply, which is not to say that it is unknown.
             "-".into()
+        } else {
+            shown(new)
         }
-        _ => new.to_string(),
-    };
-    Row { name: readable(&either.name), change, cells: pairs.map(cell) }
-}
-
-fn write_text(out: &mut impl Write, summary: &str, rows: &[Row]) -> io::Result<()> {
-    writeln!(out, "{}", printable(summary))?;
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let heading =
-        Row { name: "Function".into(), change: "Change", cells: HEADINGS.map(Into::into) };
-    let columns = |row: &Row| (row.cells.to_vec(), format!("{:7}  {}", row.change, row.name));
-    writeln!(out)?;
-    write_columns(out, &Vec::from_iter([&heading].into_iter().chain(rows).map(columns)))
-}
-
-fn write_markdown(out: &mut impl Write, summary: &str, rows: &[Row]) -> io::Result<()> {
-    writeln!(out, "**rewave diff** {}", markdown(summary))?;
-    if !rows.is_empty() {
-        let rule = "--:|".repeat(HEADINGS.len());
-        writeln!(out, "\n| Function | Change | {} |\n|---|---|{rule}", HEADINGS.join(" | "))?;
-    }
-    rows.iter().try_for_each(|Row { name, change, cells }| {
-        writeln!(out, "| {} | {change} | {} |", markdown(&format!("`{name}`")), cells.join(" | "))
     })
 }
 
-fn write_annotations(out: &mut impl Write, summary: &str, rows: &[Row]) -> io::Result<()> {
-    for Row { name, change, cells } in rows {
-        let figures: Vec<_> =
-            HEADINGS.iter().zip(cells).map(|(it, cell)| format!("{it} {cell}")).collect();
-        let level = if *change == "worse" { "warning" } else { "notice" };
-        writeln!(
-            out,
-            "{}",
-            annotation(level, None, change, &format!("{name}: {}", figures.join(", ")))
-        )?;
+fn write_text(
+    out: &mut impl Write,
+    summary: &str,
+    differences: &[Difference<'_>],
+) -> io::Result<()> {
+    writeln!(out, "{}", printable(summary))?;
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let label = |change: &str, name: &str| format!("{change:7}  {name}");
+    let mut rows = vec![Row::new(HEADINGS, label("Change", "Function"))];
+    for each in differences {
+        rows.push(Row::new(cells(each), label(each.change.name(), &readable(&each.function.name))));
+    }
+    write!(out, "\n{}", columns(&rows))
+}
+
+fn write_markdown(
+    out: &mut impl Write,
+    summary: &str,
+    differences: &[Difference<'_>],
+) -> io::Result<()> {
+    writeln!(out, "**rewave diff** {}", markdown(summary))?;
+    if !differences.is_empty() {
+        let rule = "--:|".repeat(HEADINGS.len());
+        writeln!(out, "\n| Function | Change | {} |\n|---|---|{rule}", HEADINGS.join(" | "))?;
+    }
+    for each in differences {
+        let name = markdown(&format!("`{}`", readable(&each.function.name)));
+        writeln!(out, "| {name} | {} | {} |", each.change.name(), cells(each).join(" | "))?;
+    }
+    Ok(())
+}
+
+fn write_annotations(
+    out: &mut impl Write,
+    summary: &str,
+    differences: &[Difference<'_>],
+) -> io::Result<()> {
+    for each in differences {
+        let cells = HEADINGS.iter().zip(cells(each));
+        let figures: Vec<_> = cells.map(|(heading, cell)| format!("{heading} {cell}")).collect();
+        let message = format!("{}: {}", readable(&each.function.name), figures.join(", "));
+        let level = if each.change == Change::Worse { "warning" } else { "notice" };
+        writeln!(out, "{}", annotation(level, None, each.change.name(), &message))?;
     }
     writeln!(out, "compared {}", printable(summary))
 }

@@ -7,12 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use rewave_db::Report;
-
-use super::report::origin;
-use crate::{
-    input::{Input, Metadata},
-    text::{as_typed, printable, readable, some_of, spellings},
+use rewave_report::print::{
+    names::{as_typed, printable, readable, some_of, spellings},
+    table::origin,
 };
+
+use crate::input::{Input, Metadata};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -55,10 +55,9 @@ pub(crate) fn why(options: &Options) -> Result<ExitCode> {
             writeln!(out, "{} ({target}{})", readable(symbol), origin(report.generator()))?;
             for paragraph in explanation.paragraphs(&readable) {
                 writeln!(out, "\n{}", paragraph.heading)?;
-                paragraph
-                    .lines
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+                for line in &paragraph.lines {
+                    writeln!(out, "  {}", printable(line))?;
+                }
             }
         }
     }
@@ -70,19 +69,17 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
     if let Some(function) = report.function(wanted) {
         return Ok(&function.name);
     }
-    let symbols = report.functions().map(|function| function.name.as_str());
+    let symbols: Vec<_> = report.functions().map(|function| function.name.as_str()).collect();
     let typed = as_typed(wanted);
     let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
-    match symbols.clone().filter(is_named).collect::<Vec<_>>()[..] {
+    let named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
+    match named[..] {
         [only] => Ok(only),
-        [] if report.functions().len() == 0 => bail!("the input defines no function"),
-        [] => bail!(
-            "there is no function `{wanted}`; there are {}",
-            some_of(&symbols.collect::<Vec<_>>())
-        ),
-        ref several => {
+        [] if symbols.is_empty() => bail!("the input defines no function"),
+        [] => bail!("there is no function `{wanted}`; there are {}", some_of(&symbols)),
+        _ => {
             let line = |symbol: &&str| format!("\n  {} ({})", readable(symbol), printable(symbol));
-            bail!("`{wanted}` may be any of:{}", several.iter().map(line).collect::<String>())
+            bail!("`{wanted}` may be any of:{}", named.iter().map(line).collect::<String>())
         }
     }
 }

@@ -9,9 +9,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use rewave_report::print::names::printable;
 use rewave_tools::{Clang, Footprint, Level, Request, Translation};
-
-use crate::text::printable;
 
 // A doc comment here would become every command's help.
 #[derive(Clone, clap::Args)]

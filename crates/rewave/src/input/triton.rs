@@ -5,9 +5,10 @@ use std::{fs::File, io::Read};
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
-use rewave_db::{Cancelled, Limiter, Snapshot, Target, WhatIf};
+use rewave_db::{Cancelled, Snapshot, Target, WhatIf};
+use rewave_report::saved::TritonLaunch;
 use rewave_tools::text::{self, Syntax};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 /// Triton's own are about a thousandth of this.
@@ -29,23 +30,6 @@ struct Device {
     /// A number for NVIDIA's.
     arch: Value,
     warp_size: u32,
-}
-
-/// How Triton launches a kernel, and what comes of that.
-#[derive(Serialize)]
-pub(crate) struct Launch {
-    pub(crate) kernel: String,
-    pub(crate) num_warps: u32,
-    pub(crate) num_stages: Option<u32>,
-    pub(crate) waves_per_eu: Option<u32>,
-    pub(crate) workgroup_size: u32,
-    pub(crate) launch_lds_bytes: u32,
-    /// With the kernel's static LDS.
-    pub(crate) lds_bytes: u32,
-    pub(crate) occupancy: u32,
-    pub(crate) limiter: Limiter,
-    /// Why it cannot start, if it cannot.
-    pub(crate) obstacle: Option<String>,
 }
 
 impl Metadata {
@@ -105,18 +89,20 @@ impl Metadata {
     }
 
     /// `None` if the module lacks the kernel, or it has errors.
-    pub(crate) fn launch(&self, snapshot: &Snapshot) -> Result<Option<Launch>, Cancelled> {
-        Ok(snapshot.occupancy(&self.name, self.what_if(&self.name))?.map(|occupancy| Launch {
-            kernel: self.name.clone(),
-            num_warps: self.num_warps,
-            num_stages: self.num_stages,
-            waves_per_eu: self.waves_per_eu,
-            workgroup_size: self.workgroup_size(),
-            launch_lds_bytes: self.shared,
-            lds_bytes: occupancy.lds_bytes,
-            occupancy: if occupancy.obstacle.is_some() { 0 } else { occupancy.waves },
-            limiter: occupancy.limiter,
-            obstacle: occupancy.obstacle,
+    pub(crate) fn launch(&self, snapshot: &Snapshot) -> Result<Option<TritonLaunch>, Cancelled> {
+        Ok(snapshot.occupancy(&self.name, self.what_if(&self.name))?.map(|occupancy| {
+            TritonLaunch {
+                kernel: self.name.clone(),
+                num_warps: self.num_warps,
+                num_stages: self.num_stages,
+                waves_per_eu: self.waves_per_eu,
+                workgroup_size: self.workgroup_size(),
+                launch_lds_bytes: self.shared,
+                lds_bytes: occupancy.lds_bytes,
+                occupancy: if occupancy.obstacle.is_some() { 0 } else { occupancy.waves },
+                limiter: occupancy.limiter,
+                obstacle: occupancy.obstacle,
+            }
         }))
     }
 }

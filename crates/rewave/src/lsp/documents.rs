@@ -15,6 +15,7 @@ use lsp_types::{
 };
 use rewave_db::{BadRange, FileId, Options};
 use rewave_ide::{Budgets, Language, Level, Problem, View, Workspace};
+use rewave_report::check::broken_budgets;
 use rewave_tools::{Footprint, Translation};
 use serde::Deserialize;
 use serde_json::Value;
@@ -27,10 +28,7 @@ use super::{
     translator::{Job, Translator},
     wire,
 };
-use crate::{
-    changes::Follower,
-    commands::check::{config::Config, verdicts},
-};
+use crate::{changes::Follower, commands::check::config};
 
 pub(super) struct Documents {
     pub(super) client: Client,
@@ -233,11 +231,11 @@ impl Documents {
     fn read_budgets(&mut self, file: FileId) -> Result<()> {
         let document = &self.open[&file];
         let mut footprint = Footprint::default();
-        let config = Config::load(None, &document.path, &mut footprint);
+        let config = config::load(None, &document.path, &mut footprint);
         self.follower.follow((file, Basis::Budgets), footprint);
         if config.is_ok() || document.is_ours {
             let config = config?;
-            let budgets: Budgets = Arc::new(move |it| verdicts::broken_budgets(&config, it));
+            let budgets: Budgets = Arc::new(move |it| broken_budgets(&config, it));
             self.workspace.set_budgets(file, Some(budgets));
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use lsp_types::{self as lsp, LspRequestMethod, Request, Uri};
 use rewave_ide::{Call, CodeLine, Lens, Pressure, Symbol, SymbolKind, View};
+use rewave_report::print::names::readable;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use super::{
     extension::{self, MachineCode, MachineCodeParams, MachineCodeRequest, Subject},
     wire,
 };
-use crate::text::readable;
 
 /// Lenses can only be asked for all at once. In a module of more functions than this, the figures
 /// come as inlay hints, which are asked for by range.

@@ -10,13 +10,19 @@ use anyhow::{Context, Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use rewave_db::{FunctionKind, Severity, Target};
+use rewave_report::{
+    print::{
+        Row, columns,
+        names::{printable, readable},
+        table::{HEADINGS, cells, origin},
+    },
+    saved::Described,
+};
 
-use super::{HEADINGS, cells, origin};
 use crate::{
     diagnostics,
-    figures::Described,
     input::{FILE, Input, Metadata, ending},
-    text::{printable, readable, write_columns},
+    reports,
 };
 
 /// Files that differ only in these endings are one configuration, read from the first that is there.
@@ -59,9 +65,15 @@ fn find(folder: &Utf8Path) -> (Vec<Vec<Utf8PathBuf>>, Vec<anyhow::Error>) {
         let path = entry
             .map_err(anyhow::Error::from)
             .and_then(|it| Ok(Utf8PathBuf::try_from(it.into_path())?));
-        let Ok(path) = path.map_err(|error| errors.push(error)) else { continue };
-        if let Some(rank) =
-            ENDINGS.iter().position(|&it| it == ending(&path)).filter(|_| path.is_file())
+        let path = match path {
+            Ok(path) => path,
+            Err(error) => {
+                errors.push(error);
+                continue;
+            }
+        };
+        if let Some(rank) = ENDINGS.iter().position(|&it| it == ending(&path))
+            && path.is_file()
         {
             configurations.entry(path.with_extension("")).or_default().insert((rank, path));
         }
@@ -74,7 +86,10 @@ fn find(folder: &Utf8Path) -> (Vec<Vec<Utf8PathBuf>>, Vec<anyhow::Error>) {
 type Outcome = Result<(Described, Option<anyhow::Error>)>;
 
 fn first_error(outcomes: &[Outcome]) -> Option<&anyhow::Error> {
-    outcomes.iter().find_map(|outcome| outcome.as_ref().map_or_else(Some, |it| it.1.as_ref()))
+    outcomes.iter().find_map(|outcome| match outcome {
+        Ok((_, error)) => error.as_ref(),
+        Err(error) => Some(error),
+    })
 }
 
 /// A dump that cannot be read gives way to a code object, which is the same code, with a warning.
@@ -95,7 +110,9 @@ fn read_configuration(folder: &Input, files: &[Utf8PathBuf]) -> (Vec<Outcome>, O
 /// own, and is left out if that is not among them.
 fn read(folder: &Input, path: &Utf8Path) -> Vec<Outcome> {
     let mut input = folder.for_target(None);
-    (input.path, input.jobs) = (path.into(), Some(NonZeroUsize::MIN));
+    input.path = path.into();
+    // The files are read in parallel already.
+    input.jobs = Some(NonZeroUsize::MIN);
     let is_wanted = |target: Option<Target>| {
         let processor = |target: Target| target.to_string().split(':').next().map(String::from);
         folder.mcpu.is_empty()
@@ -109,11 +126,10 @@ fn read(folder: &Input, path: &Utf8Path) -> Vec<Outcome> {
         Ok(None) if ending(path).starts_with("ll") && !folder.mcpu.is_empty() => {
             folder.mcpu.iter().map(|&target| analyse(&input.for_target(Some(target)))).collect()
         }
-        Ok(_) => {
-            let is_kept =
-                |it: &Outcome| it.as_ref().ok().is_none_or(|it| is_wanted(it.0.report.target()));
-            Some(analyse(&input)).into_iter().filter(is_kept).collect()
-        }
+        Ok(_) => match analyse(&input) {
+            Ok((described, _)) if !is_wanted(described.report.target()) => Vec::new(),
+            outcome => vec![outcome],
+        },
     }
 }
 
@@ -123,7 +139,7 @@ fn analyse(input: &Input) -> Outcome {
     let snapshot = host.snapshot(FILE);
     let first = snapshot.diagnostics()?.into_iter().find(|it| it.severity == Severity::Error);
     let error = first.map(|it| anyhow!("{}:{}: {}", input.path, it.location.line, it.message));
-    let described = Described::new(input, &snapshot, snapshot.report()?)?;
+    let described = reports::describe(input, &snapshot, snapshot.report()?)?;
     Ok((Described { file: Some(input.path.to_string()), ..described }, error))
 }
 
@@ -143,27 +159,24 @@ pub(super) fn write(out: &mut impl Write, folder: &Utf8Path, all: &[Described]) 
         writeln!(out, "Where warps are given, LDS and waves are those of Triton's launch.")?;
     }
 
-    let headings = HEADINGS.into_iter().chain(["Warps", "Stages", "Target"]).map(String::from);
-    let width =
-        kernels.iter().map(|(_, it)| readable(&it.name).chars().count()).fold(6, usize::max);
-    let (mut rows, mut notes) =
-        (vec![(headings.collect(), format!("{:width$}  File", "Kernel"))], Vec::new());
+    let headings = HEADINGS.into_iter().chain(["Warps", "Stages", "Target"]);
+    let widths = kernels.iter().map(|(_, kernel)| readable(&kernel.name).chars().count());
+    let width = widths.fold("Kernel".len(), usize::max);
+    let mut rows = vec![Row::new(headings, format!("{:width$}  File", "Kernel"))];
+    let mut notes = Vec::new();
     for (each, kernel) in kernels {
-        let (launch, path) =
-            (each.launch_of(kernel), Utf8Path::new(each.file.as_deref().unwrap_or_default()));
+        let launch = each.launch_of(kernel);
+        let path = Utf8Path::new(each.file.as_deref().unwrap_or_default());
         let file = printable(path.strip_prefix(folder).unwrap_or(path).as_str());
         let options = [launch.map(|it| it.num_warps), launch.and_then(|it| it.num_stages)];
         let options = options.map(|option| option.map_or("-".into(), |it| it.to_string()));
         let cells = cells(kernel, launch).into_iter().chain(options).chain([each.target()]);
-        let obstacle = launch.and_then(|it| it.obstacle.as_ref());
-        notes.extend(obstacle.map(|it| format!("{file}: it cannot launch: {}.", printable(it))));
-        rows.push((
-            cells.collect::<Vec<_>>(),
-            format!("{:width$}  {file}", readable(&kernel.name)),
-        ));
+        rows.push(Row::new(cells, format!("{:width$}  {file}", readable(&kernel.name))));
+        if let Some(obstacle) = launch.and_then(|it| it.obstacle.as_ref()) {
+            notes.push(format!("{file}: it cannot launch: {}.", printable(obstacle)));
+        }
     }
-    writeln!(out)?;
-    write_columns(out, &rows)?;
+    write!(out, "\n{}", columns(&rows))?;
     if !notes.is_empty() {
         writeln!(out)?;
     }

@@ -5,14 +5,17 @@ use std::{collections::HashMap, fs, io::Write, path::PathBuf};
 use anyhow::Result;
 use camino::Utf8Path;
 use rewave_db::{FunctionKind, FunctionReport, Listing, Place, Snapshot};
+use rewave_report::{
+    figures::Figures,
+    print::{
+        names::readable,
+        table::{cells, origin},
+    },
+    saved::{Described, TritonLaunch},
+};
 use serde_json::{Value, json};
 
-use super::{cells, origin};
-use crate::{
-    figures::Described,
-    input::{Input, Launch, Metadata},
-    text::readable,
-};
+use crate::input::{Input, Metadata};
 
 /// How much code is plotted and explained: kernels first, those with the fewest waves before others.
 const DETAILED_CODE_BYTES: u32 = 2 << 20;
@@ -31,12 +34,14 @@ pub(super) fn write(
     snapshot: &Snapshot,
     described: &Described,
 ) -> Result<()> {
-    let (report, triton) = (&described.report, Metadata::beside(&input.path)?);
+    let report = &described.report;
+    let triton = Metadata::beside(&input.path)?;
     let mut order: Vec<_> = report.functions().collect();
     order.sort_by_key(|function| (function.kind != FunctionKind::Kernel, function.occupancy));
     let mut sources =
         Sources { input, module: snapshot.text().lines().collect(), files: HashMap::new() };
-    let (mut functions, mut room) = (Vec::new(), DETAILED_CODE_BYTES);
+    let mut functions = Vec::new();
+    let mut room = DETAILED_CODE_BYTES;
     for function in order {
         let mut entry = summary(function, described.launch_of(function));
         let what_if = triton.as_ref().map(|it| it.what_if(&function.name)).unwrap_or_default();
@@ -64,28 +69,31 @@ pub(super) fn write(
     });
     // Without `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c");
-    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
+    let style = include_str!("page.css");
+    let script = include_str!("page.js");
     Ok(write!(out, include_str!("page.html"), style = style, data = data, script = script)?)
 }
 
-fn summary(function: &FunctionReport, launch: Option<&Launch>) -> Value {
-    let resources = function.resources;
+fn summary(function: &FunctionReport, launch: Option<&TritonLaunch>) -> Value {
+    let figures = Figures::of(function, launch);
     json!({
         "symbol": function.name,
         "name": readable(&function.name),
         "isKernel": function.kind == FunctionKind::Kernel,
         "cells": cells(function, launch),
         "callees": function.callees,
-        "vgprs": resources.map(|it| it.num_vgpr),
-        "agprs": resources.map(|it| it.num_agpr),
-        "waves": launch.map(|it| it.occupancy).or(function.occupancy),
+        "vgprs": figures.vgprs.map(|it| it.value),
+        "agprs": figures.agprs.map(|it| it.value),
+        "waves": figures.waves.map(|it| it.value),
         "isUnsafe": !function.defects.is_empty(),
     })
 }
 
 /// Each instruction is `[text, vector registers, SGPRs, loop depth, is a spill, index of its line]`.
 fn code(listing: &Listing, sources: &mut Sources<'_>) -> Value {
-    let (mut lines, mut indices, mut instructions) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut indices = HashMap::new();
+    let mut instructions = Vec::new();
     for each in &listing.instructions {
         let line = sources.key(&each.place).map(|key| {
             *indices.entry(key).or_insert_with_key(|(file, line)| {
@@ -138,11 +146,11 @@ impl Sources<'_> {
 
     fn text(&mut self, file: &str, line: usize, place: &Place) -> String {
         let read = || Sources::read(self.input, file).unwrap_or_default();
-        let text = match place.source.is_empty() {
-            true => self.module.get(line - 1).copied(),
-            false => {
-                self.files.entry(file.to_owned()).or_insert_with(read).get(line - 1).map(|it| &**it)
-            }
+        let text = if place.source.is_empty() {
+            self.module.get(line - 1).copied()
+        } else {
+            let lines = self.files.entry(file.to_owned()).or_insert_with(read);
+            lines.get(line - 1).map(String::as_str)
         };
         text.unwrap_or_default().trim().chars().take(LONGEST_LINE).collect()
     }

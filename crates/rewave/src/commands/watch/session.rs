@@ -10,6 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_db::{FunctionChange, Host, Report};
+use rewave_report::print::names::{printable, some_of};
 use rewave_tools::Footprint;
 use serde::Serialize;
 
@@ -23,7 +24,6 @@ use crate::{
     diagnostics,
     input::{FILE, Input, Module, Placed},
     progress,
-    text::{printable, some_of},
 };
 
 /// One line of `--format json`.

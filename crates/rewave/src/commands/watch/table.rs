@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use rewave_db::FunctionChange;
-use rewave_ide::Figures;
-
-use crate::text::readable;
+use rewave_ide::FigureRow;
+use rewave_report::print::names::readable;
 
 /// More functions than this are only counted.
 const SHOWN: usize = 20;
@@ -14,15 +13,15 @@ const SHOWN: usize = 20;
 struct Moved<'a> {
     name: &'a str,
     is_kernel: bool,
-    before: Option<Figures>,
-    now: Figures,
+    before: Option<FigureRow>,
+    now: FigureRow,
 }
 
 impl<'a> Moved<'a> {
     fn of(change: &FunctionChange<'a>) -> Option<Self> {
         let after = change.after?;
-        let before = change.before.and_then(Figures::of);
-        let now = Figures::of(after)?;
+        let before = change.before.and_then(FigureRow::of);
+        let now = FigureRow::of(after)?;
         if before == Some(now) {
             return None;
         }
@@ -37,7 +36,7 @@ pub(super) fn write(out: &mut impl Write, changes: &[FunctionChange<'_>]) -> io:
         return Ok(());
     }
     moved.sort_by_key(|function| !function.is_kernel);
-    let mut rows = vec![(Figures::NAMES.map(String::from), "function".to_owned())];
+    let mut rows = vec![(FigureRow::NAMES.map(String::from), "function".to_owned())];
     for function in moved.iter().take(SHOWN) {
         let cells = function.now.cells(function.before.as_ref()).map(Option::unwrap_or_default);
         rows.push((cells, readable(function.name)));

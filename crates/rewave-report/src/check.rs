@@ -1,0 +1,13 @@
+//! Holds reports against the budgets of `rewave.toml`, and against one another.
+
+mod config;
+mod diff;
+mod rule;
+mod verdicts;
+
+pub use self::{
+    config::{Config, MissingReason},
+    diff::{Change, Difference, differences},
+    rule::Rule,
+    verdicts::{Verdicts, Violation, broken_budgets, judge},
+};

@@ -1,0 +1,138 @@
+//! The part of `rewave.toml` that holds kernels to their budgets.
+
+use std::fmt;
+
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use super::rule::Rule;
+use crate::print::names::{as_typed, spellings};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "budget")]
+    pub(super) budgets: Vec<Budget>,
+    #[serde(rename = "waiver")]
+    pub(super) waivers: Vec<Waiver>,
+    pub(super) baseline: Baseline,
+    /// Flags for source files, which are read elsewhere.
+    #[serde(rename = "clang")]
+    _clang: serde::de::IgnoredAny,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the waiver for `{0}` needs a reason")]
+pub struct MissingReason(String);
+
+impl Config {
+    /// Checks what its types cannot.
+    pub fn validate(&self) -> Result<(), MissingReason> {
+        match self.waivers.iter().find(|waiver| waiver.reason.trim().is_empty()) {
+            Some(waiver) => Err(MissingReason(waiver.name.to_string())),
+            None => Ok(()),
+        }
+    }
+
+    /// The index of the first waiver that lets a function break a rule.
+    pub(super) fn waiver_for(&self, symbol: &str, rule: Rule) -> Option<usize> {
+        self.waivers.iter().position(|it| it.rules.contains(&rule) && it.name.matches(symbol))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Budget {
+    #[serde(default)]
+    pub(super) name: Pattern,
+    vgprs: Option<u32>,
+    agprs: Option<u32>,
+    sgprs: Option<u32>,
+    scratch: Option<u32>,
+    lds: Option<u32>,
+    spills: Option<u32>,
+    occupancy: Option<u32>,
+}
+
+impl Budget {
+    pub(super) fn limits(&self) -> impl Iterator<Item = (Rule, u32)> {
+        let limits = [
+            (Rule::Vgprs, self.vgprs),
+            (Rule::Agprs, self.agprs),
+            (Rule::Sgprs, self.sgprs),
+            (Rule::Scratch, self.scratch),
+            (Rule::Lds, self.lds),
+            (Rule::Spills, self.spills),
+            (Rule::Occupancy, self.occupancy),
+        ];
+        limits.into_iter().filter_map(|(rule, limit)| Some((rule, limit?)))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Waiver {
+    pub(super) name: Pattern,
+    rules: Vec<Rule>,
+    pub(super) reason: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Baseline {
+    pub(super) rules: Vec<Rule>,
+}
+
+impl Default for Baseline {
+    fn default() -> Self {
+        Baseline { rules: Rule::MEASURED.into() }
+    }
+}
+
+/// With `*` and `?`. It matches a symbol, or the C++ name that the symbol stands for.
+#[derive(Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Pattern {
+    written: WildMatch,
+    /// For names as `why` takes them.
+    typed: WildMatch,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        Pattern { written: WildMatch::new(&text), typed: WildMatch::new(&as_typed(&text)) }
+    }
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        String::from("*").into()
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.written.fmt(f)
+    }
+}
+
+impl Pattern {
+    pub(super) fn matches(&self, symbol: &str) -> bool {
+        let is_match =
+            |name: &String| self.written.matches(name) || self.typed.matches(&as_typed(name));
+        // Demangling is slow, and the usual pattern is `*`.
+        self.written.matches(symbol) || spellings(symbol).iter().any(is_match)
+    }
+}
+
+#[cfg(test)]
+mod patterns {
+    use super::Pattern;
+
+    #[test]
+    fn a_space_before_a_word_counts() {
+        let pattern = Pattern::from(String::from("* gemm<*"));
+        assert!(pattern.matches("_Z4gemmILi1EEvPi"));
+        assert!(!pattern.matches("_Z12batched_gemmILi1EEvPi"));
+    }
+}
