@@ -3,6 +3,7 @@
 
 use std::ops::Add;
 
+use rewave_graph::Table;
 use smol_str::SmolStr;
 
 use crate::{
@@ -79,19 +80,22 @@ impl Costs {
 }
 
 pub fn survey(function: &Function) -> Survey {
-    let (mut survey, from_load) = (Survey::default(), derived_from_loads(function));
-    let mut used_in = vec![None; function.values.len()];
+    let mut survey = Survey::default();
+    let from_load = derived_from_loads(function);
+    let mut used_in = Table::filled(None, function.values.len());
     for &block in &function.layout {
         for (_, instruction) in function.instructions(block) {
-            instruction.for_each_operand(|operand| used_in[index(operand)] = Some(block));
+            instruction.for_each_operand(|operand| used_in[operand] = Some(block));
         }
-        let (first, mut previous, mut loaded) = (survey.accesses.len(), None, 0);
+        let first = survey.accesses.len();
+        let mut previous = None;
+        let mut loaded = 0;
         for (value, instruction) in function.instructions(block) {
             let Some((pointer, dwords)) = access(function, value, instruction) else {
                 survey.costs.total += other_cost(function, value, instruction, &mut survey.calls);
                 continue;
             };
-            let is_indirect = is_global(function, pointer) && from_load[index(pointer)];
+            let is_indirect = is_global(function, pointer) && from_load[pointer];
             let mut is_strided = false;
             if space(function, pointer) != Some(address_space::LDS) {
                 let (base, offset) = base_and_offset(function, pointer);
@@ -101,7 +105,7 @@ pub fn survey(function: &Function) -> Survey {
                     });
             }
             let is_used_load =
-                is_global_load(function, instruction) && used_in[index(value)] == Some(block);
+                is_global_load(function, instruction) && used_in[value] == Some(block);
             loaded += if is_used_load { dwords } else { 0 };
             let [indirect, strided] = [is_indirect, is_strided].map(|is| dwords * u64::from(is));
             survey.costs =
@@ -121,10 +125,6 @@ pub fn survey(function: &Function) -> Survey {
         }
     }
     survey
-}
-
-fn index(value: Value) -> usize {
-    value.into_raw().into_u32() as usize
 }
 
 fn space(function: &Function, pointer: Value) -> Option<u32> {
@@ -153,7 +153,8 @@ fn access(function: &Function, value: Value, instruction: &Instruction) -> Optio
         }
         _ => return None,
     };
-    let (types, ty) = (&function.types, function.ty(data));
+    let types = &function.types;
+    let ty = function.ty(data);
     let is_free =
         types.is_aggregate(ty) || matches!(types.kind(types.scalar(ty)), TypeKind::Ptr(_));
     Some((pointer, if is_free { 0 } else { types.bits(ty).div_ceil(32) }))
@@ -214,13 +215,14 @@ fn base_and_offset(function: &Function, mut pointer: Value) -> (Value, i64) {
 }
 
 /// For each value, whether a load from global memory feeds it other than through a phi or a call.
-fn derived_from_loads(function: &Function) -> Vec<bool> {
+fn derived_from_loads(function: &Function) -> Table<Value, bool> {
     use Instruction::*;
-    let (mut edges, mut pending) = (Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut worklist = Vec::new();
     for (value, _) in function.values.iter() {
         match function.instruction(value) {
             Some(load @ Load { .. }) => {
-                pending.extend(is_global_load(function, load).then_some(value))
+                worklist.extend(is_global_load(function, load).then_some(value))
             }
             Some(
                 instruction @ (GetElementPtr { .. }
@@ -238,11 +240,11 @@ fn derived_from_loads(function: &Function) -> Vec<bool> {
         }
     }
     edges.sort_unstable();
-    let mut is_derived = vec![false; function.values.len()];
-    while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut is_derived[index(value)], true) {
+    let mut is_derived = Table::filled(false, function.values.len());
+    while let Some(value) = worklist.pop() {
+        if !std::mem::replace(&mut is_derived[value], true) {
             let users = edges[edges.partition_point(|edge| edge.0 < value)..].iter();
-            pending.extend(users.take_while(|edge| edge.0 == value).map(|edge| edge.1));
+            worklist.extend(users.take_while(|edge| edge.0 == value).map(|edge| edge.1));
         }
     }
     is_derived

@@ -140,9 +140,11 @@ impl<'a> Lexer<'a> {
             return Some(Token { kind: Kind::Punctuation(b','), start, text: "," });
         }
         let gap = if window.starts_with(b"\n  ") { 3 } else { usize::from(window[0] == b' ') };
-        let (start, window) = (self.position + gap, &window[gap..][..=SHORT]);
+        let start = self.position + gap;
+        let window = &window[gap..][..=SHORT];
         let Start { kind, sigil, has_name } = COMMON_STARTS[usize::from(window[0])]?;
-        let (sigil, mut len) = (usize::from(sigil), 1);
+        let sigil = usize::from(sigil);
+        let mut len = 1;
         if has_name {
             len += window[1..].iter().position(|&byte| !is_name_byte(byte))?;
             if len == sigil || matches!(window[len], b':' | b'+') {
@@ -306,7 +308,7 @@ impl<'a> Token<'a> {
         const NEVER_OVERFLOWS: usize = u64::MAX.ilog10() as usize;
         if !(1..=NEVER_OVERFLOWS).contains(&self.text.len()) {
             // Rust would take a sign.
-            return self.text.parse().ok().filter(|_| !self.text.starts_with('+'));
+            return if self.text.starts_with('+') { None } else { self.text.parse().ok() };
         }
         self.text.bytes().try_fold(0u64, |value, byte| {
             let digit = byte.wrapping_sub(b'0');
@@ -367,7 +369,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let text: String = (0..60).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            let (mut quick, mut general) = (Lexer::at(&text, 0), Lexer::at(&text, 0));
+            let mut quick = Lexer::at(&text, 0);
+            let mut general = Lexer::at(&text, 0);
             while general.position < text.len() {
                 let [a, b] =
                     [quick.next(), general.any_token()].map(|it| (it.kind, it.start, it.text));

@@ -41,13 +41,16 @@ pub fn symbols(body: &str) -> impl Iterator<Item = (Cow<'_, str>, Use)> {
 /// Expects one top-level item.
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
     let mut lexer = Lexer::at(text, 0);
-    let (mut previous, mut head, mut depth) = (Kind::End, None, 0);
-    let (mut is_named, mut is_in_body) = (false, false);
+    let mut previous = Kind::End;
+    let mut head = None;
+    let mut depth = 0;
+    let mut is_named = false;
+    let mut is_in_body = false;
     std::iter::from_fn(move || {
         loop {
             let token = lexer.next();
-            let (before, next) =
-                (std::mem::replace(&mut previous, token.kind), || lexer.clone().next().kind);
+            let before = std::mem::replace(&mut previous, token.kind);
+            let next = || lexer.clone().next().kind;
             let is_function = matches!(*head.get_or_insert(token.text), "define" | "declare");
             let is_assigned = || next() == Kind::Punctuation(b'=');
             let (sigil, is_definition) = match token.kind {

@@ -21,16 +21,17 @@ macro_rules! keyword_enum {
 
 mod annotations;
 mod attributes;
-mod constant;
 mod declaration;
 mod function;
 mod instruction;
 pub(crate) mod intrinsic;
+mod metadata;
 mod operators;
 mod symbol;
 mod types;
+mod value;
 
 pub use self::{
-    annotations::*, attributes::*, constant::*, declaration::*, function::*, instruction::*,
-    intrinsic::*, operators::*, symbol::*, types::*,
+    annotations::*, attributes::*, declaration::*, function::*, intrinsic::*, metadata::*,
+    operators::*, symbol::*, types::*, value::*,
 };

@@ -21,7 +21,7 @@ pub struct Module {
 }
 
 #[derive(Default)]
-pub(crate) struct Scope<'a> {
+struct Scope<'a> {
     texts: FxHashMap<Key, &'a str>,
     groups: FxHashMap<u32, Attributes>,
     architecture: Architecture,
@@ -47,7 +47,9 @@ impl ModuleScope for Scope<'_> {
 
 impl Module {
     pub fn parse(text: &str) -> Self {
-        let (items, mut scope, mut module) = (split(text), Scope::default(), Self::default());
+        let items = split(text);
+        let mut scope = Scope::default();
+        let mut module = Self::default();
         for item in &items {
             if item.key == Some(Key::Triple) {
                 let triple = parse_triple(item.text(text)).unwrap_or_default();
@@ -73,18 +75,22 @@ impl Module {
         }
 
         for (name, item, mut references) in symbols {
-            let (start, mut function) = (item.span.start, None);
+            let start = item.span.start;
+            let mut function = None;
             let Some(declaration) = module.declarations.get(name) else { continue };
             let resolved = declaration.resolve(|name| module.declarations.get(name));
             module.facts.extend(resolved.map(|resolved| (name.clone(), resolved.facts)));
             if let DeclarationKind::Function { has_body: true, .. } = declaration.kind {
                 let (parsed, _) = parse_function(item.text(text), &scope);
                 module.report(start, parsed.errors);
-                (function, references) = (parsed.value, parsed.references);
+                function = parsed.value;
+                references = parsed.references;
             }
             let faults: Vec<_> =
                 references.iter().filter_map(|each| module.check(each, &scope)).collect();
-            module.functions.extend(function.filter(|_| faults.is_empty()));
+            if faults.is_empty() {
+                module.functions.extend(function);
+            }
             module.report(start, faults);
         }
         module.errors.sort_by_key(|error| error.offset);

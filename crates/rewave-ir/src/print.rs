@@ -21,7 +21,8 @@ use crate::{
 
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (printer, signature) = (Printer(self), &self.signature);
+        let printer = Printer(self);
+        let signature = &self.signature;
         f.write_str("define")?;
         if self.linkage != Linkage::External {
             write!(f, " {}", self.linkage.keyword())?;
@@ -158,7 +159,8 @@ impl Printer<'_> {
         let (open, close) = if constant { (" (", ")") } else { (" ", "") };
         let mut operands = Vec::new();
         instruction.for_each_operand(|operand| operands.push(operand));
-        let (all, result) = (self.all_typed(&operands), self.ty(ty));
+        let all = self.all_typed(&operands);
+        let result = self.ty(ty);
         let pair = from_fn(|f| match operands[..] {
             [lhs, rhs] if !constant => write!(f, " {}, {}", self.typed(lhs), self.value(rhs)),
             _ => write!(f, " ({all})"),
@@ -211,21 +213,25 @@ impl Printer<'_> {
                 )
             }
             Load { access, atomic, ref range, .. } => {
-                let (before, after) = (qualifiers(access, atomic.is_some()), ordering(atomic));
+                let before = qualifiers(access, atomic.is_some());
+                let after = ordering(atomic);
                 write!(f, "load{before} {result}, {all}{after}{}", alignment(access))?;
                 let Some(&IntRange { start, end }) = range.as_deref() else { return Ok(()) };
                 write!(f, ", !range !{{{result} {start}, {result} {end}}}")
             }
             Store { access, atomic, .. } => {
-                let (before, after) = (qualifiers(access, atomic.is_some()), ordering(atomic));
+                let before = qualifiers(access, atomic.is_some());
+                let after = ordering(atomic);
                 write!(f, "store{before} {all}{after}{}", alignment(access))
             }
             AtomicRmw { op, access, atomic, .. } => {
-                let (before, after) = (qualifiers(access, false), ordering(Some(atomic)));
+                let before = qualifiers(access, false);
+                let after = ordering(Some(atomic));
                 write!(f, "atomicrmw{before} {} {all}{after}{}", op.keyword(), alignment(access))
             }
             CmpXchg { access, atomic, failure, weak, .. } => {
-                let (before, after) = (qualifiers(access, false), ordering(Some(atomic)));
+                let before = qualifiers(access, false);
+                let after = ordering(Some(atomic));
                 let weak = if weak { " weak" } else { "" };
                 write!(
                     f,
@@ -258,7 +264,8 @@ impl Printer<'_> {
         if let Some(tail) = call.tail {
             write!(f, "{} ", tail.keyword())?;
         }
-        let (flags, result) = (call.flags.keywords(), self.passing(ty, &call.result));
+        let flags = call.flags.keywords();
+        let result = self.passing(ty, &call.result);
         write!(f, "call{flags}{}{result} {} ", convention(call.convention), self.ty(ty))?;
         if let Some(count) = call.fixed_parameters {
             let fixed = &call.arguments[..count as usize];
@@ -272,7 +279,8 @@ impl Printer<'_> {
             }
             Callee::InlineAsm(asm) => {
                 let effects = if asm.side_effects { " sideeffect" } else { "" };
-                let (template, constraints) = (asm.template.as_bytes(), asm.constraints.as_bytes());
+                let template = asm.template.as_bytes();
+                let constraints = asm.constraints.as_bytes();
                 write!(f, "asm{effects} {}, {}", quoted(template), quoted(constraints))?;
             }
         }
@@ -299,7 +307,9 @@ impl Printer<'_> {
         from_fn(move |f| {
             for (name, flag) in attributes.flags.iter_names() {
                 write!(f, " {}", name.to_lowercase())?;
-                if let Some(pointee) = attributes.pointee.filter(|_| typed.contains(flag)) {
+                if let Some(pointee) = attributes.pointee
+                    && typed.contains(flag)
+                {
                     write!(f, "({})", self.ty(pointee))?;
                 }
             }

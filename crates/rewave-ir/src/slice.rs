@@ -33,7 +33,9 @@ pub fn slice<'a>(
     let named = NAMED_METADATA.map(|name| Key::NamedMetadata(name.into()));
     settings.into_iter().chain(symbols).chain(named).for_each(|key| _ = slicer.mention(key));
     // A type must be defined before it is used for its size.
-    let (mut head, mut body, mut next) = (String::new(), String::new(), 0);
+    let mut head = String::new();
+    let mut body = String::new();
+    let mut next = 0;
     while let Some((is_head, text)) = slicer.queue.get(next).copied() {
         slicer.copy(text, if is_head { &mut head } else { &mut body });
         next += 1;
@@ -66,7 +68,8 @@ impl<'a, F: Fn(Key) -> Option<&'a str>> Slicer<'a, F> {
     }
 
     fn copy(&mut self, text: &'a str, out: &mut String) {
-        let (mut lexer, mut name) = (Lexer::at(text, 0), None);
+        let mut lexer = Lexer::at(text, 0);
+        let mut name = None;
         loop {
             let end = lexer.position;
             let token = lexer.next();

@@ -115,7 +115,8 @@ pub fn resplit_between(
     let first = first.saturating_sub(LOOKAHEAD + 1);
     let from = if first == 0 { 0 } else { items[first].span.start as usize };
 
-    let (mut added, mut kept) = (Vec::new(), items.len());
+    let mut added = Vec::new();
+    let mut kept = items.len();
     for item in items_from(new, from) {
         let old_start = item.span.start.wrapping_sub(growth);
         if item.span.start as usize >= new.len() - suffix
@@ -230,7 +231,8 @@ fn starts_item(token: Token<'_>, lexer: &Lexer<'_>) -> bool {
 fn item_end(mut lexer: Lexer<'_>, is_metadata: bool) -> usize {
     let mut is_in_brackets = false;
     loop {
-        let (end, token) = (lexer.position, lexer.next());
+        let end = lexer.position;
+        let token = lexer.next();
         match token.kind {
             Kind::Punctuation(bracket @ (b'(' | b')')) => is_in_brackets = bracket == b'(',
             _ if starts_item(token, &lexer) => return end,

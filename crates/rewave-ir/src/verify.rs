@@ -3,17 +3,15 @@
 mod derived;
 mod intrinsics;
 mod operands;
+mod typing;
 
+use rewave_graph::Table;
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::operands::Operands;
+pub(crate) use self::typing::Operands;
 use crate::{Block, Constant, Function, Instruction, Type, Value, ValueKind};
 
 type Edges = smallvec::SmallVec<[Block; 4]>;
-
-fn index<T>(id: la_arena::Idx<T>) -> usize {
-    id.into_raw().into_u32() as usize
-}
 
 /// The faults of a function that has been built or rewritten, each at the value that has it.
 pub fn verify(function: &Function) -> Vec<(Value, String)> {
@@ -37,8 +35,8 @@ fn check_types(function: &Function, faults: &mut Vec<(Value, String)>) {
     for (value, data) in function.values.iter() {
         let result = match &data.kind {
             ValueKind::Instruction(Instruction::Return { value }) => {
-                let (wanted, found) =
-                    (function.signature.result, value.map(|value| function.ty(value)));
+                let wanted = function.signature.result;
+                let found = value.map(|value| function.ty(value));
                 operands.same(found.unwrap_or(Type::VOID), wanted, "the returned value")
             }
             ValueKind::Instruction(instruction) => operands.check(data.ty, instruction),
@@ -57,19 +55,23 @@ fn check_types(function: &Function, faults: &mut Vec<(Value, String)>) {
 }
 
 /// For each block, the source of every edge into it, sorted.
-fn predecessors(function: &Function) -> Vec<Edges> {
-    let mut predecessors = vec![Edges::new(); function.blocks.len()];
+fn predecessors(function: &Function) -> Table<Block, Edges> {
+    let mut predecessors = Table::filled(Edges::new(), function.blocks.len());
     for (block, _) in function.blocks.iter() {
         for successor in function.terminator(block).successors() {
-            predecessors[index(successor)].push(block);
+            predecessors[successor].push(block);
         }
     }
     predecessors
 }
 
-fn check_blocks(function: &Function, predecessors: &[Edges], faults: &mut Vec<(Value, String)>) {
+fn check_blocks(
+    function: &Function,
+    predecessors: &Table<Block, Edges>,
+    faults: &mut Vec<(Value, String)>,
+) {
     let mut fault = |value, message: &str| faults.push((value, message.to_owned()));
-    for &source in &predecessors[index(function.entry())] {
+    for &source in &predecessors[function.entry()] {
         if let Some(&terminator) = function[source].instructions.last() {
             fault(terminator, "nothing may branch to the entry block");
         }
@@ -89,7 +91,7 @@ fn check_blocks(function: &Function, predecessors: &[Edges], faults: &mut Vec<(V
                     let differ = |pair: &[(Block, Value)]| {
                         pair[0].0 == pair[1].0 && !same_value(function, pair[0].1, pair[1].1)
                     };
-                    if !entries.iter().map(|(source, _)| source).eq(&predecessors[index(block)]) {
+                    if !entries.iter().map(|(source, _)| source).eq(&predecessors[block]) {
                         fault(value, "a phi needs one entry for each edge into its block");
                     } else if entries.windows(2).any(differ) {
                         fault(value, "this phi has two values for one predecessor");
@@ -136,13 +138,13 @@ fn same_value(function: &Function, a: Value, b: Value) -> bool {
 
 fn check_dominance(function: &Function, faults: &mut Vec<(Value, String)>) {
     let dominators = function.dominators();
-    let mut places = vec![None; function.values.len()];
+    let mut places = Table::filled(None, function.values.len());
     for (block, data) in function.blocks.iter() {
         for (position, &value) in (0u32..).zip(&data.instructions) {
-            places[index(value)] = Some((block, position));
+            places[value] = Some((block, position));
         }
     }
-    let is_available = |value: Value, block: Block, position: u32| match places[index(value)] {
+    let is_available = |value: Value, block: Block, position: u32| match places[value] {
         None => true,
         Some((home, defined_at)) if home == block => defined_at < position,
         Some((home, _)) => dominators.dominates(home, block),

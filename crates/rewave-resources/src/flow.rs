@@ -37,7 +37,8 @@ pub(crate) fn constant(operand: Operand) -> Option<u32> {
 
 impl Flow {
     pub fn new(target: Target, bytes: &[u8]) -> Result<Flow, UndecodableCode> {
-        let (mut steps, mut offset) = (Vec::with_capacity(bytes.len() / 6), 0);
+        let mut steps = Vec::with_capacity(bytes.len() / 6);
+        let mut offset = 0;
         while offset < bytes.len() {
             let (inst, size) = decode(target, &bytes[offset..])
                 .map_err(|cause| UndecodableCode { offset, cause })?;
@@ -57,7 +58,8 @@ impl Flow {
 
         let block = |ends: &[usize]| {
             let last = &steps[ends[1] - 1];
-            let next = Some(ends[1]).filter(|_| !last.inst.opcode.is(Flags::NO_FALLTHROUGH));
+            let next =
+                if last.inst.opcode.is(Flags::NO_FALLTHROUGH) { None } else { Some(ends[1]) };
             let successors = next.into_iter().chain(last.target).filter(|&to| to < steps.len());
             let successors = successors.map(|to| starts.partition_point(|&start| start < to));
             Block {
@@ -106,14 +108,18 @@ fn destination(steps: &[Step]) -> Option<u32> {
     const LONG_BRANCH_STEPS: usize = 10;
     let (last, before) = steps.split_last()?;
     if last.inst.opcode != Opcode::s_setpc_b64 {
-        let distance = last.inst.branch_distance().filter(|_| !last.inst.opcode.is(Flags::CALL))?;
+        if last.inst.opcode.is(Flags::CALL) {
+            return None;
+        }
+        let distance = last.inst.branch_distance()?;
         return (last.offset + 4).checked_add_signed(distance);
     }
     let pair = last.inst.operands[0].reg()?;
     let mut writers = before.iter().rev().take(LONG_BRANCH_STEPS);
     let mut writer =
         || writers.find(|step| step.inst.written().any(|it| it.overlaps(pair.dword(0))));
-    let (add, counter) = (writer()?, writer()?);
+    let add = writer()?;
+    let counter = writer()?;
     let is_pattern =
         (counter.inst.opcode, add.inst.opcode) == (Opcode::s_getpc_b64, Opcode::s_add_u32);
     let distance = constant(*add.inst.operands.get(2)?).filter(|&it| is_pattern && it != 0)?;

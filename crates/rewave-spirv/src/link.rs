@@ -158,7 +158,8 @@ impl Linker {
         if capabilities.contains(&(Capability::Float16 as u32)) {
             capabilities.remove(&(Capability::Float16Buffer as u32));
         }
-        let (mut preamble, mut model) = (Stream::default(), Stream::default());
+        let mut preamble = Stream::default();
+        let mut model = Stream::default();
         capabilities.iter().for_each(|&each| preamble.state(Op::Capability, operands![each]));
         if capabilities.contains(&(Capability::AsmINTEL as u32)) {
             preamble.state(Op::Extension, operands!["SPV_INTEL_inline_assembly"]);

@@ -3,22 +3,21 @@
 //! Any answer is correct, since a use that needs another type gets a bitcast. A good answer spares
 //! most of those.
 
+use rewave_graph::{Id, Table};
 use rewave_ir::{CastOp, Function, Instruction, Type, Value};
 
-use crate::index;
-
 /// For each value, the type of its first typed use, or else of a use of a pointer made from it.
-pub(crate) struct Pointees(Vec<Option<Type>>);
+pub(crate) struct Pointees(Table<Value, Option<Type>>);
 
 impl Pointees {
     pub(crate) fn none() -> Self {
-        Self(Vec::new())
+        Self(Table::default())
     }
 
     pub(crate) fn deduce(function: &Function) -> Self {
-        let mut pointees = vec![None; function.values.len()];
+        let mut pointees = Table::filled(None, function.values.len());
         for parameter in &function.signature.parameters {
-            pointees[index(parameter.value)] = parameter.attributes.pointee;
+            pointees[parameter.value] = parameter.attributes.pointee;
         }
         let instructions = || function.layout.iter().flat_map(|&it| function.instructions(it));
         for (value, instruction) in instructions() {
@@ -30,10 +29,10 @@ impl Pointees {
                 Instruction::GetElementPtr { base, source, .. } => (base, source),
                 _ => continue,
             };
-            pointees[index(pointer)].get_or_insert(ty);
+            pointees[pointer].get_or_insert(ty);
         }
         for (value, instruction) in instructions().rev() {
-            let Some(ty) = pointees[index(value)] else { continue };
+            let Some(ty) = pointees[value] else { continue };
             if let Instruction::Phi { .. }
             | Instruction::Select { .. }
             | Instruction::Freeze { .. }
@@ -41,7 +40,7 @@ impl Pointees {
             {
                 instruction.for_each_operand(|source| {
                     if function.types.address_space(function.ty(source)).is_some() {
-                        pointees[index(source)].get_or_insert(ty);
+                        pointees[source].get_or_insert(ty);
                     }
                 });
             }
@@ -50,6 +49,6 @@ impl Pointees {
     }
 
     pub(crate) fn of(&self, pointer: Value) -> Option<Type> {
-        *self.0.get(index(pointer))?
+        *self.0.get(pointer.index())?
     }
 }

@@ -20,7 +20,8 @@ const HEADER_WORDS: usize = 5;
 /// Expects words that [`link`](crate::link) has written.
 pub fn disassemble(words: &[u32]) -> Result<String> {
     let (header, mut rest) = words.split_at(HEADER_WORDS);
-    let (mut readable, mut printer) = (header.to_vec(), Printer::default());
+    let mut readable = header.to_vec();
+    let mut printer = Printer::default();
     // rspirv cannot read an `OpSpecConstantOp` with a list of indices, so it gets the inner one.
     while let Some(&first) = rest.first() {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
@@ -82,7 +83,7 @@ impl Consumer for Printer {
         if let Some(ty) = result_type {
             _ = write!(self.text, " %{ty}");
         }
-        let constant_type = result_type.filter(|_| class.opcode == Op::Constant);
+        let constant_type = if class.opcode == Op::Constant { result_type } else { None };
         let float_width = constant_type.and_then(|ty| self.float_widths.get(&ty).copied());
         operands.iter().for_each(|each| _ = write!(self.text, " {}", operand(each, float_width)));
         self.text.push('\n');

@@ -100,7 +100,8 @@ struct Analysis<'a> {
 
 pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
     let escapes = insert_escapes(function, &order.forest);
-    let (values, blocks) = (function.nodes.len(), function.blocks.len());
+    let values = function.nodes.len();
+    let blocks = function.blocks.len();
     let mut use_counts = Table::filled(0, values);
     let mut uses = Vec::with_capacity(2 * values);
     for data in function.blocks.iter() {
@@ -214,14 +215,14 @@ impl Analysis<'_> {
         }
         self.result.class[value] = class;
         self.changed = true;
-        let mut pending = SmallVec::<[Value; 16]>::from_slice(&[value]);
-        while let Some(value) = pending.pop() {
+        let mut worklist = SmallVec::<[Value; 16]>::from_slice(&[value]);
+        while let Some(value) = worklist.pop() {
             let class = self.as_operand(value);
             for &user in self.users.iter().flat_map(|users| &users[value]) {
                 let least = self.class_given(user, class);
                 if least > self.result.class[user] {
                     self.result.class[user] = least;
-                    pending.push(user);
+                    worklist.push(user);
                 }
             }
         }
@@ -262,9 +263,10 @@ impl Analysis<'_> {
     }
 
     fn let_lanes_wait(&mut self, block: Block) {
-        let (function, order) = (self.function, self.order);
-        let mut pending = SmallVec::<[Block; 4]>::from_slice(&[block]);
-        while let Some(block) = pending.pop() {
+        let function = self.function;
+        let order = self.order;
+        let mut worklist = SmallVec::<[Block; 4]>::from_slice(&[block]);
+        while let Some(block) = worklist.pop() {
             if std::mem::replace(&mut self.result.visits[block].has_waiting_lanes, true) {
                 continue;
             }
@@ -279,7 +281,7 @@ impl Analysis<'_> {
                 self.predecessors[block].iter().copied().chain([order.idom[block]]).collect();
             for left in sources.into_iter().flat_map(|from| order.forest.left(from, block)) {
                 if !std::mem::replace(&mut self.result.is_divergent_loop[left], true) {
-                    pending.extend_from_slice(&order.exits[left]);
+                    worklist.extend_from_slice(&order.exits[left]);
                     for escape in std::mem::take(&mut self.escapes[left]) {
                         self.result.is_captured[escape] = true;
                         self.raise(escape, Class::Divergent);
@@ -318,7 +320,8 @@ fn merge(next: &mut Table<Block, Option<Block>>, mut at: Block, mut other: Block
             return;
         }
         next[at] = Some(following.min(other));
-        (at, other) = (following.min(other), following.max(other));
+        at = following.min(other);
+        other = following.max(other);
     }
     next[at] = Some(other);
 }

@@ -76,6 +76,7 @@ pub(super) fn bind_params(function: &mut Function, block: Block, values: &[Value
             value
         };
         let node = &mut function.nodes[param];
-        (node.op, node.args) = (Op::Copy, [value].into_iter().collect());
+        node.op = Op::Copy;
+        node.args = [value].into_iter().collect();
     }
 }

@@ -66,7 +66,8 @@ fn sort(function: &mut Function) -> Forest {
 
 /// Says whether it added a block.
 fn give_loops_one_entry_and_latch(function: &mut Function, forest: &Forest) -> bool {
-    let (predecessors, count) = (function.predecessors(), function.blocks.len());
+    let predecessors = function.predecessors();
+    let count = function.blocks.len();
     for (this, data) in forest.loops.entries() {
         let (entries, latches): (Vec<Block>, Vec<Block>) =
             predecessors[data.header].iter().partition(|&&from| from < data.header);
@@ -96,11 +97,12 @@ fn nest(function: &Function, forest: &Forest, dominators: &Dominators<Block>) ->
             None => children[idom].push((false, block)),
         }
     }
-    let (mut order, mut pending) = (Vec::with_capacity(children.len()), vec![Function::ENTRY]);
-    while let Some(block) = pending.pop() {
+    let mut order = Vec::with_capacity(children.len());
+    let mut worklist = vec![Function::ENTRY];
+    while let Some(block) = worklist.pop() {
         order.push(block);
         children[block].sort_unstable();
-        pending.extend(children[block].iter().rev().map(|&(_, child)| child));
+        worklist.extend(children[block].iter().rev().map(|&(_, child)| child));
     }
     order
 }

@@ -69,7 +69,8 @@ fn dispatch(function: &mut Function, entries: &[Block], sources: &[Block]) {
         for side in 0..function.blocks[source].terminator.edges().len() {
             let old = &function.blocks[source].terminator.edges()[side];
             let Ok(number) = entries.binary_search(&old.target) else { continue };
-            let (mut args, (start, constant)) = (defaults.clone(), slots[number]);
+            let mut args = defaults.clone();
+            let (start, constant) = slots[number];
             args[0] = constant;
             args[start..][..old.args.len()].copy_from_slice(&old.args);
             // A block of its own, since both sides of a branch may lead here.

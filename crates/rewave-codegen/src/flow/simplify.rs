@@ -57,10 +57,10 @@ fn connect_endless_loops(function: &mut Function) {
     let predecessors = function.predecessors();
     let mut returns = Table::filled(false, function.blocks.len());
     let spread = |returns: &mut Table<Block, bool>, start| {
-        let mut pending = vec![start];
-        while let Some(block) = pending.pop() {
+        let mut worklist = vec![start];
+        while let Some(block) = worklist.pop() {
             if !std::mem::replace(&mut returns[block], true) {
-                pending.extend(&predecessors[block]);
+                worklist.extend(&predecessors[block]);
             }
         }
     };
@@ -84,7 +84,8 @@ fn connect_endless_loops(function: &mut Function) {
 /// A block with one predecessor loses its parameters, and joins that block if it is its only
 /// successor. Says whether any did.
 fn join_runs(function: &mut Function) -> bool {
-    let (predecessors, mut has_joined) = (function.predecessors(), false);
+    let predecessors = function.predecessors();
+    let mut has_joined = false;
     for block in function.blocks.ids() {
         loop {
             let mut terminator = std::mem::take(&mut function.blocks[block].terminator);

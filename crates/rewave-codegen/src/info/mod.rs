@@ -93,7 +93,8 @@ pub fn function_info(
 
 /// Finds the inputs that nothing asks for, and whether the function calls another.
 fn survey_calls(function: &Function, module: &dyn ModuleFacts) -> (UnusedInputs, bool) {
-    let (mut read_here, mut read_by_callees) = (UnusedInputs::empty(), UnusedInputs::empty());
+    let mut read_here = UnusedInputs::empty();
+    let mut read_by_callees = UnusedInputs::empty();
     let mut has_calls = false;
     for (_, data) in function.values.iter() {
         let rewave_ir::ValueKind::Instruction(Instruction::Call(call)) = &data.kind else {

@@ -23,7 +23,8 @@ fn register(name: &str) -> Option<Reg> {
         _ => {}
     }
     let (file, [first, last]) = numbered_registers(name)?;
-    let (first, last) = (u8::try_from(first).ok()?, u8::try_from(last).ok()?);
+    let first = u8::try_from(first).ok()?;
+    let last = u8::try_from(last).ok()?;
     let dwords = last.checked_sub(first)?.checked_add(1)?;
     match file {
         "s" if u16::from(last) < Reg::SGPR_COUNT => Some(Reg::sgpr(first.into(), dwords)),
@@ -73,7 +74,8 @@ impl Lowerer<'_> {
             is_async: false,
         };
         self.check_named_registers(&source.constraints)?;
-        let (mut output_types, mut operands) = (Vec::new(), Vec::new());
+        let mut output_types = Vec::new();
+        let mut operands = Vec::new();
         let named = constraints()
             .filter_map(|text| register(in_braces(text.trim_start_matches(['=', '&', '~']))?));
         let mut next_agpr = named
@@ -98,7 +100,8 @@ impl Lowerer<'_> {
                 output_types.push(ty);
             } else {
                 let value = call.arguments[operands.len()].value;
-                let (ty, parts) = (self.operand_type(self.source.ty(value))?, self.parts(value)?);
+                let ty = self.operand_type(self.source.ty(value))?;
+                let parts = self.parts(value)?;
                 let image = if ty == Ty::Bool {
                     parts
                 } else {

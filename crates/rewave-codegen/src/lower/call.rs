@@ -70,7 +70,8 @@ impl Lowerer<'_> {
         callee: ir::Value,
         call: &ir::Call,
     ) -> Result<Parts> {
-        let (types, result) = (self.types, self.source.ty(this));
+        let types = self.types;
+        let result = self.source.ty(this);
         let name = self
             .source
             .global_name(callee)
@@ -152,7 +153,8 @@ impl Lowerer<'_> {
     }
 
     fn start_call(&mut self) -> Outgoing {
-        let (assigner, stack_pointer) = (Assigner::new(self.target), self.stack_pointer_for_call());
+        let assigner = Assigner::new(self.target);
+        let stack_pointer = self.stack_pointer_for_call();
         Outgoing { assigner, stack_pointer, registers: Vec::new(), values: Vec::new() }
     }
 
@@ -189,9 +191,9 @@ impl Lowerer<'_> {
 
     /// The type of what an argument stands for in memory.
     fn copied_type(&self, argument: &ir::Argument) -> Option<ir::Type> {
-        argument.attributes.pointee.filter(|_| {
-            argument.attributes.flags.intersects(ParameterFlags::BYVAL | ParameterFlags::BYREF)
-        })
+        let is_copied =
+            argument.attributes.flags.intersects(ParameterFlags::BYVAL | ParameterFlags::BYREF);
+        if is_copied { argument.attributes.pointee } else { None }
     }
 
     fn copy_argument(&mut self, argument: &ir::Argument, to: Place) -> Result<()> {
@@ -199,7 +201,8 @@ impl Lowerer<'_> {
             let from = self.place(argument.value, argument.attributes.align.unwrap_or(1))?;
             self.b.copy_memory(to, from, self.types.alloc_size(ty));
         } else {
-            let (ty, parts) = (self.source.ty(argument.value), self.parts(argument.value)?);
+            let ty = self.source.ty(argument.value);
+            let parts = self.parts(argument.value)?;
             let image = self.b.image(self.types, ty, &parts);
             self.b.store(to, &image, self.types.store_size(ty) as u32);
         }

@@ -54,7 +54,8 @@ impl Lowerer<'_> {
     }
 
     fn filled(&mut self, ty: ir::Type, mut part: impl FnMut(&mut Self, Ty) -> Value) -> Parts {
-        let (types, mut parts) = (self.types, Parts::new());
+        let types = self.types;
+        let mut parts = Parts::new();
         shape::for_each_scalar(types, ty, |scalar, _| {
             let part = part(self, if scalar == ir::Type::I1 { Ty::Bool } else { Ty::B32 });
             parts.extend(std::iter::repeat_n(part, shape::part_count(types, scalar)));

@@ -2,9 +2,10 @@
 
 use rewave_ir::{self as ir, BinaryOp, Instruction, IntPredicate};
 
-use super::{Lowerer, Parts, arithmetic::packs_floats, index, shape};
+use super::{Lowerer, Parts, arithmetic::packs_floats, lowerer::Outgoing, shape};
 use crate::{
     diagnostic::Result,
+    index::Table,
     lir::{Edge, Value, Values},
 };
 
@@ -16,14 +17,6 @@ struct Case {
     low: Parts,
     span: u32,
     edge: Edge,
-}
-
-/// What a block gives to one phi of a successor.
-#[derive(Clone, Copy)]
-pub(super) struct Outgoing {
-    to: ir::Block,
-    value: ir::Value,
-    in_pairs: bool,
 }
 
 impl Lowerer<'_> {
@@ -43,29 +36,25 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn declare_phis(&mut self) {
-        let mut last_phi = vec![None; self.source.blocks.len()];
+        let mut last_phi = Table::filled(None, self.source.blocks.len());
         for (block, _) in self.source.blocks.iter() {
             for (phi, instruction) in self.source.instructions(block) {
                 let Instruction::Phi { incoming, .. } = instruction else { break };
                 let mut parts = Parts::new();
                 let in_pairs = self.keeps_pairs(phi, incoming);
                 for ty in shape::edge_types(self.types, self.source.ty(phi), in_pairs) {
-                    let param = self.b.param(self.blocks[index(block)], ty);
+                    let param = self.b.param(self.blocks[block], ty);
                     parts.extend(self.b.dwords(param));
                 }
                 if shape::crosses_edges_packed(self.types, self.source.ty(phi)) {
-                    self.b.switch_to(self.blocks[index(block)]);
+                    self.b.switch_to(self.blocks[block]);
                     parts = self.b.read_image(self.types, self.source.ty(phi), &parts, 0);
                     self.b.switch_to(crate::lir::Function::ENTRY);
                 }
                 self.define(phi, &parts);
                 for &(predecessor, value) in incoming {
-                    if last_phi[index(predecessor)].replace(phi) != Some(phi) {
-                        self.outgoing[index(predecessor)].push(Outgoing {
-                            to: block,
-                            value,
-                            in_pairs,
-                        });
+                    if last_phi[predecessor].replace(phi) != Some(phi) {
+                        self.outgoing[predecessor].push(Outgoing { to: block, value, in_pairs });
                     }
                 }
             }
@@ -74,9 +63,9 @@ impl Lowerer<'_> {
 
     fn edge(&mut self, from: ir::Block, to: ir::Block) -> Result<Edge> {
         let mut args = Values::new();
-        let mut next = self.outgoing[index(from)].partition_point(|it| it.to < to);
+        let mut next = self.outgoing[from].partition_point(|it| it.to < to);
         while let Some(&Outgoing { value, in_pairs, .. }) =
-            self.outgoing[index(from)].get(next).filter(|entry| entry.to == to)
+            self.outgoing[from].get(next).filter(|entry| entry.to == to)
         {
             let mut parts = self.parts(value)?;
             if shape::crosses_edges_packed(self.types, self.source.ty(value)) {
@@ -90,7 +79,7 @@ impl Lowerer<'_> {
             }
             next += 1;
         }
-        Ok(Edge { target: self.blocks[index(to)], args })
+        Ok(Edge { target: self.blocks[to], args })
     }
 
     pub(super) fn terminator(&mut self, block: ir::Block, terminator: &Instruction) -> Result<()> {
@@ -101,7 +90,8 @@ impl Lowerer<'_> {
             }
             Instruction::Branch { condition, if_true, if_false } => {
                 let condition = self.scalar(condition)?;
-                let (yes, no) = (self.edge(block, if_true)?, self.edge(block, if_false)?);
+                let yes = self.edge(block, if_true)?;
+                let no = self.edge(block, if_false)?;
                 self.b.branch(condition, yes, no);
             }
             Instruction::Switch { value, default, ref cases } => {
@@ -156,7 +146,8 @@ impl Lowerer<'_> {
         if cases.len() > LINEAR_CASES {
             let (below, above) = cases.split_at(cases.len() / 2);
             let is_below = self.b.compare_limbs(IntPredicate::Ult, selector, &above[0].low);
-            let (first, second) = (self.b.new_block(), self.b.new_block());
+            let first = self.b.new_block();
+            let second = self.b.new_block();
             self.b.branch(is_below, first, second);
             for (block, cases) in [(first, below), (second, above)] {
                 self.b.switch_to(block);

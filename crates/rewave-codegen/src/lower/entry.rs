@@ -2,8 +2,6 @@
 
 use rewave_ir::{self as ir, ParameterFlags, UnusedInputs};
 use rewave_isa::{Reg, kernel::KernelInputs, target::Features};
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::{
     Lowerer, Parts,
@@ -13,30 +11,12 @@ use super::{
 use crate::{
     KernelInfo, convention,
     diagnostic::{Result, unsupported},
-    info::{Input, WORKITEM_IDS},
+    info::WORKITEM_IDS,
     lir::{Function, Known, Op, Space, Terminator, Ty, Value, Values},
 };
 
 /// The most bytes of arguments that a kernel may have.
 const MAX_KERNARG_BYTES: u32 = 1 << 20;
-
-/// Values that are made once, in the entry block.
-#[derive(Default)]
-pub(super) struct Inputs {
-    pub(super) implicit: Vec<(Input, Value)>,
-    pub(super) kernarg: Option<Value>,
-    /// Where the ids are in trap temporaries: the workgroup's x, its y and z together, and the wave's.
-    pub(super) trap_temporaries: Option<[Value; 3]>,
-    /// In a callable function, which kernel is running.
-    pub(super) kernel_id: Option<Value>,
-    pub(super) lds_offsets: FxHashMap<SmolStr, u32>,
-    /// A kernel's frame starts at zero and has none.
-    pub(super) frame_base: Option<Value>,
-    pub(super) lane_stack_top: Option<Value>,
-    /// Where a result that is too large for registers goes.
-    result_pointer: Option<Value>,
-    pub(super) variadic_arguments: Option<Value>,
-}
 
 impl Lowerer<'_> {
     pub(super) fn enter(&mut self) -> Result<()> {
@@ -183,7 +163,8 @@ impl Lowerer<'_> {
         }
         self.grow_frame(assigner.stack_bytes.into())?;
         let stack = &mut self.b.function.stack;
-        (stack.incoming_bytes, stack.realign) = (assigner.stack_bytes, realign);
+        stack.incoming_bytes = assigner.stack_bytes;
+        stack.realign = realign;
         if realign.is_some() {
             stack.bytes = 0;
         }
@@ -209,8 +190,11 @@ impl Lowerer<'_> {
         let signature = &self.source.signature;
         let count = self.b.function.blocks[Function::EXIT].params.len();
         let mut results = Values::from_elem(self.b.undef(Ty::B32), count);
-        if let Some(value) = value.filter(|_| !self.source.is_kernel()) {
-            let (ty, parts) = (signature.result, self.parts(value)?);
+        if let Some(value) = value
+            && !self.source.is_kernel()
+        {
+            let ty = signature.result;
+            let parts = self.parts(value)?;
             if let Some(pointer) = self.inputs.result_pointer {
                 let image = self.b.image(self.types, ty, &parts);
                 self.b.store(Place::stack(pointer), &image, self.types.store_size(ty) as u32);

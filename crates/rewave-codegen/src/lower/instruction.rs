@@ -1,17 +1,16 @@
-//! Sends each instruction to the code that lowers it, an element at a time.
+//! Sends each instruction to the code that lowers it.
 
 use rewave_ir::{self as ir, BinaryOp, Callee, CastOp, Flags, Instruction, Type};
-use smallvec::SmallVec;
 
 use super::{
     Lowerer, Parts,
-    arithmetic::{Arithmetic, Float, Precision},
-    shape,
+    arithmetic::{Arithmetic, Float},
+    shape::one,
 };
 use crate::{
     diagnostic::Result,
     index::short_list,
-    lir::{Builder, IntOp, Op, Value},
+    lir::{IntOp, Op},
 };
 
 impl Lowerer<'_> {
@@ -52,20 +51,23 @@ impl Lowerer<'_> {
             FCmp { predicate, lhs, rhs, .. } => {
                 let float = self.float_type(lhs);
                 self.map(&[lhs, rhs], |b, x| {
-                    let (lhs, rhs) = (b.float_operand(float, x[0]), b.float_operand(float, x[1]));
+                    let lhs = b.float_operand(float, x[0]);
+                    let rhs = b.float_operand(float, x[1]);
                     one(b.fcmp(predicate, float.format(), lhs, rhs))
                 })
             }
             Select { condition, if_true, if_false, .. } => {
-                let (conditions, yes, no) =
-                    (self.parts(condition)?, self.parts(if_true)?, self.parts(if_false)?);
+                let conditions = self.parts(condition)?;
+                let yes = self.parts(if_true)?;
+                let no = self.parts(if_false)?;
                 let each = yes.len() / conditions.len();
                 Ok((0..yes.len())
                     .map(|i| self.b.select(conditions[i / each], yes[i], no[i]))
                     .collect())
             }
             Freeze { value } => {
-                let (parts, zero) = (self.parts(value)?, self.b.dword(0));
+                let parts = self.parts(value)?;
+                let zero = self.b.dword(0);
                 Ok(parts
                     .into_iter()
                     .map(|part| if matches!(self.b.op(part), Op::Undef) { zero } else { part })
@@ -79,8 +81,8 @@ impl Lowerer<'_> {
                 Ok(short_list(&self.parts(aggregate)?[range]))
             }
             InsertValue { aggregate, element, ref indices } => {
-                let (mut parts, range) =
-                    (self.parts(aggregate)?, self.member_parts(aggregate, indices));
+                let mut parts = self.parts(aggregate)?;
+                let range = self.member_parts(aggregate, indices);
                 parts[range].copy_from_slice(&self.parts(element)?);
                 Ok(parts)
             }
@@ -141,7 +143,8 @@ impl Lowerer<'_> {
                 });
             }
         };
-        let (lhs, rhs) = (self.parts(lhs)?, self.parts(rhs)?);
+        let lhs = self.parts(lhs)?;
+        let rhs = self.parts(rhs)?;
         Ok(self.b.bitwise(bitwise, &lhs, &rhs))
     }
 
@@ -156,7 +159,7 @@ impl Lowerer<'_> {
         let product = |value: ir::Value| match *self.source.instruction(value)? {
             Instruction::Binary { op: BinaryOp::FMul, lhs, rhs, flags: inner, .. } => {
                 let allowed = (flags & inner).contains(Flags::CONTRACT);
-                (allowed && self.use_counts[super::index(value)] == 1).then_some([lhs, rhs])
+                (allowed && self.use_counts[value] == 1).then_some([lhs, rhs])
             }
             _ => None,
         };
@@ -172,8 +175,10 @@ impl Lowerer<'_> {
 
     fn cast(&mut self, op: CastOp, value: ir::Value, to: Type) -> Result<Parts> {
         use CastOp::*;
-        let (types, from) = (self.types, self.source.ty(value));
-        let (from_bits, to_bits) = (self.scalar_bits(value), types.bits(types.scalar(to)) as u32);
+        let types = self.types;
+        let from = self.source.ty(value);
+        let from_bits = self.scalar_bits(value);
+        let to_bits = types.bits(types.scalar(to)) as u32;
         let float = |ty| Float::of(types.scalar(ty));
         match op {
             Trunc | ZExt | SExt | PtrToInt | IntToPtr => self
@@ -213,125 +218,4 @@ impl Lowerer<'_> {
         }
         parts
     }
-
-    pub(super) fn precision(&self, flags: Flags, accuracy: ir::Accuracy) -> Precision {
-        Precision {
-            approximate: flags.contains(Flags::AFN),
-            ulps: accuracy.ulps(),
-            mode: self.info.mode,
-            inherits_f32_denormals: self.info.inherits_f32_denormals,
-        }
-    }
-
-    pub(super) fn scalar_bits(&self, value: ir::Value) -> u32 {
-        self.types.bits(self.types.scalar(self.source.ty(value))) as u32
-    }
-
-    pub(super) fn float_type(&self, value: ir::Value) -> Float {
-        Float::of(self.types.scalar(self.source.ty(value)))
-    }
-
-    /// A value's parts, with booleans as 0 or 1.
-    pub(super) fn numbers(&mut self, value: ir::Value) -> Result<Parts> {
-        Ok(self.parts(value)?.into_iter().map(|part| self.b.number(part)).collect())
-    }
-
-    /// Applies `f` to each element of the operands. A scalar operand serves every element.
-    pub(super) fn map(
-        &mut self,
-        operands: &[ir::Value],
-        mut f: impl FnMut(&mut Builder, &[&[Value]]) -> Parts,
-    ) -> Result<Parts> {
-        if operands.len() <= 2
-            && operands.iter().all(|&it| self.types.vector_len(self.source.ty(it)).is_none())
-        {
-            let mut all = [Parts::new(), Parts::new()];
-            for (parts, &operand) in all.iter_mut().zip(operands) {
-                *parts = self.parts(operand)?;
-            }
-            return Ok(f(&mut self.b, &[&all[0][..], &all[1]][..operands.len()]));
-        }
-        let mut len = 1;
-        let mut all = SmallVec::<[(Parts, usize); 3]>::new();
-        for &operand in operands {
-            let ty = self.source.ty(operand);
-            len = len.max(self.types.vector_len(ty).unwrap_or(1) as usize);
-            all.push((self.parts(operand)?, shape::part_count(self.types, self.types.scalar(ty))));
-        }
-        let mut result = Parts::new();
-        for element in 0..len {
-            let slices: SmallVec<[&[Value]; 3]> = all
-                .iter()
-                .map(|(parts, each)| {
-                    if parts.len() == *each {
-                        &parts[..]
-                    } else {
-                        &parts[element * each..][..*each]
-                    }
-                })
-                .collect();
-            f(&mut self.b, &slices).iter().for_each(|&part| result.push(part));
-        }
-        Ok(result)
-    }
-
-    /// As [`Self::map`], with `i1` seen and given as a dword like any other integer.
-    pub(super) fn map_numbers(
-        &mut self,
-        result: Type,
-        operands: &[ir::Value],
-        mut f: impl FnMut(&mut Builder, &[&[Value]]) -> Parts,
-    ) -> Result<Parts> {
-        let has_boolean = operands.iter().any(|&operand| self.scalar_bits(operand) == 1);
-        let parts = self.map(operands, |b, x| {
-            if !has_boolean {
-                return f(b, x);
-            }
-            let numbers: Vec<Parts> =
-                x.iter().map(|parts| parts.iter().map(|&part| b.number(part)).collect()).collect();
-            f(b, &numbers.iter().map(|parts| &parts[..]).collect::<Vec<_>>())
-        })?;
-        Ok(self.as_type(result, parts))
-    }
-
-    /// Turns dwords that stand for `i1` elements into booleans.
-    pub(super) fn as_type(&mut self, ty: Type, mut parts: Parts) -> Parts {
-        if self.types.scalar(ty) == Type::I1 {
-            parts.iter_mut().for_each(|part| *part = self.b.truth(*part));
-        }
-        parts
-    }
-
-    /// Applies an operation on floats of one type. `bfloat` is computed as `float` and rounded.
-    pub(super) fn map_floats(
-        &mut self,
-        operands: &[ir::Value],
-        mut f: impl FnMut(&mut Builder, crate::lir::Format, &[Value]) -> Value,
-    ) -> Result<Parts> {
-        let float = self.float_type(operands[0]);
-        self.map(operands, |b, x| {
-            let operands: SmallVec<[Value; 3]> =
-                x.iter().map(|parts| b.float_operand(float, parts)).collect();
-            let result = f(b, float.format(), &operands);
-            b.float_result(float, result)
-        })
-    }
-
-    /// Applies an operation that only touches the sign bit, for which `bfloat` is like `half`.
-    pub(super) fn map_float_bits(
-        &mut self,
-        operands: &[ir::Value],
-        mut f: impl FnMut(&mut Builder, crate::lir::Format, &[Value]) -> Value,
-    ) -> Result<Parts> {
-        let format = self.float_type(operands[0]).storage();
-        self.map(operands, |b, x| {
-            let operands: SmallVec<[Value; 3]> = x.iter().map(|parts| b.pack(parts)).collect();
-            let result = f(b, format, &operands);
-            b.limbs(result)
-        })
-    }
-}
-
-pub(super) fn one(value: Value) -> Parts {
-    short_list(&[value])
 }

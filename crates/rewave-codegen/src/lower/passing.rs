@@ -54,8 +54,10 @@ impl Assigner {
 
 /// The size and alignment of the copy that a `byval` argument stands for.
 pub(super) fn by_value(types: &Types, attributes: &ParameterAttributes) -> Option<(u64, u32)> {
-    let pointee =
-        attributes.pointee.filter(|_| attributes.flags.contains(ParameterFlags::BYVAL))?;
+    if !attributes.flags.contains(ParameterFlags::BYVAL) {
+        return None;
+    }
+    let pointee = attributes.pointee?;
     Some((types.alloc_size(pointee), attributes.align.unwrap_or(types.align(pointee))))
 }
 

@@ -3,12 +3,17 @@
 use rewave_ir::{Function, Type, TypeKind, Types};
 use smallvec::{SmallVec, smallvec};
 
-use super::Parts;
 use crate::{
     diagnostic::{Result, unsupported},
     index::short_list,
     lir::{Builder, IntOp, Op, Ty, Value},
 };
+
+pub(super) type Parts = SmallVec<[Value; 8]>;
+
+pub(super) fn one(value: Value) -> Parts {
+    short_list(&[value])
+}
 
 /// The most dwords that one SSA value may take.
 const MAX_VALUE_DWORDS: u64 = 4096;
@@ -148,9 +153,9 @@ impl Builder {
         fields.retain(|field| !matches!(self.op(field.value), Op::Undef));
         for group in fields.chunk_by(|a, b| a.offset / 32 == b.offset / 32) {
             let index = group[0].offset as usize / 32;
-            match self.common_source(group).filter(|_| matches!(self.op(image[index]), Op::Undef)) {
-                Some(source) => image[index] = source,
-                None => group.iter().for_each(|&field| self.deposit(&mut image, field, total)),
+            match self.common_source(group) {
+                Some(source) if matches!(self.op(image[index]), Op::Undef) => image[index] = source,
+                _ => group.iter().for_each(|&field| self.deposit(&mut image, field, total)),
             }
         }
         image
@@ -170,7 +175,8 @@ impl Builder {
     }
 
     fn deposit(&mut self, image: &mut [Value], Field { value, offset, bits }: Field, total: u32) {
-        let (index, shift) = (offset as usize / 32, offset % 32);
+        let index = offset as usize / 32;
+        let shift = offset % 32;
         let nothing_above = shift + bits == 32 || offset + bits == total;
         let value = if nothing_above { value } else { self.zero_extend(value, bits) };
         let mut merge = |b: &mut Self, index: usize, piece| {
@@ -201,7 +207,8 @@ impl Builder {
             let bits = types.bits(scalar) as u32;
             for low in (0..bits).step_by(32) {
                 let at = start + offset + low;
-                let (index, shift) = (at as usize / 32, at % 32);
+                let index = at as usize / 32;
+                let shift = at % 32;
                 let part = if shift + (bits - low).min(32) > 32 {
                     let amount = self.dword(shift);
                     self.funnel_right(image[index + 1], image[index], amount)
@@ -220,7 +227,8 @@ impl Builder {
         match self.as_constant(amount).map(|amount| amount as u32 % 32) {
             Some(0) => low,
             Some(shift) if is_constant(high) || is_constant(low) => {
-                let (high, low) = (self.shl(high, 32 - shift), self.lshr(low, shift));
+                let high = self.shl(high, 32 - shift);
+                let low = self.lshr(low, shift);
                 self.or(high, low)
             }
             _ => self.emit(Op::FunnelRight, Ty::B32, &[high, low, amount]),

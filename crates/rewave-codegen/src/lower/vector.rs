@@ -20,7 +20,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn extract_element(&mut self, vector: ir::Value, index: ir::Value) -> Result<Parts> {
-        let (parts, index) = (self.parts(vector)?, self.element_index(index)?);
+        let parts = self.parts(vector)?;
+        let index = self.element_index(index)?;
         let mut elements = parts.chunks(self.element_size(vector));
         if let Some(index) = self.b.as_constant(index) {
             return Ok(Parts::from_slice(
@@ -41,8 +42,9 @@ impl Lowerer<'_> {
         element: ir::Value,
         index: ir::Value,
     ) -> Result<Parts> {
-        let (mut parts, element, index) =
-            (self.parts(vector)?, self.parts(element)?, self.element_index(index)?);
+        let mut parts = self.parts(vector)?;
+        let element = self.parts(element)?;
+        let index = self.element_index(index)?;
         let mut slots = parts.chunks_mut(element.len());
         if let Some(index) = self.b.as_constant(index) {
             slots.nth(index as usize).into_iter().for_each(|slot| slot.copy_from_slice(&element));
@@ -75,7 +77,8 @@ impl Lowerer<'_> {
     /// Where a member's parts are among its aggregate's.
     pub(super) fn member_parts(&self, aggregate: ir::Value, indices: &[u32]) -> Range<usize> {
         let count = |ty| shape::part_count(self.types, ty);
-        let (mut ty, mut start) = (self.source.ty(aggregate), 0);
+        let mut ty = self.source.ty(aggregate);
+        let mut start = 0;
         for &index in indices {
             let index = index as usize;
             (ty, start) = match *self.types.kind(ty) {

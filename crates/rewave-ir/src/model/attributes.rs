@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc};
 use bitflags::bitflags;
 use smol_str::SmolStr;
 
-use crate::{CalleeTraits, IntRange, Type};
+use crate::Type;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Attribute {
@@ -163,6 +163,28 @@ bitflags! {
         const BYREF = 1 << 9;
         const SRET = 1 << 10;
     }
+}
+
+bitflags! {
+    /// What a function's header tells those that call it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct CalleeTraits: u8 {
+        /// It returns the type of its first parameter, which no mangled name tells.
+        const KEEPS_TYPE = 1;
+        /// It is not the library function that its name says.
+        const NO_BUILTIN = 1 << 1;
+        /// C's `error` and `warning` attributes.
+        const CALL_IS_ERROR = 1 << 2;
+        const CALL_WARNS = 1 << 3;
+    }
+}
+
+/// The values `start..end` of an integer of at most 64 bits, zero-extended. It wraps around if
+/// `end <= start`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntRange {
+    pub start: u64,
+    pub end: u64,
 }
 
 /// What matters to code among the attributes of a parameter, an argument or a result.

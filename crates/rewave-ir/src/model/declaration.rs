@@ -108,7 +108,8 @@ impl Declaration {
         &'a self,
         lookup: impl Fn(&str) -> Option<&'a Declaration>,
     ) -> Option<Resolved> {
-        let (mut current, mut aliasee) = (self, None::<(SmolStr, i64)>);
+        let mut current = self;
+        let mut aliasee = None::<(SmolStr, i64)>;
         for _ in 0..=limits::ALIAS_CHAIN {
             let (kind, has_content) = match current.kind {
                 DeclarationKind::Function { kernel, unused_inputs, traits, has_body, .. } => {

@@ -2,41 +2,15 @@
 
 use std::ops::Index;
 
-use la_arena::{Arena, Idx};
+use la_arena::Arena;
 use rewave_graph::{Dominators, Graph};
 use smol_str::SmolStr;
 
 use crate::{
-    Annotations, Attributes, CallingConvention, Constant, Instruction, Intrinsic, Linkage,
-    Metadata, ParameterAttributes, Type, Types, UnusedInputs, Visibility,
+    Annotations, Attributes, Block, BlockData, CallingConvention, Constant, Instruction, Intrinsic,
+    Linkage, Metadata, ParameterAttributes, Type, Types, UnusedInputs, Value, ValueData, ValueKind,
+    Visibility,
 };
-
-pub type Value = Idx<ValueData>;
-pub type Block = Idx<BlockData>;
-/// An index into [`Function::globals`].
-pub type Global = Idx<SmolStr>;
-
-// A large module has a million of these, so anything large or rare in one is boxed.
-const _: () = assert!(size_of::<ValueData>() <= 40);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ValueData {
-    pub ty: Type,
-    pub kind: ValueKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum ValueKind {
-    Parameter(u32),
-    Constant(Constant),
-    Instruction(Instruction),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct BlockData {
-    /// Phis first, the terminator last.
-    pub instructions: Box<[Value]>,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Parameter {

@@ -1,6 +1,6 @@
 //! What one symbol may know of another.
 
-use crate::{UnusedInputs, address_space};
+use crate::{CalleeTraits, UnusedInputs, address_space};
 
 keyword_enum! {
     #[derive(Default)]
@@ -57,20 +57,6 @@ pub struct SymbolFacts {
 pub enum SymbolKind {
     Function { kernel: bool, unused_inputs: UnusedInputs, traits: CalleeTraits },
     Variable(VariableFacts),
-}
-
-bitflags::bitflags! {
-    /// What a function's header tells those that call it.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct CalleeTraits: u8 {
-        /// It returns the type of its first parameter, which no mangled name tells.
-        const KEEPS_TYPE = 1;
-        /// It is not the library function that its name says.
-        const NO_BUILTIN = 1 << 1;
-        /// C's `error` and `warning` attributes.
-        const CALL_IS_ERROR = 1 << 2;
-        const CALL_WARNS = 1 << 3;
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -233,7 +233,10 @@ impl Types {
                 TypeData { kind, bits, align, sized, depth: depth + 1, offsets: None }
             }
             TypeKind::Struct { ref fields, packed } => {
-                let (mut size, mut align, mut sized, mut depth) = (0u64, 1, true, 0);
+                let mut size = 0u64;
+                let mut align = 1;
+                let mut sized = true;
+                let mut depth = 0;
                 let round = |size: u64, align: u32| {
                     size.checked_next_multiple_of(align.into()).unwrap_or(u64::MAX)
                 };

@@ -110,7 +110,8 @@ impl<'a> Parser<'a> {
 
     /// The attributes of a function or call. Mostly they are one group, which is then shared.
     pub(super) fn function_attributes(&mut self) -> Result<Attributes> {
-        let (mut first, mut more) = (Attributes::default(), Vec::new());
+        let mut first = Attributes::default();
+        let mut more = Vec::new();
         loop {
             match self.token.kind {
                 Kind::Hash if self.token.number().is_some() => {

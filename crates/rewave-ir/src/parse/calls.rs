@@ -64,7 +64,8 @@ impl Parser<'_> {
             }
             fixed_parameters = variadic.then_some(parameters.len() as u32);
         }
-        let (arguments, accuracy) = (arguments.into_iter().collect(), Accuracy::default());
+        let arguments = arguments.into_iter().collect();
+        let accuracy = Accuracy::default();
         let call = Call {
             callee,
             arguments,
@@ -99,7 +100,8 @@ impl Parser<'_> {
 
     /// The parameters of a function type, and whether more may follow them.
     pub(super) fn parameter_types(&mut self) -> Result<(Vec<Type>, bool)> {
-        let (mut types, mut variadic) = (Vec::new(), false);
+        let mut types = Vec::new();
+        let mut variadic = false;
         self.list(b')', |parser| {
             if variadic {
                 return parser.expected("nothing after `...`");

@@ -1,18 +1,9 @@
 //! Operands and constants.
 
-use super::{Parser, Result, cursor::fail, floats, numbers};
+use super::{Parser, Result, cursor::fail, floats, numbers, parser::Simple};
 use crate::{
     BinaryOp, CastOp, Constant, Flags, Instruction, Type, TypeKind, Value, ValueKind, lexer::Kind,
 };
-
-/// The constants that a function holds only once.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Simple {
-    /// An integer, a floating-point number, or the zero of any other type.
-    Bits(u64),
-    Undef,
-    Poison,
-}
 
 impl<'a> Parser<'a> {
     /// `TYPE VALUE`
@@ -219,14 +210,16 @@ impl<'a> Parser<'a> {
         if found == wanted {
             return Ok(());
         }
-        let (found, wanted) = (self.types.display(found), self.types.display(wanted));
+        let found = self.types.display(found);
+        let wanted = self.types.display(wanted);
         fail(offset, format!("expected the type `{wanted}`, found `{found}`"))
     }
 
     /// Those of every LLVM since 16, which had many more than today's.
     pub(super) fn constant_expression(&mut self, ty: Type) -> Result<(Type, Instruction)> {
         let word = self.word();
-        let (binary, cast) = (BinaryOp::from_keyword(word), cast_op(word));
+        let binary = BinaryOp::from_keyword(word);
+        let cast = cast_op(word);
         let other = matches!(
             word,
             "getelementptr"

@@ -157,7 +157,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T> {
-        let number = self.token.number().filter(|_| self.token.kind == Kind::Number);
+        let number = if self.token.kind == Kind::Number { self.token.number() } else { None };
         let Some(number) = number else { return self.expected("a whole number") };
         let start = self.bump().start;
         T::try_from(number).or_else(|_| fail(start, "this number is too large"))

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{ModuleScope, Parser, Result, cursor::fail};
+use super::{ModuleScope, Parser, Result, cursor::fail, scope::EmptyScope};
 use crate::{Attributes, Error, Metadata, lexer::Kind};
 
 /// The first fault of an item that is not a symbol. Faults that arise between named types are
@@ -25,7 +25,7 @@ pub fn parse_setting(text: &str, scope: &dyn ModuleScope) -> Option<SmolStr> {
 
 /// The string of `target triple`. It takes no scope, since a scope's architecture follows from it.
 pub fn parse_triple(text: &str) -> Option<SmolStr> {
-    parse_setting(text, &crate::module::Scope::default())
+    parse_setting(text, &EmptyScope)
 }
 
 /// The nodes of `!name = !{ .. }`. Those with errors are [`Metadata::Other`].

@@ -37,7 +37,8 @@ pub(super) fn float(text: &str, ty: Type) -> Option<u64> {
 }
 
 fn hex(digits: &str) -> Option<u64> {
-    u64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+    // Rust would take a sign.
+    if digits.starts_with('+') { None } else { u64::from_str_radix(digits, 16).ok() }
 }
 
 fn not_finite(text: &str, ty: Type) -> Option<u64> {
@@ -87,7 +88,8 @@ fn narrow(wide: f64, ty: Type) -> Option<u64> {
     if wide.is_nan() {
         // Conversion would quieten a signalling NaN, so move the sign and payload by hand.
         let (width, fraction) = widths(ty);
-        let (all, dropped) = (wide.to_bits(), 52 - fraction);
+        let all = wide.to_bits();
+        let dropped = 52 - fraction;
         let magnitude = (all >> dropped) & ((1 << (width - 1)) - 1);
         return (all.trailing_zeros() >= dropped).then_some((all >> 63) << (width - 1) | magnitude);
     }

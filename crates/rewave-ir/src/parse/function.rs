@@ -48,8 +48,8 @@ impl<'a> Parser<'a> {
             self.note_refusal(self.positions.name, meaning::check_declared(&header.attributes));
         }
         let Header { declaration, signature, attributes, .. } = header;
-        let (kernel, unused_inputs) =
-            (signature.convention.is_kernel(), attributes.unused_inputs());
+        let kernel = signature.convention.is_kernel();
+        let unused_inputs = attributes.unused_inputs();
         let target = attributes.target_request().map(Box::new);
         let keeps_type = signature.parameters.first().is_some_and(|it| it.ty == signature.result);
         let mut traits = attributes.callee_traits();
@@ -109,7 +109,8 @@ impl<'a> Parser<'a> {
     /// Up to the attachments that may end it.
     fn header(&mut self) -> Result<Header> {
         let has_body = self.bump().is_word("define");
-        let (mut metadata, mut align) = (Vec::new(), None);
+        let mut metadata = Vec::new();
+        let mut align = None;
         self.function_attachments(&mut metadata)?;
         let (mut declaration, _) = self.linkage_and_visibility();
         let convention = self.calling_convention()?;
@@ -145,7 +146,8 @@ impl<'a> Parser<'a> {
     }
 
     fn parameters(&mut self, kernel: bool) -> Result<(Box<[Parameter]>, bool)> {
-        let (mut parameters, mut variadic) = (Vec::new(), false);
+        let mut parameters = Vec::new();
+        let mut variadic = false;
         self.expect(b'(')?;
         self.list(b')', |parser| {
             if variadic {
@@ -154,7 +156,8 @@ impl<'a> Parser<'a> {
             variadic = parser.eat_word("...");
             if !variadic {
                 let start = parser.token.start;
-                let (ty, attributes) = (parser.ty()?, parser.parameter_attributes()?);
+                let ty = parser.ty()?;
+                let attributes = parser.parameter_attributes()?;
                 let name = (parser.token.kind == Kind::Local).then(|| parser.bump());
                 if kernel {
                     let name = name.filter(|name| name.number().is_none());

@@ -130,7 +130,8 @@ impl Parser<'_> {
         Ok(match *expression {
             Instruction::Cast { op, value, .. } => {
                 let from = self.values[value].ty;
-                let (from_bits, to_bits) = (self.types.bits(from), self.types.bits(ty));
+                let from_bits = self.types.bits(from);
+                let to_bits = self.types.bits(ty);
                 match (op, self.evaluate(value)?) {
                     (CastOp::AddrSpaceCast, (None, number))
                         if number == self.null_pointer(from) =>
@@ -183,7 +184,8 @@ impl Parser<'_> {
                             None => return Ok(None),
                         },
                     };
-                    (current, total) = (next, total.wrapping_add(offset));
+                    current = next;
+                    total = total.wrapping_add(offset);
                 }
                 Some((symbol, total))
             }

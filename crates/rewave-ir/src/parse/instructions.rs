@@ -95,15 +95,18 @@ impl<'a> Parser<'a> {
 
     /// Some or all of the flags from here on. A function tends to have one long run of them.
     fn fast_math_flags(&mut self) -> Flags {
-        let (text, (spelling, mut flags)) = (self.rest(), self.flags_spelling);
+        let text = self.rest();
+        let (spelling, mut flags) = self.flags_spelling;
         if !spelling.is_empty() && text.starts_with(spelling) {
             self.skip_bytes(spelling.len());
             return flags;
         }
-        let (start, mut end) = (self.token.start as usize, 0);
+        let start = self.token.start as usize;
+        let mut end = 0;
         flags = Flags::empty();
         while let Some(flag) = Flags::from_keyword(self.word()) {
-            (flags, end) = (flags | flag, self.lexer.position - start);
+            flags |= flag;
+            end = self.lexer.position - start;
             self.bump();
         }
         if text.get(end) == Some(&b' ') {
@@ -154,8 +157,8 @@ impl<'a> Parser<'a> {
         flags: Flags,
         constant: bool,
     ) -> Result<Typed> {
-        let int_predicate = IntPredicate::from_keyword(word.text).filter(|_| !float);
-        let float_predicate = FloatPredicate::from_keyword(word.text).filter(|_| float);
+        let int_predicate = if float { None } else { IntPredicate::from_keyword(word.text) };
+        let float_predicate = if float { FloatPredicate::from_keyword(word.text) } else { None };
         let (ty, instruction) = if let Some(predicate) = int_predicate {
             let (ty, lhs, rhs) = self.pair(constant)?;
             (ty, Instruction::ICmp { predicate, lhs, rhs, flags })
@@ -244,7 +247,8 @@ impl<'a> Parser<'a> {
         self.expect(b',')?;
         let start = self.token.start;
         let (ty, base) = self.typed_operand()?;
-        let (pointer, mut len) = (self.types.scalar(ty), self.types.vector_len(ty));
+        let pointer = self.types.scalar(ty);
+        let mut len = self.types.vector_len(ty);
         if self.types.address_space(pointer).is_none() {
             return fail(start, "`getelementptr` needs a pointer or a vector of pointers");
         }

@@ -9,7 +9,9 @@ use crate::{
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Typed> {
         let allocated = self.ty()?;
-        let (mut count, mut align, mut space) = (None, self.types.align(allocated), 0);
+        let mut count = None;
+        let mut align = self.types.align(allocated);
+        let mut space = 0;
         while self.eat_operand_comma() {
             if self.eat_word("align") {
                 align = self.alignment()?;
@@ -26,7 +28,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn load(&mut self) -> Result<Typed> {
-        let (is_atomic, volatile) = (self.eat_word("atomic"), self.eat_word("volatile"));
+        let is_atomic = self.eat_word("atomic");
+        let volatile = self.eat_word("volatile");
         let ty = self.ty()?;
         let pointer = self.next_operand()?;
         let atomic = is_atomic.then(|| self.atomicity()).transpose()?;
@@ -35,7 +38,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn store(&mut self) -> Result<Typed> {
-        let (is_atomic, volatile) = (self.eat_word("atomic"), self.eat_word("volatile"));
+        let is_atomic = self.eat_word("atomic");
+        let volatile = self.eat_word("volatile");
         let (ty, value) = self.typed_operand()?;
         let pointer = self.next_operand()?;
         let atomic = is_atomic.then(|| self.atomicity()).transpose()?;
@@ -49,18 +53,21 @@ impl Parser<'_> {
         let (_, pointer) = self.typed_operand()?;
         let value = self.next_operand()?;
         let ty = self.values[value].ty;
-        let (atomic, access) = (self.atomicity()?, self.access(ty, volatile)?);
+        let atomic = self.atomicity()?;
+        let access = self.access(ty, volatile)?;
         Ok((ty, Instruction::AtomicRmw { op, pointer, value, access, atomic }))
     }
 
     pub(super) fn compare_exchange(&mut self) -> Result<Typed> {
-        let (weak, volatile) = (self.eat_word("weak"), self.eat_word("volatile"));
+        let weak = self.eat_word("weak");
+        let volatile = self.eat_word("volatile");
         let (_, pointer) = self.typed_operand()?;
         let expected = self.next_operand()?;
         let ty = self.values[expected].ty;
         self.expect(b',')?;
         let new = self.operand_of(ty)?;
-        let (atomic, failure) = (self.atomicity()?, self.ordering()?);
+        let atomic = self.atomicity()?;
+        let failure = self.ordering()?;
         let access = self.access(ty, volatile)?;
         let result =
             self.types.intern(TypeKind::Struct { fields: [ty, Type::I1].into(), packed: false });
@@ -84,7 +91,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn atomicity(&mut self) -> Result<Atomicity> {
-        let (mut scope, mut one_address_space) = (Scope::System, false);
+        let mut scope = Scope::System;
+        let mut one_address_space = false;
         if self.eat_word("syncscope") {
             self.expect(b'(')?;
             let start = self.token.start;

@@ -134,7 +134,9 @@ impl<'a> Parser<'a> {
         // Copying a large node for each use would escape the limit on metadata.
         let is_small =
             node.items().len() <= 8 && node.items().iter().all(|item| item.items().is_empty());
-        if let Some(id) = id.filter(|_| is_small) {
+        if let Some(id) = id
+            && is_small
+        {
             self.attachments.insert(id, node.clone());
         }
         Ok(node)
@@ -160,8 +162,10 @@ impl<'a> Parser<'a> {
     }
 
     fn metadata_id(&self) -> Option<u32> {
-        let number = self.token.number().filter(|_| self.token.kind == Kind::Metadata)?;
-        number.try_into().ok()
+        if self.token.kind != Kind::Metadata {
+            return None;
+        }
+        self.token.number()?.try_into().ok()
     }
 
     pub(super) fn metadata(&mut self) -> Result<Metadata> {
@@ -238,7 +242,8 @@ impl<'a> Parser<'a> {
 
     /// Skips a value in metadata, where naming a symbol is not a use of it.
     fn skip_operand(&mut self) -> Result<()> {
-        let (start, mut open) = (self.token.start, 0u32);
+        let start = self.token.start;
+        let mut open = 0u32;
         loop {
             match self.token.kind {
                 Kind::Punctuation(b',' | b')' | b'}') if open == 0 => break,

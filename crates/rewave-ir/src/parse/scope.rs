@@ -9,3 +9,24 @@ pub trait ModuleScope {
     fn attribute_group(&self, id: u32) -> Option<&Attributes>;
     fn architecture(&self) -> Architecture;
 }
+
+/// A module with nothing in it.
+pub(super) struct EmptyScope;
+
+impl ModuleScope for EmptyScope {
+    fn type_definition(&self, _: &str) -> Option<&str> {
+        None
+    }
+
+    fn metadata_definition(&self, _: u32) -> Option<&str> {
+        None
+    }
+
+    fn attribute_group(&self, _: u32) -> Option<&Attributes> {
+        None
+    }
+
+    fn architecture(&self) -> Architecture {
+        Architecture::default()
+    }
+}

@@ -104,7 +104,9 @@ impl Parser<'_> {
     fn target_type(&mut self) -> Result<Type> {
         self.bump();
         self.expect(b'(')?;
-        let (name, mut types, mut numbers) = (self.string()?, Vec::new(), Vec::new());
+        let name = self.string()?;
+        let mut types = Vec::new();
+        let mut numbers = Vec::new();
         while self.eat(b',') {
             let start = self.token.start;
             if self.token.kind == Kind::Number {

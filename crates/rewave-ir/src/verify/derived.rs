@@ -3,7 +3,7 @@
 
 use rewave_graph::Table;
 
-use super::operands::{Operands, Result};
+use super::typing::{Operands, Result};
 use crate::{Function, Instruction, Type, Value};
 
 pub(super) fn check(function: &Function) -> Vec<(Value, String)> {

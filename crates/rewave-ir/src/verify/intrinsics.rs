@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::operands::{Operands, Result};
+use super::typing::{Operands, Result};
 use crate::{Call, Constant, Intrinsic, Type, TypeKind, model::intrinsic::signature::Pattern};
 
 pub(super) fn check(

@@ -1,20 +1,13 @@
 //! Whether an instruction's operands suit it.
 
-use la_arena::Arena;
-
-use super::intrinsics;
+use super::{
+    intrinsics,
+    typing::{Operands, Result},
+};
 use crate::{
     Architecture, AtomicOp, Atomicity, Call, Callee, CastOp, Constant, Flags, InlineAsm,
-    Instruction, Ordering, ParameterAttributes, Type, TypeKind, Types, Value, ValueData, ValueKind,
+    Instruction, Ordering, ParameterAttributes, Type, TypeKind, Value,
 };
-
-pub(super) type Result = std::result::Result<(), String>;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Operands<'a> {
-    pub(crate) types: &'a Types,
-    pub(crate) values: &'a Arena<ValueData>,
-}
 
 #[inline]
 fn require(condition: bool, message: &str) -> Result {
@@ -22,47 +15,6 @@ fn require(condition: bool, message: &str) -> Result {
 }
 
 impl Operands<'_> {
-    pub(super) fn ty(&self, value: Value) -> Type {
-        self.values[value].ty
-    }
-
-    pub(super) fn constant(&self, value: Value) -> Option<&Constant> {
-        match &self.values[value].kind {
-            ValueKind::Constant(constant) => Some(constant),
-            _ => None,
-        }
-    }
-
-    // These three accept vectors as well.
-    pub(super) fn is_int(&self, ty: Type) -> bool {
-        self.types.int_bits(self.types.scalar(ty)).is_some()
-    }
-
-    pub(super) fn is_float(&self, ty: Type) -> bool {
-        self.types.is_float(self.types.scalar(ty))
-    }
-
-    pub(super) fn is_pointer(&self, ty: Type) -> bool {
-        self.types.address_space(self.types.scalar(ty)).is_some()
-    }
-
-    #[inline]
-    fn need(&self, condition: bool, ty: Type, wanted: &str) -> Result {
-        if condition {
-            Ok(())
-        } else {
-            Err(format!("expected {wanted}, found `{}`", self.types.display(ty)))
-        }
-    }
-
-    pub(super) fn same(&self, found: Type, wanted: Type, what: &str) -> Result {
-        if found == wanted {
-            return Ok(());
-        }
-        let (found, wanted) = (self.types.display(found), self.types.display(wanted));
-        Err(format!("{what} has the type `{found}`, not `{wanted}`"))
-    }
-
     fn sized(&self, ty: Type) -> Result {
         self.need(self.types.is_sized(ty), ty, "a type with a size")
     }
@@ -166,10 +118,11 @@ impl Operands<'_> {
 
     fn cast(&self, op: CastOp, from: Type, to: Type) -> Result {
         let types = self.types;
-        let (a, b) = (types.scalar(from), types.scalar(to));
+        let a = types.scalar(from);
+        let b = types.scalar(to);
         let same_shape = types.vector_len(from) == types.vector_len(to);
-        let (ints, floats) =
-            (self.is_int(a) && self.is_int(b), self.is_float(a) && self.is_float(b));
+        let ints = self.is_int(a) && self.is_int(b);
+        let floats = self.is_float(a) && self.is_float(b);
         let suits = match op {
             CastOp::Trunc => ints && types.bits(a) > types.bits(b),
             CastOp::ZExt | CastOp::SExt => ints && types.bits(a) < types.bits(b),
@@ -212,8 +165,11 @@ impl Operands<'_> {
                 _ if depth == 0 => source,
                 TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => element,
                 TypeKind::Struct { .. } => {
-                    let number =
-                        self.uniform_int(index).filter(|_| self.types.scalar(ty) == Type::I32);
+                    let number = if self.types.scalar(ty) == Type::I32 {
+                        self.uniform_int(index)
+                    } else {
+                        None
+                    };
                     let field = number.and_then(|number| self.types.member(current, number));
                     field.ok_or("a struct's index is an `i32` constant that names a field")?.0
                 }

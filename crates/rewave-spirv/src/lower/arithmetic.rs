@@ -203,7 +203,8 @@ impl Lowering<'_> {
             return self.compare(Op::INotEqual, high, sign);
         }
         let y = self.left_aligned(b);
-        let (result, is_sum) = (self.integer(op, x, y), op == BinaryOp::Add);
+        let result = self.integer(op, x, y);
+        let is_sum = op == BinaryOp::Add;
         if !is_signed {
             let (smaller, larger) = if is_sum { (result, x) } else { (x, y) };
             return self.compare(Op::ULessThan, smaller, larger);
@@ -263,7 +264,8 @@ impl Lowering<'_> {
         let last = self.int(amount.shape, (shape.bits - 1).into());
         let rest = self.binary(Op::ISub, last, amount);
         // The far operand moves in two steps, since a shift by the whole width is undefined.
-        let (left, right) = (Op::ShiftLeftLogical, Op::ShiftRightLogical);
+        let left = Op::ShiftLeftLogical;
+        let right = Op::ShiftRightLogical;
         let ((near, forth), (far, back)) =
             if is_left { ((high, left), (low, right)) } else { ((low, right), (high, left)) };
         let near = self.binary(forth, near, amount);

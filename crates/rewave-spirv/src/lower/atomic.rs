@@ -3,7 +3,7 @@
 use rewave_ir::{AtomicOp, Atomicity, BinaryOp, Ordering, Value};
 use rspirv::spirv::{Capability, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
-use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{Result, inexpressible, registry::Storage, stream::operands, unsupported};
 
 /// Where an atomic operation works, with its scope and memory semantics.
@@ -46,8 +46,8 @@ impl Lowering<'_> {
     }
 
     fn atomic(&mut self, pointer: Value, shape: Shape, atomicity: Atomicity) -> Result<Atomic> {
-        let (scope, semantics) =
-            (self.scope(atomicity.scope), self.word(semantics(atomicity.ordering)));
+        let scope = self.scope(atomicity.scope);
+        let semantics = self.word(semantics(atomicity.ordering));
         Ok(Atomic { pointer: self.atomic_pointer(pointer, shape)?, scope, semantics })
     }
 
@@ -204,7 +204,8 @@ impl Lowering<'_> {
             AtomicOp::UMin => Op::AtomicUMin,
             _ => {
                 let bits = shape.as_int(shape.bits);
-                let (ty, relaxed) = (self.shape_type(bits), self.word(0));
+                let ty = self.shape_type(bits);
+                let relaxed = self.word(0);
                 let atomic = Atomic { pointer: self.cast_pointer(atomic.pointer, ty), ..atomic };
                 let first = self.atomic_op(
                     Op::AtomicLoad,
@@ -235,7 +236,8 @@ impl Lowering<'_> {
             AtomicOp::FMinimum => self.extremum(old, operand, false, true),
             AtomicOp::UIncWrap => {
                 let wraps = self.compare(Op::UGreaterThanEqual, old, operand);
-                let (zero, next) = (self.int(old.shape, 0), self.binary_with(Op::IAdd, old, 1));
+                let zero = self.int(old.shape, 0);
+                let next = self.binary_with(Op::IAdd, old, 1);
                 self.choose(wraps, zero, next)
             }
             AtomicOp::UDecWrap => {

@@ -3,7 +3,7 @@
 use rewave_ir::{Access, Argument, MemoryFlags};
 use rspirv::spirv::Op;
 
-use super::{Lowering, memory::with_access, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, memory::with_access, number::Number, types::Shape};
 use crate::{Result, registry::Storage, stream::operands};
 
 /// A `memset` of no more stores than this needs no loop.
@@ -27,14 +27,16 @@ impl Lowering<'_> {
         if self.literal(size.value) == Some(0) {
             return Ok(());
         }
-        let (target, source) = (self.writable(to.value)?, self.pointer(from.value)?);
+        let target = self.writable(to.value)?;
+        let source = self.pointer(from.value)?;
         let align = to.attributes.align.min(from.attributes.align);
         let is_generic = [target.storage, source.storage].contains(&Storage::Generic);
         let may_overlap = may_overlap
             && source.storage != Storage::UniformConstant
             && (target.storage == source.storage || is_generic);
         if !may_overlap {
-            let (size, access) = (self.number(size.value)?, self.block_access(align, volatile));
+            let size = self.number(size.value)?;
+            let access = self.block_access(align, volatile);
             let operands = operands![target.id, source.id, self.unsigned(size)];
             self.code.state(Op::CopyMemorySized, with_access(operands, access));
             return Ok(());
@@ -76,7 +78,8 @@ impl Lowering<'_> {
                 self.binary_with(Op::IMul, byte, EVERY_BYTE)
             }
         };
-        let (target, ty) = (self.writable(to.value)?, self.shape_type(units.shape));
+        let target = self.writable(to.value)?;
+        let ty = self.shape_type(units.shape);
         let target = self.cast_pointer(target, ty);
         self.for_each_unit(&units, |this, at| {
             let pointer = this.chain(target, &[at], ty, true);

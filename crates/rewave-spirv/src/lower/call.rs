@@ -88,8 +88,10 @@ impl<'a> Lowering<'a> {
         let arguments = || call.arguments.iter().map(|argument| argument.value);
         let types = [value].into_iter().chain(arguments()).map(|it| self.value_type(self.ty(it)));
         let types: Box<[_]> = types.collect::<Result<_>>()?;
-        let (ty, signature) = (types[0], self.intern(Entry::Function(types)));
-        let (target, side_effects) = (self.intern(Entry::AsmTarget), asm.side_effects);
+        let ty = types[0];
+        let signature = self.intern(Entry::Function(types));
+        let target = self.intern(Entry::AsmTarget);
+        let side_effects = asm.side_effects;
         let mut operands =
             operands![self.intern(Entry::Asm { ty, signature, target, text, side_effects })];
         for argument in arguments() {

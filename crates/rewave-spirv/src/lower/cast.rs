@@ -3,7 +3,7 @@
 use rewave_ir::{CastOp, Constant, Value};
 use rspirv::spirv::Op;
 
-use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{
     Result, inexpressible,
     registry::{Entry, Storage},
@@ -18,7 +18,8 @@ impl Lowering<'_> {
             (Bitcast, None) => self.bitcast(value, operand),
             (AddrSpaceCast, Some(storage)) => self.change_storage(value, operand, storage),
             (IntToPtr, Some(storage)) => {
-                let (address, pointee) = (self.number(operand)?, self.deduced_pointee(value));
+                let address = self.number(operand)?;
+                let pointee = self.deduced_pointee(value);
                 let address = self.resize(address, 64, false);
                 let ty = self.pointer_type(storage, pointee);
                 let id = self.emit(Op::ConvertUToPtr, ty, operands![address]);
@@ -26,7 +27,8 @@ impl Lowering<'_> {
                 Ok(())
             }
             (PtrToInt, _) => {
-                let (address, shape) = (self.address_of(operand)?, self.shape(self.ty(value))?);
+                let address = self.address_of(operand)?;
+                let shape = self.shape(self.ty(value))?;
                 let result = self.resize(address, shape.bits, false);
                 self.set(value, result.id)
             }
@@ -80,7 +82,8 @@ impl Lowering<'_> {
     }
 
     fn bitcast(&mut self, value: Value, operand: Value) -> Result<()> {
-        let (from, to) = (self.shape(self.ty(operand))?, self.shape(self.ty(value))?);
+        let from = self.shape(self.ty(operand))?;
+        let to = self.shape(self.ty(value))?;
         let is_legal = |shape: Shape| !shape.is_odd() && !shape.is_split();
         if is_legal(from) && is_legal(to) {
             let number = self.number(operand)?;
@@ -95,7 +98,8 @@ impl Lowering<'_> {
 
     /// Cuts the bits of some scalars, lowest first, into the lanes of `to`. Missing bits are zero.
     pub(super) fn repack(&mut self, scalars: &[Number], to: Shape) -> Vec<Number> {
-        let (source_bits, lane_bits) = (scalars[0].shape.bits, to.bits);
+        let source_bits = scalars[0].shape.bits;
+        let lane_bits = to.bits;
         let working_bits = Shape::int(source_bits.max(lane_bits)).container().bits;
         let widen = |&scalar: &Number| {
             let bits = self.bits_of(scalar);
@@ -103,7 +107,8 @@ impl Lowering<'_> {
         };
         let sources: Vec<_> = scalars.iter().map(widen).collect();
         let lane = |lane: u32| {
-            let (start, mut sum) = (lane * lane_bits, None);
+            let start = lane * lane_bits;
+            let mut sum = None;
             let overlapping = start / source_bits..(start + lane_bits).div_ceil(source_bits);
             for at in overlapping.filter(|&at| (at as usize) < sources.len()) {
                 let source = sources[at as usize];

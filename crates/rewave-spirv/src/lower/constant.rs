@@ -5,7 +5,7 @@ use std::mem::swap;
 use rewave_ir::{Constant, Type, Value};
 use rspirv::spirv::Op;
 
-use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{
     Result, inexpressible,
     registry::{Entry, Id},

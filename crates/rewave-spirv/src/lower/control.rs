@@ -1,12 +1,13 @@
 //! Blocks, branches and phis, and the loops that lowering makes of its own.
 
+use rewave_graph::Table;
 use rewave_ir::{Block, Function, Instruction, Value};
 use rspirv::{dr::Operand, spirv::Op};
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, number::Number, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number};
 use crate::{
-    Result, index, inexpressible,
+    Result, inexpressible,
     registry::{Entry, Id},
     stream::operands,
 };
@@ -14,11 +15,11 @@ use crate::{
 const MAX_CASES: usize = 16383;
 
 struct Flow {
-    labels: Vec<Id>,
+    labels: Table<Block, Id>,
     /// For each block, how many reachable blocks branch to it.
-    predecessors: Vec<u32>,
+    predecessors: Table<Block, u32>,
     /// For each block, the inputs that it gives to phis.
-    outgoing: Vec<Vec<Input>>,
+    outgoing: Table<Block, Vec<Input>>,
     phis: Vec<Phi>,
     result_type: Id,
 }
@@ -50,17 +51,18 @@ impl<'a> Lowering<'a> {
         let order = rewave_graph::reverse_postorder(function, function.entry());
         let predecessors = count_predecessors(function, &order);
         let blocks = function.blocks.len();
-        let (labels, outgoing) = (vec![entry; blocks], (0..blocks).map(|_| Vec::new()).collect());
+        let labels = Table::filled(entry, blocks);
+        let outgoing = (0..blocks).map(|_| Vec::new()).collect();
         let mut flow = Flow { labels, predecessors, outgoing, phis: Vec::new(), result_type };
         for &block in &order[1..] {
-            flow.labels[index(block)] = self.fresh();
+            flow.labels[block] = self.fresh();
             for (value, instruction) in function.instructions(block) {
                 let Instruction::Phi { incoming, .. } = instruction else { break };
                 let phi = flow.phis.len();
                 flow.phis.push(Phi { value, ty: None, inputs: Vec::new(), positions: Vec::new() });
                 for &(source, value) in incoming {
                     // Several edges from one block are one edge in SPIR-V.
-                    let inputs = &mut flow.outgoing[index(source)];
+                    let inputs = &mut flow.outgoing[source];
                     if inputs.last().is_none_or(|last| last.phi != phi) {
                         inputs.push(Input { target: block, phi, value });
                     }
@@ -74,13 +76,13 @@ impl<'a> Lowering<'a> {
             self.module.poll_cancelled();
             let is_entry = block == function.entry();
             if !is_entry {
-                self.start_block(flow.labels[index(block)]);
+                self.start_block(flow.labels[block]);
             }
             for (value, instruction) in function.instructions(block) {
                 let result = match *instruction {
                     Instruction::Phi { .. } => {
                         next_phi += 1;
-                        self.phi(&mut flow.phis[next_phi - 1], flow.predecessors[index(block)])
+                        self.phi(&mut flow.phis[next_phi - 1], flow.predecessors[block])
                     }
                     Instruction::Alloca { allocated, count, align } if is_entry => {
                         self.alloca(value, allocated, count, align)
@@ -150,10 +152,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn leave(&mut self, flow: &mut Flow, block: Block, terminator: &Instruction) -> Result<()> {
-        let inputs = std::mem::take(&mut flow.outgoing[index(block)]);
+        let inputs = std::mem::take(&mut flow.outgoing[block]);
         // Consumers that go back to LLVM need a phi input for each case, and SPIR-V allows one for
         // each block. So cases that share a block with phis reach it through a block of their own.
-        let (mut detours, mut detour_of) = (Vec::new(), FxHashMap::default());
+        let mut detours = Vec::new();
+        let mut detour_of = FxHashMap::default();
         if let Instruction::Switch { .. } = terminator {
             let mut edges = FxHashMap::<Block, u32>::default();
             terminator.successors().into_iter().for_each(|it| *edges.entry(it).or_default() += 1);
@@ -165,11 +168,12 @@ impl<'a> Lowering<'a> {
             }
         }
         for Input { target, phi, value } in inputs {
-            let (source, phi) = (detour_of.get(&target).copied(), &mut flow.phis[phi]);
+            let source = detour_of.get(&target).copied();
+            let phi = &mut flow.phis[phi];
             self.feed(phi, value, source.unwrap_or(self.label))?;
         }
 
-        let label = |to: Block| detour_of.get(&to).copied().unwrap_or(flow.labels[index(to)]);
+        let label = |to: Block| detour_of.get(&to).copied().unwrap_or(flow.labels[to]);
         let (op, operands) = match *terminator {
             Instruction::Return { value: None } => (Op::Return, vec![]),
             Instruction::Return { value: Some(value) } => {
@@ -203,7 +207,7 @@ impl<'a> Lowering<'a> {
         self.code.state(op, operands);
         for target in detours {
             self.start_block(detour_of[&target]);
-            self.code.state(Op::Branch, operands![flow.labels[index(target)]]);
+            self.code.state(Op::Branch, operands![flow.labels[target]]);
         }
         Ok(())
     }
@@ -215,7 +219,9 @@ impl<'a> Lowering<'a> {
         first: Number,
         step: impl FnOnce(&mut Self, Number) -> (Number, Number),
     ) -> Number {
-        let (before, head, after) = (self.label, self.fresh(), self.fresh());
+        let before = self.label;
+        let head = self.fresh();
+        let after = self.fresh();
         self.code.state(Op::Branch, operands![head]);
         self.start_block(head);
         let current = self.compute(Op::Phi, first.shape, operands![first, before, first, head]);
@@ -229,13 +235,15 @@ impl<'a> Lowering<'a> {
 
     /// For the types that `OpSelect` does not take.
     pub(super) fn choose_by_branch(&mut self, condition: Number, ty: Id, [yes, no]: [Id; 2]) -> Id {
-        let (before, mut inside) = (self.label, self.label);
+        let before = self.label;
+        let mut inside = self.label;
         self.only_if(condition, |this| inside = this.label);
         self.emit(Op::Phi, ty, operands![yes, inside, no, before])
     }
 
     pub(super) fn only_if(&mut self, condition: Number, then: impl FnOnce(&mut Self)) {
-        let (inside, after) = (self.fresh(), self.fresh());
+        let inside = self.fresh();
+        let after = self.fresh();
         self.code.state(Op::BranchConditional, operands![condition, inside, after]);
         self.start_block(inside);
         then(self);
@@ -245,11 +253,11 @@ impl<'a> Lowering<'a> {
 }
 
 /// For each block, how many of the reachable blocks branch to it.
-fn count_predecessors(function: &Function, reachable: &[Block]) -> Vec<u32> {
-    let mut counts = vec![0; function.blocks.len()];
-    let mut last_source = vec![None; function.blocks.len()];
+fn count_predecessors(function: &Function, reachable: &[Block]) -> Table<Block, u32> {
+    let mut counts = Table::filled(0, function.blocks.len());
+    let mut last_source = Table::filled(None, function.blocks.len());
     for &block in reachable {
-        for next in function.terminator(block).successors().into_iter().map(index) {
+        for next in function.terminator(block).successors() {
             counts[next] += u32::from(last_source[next].replace(block) != Some(block));
         }
     }

@@ -5,9 +5,9 @@ use rspirv::{dr::Operand, spirv::Op};
 
 use super::{
     Lowering,
+    lowering::Pointer,
     memory::{MAX_PIECES, spend},
     number::Number,
-    values::Pointer,
 };
 use crate::{Result, inexpressible, registry::Id, stream::operands};
 
@@ -28,7 +28,8 @@ impl<'a> Lowering<'a> {
             }
             Cast { op, value: operand, .. } => self.cast(value, op, operand),
             ICmp { predicate, lhs, rhs, .. } if self.storage(self.ty(lhs))?.is_some() => {
-                let (a, b) = (self.address_of(lhs)?, self.address_of(rhs)?);
+                let a = self.address_of(lhs)?;
+                let b = self.address_of(rhs)?;
                 let result = self.compare_integers(predicate, a, b);
                 self.set(value, result.id)
             }
@@ -118,8 +119,10 @@ impl<'a> Lowering<'a> {
         let ty = self.ty(value);
         if let Some(storage) = self.storage(ty)? {
             let pointee = self.merged_pointee(value, a)?;
-            let (a, b) = (self.pointer_to(a, pointee)?, self.pointer_to(b, pointee)?);
-            let (condition, ty) = (self.get(condition)?, self.pointer_type(storage, pointee));
+            let a = self.pointer_to(a, pointee)?;
+            let b = self.pointer_to(b, pointee)?;
+            let condition = self.get(condition)?;
+            let ty = self.pointer_type(storage, pointee);
             let id = self.emit(Op::Select, ty, operands![condition, a.id, b.id]);
             self.set_pointer(value, Pointer { id, storage, pointee });
             return Ok(());
@@ -129,7 +132,8 @@ impl<'a> Lowering<'a> {
                 Ok(this.choose(condition, a, b))
             });
         }
-        let (condition, choices) = (self.number(condition)?, [self.get(a)?, self.get(b)?]);
+        let condition = self.number(condition)?;
+        let choices = [self.get(a)?, self.get(b)?];
         let id = self.select_members(condition, ty, choices, &mut { MAX_PIECES })?;
         self.set(value, id)
     }
@@ -158,7 +162,8 @@ impl<'a> Lowering<'a> {
         let mut members = Vec::new();
         while let Some((member, _)) = self.ir.types.member(ty, members.len() as u64) {
             spend(fuel)?;
-            let (member_type, at) = (self.value_type(member)?, members.len() as u32);
+            let member_type = self.value_type(member)?;
+            let at = members.len() as u32;
             let choices =
                 choices.map(|id| self.emit(Op::CompositeExtract, member_type, operands![id, at]));
             members.push(self.select_members(condition, member, choices, fuel)?);

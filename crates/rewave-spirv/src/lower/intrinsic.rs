@@ -7,7 +7,7 @@ use rewave_ir::{
 };
 use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
 
-use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{Result, inexpressible, stream::operands, unsupported};
 
 impl Lowering<'_> {
@@ -40,7 +40,8 @@ impl Lowering<'_> {
                 self.elementwise(value, [], |this, shape, []| Ok(this.int(shape, unknown)))
             }
             (PtrMask, &[pointer, mask]) => {
-                let (address, mask) = (self.address_of(pointer)?, self.number(mask)?);
+                let address = self.address_of(pointer)?;
+                let mask = self.number(mask)?;
                 let mask = self.resize(mask, 64, true);
                 let masked = self.binary(Op::BitwiseAnd, address, mask);
                 let ty = self.value_type(self.ty(value))?;
@@ -156,9 +157,10 @@ impl Lowering<'_> {
             SShlSat | UShlSat => self.saturating_shift(a, b, op == SShlSat),
             SCmp | UCmp => {
                 let less = if op == SCmp { IntPredicate::Slt } else { IntPredicate::Ult };
-                let (is_less, is_more) =
-                    (self.compare_integers(less, a, b), self.compare_integers(less, b, a));
-                let (minus_one, otherwise) = (self.int(to, u64::MAX), self.flag(is_more, to, 1));
+                let is_less = self.compare_integers(less, a, b);
+                let is_more = self.compare_integers(less, b, a);
+                let minus_one = self.int(to, u64::MAX);
+                let otherwise = self.flag(is_more, to, 1);
                 self.choose(is_less, minus_one, otherwise)
             }
             Pow => self.library(Std::pow, &[a, b]),
@@ -181,7 +183,8 @@ impl Lowering<'_> {
         if a.shape.bits > bits {
             a = self.signed(a);
             let most = (1u64 << (bits - 1)) - 1;
-            let (least, most) = (self.int(a.shape, !most), self.int(a.shape, most));
+            let least = self.int(a.shape, !most);
+            let most = self.int(a.shape, most);
             a = self.library(Std::s_clamp, &[a, least, most]);
         }
         self.resize(a, bits, true)
@@ -209,10 +212,11 @@ impl Lowering<'_> {
     ) -> Number {
         let plain = self.library(if is_max { Std::fmax } else { Std::fmin }, &[a, b]);
         // Equal numbers differ at most in the sign of zero.
-        let (x, y) = (self.bits_of(a), self.bits_of(b));
+        let x = self.bits_of(a);
+        let y = self.bits_of(b);
         let merged = self.binary(if is_max { Op::BitwiseAnd } else { Op::BitwiseOr }, x, y);
-        let (merged, is_tie) =
-            (self.reinterpret(merged, a.shape), self.compare(Op::FOrdEqual, a, b));
+        let merged = self.reinterpret(merged, a.shape);
+        let is_tie = self.compare(Op::FOrdEqual, a, b);
         let result = self.choose(is_tie, merged, plain);
         if !nan_wins {
             return result;
@@ -224,8 +228,9 @@ impl Lowering<'_> {
 
     /// Each class is a range of bit patterns.
     fn is_in_classes(&mut self, a: Number, classes: u64) -> Number {
-        let (infinity, quiet, sign) =
-            (exponent_mask(a.shape), quiet_bit(a.shape), a.shape.sign_bit());
+        let infinity = exponent_mask(a.shape);
+        let quiet = quiet_bit(a.shape);
+        let sign = a.shape.sign_bit();
         let nans = [(infinity + 1, infinity + quiet - 1), (infinity + quiet, sign - 1)];
         let positive =
             [(0, 0), (1, 2 * quiet - 1), (2 * quiet, infinity - 1), (infinity, infinity)];

@@ -8,7 +8,7 @@ use rspirv::{
     spirv::{Decoration, MemoryAccess, Op},
 };
 
-use super::{Lowering, number::Number, types::Shape, values::Pointer};
+use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{
     Error, Result, inexpressible,
     registry::{Id, Storage},
@@ -53,7 +53,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn variable(&mut self, pointee: Id, align: u32) -> Pointer {
-        let (storage, id) = (Storage::Function, self.fresh());
+        let storage = Storage::Function;
+        let id = self.fresh();
         let ty = self.pointer_type(storage, pointee);
         self.variables.push(Op::Variable, Some(ty), Some(id), operands![storage.class()]);
         self.decorate(id, operands![Decoration::Alignment, align]);
@@ -76,7 +77,8 @@ impl Lowering<'_> {
             return self.copy(value, base);
         }
         let is_plain = self.is_plain(source);
-        let (mut reached, mut steps) = (source, Vec::with_capacity(indices.len()));
+        let mut reached = source;
+        let mut steps = Vec::with_capacity(indices.len());
         for (depth, &index) in indices.iter().enumerate() {
             if depth > 0 {
                 reached = match *types.kind(reached) {
@@ -105,10 +107,12 @@ impl Lowering<'_> {
         if !is_plain {
             let offset =
                 steps[1..].iter().fold(steps[0], |sum, &it| self.binary(Op::IAdd, sum, it));
-            (steps, reached) = (vec![offset], Type::I8);
+            steps = vec![offset];
+            reached = Type::I8;
         }
         let source = self.memory_type(if is_plain { source } else { Type::I8 });
-        let (base, pointee) = (self.pointer_to(base, source)?, self.memory_type(reached));
+        let base = self.pointer_to(base, source)?;
+        let pointee = self.memory_type(reached);
         let pointer = self.chain(base, &steps, pointee, flags.contains(Flags::INBOUNDS));
         self.set_pointer(value, pointer);
         Ok(())
@@ -128,8 +132,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn load(&mut self, value: Value, pointer: Value, access: Access) -> Result<()> {
-        let (ty, place) =
-            (self.ty(value), Place { base: self.pointer(pointer)?, offset: 0, access });
+        let ty = self.ty(value);
+        let place = Place { base: self.pointer(pointer)?, offset: 0, access };
         if let Some(shape) = self.try_shape(ty).filter(|shape| shape.is_split()) {
             let lanes = self.load_lanes(place, shape);
             self.set_lanes(value, &lanes);
@@ -140,8 +144,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value, access: Access) -> Result<()> {
-        let (ty, place) =
-            (self.ty(value), Place { base: self.writable(pointer)?, offset: 0, access });
+        let ty = self.ty(value);
+        let place = Place { base: self.writable(pointer)?, offset: 0, access };
         if self.try_shape(ty).is_some_and(Shape::is_split) {
             let lanes = self.lanes(value)?;
             self.store_lanes(place, &lanes);
@@ -199,7 +203,8 @@ impl Lowering<'_> {
 
     fn load_lanes(&mut self, place: Place, shape: Shape) -> Vec<Number> {
         let pieces = in_memory(shape);
-        let (ty, size) = (self.shape_type(pieces.scalar()), u64::from(pieces.bits / 8));
+        let ty = self.shape_type(pieces.scalar());
+        let size = u64::from(pieces.bits / 8);
         let loaded = (0..pieces.lanes.into()).map(|at: u64| Number {
             id: self.load_piece(place.plus(at * size), ty),
             shape: pieces.scalar(),
@@ -211,7 +216,8 @@ impl Lowering<'_> {
     fn store_lanes(&mut self, place: Place, lanes: &[Number]) {
         let shape = lanes[0].shape.with_lanes(lanes.len() as u32);
         let pieces = in_memory(shape);
-        let (ty, size) = (self.shape_type(pieces.scalar()), u64::from(pieces.bits / 8));
+        let ty = self.shape_type(pieces.scalar());
+        let size = u64::from(pieces.bits / 8);
         let stored = if pieces == shape { lanes.to_vec() } else { self.repack(lanes, pieces) };
         for (at, piece) in (0..).zip(stored) {
             self.store_piece(place.plus(at * size), ty, piece.id);
@@ -234,7 +240,8 @@ impl Lowering<'_> {
         ty: Id,
     ) -> (Pointer, Access) {
         if offset != 0 {
-            let (byte, step) = (self.byte_type(), self.int(Shape::I64, offset));
+            let byte = self.byte_type();
+            let step = self.int(Shape::I64, offset);
             let bytes = self.cast_pointer(base, byte);
             base = self.chain(bytes, &[step], byte, true);
             access.align = 1 << access.align.trailing_zeros().min(offset.trailing_zeros());

@@ -26,7 +26,8 @@ impl From<Number> for Operand {
 impl Lowering<'_> {
     /// A constant with these bits in every lane. It may be a floating-point number.
     pub(super) fn int(&mut self, shape: Shape, bits: u64) -> Number {
-        let (ty, bits) = (self.shape_type(shape.scalar()), bits & shape.all_ones());
+        let ty = self.shape_type(shape.scalar());
+        let bits = bits & shape.all_ones();
         let entry = match shape.bits {
             1 => Entry::Boolean(ty, bits == 1),
             ..=32 => Entry::Word(ty, bits as u32),
@@ -69,7 +70,8 @@ impl Lowering<'_> {
 
     /// `if_true` or zero.
     pub(super) fn flag(&mut self, condition: Number, shape: Shape, if_true: u64) -> Number {
-        let (set, clear) = (self.int(shape, if_true), self.int(shape, 0));
+        let set = self.int(shape, if_true);
+        let clear = self.int(shape, 0);
         self.choose(condition, set, clear)
     }
 
@@ -89,7 +91,8 @@ impl Lowering<'_> {
     /// An instruction of OpenCL.std whose result is like its first operand.
     pub(super) fn library(&mut self, op: Std, operands: &[Number]) -> Number {
         let shape = operands[0].shape;
-        let (ty, operands) = (self.shape_type(shape), operands.iter().map(|&it| it.into()));
+        let ty = self.shape_type(shape);
+        let operands = operands.iter().map(|&it| it.into());
         Number { id: self.extended(op as u32, ty, operands), shape }
     }
 
@@ -130,7 +133,8 @@ impl Lowering<'_> {
 
     /// Truncates or extends an integer. It also turns a container back into what it holds.
     pub(super) fn resize(&mut self, number: Number, bits: u32, is_signed: bool) -> Number {
-        let (from, to) = (number.shape, number.shape.as_int(bits));
+        let from = number.shape;
+        let to = number.shape.as_int(bits);
         let extends_sign = is_signed && from.bits < bits;
         if from == to {
             return number;

@@ -121,7 +121,8 @@ pub fn lower_variable(
     if is_defined && storage != Storage::Workgroup {
         operands.push(lowering.initializer(variable)?.into());
     }
-    let (id, mut code) = (lowering.intern(Entry::Symbol(name.into())), Stream::default());
+    let id = lowering.intern(Entry::Symbol(name.into()));
+    let mut code = Stream::default();
     code.push(Op::Variable, Some(ty), Some(id), operands);
     lowering.decorate(id, operands![Decoration::Alignment, variable.facts.align]);
     if variable.facts.constant {
@@ -208,7 +209,9 @@ impl Lowering<'_> {
         }
         // Bytes that stand for another type have lost its alignment.
         let align = attributes.align.or(attributes.pointee.map(|ty| self.ir.types.align(ty)));
-        if let Some(align) = align.filter(|_| is_pointer) {
+        if let Some(align) = align
+            && is_pointer
+        {
             self.decorate(id, operands![Decoration::Alignment, align]);
         }
     }
@@ -268,7 +271,8 @@ impl Lowering<'_> {
         if len == 1 {
             return Ok(self.int(Shape::I8, bytes[0].into()).id);
         }
-        let (byte, mut bytes) = (self.byte_type(), bytes.to_vec());
+        let byte = self.byte_type();
+        let mut bytes = bytes.to_vec();
         bytes.resize((rows * len) as usize, 0);
         let row_type = self.array_type(byte, len);
         let rows: Box<[_]> =

@@ -3,7 +3,7 @@
 use rewave_ir::{TargetType, Type, TypeKind};
 use rspirv::spirv::Capability;
 
-use super::Lowering;
+use super::{Lowering, lowering::Known};
 use crate::{
     Result, inexpressible,
     registry::{Entry, Id, Image, Storage},
@@ -76,20 +76,6 @@ impl Shape {
     pub(super) fn sign_bit(self) -> u64 {
         1 << (self.bits - 1)
     }
-}
-
-#[derive(Default)]
-pub(super) struct TypeCache {
-    /// By element type and number of lanes.
-    shapes: [[Option<Id>; 17]; 8],
-    types: Vec<Known>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Known {
-    value: Option<Id>,
-    memory: Option<Id>,
-    is_plain: Option<bool>,
 }
 
 impl Lowering<'_> {

@@ -4,28 +4,17 @@ use rewave_ir::{Constant, Type, Value, ValueKind};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
-use super::{Lowering, number::Number, types::Shape};
+use super::{
+    Lowering,
+    lowering::{Pointer, Slot},
+    number::Number,
+    types::Shape,
+};
 use crate::{
-    Error, Result, index,
-    registry::{Entry, Id, Storage},
+    Error, Result,
+    registry::{Entry, Id},
     stream::operands,
 };
-
-#[derive(Clone, Copy)]
-pub(super) enum Slot {
-    Empty,
-    Whole(Id),
-    Pointer(Pointer),
-    /// Where a split vector starts in [`Lowering::lanes`].
-    Split(u32),
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Pointer {
-    pub(super) id: Id,
-    pub(super) storage: Storage,
-    pub(super) pointee: Id,
-}
 
 impl<'a> Lowering<'a> {
     pub(super) fn ty(&self, value: Value) -> Type {
@@ -49,15 +38,15 @@ impl<'a> Lowering<'a> {
 
     #[inline]
     fn slot(&mut self, value: Value) -> Result<Slot> {
-        if let Slot::Empty = self.slots[index(value)] {
+        if let Slot::Empty = self.slots[value] {
             let constant = self.constant_of(value).expect("definitions come before their uses");
             self.constant(value, constant)?;
         }
-        Ok(self.slots[index(value)])
+        Ok(self.slots[value])
     }
 
     pub(super) fn copy(&mut self, value: Value, source: Value) -> Result<()> {
-        self.slots[index(value)] = self.slot(source)?;
+        self.slots[value] = self.slot(source)?;
         Ok(())
     }
 
@@ -88,7 +77,7 @@ impl<'a> Lowering<'a> {
             let lanes = self.scalars(Number { id, shape });
             self.set_lanes(value, &lanes);
         } else {
-            self.slots[index(value)] = Slot::Whole(id);
+            self.slots[value] = Slot::Whole(id);
         }
         Ok(())
     }
@@ -114,7 +103,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn set_number(&mut self, value: Value, number: Number) {
-        self.slots[index(value)] = Slot::Whole(number.id);
+        self.slots[value] = Slot::Whole(number.id);
     }
 
     pub(super) fn lane(&mut self, value: Value, lane: u32) -> Result<Number> {
@@ -135,7 +124,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn set_lanes(&mut self, value: Value, lanes: &[Number]) {
-        self.slots[index(value)] = if Shape::I8.with_lanes(lanes.len() as u32).is_split() {
+        self.slots[value] = if Shape::I8.with_lanes(lanes.len() as u32).is_split() {
             self.lanes.extend(lanes.iter().map(|lane| lane.id));
             Slot::Split((self.lanes.len() - lanes.len()) as u32)
         } else {
@@ -207,7 +196,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn set_pointer(&mut self, value: Value, pointer: Pointer) {
-        self.slots[index(value)] = Slot::Pointer(pointer);
+        self.slots[value] = Slot::Pointer(pointer);
     }
 
     /// A value as one id of the type `ty`, which differs from its value type in a pointee at most.

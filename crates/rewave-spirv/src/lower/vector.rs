@@ -18,7 +18,8 @@ impl Lowering<'_> {
             Some(lane) if lane < shape.lanes.into() => self.lane(vector, lane as u32)?,
             Some(_) => self.undefined(shape.scalar()),
             None if shape.is_split() || shape.lanes == 1 => {
-                let (lanes, index) = (self.lanes(vector)?, self.lane_index(index)?);
+                let lanes = self.lanes(vector)?;
+                let index = self.lane_index(index)?;
                 (1..).zip(&lanes[1..]).fold(lanes[0], |others, (at, &lane)| {
                     let is_chosen = self.compare_with(Op::IEqual, index, at);
                     self.choose(is_chosen, lane, others)
@@ -39,7 +40,8 @@ impl Lowering<'_> {
         element: Value,
         index: Value,
     ) -> Result<()> {
-        let (shape, element) = (self.shape(self.ty(vector))?, self.number(element)?);
+        let shape = self.shape(self.ty(vector))?;
+        let element = self.number(element)?;
         let literal = self.literal(index);
         if literal >= Some(shape.lanes.into()) {
             return self.copy(value, vector);
@@ -79,7 +81,8 @@ impl Lowering<'_> {
         b: Value,
         mask: &[Option<u32>],
     ) -> Result<()> {
-        let (from, to) = (self.shape(self.ty(a))?, self.shape(self.ty(value))?);
+        let from = self.shape(self.ty(a))?;
+        let to = self.shape(self.ty(value))?;
         if [from, to].iter().all(|shape| shape.lanes > 1 && !shape.is_split()) {
             let mut operands = operands![self.number(a)?, self.number(b)?];
             // An undefined lane could have spare bits set.

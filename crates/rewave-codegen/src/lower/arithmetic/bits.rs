@@ -43,7 +43,8 @@ impl Builder {
             if !whole_bytes {
                 return self.unary(IntOp::ReverseBits, limb);
             }
-            let (zero, selector) = (self.dword(0), self.dword(0x0001_0203));
+            let zero = self.dword(0);
+            let selector = self.dword(0x0001_0203);
             self.valu(Opcode::v_perm_b32, Ty::B32, &[zero, limb, selector])
         };
         let reversed: Parts = limbs.iter().rev().map(reverse).collect();
@@ -64,18 +65,21 @@ impl Builder {
             let shift = if left { Self::funnel_left } else { Self::funnel_right };
             return Parts::from_slice(&[shift(self, high[0], low[0], amount[0])]);
         }
-        let (amount, width) = (self.extend(amount, bits, false), self.small(bits, high.len()));
+        let amount = self.extend(amount, bits, false);
+        let width = self.small(bits, high.len());
         let amount = self.divide(&amount, &width).1[0];
         if let (64, Some(amount @ 1..)) = (bits, self.as_constant(amount)) {
             let right = if left { 64 - amount as u32 } else { amount as u32 };
-            let (all, shift) = ([low, high].concat(), self.dword(right % 32));
+            let all = [low, high].concat();
+            let shift = self.dword(right % 32);
             let window = &all[right as usize / 32..];
             return (0..2)
                 .map(|index| self.funnel_right(window[index + 1], window[index], shift))
                 .collect();
         }
         // The far half moves by 1 and then by the rest, so that no shift is by the whole width.
-        let (one, last) = (self.dword(1), self.dword(bits - 1));
+        let one = self.dword(1);
+        let last = self.dword(bits - 1);
         let rest = self.sub(last, amount);
         let low = self.extend(low, bits, false);
         let (near, far, [towards, away]) = if left {
@@ -99,8 +103,8 @@ impl Builder {
         b: &[Value],
     ) -> (Parts, Value) {
         use IntPredicate::*;
-        let (a, b) =
-            (self.extend(a, bits, signed), self.extend(b, bits, signed && op != BinaryOp::Shl));
+        let a = self.extend(a, bits, signed);
+        let b = self.extend(b, bits, signed && op != BinaryOp::Shl);
         match op {
             BinaryOp::Add | BinaryOp::Sub => {
                 let adds = op == BinaryOp::Add;
@@ -117,8 +121,8 @@ impl Builder {
             }
             BinaryOp::Mul => {
                 let double = (2 * bits).next_multiple_of(32);
-                let (x, y) =
-                    (self.resize(&a, bits, double, signed), self.resize(&b, bits, double, signed));
+                let x = self.resize(&a, bits, double, signed);
+                let y = self.resize(&b, bits, double, signed);
                 let product = self.mul_limbs(&x, &y, x.len());
                 let result = Parts::from_slice(&product[..a.len()]);
                 let kept = self.resize(&result, bits, double, signed);
@@ -180,8 +184,10 @@ impl Builder {
     ) -> Parts {
         use IntPredicate::*;
         let double = (2 * bits).next_multiple_of(32);
-        let (x, y) = (self.resize(a, bits, double, signed), self.resize(b, bits, double, signed));
-        let (product, scale) = (self.mul_limbs(&x, &y, x.len()), self.dword(scale));
+        let x = self.resize(a, bits, double, signed);
+        let y = self.resize(b, bits, double, signed);
+        let product = self.mul_limbs(&x, &y, x.len());
+        let scale = self.dword(scale);
         let mut result =
             self.shift_limbs(if signed { IntOp::AShr } else { IntOp::LShr }, &product, scale);
         if saturates {

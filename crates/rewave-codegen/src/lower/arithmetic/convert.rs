@@ -51,10 +51,12 @@ impl Builder {
     fn round_to_odd(&mut self, x: Value) -> Value {
         let nearest = self.change_format(F64, F32, x);
         let back = self.change_format(F32, F64, nearest);
-        let (back, x) = (self.fabs(F64, back), self.fabs(F64, x));
+        let back = self.fabs(F64, back);
+        let x = self.fabs(F64, x);
         let grew = self.fcmp(FloatPredicate::Ogt, F64, back, x);
         let inexact = self.fcmp(FloatPredicate::One, F64, back, x);
-        let (grew, inexact) = (self.number(grew), self.number(inexact));
+        let grew = self.number(grew);
+        let inexact = self.number(inexact);
         let truncated = self.sub(nearest, grew);
         self.or(truncated, inexact)
     }
@@ -63,7 +65,8 @@ impl Builder {
         let kept = self.lshr(x, 16);
         let odd = self.and(kept, 1);
         let biased = self.add(x, odd);
-        let (rounded, quiet) = (self.add(biased, 0x7fff), self.or(x, 0x40_0000));
+        let rounded = self.add(biased, 0x7fff);
+        let quiet = self.or(x, 0x40_0000);
         let is_nan = self.fcmp(FloatPredicate::Uno, F32, x, x);
         let chosen = self.select(is_nan, quiet, rounded);
         self.lshr(chosen, 16)
@@ -81,8 +84,8 @@ impl Builder {
 
     /// Both halves convert exactly, so only their sum is rounded.
     fn pair_to_double(&mut self, low: Value, high: Value, signed: bool) -> Value {
-        let (low, high) =
-            (self.dword_to_float(F64, low, false), self.dword_to_float(F64, high, signed));
+        let low = self.dword_to_float(F64, low, false);
+        let high = self.dword_to_float(F64, high, signed);
         let up = self.dword(32);
         let high = self.ldexp(F64, high, up);
         self.fadd(F64, high, low)
@@ -128,8 +131,8 @@ impl Builder {
             lost = self.or(lost, limb);
         }
         let inexact = self.compare(IntPredicate::Ne, lost, 0);
-        let (kept, sticky) =
-            (self.and(top[0], !dropped), self.select_constant(inexact, dropped + 1, 0));
+        let kept = self.and(top[0], !dropped);
+        let sticky = self.select_constant(inexact, dropped + 1, 0);
         let low = self.or(kept, sticky);
         let mantissa = if format == F64 {
             self.pair_to_double(low, top[1], false)
@@ -148,8 +151,8 @@ impl Builder {
 
     /// The operand in the format that conversions to integers start from.
     fn at_least_f32(&mut self, from: Float, parts: &[Value]) -> (Format, Value) {
-        let (format, x) =
-            (if from.format() == F64 { F64 } else { F32 }, self.float_operand(from, parts));
+        let format = if from.format() == F64 { F64 } else { F32 };
+        let x = self.float_operand(from, parts);
         (format, self.change_format(from.format(), format, x))
     }
 
@@ -177,8 +180,8 @@ impl Builder {
         let mut rest = self.fabs(format, x);
         let mut limbs = Parts::new();
         for position in (1..bits.div_ceil(32)).rev() {
-            let (up, down) =
-                (self.dword(32 * position), self.dword((32 * position).wrapping_neg()));
+            let up = self.dword(32 * position);
+            let down = self.dword((32 * position).wrapping_neg());
             let scaled = self.ldexp(format, rest, down);
             let limb = self.ftrunc(format, scaled);
             let taken = self.ldexp(format, limb, up);
@@ -201,7 +204,8 @@ impl Builder {
     ) -> Parts {
         let mut result = self.float_to_integer(from, parts, bits, signed);
         let (format, x) = self.at_least_f32(from, parts);
-        let (count, magnitude_bits) = (result.len(), bits - u32::from(signed));
+        let count = result.len();
+        let magnitude_bits = bits - u32::from(signed);
         let limit = 2f64.powi(magnitude_bits as i32);
         let edges = [
             (FloatPredicate::Oge, limit, self.limbs_where(count, |bit| bit < magnitude_bits)),

@@ -18,7 +18,8 @@ impl Builder {
     }
 
     pub(crate) fn divide_signed(&mut self, a: &[Value], b: &[Value], exact: bool) -> Division {
-        let (a_sign, b_sign) = (self.sign_mask(a), self.sign_mask(b));
+        let a_sign = self.sign_mask(a);
+        let b_sign = self.sign_mask(b);
         let is_positive = self.as_constant(b_sign) == Some(0);
         if let Some(power) =
             self.constant_limbs(b).filter(|divisor| is_positive && divisor.is_power_of_two())
@@ -26,11 +27,13 @@ impl Builder {
             // A shift rounds down, so a negative dividend is first raised by the divisor less one.
             let below = self.limbs_where(a.len(), |bit| !exact && bit < power.ilog2());
             let bias = self.bitwise(IntOp::And, &Parts::from_elem(a_sign, a.len()), &below);
-            let (biased, amount) = (self.add_limbs(a, &bias), self.dword(power.ilog2()));
+            let biased = self.add_limbs(a, &bias);
+            let amount = self.dword(power.ilog2());
             let quotient = self.shift_limbs(IntOp::AShr, &biased, amount);
             return self.with_remainder(a, b, quotient);
         }
-        let (x, y) = (self.negate_where(a_sign, a), self.negate_where(b_sign, b));
+        let x = self.negate_where(a_sign, a);
+        let y = self.negate_where(b_sign, b);
         let (quotient, remainder) = self.divide(&x, &y);
         let sign = self.xor(a_sign, b_sign);
         (self.negate_where(sign, &quotient), self.negate_where(a_sign, &remainder))
@@ -65,14 +68,17 @@ impl Builder {
 
     /// Granlund and Montgomery's multiplication by a rounded-up reciprocal.
     fn divide_by_constant(&mut self, a: &[Value], b: &[Value], divisor: u64) -> Division {
-        let (width, log) = (32 * a.len() as u32, divisor.ilog2());
+        let width = 32 * a.len() as u32;
+        let log = divisor.ilog2();
         let shift = self.dword(log);
         if divisor.is_power_of_two() {
             let mask = self.limbs_where(a.len(), |bit| bit < log);
             return (self.shift_limbs(IntOp::LShr, a, shift), self.bitwise(IntOp::And, a, &mask));
         }
-        let (scale, divisor) = (1u128 << (width + log), u128::from(divisor));
-        let (floor, rest) = (scale / divisor, scale % divisor);
+        let scale = 1u128 << (width + log);
+        let divisor = u128::from(divisor);
+        let floor = scale / divisor;
+        let rest = scale % divisor;
         let spare_bits = (self.known(a[a.len() - 1]).ones as u32).leading_zeros();
         let times = |this: &mut Self, magic: u128| {
             let magic = this.limbs_where(a.len(), |bit| magic >> bit & 1 == 1);
@@ -83,7 +89,8 @@ impl Builder {
         } else {
             // The reciprocal needs one more bit, which stands for adding the dividend itself.
             let high = times(self, 2 * floor + u128::from(2 * rest >= divisor) + 1);
-            let (gap, one) = (self.sub_limbs(a, &high), self.dword(1));
+            let gap = self.sub_limbs(a, &high);
+            let one = self.dword(1);
             let half = self.shift_limbs(IntOp::LShr, &gap, one);
             self.add_limbs(&half, &high)
         };
@@ -107,7 +114,8 @@ impl Builder {
         let (mut quotient, mut remainder) = self.with_remainder(a, b, quotient);
         let one = self.small(1, count);
         for _ in 0..2 {
-            let (more, less) = (self.add_limbs(&quotient, &one), self.sub_limbs(&remainder, b));
+            let more = self.add_limbs(&quotient, &one);
+            let less = self.sub_limbs(&remainder, b);
             let short = self.compare_limbs(IntPredicate::Uge, &remainder, b);
             quotient = self.select_limbs(short, &more, &quotient);
             remainder = self.select_limbs(short, &less, &remainder);
@@ -123,7 +131,8 @@ impl Builder {
         let limb_range = self.float(F32, 2f64.powi(32));
         let limbs = if let [low, high] = floats[..] {
             let divisor = self.fma(F32, high, limb_range, low);
-            let (reciprocal, scale) = (self.rcp(F32, divisor), self.dword(0x5f7f_fffc));
+            let reciprocal = self.rcp(F32, divisor);
+            let scale = self.dword(0x5f7f_fffc);
             let scaled = self.fmul(F32, reciprocal, scale);
             let down = self.float(F32, 2f64.powi(-32));
             let high = self.fmul(F32, scaled, down);
@@ -149,7 +158,8 @@ impl Builder {
         initial.extend(self.small(0, count));
         initial.push(self.dword(32 * count as u32));
         let last = self.repeat(&initial, |this, state| {
-            let (both, steps) = (&state[..2 * count], state[2 * count]);
+            let both = &state[..2 * count];
+            let steps = state[2 * count];
             let one = this.dword(1);
             let carried_out = this.compare(IntPredicate::Slt, both[2 * count - 1], 0);
             let mut next = this.shift_limbs(IntOp::Shl, both, one);

@@ -134,9 +134,11 @@ impl Builder {
     pub(crate) fn round(&mut self, format: Format, x: Value) -> Value {
         let whole = self.ftrunc(format, x);
         let fraction = self.fsub(format, x, whole);
-        let (fraction, half) = (self.fabs(format, fraction), self.float(format, 0.5));
+        let fraction = self.fabs(format, fraction);
+        let half = self.float(format, 0.5);
         let away = self.fcmp(FloatPredicate::Oge, format, fraction, half);
-        let (one, zero) = (self.float(format, 1.0), self.float(format, 0.0));
+        let one = self.float(format, 1.0);
+        let zero = self.float(format, 0.0);
         let step = self.select(away, one, zero);
         let step = self.copy_sign(format, step, x);
         self.fadd(format, whole, step)
@@ -185,7 +187,8 @@ impl Builder {
     }
 
     pub(crate) fn copy_sign(&mut self, format: Format, magnitude: Value, sign: Value) -> Value {
-        let (mut limbs, signs) = (self.dwords(magnitude), self.dwords(sign));
+        let mut limbs = self.dwords(magnitude);
+        let signs = self.dwords(sign);
         let top = limbs.len() - 1;
         let mask = self.dword(((format.sign_bit() - 1) >> (32 * top)) as u32);
         limbs[top] = self.valu(Opcode::v_bfi_b32, Ty::B32, &[mask, limbs[top], signs[top]]);
@@ -233,7 +236,8 @@ impl Builder {
         a: Value,
         b: Value,
     ) -> Value {
-        let (result, nan) = (self.raw_extremum(which, format, a, b), self.float(format, f64::NAN));
+        let result = self.raw_extremum(which, format, a, b);
+        let nan = self.float(format, f64::NAN);
         let unordered = self.fcmp(FloatPredicate::Uno, format, a, b);
         self.select(unordered, nan, result)
     }

@@ -86,7 +86,8 @@ impl Builder {
             }
             _ => {
                 let signed = matches!(op, SDiv | SRem);
-                let (a, b) = (self.extend(a, bits, signed), self.extend(b, bits, signed));
+                let a = self.extend(a, bits, signed);
+                let b = self.extend(b, bits, signed);
                 let (quotient, remainder) =
                     if signed { self.divide_signed(&a, &b, exact) } else { self.divide(&a, &b) };
                 if matches!(op, UDiv | SDiv) { quotient } else { remainder }
@@ -104,7 +105,8 @@ impl Builder {
 
     /// An operation that the hardware has for one limb and for two.
     fn native(&mut self, op: IntOp, a: &[Value], b: &[Value]) -> Parts {
-        let (a, b) = (self.pack(a), self.pack(b));
+        let a = self.pack(a);
+        let b = self.pack(b);
         let result = self.binary(op, a, b);
         self.limbs(result)
     }
@@ -172,7 +174,8 @@ impl Builder {
                     };
                     sum = self.add(sum, addend);
                 }
-                (product[i + j], carry) = (self.extract(sum, 0), self.extract(sum, 1));
+                product[i + j] = self.extract(sum, 0);
+                carry = self.extract(sum, 1);
             }
             if let Some(next) = product.get_mut(i + b.len()) {
                 *next = carry;
@@ -235,7 +238,8 @@ impl Builder {
         b: &[Value],
     ) -> Value {
         let signed = unsigned(predicate) != predicate;
-        let (a, b) = (self.extend(a, bits, signed), self.extend(b, bits, signed));
+        let a = self.extend(a, bits, signed);
+        let b = self.extend(b, bits, signed);
         self.compare_limbs(predicate, &a, &b)
     }
 
@@ -248,7 +252,8 @@ impl Builder {
         let pairs = a.len().div_ceil(2);
         let mut result = None;
         for (index, (a, b)) in a.chunks(2).zip(b.chunks(2)).enumerate() {
-            let (a, b) = (self.pack(a), self.pack(b));
+            let a = self.pack(a);
+            let b = self.pack(b);
             let here = self.compare(
                 if index + 1 == pairs { predicate } else { unsigned(predicate) },
                 a,
@@ -276,7 +281,8 @@ impl Builder {
         b: &[Value],
     ) -> Parts {
         let signed = unsigned(predicate) != predicate;
-        let (a, b) = (self.extend(a, bits, signed), self.extend(b, bits, signed));
+        let a = self.extend(a, bits, signed);
+        let b = self.extend(b, bits, signed);
         let op = match predicate {
             IntPredicate::Ult => IntOp::UMin,
             IntPredicate::Ugt => IntOp::UMax,

@@ -81,7 +81,8 @@ impl Builder {
         if format == Format::F32 {
             return self.pack(&[low, high]);
         }
-        let (high, low) = (self.shl(high, 16), self.zero_extend(low, 16));
+        let high = self.shl(high, 16);
+        let low = self.zero_extend(low, 16);
         self.or(high, low)
     }
 
@@ -94,7 +95,8 @@ impl Builder {
     ) -> Option<[Value; 2]> {
         let opcode = op.packed(self.target, format)?;
         let neg = if op == Arithmetic::Sub { 2 } else { 0 };
-        let (mut swizzle, mut sources) = (Swizzle { neg, ..Swizzle::default() }, Values::new());
+        let mut swizzle = Swizzle { neg, ..Swizzle::default() };
+        let mut sources = Values::new();
         let mut moves = 0;
         for (index, &(mut pair)) in operands.iter().enumerate() {
             if pair.iter().all(|&it| self.op(it) == Op::FNeg(format)) {

@@ -36,9 +36,11 @@ impl Builder {
             F32 if precision.ulps >= 2.5 => {
                 // `v_rcp_f32` knows no denormals, so only the mantissas are divided.
                 let divisor = self.mantissa(F32, b);
-                let (dividend, reciprocal) = (self.mantissa(F32, a), self.rcp(F32, divisor));
+                let dividend = self.mantissa(F32, a);
+                let reciprocal = self.rcp(F32, divisor);
                 let quotient = self.fmul(F32, dividend, reciprocal);
-                let (up, down) = (self.exponent(F32, a), self.exponent(F32, b));
+                let up = self.exponent(F32, a);
+                let down = self.exponent(F32, b);
                 let exponent = self.sub(up, down);
                 self.ldexp(F32, quotient, exponent)
             }
@@ -48,7 +50,8 @@ impl Builder {
 
     /// Divides in `f32`, whose correctly rounded quotient has enough bits to round again.
     fn divide_halves(&mut self, a: Value, b: Value) -> Value {
-        let (x, y) = (self.change_format(F16, F32, a), self.change_format(F16, F32, b));
+        let x = self.change_format(F16, F32, a);
+        let y = self.change_format(F16, F32, b);
         let reciprocal = self.rcp(F32, y);
         let mut quotient = self.fmul(F32, x, reciprocal);
         for _ in 0..2 {
@@ -75,7 +78,8 @@ impl Builder {
         let divisor = self.emit_results(Op::Valu(scale), &[ty, Ty::Bool], &[b, b, a])[0];
         let mut reciprocal = self.rcp(format, divisor);
         let scaled = self.emit_results(Op::Valu(scale), &[ty, Ty::Bool], &[a, b, a]);
-        let (dividend, one) = (scaled[0], self.float(format, 1.0));
+        let dividend = scaled[0];
+        let one = self.float(format, 1.0);
 
         // The residues can be denormal even where the operands are not.
         let earlier_mode = if format == F32 { self.keep_f32_denormals(precision) } else { None };
@@ -114,12 +118,12 @@ impl Builder {
         if format == F16 {
             return self.in_f32(&[a, b], |this, x| this.frem(F32, x[0], x[1]));
         }
-        let (x, y) = (self.fabs(format, a), self.fabs(format, b));
-        let (finite, divides) = (
-            self.fcmp_constant(Olt, format, x, f64::INFINITY),
-            self.fcmp_constant(Ogt, format, y, 0.0),
-        );
-        let (defined, fits) = (self.and(finite, divides), self.fcmp(Oge, format, x, y));
+        let x = self.fabs(format, a);
+        let y = self.fabs(format, b);
+        let finite = self.fcmp_constant(Olt, format, x, f64::INFINITY);
+        let divides = self.fcmp_constant(Ogt, format, y, 0.0);
+        let defined = self.and(finite, divides);
+        let fits = self.fcmp(Oge, format, x, y);
         let reduces = self.and(defined, fits);
         let rest = self.when(reduces, &[x], |this| {
             let unit = this.exponent(format, y);
@@ -135,7 +139,8 @@ impl Builder {
                 (this.fcmp(Oge, format, rest, y), [rest].into_iter().collect())
             })
         });
-        let (signed, nan) = (self.copy_sign(format, rest[0], a), self.float(format, f64::NAN));
+        let signed = self.copy_sign(format, rest[0], a);
+        let nan = self.float(format, f64::NAN);
         self.select(defined, signed, nan)
     }
 
@@ -143,8 +148,8 @@ impl Builder {
         let hardware = |this: &mut Self, x| {
             this.valu(by_format!(format, v_sqrt_f16 v_sqrt_f32 v_sqrt_f64), format.ty(), &[x])
         };
-        let (loose, keeps_denormals) =
-            (format == F32 && precision.ulps >= 1.0, precision.keeps_f32_denormals());
+        let loose = format == F32 && precision.ulps >= 1.0;
+        let keeps_denormals = precision.keeps_f32_denormals();
         if format == F16 || format == F32 && (precision.approximate || loose && !keeps_denormals) {
             return hardware(self, x);
         }
@@ -189,8 +194,8 @@ impl Builder {
         let estimate =
             self.valu(by_format!(format, v_rsq_f16 v_rsq_f32 v_rsq_f64), format.ty(), &[x]);
         let one_half = self.float(format, 0.5);
-        let (root, half_reciprocal) =
-            (self.fmul(format, x, estimate), self.fmul(format, estimate, one_half));
+        let root = self.fmul(format, x, estimate);
+        let half_reciprocal = self.fmul(format, estimate, one_half);
         let error = self.fnma(format, half_reciprocal, root, one_half);
         let mut root = self.fma(format, root, error, root);
         let half_reciprocal = self.fma(format, half_reciprocal, error, half_reciprocal);

@@ -41,8 +41,8 @@ impl Builder {
 
     /// A product with a constant, as its rounded value and what the rounding lost.
     fn product_in_two_parts(&mut self, x: Value, number: f64) -> (Value, Value) {
-        let (head, tail) =
-            (self.float(F32, number), self.float(F32, number - f64::from(number as f32)));
+        let head = self.float(F32, number);
+        let tail = self.float(F32, number - f64::from(number as f32));
         let high = self.fmul(F32, x, head);
         let minus_high = self.fneg(F32, high);
         let lost = self.fma(F32, x, head, minus_high);
@@ -76,16 +76,16 @@ impl Builder {
             let tiny = self.fcmp_constant(FloatPredicate::Olt, F32, power, -126.0);
             let raise = self.select_constant(tiny, 64f32.to_bits(), 0);
             let power = self.fadd(F32, power, raise);
-            let (result, lower) =
-                (hardware(self, power), self.select_constant(tiny, -64i32 as u32, 0));
+            let result = hardware(self, power);
+            let lower = self.select_constant(tiny, -64i32 as u32, 0);
             return self.ldexp(F32, result, lower);
         }
         let (high, low) = self.product_in_two_parts(x, base.log2());
         let whole = self.round_to_even(F32, high);
         let fraction = self.fsub(F32, high, whole);
         let fraction = self.fadd(F32, fraction, low);
-        let (mantissa, exponent) =
-            (hardware(self, fraction), self.valu(Opcode::v_cvt_i32_f32, Ty::B32, &[whole]));
+        let mantissa = hardware(self, fraction);
+        let exponent = self.valu(Opcode::v_cvt_i32_f32, Ty::B32, &[whole]);
         let result = self.ldexp(F32, mantissa, exponent);
         // Far outside the range, the split above gives NaN or loses the fraction.
         let underflows = self.fcmp_constant(FloatPredicate::Olt, F32, x, -152.0 / base.log2());
@@ -121,7 +121,8 @@ impl Builder {
             self.fmul_constant(log2, factor)
         } else {
             let (high, low) = self.product_in_two_parts(log2, factor);
-            let (sum, size) = (self.fadd(F32, high, low), self.fabs(F32, log2));
+            let sum = self.fadd(F32, high, low);
+            let size = self.fabs(F32, log2);
             let finite = self.fcmp_constant(FloatPredicate::Olt, F32, size, f64::INFINITY);
             self.select(finite, sum, log2)
         };
@@ -162,11 +163,10 @@ impl Builder {
         let is_odd = self.xor(is_whole, is_even);
         let signed = self.copy_sign(F32, magnitude, x);
         let result = self.select(is_odd, signed, magnitude);
-        let (is_negative, is_finite) = (
-            self.fcmp_constant(Olt, F32, x, 0.0),
-            self.fcmp_constant(Ogt, F32, x, f64::NEG_INFINITY),
-        );
-        let (has_no_root, is_fraction) = (self.and(is_negative, is_finite), self.not(is_whole));
+        let is_negative = self.fcmp_constant(Olt, F32, x, 0.0);
+        let is_finite = self.fcmp_constant(Ogt, F32, x, f64::NEG_INFINITY);
+        let has_no_root = self.and(is_negative, is_finite);
+        let is_fraction = self.not(is_whole);
         let undefined = self.and(has_no_root, is_fraction);
         self.select_float(undefined, f64::NAN, result)
     }
@@ -179,9 +179,11 @@ impl Builder {
         n: Value,
         precision: Precision,
     ) -> Value {
-        let (one, count) = (self.float(format, 1.0), self.absolute(32, &[n])[0]);
+        let one = self.float(format, 1.0);
+        let count = self.absolute(32, &[n])[0];
         let power = self.repeat(&[one, x, count], |this, state| {
-            let (odd, product) = (this.truth(state[2]), this.fmul(format, state[0], state[1]));
+            let odd = this.truth(state[2]);
+            let product = this.fmul(format, state[0], state[1]);
             let next = [
                 this.select(odd, product, state[0]),
                 this.fmul(format, state[1], state[1]),
@@ -189,8 +191,8 @@ impl Builder {
             ];
             (this.compare(IntPredicate::Ne, next[2], 0), next.into_iter().collect())
         })[0];
-        let (reciprocal, negative) =
-            (self.fdiv(format, one, power, precision), self.compare(IntPredicate::Slt, n, 0));
+        let reciprocal = self.fdiv(format, one, power, precision);
+        let negative = self.compare(IntPredicate::Slt, n, 0);
         self.select(negative, reciprocal, power)
     }
 }

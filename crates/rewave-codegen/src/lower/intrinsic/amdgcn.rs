@@ -12,7 +12,11 @@ use crate::{
     diagnostic::{Result, unsupported},
     info::{WORKGROUP_IDS, WORKITEM_IDS},
     lir::{Format, Op, Space, Ty, Value},
-    lower::{Lowerer, Parts, arithmetic::by_format, instruction::one},
+    lower::{
+        Lowerer, Parts,
+        arithmetic::{Float, by_format},
+        shape::one,
+    },
 };
 
 /// The instruction for an intrinsic that is overloaded on the format of its first operand.
@@ -145,8 +149,8 @@ impl Lowerer<'_> {
                 return Ok(Some(Parts::new()));
             }
             SBarrierSignal => {
-                let (opcode, [number]) =
-                    (self.available(site, Opcode::s_barrier_signal)?, site.exactly()?);
+                let opcode = self.available(site, Opcode::s_barrier_signal)?;
+                let [number] = site.exactly()?;
                 let number = self.b.dword(self.immediate(site, number)?);
                 self.b.effect(Op::Salu(opcode), &[number]);
                 return Ok(Some(Parts::new()));
@@ -195,7 +199,8 @@ impl Lowerer<'_> {
     pub(super) fn read_cycles(&mut self, site: &Site) -> Lowered {
         /// The 32 bits of `SHADER_CYCLES`, as an operand of `s_getreg_b32`. The upper ones are next.
         const CYCLES: u32 = 29 | 31 << 11;
-        let (zero, b) = (self.b.dword(0), &mut self.b);
+        let zero = self.b.dword(0);
+        let b = &mut self.b;
         Ok(Some(Parts::from_slice(&match self.target.family() {
             Family::Gfx9 => return self.read_clock(site, Opcode::s_memtime),
             Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
@@ -233,8 +238,8 @@ impl Lowerer<'_> {
     }
 
     fn dispatch_input(&mut self, input: UnusedInputs) -> Value {
-        if let Some([x, y_and_z, _]) =
-            self.inputs.trap_temporaries.filter(|_| WORKGROUP_IDS.contains(input))
+        if let Some([x, y_and_z, _]) = self.inputs.trap_temporaries
+            && WORKGROUP_IDS.contains(input)
         {
             return match input {
                 UnusedInputs::WORKGROUP_ID_X => x,
@@ -253,10 +258,11 @@ impl Lowerer<'_> {
     fn arithmetic_instruction(&mut self, site: &Site, op: Amdgcn) -> Lowered {
         let format = site.args.first().map(|&first| self.source.ty(first));
         let format = format.filter(|ty| [Type::HALF, Type::FLOAT, Type::DOUBLE].contains(ty));
-        let format = format.map(|_| self.float_type(site.args[0]).format());
+        let format = format.map(|ty| Float::of(ty).format());
         let mut operands = Vec::new();
         for &argument in site.args {
-            let (ty, parts) = (self.source.ty(argument), self.parts(argument)?);
+            let ty = self.source.ty(argument);
+            let parts = self.parts(argument)?;
             let image = if ty == Type::I1 { parts } else { self.b.image(self.types, ty, &parts) };
             operands.push(if image.len() <= 2 { self.b.pack(&image) } else { return Ok(None) });
         }

@@ -56,7 +56,8 @@ impl Lowerer<'_> {
         if site.ty != if operation == BufferOperation::Store { Type::VOID } else { ty } {
             return site.unsupported_type(self.types, site.ty);
         }
-        let (bytes, element) = (self.types.store_size(ty), self.types.scalar(ty));
+        let bytes = self.types.store_size(ty);
+        let element = self.types.scalar(ty);
         let opcode = match (operation, data.len()) {
             (BufferOperation::Load, 0) => buffer_opcodes(bytes).map(|[load, _]| load),
             (BufferOperation::Store, 1) => buffer_opcodes(bytes).map(|[_, store]| store),
@@ -100,7 +101,8 @@ impl Lowerer<'_> {
         let &[resource, ref index @ .., offset, scalar_offset, policy] = address else {
             unreachable!("the caller counts them")
         };
-        let (resource, policy) = (self.tuple(site, resource, 4)?, self.immediate(site, policy)?);
+        let resource = self.tuple(site, resource, 4)?;
+        let policy = self.immediate(site, policy)?;
         let mut uniform = self.b.dwords(resource);
         uniform.push(self.tuple(site, scalar_offset, 1)?);
 

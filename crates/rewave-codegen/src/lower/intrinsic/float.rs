@@ -13,7 +13,7 @@ use crate::{
     lower::{
         Lowerer,
         arithmetic::{Arithmetic, Base, Extremum, by_format},
-        instruction::one,
+        shape::one,
     },
 };
 
@@ -52,8 +52,10 @@ impl Lowerer<'_> {
         else {
             return Ok(None);
         };
-        let (float, precision) = (self.float_type(x), self.precision(call.flags, call.accuracy));
-        let (format, result_bits) = (float.format(), self.types.bits(self.types.scalar(ty)) as u32);
+        let float = self.float_type(x);
+        let precision = self.precision(call.flags, call.accuracy);
+        let format = float.format();
+        let result_bits = self.types.bits(self.types.scalar(ty)) as u32;
         let parts = match op {
             FMulAdd | Fma => self.arithmetic(Arithmetic::Fma, &site.exactly::<3>()?, None),
             MinNum | MaxNum | Minimum | Maximum if call.flags.contains(Flags::NNAN) => {
@@ -77,8 +79,9 @@ impl Lowerer<'_> {
             Ldexp | Powi => {
                 let [_, n] = site.exactly()?;
                 let bits = self.scalar_bits(n);
-                self.map_numbers(ty, &[x, n], |b, x| {
-                    let (x, n) = (b.float_operand(float, x[0]), b.saturate_to_dword(x[1], bits));
+                self.map_numbers(ty, &[x, n], |b, operands| {
+                    let x = b.float_operand(float, operands[0]);
+                    let n = b.saturate_to_dword(operands[1], bits);
                     let result = if op == Powi {
                         b.integer_power(format, x, n, precision)
                     } else {
@@ -94,14 +97,16 @@ impl Lowerer<'_> {
                     .map_or(32, |(second, _)| self.types.bits(self.types.scalar(second)));
                 self.map_to_pairs(&[x], |b, x| {
                     let x = b.float_operand(float, x[0]);
-                    let (mantissa, exponent) = (b.mantissa(format, x), b.exponent(format, x));
+                    let mantissa = b.mantissa(format, x);
+                    let exponent = b.exponent(format, x);
                     (b.float_result(float, mantissa), b.resize(&[exponent], 32, width as u32, true))
                 })
             }
             Modf => self.map_to_pairs(&[x], |b, x| {
                 let x = b.float_operand(float, x[0]);
                 let whole = b.ftrunc(format, x);
-                let (rest, zero) = (b.fsub(format, x, whole), b.float(format, 0.0));
+                let rest = b.fsub(format, x, whole);
+                let zero = b.float(format, 0.0);
                 let is_whole = b.fcmp(FloatPredicate::Oeq, format, x, whole);
                 let rest = b.select(is_whole, zero, rest);
                 let rest = b.copy_sign(format, rest, x);
@@ -110,7 +115,8 @@ impl Lowerer<'_> {
             IsFpClass => {
                 let mask = self.immediate(site, site.exactly::<2>()?[1])?;
                 self.map(&[x], |b, x| {
-                    let (x, mask) = (b.float_operand(float, x[0]), b.dword(mask));
+                    let x = b.float_operand(float, x[0]);
+                    let mask = b.dword(mask);
                     one(b.is_class(format, x, mask))
                 })
             }
@@ -176,10 +182,8 @@ impl Builder {
     fn saturate_to_dword(&mut self, limbs: &[Value], bits: u32) -> Value {
         let mut limbs = self.extend(limbs, bits, true);
         if limbs.len() > 1 {
-            let (most, least) = (
-                self.limbs_where(limbs.len(), |bit| bit < 31),
-                self.limbs_where(limbs.len(), |bit| bit >= 31),
-            );
+            let most = self.limbs_where(limbs.len(), |bit| bit < 31);
+            let least = self.limbs_where(limbs.len(), |bit| bit >= 31);
             limbs = self.pick(rewave_ir::IntPredicate::Slt, bits, &limbs, &most);
             limbs = self.pick(rewave_ir::IntPredicate::Sgt, bits, &limbs, &least);
         }

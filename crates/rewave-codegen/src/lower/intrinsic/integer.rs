@@ -8,7 +8,7 @@ use rewave_ir::{
 use super::{Lowered, Site};
 use crate::{
     lir::IntOp,
-    lower::{Lowerer, instruction::one},
+    lower::{Lowerer, shape::one},
 };
 
 impl Lowerer<'_> {
@@ -37,14 +37,13 @@ impl Lowerer<'_> {
             }),
             SCmp | UCmp => {
                 use IntPredicate::*;
-                let (order, width) = (
-                    if op == SCmp { [Sgt, Slt] } else { [Ugt, Ult] },
-                    self.types.bits(self.types.scalar(ty)),
-                );
+                let order = if op == SCmp { [Sgt, Slt] } else { [Ugt, Ult] };
+                let width = self.types.bits(self.types.scalar(ty));
                 self.map_numbers(ty, &site.exactly::<2>()?, |b, x| {
                     let [above, below] =
                         order.map(|predicate| b.compare_integers(predicate, bits, x[0], x[1]));
-                    let (otherwise, minus_one) = (b.number(above), b.dword(u32::MAX));
+                    let otherwise = b.number(above);
+                    let minus_one = b.dword(u32::MAX);
                     let sign = b.select(below, minus_one, otherwise);
                     b.resize(&[sign], 32, width as u32, true)
                 })

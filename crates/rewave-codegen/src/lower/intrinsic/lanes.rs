@@ -12,7 +12,7 @@ use crate::{
     Diagnostic,
     diagnostic::Result,
     lir::{Builder, IntOp, Op, Ty, Value},
-    lower::{Lowerer, Parts, instruction::one},
+    lower::{Lowerer, Parts, shape::one},
 };
 
 /// The predicates in the order of LLVM's numbers for them, which start at 32 for integers.
@@ -168,13 +168,16 @@ impl Lowerer<'_> {
 
     fn numbered_comparison(&mut self, site: &Site) -> Result<Value> {
         let [x, y, number] = site.exactly()?;
-        let (number, float, bits) =
-            (self.immediate(site, number)? as usize, self.float_type(x), self.scalar_bits(x));
+        let number = self.immediate(site, number)? as usize;
+        let float = self.float_type(x);
+        let bits = self.scalar_bits(x);
         let is_float = self.types.is_float(self.source.ty(x));
-        let (x, y) = (self.numbers(x)?, self.numbers(y)?);
+        let x = self.numbers(x)?;
+        let y = self.numbers(y)?;
         match (FLOAT_PREDICATES.get(number), INT_PREDICATES.get(number.wrapping_sub(32))) {
             (Some(&predicate), _) if is_float => {
-                let (x, y) = (self.b.float_operand(float, &x), self.b.float_operand(float, &y));
+                let x = self.b.float_operand(float, &x);
+                let y = self.b.float_operand(float, &y);
                 Ok(self.b.fcmp(predicate, float.format(), x, y))
             }
             (_, Some(&predicate)) if !is_float => {

@@ -81,10 +81,8 @@ impl Lowerer<'_> {
                     Opcode::v_permlane32_swap_b32
                 };
                 let [a, b, fetch_inactive, bound] = site.exactly()?;
-                let (pair, fields) = (
-                    [self.tuple(site, a, 1)?, self.tuple(site, b, 1)?],
-                    self.row_fields(site, fetch_inactive, bound)?,
-                );
+                let pair = [self.tuple(site, a, 1)?, self.tuple(site, b, 1)?];
+                let fields = self.row_fields(site, fetch_inactive, bound)?;
                 let pair = self.b.pack(&pair);
                 self.b.emit(Op::Accumulate(self.available(site, opcode)?, fields), Ty::B64, &[pair])
             }
@@ -125,8 +123,8 @@ impl Lowerer<'_> {
             }
             _ if let Some(opcode) = dot_product(op) => {
                 let [a, b, c, clamp] = site.exactly()?;
-                let (opcode, operands) =
-                    (self.available(site, opcode)?, self.operands(site, opcode, &[a, b, c])?);
+                let opcode = self.available(site, opcode)?;
+                let operands = self.operands(site, opcode, &[a, b, c])?;
                 self.b.emit(
                     if self.immediate(site, clamp)? != 0 {
                         Op::Clamped(opcode)
@@ -181,13 +179,16 @@ impl Lowerer<'_> {
         let opcode = self.named_instruction(site)?;
         let [a, b, accumulator, a_format, b_format, a_byte, a_scales, b_byte, b_scales] =
             site.exactly()?;
-        let (cbsz, blgp) = (self.immediate(site, a_format)?, self.immediate(site, b_format)?);
-        let (mut operands, mut scales) = (Values::new(), Values::new());
+        let cbsz = self.immediate(site, a_format)?;
+        let blgp = self.immediate(site, b_format)?;
+        let mut operands = Values::new();
+        let mut scales = Values::new();
         for (factor, format, scale, byte) in
             [(a, cbsz, a_scales, a_byte), (b, blgp, b_scales, b_byte)]
         {
             // A narrow format may come in a vector that is longer than it needs.
-            let (ty, parts) = (self.source.ty(factor), self.parts(factor)?);
+            let ty = self.source.ty(factor);
+            let parts = self.parts(factor)?;
             let image = self.b.image(self.types, ty, &parts);
             let dwords =
                 [8, 8, 6, 6, 4].get(format as usize).and_then(|&dwords| image.get(..dwords));
@@ -198,8 +199,10 @@ impl Lowerer<'_> {
         }
         // As in LLVM, two scales of zero mean none.
         let is_plain = [a_scales, b_scales].iter().all(|&it| self.source.int(it) == Some(0));
-        let opcode = opcode.unscaled().filter(|_| is_plain).unwrap_or(opcode);
-        operands.extend(scales.into_iter().filter(|_| !is_plain));
+        let opcode = if is_plain { opcode.unscaled().unwrap_or(opcode) } else { opcode };
+        if !is_plain {
+            operands.extend(scales);
+        }
         let dwords = opcode.info().operands[0].dwords;
         operands.push(self.tuple(site, accumulator, dwords)?);
         let fields = Fields { cbsz: cbsz as u8, blgp: blgp as u8, ..Fields::default() };

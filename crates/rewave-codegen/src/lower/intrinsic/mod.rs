@@ -15,7 +15,10 @@ use rewave_ir::{self as ir, Amdgcn, BufferOperation, Family, Generic, Intrinsic,
 use rewave_isa::Opcode;
 use smallvec::SmallVec;
 
-use super::{Lowerer, Parts, instruction::one, shape};
+use super::{
+    Lowerer, Parts,
+    shape::{self, one},
+};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},

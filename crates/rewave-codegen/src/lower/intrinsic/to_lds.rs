@@ -52,8 +52,8 @@ impl Lowerer<'_> {
             16 => "dwordx4",
             _ => return Err(self.lacks(site)),
         };
-        let (constant, policy) =
-            (self.immediate(site, constant)? as i32, self.immediate(site, policy)?);
+        let constant = self.immediate(site, constant)? as i32;
+        let policy = self.immediate(site, policy)?;
         let cache = self.cache_policy(policy, true);
         let is_volatile = policy & VOLATILE != 0;
         let [sc0, nt, sc1] = [(cache.sc0, " sc0"), (cache.nt, " nt"), (cache.sc1, " sc1")]

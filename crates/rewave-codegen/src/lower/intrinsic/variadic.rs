@@ -10,8 +10,9 @@ use super::Site;
 use crate::{
     Diagnostic,
     diagnostic::Result,
+    index::Table,
     lir::Space,
-    lower::{Lowerer, Parts, index, memory::Place},
+    lower::{Lowerer, Parts, memory::Place},
 };
 
 /// What an instruction does to a `va_list`.
@@ -108,21 +109,21 @@ impl Lowerer<'_> {
         lists.sort();
         lists.dedup();
         for list in lists {
-            let mut on_entry = vec![0; self.source.blocks.len()];
-            on_entry[index(order[0])] = UNSTARTED;
-            let mut pending = vec![order[0]];
-            while let Some(block) = pending.pop() {
-                let state = self.follow_list(block, list, on_entry[index(block)], |_, _| {});
+            let mut on_entry = Table::filled(0, self.source.blocks.len());
+            on_entry[order[0]] = UNSTARTED;
+            let mut worklist = vec![order[0]];
+            while let Some(block) = worklist.pop() {
+                let state = self.follow_list(block, list, on_entry[block], |_, _| {});
                 for next in self.source.terminator(block).successors() {
-                    if state & !on_entry[index(next)] != 0 {
-                        on_entry[index(next)] |= state;
-                        pending.push(next);
+                    if state & !on_entry[next] != 0 {
+                        on_entry[next] |= state;
+                        worklist.push(next);
                     }
                 }
             }
             let mut warnings = Vec::new();
             for &block in order {
-                self.follow_list(block, list, on_entry[index(block)], |at, state| {
+                self.follow_list(block, list, on_entry[block], |at, state| {
                     let when =
                         if state & ENDED != 0 { "after `va_end`" } else { "before `va_start`" };
                     warnings.push(

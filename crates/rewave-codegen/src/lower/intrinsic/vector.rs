@@ -31,8 +31,8 @@ impl Lowerer<'_> {
             }
             VectorInsert => {
                 let [vector, piece, start] = site.exactly()?;
-                let (mut parts, start) =
-                    (self.parts(vector)?, self.immediate(site, start)? as usize * each);
+                let mut parts = self.parts(vector)?;
+                let start = self.immediate(site, start)? as usize * each;
                 parts
                     .iter_mut()
                     .skip(start)
@@ -54,8 +54,9 @@ impl Lowerer<'_> {
         use {BinaryOp::*, Reduction::*};
         let is_vector = |&&last: &&_| self.types.vector_len(self.source.ty(last)).is_some();
         let Some(&vector) = site.args.last().filter(is_vector) else { return Ok(None) };
-        let (bits, float, each) =
-            (self.scalar_bits(vector), self.float_type(vector), self.element_size(vector));
+        let bits = self.scalar_bits(vector);
+        let float = self.float_type(vector);
+        let each = self.element_size(vector);
         let mut parts = Parts::new();
         for &operand in site.args {
             let is_logical = matches!(step, Binary(And | Or | Xor));
@@ -100,8 +101,9 @@ impl Lowerer<'_> {
             (false, &[data, pointers, mask] | &[data, pointers, _, mask]) => (data, pointers, mask),
             _ => return site.exactly::<3>().map(|_| Parts::new()),
         };
-        let (types, element, pointer_type) =
-            (self.types, self.types.scalar(self.source.ty(data)), self.source.ty(pointers));
+        let types = self.types;
+        let element = self.types.scalar(self.source.ty(data));
+        let pointer_type = self.source.ty(pointers);
         if types.vector_len(self.source.ty(data)).is_none()
             || types.address_space(types.scalar(pointer_type)).is_none()
             || !types.bits(element).is_multiple_of(8)
@@ -109,9 +111,11 @@ impl Lowerer<'_> {
         {
             return site.unsupported_type(types, self.source.ty(data));
         }
-        let (bytes, each) = (types.store_size(element), self.element_size(data));
-        let (values, addresses, mask) =
-            (self.parts(data)?, self.parts(pointers)?, self.parts(mask)?);
+        let bytes = types.store_size(element);
+        let each = self.element_size(data);
+        let values = self.parts(data)?;
+        let addresses = self.parts(pointers)?;
+        let mask = self.parts(mask)?;
         let addresses = addresses.chunks(self.element_size(pointers)).cycle();
         let stride = if types.vector_len(pointer_type).is_some() { 0 } else { bytes };
         let mut result = Parts::new();

@@ -163,7 +163,8 @@ impl Builder {
         let mut shift = self.dword(0);
         if bytes < 4 && place.align < 4 {
             let address = self.add_constant(place.base, place.offset);
-            let (low, mask) = (self.extract(address, 0), self.constant(!3, self.ty(address)));
+            let low = self.extract(address, 0);
+            let mask = self.constant(!3, self.ty(address));
             let byte = self.and(low, 3);
             shift = self.shl(byte, 3);
             place = Place { base: self.and(address, mask), offset: 0, align: 4, ..place };
@@ -172,7 +173,8 @@ impl Builder {
         let last = self.repeat(&first, |this, seen| {
             let new = if bytes < 4 {
                 let field = this.lshr(seen[0], shift);
-                let (field, mask) = (update(this, &[field])[0], this.dword((1 << (8 * bytes)) - 1));
+                let field = update(this, &[field])[0];
+                let mask = this.dword((1 << (8 * bytes)) - 1);
                 let operands = [this.shl(mask, shift), this.shl(field, shift), seen[0]];
                 Parts::from_slice(&[this.valu(Opcode::v_bfi_b32, Ty::B32, &operands)])
             } else {
@@ -204,7 +206,8 @@ impl Builder {
             Space::Private => private(self),
             Space::Flat if bytes > 4 && !flags.contains(MemoryFlags::NOT_PRIVATE) => {
                 let is_private = self.points_into(place.base, Space::Private);
-                let (is_shared, undefined) = (self.not(is_private), [self.undef(Ty::B32); 2]);
+                let is_shared = self.not(is_private);
+                let undefined = [self.undef(Ty::B32); 2];
                 let old =
                     self.when(is_private, &undefined, |this| private(this).into_iter().collect());
                 self.when(is_shared, &old, |this| shared(this).into_iter().collect())
@@ -223,7 +226,8 @@ impl Builder {
         x: &[Value],
     ) -> Parts {
         use {AtomicOp::*, IntPredicate::*};
-        let (zero, one) = (self.small(0, old.len()), self.small(1, old.len()));
+        let zero = self.small(0, old.len());
+        let one = self.small(1, old.len());
         match op {
             Add => self.add_limbs(old, x),
             Sub => self.sub_limbs(old, x),
@@ -238,8 +242,8 @@ impl Builder {
             UMax => self.pick(Ugt, bits, old, x),
             UMin => self.pick(Ult, bits, old, x),
             UIncWrap => {
-                let (wraps, next) =
-                    (self.compare_integers(Uge, bits, old, x), self.add_limbs(old, &one));
+                let wraps = self.compare_integers(Uge, bits, old, x);
+                let next = self.add_limbs(old, &one);
                 self.select_limbs(wraps, &zero, &next)
             }
             UDecWrap => {
@@ -248,8 +252,8 @@ impl Builder {
                 self.pick(Ult, bits, &previous, x)
             }
             USubCond => {
-                let (fits, less) =
-                    (self.compare_integers(Uge, bits, old, x), self.sub_limbs(old, x));
+                let fits = self.compare_integers(Uge, bits, old, x);
+                let less = self.sub_limbs(old, x);
                 self.select_limbs(fits, &less, old)
             }
             USubSat => self.saturating(ir::BinaryOp::Sub, false, bits, old, x),
@@ -264,8 +268,9 @@ impl Builder {
         old: &[Value],
         x: &[Value],
     ) -> Parts {
-        let (format, old, x) =
-            (float.format(), self.float_operand(float, old), self.float_operand(float, x));
+        let format = float.format();
+        let old = self.float_operand(float, old);
+        let x = self.float_operand(float, x);
         let result = match op {
             AtomicOp::FAdd => self.fadd(format, old, x),
             AtomicOp::FSub => self.fsub(format, old, x),
@@ -301,9 +306,12 @@ impl Lowerer<'_> {
         access: ir::Access,
         atomic: Atomicity,
     ) -> Result<Parts> {
-        let (types, ty, operand) = (self.types, self.source.ty(value), self.parts(value)?);
-        let (bytes, each, returns) =
-            (types.store_size(ty) as u32, self.element_size(value), self.is_used(this));
+        let types = self.types;
+        let ty = self.source.ty(value);
+        let operand = self.parts(value)?;
+        let bytes = types.store_size(ty) as u32;
+        let each = self.element_size(value);
+        let returns = self.is_used(this);
         let (place, sync) = self.atomic_place(pointer, bytes, access, atomic)?;
         let update = |b: &mut Builder, image: &[Value]| {
             let mut new = Parts::new();
@@ -351,8 +359,9 @@ impl Lowerer<'_> {
             atomic.ordering = failure;
         }
         let bits = self.scalar_bits(new);
-        let (bytes, expected, new) =
-            (bits.div_ceil(8), self.numbers(expected)?, self.numbers(new)?);
+        let bytes = bits.div_ceil(8);
+        let expected = self.numbers(expected)?;
+        let new = self.numbers(new)?;
         let (place, sync) = self.atomic_place(pointer, bytes, access, atomic)?;
         let update = |b: &mut Builder, old: &[Value]| {
             let matches = b.compare_integers(IntPredicate::Eq, bits, old, &expected);

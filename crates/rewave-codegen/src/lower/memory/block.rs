@@ -94,7 +94,8 @@ impl Builder {
             return self.transfer_at_once(transfer, bytes as u32);
         }
         let ty = self.ty(length);
-        let (zero, mask) = (self.constant(0, ty), self.constant(!u64::from(CHUNK - 1), ty));
+        let zero = self.constant(0, ty);
+        let mask = self.constant(!u64::from(CHUNK - 1), ty);
         let whole = self.and(length, mask);
         for is_tail in [backwards, !backwards] {
             match (is_tail, constant) {

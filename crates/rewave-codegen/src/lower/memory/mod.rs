@@ -2,7 +2,6 @@
 
 mod atomic;
 mod block;
-mod clobbers;
 mod index;
 mod model;
 mod pointer;
@@ -11,7 +10,6 @@ mod stack;
 use rewave_ir::{self as ir, Atomicity, MemoryFlags};
 use rewave_isa::Target;
 
-pub(super) use self::clobbers::Clobbers;
 use super::{Lowerer, Parts};
 use crate::{
     convention::has_buffer_stack,
@@ -35,7 +33,8 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn new(space: Space, base: Value, align: u32) -> Place {
-        let (stability, cache) = (Stability::Mutable, CachePolicy::default());
+        let stability = Stability::Mutable;
+        let cache = CachePolicy::default();
         Place { space, base, offset: 0, align, stability, ordered: false, cache }
     }
 
@@ -60,7 +59,8 @@ impl Place {
     fn chunks(self, target: Target, bytes: u32) -> impl Iterator<Item = (u32, u8)> {
         let mut next = 0;
         std::iter::from_fn(move || {
-            let (offset, align) = (next, self.at(next.into()).align);
+            let offset = next;
+            let align = self.at(next.into()).align;
             let fits = |&size: &u8| {
                 let least_align = match (self.space, size) {
                     (Space::Lds, 16) => 8,
@@ -114,7 +114,8 @@ impl Builder {
             match image.last_mut() {
                 Some(last) if !offset.is_multiple_of(4) => {
                     let shift = 8 * (offset % 4);
-                    let (high, low) = (self.shl(value, shift), self.zero_extend(*last, shift));
+                    let high = self.shl(value, shift);
+                    let low = self.zero_extend(*last, shift);
                     *last = self.or(high, low);
                 }
                 _ => image.extend(self.dwords(value)),
@@ -194,9 +195,10 @@ impl Lowerer<'_> {
         access: ir::Access,
         atomic: Option<Atomicity>,
     ) -> Result<()> {
-        let (ty, parts) = (self.source.ty(value), self.parts(value)?);
-        let (image, bytes) =
-            (self.b.image(self.types, ty, &parts), self.types.store_size(ty) as u32);
+        let ty = self.source.ty(value);
+        let parts = self.parts(value)?;
+        let image = self.b.image(self.types, ty, &parts);
+        let bytes = self.types.store_size(ty) as u32;
         let place = self.place(pointer, access.align)?;
         check_atomic(atomic.is_some(), bytes, access.align)?;
         self.b.ordered_access(place, access.flags, atomic, false, |b, place| {

@@ -189,13 +189,15 @@ impl Builder {
     ) -> T {
         let is_volatile = flags.contains(MemoryFlags::VOLATILE);
         if is_volatile || atomic.is_some() {
-            (place.ordered, place.stability) = (true, Stability::Mutable);
+            place.ordered = true;
+            place.stability = Stability::Mutable;
         }
         let sync = atomic
             .filter(|it| it.ordering != Ordering::Unordered)
             .map(|it| Synchronisation::new(it, place.space));
-        let (model, direction, is_cached) =
-            (model(self.target), usize::from(is_load), place.space != Space::Lds);
+        let model = model(self.target);
+        let direction = usize::from(is_load);
+        let is_cached = place.space != Space::Lds;
         place.cache = match sync {
             _ if !is_cached => NONE,
             Some(sync) => sync.level.map_or(NONE, |level| model.atomic[level][direction]),

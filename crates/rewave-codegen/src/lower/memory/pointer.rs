@@ -75,7 +75,8 @@ impl Builder {
     /// Whether a flat pointer points into LDS or private memory.
     pub(crate) fn points_into(&mut self, flat: Value, space: Space) -> Value {
         let Some(aperture) = aperture(space) else { return self.boolean(true) };
-        let (high, wanted) = (self.extract(flat, 1), self.aperture_high(aperture));
+        let high = self.extract(flat, 1);
+        let wanted = self.aperture_high(aperture);
         self.compare(IntPredicate::Eq, high, wanted)
     }
 
@@ -86,8 +87,8 @@ impl Builder {
         if self.known(pointer).ones != SEGMENT_NULL.into() {
             return flat;
         }
-        let (is_null, null) =
-            (self.compare(IntPredicate::Eq, pointer, SEGMENT_NULL), self.constant(0, Ty::B64));
+        let is_null = self.compare(IntPredicate::Eq, pointer, SEGMENT_NULL);
+        let null = self.constant(0, Ty::B64);
         self.select(is_null, null, flat)
     }
 
@@ -106,7 +107,8 @@ impl Builder {
         if let Some((_, offset)) = self.segment_of(flat) {
             return offset;
         }
-        let (is_null, null) = (self.compare(IntPredicate::Eq, flat, 0), self.dword(SEGMENT_NULL));
+        let is_null = self.compare(IntPredicate::Eq, flat, 0);
+        let null = self.dword(SEGMENT_NULL);
         let offset = self.extract(flat, 0);
         self.select(is_null, null, offset)
     }
@@ -129,7 +131,8 @@ impl Lowerer<'_> {
             if !offsets.scaled.is_empty() || !flags.intersects(Flags::INBOUNDS | Flags::NUW) {
                 break;
             }
-            (pointer, offset) = (base, offset.wrapping_add(offsets.constant));
+            pointer = base;
+            offset = offset.wrapping_add(offsets.constant);
         }
         let base = self.scalar(pointer)?;
         Ok(Place { offset, ..self.place_of(self.source.ty(pointer), base, align)? })
@@ -208,7 +211,8 @@ impl Lowerer<'_> {
             let (mut sum, outer) = b.function.as_immediate(base, IntOp::Add).unwrap_or((base, 0));
             for (limbs, &(bits, signed, stride)) in x[1..].iter().zip(&terms) {
                 let index = b.resize(limbs, bits, width, signed);
-                let (index, stride) = (b.pack(&index), b.constant(stride, b.ty(base)));
+                let index = b.pack(&index);
+                let stride = b.constant(stride, b.ty(base));
                 let term = b.mul(index, stride);
                 sum = b.add(term, sum);
             }
@@ -225,7 +229,8 @@ impl Lowerer<'_> {
         pointers: ir::Value,
         to: Type,
     ) -> Result<Parts> {
-        let (from, to) = (self.address_space(self.source.ty(pointers)), self.address_space(to));
+        let from = self.address_space(self.source.ty(pointers));
+        let to = self.address_space(to);
         let spaces = (space_of(from)?, space_of(to)?);
         let mut result = Parts::new();
         for parts in self.parts(pointers)?.chunks(self.element_size(pointers)) {

@@ -11,13 +11,14 @@ use crate::{
     convention::STACK_ALIGN,
     diagnostic::{Result, unsupported},
     lir::{Builder, IntOp, Op, Ty, Value, Values},
-    lower::{Lowerer, Parts, index},
+    lower::{Lowerer, Parts},
 };
 
 impl Builder {
     /// Folds a dword over the active lanes, one lane at a time.
     pub(crate) fn reduce_lanes(&mut self, op: IntOp, x: Value, identity: u32) -> Value {
-        let (all, identity) = (self.boolean(true), self.dword(identity));
+        let all = self.boolean(true);
+        let identity = self.dword(identity);
         let active = self.emit(Op::Ballot, Ty::B64, &[all]);
         let last = self.repeat(&[identity, active], |this, state| {
             let mask = this.dwords(state[1]);
@@ -49,7 +50,8 @@ impl Lowerer<'_> {
             self.define(object.alloca, &[address]);
         }
         if frame.is_dynamic {
-            let (slot, top) = (self.stack_object(4, 4)?, self.b.emit(Op::StackTop, Ty::B32, &[]));
+            let slot = self.stack_object(4, 4)?;
+            let top = self.b.emit(Op::StackTop, Ty::B32, &[]);
             self.b.store(Place::stack(slot), &[top], 4);
             self.inputs.lane_stack_top = Some(slot);
             self.b.function.stack.is_dynamic = true;
@@ -67,7 +69,7 @@ impl Lowerer<'_> {
         if self.source.ty(this) != ir::Type::PTR_PRIVATE {
             return unsupported("an `alloca` outside address space 5");
         }
-        if !self.ranges[index(this)].is_empty() {
+        if !self.ranges[this].is_empty() {
             return self.parts(this);
         }
         let count = match count {

@@ -140,8 +140,8 @@ impl Lowering<'_> {
                 let expected = self.writable(expected)?;
                 let expected = self.cast_pointer(expected, pointer.pointee).id;
                 let new = self.argument_of(call, new, shape)?;
-                let (wanted, new) =
-                    (self.compute(Op::Load, stored, operands![expected]), self.bits_of(new));
+                let wanted = self.compute(Op::Load, stored, operands![expected]);
+                let new = self.bits_of(new);
                 let found = self.exchange_if(atomic, failure, [wanted, new]);
                 let has_failed = self.compare(Op::INotEqual, found, wanted);
                 self.only_if(has_failed, |this| {
@@ -174,7 +174,8 @@ impl Lowering<'_> {
         order: Option<Value>,
         bits: fn(Ordering) -> u32,
     ) -> Result<Number> {
-        let (table, strongest) = (ORDERS.map(|(key, it)| (key, bits(it))), bits(Ordering::SeqCst));
+        let table = ORDERS.map(|(key, it)| (key, bits(it)));
+        let strongest = bits(Ordering::SeqCst);
         match order {
             Some(order) => self.look_up(call, order, &table, strongest),
             None => Ok(self.word(strongest)),

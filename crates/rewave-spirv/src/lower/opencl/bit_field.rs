@@ -18,8 +18,8 @@ impl Lowering<'_> {
             _ => return Ok(None),
         };
         let shape = self.result_shape(call)?;
-        let Some((values, place)) =
-            call.arguments.split_at_checked(numbers).filter(|_| !shape.is_float)
+        let (Some((values, place)), false) =
+            (call.arguments.split_at_checked(numbers), shape.is_float)
         else {
             return call.mismatch();
         };
@@ -34,12 +34,14 @@ impl Lowering<'_> {
             let number = self.resize(number, shape.bits, false);
             Ok(self.splat(number, shape.lanes))
         });
-        let (offset, count, width) = (offset?, count?, self.int(shape, shape.bits.into()));
+        let offset = offset?;
+        let count = count?;
+        let width = self.int(shape, shape.bits.into());
         let spare = self.binary(Op::ISub, width, count);
         // With no bits in the field, the shifts are by the whole width and mean nothing.
         let (result, if_empty) = if let [_, inserted] = *values {
-            let (inserted, ones) =
-                (self.argument_of(call, inserted, shape)?, self.int(shape, u64::MAX));
+            let inserted = self.argument_of(call, inserted, shape)?;
+            let ones = self.int(shape, u64::MAX);
             let mask = self.binary(down, ones, spare);
             let [inserted, mask] =
                 [inserted, mask].map(|it| self.binary(Op::ShiftLeftLogical, it, offset));

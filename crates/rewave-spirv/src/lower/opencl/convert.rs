@@ -27,8 +27,10 @@ impl Lowering<'_> {
             _ => return Ok(None),
         };
         let [argument] = *call.arguments else { return call.mismatch() };
-        let (a, to) = (self.argument(call, argument)?, self.result_shape(call)?);
-        let (from, from_signed) = (a.shape, call.first.is_signed);
+        let a = self.argument(call, argument)?;
+        let to = self.result_shape(call)?;
+        let from = a.shape;
+        let from_signed = call.first.is_signed;
         if from.lanes != to.lanes || (saturates && to.is_float) {
             return call.mismatch();
         }
@@ -50,7 +52,9 @@ impl Lowering<'_> {
         if saturates && (from.is_float || to.bits < from.bits) {
             self.decorate(result.id, operands![Decoration::SaturatedConversion]);
         }
-        if let Some(mode) = rounding.filter(|_| from.is_float || to.is_float) {
+        if let Some(mode) = rounding
+            && (from.is_float || to.is_float)
+        {
             self.decorate(result.id, operands![Decoration::FPRoundingMode, mode]);
         }
         Ok(result.into())

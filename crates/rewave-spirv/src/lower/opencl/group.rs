@@ -52,9 +52,10 @@ impl Lowering<'_> {
             return Ok(self.compute(Op::GroupBroadcast, value, operands).into());
         }
         let is_signed = call.first.is_signed;
-        let form = uniform(name, value.is_float, is_signed).or_else(|| {
-            non_uniform(name, value.is_float, is_signed).filter(|_| scope == Scope::Subgroup)
-        });
+        let mut form = uniform(name, value.is_float, is_signed);
+        if form.is_none() && scope == Scope::Subgroup {
+            form = non_uniform(name, value.is_float, is_signed);
+        }
         let Some(form) = form else { return Ok(None) };
         if form.operands.len() != call.arguments.len() {
             return call.mismatch();
@@ -137,8 +138,10 @@ fn uniform(name: &str, is_float: bool, is_signed: bool) -> Option<Form> {
 #[rustfmt::skip]
 fn non_uniform(name: &str, is_float: bool, is_signed: bool) -> Option<Form> {
     use {Capability as C, GroupOperation as G, Part::*};
-    let (vote, ballot) = (C::GroupNonUniformVote, C::GroupNonUniformBallot);
-    let (shuffle, relative) = (C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative);
+let vote = C::GroupNonUniformVote;
+let ballot = C::GroupNonUniformBallot;
+let shuffle = C::GroupNonUniformShuffle;
+let relative = C::GroupNonUniformShuffleRelative;
     let (op, capability, operation, result, operands): (_, _, _, _, &[_]) = match name {
         "elect" => (Op::GroupNonUniformElect, C::GroupNonUniform, None, Truth, &[]),
         "non_uniform_all" => (Op::GroupNonUniformAll, vote, None, Truth, &[Truth]),

@@ -46,8 +46,10 @@ impl Lowering<'_> {
         let Some(bits) = self.literal(bits).filter(|bits| bits >> 1 & 7 <= 4) else {
             return inexpressible("a sampler that is not a constant of OpenCL's flags");
         };
-        let (ty, addressing) = (self.intern(Entry::Sampler), bits as u32 >> 1 & 7);
-        let (normalized, linear) = (bits & 1 != 0, bits & 0x20 != 0);
+        let ty = self.intern(Entry::Sampler);
+        let addressing = bits as u32 >> 1 & 7;
+        let normalized = bits & 1 != 0;
+        let linear = bits & 0x20 != 0;
         let id = self.intern(Entry::LiteralSampler { ty, addressing, normalized, linear });
         Ok(Some(Outcome::Other { id, ty }))
     }

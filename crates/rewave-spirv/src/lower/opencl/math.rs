@@ -57,10 +57,12 @@ impl Lowering<'_> {
             (false, true) => overloads.signed,
             (false, false) => overloads.unsigned,
         };
-        let Some(op) = op.filter(|_| call.arguments.len() == overloads.arity) else {
+        let Some(op) = op else { return Ok(None) };
+        if call.arguments.len() != overloads.arity {
             return Ok(None);
-        };
-        let (shape, mut operands) = (self.result_shape(call)?, Vec::new());
+        }
+        let shape = self.result_shape(call)?;
+        let mut operands = Vec::new();
         let second_result = match op {
             Std::fract | Std::modf | Std::sincos => Some(shape),
             Std::frexp | Std::lgamma_r | Std::remquo => Some(shape.as_int(32)),
@@ -77,8 +79,8 @@ impl Lowering<'_> {
             operands.push(number.into());
         }
         if let Some(second) = second_result {
-            let (pointer, ty) =
-                (self.writable(call.arguments[numbers.len()])?, self.shape_type(second));
+            let pointer = self.writable(call.arguments[numbers.len()])?;
+            let ty = self.shape_type(second);
             operands.push(self.cast_pointer(pointer, ty).id.into());
         }
         let ty = self.shape_type(shape);
@@ -109,7 +111,8 @@ impl Lowering<'_> {
             _ => return Ok(None),
         };
         let numbers = call.arguments.iter().map(|&it| self.argument_of(call, it, first));
-        let (numbers, to) = (numbers.collect::<Result<Vec<_>>>()?, self.result_shape(call)?);
+        let numbers = numbers.collect::<Result<Vec<_>>>()?;
+        let to = self.result_shape(call)?;
         let operands = numbers.iter().map(|&number| number.into()).collect();
         let truth = match op {
             _ if numbers.len() != arity => return call.mismatch(),

@@ -6,7 +6,7 @@ use rspirv::spirv::{MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 use super::{BuiltIn, Outcome, convert::split_rounding};
 use crate::{
     Result,
-    lower::{Lowering, number::Number, types::Shape, values::Pointer},
+    lower::{Lowering, lowering::Pointer, number::Number, types::Shape},
     registry::{Entry, Storage},
     stream::operands,
 };
@@ -16,7 +16,8 @@ impl Lowering<'_> {
         match (call.name, &*call.arguments) {
             ("printf", &[format, ref rest @ ..]) => self.printf(call, format, rest),
             ("prefetch", &[pointer, count]) if let Some(shape) = call.first.shape => {
-                let (pointee, void) = (self.stored_shape_type(shape), self.intern(Entry::Void));
+                let pointee = self.stored_shape_type(shape);
+                let void = self.intern(Entry::Void);
                 let pointer = self.pointer_in(call, pointer, Storage::CrossWorkgroup)?;
                 let pointer = self.cast_pointer(pointer, pointee);
                 let count = self.argument_of(call, count, Shape::I64)?;
@@ -32,8 +33,8 @@ impl Lowering<'_> {
                 self.group_copy(call, [to, from, count, event], stride)
             }
             ("wait_group_events", &[count, events]) => {
-                let (scope, event) =
-                    (self.word(Scope::Workgroup as u32), self.intern(Entry::Event));
+                let scope = self.word(Scope::Workgroup as u32);
+                let event = self.intern(Entry::Event);
                 let count = self.argument_of(call, count, Shape::I32)?;
                 let operands = operands![scope, count, self.pointer_to(events, event)?.id];
                 self.code.state(Op::GroupWaitEvents, operands);
@@ -104,13 +105,14 @@ impl Lowering<'_> {
             if stored.is_some() { self.writable(pointer)? } else { self.pointer(pointer)? };
         let pointer = self.cast_pointer(pointer, element).id;
         if let Some(stored) = stored {
-            let (mut operands, void) =
-                (operands![stored, offset, pointer], self.intern(Entry::Void));
+            let mut operands = operands![stored, offset, pointer];
+            let void = self.intern(Entry::Void);
             operands.extend(rounding.map(Into::into));
             self.extended(op as u32, void, operands);
             return Ok(Some(Outcome::Nothing));
         }
-        let (mut operands, ty) = (operands![offset, pointer], self.shape_type(shape));
+        let mut operands = operands![offset, pointer];
+        let ty = self.shape_type(shape);
         operands.extend((shape.lanes > 1).then(|| shape.lanes.into()));
         Ok(Number { id: self.extended(op as u32, ty, operands), shape }.into())
     }
@@ -127,8 +129,10 @@ impl Lowering<'_> {
         if self.value_type(self.ty(event))? != ty {
             return call.mismatch();
         }
-        let (element, scope) = (self.stored_shape_type(shape), self.word(Scope::Workgroup as u32));
-        let (to, from) = (self.pointer_to(to, element)?.id, self.pointer_to(from, element)?.id);
+        let element = self.stored_shape_type(shape);
+        let scope = self.word(Scope::Workgroup as u32);
+        let to = self.pointer_to(to, element)?.id;
+        let from = self.pointer_to(from, element)?.id;
         let count = self.argument_of(call, count, Shape::I64)?;
         let operands = operands![scope, to, from, count, stride, self.get(event)?];
         Ok(Some(Outcome::Other { id: self.emit(Op::GroupAsyncCopy, ty, operands), ty }))
@@ -141,7 +145,8 @@ impl Lowering<'_> {
         to: Storage,
     ) -> Result<Option<Outcome>> {
         self.pointer_in(call, pointer, Storage::Generic)?;
-        let (pointer, byte) = (self.get(pointer)?, self.byte_type());
+        let pointer = self.get(pointer)?;
+        let byte = self.byte_type();
         let ty = self.pointer_type(to, byte);
         let id = self.emit(Op::GenericCastToPtrExplicit, ty, operands![pointer, to.class()]);
         Ok(Some(Outcome::Other { id, ty }))
@@ -157,7 +162,8 @@ impl Lowering<'_> {
             return crate::inexpressible("a `printf` whose format is not in constant memory");
         }
         let operands = [&format].into_iter().chain(rest).map(|&it| Ok(self.get(it)?.into()));
-        let (operands, shape) = (operands.collect::<Result<Vec<_>>>()?, Shape::I32);
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let shape = Shape::I32;
         if self.result_shape(call)? != shape {
             return call.mismatch();
         }

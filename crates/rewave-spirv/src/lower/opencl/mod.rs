@@ -119,10 +119,11 @@ impl Lowering<'_> {
             let found = table.iter().find(|entry| entry.0 == key);
             return Ok(self.word(found.map_or(otherwise, |entry| entry.1)));
         }
-        let (key, mut result) = (self.argument_of(call, value, Shape::I32)?, self.word(otherwise));
+        let key = self.argument_of(call, value, Shape::I32)?;
+        let mut result = self.word(otherwise);
         for &(case, word) in table {
-            let (is_case, word) =
-                (self.compare_with(rspirv::spirv::Op::IEqual, key, case), self.word(word));
+            let is_case = self.compare_with(rspirv::spirv::Op::IEqual, key, case);
+            let word = self.word(word);
             result = self.choose(is_case, word, result);
         }
         Ok(result)

@@ -6,7 +6,7 @@ use rspirv::spirv::{BuiltIn as Variable, Capability, Op};
 use super::{BuiltIn, Outcome};
 use crate::{
     Result,
-    lower::{Lowering, number::Number, types::Shape, values::Pointer},
+    lower::{Lowering, lowering::Pointer, number::Number, types::Shape},
     registry::{Entry, Storage},
     stream::operands,
 };
@@ -68,8 +68,8 @@ impl Lowering<'_> {
             }
             Some(_) => self.int(Shape::I64, beyond),
             None => {
-                let (all, dimension) =
-                    (load(self)?, self.argument_of(call, dimension, Shape::I32)?);
+                let all = load(self)?;
+                let dimension = self.argument_of(call, dimension, Shape::I32)?;
                 let beyond = self.int(Shape::I64, beyond);
                 (0..3).fold(beyond, |others, lane| {
                     let is_chosen = self.compare_with(Op::IEqual, dimension, lane.into());
@@ -100,7 +100,8 @@ impl Lowering<'_> {
             self.require_version(3, name)?;
             self.require(Capability::GroupNonUniformBallot);
         }
-        let (storage, pointee) = (Storage::Input, self.shape_type(shape));
+        let storage = Storage::Input;
+        let pointee = self.shape_type(shape);
         let ty = self.pointer_type(storage, pointee);
         let id = self.intern(Entry::BuiltIn { ty, built_in: variable as u32 });
         Ok(Pointer { id, storage, pointee })

@@ -2,10 +2,10 @@
 
 use rewave_ir::{self as ir, Callee, Instruction, MemoryEffect, address_space};
 
-use crate::lower::index;
+use crate::index::Table;
 
-pub(crate) struct Clobbers {
-    on_entry: Vec<bool>,
+pub(super) struct Clobbers {
+    on_entry: Table<ir::Block, bool>,
     here: bool,
 }
 
@@ -36,33 +36,33 @@ fn clobbers(function: &ir::Function, instruction: &Instruction) -> bool {
 }
 
 impl Clobbers {
-    pub(crate) fn find(function: &ir::Function) -> Clobbers {
+    pub(super) fn find(function: &ir::Function) -> Clobbers {
         // Anything may have happened before a call.
-        let mut on_entry = vec![!function.is_kernel(); function.blocks.len()];
+        let mut on_entry = Table::filled(!function.is_kernel(), function.blocks.len());
         if function.is_kernel() {
             let writes = |&block: &ir::Block| {
                 function.instructions(block).any(|(_, it)| clobbers(function, it))
             };
-            let mut pending: Vec<_> = function.layout.iter().copied().filter(writes).collect();
-            while let Some(block) = pending.pop() {
+            let mut worklist: Vec<_> = function.layout.iter().copied().filter(writes).collect();
+            while let Some(block) = worklist.pop() {
                 let successors = function.terminator(block).successors().into_iter();
-                pending.extend(
-                    successors.filter(|&next| !std::mem::replace(&mut on_entry[index(next)], true)),
+                worklist.extend(
+                    successors.filter(|&next| !std::mem::replace(&mut on_entry[next], true)),
                 );
             }
         }
         Clobbers { on_entry, here: true }
     }
 
-    pub(crate) fn enter(&mut self, block: ir::Block) {
-        self.here = self.on_entry[index(block)];
+    pub(super) fn enter(&mut self, block: ir::Block) {
+        self.here = self.on_entry[block];
     }
 
-    pub(crate) fn step(&mut self, function: &ir::Function, instruction: &Instruction) {
+    pub(super) fn step(&mut self, function: &ir::Function, instruction: &Instruction) {
         self.here = self.here || clobbers(function, instruction);
     }
 
-    pub(crate) fn none_yet(&self) -> bool {
+    pub(super) fn none_yet(&self) -> bool {
         !self.here
     }
 }
