@@ -8,9 +8,8 @@ use rewave_object::{image::relocation, write::Visibility};
 
 use crate::{
     Assembler, Result,
-    expression::Expression,
+    expression::{Expression, Symbol},
     resolve::{Field, Fixup},
-    symbols::Symbol,
     text,
 };
 

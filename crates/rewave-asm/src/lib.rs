@@ -9,7 +9,9 @@
 mod data;
 mod descriptor;
 mod directives;
+mod evaluate;
 mod expression;
+mod infix;
 mod instruction;
 mod lines;
 mod macros;

@@ -1,14 +1,14 @@
 //! The end of the file: gives symbols their values, and fills in what referred to them.
 
 use rewave_object::{
-    image::{self, Place, Relocation, relocation},
+    image::{self, Relocation, SymbolValue, relocation},
     write::Linkage,
 };
 
 use crate::{
     Assembled, Assembler, Result,
-    expression::{Expression, Value},
-    symbols::{Definition, PREDEFINED, Symbol},
+    expression::{Expression, Symbol, Value},
+    symbols::{Definition, PREDEFINED},
 };
 
 pub(crate) struct Fixup {
@@ -156,13 +156,13 @@ impl Assembler<'_> {
         let is_temporary = data.name.starts_with(".L") && data.size.is_none();
         let place = match (value, self.symbols.place(value)) {
             _ if is_temporary && !is_relocated => return None,
-            (Value::Number(number), _) => Place::Absolute(number as u64),
-            (_, Some((section, offset))) => Place::In { section, offset: offset as u64 },
-            _ if is_relocated => Place::Undefined,
+            (Value::Number(number), _) => SymbolValue::Absolute(number as u64),
+            (_, Some((section, offset))) => SymbolValue::In { section, offset: offset as u64 },
+            _ if is_relocated => SymbolValue::Undefined,
             _ => return None,
         };
         let by_default =
-            if place == Place::Undefined { Linkage::External } else { Linkage::Internal };
+            if place == SymbolValue::Undefined { Linkage::External } else { Linkage::Internal };
         let mut exported = image::Symbol {
             name: data.name.clone(),
             place,

@@ -6,12 +6,9 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::{
     Assembler, Result,
-    expression::{Expression, Value},
+    expression::{Expression, Symbol, Value},
     text,
 };
-
-/// An index into [`Symbols::all`].
-pub(crate) type Symbol = usize;
 
 /// Predefined: one past the highest register of each kind that instructions have named so far.
 pub(crate) const NEXT_FREE_VGPR: Symbol = 0;

@@ -1,10 +1,71 @@
 //! What is known of an opcode on every target that has it.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use crate::generated::opcode::INFO;
-use crate::{Opcode, Target};
+/// Defines `Opcode`. Each group is a signature and the opcodes that share it:
+///
+/// ```text
+/// (format [definitions] [sources] [flags]) opcode, opcode ~ its commuted twin, ...;
+/// ```
+///
+/// An operand is its field, what it accepts, its type and its width in dwords.
+macro_rules! opcodes {
+    ($($signature:tt $($name:ident $(~ $twin:ident)?),+;)+) => {
+        /// An instruction's mnemonic, on any target.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u16)]
+        #[allow(non_camel_case_types)]
+        pub enum Opcode { $($($name,)+)+ }
+
+        impl Opcode {
+            pub const ALL: &[Opcode] = &[$($(Opcode::$name,)+)+];
+        }
+
+        static INFO: [OpcodeInfo; Opcode::ALL.len()] =
+            [$($(opcodes!(@row $signature $name $($twin)?),)+)+];
+    };
+    (@row ($format:ident
+        [$($d_field:ident $d_accepts:ident $d_ty:ident $d_dwords:literal),*]
+        [$($field:ident $accepts:ident $ty:ident $dwords:literal),*]
+        [$($flag:ident)*]) $name:ident $($twin:ident)?
+    ) => {
+        OpcodeInfo {
+            name: stringify!($name),
+            format: Format::$format,
+            definitions: <[u8]>::len(&[$($d_dwords),*]) as u8,
+            operands: &[
+                $(OperandInfo { field: Field::$d_field, accepts: Accepts::$d_accepts, ty: OperandType::$d_ty, dwords: $d_dwords },)*
+                $(OperandInfo { field: Field::$field, accepts: Accepts::$accepts, ty: OperandType::$ty, dwords: $dwords },)*
+            ],
+            flags: Flags::empty()$(.union(Flags::$flag))*,
+            commuted: [$(Some(Opcode::$twin),)? None][0],
+        }
+    };
+}
+
+// The opcodes and their table refer to each other, so they are one module.
+include!("generated/opcode.rs");
+
+/// Which of an opcode's encodings an instruction takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// The opcode's own format: `_e32` for VOP1, VOP2 and VOPC, and the only one for the rest.
+    Base,
+    /// `_e64`: a VOP1, VOP2 or VOPC opcode in the VOP3 format.
+    E64,
+    Sdwa,
+    Dpp,
+    /// DPP in the VOP3 or VOP3P format.
+    E64Dpp,
+    /// Issued together with this second opcode: see [`Inst::dual`](crate::Inst::dual).
+    Dual(Opcode),
+}
+
+impl Encoding {
+    pub const fn is_dpp(self) -> bool {
+        matches!(self, Encoding::Dpp | Encoding::E64Dpp)
+    }
+}
 
 #[derive(Debug)]
 pub struct OpcodeInfo {
@@ -106,19 +167,6 @@ impl Opcode {
             | Opcode::v_cvt_scalef32_pk_fp4_bf16 => &[0, 1, 2, 3],
             _ => [&[3][..], &[0, 3], &[0, 1, 3], &[0, 1, 2, 3]][sources],
         }
-    }
-
-    /// Looks up a mnemonic that has no encoding suffix, as any target spells it.
-    pub fn from_name(name: &str) -> Option<Opcode> {
-        static SORTED: LazyLock<Vec<(&str, Opcode)>> = LazyLock::new(|| {
-            let mut all: Vec<_> =
-                Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode)).collect();
-            all.extend(Target::all().flat_map(|target| target.numbering().other_spellings()));
-            all.sort_unstable();
-            all.dedup();
-            all
-        });
-        SORTED.binary_search_by_key(&name, |&(name, _)| name).ok().map(|index| SORTED[index].1)
     }
 }
 

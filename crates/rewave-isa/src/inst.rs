@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use arrayvec::ArrayVec;
 
 use crate::target::Family;
-use crate::{Accepts, Field, Flags, Format, Forms, Opcode, OperandInfo, Reg, Target};
+use crate::{Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OperandInfo, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
 /// Where the operands of a dual instruction's second half start.
@@ -227,27 +227,6 @@ impl Inst {
             Encoding::Dual(second) if self.operands.len() == 6 => Some(second),
             _ => None,
         }
-    }
-}
-
-/// Which of an opcode's encodings an instruction takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Encoding {
-    /// The opcode's own format: `_e32` for VOP1, VOP2 and VOPC, and the only one for the rest.
-    Base,
-    /// `_e64`: a VOP1, VOP2 or VOPC opcode in the VOP3 format.
-    E64,
-    Sdwa,
-    Dpp,
-    /// DPP in the VOP3 or VOP3P format.
-    E64Dpp,
-    /// Issued together with this second opcode: see [`Inst::dual`].
-    Dual(Opcode),
-}
-
-impl Encoding {
-    pub const fn is_dpp(self) -> bool {
-        matches!(self, Encoding::Dpp | Encoding::E64Dpp)
     }
 }
 

@@ -13,6 +13,7 @@ pub mod hazard;
 mod info;
 mod inst;
 pub mod kernel;
+mod numbering;
 mod reg;
 mod shrink;
 mod syntax;
@@ -25,14 +26,13 @@ pub use encoding::{
     DecodeError, EncodeError, Encoded, Placement, Source, decode, encode, place_sources,
 };
 pub use errata::Erratum;
-pub use generated::opcode::Opcode;
-pub use info::{Accepts, Field, Flags, Format, OpcodeInfo, OperandInfo, OperandType};
-pub use inst::{
-    Dpp, Encoding, Inst, MAX_OPERANDS, Modifiers, Omod, Operand, Sdwa, SdwaSelect, SdwaUnused,
+pub use info::{
+    Accepts, Encoding, Field, Flags, Format, Opcode, OpcodeInfo, OperandInfo, OperandType,
 };
+pub use inst::{Dpp, Inst, MAX_OPERANDS, Modifiers, Omod, Operand, Sdwa, SdwaSelect, SdwaUnused};
+pub use numbering::Forms;
 pub use reg::Reg;
 pub use shrink::shrink;
 pub use syntax::{ParseError, Parsed, Printed, parse};
-pub use table::Forms;
 pub use target::Target;
 pub use waitcnt::{Waitcnt, depctr};

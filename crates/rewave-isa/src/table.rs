@@ -1,179 +1,10 @@
-//! The shape of the generated tables: one of signatures, and one of numbers for each processor.
+//! What each processor's table says of an opcode.
 
+use std::sync::LazyLock;
+
+use crate::numbering::{Forms, Numbering};
 use crate::target::Processor;
-use crate::{Encoding, Field, Flags, Format, Opcode, OperandInfo, Target, generated};
-
-/// Defines `Opcode`. Each group is a signature and the opcodes that share it:
-///
-/// ```text
-/// (format [definitions] [sources] [flags]) opcode, opcode ~ its commuted twin, ...;
-/// ```
-///
-/// An operand is its field, what it accepts, its type and its width in dwords.
-macro_rules! opcodes {
-    ($($signature:tt $($name:ident $(~ $twin:ident)?),+;)+) => {
-        use crate::{Accepts, Field, Flags, Format, OpcodeInfo, OperandInfo, OperandType};
-
-        /// An instruction's mnemonic, on any target.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(u16)]
-        #[allow(non_camel_case_types)]
-        pub enum Opcode { $($($name,)+)+ }
-
-        impl Opcode {
-            pub const ALL: &[Opcode] = &[$($(Opcode::$name,)+)+];
-        }
-
-        pub(crate) static INFO: [OpcodeInfo; Opcode::ALL.len()] =
-            [$($(crate::table::opcodes!(@row $signature $name $($twin)?),)+)+];
-    };
-    (@row ($format:ident
-        [$($d_field:ident $d_accepts:ident $d_ty:ident $d_dwords:literal),*]
-        [$($field:ident $accepts:ident $ty:ident $dwords:literal),*]
-        [$($flag:ident)*]) $name:ident $($twin:ident)?
-    ) => {
-        OpcodeInfo {
-            name: stringify!($name),
-            format: Format::$format,
-            definitions: <[u8]>::len(&[$($d_dwords),*]) as u8,
-            operands: &[
-                $(OperandInfo { field: Field::$d_field, accepts: Accepts::$d_accepts, ty: OperandType::$d_ty, dwords: $d_dwords },)*
-                $(OperandInfo { field: Field::$field, accepts: Accepts::$accepts, ty: OperandType::$ty, dwords: $dwords },)*
-            ],
-            flags: Flags::empty()$(.union(Flags::$flag))*,
-            commuted: [$(Some(Opcode::$twin),)? None][0],
-        }
-    };
-}
-
-/// Defines a processor's `NUMBERING` from groups of `[forms] opcode = number as spelling, ...;`.
-/// The spelling stands only where it is not the opcode's name.
-macro_rules! numbering {
-    ($([$($form:ident)*] $($name:ident = $number:literal $(as $spelling:ident)?),+;)+) => {
-        use crate::table::Numbering;
-        use crate::{Forms, Opcode};
-
-        pub(crate) static NUMBERING: Numbering = Numbering::new(&[
-            $((Forms::empty()$(.union(Forms::$form))*, &[$((Opcode::$name, $number, [$(stringify!($spelling),)? ""][0])),+]),)+
-        ]);
-    };
-}
-
-pub(crate) use {numbering, opcodes};
-
-bitflags::bitflags! {
-    /// The further encodings that a vector opcode has on a processor, and the modifiers that its
-    /// most general one takes.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Forms: u32 {
-        const NEG0 = 1 << 0;
-        const NEG1 = 1 << 1;
-        const NEG2 = 1 << 2;
-        /// Each source that takes `neg` takes `abs` too.
-        const ABS = 1 << 3;
-        const CLAMP = 1 << 4;
-        const OMOD = 1 << 5;
-        const OP_SEL = 1 << 6;
-        const E64 = 1 << 7;
-        const SDWA = 1 << 8;
-        const DPP = 1 << 9;
-        const E64_DPP = 1 << 10;
-        /// The opcode has lost its short encoding, and its number is a VOP3 number.
-        const E64_ONLY = 1 << 11;
-        /// The operand is half a register, chosen by its bit of `op_sel` in every encoding.
-        const HALF0 = 1 << 12;
-        const HALF1 = 1 << 13;
-        const HALF2 = 1 << 14;
-        const HALF_DST = 1 << 15;
-        /// A WMMA whose factors take half the registers that its signature says.
-        const NARROW_FACTORS = 1 << 16;
-        /// The same of its accumulator and result.
-        const NARROW_RESULT = 1 << 17;
-    }
-}
-
-impl Forms {
-    /// Whether the opcode has an encoding. Which opcodes may be issued in pairs is not told here.
-    pub const fn has(self, encoding: Encoding) -> bool {
-        match encoding {
-            Encoding::Base => !self.contains(Forms::E64_ONLY),
-            Encoding::E64 => self.contains(Forms::E64),
-            Encoding::Sdwa => self.contains(Forms::SDWA),
-            Encoding::Dpp => self.contains(Forms::DPP),
-            Encoding::E64Dpp => self.contains(Forms::E64_DPP),
-            Encoding::Dual(_) => false,
-        }
-    }
-
-    /// The bits of `op_sel` that choose register halves.
-    pub const fn half_mask(self) -> u8 {
-        (self.bits() >> 12) as u8 & 15
-    }
-
-    /// The mask of sources that take `neg`.
-    pub const fn neg_mask(self) -> u8 {
-        self.bits() as u8 & 7
-    }
-
-    /// The mask of sources that take `abs`.
-    pub const fn abs_mask(self) -> u8 {
-        if self.contains(Forms::ABS) { self.neg_mask() } else { 0 }
-    }
-}
-
-/// No format has a wider opcode field than ten bits.
-const NUMBERS: usize = 1024;
-
-type Group = (Forms, &'static [(Opcode, u16, &'static str)]);
-
-/// One processor's opcodes, indexed both ways.
-pub(crate) struct Numbering {
-    by_opcode: [Option<(u16, Forms)>; Opcode::ALL.len()],
-    by_number: [[Option<Opcode>; NUMBERS]; Format::COUNT],
-    groups: &'static [Group],
-    /// Each opcode's group and row.
-    rows: [[u16; 2]; Opcode::ALL.len()],
-}
-
-impl Numbering {
-    pub(crate) const fn new(groups: &'static [Group]) -> Numbering {
-        let mut table = Numbering {
-            by_opcode: [None; _],
-            by_number: [[None; _]; _],
-            groups,
-            rows: [[u16::MAX; 2]; _],
-        };
-        let mut group = 0;
-        while group < groups.len() {
-            let (forms, rows) = groups[group];
-            let mut row = 0;
-            while row < rows.len() {
-                let (opcode, number, _) = rows[row];
-                let format =
-                    if forms.contains(Forms::E64_ONLY) { Format::Vop3 } else { opcode.format() };
-                table.rows[opcode as usize] = [group as u16, row as u16];
-                table.by_opcode[opcode as usize] = Some((number, forms));
-                table.by_number[format as usize][number as usize] = Some(opcode);
-                row += 1;
-            }
-            group += 1;
-        }
-        table
-    }
-
-    pub(crate) fn other_spellings(&self) -> impl Iterator<Item = (&'static str, Opcode)> {
-        let rows = self.groups.iter().flat_map(|(_, rows)| *rows);
-        rows.filter(|row| !row.2.is_empty()).map(|&(opcode, _, spelling)| (spelling, opcode))
-    }
-
-    pub(crate) fn number(&self, opcode: Opcode) -> Option<(u16, Forms)> {
-        self.by_opcode[opcode as usize]
-    }
-
-    pub(crate) fn opcode(&self, format: Format, number: u32) -> Option<Opcode> {
-        self.by_number[format as usize][number as usize]
-    }
-}
+use crate::{Field, Flags, Format, Opcode, OperandInfo, Target, generated};
 
 impl Target {
     #[inline]
@@ -191,12 +22,7 @@ impl Target {
 
     /// What this target's assembly calls an opcode.
     pub fn spelling(self, opcode: Opcode) -> &'static str {
-        let numbering = self.numbering();
-        let [group, row] = numbering.rows[opcode as usize].map(usize::from);
-        match numbering.groups.get(group).map(|(_, rows)| rows[row].2) {
-            None | Some("") => opcode.name(),
-            Some(other) => other,
-        }
+        self.numbering().spelling(opcode)
     }
 
     /// An operand's width on this target, where the wave size decides it.
@@ -263,5 +89,20 @@ impl Target {
     #[inline]
     pub fn forms(self, opcode: Opcode) -> Option<Forms> {
         self.numbering().number(opcode).map(|(_, forms)| forms)
+    }
+}
+
+impl Opcode {
+    /// Looks up a mnemonic that has no encoding suffix, as any target spells it.
+    pub fn from_name(name: &str) -> Option<Opcode> {
+        static SORTED: LazyLock<Vec<(&str, Opcode)>> = LazyLock::new(|| {
+            let mut all: Vec<_> =
+                Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode)).collect();
+            all.extend(Target::all().flat_map(|target| target.numbering().other_spellings()));
+            all.sort_unstable();
+            all.dedup();
+            all
+        });
+        SORTED.binary_search_by_key(&name, |&(name, _)| name).ok().map(|index| SORTED[index].1)
     }
 }

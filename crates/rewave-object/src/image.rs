@@ -7,7 +7,7 @@ use rewave_isa::Target;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::write::{Linkage, Visibility};
+use crate::linkage::{Linkage, Visibility};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
@@ -56,7 +56,7 @@ pub enum SectionKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
     pub name: SmolStr,
-    pub place: Place,
+    pub place: SymbolValue,
     pub size: u64,
     pub is_function: bool,
     pub linkage: Linkage,
@@ -64,7 +64,7 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum SymbolValue {
     Undefined,
     Absolute(u64),
     In { section: usize, offset: u64 },
@@ -143,11 +143,11 @@ impl Image {
         }
     }
 
-    pub fn address(&self, place: Place) -> Option<u64> {
+    pub fn address(&self, place: SymbolValue) -> Option<u64> {
         match place {
-            Place::Undefined => None,
-            Place::Absolute(value) => Some(value),
-            Place::In { section, offset } => {
+            SymbolValue::Undefined => None,
+            SymbolValue::Absolute(value) => Some(value),
+            SymbolValue::In { section, offset } => {
                 Some(self.sections[section].address.wrapping_add(offset))
             }
         }

@@ -3,5 +3,6 @@
 //! This crate is internal to rewave and has no stable API.
 
 pub mod image;
+mod linkage;
 pub mod read;
 pub mod write;

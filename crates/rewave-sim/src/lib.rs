@@ -13,6 +13,7 @@
 //! The simulator judges rewave's back end, so it shares only the decoder with it: which registers
 //! an instruction touches, and every timing rule, is worked out again here.
 
+mod bytes;
 mod cases;
 mod exec;
 mod fault;
@@ -25,6 +26,7 @@ mod runtime;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod usage;
 mod wave;
 
 pub use cases::{check_cases, check_cases_allowing};

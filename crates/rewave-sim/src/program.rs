@@ -7,7 +7,7 @@ use crate::Site;
 use crate::exec::{self, Behaviour, Machine};
 use crate::fault::{Cause, Stop};
 use crate::timing::Profile;
-use crate::wave::Allocation;
+use crate::usage::Allocation;
 
 /// An instruction, ready to execute.
 pub(crate) struct Step {
@@ -119,7 +119,7 @@ impl Program {
         let instruction = match bytes.map(|bytes| (bytes, rewave_isa::decode(self.target, bytes))) {
             Some((_, Ok((inst, _)))) => inst.display(self.target).to_string(),
             Some((bytes, _)) => {
-                format!(".long {:#010x}", crate::memory::little_endian(&bytes[..4]))
+                format!(".long {:#010x}", crate::bytes::little_endian(&bytes[..4]))
             }
             None => "the dispatch".to_owned(),
         };

@@ -3,43 +3,13 @@
 use rewave_isa::{Operand, Reg, Target};
 
 use crate::float::Mode;
+pub(crate) use crate::memory::LANES;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch, junk};
 use crate::timing::Timing;
-
-/// The lanes of the widest wave. A narrower one leaves the upper lanes off.
-pub(crate) const LANES: usize = 64;
+use crate::usage::Allocation;
 
 /// One vector register.
 pub(crate) type Row = [u32; LANES];
-
-/// How many registers of each file a wave is given, or an instruction needs.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allocation {
-    pub(crate) sgprs: u16,
-    pub(crate) vgprs: u16,
-    pub(crate) agprs: u16,
-}
-
-impl Allocation {
-    pub(crate) fn including(mut self, reg: Reg) -> Allocation {
-        let count = match reg {
-            _ if reg.is_sgpr() => &mut self.sgprs,
-            _ if reg.is_vgpr() => &mut self.vgprs,
-            _ if reg.is_agpr() => &mut self.agprs,
-            _ => return self,
-        };
-        *count = (*count).max(reg.index() + u16::from(reg.dwords));
-        self
-    }
-
-    pub(crate) fn covers(self, other: Allocation) -> bool {
-        self.sgprs >= other.sgprs && self.vgprs >= other.vgprs && self.agprs >= other.agprs
-    }
-
-    pub(crate) fn holds(self, reg: Reg) -> bool {
-        self.covers(Allocation::default().including(reg))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {

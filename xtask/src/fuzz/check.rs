@@ -6,6 +6,7 @@ use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use rewave_db::Pass;
 use rewave_isa::Target;
 use serde_json::{Value, json};
 
@@ -21,7 +22,6 @@ const WITHOUT_FAULTY_PASSES: [&str; 3] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-
 pub(super) enum Engine {
     Native,
     /// llc and ld.lld, with C checked for undefined behaviour: a test of the generators
@@ -117,7 +117,7 @@ impl Checker {
                 fs::write(folder.join(format!("{variant}.ll")), with_attributes(&text, budget))?;
             }
             for &target in targets {
-                if let Some((symptom, detail)) = self.on_gpu(target, variant, folder)? {
+                if let Some((symptom, detail)) = self.on_gpu(target, variant, None, folder)? {
                     return Ok(Some(Failure { target, variant, symptom, detail }));
                 }
             }
@@ -125,10 +125,29 @@ impl Checker {
         Ok(None)
     }
 
+    /// The optional passes without any one of which the failing build is right. `None` if that build
+    /// runs none of them.
+    pub(super) fn cures(&self, failure: &Failure, folder: &Path) -> Result<Option<Vec<Pass>>> {
+        let Failure { target, variant, .. } = *failure;
+        if self.engine != Engine::Native || variant.is_minimal {
+            return Ok(None);
+        }
+        let mut cures = Vec::new();
+        for &pass in Pass::ALL {
+            if self.on_gpu(target, variant, Some(pass), folder)?.is_none() {
+                cures.push(pass);
+            }
+        }
+        // The folder is kept, and must hold the code that failed.
+        self.on_gpu(target, variant, None, folder)?;
+        Ok(Some(cures))
+    }
+
     fn on_gpu(
         &self,
         target: Target,
         variant: Variant,
+        left_out: Option<Pass>,
         folder: &Path,
     ) -> Result<Option<(Symptom, String)>> {
         let [ir, object, code] = ["ll", "o", "hsaco"].map(|ending| format!("{variant}.{ending}"));
@@ -138,6 +157,7 @@ impl Checker {
                 rewave()
                     .args(["build", &ir, "-o", &code, "--no-cache", "--jobs", "1"])
                     .args(variant.flag())
+                    .args(left_out.map(|pass| format!("--disable-pass={pass}")))
                     .arg(format!("--mcpu={target}")),
                 folder,
             )?,

@@ -105,7 +105,8 @@ impl Fuzzer<'_> {
         let Options { seed, count, jobs, .. } = *self.options;
         let jobs = jobs.map_or_else(thread::available_parallelism, Ok)?;
         let batch = count.div_ceil(jobs.get() as u64).clamp(1, BATCH);
-        let (started, taken) = (Instant::now(), AtomicU64::new(0));
+        let started = Instant::now();
+        let taken = AtomicU64::new(0);
         let work = || -> Result<()> {
             loop {
                 let first = taken.fetch_add(batch, Ordering::Relaxed);
@@ -181,6 +182,12 @@ impl Fuzzer<'_> {
                 folder.display(),
                 variant.flag().unwrap_or_default()
             );
+            if let Some(cures) = self.checker.cures(&failure, &folder)? {
+                let names: Vec<_> = cures.iter().map(|pass| pass.name()).collect();
+                let names =
+                    if names.is_empty() { "no single pass".into() } else { names.join(" or ") };
+                println!("  {} seed {seed} is cured by leaving out {names}", self.name);
+            }
             self.record(*symptom, &program, seed);
             if self.options.reduce {
                 self.shrink(program, &failure, &folder.join("reduced"))?;

@@ -139,7 +139,7 @@ fn numbering(rows: &[Row]) -> String {
             if row.spelling == row.name { String::new() } else { format!(" as {}", row.spelling) };
         (format!("[{}]", row.forms.join(" ")), format!("{} = {}{spelled},", row.name, row.number))
     };
-    grouped("numbering", rows.iter().map(entry))
+    grouped("crate::numbering::numbering", rows.iter().map(entry))
 }
 
 /// A macro call that lists, under each distinct heading, the entries that share it.
@@ -152,7 +152,7 @@ fn grouped(name: &str, entries: impl Iterator<Item = (String, String)>) -> Strin
             _ => lines.push(entry),
         }
     }
-    let mut text = format!("{HEADER}crate::table::{name}! {{\n");
+    let mut text = format!("{HEADER}{name}! {{\n");
     for (heading, lines) in groups {
         let _ = writeln!(
             text,

@@ -6,6 +6,7 @@ mod floats;
 mod integers;
 mod library;
 mod operation;
+mod passes;
 mod programs;
 mod rewrites;
 mod sizes;
@@ -40,6 +41,14 @@ fn load_with(module: &str, target: &str, effort: Effort) -> Simulator {
 fn try_load(module: &str, target: Target, effort: Effort) -> Result<Simulator, String> {
     let mut options = Options::default();
     options.effort = effort;
+    load_with_options(module, target, options)
+}
+
+fn load_with_options(
+    module: &str,
+    target: Target,
+    mut options: Options,
+) -> Result<Simulator, String> {
     options.target = Some(target.to_string().parse().unwrap());
     let mut host = Host::new(options);
     host.set_text(FILE, module.to_owned());

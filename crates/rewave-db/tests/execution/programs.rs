@@ -3,6 +3,7 @@
 //! without the optional passes.
 
 use rewave_db::Effort;
+use rewave_sim::Simulator;
 
 const STARVED: &str = r#""amdgpu-num-vgpr"="8" "amdgpu-num-sgpr"="24""#;
 
@@ -15,24 +16,32 @@ define internal void @put(ptr addrspace(1) %out, i32 %value) {
   ret void
 }";
 
-fn check(program: &str, targets: &[&str]) {
+pub(crate) fn module(program: &str, attributes: &str) -> String {
+    format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}")
+}
+
+/// Runs every kernel of a program. `how` says how it was built.
+pub(crate) fn run_kernels(program: &str, simulator: &mut Simulator, how: &str) {
     let expectations: Vec<_> = program.split("; gives:").skip(1).collect();
     assert!(!expectations.is_empty());
+    for expectation in expectations {
+        let (values, rest) = expectation.split_once('\n').unwrap();
+        let wanted: Vec<i32> =
+            values.split_whitespace().map(|value| value.parse().unwrap()).collect();
+        let kernel = rest.split(['@', '(']).nth(1).unwrap();
+        assert_eq!(crate::run_lanes(simulator, kernel, wanted.len()), wanted, "{kernel} {how}");
+    }
+}
+
+fn check(program: &str, targets: &[&str]) {
     let ways = [("nounwind", Effort::Full), (STARVED, Effort::Full), ("nounwind", Effort::Minimal)];
     for (target, (attributes, effort)) in targets.iter().flat_map(|it| ways.map(|way| (it, way))) {
-        let module = format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}");
-        let mut simulator = crate::load_with(&module, target, effort);
-        for expectation in &expectations {
-            let (values, rest) = expectation.split_once('\n').unwrap();
-            let wanted: Vec<i32> =
-                values.split_whitespace().map(|value| value.parse().unwrap()).collect();
-            let kernel = rest.split(['@', '(']).nth(1).unwrap();
-            assert_eq!(
-                crate::run_lanes(&mut simulator, kernel, wanted.len()),
-                wanted,
-                "{kernel} on {target} with {attributes} and {effort:?}"
-            );
-        }
+        let mut simulator = crate::load_with(&module(program, attributes), target, effort);
+        run_kernels(
+            program,
+            &mut simulator,
+            &format!("on {target} with {attributes} and {effort:?}"),
+        );
     }
 }
 
@@ -45,7 +54,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands);
+programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands passes);
 programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
 programs!(["gfx950"] => cdna4);
 programs!(["gfx1100", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);

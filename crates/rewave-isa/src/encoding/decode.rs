@@ -1,58 +1,14 @@
 //! Bytes to an instruction.
 
-use std::fmt;
-
-use super::layout::{self, Bits, Place, Shape};
-use super::{
-    DPP_CODE, LITERAL_CODE, SDWA_CODE, dual, modifiers, off_code, scalar_register, scaled,
-    vector_dwords,
-};
+use super::bits::Bits;
+use super::codes::{DPP_CODE, LITERAL_CODE, SDWA_CODE, off_code, scalar_register, vector_dwords};
+use super::layout::{self, Shape, Storage};
+use super::{DecodeError, modifiers};
 use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
-use crate::{Accepts, Encoding, Format, Inst, Opcode, Operand, OperandInfo, Reg, Target};
+use crate::{Accepts, Encoding, Format, Inst, Operand, OperandInfo, Reg, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecodeError {
-    Truncated,
-    /// With the instruction's first dword.
-    UnknownInstruction(u32),
-    /// An operand or modifier has a value that means nothing.
-    Reserved(Opcode),
-}
-
-impl fmt::Display for DecodeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            DecodeError::Truncated => f.write_str("the code ends inside an instruction"),
-            DecodeError::UnknownInstruction(word) => write!(f, "unknown instruction {word:#010x}"),
-            DecodeError::Reserved(opcode) => {
-                write!(f, "`{opcode}` has a reserved value in one of its fields")
-            }
-        }
-    }
-}
-
-impl std::error::Error for DecodeError {}
-
-/// Decodes the instruction at the start of `bytes`, and gives its length.
-pub fn decode(target: Target, bytes: &[u8]) -> Result<(Inst, usize), DecodeError> {
-    let mut padded = [0; 16];
-    match bytes.first_chunk() {
-        Some(chunk) => padded = *chunk,
-        None if bytes.len() < 4 => return Err(DecodeError::Truncated),
-        None => padded[..bytes.len()].copy_from_slice(bytes),
-    }
-    let word = u128::from_le_bytes(padded);
-    let (inst, len) = if dual::is_dual(target, word as u32) {
-        dual::decode(target, word)?
-    } else if scaled::is_scaled(target, word as u32) {
-        scaled::decode(target, word)?
-    } else {
-        single(target, word)?
-    };
-    if bytes.len() < len { Err(DecodeError::Truncated) } else { Ok((inst, len)) }
-}
-
-fn single(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
+/// For an instruction that is neither dual nor scaled. Gives its length too.
+pub(super) fn single(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
     let shape = identify(target, word).ok_or(DecodeError::UnknownInstruction(word as u32))?;
     let Shape { opcode, encoding, .. } = shape;
     let (info, (_, len)) = (opcode.info(), shape.opcode_bits());
@@ -124,16 +80,16 @@ impl Reader {
         let (word, shape, target) = (self.word, self.shape, self.shape.target);
         let operand = &OperandInfo { dwords: inst.operand_dwords(target, operand), ..*operand };
         let scalar = |code| scalar_register(target, code, operand.dwords).map(Operand::Reg);
-        let decoded = match shape.place(operand.field) {
-            Place::Exec(_) => Some(target.exec().into()),
-            Place::Code { bits, agpr } => match bits.get(word) {
+        let decoded = match shape.storage(operand.field) {
+            Storage::Exec(_) => Some(target.exec().into()),
+            Storage::Code { bits, agpr } => match bits.get(word) {
                 code @ 256.. => self.vector(code - 256, agpr, operand, operand.dwords),
                 code => self.source(code, operand),
             },
-            Place::Vector { bits, .. } if operand.accepts == Accepts::SCALAR => {
+            Storage::Vector { bits, .. } if operand.accepts == Accepts::SCALAR => {
                 scalar(bits.get(word))
             }
-            Place::Vector { bits, agpr } => {
+            Storage::Vector { bits, agpr } => {
                 let dwords = if shape.format.is_vmem() {
                     vector_dwords(
                         target,
@@ -146,29 +102,31 @@ impl Reader {
                 };
                 self.vector(bits.get(word), agpr, operand, dwords)
             }
-            Place::OptionalVector { bits, present } => {
+            Storage::OptionalVector { bits, present } => {
                 self.vector(bits.get(word), layout::NONE, operand, present.get(word) as u8)
             }
-            Place::Sdwa { bits, scalar } if scalar.get(word) != 0 => {
+            Storage::Sdwa { bits, scalar } if scalar.get(word) != 0 => {
                 self.source(bits.get(word), operand)
             }
-            Place::Sdwa { bits, .. } => {
+            Storage::Sdwa { bits, .. } => {
                 self.vector(bits.get(word), layout::NONE, operand, operand.dwords)
             }
-            Place::Mask { bits, other } if other.get(word) != 0 => scalar(bits.get(word)),
-            Place::Mask { .. } => Some(target.vcc().into()),
-            Place::Tuple { bits, shift } => scalar(bits.get(word) << shift),
-            Place::OptionalScalar(bits) if bits.get(word) == off_code(target) => Some(Operand::Off),
-            Place::OptionalScalar(bits) => scalar(bits.get(word)),
-            Place::SmemOffset if layout::SMEM_HAS_REGISTER.get(word) != 0 => {
+            Storage::Mask { bits, other } if other.get(word) != 0 => scalar(bits.get(word)),
+            Storage::Mask { .. } => Some(target.vcc().into()),
+            Storage::Tuple { bits, shift } => scalar(bits.get(word) << shift),
+            Storage::OptionalScalar(bits) if bits.get(word) == off_code(target) => {
+                Some(Operand::Off)
+            }
+            Storage::OptionalScalar(bits) => scalar(bits.get(word)),
+            Storage::SmemOffset if layout::SMEM_HAS_REGISTER.get(word) != 0 => {
                 scalar(layout::SMEM_REGISTER.get(word))
             }
-            Place::SmemOffset if inst.modifiers.no_offset => {
+            Storage::SmemOffset if inst.modifiers.no_offset => {
                 scalar(layout::SMEM_LONE_REGISTER.get(word))
             }
-            Place::SmemOffset => Some(Operand::Off),
-            Place::Immediate(bits) => Some(Operand::Const(bits.get(word).into())),
-            Place::Literal => {
+            Storage::SmemOffset => Some(Operand::Off),
+            Storage::Immediate(bits) => Some(Operand::Const(bits.get(word).into())),
+            Storage::Literal => {
                 self.has_literal = true;
                 Some(Operand::Const(literal_value(self.literal, operand.ty)))
             }

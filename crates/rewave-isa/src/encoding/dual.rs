@@ -1,6 +1,7 @@
 //! VOPD: two short instructions in one, with their fields moved.
 
-use super::layout::{Bits, Shape};
+use super::bits::Bits;
+use super::layout::Shape;
 use super::{DecodeError, EncodeError, Encoded};
 use crate::{Encoding, Flags, Inst, Opcode, Reg, Target};
 
@@ -55,7 +56,7 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
         let known =
             OPCODES.iter().find(|&&(number, known)| known == half.opcode && number <= opcode.max());
         let (number, _) = known.ok_or(EncodeError::NoSuchEncoding)?;
-        let short = super::encode(target, half)?;
+        let short = super::encode::single(target, half)?;
         word |= opcode.put(*number) | sources.put(source_bits(half.opcode).get(short.word()));
         dsts[index] = SHORT_DST.get(short.word());
         let own = SHORT_LITERAL.get(short.word());
@@ -111,7 +112,7 @@ pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), Decode
             | source_bits(opcode).put(sources.get(word))
             | SHORT_DST.put(dst)
             | SHORT_LITERAL.put(LITERAL.get(word));
-        super::decode(target, &short.to_le_bytes())
+        super::decode::single(target, short)
     };
     let (first, first_len) = half(FIELDS[0], first_dst)?;
     let (second, second_len) = half(FIELDS[1], SECOND_DST.get(word) << 1 | !first_dst & 1)?;

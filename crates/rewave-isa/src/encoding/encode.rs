@@ -1,139 +1,39 @@
 //! An instruction to bytes, refusing whatever the hardware would not run as meant.
 
-use std::fmt;
-
-use super::layout::{self, Bits, Place, Shape};
+use super::bits::Bits;
+use super::codes::{LITERAL_CODE, has_saddr, off_code, scalar_code, vector_dwords};
+use super::layout::{self, Shape, Storage};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
-use super::{
-    LITERAL_CODE, dual, has_saddr, modifiers, off_code, plain, scalar_code, scaled, vector_dwords,
-};
+use super::{EncodeError, Encoded, modifiers, plain};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
 use crate::{Accepts, Encoding, Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 
-/// The bytes of one instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoded {
-    bytes: [u8; 16],
-    len: u8,
-    has_literal: bool,
-}
-
-impl Encoded {
-    #[inline]
-    pub(super) fn new(word: u128, len: usize, literal: Option<u32>) -> Encoded {
-        let word = word | literal.map_or(0, |literal| u128::from(literal) << (8 * len));
-        let has_literal = literal.is_some();
-        Encoded {
-            bytes: word.to_le_bytes(),
-            len: len as u8 + 4 * u8::from(has_literal),
-            has_literal,
-        }
-    }
-
-    pub(super) fn word(&self) -> u128 {
-        u128::from_le_bytes(self.bytes)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes[..usize::from(self.len)]
-    }
-
-    #[inline]
-    pub fn append_to(&self, code: &mut Vec<u8>) {
-        // A copy of a fixed length needs no call.
-        let end = code.len() + usize::from(self.len);
-        code.extend_from_slice(&self.bytes);
-        code.truncate(end);
-    }
-
-    /// Where in the instruction its literal starts.
-    pub fn literal_offset(&self) -> Option<u32> {
-        self.has_literal.then(|| u32::from(self.len) - 4)
-    }
-}
-
-/// Operands are given by index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EncodeError {
-    NotOnTarget,
-    NoSuchEncoding,
-    OperandCount {
-        expected: usize,
-    },
-    WrongKind(usize),
-    WrongWidth(usize),
-    NoSuchRegister(usize),
-    Misaligned(usize),
-    ConstantTooWide(usize),
-    NoRoomForLiteral(usize),
-    /// Operands that share one bit for their file are not all VGPRs or all AGPRs.
-    MixedFiles(usize),
-    PartialOverlap(usize),
-    /// The halves of a dual instruction use one bank of registers.
-    SameBank(usize),
-    ConstantBus,
-    OffsetOutOfRange,
-    Modifier,
-}
-
-impl fmt::Display for EncodeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (index, problem) = match *self {
-            EncodeError::NotOnTarget => return f.write_str("the target has no such instruction"),
-            EncodeError::NoSuchEncoding => {
-                return f.write_str("the instruction has no such encoding");
-            }
-            EncodeError::OperandCount { expected } => {
-                return write!(f, "the instruction takes {expected} operands");
-            }
-            EncodeError::ConstantBus => {
-                return f.write_str("it reads too many scalar registers and literals");
-            }
-            EncodeError::OffsetOutOfRange => return f.write_str("the offset is out of range"),
-            EncodeError::Modifier => {
-                return f.write_str("a modifier is out of range or does not apply");
-            }
-            EncodeError::WrongKind(index) => (index, "is of a kind that cannot stand there"),
-            EncodeError::WrongWidth(index) => (index, "has the wrong width"),
-            EncodeError::NoSuchRegister(index) => (index, "is no register of the target"),
-            EncodeError::Misaligned(index) => (index, "is a misaligned register tuple"),
-            EncodeError::ConstantTooWide(index) => (index, "is a constant that does not fit"),
-            EncodeError::NoRoomForLiteral(index) => {
-                (index, "needs a literal, for which there is no room")
-            }
-            EncodeError::SameBank(index) => (index, "is in the same bank as its counterpart"),
-            EncodeError::MixedFiles(index) => (index, "mixes VGPRs and AGPRs"),
-            EncodeError::PartialOverlap(index) => (index, "overlaps only part of the destination"),
-        };
-        write!(f, "operand {} {problem}", index + 1)
-    }
-}
-
-impl std::error::Error for EncodeError {}
-
+/// For an instruction that is neither dual nor scaled.
 #[inline]
-pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
-    let Some(encoded) = plain::encode(target, inst) else { return encode_any(target, inst) };
-    debug_assert_eq!(Ok(encoded), encode_any(target, inst), "{inst:?}");
+pub(super) fn single(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    let Some(encoded) = plain::encode(target, inst) else { return general(target, inst) };
+    debug_assert_eq!(Ok(encoded), general(target, inst), "{inst:?}");
     Ok(encoded)
 }
 
-fn encode_any(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
-    let info = inst.opcode.info();
-    if let Encoding::Dual(_) = inst.encoding {
-        return dual::encode(target, inst);
-    }
+/// The shape of an instruction that exists on the target, and has as many operands as it should.
+#[inline]
+pub(super) fn shape_of(target: Target, inst: &Inst) -> Result<Shape, EncodeError> {
     let shape = Shape::new(target, inst.opcode, inst.encoding).ok_or(EncodeError::NotOnTarget)?;
     if !shape.forms.has(inst.encoding) {
         return Err(EncodeError::NoSuchEncoding);
     }
-    if inst.operands.len() != info.operands.len() {
-        return Err(EncodeError::OperandCount { expected: info.operands.len() });
+    let expected = inst.opcode.info().operands.len();
+    if inst.operands.len() != expected {
+        return Err(EncodeError::OperandCount { expected });
     }
-    if let Some(plain) = inst.opcode.unscaled() {
-        return scaled::encode(target, inst, plain);
-    }
+    Ok(shape)
+}
+
+fn general(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    let info = inst.opcode.info();
+    let shape = shape_of(target, inst)?;
     let (word, len) = shape.opcode_bits();
     let word = word | modifier_bits(shape, inst)?;
     let mut writer = Writer { target, shape, inst, word, file_bits: 0, literal: None };
@@ -191,32 +91,32 @@ impl Writer<'_> {
             dwords =
                 vector_dwords(self.target, inst, &OperandInfo { dwords, ..*info }, has_saddr(inst));
         }
-        let place = self.shape.place(info.field);
+        let place = self.shape.storage(info.field);
         self.word |= match (operand, place) {
             (Operand::Reg(reg), _) if reg.dwords != dwords => {
                 return Err(EncodeError::WrongWidth(index));
             }
             (Operand::Reg(reg), _) if reg.is_vector() => self.vector(index, reg, info, place)?,
             (Operand::Reg(reg), _) => self.scalar(index, reg, info, place)?,
-            (Operand::Const(bits), Place::Immediate(field)) => {
+            (Operand::Const(bits), Storage::Immediate(field)) => {
                 let value =
                     narrow(bits, 16).map(|bits| bits as u32).filter(|&value| value <= field.max());
                 field.put(value.ok_or(EncodeError::ConstantTooWide(index))?)
             }
-            (Operand::Const(_) | Operand::Literal(_), Place::Literal) => {
+            (Operand::Const(_) | Operand::Literal(_), Storage::Literal) => {
                 self.literal(index, info).map(|_| 0)?
             }
-            (Operand::Const(_) | Operand::Literal(_), Place::Code { bits, .. }) => {
+            (Operand::Const(_) | Operand::Literal(_), Storage::Code { bits, .. }) => {
                 bits.put(self.constant(index, info)?)
             }
-            (Operand::Const(_) | Operand::Literal(_), Place::Sdwa { bits, scalar }) => {
+            (Operand::Const(_) | Operand::Literal(_), Storage::Sdwa { bits, scalar }) => {
                 bits.put(self.constant(index, info)?) | scalar.put(1)
             }
-            (Operand::Off, Place::OptionalScalar(bits)) => bits.put(off_code(self.target)),
-            (Operand::Off, Place::SmemOffset) if !inst.modifiers.no_offset => {
+            (Operand::Off, Storage::OptionalScalar(bits)) => bits.put(off_code(self.target)),
+            (Operand::Off, Storage::SmemOffset) if !inst.modifiers.no_offset => {
                 layout::SMEM_HAS_CONSTANT.put(1)
             }
-            (Operand::Off, Place::OptionalVector { .. }) => 0,
+            (Operand::Off, Storage::OptionalVector { .. }) => 0,
             (Operand::Off, _) if dwords == 0 => 0,
             _ => return Err(wrong_kind),
         };
@@ -228,7 +128,7 @@ impl Writer<'_> {
         index: usize,
         reg: Reg,
         info: &OperandInfo,
-        place: Place,
+        place: Storage,
     ) -> Result<u128, EncodeError> {
         let mut number = u32::from(reg.index());
         let half = self.shape.halves_in_operands() & self.inst.opcode.info().op_sel_of(index);
@@ -248,10 +148,12 @@ impl Writer<'_> {
             return Err(EncodeError::Misaligned(index));
         }
         let (bits, agpr) = match place {
-            Place::Code { bits, agpr } => (bits.put(256 + number), agpr),
-            Place::Vector { bits, agpr } => (bits.put(number), agpr),
-            Place::OptionalVector { bits, present } => return Ok(bits.put(number) | present.put(1)),
-            Place::Sdwa { bits, .. } => return Ok(bits.put(number)),
+            Storage::Code { bits, agpr } => (bits.put(256 + number), agpr),
+            Storage::Vector { bits, agpr } => (bits.put(number), agpr),
+            Storage::OptionalVector { bits, present } => {
+                return Ok(bits.put(number) | present.put(1));
+            }
+            Storage::Sdwa { bits, .. } => return Ok(bits.put(number)),
             _ => return Err(EncodeError::WrongKind(index)),
         };
         if !info.accepts.contains(Accepts::VECTOR) {
@@ -270,7 +172,7 @@ impl Writer<'_> {
         index: usize,
         reg: Reg,
         info: &OperandInfo,
-        place: Place,
+        place: Storage,
     ) -> Result<u128, EncodeError> {
         let code = scalar_code(self.target, reg).ok_or(EncodeError::NoSuchRegister(index))?;
         if code < 128
@@ -282,36 +184,36 @@ impl Writer<'_> {
         let put = |bits: Bits, code: u32| (code <= bits.max()).then(|| bits.put(code));
         let is_m0_or_exec = code >= u32::from(Reg::M0.first);
         let bits = match place {
-            Place::Code { .. } if info.field == Field::Sdata && is_m0_or_exec => None,
+            Storage::Code { .. } if info.field == Field::Sdata && is_m0_or_exec => None,
             // Apertures and status bits stand only where constants may.
-            Place::Code { .. }
+            Storage::Code { .. }
                 if info.field == Field::Src0 && info.accepts == Accepts::SCALAR && code >= 128 =>
             {
                 None
             }
-            Place::Code { bits, .. } => put(bits, code),
-            Place::Vector { bits, .. }
+            Storage::Code { bits, .. } => put(bits, code),
+            Storage::Vector { bits, .. }
                 if info.accepts == Accepts::SCALAR && code < 128 && reg != Reg::M0 =>
             {
                 put(bits, code)
             }
-            Place::Sdwa { bits, scalar } => Some(bits.put(code) | scalar.put(1)),
-            Place::Exec(bits) if reg == self.target.exec() => Some(bits.put(code)),
-            Place::Mask { .. } if reg == self.target.vcc() => Some(0),
-            Place::Mask { bits, other } if other.max() != 0 => {
+            Storage::Sdwa { bits, scalar } => Some(bits.put(code) | scalar.put(1)),
+            Storage::Exec(bits) if reg == self.target.exec() => Some(bits.put(code)),
+            Storage::Mask { .. } if reg == self.target.vcc() => Some(0),
+            Storage::Mask { bits, other } if other.max() != 0 => {
                 put(bits, code).map(|bits| bits | other.put(1))
             }
-            Place::Tuple { bits, shift } => put(bits, code >> shift),
-            Place::OptionalScalar(bits)
+            Storage::Tuple { bits, shift } => put(bits, code >> shift),
+            Storage::OptionalScalar(bits)
                 if !reg.is_null()
                     && (info.field == Field::Soffset || !reg.overlaps(Reg::EXEC_HI)) =>
             {
                 put(bits, code)
             }
-            Place::SmemOffset if self.inst.modifiers.no_offset => {
+            Storage::SmemOffset if self.inst.modifiers.no_offset => {
                 put(layout::SMEM_LONE_REGISTER, code)
             }
-            Place::SmemOffset => put(layout::SMEM_REGISTER, code).map(|bits| {
+            Storage::SmemOffset => put(layout::SMEM_REGISTER, code).map(|bits| {
                 bits | layout::SMEM_HAS_REGISTER.put(1) | layout::SMEM_HAS_CONSTANT.put(1)
             }),
             _ => None,

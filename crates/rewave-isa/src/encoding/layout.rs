@@ -1,29 +1,13 @@
 //! Where the formats keep their opcode, operands and modifiers.
 
-use super::modifiers::Modifier::{self, *};
-use super::{DPP_CODE, NULL_CODE, SDWA_CODE};
+use super::bits::Bits;
+use super::codes::{DPP_CODE, NULL_CODE, SDWA_CODE};
+use super::modifiers::Modifier::*;
+use super::modifiers::{Piece, Pieces};
 use crate::target::{Family, Features};
 use crate::{
     Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OpcodeInfo, OperandInfo, Target,
 };
-
-/// A run of bits in an instruction: its lowest bit and its width.
-#[derive(Clone, Copy)]
-pub(super) struct Bits(pub(super) u8, pub(super) u8);
-
-impl Bits {
-    pub(super) fn get(self, word: u128) -> u32 {
-        (word >> self.0) as u32 & self.max()
-    }
-
-    pub(super) fn put(self, value: u32) -> u128 {
-        u128::from(value & self.max()) << self.0
-    }
-
-    pub(super) fn max(self) -> u32 {
-        ((1u64 << self.1) - 1) as u32
-    }
-}
 
 const fn bit(at: u8) -> Bits {
     Bits(at, 1)
@@ -34,7 +18,7 @@ pub(super) const NONE: Bits = Bits(0, 0);
 
 /// How an operand is stored.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Storage {
     /// A source code: scalar registers below 128, then constants, and vector registers from 256.
     /// With `agpr` set a vector register is an AGPR.
     Code {
@@ -81,15 +65,15 @@ pub(super) const SMEM_HAS_REGISTER: Bits = bit(14);
 pub(super) const SMEM_REGISTER: Bits = Bits(57, 7);
 pub(super) const SMEM_LONE_REGISTER: Bits = Bits(32, 7);
 
-const fn code(at: u8, width: u8) -> Place {
-    Place::Code { bits: Bits(at, width), agpr: NONE }
+const fn code(at: u8, width: u8) -> Storage {
+    Storage::Code { bits: Bits(at, width), agpr: NONE }
 }
 
-const fn vector(at: u8, agpr: Bits) -> Place {
-    Place::Vector { bits: Bits(at, 8), agpr }
+const fn vector(at: u8, agpr: Bits) -> Storage {
+    Storage::Vector { bits: Bits(at, 8), agpr }
 }
 
-const VCC: Place = Place::Mask { bits: NONE, other: NONE };
+const VCC: Storage = Storage::Mask { bits: NONE, other: NONE };
 
 /// The bits that mark a format, where its opcode number stands, and its length in bytes.
 #[inline]
@@ -299,7 +283,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub(super) fn place(self, field: Field) -> Place {
+    pub(super) fn storage(self, field: Field) -> Storage {
         use Format::*;
         let Shape { target, encoding, format, .. } = self;
         let info = self.opcode.info();
@@ -314,29 +298,29 @@ impl Shape {
             (Field::Vdst, _) | (Field::Data0, Mubuf) if is_long_access => vector(32, NONE),
             (Field::Data0, _) if is_long_access => vector(55, NONE),
             (Field::Addr, Scratch) if is_long_access => {
-                Place::OptionalVector { bits: Bits(64, 8), present: bit(49) }
+                Storage::OptionalVector { bits: Bits(64, 8), present: bit(49) }
             }
             (Field::Addr, _) if is_long_access => vector(64, NONE),
             (Field::Sbase, _) if is_long_access => code(41, 7),
             (Field::Soffset, _) if is_long_access => code(0, 7),
 
             (Field::MaskDst, _) if target.implies_exec(self.opcode) => {
-                Place::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
+                Storage::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
             }
             (Field::Src0, _) if encoding == Encoding::E64Dpp => vector(64, NONE),
             (Field::Soffset, Smem) if !target.flags_scalar_offsets() => {
-                Place::OptionalScalar(SMEM_REGISTER)
+                Storage::OptionalScalar(SMEM_REGISTER)
             }
             (Field::Addr, Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
                 vector(32, NONE)
             }
             (Field::Scale0 | Field::Scale1, _) => unreachable!("the scales are in a prefix"),
-            (Field::Imm8, _) => Place::Immediate(Bits(0, 8)),
-            (Field::Imm32, _) => Place::Literal,
-            (Field::Imm16 | Field::Label, _) => Place::Immediate(Bits(0, 16)),
-            (Field::Imm4, Sopc) => Place::Immediate(Bits(8, 4)),
-            (Field::Imm4, _) => Place::Immediate(Bits(0, 4)),
-            (Field::Imm7, _) => Place::Immediate(Bits(6, 7)),
+            (Field::Imm8, _) => Storage::Immediate(Bits(0, 8)),
+            (Field::Imm32, _) => Storage::Literal,
+            (Field::Imm16 | Field::Label, _) => Storage::Immediate(Bits(0, 16)),
+            (Field::Imm4, Sopc) => Storage::Immediate(Bits(8, 4)),
+            (Field::Imm4, _) => Storage::Immediate(Bits(0, 4)),
+            (Field::Imm7, _) => Storage::Immediate(Bits(6, 7)),
             (Field::Sdst, _) => code(16, 7),
             (Field::Sdata, _) => code(6, 7),
 
@@ -346,33 +330,33 @@ impl Shape {
             (Field::MaskDst, Vop3) if info.format == Vopc => code(0, 7),
             (Field::MaskDst, Vop3) => code(8, 7),
             (Field::MaskDst, Vopc) if encoding == Encoding::Sdwa => {
-                Place::Mask { bits: Bits(40, 7), other: bit(47) }
+                Storage::Mask { bits: Bits(40, 7), other: bit(47) }
             }
             (Field::MaskSrc, Vop3) => code(50, 8),
             (Field::MaskDst | Field::MaskSrc, _) => VCC,
 
-            (Field::Src0, Vop3 | Vop3p) => Place::Code { bits: Bits(32, 9), agpr: matrix(59) },
-            (Field::Src1, Vop3 | Vop3p) => Place::Code { bits: Bits(41, 9), agpr: matrix(60) },
-            (Field::Src2, _) => Place::Code { bits: Bits(50, 9), agpr: matrix(15) },
+            (Field::Src0, Vop3 | Vop3p) => Storage::Code { bits: Bits(32, 9), agpr: matrix(59) },
+            (Field::Src1, Vop3 | Vop3p) => Storage::Code { bits: Bits(41, 9), agpr: matrix(60) },
+            (Field::Src2, _) => Storage::Code { bits: Bits(50, 9), agpr: matrix(15) },
             (Field::Src0, Vop1 | Vop2 | Vopc) => match encoding {
-                Encoding::Sdwa => Place::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
+                Encoding::Sdwa => Storage::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
                 Encoding::Dpp => vector(32, NONE),
                 _ => code(0, 9),
             },
             (Field::Src1, Vop2 | Vopc) if encoding == Encoding::Sdwa => {
-                Place::Sdwa { bits: Bits(9, 8), scalar: bit(63) }
+                Storage::Sdwa { bits: Bits(9, 8), scalar: bit(63) }
             }
             (Field::Src1, Vop2 | Vopc) => vector(9, NONE),
             (Field::Src0, _) => code(0, 8),
             (Field::Src1, _) => code(8, 8),
 
-            (Field::Sbase, Smem) => Place::Tuple { bits: Bits(0, 6), shift: 1 },
-            (Field::Sbase, _) => Place::Tuple { bits: Bits(48, 5), shift: 2 },
-            (Field::Soffset, Smem) => Place::SmemOffset,
+            (Field::Sbase, Smem) => Storage::Tuple { bits: Bits(0, 6), shift: 1 },
+            (Field::Sbase, _) => Storage::Tuple { bits: Bits(48, 5), shift: 2 },
+            (Field::Soffset, Smem) => Storage::SmemOffset,
             (Field::Soffset, _) => code(56, 8),
-            (Field::Saddr, _) => Place::OptionalScalar(self.saddr()),
+            (Field::Saddr, _) => Storage::OptionalScalar(self.saddr()),
             (Field::Addr, Scratch) => {
-                Place::OptionalVector { bits: Bits(32, 8), present: has_scratch_vgpr }
+                Storage::OptionalVector { bits: Bits(32, 8), present: has_scratch_vgpr }
             }
             (Field::Addr, _) => vector(32, NONE),
             (Field::Data0, _) => vector(40, agpr),
@@ -399,12 +383,6 @@ impl Shape {
         ]
     }
 }
-
-/// A modifier, the lowest of its bits that are meant, and where those stand.
-type Piece = (Modifier, u8, Bits);
-
-/// Those of the format, and those that its DPP dword adds.
-pub(super) type Pieces = [&'static [Piece]; 2];
 
 macro_rules! pieces {
     ($($modifier:ident $(>> $from:literal)? : $at:literal + $width:literal),* $(,)?) => {

@@ -1,9 +1,13 @@
 //! Instructions to bytes and back. Both directions read the same description of the bits.
 
+mod bits;
 mod bus;
+mod codes;
 mod decode;
 mod dual;
 mod encode;
+mod encoded;
+mod error;
 mod layout;
 mod legalise;
 mod modifiers;
@@ -11,102 +15,38 @@ mod plain;
 mod restrictions;
 mod scaled;
 
-pub use decode::{DecodeError, decode};
-pub use encode::{EncodeError, Encoded, encode};
+pub use encoded::Encoded;
+pub use error::{DecodeError, EncodeError};
 pub use legalise::{Placement, Source, place_sources};
 
-use crate::target::Features;
-use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
+use crate::{Encoding, Inst, Target};
 
-/// Source codes that say that the operand is in the next dword.
-const SDWA_CODE: u32 = 249;
-const DPP_CODE: u32 = 250;
-const LITERAL_CODE: u32 = 255;
-/// After GFX9, where `m0` has made way for it.
-const NULL_CODE: u32 = 124;
-
-/// The code of a scalar register that is absent.
-fn off_code(target: Target) -> u32 {
-    if target.has_null_register() { NULL_CODE } else { 0x7f }
-}
-
-/// The scalar registers whose code is not their flat number.
-const RENUMBERED: [(Reg, u32); 10] = [
-    (Reg::FLAT_SCRATCH, 102),
-    (Reg::XNACK_MASK, 104),
-    (Reg::SHARED_BASE.dword(0), 235),
-    (Reg::SHARED_LIMIT.dword(0), 236),
-    (Reg::PRIVATE_BASE.dword(0), 237),
-    (Reg::PRIVATE_LIMIT.dword(0), 238),
-    (Reg::POPS_EXITING_WAVE_ID, 239),
-    (Reg::VCCZ, 251),
-    (Reg::EXECZ, 252),
-    (Reg::SCC, 253),
-];
-
-/// The code of a scalar register or tuple, if the hardware has it.
-fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
-    let (first, end) = (u32::from(reg.first), reg.range().end);
-    let has_null = target.has_null_register();
-    let sgprs = target.limits().addressable_sgprs;
-    let limit = match first {
-        _ if first < sgprs => sgprs as usize,
-        124 if has_null => return (reg == Reg::M0).then_some(125),
-        _ if reg.is_null() => return (has_null && reg.dwords <= 2).then_some(NULL_CODE),
-        106..108 => 108,
-        108..124 => 124,
-        124 => 125,
-        126..128 => 128,
-        _ => {
-            let &(named, code) =
-                RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
-            let fits =
-                end <= named.range().start + 2 && (!has_null || matches!(code, 235..=238 | 253));
-            return fits.then_some(code + first - u32::from(named.first));
-        }
-    };
-    (end <= limit).then_some(first)
-}
-
-fn scalar_register(target: Target, code: u32, dwords: u8) -> Option<Reg> {
-    let has_null = target.has_null_register();
-    let first = match code {
-        NULL_CODE if has_null => Reg::null(dwords).first,
-        125 if has_null => Reg::M0.first,
-        102..106 if has_null => code as u16,
-        0..102 | 106..128 => code as u16,
-        _ => {
-            let covers = |&&(named, first): &&(Reg, u32)| {
-                (first..first + u32::from(named.dwords)).contains(&code)
-            };
-            let &(named, first) = RENUMBERED.iter().find(covers)?;
-            named.first + (code - first) as u16
-        }
-    };
-    Some(Reg::new(first, dwords)).filter(|&reg| scalar_code(target, reg).is_some())
-}
-
-/// How wide a vector memory operand is, given the rest of its instruction; 0 if it is `Off`.
-fn vector_dwords(target: Target, inst: &Inst, operand: &OperandInfo, has_saddr: bool) -> u8 {
-    let modifiers = &inst.modifiers;
-    match (operand.field, inst.opcode.format()) {
-        (Field::Addr, Format::Global) if has_saddr => 1,
-        (Field::Addr, Format::Scratch) if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) => {
-            u8::from(!has_saddr)
-        }
-        (Field::Addr, Format::Mubuf | Format::Mtbuf) => {
-            u8::from(modifiers.offen) + u8::from(modifiers.idxen)
-        }
-        (Field::Data0, Format::Mubuf) if modifiers.lds => 0,
-        (Field::Vdst, Format::Flat | Format::Global)
-            if inst.opcode.is(Flags::ATOMIC) && !modifiers.sc0 =>
-        {
-            0
-        }
-        _ => operand.dwords,
+#[inline]
+pub fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    if let Encoding::Dual(_) = inst.encoding {
+        dual::encode(target, inst)
+    } else if let Some(plain) = inst.opcode.unscaled() {
+        scaled::encode(target, inst, plain)
+    } else {
+        encode::single(target, inst)
     }
 }
 
-fn has_saddr(inst: &Inst) -> bool {
-    inst.operands.last() != Some(&Operand::Off)
+/// Decodes the instruction at the start of `bytes`, and gives its length.
+pub fn decode(target: Target, bytes: &[u8]) -> Result<(Inst, usize), DecodeError> {
+    let mut padded = [0; 16];
+    match bytes.first_chunk() {
+        Some(chunk) => padded = *chunk,
+        None if bytes.len() < 4 => return Err(DecodeError::Truncated),
+        None => padded[..bytes.len()].copy_from_slice(bytes),
+    }
+    let word = u128::from_le_bytes(padded);
+    let (inst, len) = if dual::is_dual(target, word as u32) {
+        dual::decode(target, word)?
+    } else if scaled::is_scaled(target, word as u32) {
+        scaled::decode(target, word)?
+    } else {
+        decode::single(target, word)?
+    };
+    if bytes.len() < len { Err(DecodeError::Truncated) } else { Ok((inst, len)) }
 }

@@ -1,6 +1,6 @@
 //! Modifiers as numbers, so that tables can place them.
 
-use super::layout::Pieces;
+use super::bits::Bits;
 use crate::constant::sign_extend;
 use crate::{Modifiers, Omod, SdwaSelect, SdwaUnused};
 
@@ -40,6 +40,12 @@ pub(super) enum Modifier {
     FetchInactive,
     Bitop3,
 }
+
+/// A modifier, the lowest of its bits that are meant, and where those stand.
+pub(super) type Piece = (Modifier, u8, Bits);
+
+/// Those of the format, and those that its DPP dword adds.
+pub(super) type Pieces = [&'static [Piece]; 2];
 
 /// Drops whatever has no place; unpacking the result again shows whether anything was lost.
 pub(super) fn pack(m: &Modifiers, pieces: Pieces) -> u128 {

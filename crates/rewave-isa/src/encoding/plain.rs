@@ -2,9 +2,10 @@
 //! `exec` and constants. All else, and whatever is wrong, is left to the general encoder, with
 //! which debug builds compare every answer.
 
-use super::layout::{Place, Shape};
+use super::Encoded;
+use super::codes::LITERAL_CODE;
+use super::layout::{Shape, Storage};
 use super::restrictions::{check_vector_sources, operand_applies};
-use super::{Encoded, LITERAL_CODE};
 use crate::constant::{inline_code, literal_for};
 use crate::target::Features;
 use crate::{Accepts, Encoding, Format, Inst, Operand, OperandInfo, Reg, Target};
@@ -54,12 +55,12 @@ fn write(shape: Shape, inst: &Inst) -> Option<Encoded> {
             _ => None,
         };
         let code = code.filter(|_| operand_applies(shape, inst, index))?;
-        let (bits, code) = match (shape.place(info.field), operand) {
-            (Place::Code { bits, .. }, _) | (Place::Immediate(bits), Operand::Const(_)) => {
+        let (bits, code) = match (shape.storage(info.field), operand) {
+            (Storage::Code { bits, .. }, _) | (Storage::Immediate(bits), Operand::Const(_)) => {
                 (bits, code)
             }
-            (Place::Vector { bits, .. }, _) => (bits, code.checked_sub(Reg::FIRST_VGPR.into())?),
-            (Place::Mask { bits, .. }, Operand::Reg(reg)) if reg == target.vcc() => (bits, 0),
+            (Storage::Vector { bits, .. }, _) => (bits, code.checked_sub(Reg::FIRST_VGPR.into())?),
+            (Storage::Mask { bits, .. }, Operand::Reg(reg)) if reg == target.vcc() => (bits, 0),
             _ => return None,
         };
         if code > bits.max() {

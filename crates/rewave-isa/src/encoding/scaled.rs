@@ -1,6 +1,6 @@
 //! A scaled matrix product: a prefix that loads the two scales, and the plain product.
 
-use super::layout::Bits;
+use super::bits::Bits;
 use super::{DecodeError, EncodeError, Encoded};
 use crate::{Inst, Modifiers, Opcode, Reg, Target};
 
@@ -21,6 +21,7 @@ pub(super) fn is_scaled(target: Target, word: u32) -> bool {
 }
 
 pub(super) fn encode(target: Target, inst: &Inst, plain: Opcode) -> Result<Encoded, EncodeError> {
+    super::encode::shape_of(target, inst)?;
     let Modifiers { op_sel, op_sel_hi, .. } = inst.modifiers;
     if (op_sel | op_sel_hi) > 3 {
         return Err(EncodeError::Modifier);
@@ -32,7 +33,7 @@ pub(super) fn encode(target: Target, inst: &Inst, plain: Opcode) -> Result<Encod
     let mut word = u128::from(MARK)
         | OP_SEL.put(op_sel.into())
         | OP_SEL_HI.put(op_sel_hi.into())
-        | super::encode(target, &product)?.word() << PRODUCT
+        | super::encode::single(target, &product)?.word() << PRODUCT
         | IS_SCALED.put(1);
     for (index, bits) in (4..).zip(SCALES) {
         let scale = inst.operands[index].reg().filter(|reg| reg.is_vgpr() && reg.dwords == 1);
@@ -44,7 +45,9 @@ pub(super) fn encode(target: Target, inst: &Inst, plain: Opcode) -> Result<Encod
 pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
     let unknown = DecodeError::UnknownInstruction(word as u32);
     let product = ((word & !IS_SCALED.put(1)) >> PRODUCT) as u64;
-    let (mut inst, _) = super::decode(target, &product.to_le_bytes()).map_err(|_| unknown)?;
+    let Ok((mut inst, 8)) = super::decode::single(target, product.into()) else {
+        return Err(unknown);
+    };
     inst.opcode =
         OPCODES.into_iter().find(|it| it.unscaled() == Some(inst.opcode)).ok_or(unknown)?;
     for bits in SCALES {

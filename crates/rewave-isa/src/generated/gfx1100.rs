@@ -1,6 +1,6 @@
 // Written by `cargo xtask generate-isa`. Do not edit.
 
-crate::table::numbering! {
+crate::numbering::numbering! {
     [ABS CLAMP OMOD NEG0 NEG1 E64 E64_ONLY]
         v_add_f64 = 807, v_mul_f64 = 808, v_min_f64 = 809, v_max_f64 = 810;
     [ABS CLAMP OMOD NEG0 NEG1 NEG2]

@@ -1,6 +1,6 @@
 // Written by `cargo xtask generate-isa`. Do not edit.
 
-crate::table::numbering! {
+crate::numbering::numbering! {
     [ABS CLAMP OMOD NEG0 NEG1 NEG2]
         v_fma_legacy_f32 = 521 as v_fma_dx9_zero_f32, v_fma_f64 = 532, v_div_fixup_f32 = 551, v_div_fixup_f64 = 552,
         v_div_fmas_f32 = 567, v_div_fmas_f64 = 568;

@@ -1,6 +1,6 @@
 // Written by `cargo xtask generate-isa`. Do not edit.
 
-crate::table::numbering! {
+crate::numbering::numbering! {
     [ABS CLAMP NEG0 NEG1]
         v_cvt_pknorm_i16_f32 = 660, v_cvt_pknorm_u16_f32 = 661;
     [ABS CLAMP NEG0]

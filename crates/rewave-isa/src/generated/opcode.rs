@@ -1,6 +1,6 @@
 // Written by `cargo xtask generate-isa`. Do not edit.
 
-crate::table::opcodes! {
+opcodes! {
     (Ds [Vdst VECTOR B32 1] [Addr VGPR B32 1, Data0 VECTOR B32 1, Data1 VECTOR B32 1] [ATOMIC])
         ds_cmpst_rtn_b32, ds_cmpst_rtn_f32, ds_cmpstore_rtn_b32, ds_cmpstore_rtn_f32, ds_mskor_rtn_b32,
         ds_wrap_rtn_b32;

@@ -304,32 +304,22 @@ impl fmt::Display for Target {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseTargetError {
+    #[error("unknown target `{0}`; the known targets are: {known}", known = known_processors())]
     UnknownProcessor(String),
+    #[error(
+        "unknown target feature `{0}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, \
+         and gfx11 and gfx12 targets have cumode+ and wavefrontsize64+"
+    )]
     UnknownSetting(String),
+    #[error("target feature `{0}` is given twice")]
     RepeatedSetting(String),
 }
 
-impl fmt::Display for ParseTargetError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            ParseTargetError::UnknownProcessor(name) => {
-                let known = Processor::ALL.map(|processor| processor.limits().name).join(", ");
-                write!(f, "unknown target `{name}`; the known targets are: {known}")
-            }
-            ParseTargetError::UnknownSetting(name) => write!(
-                f,
-                "unknown target feature `{name}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, and gfx11 and gfx12 targets have cumode+ and wavefrontsize64+"
-            ),
-            ParseTargetError::RepeatedSetting(name) => {
-                write!(f, "target feature `{name}` is given twice")
-            }
-        }
-    }
+fn known_processors() -> String {
+    Processor::ALL.map(|processor| processor.limits().name).join(", ")
 }
-
-impl std::error::Error for ParseTargetError {}
 
 impl FromStr for Target {
     type Err = ParseTargetError;

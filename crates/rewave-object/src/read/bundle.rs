@@ -3,10 +3,9 @@
 //! Programs, libraries and archives of any host are searched for the marks that start a bundle or a
 //! code object, so their own formats do not matter.
 
-use std::io::Read;
-
 use rewave_isa::{Target, target::Setting};
 
+use super::compression::{Method, decompress};
 use super::{ReadError, image};
 use crate::image::Image;
 
@@ -17,8 +16,6 @@ const ELF: &[u8] = b"\x7fELF";
 const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 const EM_AMDGPU: u64 = 224;
 const MOST_ENTRIES: u64 = 4096;
-/// The most that one compressed bundle or section may grow to.
-const MOST_BYTES: u64 = 1 << 31;
 
 /// Whether a file starts as a code object, a bundle, a program, a library or an archive does.
 pub fn is_binary(bytes: &[u8]) -> bool {
@@ -73,10 +70,6 @@ fn part(bytes: &[u8], offset: u64, size: u64) -> Option<&[u8]> {
     bytes.get(offset.try_into().ok()?..)?.get(..size.try_into().ok()?)
 }
 
-fn truncated(what: &str) -> ReadError {
-    ReadError::Damaged(format!("{what} is truncated or corrupt"))
-}
-
 impl Search {
     fn file(&mut self, bytes: &[u8]) -> Result<(), ReadError> {
         if bytes.starts_with(ELF) && number(bytes, 18, 2).is_none_or(|it| it == EM_AMDGPU) {
@@ -116,12 +109,12 @@ impl Search {
             let headers = number(bytes, 58, 2)? * number(bytes, 60, 2)?;
             part(bytes, 0, number(bytes, 40, 8)?.checked_add(headers)?)
         };
-        let whole = whole().ok_or_else(|| truncated("an embedded code object"))?;
+        let whole = whole().ok_or_else(|| ReadError::truncated("an embedded code object"))?;
         self.code_object(whole).map(|()| whole.len())
     }
 
     fn bundle(&mut self, bytes: &[u8]) -> Result<usize, ReadError> {
-        let damaged = || truncated("the offload bundle");
+        let damaged = || ReadError::truncated("the offload bundle");
         let count = number(bytes, BUNDLE.len(), 8).filter(|&count| count <= MOST_ENTRIES);
         let (mut at, mut end) = (BUNDLE.len() + 8, 0);
         for _ in 0..count.ok_or_else(damaged)? {
@@ -153,7 +146,7 @@ impl Search {
             Some((method, part(bytes, 0, total)?.get(start..)?, size, known))
         };
         let (method, stream, size, known) =
-            header().ok_or_else(|| truncated("the compressed offload bundle"))?;
+            header().ok_or_else(|| ReadError::truncated("the compressed offload bundle"))?;
         self.bundle(&decompress(method, stream, size)?).map(|_| known)
     }
 }
@@ -165,27 +158,4 @@ fn is_header(bytes: &[u8]) -> bool {
         b'C' => matches!(bytes.get(4..8), Some([1..=3, 0, 0 | 1, 0])),
         _ => number(bytes, 18, 2) == Some(EM_AMDGPU),
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Method {
-    Zlib,
-    Zstd,
-}
-
-pub(super) fn decompress(method: Method, stream: &[u8], size: u64) -> Result<Vec<u8>, ReadError> {
-    if size > MOST_BYTES {
-        let message = format!("compressed data of {size} bytes is over the limit of {MOST_BYTES}");
-        return Err(ReadError::Damaged(message));
-    }
-    let bytes = match method {
-        Method::Zlib => {
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(stream, size as usize).ok()
-        }
-        Method::Zstd => ruzstd::decoding::StreamingDecoder::new(stream).ok().and_then(|decoder| {
-            let mut bytes = Vec::new();
-            decoder.take(size).read_to_end(&mut bytes).ok().map(|_| bytes)
-        }),
-    };
-    bytes.filter(|bytes| bytes.len() as u64 == size).ok_or_else(|| truncated("compressed data"))
 }

@@ -7,10 +7,10 @@ use object::{
 };
 use rewave_isa::{Target, target::Features};
 
-use super::bundle::{Method, decompress};
+use super::compression::{Method, decompress};
 use super::{Elf, Metadata, NT_AMDGPU_METADATA, ReadError};
-use crate::image::{Image, Place, Relocation, Section, SectionKind, Symbol};
-use crate::write::{Linkage, Visibility};
+use crate::image::{Image, Relocation, Section, SectionKind, Symbol, SymbolValue};
+use crate::linkage::{Linkage, Visibility};
 
 fn open(data: &[u8]) -> Result<Elf<'_>, ReadError> {
     let file = Elf::parse(data).map_err(|error| {
@@ -129,7 +129,7 @@ fn add_symbols<'data>(
 ) -> Result<(), ReadError> {
     let null = Symbol {
         name: "".into(),
-        place: Place::Absolute(0),
+        place: SymbolValue::Absolute(0),
         size: 0,
         is_function: false,
         linkage: Linkage::Internal,
@@ -139,13 +139,13 @@ fn add_symbols<'data>(
     for symbol in symbols {
         let name = String::from_utf8_lossy(symbol.name_bytes()?);
         let place = match symbol.section() {
-            SymbolSection::Absolute => Place::Absolute(symbol.address()),
+            SymbolSection::Absolute => SymbolValue::Absolute(symbol.address()),
             SymbolSection::Section(object::SectionIndex(section)) => {
                 let missing = || ReadError::Damaged(format!("the symbol `{name}` has no section"));
                 let start = image.sections.get(section).ok_or_else(missing)?.address;
-                Place::In { section, offset: symbol.address().wrapping_sub(start) }
+                SymbolValue::In { section, offset: symbol.address().wrapping_sub(start) }
             }
-            _ => Place::Undefined,
+            _ => SymbolValue::Undefined,
         };
         image.symbols.push(Symbol {
             name: name.into(),

@@ -2,6 +2,7 @@
 //! wherever it is embedded, as an [`Image`](crate::image::Image).
 
 mod bundle;
+mod compression;
 mod image;
 mod lines;
 mod metadata;
@@ -49,6 +50,12 @@ pub enum ReadError {
     NoSuchTarget { wanted: String, found: String },
     #[error("it holds code for {0}: choose one with `--mcpu`")]
     SeveralTargets(String),
+}
+
+impl ReadError {
+    fn truncated(what: &str) -> ReadError {
+        ReadError::Damaged(format!("{what} is truncated or corrupt"))
+    }
 }
 
 /// A linked code object. Addresses are relative to wherever it is loaded.

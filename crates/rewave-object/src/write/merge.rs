@@ -10,7 +10,7 @@ use super::plan::{
     Builder, Comdats, Content, Plan, Relocation, RelocationKind, SectionKind, malformed,
 };
 use super::{Linkage, Symbol, Visibility, WriteError, loadable, relocatable};
-use crate::image::{self, Image, Place, Section, relocation};
+use crate::image::{self, Image, Section, SymbolValue, relocation};
 
 /// A code object that the runtime loads. There must be an image.
 pub fn link_images(images: &[&Image]) -> Result<Vec<u8>, WriteError> {
@@ -29,7 +29,7 @@ fn plan<'a>(images: &[&'a Image], comdats: Comdats) -> Result<Plan<'a>, WriteErr
     for &image in images {
         let mut labels = vec![Vec::new(); image.sections.len()];
         for symbol in &image.symbols {
-            if let Place::In { section, offset } = symbol.place {
+            if let SymbolValue::In { section, offset } = symbol.place {
                 labels[section].push((symbol, offset));
             }
         }

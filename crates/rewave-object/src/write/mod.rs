@@ -12,6 +12,7 @@ mod metadata;
 mod module;
 mod plan;
 mod relocatable;
+mod resources;
 
 pub use assembly::assembly;
 pub use descriptor::Descriptor;
@@ -19,6 +20,9 @@ pub use loadable::loadable;
 pub use merge::{link_images, merge_images};
 pub use module::*;
 pub use relocatable::relocatable;
+pub use resources::Resources;
+
+pub use crate::linkage::{Linkage, Visibility};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {

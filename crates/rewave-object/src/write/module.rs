@@ -3,7 +3,8 @@
 use rewave_isa::Target;
 use rewave_isa::code::MachineCode;
 
-use super::Descriptor;
+use super::{Descriptor, Resources};
+use crate::linkage::{Linkage, Visibility};
 
 #[derive(Clone, Debug)]
 pub struct Module<'a> {
@@ -33,23 +34,6 @@ pub struct Symbol<'a> {
     pub section: Option<&'a str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Linkage {
-    /// Local, like `Internal`; only the names of its resource symbols differ.
-    Private,
-    Internal,
-    External,
-    /// `weak`, `linkonce`, `common` and `extern_weak`.
-    Weak,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Visibility {
-    Default,
-    Hidden,
-    Protected,
-}
-
 #[derive(Clone, Debug)]
 pub struct Function<'a> {
     pub symbol: Symbol<'a>,
@@ -60,22 +44,6 @@ pub struct Function<'a> {
     /// With all that it can reach.
     pub resources: Resources,
     pub kernel: Option<Kernel<'a>>,
-}
-
-/// The values of a function's resource symbols.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
-)]
-pub struct Resources {
-    pub num_vgpr: u32,
-    pub num_agpr: u32,
-    pub numbered_sgpr: u32,
-    pub private_seg_size: u32,
-    pub uses_vcc: bool,
-    pub uses_flat_scratch: bool,
-    pub has_dyn_sized_stack: bool,
-    pub has_recursion: bool,
-    pub has_indirect_call: bool,
 }
 
 /// The largest local register counts among the functions that are not kernels.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rewave_isa::descriptor::KernelDescriptor;
 use rewave_isa::{Target, target::Features};
 use rewave_object::{
-    image::{Image, Place},
+    image::{Image, SymbolValue},
     read::{KernelMetadata, Metadata, ReadError},
 };
 use rustc_hash::FxHashMap;
@@ -41,7 +41,7 @@ pub(super) fn kernels(
     }
     let (mut kernels, mut missing) = (BTreeMap::new(), notes.keys().collect::<BTreeSet<_>>());
     for symbol in &image.symbols {
-        let (Some(name), Place::In { section, offset }) =
+        let (Some(name), SymbolValue::In { section, offset }) =
             (symbol.name.strip_suffix(".kd"), symbol.place)
         else {
             continue;

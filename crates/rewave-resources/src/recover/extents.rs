@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rewave_isa::{Flags, decode};
 use rewave_object::{
-    image::{Image, Place, SectionKind},
+    image::{Image, SectionKind, SymbolValue},
     read::ReadError,
     write::Linkage,
 };
@@ -51,7 +51,7 @@ impl<'a> Extents<'a> {
             (!symbol.is_function, is_local_twin, symbol.size == 0, index)
         };
         for (index, symbol) in image.symbols.iter().enumerate() {
-            if let (Place::In { section, .. }, Some(address)) =
+            if let (SymbolValue::In { section, .. }, Some(address)) =
                 (symbol.place, image.address(symbol.place))
                 && image.sections[section].kind == SectionKind::Code
                 && !symbol.name.is_empty()

@@ -3,7 +3,7 @@
 
 use rewave_graph::Components;
 use rewave_isa::Target;
-use rewave_object::image::{Image, Place};
+use rewave_object::image::{Image, SymbolValue};
 use rustc_hash::FxHashMap;
 
 use super::Recovered;
@@ -22,7 +22,7 @@ impl<'a> Symbols<'a> {
     pub(super) fn of(image: &'a Image) -> Self {
         let mut values = FxHashMap::default();
         for symbol in &image.symbols {
-            if let Place::Absolute(value) = symbol.place {
+            if let SymbolValue::Absolute(value) = symbol.place {
                 values
                     .entry(&*symbol.name)
                     .and_modify(|it| *it = None)

@@ -6,12 +6,12 @@ mod control;
 mod scalar;
 mod vector;
 
-use arrayvec::ArrayVec;
-use rewave_isa::{Inst, MAX_OPERANDS, Operand, Reg, Target};
+use rewave_isa::{Inst, Reg, Target};
 
 use crate::fault::Stop;
 use crate::memory::{GlobalMemory, Lds};
 use crate::timing::Concerns;
+use crate::usage::{Unit, Usage};
 use crate::wave::Wave;
 pub(crate) use control::indexed;
 pub(crate) use vector::Alu;
@@ -32,59 +32,7 @@ pub(crate) struct Behaviour {
     pub(crate) action: Action,
 }
 
-/// Which part of the hardware takes an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unit {
-    /// Scalar arithmetic and control.
-    Salu,
-    Valu,
-    Smem,
-    Lds,
-    /// Global, scratch and buffer accesses.
-    Vmem,
-    /// An access that may go to any memory.
-    Flat,
-    /// Cache maintenance, on which no register waits.
-    Cache,
-}
-
-pub(crate) type Regs = ArrayVec<Reg, { MAX_OPERANDS + 4 }>;
-
-/// What an instruction touches. The EXEC that masks a vector instruction is not among its reads.
-pub(crate) struct Usage {
-    pub(crate) unit: Unit,
-    /// How many operands are definitions.
-    pub(crate) definitions: usize,
-    pub(crate) reads: Regs,
-    pub(crate) writes: Regs,
-    /// The data of a store or an atomic.
-    pub(crate) stored: Option<Reg>,
-}
-
 impl Usage {
-    /// For an instruction that writes its first operands and reads the rest.
-    fn new(unit: Unit, inst: &Inst, definitions: usize) -> Usage {
-        let regs = |operands: &[Operand]| {
-            operands.iter().filter_map(|each| each.reg()).filter(|reg| !reg.is_null()).collect()
-        };
-        let (writes, reads) = inst.operands.split_at(definitions);
-        Usage { unit, definitions, reads: regs(reads), writes: regs(writes), stored: None }
-    }
-
-    fn reading(mut self, reg: impl Into<Option<Reg>>) -> Usage {
-        self.reads.extend(reg.into());
-        self
-    }
-
-    fn writing(mut self, reg: impl Into<Option<Reg>>) -> Usage {
-        self.writes.extend(reg.into());
-        self
-    }
-
-    fn storing(self, stored: Option<Reg>) -> Usage {
-        Usage { stored, ..self }
-    }
-
     fn fallible(
         self,
         action: impl Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send + 'static,
@@ -98,10 +46,6 @@ impl Usage {
             action(machine.wave, inst);
             Ok(())
         })
-    }
-
-    pub(crate) fn registers(&self) -> impl Iterator<Item = Reg> {
-        self.reads.iter().chain(&self.writes).copied()
     }
 }
 

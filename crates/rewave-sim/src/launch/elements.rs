@@ -90,7 +90,7 @@ impl Elements {
 
     /// Each element's bits, when the bytes are viewed as `ty`.
     pub(crate) fn bits_as(&self, ty: ElementType) -> impl ExactSizeIterator<Item = u64> {
-        self.bytes.chunks_exact(ty.size()).map(crate::memory::little_endian)
+        self.bytes.chunks_exact(ty.size()).map(crate::bytes::little_endian)
     }
 
     fn numbers(&self) -> impl Iterator<Item = Number> {

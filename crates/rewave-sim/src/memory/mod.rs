@@ -8,6 +8,9 @@ pub(crate) use global::{GlobalMemory, Region};
 pub(crate) use lds::Lds;
 pub(crate) use scratch::Scratch;
 
+/// The lanes of the widest wave. A narrower one leaves the upper lanes off.
+pub(crate) const LANES: usize = 64;
+
 /// The high halves of the flat addresses that lead to LDS and to scratch.
 pub(crate) const SHARED_APERTURE: u32 = 0x0001_0000;
 pub(crate) const PRIVATE_APERTURE: u32 = 0x0002_0000;
@@ -23,9 +26,4 @@ pub(crate) fn junk(place: u32) -> u32 {
 
 pub(crate) fn junk_bytes(len: usize) -> Vec<u8> {
     (0..len).map(|place| junk(place as u32) as u8).collect()
-}
-
-/// The value of up to eight bytes.
-pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
 }

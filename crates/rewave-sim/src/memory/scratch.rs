@@ -1,7 +1,7 @@
 //! A wave's private memory.
 
+use super::LANES;
 use crate::fault::Cause;
-use crate::wave::LANES;
 
 pub(crate) struct Scratch {
     /// Each lane's bytes so far. They are made as they are reached, since stacks are mostly unused.

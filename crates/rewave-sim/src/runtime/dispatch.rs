@@ -12,7 +12,8 @@ use super::image;
 use crate::Launch;
 use crate::float::Mode;
 use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, junk};
-use crate::wave::{Allocation, Wave};
+use crate::usage::Allocation;
+use crate::wave::Wave;
 
 /// The last dword of the private segment buffer: 64 lanes interleaved, each adding its number.
 const SCRATCH_FORMAT: u32 = 3 << 21 | 1 << 23;

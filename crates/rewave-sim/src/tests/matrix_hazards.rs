@@ -5,7 +5,7 @@ use rewave_isa::{Flags, Inst, Opcode, Operand, Reg, Target, parse};
 
 use crate::exec::behaviour;
 use crate::timing::{Concerns, Profile, Timing};
-use crate::wave::Allocation;
+use crate::usage::Allocation;
 
 const RESULT: u16 = 0;
 const ACCUMULATOR: u16 = 64;

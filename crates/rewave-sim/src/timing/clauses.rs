@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use rewave_isa::Reg;
 
 use super::{Concern, Concerns};
-use crate::exec::{Regs, Unit, Usage};
+use crate::usage::{Regs, Unit, Usage};
 
 /// How many instructions of a clause are looked at together. LLVM checks no more than these, and
 /// the code that it ships does break the rule at greater distances.

@@ -9,7 +9,7 @@ use rewave_isa::{Erratum, Opcode, Reg};
 use super::halves::{BOTH, HIGH, Halves, LOW};
 use super::model::Model;
 use super::{Concern, Concerns};
-use crate::exec::{Unit, Usage};
+use crate::usage::{Unit, Usage};
 
 /// The most operations whose addresses are remembered. The hardware's counters hold no more.
 const MAX_PENDING: usize = 64;

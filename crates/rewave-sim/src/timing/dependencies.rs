@@ -8,7 +8,7 @@ use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::model::Model;
 use super::{Concern, Concerns, halves, immediate};
-use crate::exec::{Unit, Usage};
+use crate::usage::{Unit, Usage};
 
 /// Registers, and whether their low halves (1), high halves (2) or both are meant.
 type Parts = ArrayVec<(Reg, u8), 6>;

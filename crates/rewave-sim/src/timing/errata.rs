@@ -4,7 +4,7 @@
 use rewave_isa::{Encoding, Erratum, Inst, Opcode, Operand, Reg, Target};
 
 use super::{Concern, immediate};
-use crate::exec::Usage;
+use crate::usage::Usage;
 
 pub(super) fn met_by(target: Target, inst: &Inst, usage: &Usage) -> Option<Concern> {
     use Opcode::*;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use rewave_isa::target::Features;
 use rewave_isa::{Inst, Opcode, Reg, Target};
 
-use crate::exec::{Unit, Usage};
+use crate::usage::{Unit, Usage};
 
 const VECTOR_MEMORY_LATENCY: u64 = 400;
 const SCALAR_MEMORY_LATENCY: u64 = 100;

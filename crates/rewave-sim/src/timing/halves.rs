@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use rewave_isa::target::Features;
 use rewave_isa::{Inst, Reg, Target};
 
-use crate::exec::{Unit, Usage};
+use crate::usage::{Unit, Usage};
 
 pub(super) const LOW: u8 = 1;
 pub(super) const HIGH: u8 = 2;

@@ -4,7 +4,7 @@ use rewave_isa::target::Processor;
 use rewave_isa::{Encoding, Erratum, Inst, Opcode, Reg, SdwaSelect, Target};
 
 use super::{Concern, Concerns, immediate};
-use crate::exec::{Regs, Unit, Usage};
+use crate::usage::{Regs, Unit, Usage};
 
 /// A producer marks registers, which a consumer may not touch for some wait states.
 struct Rule {

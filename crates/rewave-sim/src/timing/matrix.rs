@@ -4,7 +4,7 @@ use rewave_isa::target::Processor;
 use rewave_isa::{Erratum, Inst, Opcode, Reg, Target};
 
 use super::{Concern, Concerns};
-use crate::exec::{Regs, Unit, Usage};
+use crate::usage::{Regs, Unit, Usage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pipe {

@@ -2,6 +2,7 @@
 //! Only the path that a wave really takes is checked, across branches and calls alike.
 
 mod clauses;
+mod concerns;
 mod counters;
 mod dependencies;
 mod errata;
@@ -12,16 +13,15 @@ mod matrix;
 mod model;
 mod scalar_writes;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rewave_isa::target::Family;
 use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
-use crate::FindingKind;
-use crate::exec::{Unit, Usage};
-use crate::wave::Allocation;
+use crate::usage::Allocation;
+use crate::usage::{Unit, Usage};
 use clauses::Clause;
+pub(crate) use concerns::{Concern, Concerns};
 use counters::Counters;
 use dependencies::{Dependencies, Traits};
 use estimate::{Cost, Estimate};
@@ -30,87 +30,6 @@ use halves::Halves;
 pub(crate) use hazards::rules_of;
 use hazards::{Hazards, Roles};
 use scalar_writes::ScalarWrites;
-
-/// A finding before it is put into words.
-#[derive(Clone, Copy)]
-pub(crate) struct Concern {
-    pub(crate) kind: FindingKind,
-    pub(crate) erratum: Option<Erratum>,
-    what: &'static str,
-    register: Option<Reg>,
-    /// The wait states that there are, and that are needed.
-    states: Option<(u64, u64)>,
-    /// The address of the earlier instruction.
-    pub(crate) after: Option<u64>,
-}
-
-impl Concern {
-    fn wait(what: &'static str) -> Concern {
-        let kind = FindingKind::Wait;
-        Concern { kind, erratum: None, what, register: None, states: None, after: None }
-    }
-
-    fn hazard(what: &'static str) -> Concern {
-        Concern { kind: FindingKind::Hazard, ..Concern::wait(what) }
-    }
-
-    fn erratum(erratum: Erratum, what: &'static str) -> Concern {
-        Concern { kind: FindingKind::Erratum, erratum: Some(erratum), ..Concern::wait(what) }
-    }
-
-    /// A hazard, unless it has a name among the errata.
-    fn between(erratum: Option<Erratum>, what: &'static str) -> Concern {
-        erratum.map_or(Concern::hazard(what), |erratum| Concern::erratum(erratum, what))
-    }
-
-    pub(crate) fn message(&self) -> String {
-        let register = self.register.map(|reg| format!(" ({reg})")).unwrap_or_default();
-        let states = self.states.map(|(has, needs)| format!(", with {has} of {needs} wait states"));
-        format!("{}{register}{}", self.what, states.unwrap_or_default())
-    }
-}
-
-/// The first concern about each instruction of a launch. Errata are counted apart, since another
-/// compiler's code may have enough of them to hide all else.
-#[derive(Default)]
-pub(crate) struct Concerns {
-    /// The instruction that is executing.
-    pub(crate) at: u64,
-    /// Waits and hazards, and then errata: by address, with the order in which they arose.
-    found: [BTreeMap<u64, (usize, Concern)>; 2],
-}
-
-impl Concerns {
-    const LIMIT: usize = 100;
-
-    #[cold]
-    fn raise(&mut self, concern: Concern) {
-        let order = self.found.iter().map(BTreeMap::len).sum();
-        let found = &mut self.found[usize::from(concern.erratum.is_some())];
-        if found.len() < Self::LIMIT {
-            found.entry(self.at).or_insert((order, concern));
-        }
-    }
-
-    /// For an erratum that only the running instruction can see.
-    pub(crate) fn raise_erratum(&mut self, erratum: Erratum, what: &'static str) {
-        self.raise(Concern::erratum(erratum, what));
-    }
-
-    /// Takes back the latest report of an erratum, which the code has since shown that it cures.
-    pub(crate) fn withdraw(&mut self, erratum: Erratum) {
-        let [_, errata] = &mut self.found;
-        let reports = errata.iter().filter(|(_, (_, concern))| concern.erratum == Some(erratum));
-        let latest = reports.max_by_key(|(_, (order, _))| order).map(|(&at, _)| at);
-        errata.retain(|&at, _| Some(at) != latest);
-    }
-
-    pub(crate) fn in_order(&self) -> Vec<(u64, Concern)> {
-        let mut found: Vec<_> = self.found.iter().flatten().collect();
-        found.sort_by_key(|(_, (order, _))| order);
-        found.into_iter().map(|(&at, &(_, concern))| (at, concern)).collect()
-    }
-}
 
 /// What the rules need to know of an instruction, worked out when it is decoded.
 pub(crate) struct Profile {

@@ -4,7 +4,7 @@
 use rewave_isa::{Opcode, Reg};
 
 use super::{Concern, Concerns};
-use crate::exec::{Unit, Usage};
+use crate::usage::{Unit, Usage};
 
 /// The counters of `s_wait_alu`, each as the mask of its field.
 const SA_SDST: u16 = 1;

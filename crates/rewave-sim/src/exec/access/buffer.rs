@@ -2,7 +2,7 @@
 
 use rewave_isa::{Inst, Reg, Target};
 
-use super::{Place, Shape, Transfer};
+use super::{Address, Shape, Transfer};
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
@@ -63,8 +63,8 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
                     index < records
                 };
                 let place = match frame {
-                    Some(frame) => Some(Place::Stack(frame + i64::from(offset as i32))),
-                    None => in_range.then_some(Place::Global(base + index * stride + offset)),
+                    Some(frame) => Some(Address::Stack(frame + i64::from(offset as i32))),
+                    None => in_range.then_some(Address::Global(base + index * stride + offset)),
                 };
                 machine.transfer(lane, place, part)?;
             }

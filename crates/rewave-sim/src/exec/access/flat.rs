@@ -2,7 +2,7 @@
 
 use rewave_isa::{Erratum, Inst, Operand, Target};
 
-use super::{Place, Transfer};
+use super::{Address, Transfer};
 use crate::exec::bits::signed;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
@@ -18,19 +18,19 @@ pub(in crate::exec) fn behaviour(
         return Usage::new(Unit::Cache, inst, 0).does(|_, _| {});
     }
     // From the vector address, the scalar address and the constant offset.
-    let (unit, locate): (_, fn(u64, u64, i32) -> Place) = match family {
+    let (unit, locate): (_, fn(u64, u64, i32) -> Address) = match family {
         "flat" => (Unit::Flat, through_apertures),
         "global" => (Unit::Vmem, |vector, scalar, offset| {
-            Place::Global(scalar.wrapping_add(vector).wrapping_add_signed(offset.into()))
+            Address::Global(scalar.wrapping_add(vector).wrapping_add_signed(offset.into()))
         }),
         "scratch" if target.has_signed_scratch_addresses() => {
             (Unit::Vmem, |vector, scalar, offset| {
-                Place::Scratch(signed(vector, 32) + signed(scalar, 32) + i64::from(offset))
+                Address::Scratch(signed(vector, 32) + signed(scalar, 32) + i64::from(offset))
             })
         }
         // The registers are unsigned and their sum does not wrap, so neither may be negative.
         "scratch" => (Unit::Vmem, |vector, scalar, offset| {
-            Place::Scratch((vector + scalar) as i64 + i64::from(offset))
+            Address::Scratch((vector + scalar) as i64 + i64::from(offset))
         }),
         _ => return None,
     };
@@ -62,10 +62,10 @@ pub(in crate::exec) fn behaviour(
 }
 
 /// The hardware chooses the memory before it adds the offset.
-fn through_apertures(address: u64, _: u64, offset: i32) -> Place {
+fn through_apertures(address: u64, _: u64, offset: i32) -> Address {
     match (address >> 32) as u32 {
-        SHARED_APERTURE => Place::Lds((address as u32).wrapping_add_signed(offset)),
-        PRIVATE_APERTURE => Place::Scratch(i64::from(address as u32) + i64::from(offset)),
-        _ => Place::Global(address.wrapping_add_signed(offset.into())),
+        SHARED_APERTURE => Address::Lds((address as u32).wrapping_add_signed(offset)),
+        PRIVATE_APERTURE => Address::Scratch(i64::from(address as u32) + i64::from(offset)),
+        _ => Address::Global(address.wrapping_add_signed(offset.into())),
     }
 }

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
-use super::{Atomic, Place, Shape, Transfer};
+use super::{Address, Atomic, Shape, Transfer};
+use crate::bytes::little_endian;
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
-use crate::memory::little_endian;
 use crate::wave::{LANES, Row, lanes_of};
 
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
@@ -83,7 +83,7 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
                 machine.wave.value(address, lane) as u32
             };
             for &(offset, part) in &parts {
-                machine.transfer(lane, Some(Place::Lds(base.wrapping_add(offset))), part)?;
+                machine.transfer(lane, Some(Address::Lds(base.wrapping_add(offset))), part)?;
             }
         }
         Ok(())
@@ -105,7 +105,7 @@ fn transposed(inst: &Inst, bits: usize) -> Option<Behaviour> {
         let mut loaded = [0; LANES];
         for (lane, value) in loaded.iter_mut().enumerate() {
             let address = (machine.wave.value(address, lane) as u32).wrapping_add_signed(offset);
-            machine.transfer(lane, Some(Place::Lds(address)), load)?;
+            machine.transfer(lane, Some(Address::Lds(address)), load)?;
             *value = machine.wave.value(dst.into(), lane);
         }
         let per_lane = 64 / bits;

@@ -12,8 +12,8 @@ use rewave_isa::{Reg, Target};
 
 use super::Machine;
 use super::bits::signed;
+use crate::bytes::little_endian;
 use crate::fault::{Cause, Stop};
-use crate::memory::little_endian;
 use atomic::Atomic;
 pub(super) use buffer::behaviour as buffer;
 pub(super) use flat::behaviour as flat;
@@ -24,7 +24,7 @@ pub(super) use scalar::behaviour as scalar;
 const MAX_BYTES: usize = 16;
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Address {
     Global(u64),
     Lds(u32),
     /// Through `flat_scratch`.
@@ -135,7 +135,12 @@ impl Transfer {
 
 impl Machine<'_, '_> {
     /// With no place, as outside a buffer's range, a load gives zero and a store is dropped.
-    fn transfer(&mut self, lane: usize, place: Option<Place>, what: Transfer) -> Result<(), Stop> {
+    fn transfer(
+        &mut self,
+        lane: usize,
+        place: Option<Address>,
+        what: Transfer,
+    ) -> Result<(), Stop> {
         let mut buffer = [0; MAX_BYTES];
         let done = self.move_bytes(lane, place, what, &mut buffer);
         done.map_err(|cause| cause.in_lane(lane))
@@ -144,7 +149,7 @@ impl Machine<'_, '_> {
     fn move_bytes(
         &mut self,
         lane: usize,
-        place: Option<Place>,
+        place: Option<Address>,
         what: Transfer,
         buffer: &mut [u8; MAX_BYTES],
     ) -> Result<(), Cause> {
@@ -182,7 +187,7 @@ impl Machine<'_, '_> {
                 let old = little_endian(&buffer[..len]);
                 let [a, b] =
                     operands.map(|reg| reg.map_or(0, |reg| self.wave.value(reg.into(), lane)));
-                let lds_mode = matches!(place, Some(Place::Lds(_))).then_some(self.wave.mode);
+                let lds_mode = matches!(place, Some(Address::Lds(_))).then_some(self.wave.mode);
                 buffer[..8].copy_from_slice(&atomic.apply(old, a, b, lds_mode).to_le_bytes());
                 if let Some(result) = result {
                     self.wave.set_lane(Reg::new(result.first, len as u8 / 4), lane, old);
@@ -195,41 +200,43 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    fn readable(&mut self, lane: usize, place: Place, len: usize) -> Result<&[u8], Cause> {
+    fn readable(&mut self, lane: usize, place: Address, len: usize) -> Result<&[u8], Cause> {
         match place {
-            Place::Global(address) => self.global.read(address, len),
+            Address::Global(address) => self.global.read(address, len),
             _ => self.writable(lane, place, len).map(|bytes| &*bytes),
         }
     }
 
-    fn writable(&mut self, lane: usize, place: Place, len: usize) -> Result<&mut [u8], Cause> {
+    fn writable(&mut self, lane: usize, place: Address, len: usize) -> Result<&mut [u8], Cause> {
         match place {
-            Place::Global(address) => {
+            Address::Global(address) => {
                 self.wave.timing.storing(address, len, self.concerns);
                 self.global.write_past_scalar_cache(address, len)
             }
-            Place::Lds(address) => {
+            Address::Lds(address) => {
                 self.wave.timing.touching_lds(address, len, self.concerns);
                 self.lds.bytes(address, len)
             }
-            Place::Scratch(_) if self.wave.scalar(Reg::FLAT_SCRATCH) != self.wave.scratch.base => {
+            Address::Scratch(_)
+                if self.wave.scalar(Reg::FLAT_SCRATCH) != self.wave.scratch.base =>
+            {
                 Err(Cause::ScratchNotSetUp("a flat_scratch"))
             }
-            Place::Scratch(offset) | Place::Stack(offset) => {
+            Address::Scratch(offset) | Address::Stack(offset) => {
                 self.wave.scratch.bytes(lane, offset, len)
             }
         }
     }
 }
 
-fn check_atomic(place: Place, len: usize) -> Result<(), Cause> {
+fn check_atomic(place: Address, len: usize) -> Result<(), Cause> {
     let address = match place {
-        Place::Global(address) => address,
-        Place::Lds(address) => address.into(),
-        Place::Scratch(_) if len > 4 => {
+        Address::Global(address) => address,
+        Address::Lds(address) => address.into(),
+        Address::Scratch(_) if len > 4 => {
             return Err(Cause::Unsupported("64-bit atomics on scratch, which the hardware drops"));
         }
-        Place::Scratch(offset) | Place::Stack(offset) => offset as u64,
+        Address::Scratch(offset) | Address::Stack(offset) => offset as u64,
     };
     if address.is_multiple_of(len as u64) { Ok(()) } else { Err(Cause::MisalignedAtomic(len)) }
 }

@@ -3,11 +3,11 @@
 use rewave_isa::Inst;
 
 use super::buffer::Resource;
-use super::{Atomic, Place, check_atomic};
+use super::{Address, Atomic, check_atomic};
+use crate::bytes::little_endian;
 use crate::exec::bits::signed;
 use crate::exec::{Behaviour, Machine, Unit, Usage, register};
 use crate::fault::Cause;
-use crate::memory::little_endian;
 use crate::wave::Wave;
 
 pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
@@ -69,7 +69,7 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
                 let [a, b] = operands.map(|reg| reg.map_or(0, |reg| machine.wave.scalar(reg)));
                 let mut old = 0;
                 if len == atomic.bytes {
-                    check_atomic(Place::Global(address), len)?;
+                    check_atomic(Address::Global(address), len)?;
                     let bytes = machine.global.write(address, len)?;
                     old = little_endian(bytes);
                     bytes.copy_from_slice(&atomic.apply(old, a, b, None).to_le_bytes()[..len]);

@@ -92,7 +92,7 @@ impl Element {
 }
 
 /// A lane, and an element's number among that lane's.
-type Place = (usize, usize);
+type Position = (usize, usize);
 
 /// Independent products of `size` by `depth` and `depth` by `size` matrices.
 #[derive(Clone, Copy)]
@@ -164,7 +164,7 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
 }
 
 impl Product {
-    fn compute(self, wave: &Wave, inst: &Inst) -> Vec<(Place, u64)> {
+    fn compute(self, wave: &Wave, inst: &Inst) -> Vec<(Position, u64)> {
         let (m, size) = (&inst.modifiers, self.size);
         let mut results = Vec::with_capacity(self.blocks * size * size);
         for block in 0..self.blocks {
@@ -235,7 +235,7 @@ impl Product {
         mut block: usize,
         line: usize,
         k: usize,
-    ) -> Place {
+    ) -> Position {
         match self.family {
             Family::Gfx9 => {}
             Family::Gfx11 => return (line, k),
@@ -278,7 +278,7 @@ impl Product {
         if mask >> source & 1 != 0 { -1.0 } else { 1.0 }
     }
 
-    fn result_place(self, m: &Modifiers, block: usize, i: usize, j: usize) -> Place {
+    fn result_place(self, m: &Modifiers, block: usize, i: usize, j: usize) -> Position {
         let lanes = self.lanes;
         match self.family {
             Family::Gfx9 => self.mfma_result_place(block, i, j),
@@ -295,7 +295,7 @@ impl Product {
         }
     }
 
-    fn mfma_result_place(self, block: usize, i: usize, j: usize) -> Place {
+    fn mfma_result_place(self, block: usize, i: usize, j: usize) -> Position {
         let Product { size, lanes, .. } = self;
         match (self.result, size) {
             (Element::F64, 4) => (16 * i + 4 * block + j, 0),

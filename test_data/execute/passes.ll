@@ -1,0 +1,179 @@
+; A kernel for each optional pass, named after it, whose code that pass changes.
+
+@table = addrspace(1) global [12 x i32] [i32 3, i32 1, i32 4, i32 1, i32 5, i32 9, i32 2, i32 6, i32 5, i32 3, i32 5, i32 8], align 16
+
+define float @_Z4fabsf(float %x) {
+  %size = call float @llvm.fabs.f32(float %x)
+  ret float %size
+}
+
+; The slot becomes a register.
+; gives: 7 8 9 10
+define amdgpu_kernel void @promote_allocas(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %slot = alloca i32, addrspace(5)
+  store i32 %lane, ptr addrspace(5) %slot
+  %back = load i32, ptr addrspace(5) %slot
+  %result = add i32 %back, 7
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The call becomes a modifier.
+; gives: 2 1 0 1
+define amdgpu_kernel void @fold_library_calls(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %shifted = sub i32 %lane, 2
+  %x = sitofp i32 %shifted to float
+  %size = call float @_Z4fabsf(float %x)
+  %result = fptosi float %size to i32
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The loop never changes %step.
+; gives: 6 6 12 18
+define amdgpu_kernel void @constant_params(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %step = phi i32 [6, %0], [%step, %loop]
+  %sum = phi i32 [0, %0], [%result, %loop]
+  %count = phi i32 [0, %0], [%next, %loop]
+  %result = add i32 %sum, %step
+  %next = add i32 %count, 1
+  %again = icmp ult i32 %next, %lane
+  br i1 %again, label %loop, label %done
+done:
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; Only the low half of the square is read.
+; gives: 9 1 16 1
+define amdgpu_kernel void @narrow(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %x = load i32, ptr addrspace(1) %from
+  %wide = zext i32 %x to i64
+  %square = mul i64 %wide, %wide
+  %result = trunc i64 %square to i32
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The branch skips one instruction.
+; gives: 0 8 2 24
+define amdgpu_kernel void @if_convert(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = trunc i32 %lane to i1
+  br i1 %odd, label %then, label %join
+then:
+  %scaled = shl i32 %lane, 3
+  br label %join
+join:
+  %result = phi i32 [%scaled, %then], [%lane, %0]
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; One element of four is read.
+; gives: 4 1 5 9
+define amdgpu_kernel void @trim_loads(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %four = load <4 x i32>, ptr addrspace(1) %from, align 4
+  %result = extractelement <4 x i32> %four, i32 2
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The loads are neighbours.
+; gives: 2 -3 3 -4
+define amdgpu_kernel void @merge_accesses(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %first = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %second = getelementptr inbounds i32, ptr addrspace(1) %first, i32 1
+  %a = load i32, ptr addrspace(1) %first
+  %b = load i32, ptr addrspace(1) %second
+  %result = sub i32 %a, %b
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The square is the same in every iteration.
+; gives: 0 1 0 9
+define amdgpu_kernel void @move_code(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %sum = phi i32 [0, %0], [%result, %loop]
+  %count = phi i32 [0, %0], [%next, %loop]
+  %square = mul i32 %lane, %lane
+  %result = xor i32 %sum, %square
+  %next = add i32 %count, 1
+  %again = icmp ult i32 %next, %lane
+  br i1 %again, label %loop, label %done
+done:
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; As written, all 128 terms are live before the first is added.
+; gives: 20928 20928 20928 20928
+define amdgpu_kernel void @schedule_pressure(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %x = load <1 x i32>, ptr addrspace(1) %from
+  %same = shufflevector <1 x i32> %x, <1 x i32> poison, <128 x i32> zeroinitializer
+  %steps = call <128 x i32> @llvm.stepvector.v128i32()
+  %masks = add <128 x i32> %steps, splat (i32 100)
+  %terms = xor <128 x i32> %same, %masks
+  %result = call i32 @llvm.vector.reduce.add.v128i32(<128 x i32> %terms)
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The second load need not wait for the first.
+; gives: 12 5 21 3
+define amdgpu_kernel void @schedule_latency(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %first = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %a = load i32, ptr addrspace(1) %first
+  %square = mul i32 %a, %a
+  %second = getelementptr i64, ptr addrspace(1) @table, i32 %lane
+  %b = load i32, ptr addrspace(1) %second
+  %result = add i32 %square, %b
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The product and the sum do not depend on each other.
+; gives: 10 -8 10 2
+define amdgpu_kernel void @dual_issue(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %four = load <4 x i32>, ptr addrspace(1) %from, align 4
+  %floats = uitofp <4 x i32> %four to <4 x float>
+  %a = extractelement <4 x float> %floats, i32 0
+  %b = extractelement <4 x float> %floats, i32 1
+  %c = extractelement <4 x float> %floats, i32 2
+  %d = extractelement <4 x float> %floats, i32 3
+  %product = fmul float %a, %c
+  %sum = fadd float %b, %d
+  %difference = fsub float %product, %sum
+  %result = fptosi float %difference to i32
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
