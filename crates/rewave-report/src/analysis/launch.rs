@@ -44,8 +44,9 @@ pub fn occupancy<P: Totals>(
     let rebuilt = Demand { most_waves: most_waves_if_rebuilt(target, compiled), ..demand };
 
     let mut obstacle = obstacle(target, demand);
-    let largest = compiled.workgroup_size.1;
-    if obstacle.is_none() && demand.workgroup_size.1 > largest {
+    let (_, size) = demand.workgroup_size;
+    let (_, largest) = compiled.workgroup_size;
+    if obstacle.is_none() && size > largest {
         obstacle = Some(format!("it was compiled for workgroups of at most {largest}"));
     }
     Some(Occupancy {
@@ -108,7 +109,7 @@ fn next_wave(target: Target, demand: Demand, waves: u32) -> Option<NextWave> {
 pub(super) fn obstacle(target: Target, demand: Demand) -> Option<String> {
     let target = target.with_cu_mode(demand.cu_mode);
     let limits = target.limits();
-    let size = demand.workgroup_size.1;
+    let (_, size) = demand.workgroup_size;
     if size > limits.max_workgroup_size {
         let most = limits.max_workgroup_size;
         return Some(format!("a workgroup has at most {most} work-items, not {size}"));

@@ -135,7 +135,7 @@ fn cap<P: Source>(program: &P, function: P::Function) -> Option<RegisterCap> {
             if demand.vector_registers < vector_registers {
                 return None;
             }
-            let size = demand.workgroup_size.1;
+            let (_, size) = demand.workgroup_size;
             WorkgroupBound { size, is_default: size == target.limits().max_workgroup_size }
         }
     };

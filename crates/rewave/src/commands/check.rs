@@ -223,19 +223,23 @@ fn write_markdown(
             }
         }
     }
-    let errors = all.iter().flat_map(|it| &it.errors);
-    let errors =
-        errors.map(|it| ("failed", "input", format!("line {}: {}", it.location.line, it.message)));
-    let violations = all.iter().flat_map(|it| &it.verdicts.violations);
-    let violations = violations.map(|it| (outcome(it), it.rule.name(), worded(it)));
-    let warnings = warnings.iter().map(|warning| ("warning", "", warning.clone()));
-    for (index, (outcome, rule, text)) in errors.chain(violations).chain(warnings).enumerate() {
-        if index == 0 {
-            writeln!(out, "\n| Result | Rule | Finding |\n|---|---|---|")?;
-        }
-        writeln!(out, "| {outcome} | {rule} | {} |", markdown(&text))?;
+    let mut rows = Vec::new();
+    let mut add = |outcome: &str, rule: &str, text: &str| {
+        rows.push(format!("| {outcome} | {rule} | {} |", markdown(text)));
+    };
+    for error in all.iter().flat_map(|it| &it.errors) {
+        add("failed", "input", &format!("line {}: {}", error.location.line, error.message));
     }
-    Ok(())
+    for violation in all.iter().flat_map(|it| &it.verdicts.violations) {
+        add(outcome(violation), violation.rule.name(), &worded(violation));
+    }
+    for warning in warnings {
+        add("warning", "", warning);
+    }
+    if !rows.is_empty() {
+        writeln!(out, "\n| Result | Rule | Finding |\n|---|---|---|")?;
+    }
+    rows.iter().try_for_each(|row| writeln!(out, "{row}"))
 }
 
 fn write_annotations(
@@ -248,17 +252,15 @@ fn write_annotations(
         let place = Some((input.name(), error.location.line));
         writeln!(out, "{}", annotation("error", place, "input", &error.message))?;
     }
-    for (each, (file, line)) in
-        all.iter().flat_map(|it| it.verdicts.violations.iter().zip(&it.places))
-    {
-        let level = if each.waiver.is_some() { "notice" } else { "error" };
-        writeln!(
-            out,
-            "{}",
-            annotation(level, Some((file, *line)), each.rule.name(), &worded(each))
-        )?;
+    for checked in all {
+        for (each, (file, line)) in checked.verdicts.violations.iter().zip(&checked.places) {
+            let level = if each.waiver.is_some() { "notice" } else { "error" };
+            let place = Some((file.as_str(), *line));
+            writeln!(out, "{}", annotation(level, place, each.rule.name(), &worded(each)))?;
+        }
     }
-    warnings
-        .iter()
-        .try_for_each(|it| writeln!(out, "{}", annotation("warning", None, "configuration", it)))
+    for warning in warnings {
+        writeln!(out, "{}", annotation("warning", None, "configuration", warning))?;
+    }
+    Ok(())
 }
