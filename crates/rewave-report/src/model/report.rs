@@ -138,10 +138,10 @@ pub enum Generator {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Maxima {
-    /// Of [`Resources::num_vgpr`].
+    /// Of [`Resources::num_vgpr`](crate::Resources::num_vgpr).
     pub num_vgpr: u32,
-    /// Of [`Resources::num_agpr`].
+    /// Of [`Resources::num_agpr`](crate::Resources::num_agpr).
     pub num_agpr: u32,
-    /// Of [`Resources::numbered_sgpr`].
+    /// Of [`Resources::numbered_sgpr`](crate::Resources::numbered_sgpr).
     pub numbered_sgpr: u32,
 }
