@@ -2,6 +2,7 @@
 
 mod changes;
 mod commands;
+mod config;
 mod diagnostics;
 mod input;
 mod lsp;

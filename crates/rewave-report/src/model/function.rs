@@ -1,5 +1,7 @@
 //! One function's resource usage.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use super::hints::Hints;
@@ -74,7 +76,7 @@ pub struct Resources {
     /// Bytes of stack per lane. Only a start if the stack is dynamic or there is recursion.
     pub private_seg_size: u32,
     /// If not, a binary does not tell a frame's size: `private_seg_size` is only what is sure, and
-    /// is serialised as `null`, which is read back as 0.
+    /// is serialised as `null`, with `least_private_seg_size` beside it unless that is 0.
     pub is_stack_known: bool,
     /// `vcc` is used, or a call may clobber it.
     pub uses_vcc: bool,
@@ -96,6 +98,8 @@ struct StoredResources {
     num_agpr: u32,
     numbered_sgpr: u32,
     private_seg_size: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    least_private_seg_size: Option<NonZeroU32>,
     uses_vcc: bool,
     uses_flat_scratch: bool,
     has_dyn_sized_stack: bool,
@@ -105,11 +109,17 @@ struct StoredResources {
 
 impl From<Resources> for StoredResources {
     fn from(resources: Resources) -> Self {
+        let size = resources.private_seg_size;
         Self {
             num_vgpr: resources.num_vgpr,
             num_agpr: resources.num_agpr,
             numbered_sgpr: resources.numbered_sgpr,
-            private_seg_size: resources.is_stack_known.then_some(resources.private_seg_size),
+            private_seg_size: resources.is_stack_known.then_some(size),
+            least_private_seg_size: if resources.is_stack_known {
+                None
+            } else {
+                NonZeroU32::new(size)
+            },
             uses_vcc: resources.uses_vcc,
             uses_flat_scratch: resources.uses_flat_scratch,
             has_dyn_sized_stack: resources.has_dyn_sized_stack,
@@ -121,11 +131,12 @@ impl From<Resources> for StoredResources {
 
 impl From<StoredResources> for Resources {
     fn from(stored: StoredResources) -> Self {
+        let least = stored.least_private_seg_size.map_or(0, NonZeroU32::get);
         Self {
             num_vgpr: stored.num_vgpr,
             num_agpr: stored.num_agpr,
             numbered_sgpr: stored.numbered_sgpr,
-            private_seg_size: stored.private_seg_size.unwrap_or(0),
+            private_seg_size: stored.private_seg_size.unwrap_or(least),
             is_stack_known: stored.private_seg_size.is_some(),
             uses_vcc: stored.uses_vcc,
             uses_flat_scratch: stored.uses_flat_scratch,
@@ -186,4 +197,17 @@ pub struct LdsStep {
     pub occupancy: u32,
     /// Bytes per workgroup.
     pub up_to_bytes: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_sure_of_an_unknown_stack_is_read_back() {
+        let json = r#"{"num_vgpr":1,"num_agpr":0,"numbered_sgpr":2,"private_seg_size":null,"least_private_seg_size":16,"uses_vcc":false,"uses_flat_scratch":false,"has_dyn_sized_stack":false,"has_recursion":false,"has_indirect_call":false}"#;
+        let resources: Resources = serde_json::from_str(json).unwrap();
+        assert_eq!((resources.private_seg_size, resources.is_stack_known), (16, false));
+        assert_eq!(serde_json::to_string(&resources).unwrap(), json);
+    }
 }

@@ -1,7 +1,5 @@
 //! `rewave check`: a gate for budgets, regressions and unsafe binaries.
 
-pub(crate) mod config;
-
 use std::{
     collections::BTreeMap,
     io::{self, BufWriter, Write},
@@ -23,6 +21,7 @@ use rewave_report::{
 use rewave_tools::Footprint;
 
 use crate::{
+    config,
     input::Input,
     markup::{Format, annotation, markdown},
     reports,

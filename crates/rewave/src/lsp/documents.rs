@@ -28,7 +28,7 @@ use super::{
     translator::{Job, Translator},
     wire,
 };
-use crate::{changes::Follower, commands::check::config};
+use crate::{changes::Follower, config};
 
 pub(super) struct Documents {
     pub(super) client: Client,
