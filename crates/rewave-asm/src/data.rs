@@ -168,7 +168,8 @@ impl Assembler<'_> {
     fn common(&mut self, operands: &str) -> Result<()> {
         let (name, rest) = text::name_and_rest(operands)?;
         let (size, align, _) = self.numbers(rest)?;
-        let (before, size_text) = (self.sections.current, size.to_string());
+        let before = self.sections.current;
+        let size_text = size.to_string();
         self.switch_section(&format!(".bss.{name}"), None, None);
         let defined = self.align(align.unwrap_or(1) as u64, None, None).and_then(|()| {
             self.label(&name)?;
@@ -233,8 +234,8 @@ impl Assembler<'_> {
             ".p2align" | ".p2alignl" | ".align" | ".balign" | ".balignl" => {
                 let (amount, fill, most) = self.numbers(operands)?;
                 let to = if name.starts_with(".p2") { 1 << amount.min(63) } else { amount.max(1) };
-                let (fill, size) =
-                    (fill.map(i64::to_le_bytes), if name.ends_with('l') { 4 } else { 1 });
+                let fill = fill.map(i64::to_le_bytes);
+                let size = if name.ends_with('l') { 4 } else { 1 };
                 self.align(to, fill.as_ref().map(|it| &it[..size]), most.map(|most| most as u64))
             }
             _ => Err(format!("the directive `{name}` is not supported")),

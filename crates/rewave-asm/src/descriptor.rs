@@ -78,7 +78,8 @@ impl Assembler<'_> {
 
     pub(crate) fn finish_descriptor(&mut self, kernel: &Kernel) -> Result<()> {
         let code = &mut self.symbols.all[kernel.code];
-        let (linkage, visibility) = (code.linkage, code.visibility);
+        let linkage = code.linkage;
+        let visibility = code.visibility;
         // The descriptor holds the distance to the code, so the loader must not bind that elsewhere.
         if visibility == Visibility::Default {
             code.visibility = Visibility::Protected;

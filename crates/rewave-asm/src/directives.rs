@@ -86,7 +86,8 @@ impl Assembler<'_> {
     }
 
     pub(crate) fn set_size(&mut self, name: &str, size: &str) -> Result<()> {
-        let (size, symbol) = (self.expression(size)?, self.symbols.get(name, self.at));
+        let size = self.expression(size)?;
+        let symbol = self.symbols.get(name, self.at);
         self.symbols.all[symbol].size = Some((size, self.at));
         Ok(())
     }

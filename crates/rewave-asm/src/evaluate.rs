@@ -63,7 +63,8 @@ fn binary(operator: &str, left: Value, right: Value, symbols: &Symbols) -> Resul
         }
         _ => {}
     }
-    let (a, b) = (symbols.number(left)?, symbols.number(right)?);
+    let a = symbols.number(left)?;
+    let b = symbols.number(right)?;
     let truth = |holds: bool| -i64::from(holds);
     Ok(Value::Number(match operator {
         "/" | "%" if b == 0 => return Err("division by zero".into()),

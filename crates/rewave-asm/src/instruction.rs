@@ -84,8 +84,10 @@ impl Assembler<'_> {
     /// Replaces each constant expression by its value, and one that is not by [`PLACEHOLDER`].
     fn fold(&mut self, text: &str) -> (String, Option<Expression>) {
         let (mnemonic, mut rest) = text::word(text);
-        let (mut folded, mut pending) = (mnemonic.to_owned(), None);
-        let (mut starts_operand, mut brackets) = (true, 0);
+        let mut folded = mnemonic.to_owned();
+        let mut pending = None;
+        let mut starts_operand = true;
+        let mut brackets = 0;
         while let Some(first) = rest.chars().next() {
             let (word, after) = text::word(rest);
             let is_modifier = brackets == 0 && !word.is_empty() && after.starts_with(':');

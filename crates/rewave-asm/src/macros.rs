@@ -73,12 +73,15 @@ impl<'a> Expander<'a> {
     }
 
     fn read_line(&mut self) -> Line<'a> {
-        let (text, bytes) = (self.text, self.text.as_bytes());
+        let text = self.text;
+        let bytes = self.text.as_bytes();
         let line_end =
             |from| memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |n| from + n);
         let blanks = bytes[self.position..].iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
         let offset = self.position + blanks.count();
-        let (mut start, mut at, mut end) = (offset, offset, line_end(offset));
+        let mut start = offset;
+        let mut at = offset;
+        let mut end = line_end(offset);
         // What came before block comments.
         let mut before = String::new();
         let code_end = loop {
@@ -128,7 +131,8 @@ impl<'a> Expander<'a> {
 
     /// The lines up to the one of `ends` that is not matched by one of `starts`.
     fn body(&mut self, starts: &[&str], ends: &[&str]) -> Result<Vec<Line<'a>>> {
-        let (mut lines, mut depth) = (Vec::new(), 0);
+        let mut lines = Vec::new();
+        let mut depth = 0;
         while let Some(line) = self.next_line() {
             let (word, _) = text::word(&line.code);
             if ends.contains(&word) && depth == 0 {
@@ -198,8 +202,8 @@ impl<'a> Expander<'a> {
 
     /// Expands the body that follows once for each of `values`, which `parameter` stands for.
     fn repeat<'v>(&mut self, parameter: &str, values: impl Iterator<Item = &'v str>) -> Result<()> {
-        let (body, mut lines) =
-            (self.body(&[".rept", ".rep", ".irp", ".irpc"], &[".endr"])?, vec![]);
+        let body = self.body(&[".rept", ".rep", ".irp", ".irpc"], &[".endr"])?;
+        let mut lines = vec![];
         for (index, value) in values.enumerate().take_while(|_| !body.is_empty()) {
             self.substitute(&body, &[(parameter, value)], ('+', index), &mut lines)?;
         }
@@ -279,7 +283,10 @@ fn arguments(text: &str) -> Vec<&str> {
     const OPERATORS: &[char] = &['+', '-', '*', '/', '%', '<', '>', '=', '!', '&', '|', '^'];
     let mut arguments = Vec::new();
     for item in text::list(text.trim()) {
-        let (mut start, mut depth, mut is_quoted, mut last) = (0, 0, false, ' ');
+        let mut start = 0;
+        let mut depth = 0;
+        let mut is_quoted = false;
+        let mut last = ' ';
         let mut follows_space = false;
         for (at, c) in item.char_indices() {
             if c.is_whitespace() {

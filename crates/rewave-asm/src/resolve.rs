@@ -152,7 +152,8 @@ impl Assembler<'_> {
 
     /// `None` for a symbol that an object file would not hold.
     fn export(&mut self, symbol: Symbol, is_relocated: bool) -> Option<image::Symbol> {
-        let (data, value) = (&self.symbols.all[symbol], self.symbols.value(symbol));
+        let data = &self.symbols.all[symbol];
+        let value = self.symbols.value(symbol);
         let is_temporary = data.name.starts_with(".L") && data.size.is_none();
         let place = match (value, self.symbols.place(value)) {
             _ if is_temporary && !is_relocated => return None,

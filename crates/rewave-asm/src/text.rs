@@ -68,7 +68,9 @@ pub(crate) fn string(text: &str) -> Result<(Vec<u8>, &str)> {
 
 /// Splits at the commas outside brackets and strings.
 pub(crate) fn list(text: &str) -> Vec<&str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0u32, false, false);
+    let mut depth = 0u32;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     let separates = |c| {
         match c {
             _ if is_escaped => is_escaped = false,

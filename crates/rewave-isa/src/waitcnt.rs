@@ -53,8 +53,10 @@ impl Waitcnt {
             Some(&Operand::Const(bits)) => bits as u16,
             _ => 0,
         };
-        let (limits, none) = (Waitcnt::limits(target), Waitcnt::NONE);
-        let (low, high) = (|limit| field(bits, limit), |limit| field(bits >> 8, limit));
+        let limits = Waitcnt::limits(target);
+        let none = Waitcnt::NONE;
+        let low = |limit| field(bits, limit);
+        let high = |limit| field(bits >> 8, limit);
         let everything = Waitcnt::ALL.and(Waitcnt::STORES);
         Some(match inst.opcode {
             s_wait_idle => everything,
@@ -137,7 +139,9 @@ impl Waitcnt {
     /// The operand of `s_waitcnt`.
     pub fn to_bits(self, target: Target) -> u16 {
         let Waitcnt { vm, exp, lgkm, .. } = self.and(Waitcnt::limits(target));
-        let (vm, exp, lgkm) = (u16::from(vm), u16::from(exp), u16::from(lgkm));
+        let vm = u16::from(vm);
+        let exp = u16::from(exp);
+        let lgkm = u16::from(lgkm);
         match target.family() {
             Family::Gfx9 => vm & 15 | exp << 4 | lgkm << 8 | vm >> 4 << 14,
             Family::Gfx11 | Family::Gfx12 => exp | lgkm << 4 | vm << 10,

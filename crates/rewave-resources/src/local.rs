@@ -67,7 +67,8 @@ impl LocalUsage {
 }
 
 fn read_mentions(target: Target, bytes: &[u8]) -> Result<Mentions, UndecodableCode> {
-    let (mut mentions, mut offset) = (Mentions::default(), 0);
+    let mut mentions = Mentions::default();
+    let mut offset = 0;
     while offset < bytes.len() {
         let (inst, size) =
             decode(target, &bytes[offset..]).map_err(|cause| UndecodableCode { offset, cause })?;

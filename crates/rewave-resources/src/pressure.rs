@@ -73,9 +73,11 @@ impl Set {
 
 /// Each instruction's reads, the writes that end a value, and all that it may write.
 fn effects(flow: &Flow, block: usize) -> Vec<[Set; 3]> {
-    let (arguments, mut unread) = (Set::of([PASSED_VGPRS]), Set::default());
+    let arguments = Set::of([PASSED_VGPRS]);
+    let mut unread = Set::default();
     let effect = |step: &crate::Step| {
-        let (mut reads, writes) = (Set::of(step.inst.read()), Set::of(step.inst.written()));
+        let mut reads = Set::of(step.inst.read());
+        let writes = Set::of(step.inst.written());
         let leaves = step.inst.opcode == Opcode::s_setpc_b64 && step.target.is_none();
         if leaves || step.inst.opcode.is(Flags::CALL) {
             reads = reads.or(unread.and(arguments));
@@ -118,10 +120,12 @@ impl Pressure {
             spread(written, &blocks[block].successors, &mut written_before, &mut pending);
         }
 
-        let (mut pressure, mut at_peak) = (Pressure::default(), Set::default());
+        let mut pressure = Pressure::default();
+        let mut at_peak = Set::default();
         let rank = |live: Live| (live.vgprs + live.agprs, live.sgprs);
         for block in 0..blocks.len() {
-            let (mut effects, mut needed) = (effects(flow, block), needed_after[block]);
+            let mut effects = effects(flow, block);
+            let mut needed = needed_after[block];
             for [reads, ends, _] in effects.iter_mut().rev() {
                 needed = needed.without(*ends).or(*reads);
                 *reads = needed;

@@ -89,7 +89,8 @@ impl Expectation {
             let pair = found.as_integer().zip(wanted.as_integer());
             return pair.is_some_and(|(a, b)| a.abs_diff(b) as f64 <= self.tolerance);
         }
-        let (a, b) = (found.as_float(), wanted.as_float());
+        let a = found.as_float();
+        let b = wanted.as_float();
         if a.is_nan() || b.is_nan() {
             return a.is_nan() && b.is_nan();
         }

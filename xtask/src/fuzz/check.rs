@@ -164,7 +164,8 @@ impl Checker {
             Engine::Llvm => {
                 // Unoptimised, llc runs out of registers on a starved budget.
                 let level = if variant.budget.is_some() { Level::O2 } else { variant.level };
-                let (level, cpu) = (format!("-{level:?}"), format!("-mcpu={}", target.name()));
+                let level = format!("-{level:?}");
+                let cpu = format!("-mcpu={}", target.name());
                 let lanes = format!("-mattr=+wavefrontsize{}", target.wave_size());
                 let flags = [&level, &cpu, &lanes, "-filetype=obj", &ir, "-o", &object];
                 match execute(
@@ -209,12 +210,17 @@ fn judge(result: &Value, lanes: &[Vec<u64>], engine: Engine) -> Option<(Symptom,
     if let Some(finding) = result["findings"].as_array().into_iter().flatten().find(counts) {
         return Some((Symptom::Finding, finding.to_string()));
     }
-    let (found, expected) = (&result["buffers"]["1"], lanes.concat());
+    let found = &result["buffers"]["1"];
+    let expected = lanes.concat();
     let wrong: Vec<usize> =
         (0..expected.len()).filter(|&index| found[index] != expected[index]).collect();
-    let (first, words) = (*wrong.first()?, lanes[0].len());
-    let (lane, word, count) = (first / words, first % words, wrong.len());
-    let (found, expected) = (&found[first], expected[first]);
+    let first = *wrong.first()?;
+    let words = lanes[0].len();
+    let lane = first / words;
+    let word = first % words;
+    let count = wrong.len();
+    let found = &found[first];
+    let expected = expected[first];
     Some((
         Symptom::Wrong,
         format!("lane {lane}, word {word} is {found}, not {expected}; {count} words differ"),

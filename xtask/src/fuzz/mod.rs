@@ -130,7 +130,8 @@ impl Fuzzer<'_> {
             let smallest: Vec<u64> = seeds.iter().take(12).map(|&(_, seed)| seed).collect();
             println!("{symptom:?}: {} programs; the smallest are seeds {smallest:?}", seeds.len());
         }
-        let (agreed, seconds) = (count - failed, started.elapsed().as_secs());
+        let agreed = count - failed;
+        let seconds = started.elapsed().as_secs();
         println!("{agreed} of {count} {} programs agree with the host ({seconds} s)", self.name);
         Ok(failed)
     }
@@ -170,7 +171,8 @@ impl Fuzzer<'_> {
         }
 
         for (&seed, (program, folder)) in seeds.iter().zip(batch) {
-            let (targets, variants) = (&self.options.mcpu, Variant::all(seed));
+            let targets = &self.options.mcpu;
+            let variants = Variant::all(seed);
             let Some(failure) = self.checker.check(&program, targets, &variants, &folder)? else {
                 fs::remove_dir_all(&folder)?;
                 continue;
@@ -214,7 +216,8 @@ impl Fuzzer<'_> {
             |text| matches!(check(text), Ok(Some(found)) if found.symptom == failure.symptom),
         );
         check(&smallest)?;
-        let (before, after) = (original.lines().count(), smallest.lines().count());
+        let before = original.lines().count();
+        let after = smallest.lines().count();
         let source = folder.join(self.generator.source());
         println!("  reduced from {before} lines to {after}: {}", source.display());
         Ok(())

@@ -14,7 +14,8 @@ pub(super) fn reduce(text: &str, mut still_fails: impl FnMut(&str) -> bool) -> S
     loop {
         let before = lines.len();
         // From the end, so that uses go before their declarations. Success doubles the next bite.
-        let (mut end, mut bite) = (lines.len(), 1);
+        let mut end = lines.len();
+        let mut bite = 1;
         while end > 0 {
             let Some(start) = start_of_items(&lines[..end], bite) else {
                 (end, bite) = if bite > 1 { (end, 1) } else { (end - 1, 1) };

@@ -52,8 +52,9 @@ fn check(fixture: &str) {
         let target = setting.next().map_or(T, |id| id.parse().unwrap());
 
         let labels: Vec<&str> = listing.lines().filter_map(|line| line.strip_suffix(':')).collect();
-        let (mut blocks, mut expected, mut label_lines) =
-            (vec![Block::new()], Vec::new(), Vec::new());
+        let mut blocks = vec![Block::new()];
+        let mut expected = Vec::new();
+        let mut label_lines = Vec::new();
         for line in listing.lines().filter(|line| !line.is_empty()) {
             if line.ends_with(':') {
                 blocks.push(Block::new());

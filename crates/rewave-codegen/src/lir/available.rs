@@ -56,7 +56,8 @@ impl Available {
         args: &[Value],
     ) -> Result<Value, Set> {
         let hash = FxBuildHasher.hash_one((op, args));
-        let (set, tag) = (hash as usize & (self.sets.len() - 1), (hash >> 32) as u32);
+        let set = hash as usize & (self.sets.len() - 1);
+        let tag = (hash >> 32) as u32;
         let serves = |entry: &&Entry| {
             let node = &function.nodes[entry.value];
             let is_link = matches!(op, Op::Address(_) | Op::Linked(_));

@@ -27,10 +27,9 @@ impl Builder {
         let current = function.blocks.add(BlockData::default());
         function.blocks.add(BlockData::default());
         let undef = function.add_undef(Ty::B32);
-        let (available, constants) = (
-            Available::new(expected_nodes),
-            FxHashMap::with_capacity_and_hasher((expected_nodes / 16).min(200), Default::default()),
-        );
+        let available = Available::new(expected_nodes);
+        let constants =
+            FxHashMap::with_capacity_and_hasher((expected_nodes / 16).min(200), Default::default());
         Builder { target, function, origin: None, current, available, constants, undef }
     }
 
@@ -238,7 +237,8 @@ impl Builder {
     }
 
     pub(crate) fn branch(&mut self, condition: Value, yes: impl Into<Edge>, no: impl Into<Edge>) {
-        let (yes, no) = (yes.into(), no.into());
+        let yes = yes.into();
+        let no = no.into();
         debug_assert!(yes.target != no.target || yes == no);
         self.terminate(match self.op(condition) {
             Op::Const(0) => Terminator::Jump(no),
@@ -256,7 +256,8 @@ impl Builder {
         initial: &[Value],
         body: impl FnOnce(&mut Self, &[Value]) -> (Value, Values),
     ) -> Values {
-        let (header, after) = (self.new_block(), self.new_block());
+        let header = self.new_block();
+        let after = self.new_block();
         let state: Values =
             initial.iter().map(|&value| self.param(header, self.ty(value))).collect();
         self.jump(header, initial);
@@ -274,7 +275,8 @@ impl Builder {
         otherwise: &[Value],
         body: impl FnOnce(&mut Self) -> Values,
     ) -> Values {
-        let (then, join) = (self.new_block(), self.new_block());
+        let then = self.new_block();
+        let join = self.new_block();
         let results = otherwise.iter().map(|&value| self.param(join, self.ty(value))).collect();
         self.branch(condition, then, Edge { target: join, args: short_list(otherwise) });
         self.switch_to(then);

@@ -125,7 +125,8 @@ impl Builder {
     fn fold_pair(&mut self, op: IntOp, a: Value, b: Value) -> Option<Value> {
         use IntOp::*;
         let [a_low, a_high] = self.halves(a);
-        let (a_known, b_known) = (self.known(a), self.known(b));
+        let a_known = self.known(a);
+        let b_known = self.known(b);
         let halves = match (op, self.as_constant(b)) {
             (And | Or | Xor, _) => {
                 let [b_low, b_high] = self.halves(b);
@@ -267,7 +268,8 @@ impl Builder {
             _ => {}
         }
         if ty == Ty::B64 {
-            let (a_low, b_low) = (self.extract(a, 0), self.extract(b, 0));
+            let a_low = self.extract(a, 0);
+            let b_low = self.extract(b, 0);
             if self.known(a).fits_unsigned(32) && self.known(b).fits_unsigned(32) {
                 return self.compare(unsigned(predicate), a_low, b_low);
             }
@@ -305,7 +307,8 @@ impl Builder {
     }
 
     pub(crate) fn select_constant(&mut self, condition: Value, yes: u32, no: u32) -> Value {
-        let (yes, no) = (self.dword(yes), self.dword(no));
+        let yes = self.dword(yes);
+        let no = self.dword(no);
         self.select(condition, yes, no)
     }
 
@@ -317,15 +320,16 @@ impl Builder {
         if self.as_constant(no) == Some(1) {
             return self.or(otherwise, yes);
         }
-        let (yes, no) = (self.and(condition, yes), self.and(otherwise, no));
+        let yes = self.and(condition, yes);
+        let no = self.and(otherwise, no);
         self.or(yes, no)
     }
 }
 
 fn evaluate(op: IntOp, a: u32, b: u32) -> u64 {
     use IntOp::*;
-    let (unsigned, signed) =
-        (u64::from(a) * u64::from(b), (i64::from(a as i32) * i64::from(b as i32)) as u64);
+    let unsigned = u64::from(a) * u64::from(b);
+    let signed = (i64::from(a as i32) * i64::from(b as i32)) as u64;
     let dword = match op {
         MulWideUnsigned => return unsigned,
         MulWideSigned => return signed,

@@ -75,7 +75,8 @@ pub(super) fn infer(function: &Function, op: Op, ty: Ty, args: &[Value]) -> Know
 }
 
 fn binary(op: IntOp, ty: Ty, a: Known, b: Known, shift: Option<u32>) -> (u64, u32) {
-    let (a_signs, b_signs) = (u32::from(a.sign_bits), u32::from(b.sign_bits));
+    let a_signs = u32::from(a.sign_bits);
+    let b_signs = u32::from(b.sign_bits);
     let signs = a_signs.min(b_signs);
     let above = |zeros: u32| u64::MAX.checked_shl(zeros).unwrap_or(0);
     let either = a.ones | b.ones;

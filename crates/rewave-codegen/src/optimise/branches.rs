@@ -7,7 +7,8 @@ const MOST_INSTRUCTIONS: usize = 4;
 
 /// Says whether it changed anything.
 pub(super) fn turn_into_selects(function: &mut Function) -> bool {
-    let (predecessors, mut changed) = (function.predecessors(), false);
+    let predecessors = function.predecessors();
+    let mut changed = false;
     for block in function.blocks.ids().rev() {
         let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else {
             continue;
@@ -36,7 +37,9 @@ pub(super) fn turn_into_selects(function: &mut Function) -> bool {
         {
             continue;
         }
-        let (condition, mut joined, others) = (*condition, yes.clone(), no.args.clone());
+        let condition = *condition;
+        let mut joined = yes.clone();
+        let others = no.args.clone();
         function.blocks[block].body.extend(body);
         for (arg, other) in joined.args.iter_mut().zip(others).filter(|(arg, other)| *arg != other)
         {

@@ -39,7 +39,9 @@ impl Candidate {
 type Insertion = (u32, Values);
 
 pub(super) fn merge_accesses(target: Target, function: &mut Function) {
-    let (mut loads, mut stores, mut insertions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut loads = Vec::new();
+    let mut stores = Vec::new();
+    let mut insertions = Vec::new();
     for block in function.blocks.ids() {
         survey(target, function, &function.blocks[block].body, &mut loads, &mut stores);
         for (list, are_loads) in [(&mut loads, true), (&mut stores, false)] {
@@ -93,8 +95,8 @@ fn survey(
         let is_candidate = access.bytes >= 4
             && access.align >= 4
             && !(access.space == Space::Private && has_buffer_stack(target));
-        let (space, is_invariant) =
-            (access.space as usize, access.stability == Stability::Invariant);
+        let space = access.space as usize;
+        let is_invariant = access.stability == Stability::Invariant;
         let epoch = if is_invariant { 0 } else { last_write[space] + 1 };
         let mut this =
             Candidate { epoch, address: node.args[0], access, position: position - 1, value };
@@ -167,7 +169,8 @@ fn run_length(function: &Function, list: &[Candidate], are_loads: bool) -> usize
 
 /// The access that does a whole run, and the dword of it at which each of the run starts.
 fn widen(run: &[Candidate]) -> (Access, impl Iterator<Item = usize>) {
-    let (first, last) = (run[0], run[run.len() - 1]);
+    let first = run[0];
+    let last = run[run.len() - 1];
     let gap = if first.access.space == Space::Lds { run[1].access.offset - first.end() } else { 0 };
     let bytes = (last.end() - first.access.offset - gap) as u8;
     let align = if gap > 0 { 4 } else { first.access.align };
@@ -196,7 +199,8 @@ fn merge_loads(function: &mut Function, run: &[Candidate]) -> Insertion {
 /// The last store becomes the wide one.
 fn merge_stores(function: &mut Function, run: &[Candidate]) -> Insertion {
     let (access, _) = widen(run);
-    let (mut added, mut dwords) = (Values::new(), Values::new());
+    let mut added = Values::new();
+    let mut dwords = Values::new();
     for store in run {
         let data = function.nodes[store.value].args[1];
         match function.nodes[data].op {

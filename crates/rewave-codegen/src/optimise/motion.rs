@@ -27,8 +27,8 @@ pub(crate) fn move_code(function: &mut Function, order: &Order, divergence: &Div
     if function.blocks.len() == 1 {
         return;
     }
-    let (mut homes, mut changes_mode) =
-        (Table::filled(Function::ENTRY, function.nodes.len()), false);
+    let mut homes = Table::filled(Function::ENTRY, function.nodes.len());
+    let mut changes_mode = false;
     for (block, data) in function.blocks.entries() {
         for &value in data.params.iter().chain(&data.body) {
             homes[value] = block;

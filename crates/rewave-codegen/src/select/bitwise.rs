@@ -87,7 +87,8 @@ impl Selector<'_> {
     fn permutation(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
         let mut folded = 0;
         let bytes = (op == IntOp::Or).then(|| self.bytes_of(op, args, DEPTH, &mut folded))??;
-        let (mut sources, mut selector) = (Vec::new(), 0);
+        let mut sources = Vec::new();
+        let mut selector = 0;
         for byte in bytes.into_iter().rev() {
             let code = byte.map_or(ZERO_BYTE, |(value, index)| {
                 let known = sources.iter().position(|&it| it == value);
@@ -110,7 +111,8 @@ impl Selector<'_> {
         folded: &mut u32,
     ) -> Option<[Byte; 4]> {
         let mut operand = |value: Value| {
-            let (node, mut inner) = (&self.source.nodes[value], *folded + 1);
+            let node = &self.source.nodes[value];
+            let mut inner = *folded + 1;
             if let (Op::Int(op), Some(_), 1..) = (node.op, self.foldable(value), depth)
                 && !self.is_scalar(value)
                 && let Some(bytes) = self.bytes_of(op, &node.args, depth - 1, &mut inner)
@@ -137,7 +139,8 @@ impl Selector<'_> {
                 Some(std::array::from_fn(|index| bytes[index].filter(|_| mask[index] != 0)))
             }
             IntOp::Or => {
-                let (a, b) = (operand(args[0]), operand(args[1]));
+                let a = operand(args[0]);
+                let b = operand(args[1]);
                 let are_apart = a.iter().zip(&b).all(|(a, b)| a.is_none() || b.is_none());
                 are_apart.then(|| std::array::from_fn(|index| a[index].or(b[index])))
             }

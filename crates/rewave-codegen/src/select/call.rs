@@ -100,7 +100,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn call(&mut self, value: Value, site: &CallSite) -> Option<Operand> {
-        let (args, is_tail) = (&self.source.nodes[value].args, self.tail_calls.contains(&value));
+        let args = &self.source.nodes[value].args;
+        let is_tail = self.tail_calls.contains(&value);
         let mut uses = Operands::new();
         let address = match self.source.nodes[args[0]].op {
             Op::Address(fixup) if self.divergence.use_counts[args[0]] < KEPT_ADDRESS_CALLS => {

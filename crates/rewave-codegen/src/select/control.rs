@@ -205,7 +205,8 @@ impl Selector<'_> {
             let body = self.start_block();
             self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
         } else {
-            let (head, body) = (self.current, self.start_block());
+            let head = self.current;
+            let body = self.start_block();
             self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
         }
     }
@@ -213,7 +214,8 @@ impl Selector<'_> {
     /// Ends the current block with a branch, and starts the block that it falls through to.
     fn branch(&mut self, opcode: Opcode) -> mir::Block {
         self.push(Kind::Branch(opcode), &[], &[]);
-        let (from, next) = (self.current, self.start_block());
+        let from = self.current;
+        let next = self.start_block();
         self.function.blocks[from].linear.edges.push(Edge::new(next, Vec::new()));
         from
     }
@@ -374,7 +376,8 @@ impl Selector<'_> {
         // The side that leads on is laid out last, so that it can fall through.
         let onward = |edge: &lir::Edge| (edge.target <= self.here, edge.target);
         let near_is_true = onward(&edges[0]) < onward(&edges[1]);
-        let (near, far) = (&edges[usize::from(!near_is_true)], &edges[usize::from(near_is_true)]);
+        let near = &edges[usize::from(!near_is_true)];
+        let far = &edges[usize::from(near_is_true)];
         let from = self.branch(if near_is_true { s_cbranch_scc1 } else { s_cbranch_scc0 });
         self.function.blocks[from].logical.edges.push(Edge::new(self.current, Vec::new()));
         self.follow(far, variables.clone());
@@ -394,8 +397,8 @@ impl Selector<'_> {
         mut variables: Variables,
     ) {
         let first_is_true = edges[0].target < edges[1].target;
-        let (first, second) =
-            (&edges[usize::from(!first_is_true)], &edges[usize::from(first_is_true)]);
+        let first = &edges[usize::from(!first_is_true)];
+        let second = &edges[usize::from(first_is_true)];
         let runs_first = !self.waits_for(first.target);
 
         // All that needs the vector unit comes before the fork.

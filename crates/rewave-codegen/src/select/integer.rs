@@ -149,7 +149,8 @@ impl Selector<'_> {
         if let Some((opcode, sources)) = self.three_operand_form(op, args) {
             return self.valu(opcode, &sources);
         }
-        let (opcode, a) = (opcodes(op)[1], self.locations[args[0]]);
+        let opcode = opcodes(op)[1];
+        let a = self.locations[args[0]];
         let Some(b) = args.get(1).map(|&arg| self.locations[arg]) else {
             return if op == IntOp::CountOnes {
                 self.valu(opcode, &[a, Operand::dword(0)])
@@ -239,7 +240,8 @@ impl Selector<'_> {
     }
 
     fn vector_pair(&mut self, op: IntOp, a: Value, b: Value) -> Operand {
-        let (x, y) = (self.locations[a], self.locations[b]);
+        let x = self.locations[a];
+        let y = self.locations[b];
         match op {
             IntOp::Shl => self.valu(v_lshlrev_b64, &[y, x]),
             IntOp::LShr => self.valu(v_lshrrev_b64, &[y, x]),

@@ -27,8 +27,9 @@ impl Selector<'_> {
                 };
             }
             Op::WriteLane => {
-                let (data, lane, rest) =
-                    (self.in_sgprs(args[0]), self.lane(args[1]), self.in_vgprs(args[2]));
+                let data = self.in_sgprs(args[0]);
+                let lane = self.lane(args[1]);
+                let rest = self.in_vgprs(args[2]);
                 (Kind::Machine(Opcode::v_writelane_b32), vec![data, lane, rest])
             }
             Op::MoveDpp(dpp) => {

@@ -102,7 +102,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn choose(&mut self, value: Value, args: &[Value]) -> Operand {
-        let (yes, no) = (self.locations[args[1]], self.locations[args[2]]);
+        let yes = self.locations[args[1]];
+        let no = self.locations[args[2]];
         if self.is_scalar(value) {
             let arms = self.scalar_operands(&[yes, no]);
             self.set_scc(args[0]);

@@ -103,7 +103,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn load(&mut self, value: Value, access: Access) -> Operand {
-        let (address, result) = (self.source.nodes[value].args[0], self.result(value));
+        let address = self.source.nodes[value].args[0];
+        let result = self.result(value);
         if self.is_scalar(value) {
             let (base, offset) =
                 self.base_and_offset(address).unwrap_or((self.locations[address], Operand::OFF));

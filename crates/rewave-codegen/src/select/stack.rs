@@ -37,7 +37,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn set_stack_pointer(&mut self, top: Operand) -> Operand {
-        let (top, register) = (self.uniform(top), Operand::physical(STACK_POINTER));
+        let top = self.uniform(top);
+        let register = Operand::physical(STACK_POINTER);
         match self.stack_shift() {
             Some(shift) => self.define(Kind::Machine(Opcode::s_lshl_b32), register, &[top, shift]),
             None => self.define(Kind::Machine(Opcode::s_mov_b32), register, &[top]),

@@ -21,7 +21,8 @@ pub(super) struct Tuples {
 impl Tuples {
     pub(super) fn survey(function: &Function) -> Tuples {
         let count = function.nodes.len();
-        let (mut is_read_whole, mut pairs) = (Table::filled(false, count), Table::filled(0, count));
+        let mut is_read_whole = Table::filled(false, count);
+        let mut pairs = Table::filled(0, count);
         for node in
             function.blocks.iter().flat_map(|data| &data.body).map(|&value| &function.nodes[value])
         {
@@ -56,7 +57,8 @@ impl Selector<'_> {
             return;
         }
         self.tuples.first_dword[value] = Some(self.tuples.dwords.len() as u32);
-        let (mut pieces, mut start) = (Operands::new(), 0);
+        let mut pieces = Operands::new();
+        let mut start = 0;
         while start < whole.dwords() {
             let piece =
                 self.function.new_temp(Bank::of(whole.reg()), 1 + (pairs >> start & 1) as u8);
@@ -86,7 +88,8 @@ impl Selector<'_> {
     pub(super) fn pack(&mut self, value: Value) -> Operand {
         let pieces: Operands =
             self.source.nodes[value].args.iter().map(|&arg| self.locations[arg]).collect();
-        let (bank, count) = (self.bank(value), pieces.len() as u8);
+        let bank = self.bank(value);
+        let count = pieces.len() as u8;
         if let Some((_, offset)) = pieces[0].temp_in(bank)
             && offset.is_multiple_of(bank.alignment(self.target, count))
             && (0..).zip(&pieces).all(|(index, &piece)| piece == pieces[0].slice(index, 1))

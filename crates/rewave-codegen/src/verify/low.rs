@@ -88,7 +88,8 @@ fn terminator(definitions: &Definitions, terminator: &Terminator, at: Point) -> 
     for Edge { target, args } in terminator.edges() {
         definitions.read(args, at)?;
         let params = &function.blocks[*target].params;
-        let (passed, taken) = (args.len(), params.len());
+        let passed = args.len();
+        let taken = params.len();
         require!(passed == taken, "{passed} arguments for the {taken} parameters of {target:?}");
         for (&arg, &param) in args.iter().zip(params) {
             let [given, wanted] = [arg, param].map(|value| function.nodes[value].ty);

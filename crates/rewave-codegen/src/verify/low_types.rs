@@ -15,7 +15,8 @@ pub(super) fn check(target: Target, function: &Function, block: Block, value: Va
     let node = &function.nodes[value];
     let args: smallvec::SmallVec<[Ty; 4]> =
         node.args.iter().map(|&arg| function.nodes[arg].ty).collect();
-    let (args, ty) = (&args[..], node.ty);
+    let args = &args[..];
+    let ty = node.ty;
     let all_dwords = args.iter().all(|&arg| arg == B32);
     let has_fixups = |first: u32, count: usize| first as usize + count <= function.fixups.len();
 

@@ -126,7 +126,8 @@ impl Verifier<'_> {
     fn edge(&self, block: Block, edge: &Edge, cfg: Cfg) -> Verdict {
         require!(self.is_reachable(block, cfg), "its source is not in the {cfg:?} graph");
         let params = &self.function.blocks[edge.target].links(cfg).params;
-        let (passed, taken) = (edge.args.len(), params.len());
+        let passed = edge.args.len();
+        let taken = params.len();
         require!(passed == taken, "{passed} arguments for {taken} parameters");
         for (arg, param) in edge.args.iter().zip(params) {
             self.read(arg, (block, usize::MAX))?;

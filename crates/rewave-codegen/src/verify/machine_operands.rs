@@ -7,7 +7,8 @@ use crate::mir::{Bank, Function, Inst, Kind, Operand, Source};
 
 /// Expects the temporaries to exist.
 pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict {
-    let (definitions, uses) = (inst.definitions(), inst.uses());
+    let definitions = inst.definitions();
+    let uses = inst.uses();
     let is_mask =
         |operand: &Operand| !operand.is_vector() && operand.dwords() == target.mask_dwords();
     let is_precoloured = |operand: &Operand| operand.is_precoloured();
@@ -58,7 +59,8 @@ pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict
 fn copy(function: &Function, inst: &Inst) -> Verdict {
     let dwords =
         |operands: &[Operand]| operands.iter().map(|it| u32::from(it.dwords())).sum::<u32>();
-    let (written, read) = (dwords(inst.definitions()), dwords(inst.uses()));
+    let written = dwords(inst.definitions());
+    let read = dwords(inst.uses());
     require!(written == read, "it makes {written} dwords of {read}");
     let reads_vgprs = inst.uses().iter().any(|operand| operand.is_vector());
     for definition in inst.definitions() {
@@ -77,7 +79,8 @@ fn machine(target: Target, function: &Function, opcode: Opcode, inst: &Inst) -> 
     let exists = target.forms(opcode).is_some() || opcode == Opcode::s_barrier;
     require!(exists, "{} has no such instruction", target.name());
     let info = opcode.info();
-    let (defined, wanted) = (inst.definition_count, info.definitions);
+    let defined = inst.definition_count;
+    let wanted = info.definitions;
     require!(defined == wanted, "it has {defined} results, and needs {wanted}");
     let is_implicit = opcode.is(Flags::READS_VCC) || inst.accumulator().is_some();
     let wanted = info.operands.len() + usize::from(is_implicit);

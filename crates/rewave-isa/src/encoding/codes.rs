@@ -31,7 +31,8 @@ const RENUMBERED: [(Reg, u32); 10] = [
 
 /// The code of a scalar register or tuple, if the hardware has it.
 pub(super) fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
-    let (first, end) = (u32::from(reg.first), reg.range().end);
+    let first = u32::from(reg.first);
+    let end = reg.range().end;
     let has_null = target.has_null_register();
     let sgprs = target.limits().addressable_sgprs;
     let limit = match first {

@@ -77,7 +77,9 @@ struct Reader {
 
 impl Reader {
     fn operand(&mut self, inst: &Inst, operand: &OperandInfo) -> Option<Operand> {
-        let (word, shape, target) = (self.word, self.shape, self.shape.target);
+        let word = self.word;
+        let shape = self.shape;
+        let target = self.shape.target;
         let operand = &OperandInfo { dwords: inst.operand_dwords(target, operand), ..*operand };
         let scalar = |code| scalar_register(target, code, operand.dwords).map(Operand::Reg);
         let decoded = match shape.storage(operand.field) {

@@ -94,7 +94,9 @@ pub(super) fn unpack(word: u128, pieces: Pieces) -> Option<Modifiers> {
     let mut m = Modifiers::default();
     for &(modifier, from, bits) in pieces.into_iter().flatten() {
         let value = bits.get(word) << from;
-        let (byte, flag, index) = (value as u8, value != 0, value as usize);
+        let byte = value as u8;
+        let flag = value != 0;
+        let index = value as usize;
         match modifier {
             Modifier::Offset => m.offset = value as i32,
             Modifier::SignedOffset => m.offset = sign_extend(value.into(), bits.1.into()) as i32,

@@ -28,7 +28,8 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Option<Encoded> {
 
 #[inline(always)]
 fn write(shape: Shape, inst: &Inst) -> Option<Encoded> {
-    let (target, operands) = (shape.target, inst.opcode.info().operands);
+    let target = shape.target;
+    let operands = inst.opcode.info().operands;
     if !shape.forms.has(shape.encoding)
         || shape.forms.half_mask() != 0
         || inst.operands.len() != operands.len()
@@ -37,7 +38,9 @@ fn write(shape: Shape, inst: &Inst) -> Option<Encoded> {
         return None;
     }
     let (word, len) = shape.opcode_bits();
-    let (mut word, mut literal, mut has_scalars) = (word as u64, None, false);
+    let mut word = word as u64;
+    let mut literal = None;
+    let mut has_scalars = false;
     for (index, (&operand, info)) in inst.operands.iter().zip(operands).enumerate() {
         let code = match operand {
             Operand::Reg(reg) if reg.dwords != target.operand_dwords(inst.opcode, info) => None,

@@ -11,7 +11,8 @@ use crate::{
 
 pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
     let Shape { target, forms, .. } = shape;
-    let (info, m) = (inst.opcode.info(), &inst.modifiers);
+    let info = inst.opcode.info();
+    let m = &inst.modifiers;
     match info.format {
         // No load has a hint with this number.
         _ if m.temporal_hint() == 7
@@ -54,7 +55,8 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
 }
 
 fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
-    let (info, m) = (inst.opcode.info(), &inst.modifiers);
+    let info = inst.opcode.info();
+    let m = &inst.modifiers;
     let omod_applies = m.omod == Omod::None || forms.contains(Forms::OMOD);
     match inst.encoding {
         Encoding::Sdwa => {

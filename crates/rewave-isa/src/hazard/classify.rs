@@ -55,7 +55,8 @@ fn writes_part(inst: &Inst) -> bool {
 
 pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
     let mut leave = |cause, reg| leave(Hazard { cause, reg });
-    let (opcode, format) = (inst.opcode, inst.opcode.format());
+    let opcode = inst.opcode;
+    let format = inst.opcode.format();
     if opcode.is(Flags::MFMA) {
         inst.written().for_each(|reg| leave(Cause::MatrixWrite(Product::of(inst)), reg));
         if let Some(Operand::Reg(reg)) = inst.operands.get(accumulator_index(inst)) {
@@ -148,7 +149,8 @@ pub fn possible_uses(inst: &Inst) -> Uses {
 /// The uses that some hazard may care about.
 pub fn touches(inst: &Inst) -> Touches {
     let mut touches = Touches::new();
-    let (opcode, format) = (inst.opcode, inst.opcode.format());
+    let opcode = inst.opcode;
+    let format = inst.opcode.format();
     if format.is_valu() {
         vector_touches(inst, &mut touches);
     } else if format.is_vmem() || format == Format::Ds {
@@ -180,7 +182,8 @@ pub fn touches(inst: &Inst) -> Touches {
 fn vector_touches(inst: &Inst, touches: &mut Touches) {
     let opcode = inst.opcode;
     let when = |condition: bool, uses: Uses| if condition { uses } else { Uses::empty() };
-    let (is_matrix, is_dpp) = (opcode.is(Flags::MFMA), inst.encoding == Encoding::Dpp);
+    let is_matrix = opcode.is(Flags::MFMA);
+    let is_dpp = inst.encoding == Encoding::Dpp;
     let is_lane = matches!(
         opcode,
         Opcode::v_readlane_b32 | Opcode::v_readfirstlane_b32 | Opcode::v_writelane_b32

@@ -131,7 +131,8 @@ pub(super) fn parse_subfield(fields: &[Subfield], word: &str, bits: u16) -> Opti
 /// `None` if the fields cannot spell these bits.
 fn spell_subfields(opcode: Opcode, bits: u16) -> Option<String> {
     let (default, fields) = subfields(opcode)?;
-    let (mut words, mut unspelled) = (Vec::new(), bits ^ default);
+    let mut words = Vec::new();
+    let mut unspelled = bits ^ default;
     for &(name, low, width, names) in fields {
         let mask = ((1 << width) - 1) << low;
         let value = (bits & mask) >> low;
@@ -223,7 +224,9 @@ pub(super) fn print(
             })
         }
         Opcode::s_getreg_b32 | Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => {
-            let (id, offset, size) = (u32::from(bits & 63), bits >> 6 & 31, (bits >> 11) + 1);
+            let id = u32::from(bits & 63);
+            let offset = bits >> 6 & 31;
+            let size = (bits >> 11) + 1;
             match hardware_registers(target).iter().find(|&&(_, known)| known == id) {
                 Some((name, _)) => write!(f, "hwreg({name}, {offset}, {size})"),
                 None => write!(f, "hwreg({id}, {offset}, {size})"),

@@ -128,8 +128,11 @@ fn opcode_and_encoding(mnemonic: &str, is_dual: bool) -> Option<(Opcode, Option<
 /// Splits at commas and spaces, except inside brackets and quotes and around an operator.
 fn split_words(text: &str) -> Vec<&str> {
     let mut words: Vec<Range<usize>> = Vec::new();
-    let (mut depth, mut quoted, mut escaped, mut open, mut after_comma) =
-        (0u32, false, false, false, true);
+    let mut depth = 0u32;
+    let mut quoted = false;
+    let mut escaped = false;
+    let mut open = false;
+    let mut after_comma = true;
     for (at, c) in text.char_indices() {
         if depth == 0 && !quoted && (c == ',' || c == '&' || c.is_whitespace()) {
             after_comma |= c == ',';

@@ -218,8 +218,8 @@ impl<'a> Printed<'a> {
     fn sdwa(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Inst { opcode, modifiers: m, operands, .. } = self.inst;
         if opcode.has_dst_sel() && !operands.is_empty() {
-            let (select, unused) =
-                (SDWA_SELECTS[m.sdwa.dst_sel as usize], SDWA_UNUSED[m.sdwa.dst_unused as usize]);
+            let select = SDWA_SELECTS[m.sdwa.dst_sel as usize];
+            let unused = SDWA_UNUSED[m.sdwa.dst_unused as usize];
             write!(f, " dst_sel:{select} dst_unused:{unused}")?;
         }
         let mut selects = m.sdwa.src_sel.iter().take(opcode.info().sources().len()).enumerate();

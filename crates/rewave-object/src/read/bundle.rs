@@ -116,10 +116,12 @@ impl Search {
     fn bundle(&mut self, bytes: &[u8]) -> Result<usize, ReadError> {
         let damaged = || ReadError::truncated("the offload bundle");
         let count = number(bytes, BUNDLE.len(), 8).filter(|&count| count <= MOST_ENTRIES);
-        let (mut at, mut end) = (BUNDLE.len() + 8, 0);
+        let mut at = BUNDLE.len() + 8;
+        let mut end = 0;
         for _ in 0..count.ok_or_else(damaged)? {
             let entry = || {
-                let (offset, size) = (number(bytes, at, 8)?, number(bytes, at + 8, 8)?);
+                let offset = number(bytes, at, 8)?;
+                let size = number(bytes, at + 8, 8)?;
                 let id = part(bytes, at as u64 + 24, number(bytes, at + 16, 8)?)?;
                 Some((offset as usize, part(bytes, offset, size)?, id))
             };

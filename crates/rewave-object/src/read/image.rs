@@ -92,7 +92,8 @@ pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
 fn section(
     section: &object::read::elf::ElfSection64<'_, '_, LittleEndian>,
 ) -> Result<Section, ReadError> {
-    let (name, header) = (section.name()?, section.elf_section_header());
+    let name = section.name()?;
+    let header = section.elf_section_header();
     let flags = header.sh_flags(LittleEndian);
     let kind = match header.sh_type(LittleEndian) {
         _ if !flags.contains(elf::SHF_ALLOC) => SectionKind::NotLoaded,

@@ -51,7 +51,8 @@ impl Image {
 }
 
 fn inlined(context: &Context<Reader<'_>>, address: u64) -> gimli::Result<Option<Inlined>> {
-    let (mut frames, mut lines) = (context.find_frames(address).skip_all_loads()?, Vec::new());
+    let mut frames = context.find_frames(address).skip_all_loads()?;
+    let mut lines = Vec::new();
     while let Some(frame) = frames.next()? {
         let Some(addr2line::Location { file: Some(file), line: Some(line @ 1..), column }) =
             frame.location

@@ -178,13 +178,15 @@ fn segments<'data>(file: &Elf<'data>) -> Result<Vec<Segment<'data>>, ReadError> 
     let loadable = headers.filter(|header| header.p_type(LittleEndian) == elf::PT_LOAD);
     loadable
         .map(|header| {
-            let (address, size) = (header.p_vaddr(LittleEndian), header.p_memsz(LittleEndian));
+            let address = header.p_vaddr(LittleEndian);
+            let size = header.p_memsz(LittleEndian);
             let bytes = header.data(LittleEndian, file.data()).ok();
             let bytes = bytes
                 .filter(|bytes| bytes.len() as u64 <= size && address.checked_add(size).is_some())
                 .ok_or(ReadError::Segment(address))?;
             let flags = header.p_flags(LittleEndian);
-            let (writable, executable) = (flags.contains(elf::PF_W), flags.contains(elf::PF_X));
+            let writable = flags.contains(elf::PF_W);
+            let executable = flags.contains(elf::PF_X);
             Ok(Segment { address, size, bytes, writable, executable })
         })
         .collect()

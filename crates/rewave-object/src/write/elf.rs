@@ -132,7 +132,8 @@ impl File {
         locals: usize,
         symbols: impl Iterator<Item = (&'a str, Sym)>,
     ) -> u32 {
-        let (mut strings, mut large_indices) = (vec![0], vec![0]);
+        let mut strings = vec![0];
+        let mut large_indices = vec![0];
         let header = encoder().symtab_section_header(self.next_index() + 1, locals as u32 + 1);
         let table = self.section(".symtab", header, |out| {
             encoder().null_symbol(out);

@@ -58,7 +58,8 @@ struct Links {
 
 impl Links {
     fn new(plan: &Plan<'_>) -> Result<Links, WriteError> {
-        let (mut got, mut pointers) = (Vec::new(), Vec::new());
+        let mut got = Vec::new();
+        let mut pointers = Vec::new();
         for user in &plan.symbols {
             for relocation in plan.relocations_of(user) {
                 let target = &plan.symbols[relocation.target];
@@ -133,7 +134,9 @@ impl Linker<'_> {
 
     /// Writes every loaded section, leaving zeroes in those that need addresses.
     fn lay_out(&mut self) -> Tables {
-        let (plan, links, encoder) = (self.plan, self.links, encoder());
+        let plan = self.plan;
+        let links = self.links;
+        let encoder = encoder();
         let count = links.dynamic.len() as u32 + 1;
         let name = |index: usize| &*plan.symbols[links.dynamic[index]].name;
 
@@ -210,7 +213,8 @@ impl Linker<'_> {
                 .next_multiple_of(section.sh_addralign.max(1));
             end = section.sh_addr + section.sh_size;
         }
-        let (p_filesz, p_memsz) = (file_end - p_offset, end - p_vaddr);
+        let p_filesz = file_end - p_offset;
+        let p_memsz = end - p_vaddr;
         self.segments.push(ProgramHeader {
             p_type: elf::PT_LOAD,
             p_flags,
@@ -266,7 +270,8 @@ impl Linker<'_> {
     }
 
     fn relocate(&mut self, tables: &Tables) {
-        let (plan, got) = (self.plan, &self.links.got);
+        let plan = self.plan;
+        let got = &self.links.got;
         let got_address = self.header(tables.got).sh_addr;
         let mut for_loader = Vec::new();
         for (slot, &target) in got.iter().enumerate() {
@@ -303,7 +308,8 @@ impl Linker<'_> {
     }
 
     fn fill_dynamic_section(&mut self, tables: &Tables) {
-        let (relocations, strings) = (self.header(tables.relocations), self.header(tables.strings));
+        let relocations = self.header(tables.relocations);
+        let strings = self.header(tables.strings);
         let tags: [_; DYNAMIC_TAGS] = [
             (elf::DT_RELA, relocations.sh_addr),
             (elf::DT_RELASZ, relocations.sh_size),
@@ -334,8 +340,8 @@ impl Linker<'_> {
             p_memsz: size,
             p_align,
         };
-        let (start, size) =
-            (encoder().file_header_size(), SEGMENTS as u64 * encoder().program_header_size());
+        let start = encoder().file_header_size();
+        let size = SEGMENTS as u64 * encoder().program_header_size();
         let mut segments = vec![span(elf::PT_PHDR, elf::PF_R, start, start, size, 8)];
         segments.append(&mut self.segments);
         for (p_type, rights, section) in [

@@ -44,8 +44,8 @@ fn plan<'a>(images: &[&'a Image], comdats: Comdats) -> Result<Plan<'a>, WriteErr
                 comdat: section.comdat.as_deref(),
                 section: Some(&*section.name).filter(|it| SectionKind::gathering(it).is_none()),
             };
-            let (name, content) =
-                (format!("{} {entry}", section.name), Content::Section(&section.bytes));
+            let name = format!("{} {entry}", section.name);
+            let content = Content::Section(&section.bytes);
             let size = section.size.next_multiple_of(4);
             builder.define(name.into(), &symbol, content, kind, size, section.align.max(4))?;
             let start = builder.plan.symbols[entry].place;

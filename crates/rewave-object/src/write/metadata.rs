@@ -64,7 +64,8 @@ impl Serialize for Document<'_> {
                 target: module.target,
             })
         });
-        let (kernels, target) = (kernels.collect::<Vec<_>>(), target_id(module));
+        let kernels = kernels.collect::<Vec<_>>();
+        let target = target_id(module);
         map! { serializer;
             "amdhsa.kernels" => Some(&kernels),
             "amdhsa.printf" => Some(&module.printf_formats).filter(|formats| !formats.is_empty()),
@@ -83,8 +84,8 @@ struct KernelEntry<'a> {
 impl Serialize for KernelEntry<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Kernel { descriptor, interface, vgpr_spills, sgpr_spills, .. } = *self.kernel;
-        let (arguments, symbol) =
-            (arguments(interface, descriptor.setup.kernarg_bytes), format!("{}.kd", self.name));
+        let arguments = arguments(interface, descriptor.setup.kernarg_bytes);
+        let symbol = format!("{}.kd", self.name);
         map! { serializer;
             ".agpr_count" => self.target.has(Features::UNIFIED_AGPRS).then_some(descriptor.agpr_count),
             ".args" => Some(&arguments),

@@ -177,7 +177,8 @@ pub(super) enum Comdats {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(module: &'a Module<'a>, comdats: Comdats) -> Result<Plan<'a>, WriteError> {
-        let (version, metadata) = (module.code_object_version, super::metadata::pack(module));
+        let version = module.code_object_version;
+        let metadata = super::metadata::pack(module);
         if !matches!(version, 5 | 6) {
             return Err(WriteError::Version(version));
         }
@@ -317,8 +318,9 @@ impl<'a> Builder<'a> {
 
     fn define_all(&mut self, module: &'a Module<'a>) -> Result<(), WriteError> {
         for function in &module.functions {
-            let (mut symbol, size) = (function.symbol, function.code.bytes.len() as u64);
-            if size % 4 != 0 {
+            let mut symbol = function.symbol;
+            let size = function.code.bytes.len() as u64;
+            if !size.is_multiple_of(4) {
                 return Err(malformed(symbol.name, "ends inside an instruction"));
             }
             // Its descriptor points at it with a relocation that the loader does not have.
@@ -345,7 +347,8 @@ impl<'a> Builder<'a> {
                     section: None,
                     ..function.symbol
                 };
-                let (name, size) = (format!("{}.kd", symbol.name), KernelDescriptor::SIZE as u64);
+                let name = format!("{}.kd", symbol.name);
+                let size = KernelDescriptor::SIZE as u64;
                 self.define(
                     name.into(),
                     &symbol,
@@ -383,7 +386,8 @@ impl<'a> Builder<'a> {
                 comdat: None,
                 section: None,
             };
-            let (name, size) = (lds_table_name(table.variable), 4 * table.offsets.len() as u64);
+            let name = lds_table_name(table.variable);
+            let size = 4 * table.offsets.len() as u64;
             self.define(
                 name.into(),
                 &symbol,
@@ -528,7 +532,8 @@ impl<'a> Builder<'a> {
                 Content::Variable(variable) => {
                     for pointer in &variable.pointers {
                         let target = self.reference(pointer.target)?;
-                        let (offset, addend) = (pointer.offset, pointer.addend);
+                        let offset = pointer.offset;
+                        let addend = pointer.addend;
                         self.plan.relocations.push(Relocation {
                             offset,
                             kind: RelocationKind::Abs64,

@@ -68,7 +68,8 @@ pub(super) fn write(plan: &Plan<'_>) -> Vec<u8> {
 }
 
 fn groups<'a>(plan: &'a Plan<'a>) -> Vec<Group<'a>> {
-    let (mut groups, mut by_name) = (Vec::new(), FxHashMap::default());
+    let mut groups = Vec::new();
+    let mut by_name = FxHashMap::default();
     for section in &plan.sections {
         if let Some(name) = section.comdat {
             let index = *by_name.entry(name).or_insert_with(|| {

@@ -173,7 +173,8 @@ impl Search<'_> {
         }
         let held = |operand: Operand| state.get(&holder(operand)?).copied();
         let Some(written) = inst.written().next() else { return Vec::new() };
-        let (mut lane, to) = (Some(0), i32::from(written.first));
+        let mut lane = Some(0);
+        let to = i32::from(written.first);
         let pointer = match (inst.opcode, inst.sources()) {
             (s_getpc_b64, _) => Some(Pointer::Counter(self.place(step).1.wrapping_add(4))),
             (s_add_u32, &[base, distance]) => match (held(base), constant(distance)) {

@@ -39,7 +39,8 @@ pub(super) fn kernels(
             Metadata::parse(document)?.kernels.into_iter().map(|it| (it.symbol.clone(), it)),
         );
     }
-    let (mut kernels, mut missing) = (BTreeMap::new(), notes.keys().collect::<BTreeSet<_>>());
+    let mut kernels = BTreeMap::new();
+    let mut missing = notes.keys().collect::<BTreeSet<_>>();
     for symbol in &image.symbols {
         let (Some(name), SymbolValue::In { section, offset }) =
             (symbol.name.strip_suffix(".kd"), symbol.place)

@@ -36,7 +36,8 @@ impl<'a> Extents<'a> {
         let code = code.filter(|(_, section)| !section.bytes.is_empty());
         let sections = code.clone().map(|(index, section)| (section.address, index)).collect();
         let code_bytes = code.map(|(_, section)| section.bytes.len()).sum();
-        let (labels, starts) = (BTreeMap::new(), kernels.collect());
+        let labels = BTreeMap::new();
+        let starts = kernels.collect();
         let mut extents = Extents { image, index, sections, labels, starts, code_bytes };
         if let Some(entry) = extents.starts.iter().find(|&&entry| extents.locate(entry).is_none()) {
             let message =
@@ -101,7 +102,8 @@ impl<'a> Extents<'a> {
 
     /// Without a size, a function ends where neither it nor any of its branches goes on.
     fn reachable_size(&self, bytes: &[u8]) -> usize {
-        let (mut end, mut furthest) = (0, 0);
+        let mut end = 0;
+        let mut furthest = 0;
         while end < bytes.len() {
             let Ok((inst, size)) = decode(self.image.target, &bytes[end..]) else {
                 return bytes.len().min(end + 4);

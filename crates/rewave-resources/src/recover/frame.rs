@@ -71,7 +71,9 @@ pub(super) fn read_frame(
     // Where the stack is a buffer, its pointer counts the bytes of all lanes.
     let unit = if target.has(Features::ARCHITECTED_FLAT_SCRATCH) { 1 } else { target.wave_size() };
     let bases = if is_kernel { &[Operand::Off][..] } else { &[STACK_POINTER.into()] };
-    let (mut moved, mut touched, mut is_exposed) = (None, 0, false);
+    let mut moved = None;
+    let mut touched = 0;
+    let mut is_exposed = false;
     for step in &flow.steps {
         let inst = &step.inst;
         if let Some(Slot { data, offset, .. }) =
@@ -119,7 +121,8 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
     is_written[PASSED_VGPRS.range()].fill(true);
     is_written[INCOMING_SGPRS.range()].fill(true);
     let (mut accesses, mut counts, mut may_spill) = (Vec::new(), [0; 2], false);
-    let (mut whole_wave, mut old_pointer) = (false, None);
+    let mut whole_wave = false;
+    let mut old_pointer = None;
     for step in &flow.steps {
         let inst = &step.inst;
         let is_marked = marked.map(|offsets| offsets.binary_search(&step.offset).is_ok());

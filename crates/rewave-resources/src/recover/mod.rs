@@ -61,7 +61,8 @@ pub struct Recovered {
 /// The functions of several code objects. A name that an earlier one defines too gets `#` and the
 /// object's number.
 pub fn recover(images: &[Image]) -> Result<Program, ReadError> {
-    let (mut program, mut names) = (Program::default(), FxHashSet::default());
+    let mut program = Program::default();
+    let mut names = FxHashSet::default();
     for (index, image) in images.iter().enumerate() {
         recover_image(image, index, &mut names, &mut program)?;
     }
@@ -80,7 +81,9 @@ fn recover_image(
     let table = image.sections.iter().find(|section| section.name == ".got");
     let mut taken: BTreeSet<u64> = pointers(image).collect();
     let mut pending: BTreeSet<u64> = extents.starts().chain(taken.iter().copied()).collect();
-    let (mut found, mut seen, mut read) = (Vec::new(), FxHashSet::default(), 0);
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut read = 0;
     while let Some(address) = pending.pop_first() {
         let Some(span) = seen.insert(address).then(|| extents.span(address)).flatten() else {
             continue;

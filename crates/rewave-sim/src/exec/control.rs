@@ -25,7 +25,8 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let reads_all = || Usage::new(Unit::Salu, inst, 0);
     let writes_first = || Usage::new(Unit::Salu, inst, 1);
     let operand = |index: usize| inst.operands.get(index).copied().unwrap_or(Operand::Off);
-    let (a, b) = (operand(0), operand(1));
+    let a = operand(0);
+    let b = operand(1);
     let branch = |tested: Option<Reg>, taken: fn(&Wave) -> bool| {
         reads_all().reading(tested).does(move |wave, _| {
             if taken(wave) {
@@ -179,7 +180,8 @@ fn relative(wave: &Wave, dwords: Operand) -> u64 {
 
 /// The register, first bit and mask that a `hwreg` operand selects.
 fn hardware_field(field: u64) -> (u64, u32, u32) {
-    let (offset, width) = (field as u32 >> 6 & 31, (field as u32 >> 11 & 31) + 1);
+    let offset = field as u32 >> 6 & 31;
+    let width = (field as u32 >> 11 & 31) + 1;
     (field & 63, offset, (ones(width) << offset) as u32)
 }
 

@@ -26,7 +26,8 @@ enum Form {
 pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
     let Some(form) = form(inst.opcode) else { return comparison(inst) };
     let usage = Usage::new(Unit::Salu, inst, usize::from(!matches!(form, Form::Compare(_))));
-    let (first, a) = (*inst.operands.first()?, *inst.operands.get(1)?);
+    let first = *inst.operands.first()?;
+    let a = *inst.operands.get(1)?;
     let b = inst.operands.get(2).copied().unwrap_or(Operand::Off);
     let dst = register(inst, 0);
     match form {
@@ -51,7 +52,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             })
         }
         Form::SaveExec(compute) | Form::WriteExec(compute) => {
-            let (dst, saves) = (dst?, matches!(form, Form::SaveExec(_)));
+            let dst = dst?;
+            let saves = matches!(form, Form::SaveExec(_));
             let exec = Reg::new(Reg::EXEC.first, dst.dwords);
             usage.reading(exec).writing(exec).does(move |wave, _| {
                 let old = wave.scalar(exec);
@@ -74,9 +76,11 @@ fn comparison(inst: &Inst) -> Option<Behaviour> {
     let (relation, ty) = rest.split_once('_')?;
     let relation = super::vector::Relation::of_integers(relation)?;
     let is_signed = ty == "i32";
-    let (a, b) = (*inst.operands.first()?, *inst.operands.get(1)?);
+    let a = *inst.operands.first()?;
+    let b = *inst.operands.get(1)?;
     Usage::new(Unit::Salu, inst, 0).does(move |wave, _| {
-        let (a, b) = (wave.uniform(a), wave.uniform(b));
+        let a = wave.uniform(a);
+        let b = wave.uniform(b);
         wave.scc = if is_signed {
             relation.holds(signed(a, 32), signed(b, second_width))
         } else {

@@ -16,7 +16,8 @@ pub(crate) fn scale<F: Float>(mode: Mode, x: F, denominator: F, numerator: F) ->
         return (F::default_nan(), false);
     }
     let smallest_normal = F::with_bits(1 << F::FRACTION_BITS).widen();
-    let (d, n) = (denominator.widen().abs(), numerator.widen().abs());
+    let d = denominator.widen().abs();
+    let n = numerator.widen().abs();
     let tiny_reciprocal = d * smallest_normal > 1.0;
     let tiny_quotient = n / smallest_normal < d;
     let huge_gap = (F::BIAS + 1) / 4 * 3;
@@ -57,7 +58,9 @@ pub(crate) fn fmas<F: Float>(mode: Mode, a: F, b: F, quotient: F, one_sided: boo
 
 /// `v_div_fixup`: gives the quotient its sign, and replaces it in the special cases.
 pub(crate) fn fixup<F: Float>(quotient: F, denominator: F, numerator: F) -> F {
-    let (d, n, infinity) = (denominator.magnitude(), numerator.magnitude(), F::INFINITY_BITS);
+    let d = denominator.magnitude();
+    let n = numerator.magnitude();
+    let infinity = F::INFINITY_BITS;
     if d > infinity || n > infinity || (d == n && (d == 0 || d == infinity)) {
         return F::default_nan().or_nan_of([numerator, denominator]);
     }
@@ -81,7 +84,8 @@ mod tests {
 
     /// The sequence that compilers emit.
     fn divide<F: Float>(numerator: F, denominator: F) -> F {
-        let (mode, one) = (Mode::new(0xf0, true, true), F::nearest(1.0));
+        let mode = Mode::new(0xf0, true, true);
+        let one = F::nearest(1.0);
         let (d, _) = scale(mode, denominator, denominator, numerator);
         let (n, one_sided) = scale(mode, numerator, denominator, numerator);
         let refine = |r: F| mode.fma(mode.fma(-d, r, one), r, r);
@@ -110,8 +114,10 @@ mod tests {
             F::with_bits(choice >> 5 << (F::BITS - 1) | exponent << F::FRACTION_BITS | fraction)
         };
         for seed in 0..50_000 {
-            let (n, d) = (operand(2 * seed), operand(2 * seed + 1));
-            let (found, wanted) = (divide(n, d), F::nearest(n.widen() / d.widen()));
+            let n = operand(2 * seed);
+            let d = operand(2 * seed + 1);
+            let found = divide(n, d);
+            let wanted = F::nearest(n.widen() / d.widen());
             let same = found.bits() == wanted.bits() || found.is_nan() && wanted.is_nan();
             assert!(same, "{:e} / {:e} gave {:e}", n.widen(), d.widen(), found.widen());
         }

@@ -93,7 +93,8 @@ impl<'a> GlobalMemory<'a> {
         len: usize,
     ) -> Result<&mut [u8], Cause> {
         let index = self.index(address);
-        let (region, bypassed) = (&self.regions[index], &mut self.bypassed[index]);
+        let region = &self.regions[index];
+        let bypassed = &mut self.bypassed[index];
         if let Some(range) = region.range(address, len) {
             if bypassed.is_empty() {
                 *bypassed = vec![false; region.bytes.len()];

@@ -25,7 +25,8 @@ impl Scratch {
         if offset < 0 || offset + len as i64 > i64::from(self.size) {
             return Err(Cause::StackOverflow { offset, len, size: self.size });
         }
-        let (start, end) = (offset as usize, offset as usize + len);
+        let start = offset as usize;
+        let end = offset as usize + len;
         let bytes = &mut self.lanes[lane];
         if bytes.len() < end {
             let places = bytes.len()..end.next_multiple_of(64);

@@ -80,7 +80,8 @@ impl Arguments {
         argument: &Argument,
         global: &mut GlobalMemory<'_>,
     ) -> Result<Vec<u8>, String> {
-        let (is_local, size) = (slot.kind == "dynamic_shared_pointer", slot.size as usize);
+        let is_local = slot.kind == "dynamic_shared_pointer";
+        let size = slot.size as usize;
         let mut buffer = |ty, bytes| {
             let address = global.allocate(format!("argument {index}"), bytes, true);
             self.buffers.push(Buffer { index, ty, address });
@@ -97,7 +98,8 @@ impl Arguments {
             _ if is_local => return Err("is a local pointer; give it as {\"local\": BYTES}".into()),
             Argument::Local(_) => return Err("is not a local pointer".into()),
             Argument::Value(value) => {
-                let (given, element) = (value.bytes.len(), value.ty.size());
+                let given = value.bytes.len();
+                let element = value.ty.size();
                 // A vector of three takes the room of four.
                 return if given == size || (given, size) == (3 * element, 4 * element) {
                     Ok(value.bytes.clone())
@@ -130,7 +132,8 @@ fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> u6
         Some((stem, "z")) => (stem, 2),
         _ => (kind, 0),
     };
-    let (grid, workgroup) = (launch.grid.0[axis], launch.workgroup.0[axis]);
+    let grid = launch.grid.0[axis];
+    let workgroup = launch.workgroup.0[axis];
     match stem {
         "hidden_block_count" => (grid / workgroup).into(),
         "hidden_group_size" => workgroup.into(),

@@ -43,7 +43,8 @@ impl<'a> Dispatch<'a> {
         let scratch_bytes = scratch_bytes(target, &descriptor, launch)?;
         let queue = global.allocate("the queue".into(), queue(), false);
         let arguments = Arguments::new(&kernel.metadata, launch, queue, global)?;
-        let (needed, limit) = (arguments.lds_bytes, target.limits().lds_bytes);
+        let needed = arguments.lds_bytes;
+        let limit = target.limits().lds_bytes;
         if needed > limit.into() {
             return Err(format!(
                 "it needs {needed} bytes of LDS, and {} has {limit}",
@@ -86,7 +87,8 @@ impl<'a> Dispatch<'a> {
             UserSgpr::PrivateSegmentSize => vec![scratch_bytes],
         });
         dispatch.user_sgprs = inputs.chain(preloaded).collect();
-        let (enabled, counted) = (dispatch.user_sgprs.len(), descriptor.user_sgpr_count());
+        let enabled = dispatch.user_sgprs.len();
+        let counted = descriptor.user_sgpr_count();
         if enabled > counted as usize || counted > target.limits().max_user_sgprs {
             return Err(format!(
                 "its descriptor enables {enabled} user SGPRs but counts {counted}"
@@ -132,7 +134,8 @@ impl<'a> Dispatch<'a> {
         });
         let given = (1u64 << (10 * self.descriptor.workitem_ids())) - 1;
         let packed = |item: u32| (item % nx) | (item / nx % ny) << 10 | (item / nx / ny) << 20;
-        let (items, width) = (nx * ny * nz, self.target.wave_size());
+        let items = nx * ny * nz;
+        let width = self.target.wave_size();
         let count = items.div_ceil(width);
         let start = |index: u32| {
             let mut wave = self.wave(id, index, u32::from(index == 0) << 31 | index << 6 | count);
@@ -221,7 +224,8 @@ fn scratch_bytes(
     if !descriptor.scratch_enabled() {
         return Ok(0);
     }
-    let (fixed, limit) = (descriptor.scratch_bytes, target.limits().max_frame_bytes);
+    let fixed = descriptor.scratch_bytes;
+    let limit = target.limits().max_frame_bytes;
     if fixed > limit {
         return Err(format!("it needs {fixed} bytes of scratch a lane, and the limit is {limit}"));
     }
@@ -258,7 +262,9 @@ fn check_descriptor(target: Target, kernel: &Kernel) -> Result<(), String> {
 
 fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), String> {
     let target = target.with_cu_mode(kernel.descriptor.cu_mode());
-    let (metadata, grid, workgroup) = (&kernel.metadata, launch.grid.0, launch.workgroup.0);
+    let metadata = &kernel.metadata;
+    let grid = launch.grid.0;
+    let workgroup = launch.workgroup.0;
     let items = workgroup.into_iter().fold(1, u32::saturating_mul);
     let most = metadata.max_workgroup_size.min(target.limits().max_workgroup_size);
     let vectors = kernel.descriptor.vector_registers(target);

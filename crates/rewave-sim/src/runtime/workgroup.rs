@@ -68,7 +68,8 @@ impl<'a, 'image> Runner<'a, 'image> {
     fn take_turn(&mut self, wave: &mut Wave, lds: &mut Lds, limit: u64) -> Result<(), Stop> {
         let Runner { program, global, alu, concerns, stats, .. } = self;
         let mut machine = Machine { wave, lds, global, alu, concerns };
-        let (target, turn_ends) = (program.target(), stats.instructions + TURN);
+        let target = program.target();
+        let turn_ends = stats.instructions + TURN;
         while machine.wave.status == Status::Running {
             let address = machine.wave.pc;
             // A wild jump is blamed on the instruction that made it, so no turn ends on one.

@@ -60,7 +60,9 @@ fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<Finding
             .clone_from_slice(&["s_load_dwordx2 s[22:23], s[4:5], 8".into(), "s_nop 0".into()]);
         code.insert(2, "s_load_dwordx2 s[4:5], s[4:5], 0".into());
     }
-    let (mut values, mut findings, mut fault) = (Vec::new(), Vec::new(), None);
+    let mut values = Vec::new();
+    let mut findings = Vec::new();
+    let mut fault = None;
     for line in paragraph.lines().filter(|line| !line.starts_with(';')) {
         let (instruction, comment) = line.split_once(';').unwrap_or((line, ""));
         let (keyword, text) = comment.trim().split_once(": ").unwrap_or_default();

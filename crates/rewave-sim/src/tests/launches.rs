@@ -78,7 +78,8 @@ fn the_estimate_counts_a_latency_once_for_loads_that_overlap() {
 
 #[test]
 fn a_launch_that_the_runtime_would_refuse_says_why() {
-    let (code, pointer) = (assemble(&["s_endpgm"]), json!({"null": true}));
+    let code = assemble(&["s_endpgm"]);
+    let pointer = json!({"null": true});
     for (field, value, message) in [
         ("kernel", json!("q"), "no kernel `q`; the kernels are: k"),
         ("workgroup", json!([32, 16]), "a workgroup may have 256 work-items, not [32, 16, 1]"),
@@ -182,7 +183,8 @@ fn a_call_through_a_relocation_reaches_its_target_or_names_it() {
     ]);
     let call = |target| {
         let mut object = code_object(rewave_object::read::Kernel { entry: 4, ..kernel() }, &code);
-        let (address, field) = (0x1000, RelocationField::Whole64);
+        let address = 0x1000;
+        let field = RelocationField::Whole64;
         object.segments.push(Segment {
             address,
             size: 8,

@@ -31,7 +31,8 @@ fn padding(target: Target, first: &Inst, second: &Inst) -> u8 {
 }
 
 fn is_caught(target: Target, first: &Inst, states: u8, second: &Inst) -> bool {
-    let (mut timing, mut concerns) = (Timing::new(target), Concerns::default());
+    let mut timing = Timing::new(target);
+    let mut concerns = Concerns::default();
     let nop = Inst::new(Opcode::s_nop, [Operand::Const(0)]);
     for inst in [first].into_iter().chain(vec![&nop; states.into()]).chain([second]) {
         let usage = behaviour(target, inst).unwrap().usage;

@@ -32,7 +32,8 @@ fn argument(kind: &str, offset: u32, size: u32) -> ArgumentMetadata {
 /// `k`, with two pointer arguments at `s[0:1]`, 32 VGPRs, 8 AGPRs, 26 SGPRs, 1,024 bytes of LDS, 64
 /// of scratch, IEEE mode and denormals.
 fn kernel() -> Kernel {
-    let (lds_bytes, scratch_bytes) = (1024, 64);
+    let lds_bytes = 1024;
+    let scratch_bytes = 64;
     let metadata = KernelMetadata {
         name: "k".into(),
         arguments: vec![argument("global_buffer", 0, 8), argument("global_buffer", 8, 8)],

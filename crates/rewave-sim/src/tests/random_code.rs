@@ -51,7 +51,8 @@ fn try_random_words(target: Target) {
     for seed in 0..700_000 {
         // Sparse bits decode more often, since reserved fields must be zero.
         let word = |n: u32| junk(junk(4 * seed + n));
-        let (first, second) = (word(0) & (word(1) | 0xffff_0000) | seed << 31, word(2) & word(3));
+        let first = word(0) & (word(1) | 0xffff_0000) | seed << 31;
+        let second = word(2) & word(3);
         let bytes = [first, second, word(3)].map(u32::to_le_bytes).concat();
         let Ok((inst, size)) = rewave_isa::decode(target, &bytes) else { continue };
         if inst.modifiers.gds || !seen.insert((inst.opcode, std::mem::discriminant(&inst.encoding)))

@@ -203,18 +203,22 @@ impl Counters {
         fn count(field: u16, most: u16) -> Option<u64> {
             (field & most != most).then_some((field & most).into())
         }
-        let (vm, lgkm, km) = match (opcode, self.model.family) {
-            (s_wait_idle, _) | (s_waitcnt, Family::Gfx12) => (Some(0), Some(0), Some(0)),
-            (s_waitcnt, Family::Gfx9) => {
-                (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
-            }
-            (s_waitcnt, Family::Gfx11) => (count(fields >> 10, 63), count(fields >> 4, 63), None),
-            (s_waitcnt_vmcnt | s_wait_loadcnt, _) => (count(fields, 63), None, None),
-            (s_waitcnt_lgkmcnt | s_wait_dscnt | s_wait_storecnt_dscnt, _) => {
+        let everything = (Some(0), Some(0), Some(0));
+        let (vm, lgkm, km) = match opcode {
+            s_wait_idle => everything,
+            s_waitcnt => match self.model.family {
+                Family::Gfx9 => {
+                    (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
+                }
+                Family::Gfx11 => (count(fields >> 10, 63), count(fields >> 4, 63), None),
+                Family::Gfx12 => everything,
+            },
+            s_waitcnt_vmcnt | s_wait_loadcnt => (count(fields, 63), None, None),
+            s_waitcnt_lgkmcnt | s_wait_dscnt | s_wait_storecnt_dscnt => {
                 (None, count(fields, 63), None)
             }
-            (s_wait_loadcnt_dscnt, _) => (count(fields >> 8, 63), count(fields, 63), None),
-            (s_wait_kmcnt, _) => (None, None, count(fields, 31)),
+            s_wait_loadcnt_dscnt => (count(fields >> 8, 63), count(fields, 63), None),
+            s_wait_kmcnt => (None, None, count(fields, 31)),
             _ => return,
         };
         let counters = [&mut self.vm, &mut self.lgkm].into_iter().chain(&mut self.km);

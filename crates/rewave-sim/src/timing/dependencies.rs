@@ -32,7 +32,8 @@ pub(super) struct Traits {
 impl Traits {
     pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Traits {
         let name = inst.opcode.name();
-        let (mut reads, mut writes) = (Parts::new(), Parts::new());
+        let mut reads = Parts::new();
+        let mut writes = Parts::new();
         let whole = [inst.clone()];
         let dual = inst.halves();
         for inst in dual

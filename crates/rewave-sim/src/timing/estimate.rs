@@ -27,7 +27,8 @@ pub(super) struct Cost {
 
 impl Cost {
     pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Cost {
-        let (name, is_rdna) = (inst.opcode.name(), target.has(Features::WAVE32));
+        let name = inst.opcode.name();
+        let is_rdna = target.has(Features::WAVE32);
         let slot = if is_rdna { 1 } else { 4 };
         let vector = if is_rdna { u64::from(target.wave_size()) / 32 } else { slot };
         let is = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));

@@ -299,7 +299,8 @@ pub(super) struct Roles {
 impl Roles {
     pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Roles {
         let view = View { inst, usage, name: inst.opcode.name() };
-        let (mut marks, mut checks) = (Vec::new(), Vec::new());
+        let mut marks = Vec::new();
+        let mut checks = Vec::new();
         for (rule, index) in RULES.iter().zip(0..) {
             let states = rule.states_on(target);
             if states == 0 {

@@ -32,6 +32,26 @@ pub(super) struct Operation {
     overlapped: [u64; 3],
 }
 
+/// A generation of the matrix core.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Core {
+    Cdna2,
+    Cdna3,
+    Cdna4,
+}
+
+impl Core {
+    fn of(target: Target) -> Option<Core> {
+        use Processor::*;
+        match target.processor {
+            Gfx90a => Some(Core::Cdna2),
+            Gfx942 => Some(Core::Cdna3),
+            Gfx950 => Some(Core::Cdna4),
+            Gfx1100 | Gfx1101 | Gfx1102 | Gfx1103 | Gfx1200 | Gfx1201 => None,
+        }
+    }
+}
+
 impl Operation {
     pub(super) fn of(target: Target, inst: &Inst) -> Option<Operation> {
         let (family, name) = inst.opcode.name().strip_prefix("v_")?.split_once('_')?;
@@ -40,10 +60,11 @@ impl Operation {
             return None;
         }
         let reg = |index: usize| inst.operands.get(index)?.reg();
-        let (result, processor) = (reg(0)?, target.processor);
+        let result = reg(0)?;
+        let core = Core::of(target)?;
         let pipe = match name {
             _ if name.starts_with("f64") => Pipe::Double,
-            _ if name.ends_with("_f32") && processor != Processor::Gfx90a => Pipe::Single,
+            _ if name.ends_with("_f32") && core != Core::Cdna2 => Pipe::Single,
             _ => Pipe::Xdl,
         };
         let is_small = name.contains("_4x4x");
@@ -52,18 +73,18 @@ impl Operation {
             _ if name.ends_with("f8f6f4") && inst.modifiers.cbsz.min(inst.modifiers.blgp) < 2 => {
                 u64::from(result.dwords).max(8)
             }
-            Pipe::Xdl if processor != Processor::Gfx90a => u64::from(result.dwords / 2).max(4),
+            Pipe::Xdl if core != Core::Cdna2 => u64::from(result.dwords / 2).max(4),
             _ if name.contains("_16x16x") => 8,
             _ => 16,
         };
-        let late = u64::from(processor == Processor::Gfx950);
+        let late = u64::from(core == Core::Cdna4);
         let chained = if is_small { 2 } else { 0 };
         let all = |states| [states; 3];
         let ([read, memory_read, write], accumulator_write, chained, overlapped) = match pipe {
             Pipe::Double if is_small => ([6, 9, 6], 0, 4, [0, 4, 4]),
             Pipe::Double => ([11 + 8 * late, 18, 11], 0, 0, [0, 9 + 8 * late, 9 + 8 * late]),
             Pipe::Single => (all(passes + 2), 0, chained, [0, passes, passes]),
-            Pipe::Xdl if processor == Processor::Gfx90a => {
+            Pipe::Xdl if core == Core::Cdna2 => {
                 (all(passes + 3), passes - 1, 0, [passes, passes, passes + 1])
             }
             Pipe::Xdl if is_small => (all(5), 1, chained, [3 + late, 3, 3]),
@@ -96,10 +117,8 @@ impl Operation {
         let meets = |regs: &[Reg], reg: Option<Reg>| {
             reg.is_some_and(|reg| regs.iter().any(|it| it.overlaps(reg)))
         };
-        let (read, written) = (
-            "the result of a matrix operation is read",
-            "the result of a matrix operation is overwritten",
-        );
+        let read = "the result of a matrix operation is read";
+        let written = "the result of a matrix operation is overwritten";
         let cases = match next {
             Some(next) => {
                 let accumulates = if next.accumulator == Some(self.result) {
@@ -185,7 +204,7 @@ impl InFlight {
             }
         }
         self.operations.extend(next.map(|&next| (next, clock + 1, concerns.at)));
-        if target.processor != Processor::Gfx90a {
+        if Core::of(target) != Some(Core::Cdna2) {
             return;
         }
         let is_memory = matches!(usage.unit, Unit::Vmem | Unit::Flat | Unit::Lds);

@@ -102,7 +102,8 @@ impl Generator {
     pub(super) fn condition(&mut self, spread: Spread, depth: u32) -> String {
         match self.rng.u32(..10) {
             0 | 1 if depth > 0 => {
-                let (a, b) = (self.condition(spread, depth - 1), self.condition(spread, depth - 1));
+                let a = self.condition(spread, depth - 1);
+                let b = self.condition(spread, depth - 1);
                 format!("({a} {} {b})", self.pick(&["&&", "||", "&", "|", "!="]))
             }
             2 | 3 => {
@@ -110,8 +111,8 @@ impl Generator {
                 format!("({}{flag})", self.pick(&["", "!"]))
             }
             4..7 => {
-                let (value, modulus) =
-                    (self.expression(&U32, spread, depth), self.pick(&[2, 3, 4, 8]));
+                let value = self.expression(&U32, spread, depth);
+                let modulus = self.pick(&[2, 3, 4, 8]);
                 format!(
                     "({value} % {modulus} {} {})",
                     self.pick(&["==", "!=", ">"]),
@@ -128,7 +129,9 @@ impl Generator {
     }
 
     fn integer(&mut self, int: Int, spread: Spread, depth: u32) -> String {
-        let (ty, wrapping, bits) = (Type::Int(int), int.wrapping(), int.bits);
+        let ty = Type::Int(int);
+        let wrapping = int.wrapping();
+        let bits = int.bits;
         let [a, b] = self.pair(&ty, spread, depth);
         match self.rng.u32(..20) {
             0..3 => format!("{a} {} {b}", self.pick(&["&", "|", "^", "^", "& ~"])),
@@ -139,7 +142,8 @@ impl Generator {
                     && (bits <= 64 || self.affords(WIDE_DIVISION_COST)) =>
             {
                 self.spend(if bits > 64 { WIDE_DIVISION_COST } else { bits / 8 });
-                let (operator, shift) = (self.pick(&["/", "%"]), self.rng.u32(..bits));
+                let operator = self.pick(&["/", "%"]);
+                let shift = self.rng.u32(..bits);
                 // Neither zero nor, if signed, -1.
                 let fix =
                     if int.signed { format!("& ({ty})~1 | ({ty})2") } else { format!("| ({ty})1") };
@@ -161,7 +165,8 @@ impl Generator {
     }
 
     fn integer_builtin(&mut self, int: Int, a: &str, b: &str) -> String {
-        let (unsigned, bits) = (int.unsigned(), int.bits);
+        let unsigned = int.unsigned();
+        let bits = int.bits;
         match self.rng.u32(..8) {
             0 => format!("__builtin_popcountg(({unsigned}){a})"),
             1 => format!("__builtin_{}g(({unsigned}){a}, {bits})", self.pick(&["clz", "ctz"])),

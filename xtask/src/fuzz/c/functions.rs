@@ -114,7 +114,9 @@ impl Generator {
             self.line(format!("{kind}{} {name}({list});", family.result));
         }
         if family.members > 1 {
-            let (first, table, all) = (&names[0], &family.name, names.join(", "));
+            let first = &names[0];
+            let table = &family.name;
+            let all = names.join(", ");
             self.line(format!("static __typeof__({first}) *const {table}[] = {{{all}}};"));
         }
         for name in &names {
@@ -175,7 +177,8 @@ impl Generator {
 
     fn declare_variables(&mut self) {
         for index in 0..self.rng.u32(1..=2 + self.scope.statements.min(24) / 3) {
-            let (ty, spread) = (self.any_type(), self.any_spread());
+            let ty = self.any_type();
+            let spread = self.any_spread();
             let initial = self.initializer(&ty, spread);
             self.declare(format!("v{index}"), ty, spread, initial);
         }

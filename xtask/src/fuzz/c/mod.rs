@@ -106,7 +106,8 @@ impl Generator {
             self.types.push(Type::Float(bits));
         }
         for _ in 0..self.count_of(Feature::Vectors, 1..=3) {
-            let (bits, signed) = (self.pick(&[8, 16, 32, 64]), self.rng.bool());
+            let bits = self.pick(&[8, 16, 32, 64]);
+            let signed = self.rng.bool();
             let float = self.type_where(|ty| matches!(ty, Type::Float(_)));
             let element = self.pick(&[Type::int(bits, signed), float]);
             let length = self.pick(&[2, 2, 3, 4, 4, 8, 16]);
@@ -144,9 +145,11 @@ impl Generator {
 
     fn write_tables(&mut self) {
         for number in 0..self.count_of(Feature::Arrays, 0..=2) {
-            let (element, length) = (self.type_where(Type::is_scalar), self.rng.u32(2..10));
+            let element = self.type_where(Type::is_scalar);
+            let length = self.rng.u32(2..10);
             let values = comma_separated((0..length).map(|_| self.constant(&element)));
-            let (name, ty) = (format!("table{number}"), Type::Array(element.into(), length));
+            let name = format!("table{number}");
+            let ty = Type::Array(element.into(), length);
             self.line(format!("static const {} = {{{values}}};", ty.declare(&name)));
             self.tables.push((name, ty));
         }

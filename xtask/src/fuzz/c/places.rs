@@ -64,7 +64,8 @@ impl Generator {
             }
             _ => {}
         }
-        let (exact_type, exact_spread) = (self.percent(50), self.percent(70));
+        let exact_type = self.percent(50);
+        let exact_spread = self.percent(70);
         let found = self.variable_where(|each| {
             (if exact_spread { each.spread == spread } else { each.spread <= spread })
                 && (!exact_type || each.ty == *wanted)

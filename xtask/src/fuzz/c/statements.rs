@@ -80,7 +80,8 @@ impl Generator {
     }
 
     fn repeat(&mut self, nesting: u32) {
-        let (spread, trips) = (self.control_spread(), self.rng.u32(2..=5));
+        let spread = self.control_spread();
+        let trips = self.rng.u32(2..=5);
         let counter = format!("i{}", self.scope.loop_depth);
         let bound = match self.rng.u32(..6) {
             0 => trips.to_string(),
@@ -105,8 +106,9 @@ impl Generator {
     }
 
     fn switch(&mut self, nesting: u32) {
-        let (spread, cases, stride) =
-            (self.control_spread(), self.rng.u32(2..=6), self.pick(&[1, 1, 37]));
+        let spread = self.control_spread();
+        let cases = self.rng.u32(2..=6);
+        let stride = self.pick(&[1, 1, 37]);
         let value = self.expression(&U32, spread, 1);
         self.line(format!("switch ({value} % {} * {stride}) {{", cases + 1));
         let was_in_switch = std::mem::replace(&mut self.scope.in_switch, true);
@@ -152,7 +154,8 @@ impl Generator {
 
     /// To any label, also into a loop, which makes the loop irreducible.
     fn goto(&mut self) {
-        let (label, spread) = (self.rng.u32(..self.scope.labels), self.control_spread());
+        let label = self.rng.u32(..self.scope.labels);
+        let spread = self.control_spread();
         let condition = self.condition(spread, 1);
         self.line(if label < self.scope.labels_placed {
             format!("if ({condition} && fuel) {{ fuel--; goto l{label}; }}")
@@ -167,7 +170,8 @@ impl Generator {
         }
         let spread = self.control_spread();
         let [to, from] = [(); 2].map(|()| self.expression(&Type::Pointer, spread, 1));
-        let (value, length) = (self.expression(&U32, spread, 1), self.index(17, spread, 1));
+        let value = self.expression(&U32, spread, 1);
+        let length = self.index(17, spread, 1);
         self.spend(4);
         let statement = match self.rng.u32(..5) {
             0..3 if self.has(Feature::Atomics) => {

@@ -28,7 +28,9 @@ impl Argument {
         if ty.is_number() {
             return Argument::number(ty, rng);
         }
-        let (mut bytes, mut align, mut constants) = (Vec::new(), 1, Vec::new());
+        let mut bytes = Vec::new();
+        let mut align = 1;
+        let mut constants = Vec::new();
         for member in ty.members() {
             let member = Argument::any(&member, rng);
             bytes.resize(bytes.len().next_multiple_of(member.align), 0xa5);

@@ -112,7 +112,8 @@ impl Generator {
     }
 
     fn open_conditional(&mut self, region: Region) {
-        let (condition, number) = (self.condition(region), region.number);
+        let condition = self.condition(region);
+        let number = region.number;
         self.emit(format_args!(
             "br i1 {condition}, label %then{number}, label %end{number}  then{number}:"
         ));
@@ -169,7 +170,8 @@ impl Generator {
                 targets += &format!(" {ty} {}, label %end{}", ty.splat(case), self.pick(&ends));
             }
         }
-        let (default, unreached) = (self.pick(&ends), self.number());
+        let default = self.pick(&ends);
+        let unreached = self.number();
         self.emit(format_args!(
             "switch {ty} {key}, label %end{default} [{targets} ]  unreached{unreached}:"
         ));
@@ -254,7 +256,8 @@ impl Generator {
 
     fn early_return(&mut self) {
         let is_uniform = self.percent(30);
-        let (condition, number) = (self.opaque_condition(is_uniform), self.number());
+        let condition = self.opaque_condition(is_uniform);
+        let number = self.number();
         self.emit(format_args!(
             "br i1 {condition}, label %return{number}, label %stay{number}  return{number}:"
         ));

@@ -131,8 +131,8 @@ impl Generator {
             _ => {
                 let members = ty.members();
                 let index = self.rng.usize(..members.len());
-                let (whole, member) =
-                    (self.operand(ty, depth), self.operand(&members[index], depth));
+                let whole = self.operand(ty, depth);
+                let member = self.operand(&members[index], depth);
                 self.define(format_args!(
                     "insertvalue {ty} {whole}, {} {member}, {index}",
                     members[index]
@@ -152,7 +152,8 @@ impl Generator {
         let aggregate = self.type_where(|it| it.members().contains(ty))?;
         let members = aggregate.members();
         let places: Vec<_> = (0..members.len()).filter(|&index| members[index] == *ty).collect();
-        let (whole, index) = (self.operand(&aggregate, depth), self.pick(&places));
+        let whole = self.operand(&aggregate, depth);
+        let index = self.pick(&places);
         Some(self.define(format_args!("extractvalue {aggregate} {whole}, {index}")))
     }
 
@@ -176,7 +177,8 @@ impl Generator {
         let whole = self.operand(&vector, depth);
         if self.has(Feature::Builtins) && self.percent(30) {
             if ty.is_float() {
-                let (name, start) = (self.pick(&["fadd", "fmul"]), self.value(ty, 0));
+                let name = self.pick(&["fadd", "fmul"]);
+                let start = self.value(ty, 0);
                 return Some(self.define(format_args!(
                     "call {ty} @llvm.vector.reduce.{name}({ty} {start}, {vector} {whole})"
                 )));
@@ -192,7 +194,8 @@ impl Generator {
     fn rearrange(&mut self, ty: &Type, depth: u32) -> String {
         let element = ty.element();
         if self.percent(50) {
-            let (whole, value) = (self.operand(ty, depth), self.operand(element, depth));
+            let whole = self.operand(ty, depth);
+            let value = self.operand(element, depth);
             let index = self.index_below(ty.length());
             return self
                 .define(format_args!("insertelement {ty} {whole}, {element} {value}, {index}"));

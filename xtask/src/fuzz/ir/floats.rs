@@ -7,7 +7,8 @@ impl Generator {
     /// The same number, or 1 for a NaN.
     pub(super) fn without_nan(&mut self, ty: &Type, value: &str) -> String {
         let &Type::Float(format) = ty.element() else { return value.to_owned() };
-        let (shape, one) = (ty.with_element(I1), ty.splat(format.power_of_two(0) as i128));
+        let shape = ty.with_element(I1);
+        let one = ty.splat(format.power_of_two(0) as i128);
         let is_nan = self.define(format_args!("fcmp uno {ty} {value}, {value}"));
         self.define(format_args!("select {shape} {is_nan}, {ty} {one}, {ty} {value}"))
     }
@@ -76,7 +77,8 @@ impl Generator {
                 self.intrinsic(ty, "copysign", ty, &[&a, &sign])
             }
             "ldexp" => {
-                let (small, wide) = (ty.with_element(Type::Int(6)), ty.with_element(I32));
+                let small = ty.with_element(Type::Int(6));
+                let wide = ty.with_element(I32);
                 let exponent = self.value(&small, 0);
                 let exponent = self.resize(&small, &exponent, &wide);
                 self.define(format_args!("call {ty} @llvm.ldexp({ty} {a}, {wide} {exponent})"))
@@ -96,7 +98,8 @@ impl Generator {
         let most = if format == Format::Bfloat { 24 } else { 128 };
         let element = self.type_where(|it| matches!(it, Type::Int(bits) if *bits <= most));
         let source = ty.with_element(element.unwrap_or(I1));
-        let (op, value) = (self.pick(&["sitofp", "uitofp"]), self.operand(&source, depth));
+        let op = self.pick(&["sitofp", "uitofp"]);
+        let value = self.operand(&source, depth);
         self.define(format_args!("{op} {source} {value} to {ty}"))
     }
 
@@ -106,7 +109,8 @@ impl Generator {
         if ty.width() > 128 {
             return None;
         }
-        let (op, value) = (self.pick(&["fptosi", "fptoui"]), self.operand(&source, depth));
+        let op = self.pick(&["fptosi", "fptoui"]);
+        let value = self.operand(&source, depth);
         if self.percent(40) {
             return Some(self.intrinsic(ty, &format!("{op}.sat"), &source, &[&value]));
         }
@@ -114,7 +118,8 @@ impl Generator {
         let bits = ty.width() - u32::from(op == "fptosi");
         let limit = source.splat(format.power_of_two(bits as i32) as i128);
         let fits = self.define(format_args!("fcmp olt {source} {size}, {limit}"));
-        let (shape, value) = (ty.with_element(I1), if op == "fptosi" { value } else { size });
+        let shape = ty.with_element(I1);
+        let value = if op == "fptosi" { value } else { size };
         let safe = self.define(format_args!(
             "select {shape} {fits}, {source} {value}, {source} zeroinitializer"
         ));

@@ -218,7 +218,8 @@ impl Generator {
             let word = self.define(format_args!("load i32, {ty} {value}"));
             self.observe(&I32, &word);
         } else if ty.length() > 1 && ty.bits() <= 256 && self.percent(30) {
-            let (bits, whole) = (self.bits_of(ty, value), Type::Int(ty.bits()));
+            let bits = self.bits_of(ty, value);
+            let whole = Type::Int(ty.bits());
             let packed = self.define(format_args!("bitcast {} {bits} to {whole}", ty.as_int()));
             self.observe(&whole, &packed);
         } else if let Type::Vector(element, length) = ty {
@@ -227,7 +228,8 @@ impl Generator {
                 self.observe(element, &value);
             }
         } else if ty.is_number() {
-            let (bits, int) = (self.bits_of(ty, value), ty.as_int());
+            let bits = self.bits_of(ty, value);
+            let int = ty.as_int();
             for shift in (0..ty.width()).step_by(32) {
                 let rest = self.define(format_args!("lshr {int} {bits}, {shift}"));
                 let word = self.resize(&int, &rest, &I32);

@@ -122,7 +122,9 @@ fn with_type(name: &str, suffix: &str) -> Option<Vec<String>> {
     let (ty, _) = moved_types().into_iter().find(|it| it.1 == suffix)?;
     let bits = Type::Int(ty.bits());
     let (widen, narrow) = if ty.bits() == 64 { ("bitcast", "bitcast") } else { ("zext", "trunc") };
-    let (mut declared, mut passed, mut body) = (Vec::new(), Vec::new(), String::new());
+    let mut declared = Vec::new();
+    let mut passed = Vec::new();
+    let mut body = String::new();
     for (index, parameter) in parameters.iter().enumerate() {
         declared.push(format!("{} %p{index}", parameter.map_or(ty.to_string(), str::to_owned)));
         passed.push(parameter.map_or(format!("i64 %w{index}"), |it| format!("{it} %p{index}")));

@@ -50,7 +50,8 @@ impl Generator {
 
     fn shift(&mut self, ty: &Type, depth: u32) -> String {
         let op = self.pick(&["shl", "lshr", "ashr"]);
-        let (value, amount) = (self.operand(ty, depth), self.shift_amount(ty, depth));
+        let value = self.operand(ty, depth);
+        let amount = self.shift_amount(ty, depth);
         self.define(format_args!("{op} {ty} {value}, {amount}"))
     }
 
@@ -58,7 +59,8 @@ impl Generator {
         let op = self.pick(&["udiv", "urem", "sdiv", "srem"]);
         let [dividend, divisor] = self.operands(ty, depth);
         // It is 0 or -1 just when one more than it is below 2.
-        let (one, shape) = (ty.splat(1), ty.with_element(I1));
+        let one = ty.splat(1);
+        let shape = ty.with_element(I1);
         let next = self.define(format_args!("add {ty} {divisor}, {one}"));
         let is_unsafe = self.define(format_args!("icmp ule {ty} {next}, {one}"));
         let divisor =
@@ -69,7 +71,8 @@ impl Generator {
     fn integer_intrinsic(&mut self, ty: &Type, depth: u32) -> String {
         match self.rng.u32(..12) {
             0..2 => {
-                let (name, value) = (self.pick(&["abs", "ctlz", "cttz"]), self.operand(ty, depth));
+                let name = self.pick(&["abs", "ctlz", "cttz"]);
+                let value = self.operand(ty, depth);
                 self.define(format_args!("call {ty} @llvm.{name}({ty} {value}, i1 false)"))
             }
             2..4 => {
@@ -85,7 +88,8 @@ impl Generator {
             }
             5 => {
                 let name = self.pick(&["sshl.sat", "ushl.sat"]);
-                let (value, amount) = (self.operand(ty, depth), self.shift_amount(ty, depth));
+                let value = self.operand(ty, depth);
+                let amount = self.shift_amount(ty, depth);
                 self.intrinsic(ty, name, ty, &[&value, &amount])
             }
             6 => self.with_overflow(ty, 0, depth),

@@ -57,7 +57,8 @@ impl Generator {
         // Selection may fold a move into the operation that reads it.
         if self.percent(40) {
             let ops: &[_] = if ty.is_int() { &["add", "xor", "sub"] } else { &["fadd", "fmul"] };
-            let (op, other) = (self.pick(ops), self.value(&ty, 0));
+            let op = self.pick(ops);
+            let other = self.value(&ty, 0);
             let result = self.define(format_args!("{op} {ty} {value}, {other}"));
             return self.keep(&ty, &result);
         }
@@ -77,8 +78,8 @@ impl Generator {
                 self.meet(&ty, &format!("readlane.{suffix}"), &format!("{ty} {value}, i32 {lane}"))
             }
             2 => {
-                let (uniform, lane) =
-                    (self.meet(&ty, &first, &format!("{ty} {value}")), self.active_lane());
+                let uniform = self.meet(&ty, &first, &format!("{ty} {value}"));
+                let lane = self.active_lane();
                 let arguments = format!("{ty} {uniform}, i32 {lane}, {ty} {other}");
                 self.meet(&ty, &format!("writelane.{suffix}"), &arguments)
             }
@@ -103,7 +104,8 @@ impl Generator {
 
     fn wave_integer(&mut self) -> (Type, String) {
         if self.percent(30) {
-            let (wide, condition) = (Type::Int(64), self.value(&I1, 2));
+            let wide = Type::Int(64);
+            let condition = self.value(&I1, 2);
             let mask = self.meet(&wide, "ballot.i64", &format!("i1 {condition}"));
             return (wide, mask);
         }
@@ -178,7 +180,8 @@ impl Generator {
 
     /// With an operation whose order does not matter.
     fn accumulate_in_lds(&mut self) {
-        let (start, value) = (I32.any_constant(&mut self.rng), self.value(&I32, 1));
+        let start = I32.any_constant(&mut self.rng);
+        let value = self.value(&I32, 1);
         self.emit(format_args!(
             "store atomic i32 {start}, ptr addrspace(3) @total monotonic, align 4"
         ));

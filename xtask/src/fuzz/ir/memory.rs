@@ -78,7 +78,8 @@ impl Generator {
     /// A typed pointer to so many of the lane's own bytes.
     fn place(&mut self, bytes: u32, align: u32) -> String {
         let space = self.pick(&[0, 1, 3, 5]);
-        let (ty, base) = (Type::Pointer(space), self.pointer(space, 1));
+        let ty = Type::Pointer(space);
+        let base = self.pointer(space, 1);
         let steps = (OWN_BYTES - bytes) / align;
         let fixed = self.rng.u32(..=steps);
         let index = self.index_below(steps - fixed + 1);
@@ -151,7 +152,8 @@ impl Generator {
         let value = self.value(&ty, 1);
         if self.percent(25) {
             let there = self.define(format_args!("load {ty}, {at}"));
-            let (other, is_right) = (self.value(&ty, 0), self.value(&I1, 1));
+            let other = self.value(&ty, 0);
+            let is_right = self.value(&I1, 1);
             let guess =
                 self.define(format_args!("select i1 {is_right}, {ty} {there}, {ty} {other}"));
             let both = self.define(format_args!(
@@ -191,7 +193,8 @@ impl Generator {
     }
 
     fn store_element(&mut self, table: &Table, index: &str) {
-        let (value, at) = (self.value(&table.element, 1), self.element_pointer(table, index));
+        let value = self.value(&table.element, 1);
+        let at = self.element_pointer(table, index);
         self.emit(format_args!("store {} {value}, ptr addrspace(5) {at}", table.element));
     }
 

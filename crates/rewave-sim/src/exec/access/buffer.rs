@@ -20,7 +20,8 @@ pub(super) struct Resource {
 
 impl Resource {
     pub(super) fn read(wave: &Wave, reg: Reg) -> Resource {
-        let (low, high) = (wave.scalar(reg), wave.scalar(Reg::new(reg.first + 2, 2)));
+        let low = wave.scalar(reg);
+        let high = wave.scalar(Reg::new(reg.first + 2, 2));
         let adds_lane = high >> (32 + 23) & 1 != 0;
         Resource {
             base: low & ones(48),
@@ -37,7 +38,9 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
         return Usage::new(Unit::Cache, inst, 0).does(|_, _| {});
     }
     let &[_, address, resource, scalar_offset] = &inst.operands[..] else { return None };
-    let (first, resource, modifiers) = (register(inst, 0), resource.reg()?, inst.modifiers);
+    let first = register(inst, 0);
+    let resource = resource.reg()?;
+    let modifiers = inst.modifiers;
     let is_load = name.starts_with("load");
     let data = first.filter(|_| !is_load);
     let result = first.filter(|_| is_load || name.starts_with("atomic") && modifiers.sc0);

@@ -92,8 +92,9 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
 
 /// Each 16 lanes load a matrix with rows of 16 elements, and each lane receives a column.
 fn transposed(inst: &Inst, bits: usize) -> Option<Behaviour> {
-    let (dst, address, offset) =
-        (register(inst, 0)?, *inst.operands.get(1)?, inst.modifiers.offset);
+    let dst = register(inst, 0)?;
+    let address = *inst.operands.get(1)?;
+    let offset = inst.modifiers.offset;
     let load = Transfer::Load(
         Shape { bytes: 8, is_signed: false, half: None, keeps_other_half: false },
         dst,
@@ -143,7 +144,9 @@ fn exchange(
     inst: &Inst,
     route: impl Fn(usize, u32) -> (usize, usize) + Send + 'static,
 ) -> Option<Behaviour> {
-    let (dst, address, data) = (register(inst, 0)?, *inst.operands.get(1)?, *inst.operands.last()?);
+    let dst = register(inst, 0)?;
+    let address = *inst.operands.get(1)?;
+    let data = *inst.operands.last()?;
     Usage::new(Unit::Lds, inst, 1).does(move |wave, inst| {
         let (exec, mut received): (_, Row) = (wave.exec(), [0; LANES]);
         for lane in lanes_of(exec) {
@@ -158,7 +161,9 @@ fn exchange(
 
 /// The lane that `ds_swizzle_b32` reads. Patterns stay within 32 lanes.
 fn swizzled(pattern: usize, lane: usize) -> usize {
-    let (mask, middle, top) = (pattern & 31, pattern >> 5 & 31, pattern >> 10 & 31);
+    let mask = pattern & 31;
+    let middle = pattern >> 5 & 31;
+    let top = pattern >> 10 & 31;
     let source = match pattern {
         0xe000.. => {
             usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask

@@ -25,7 +25,8 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
             usage(1).does(move |wave, _| wave.set_scalar(dst, wave.timing.clock()))
         }
         ("load", size @ ("ubyte" | "sbyte" | "ushort" | "sshort")) => {
-            let (dst, is_signed) = (data?, size.starts_with('s'));
+            let dst = data?;
+            let is_signed = size.starts_with('s');
             let len = if size.ends_with("byte") { 1 } else { 2 };
             usage(1).fallible(move |machine, inst| {
                 let loaded = little_endian(&load(machine, inst, len, is_buffer)?[..len]);

@@ -12,7 +12,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
     if matches!(inst.opcode, v_nop | v_clrexcp) {
         return Usage::new(Unit::Valu, inst, 0).does(|_, _| {});
     }
-    let (dst, a) = (register(inst, 0)?, *inst.operands.get(1)?);
+    let dst = register(inst, 0)?;
+    let a = *inst.operands.get(1)?;
     let usage = Usage::new(Unit::Valu, inst, 1);
     match inst.opcode {
         v_readfirstlane_b32 => usage.does(move |wave, _| {
@@ -55,10 +56,11 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         }),
         // The odd rows or the upper half of the first change places with the rest of the second.
         v_permlane16_swap_b32 | v_permlane32_swap_b32 => {
-            let (other, step) =
-                (a.reg()?, if inst.opcode == v_permlane16_swap_b32 { 16 } else { 32 });
+            let other = a.reg()?;
+            let step = if inst.opcode == v_permlane16_swap_b32 { 16 } else { 32 };
             usage.reading(dst).writing(other).does(move |wave, _| {
-                let (first, second) = (wave.rows(dst)[0], wave.rows(other)[0]);
+                let first = wave.rows(dst)[0];
+                let second = wave.rows(other)[0];
                 for lane in lanes_of(wave.exec()) {
                     let (to, from) =
                         if lane & step != 0 { (dst, &second) } else { (other, &first) };
@@ -97,8 +99,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             let sums = register(inst, 3)?;
             usage.does(move |wave, inst| {
                 for lane in lanes_of(wave.exec()) {
-                    let (bytes, reference) =
-                        (wave.value(a, lane), wave.value(inst.operands[2], lane));
+                    let bytes = wave.value(a, lane);
+                    let reference = wave.value(inst.operands[2], lane);
                     for n in 0..4 {
                         let added = masked_differences((bytes >> (8 * n)) as u32, reference as u32);
                         let sum = wave.value(sums.dword(n).into(), lane) + added as u64;
@@ -114,7 +116,8 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
 
 /// Applies a DPP pattern to the first source, and gives the lanes that write their result.
 pub(super) fn share(dpp: Dpp, exec: u64, values: &mut Lanes) -> u64 {
-    let (original, mut written) = (*values, 0);
+    let original = *values;
+    let mut written = 0;
     for lane in lanes_of(exec) {
         let source = source_lane(dpp.ctrl.into(), lane)
             .filter(|source| dpp.fetch_inactive || exec >> source & 1 != 0);
@@ -126,7 +129,9 @@ pub(super) fn share(dpp: Dpp, exec: u64, values: &mut Lanes) -> u64 {
 }
 
 fn source_lane(pattern: usize, lane: usize) -> Option<usize> {
-    let (row, place, amount) = (lane & !15, lane & 15, pattern & 15);
+    let row = lane & !15;
+    let place = lane & 15;
+    let amount = pattern & 15;
     match pattern {
         0x000..=0x0ff => Some(lane & !3 | pattern >> (2 * (lane & 3)) & 3), // quad_perm
         0x101..=0x10f => (place + amount < 16).then_some(lane + amount),    // row_shl

@@ -242,7 +242,8 @@ fn product_i24(a: u32, b: u32) -> i64 {
 /// The least, the middle or the greatest of three.
 fn ranked<T: Input + Output + Ord>(rank: usize) -> Operation {
     each(move |(a, b, c): (T, T, T)| {
-        let (low, high) = (a.min(b), a.max(b));
+        let low = a.min(b);
+        let high = a.max(b);
         [low.min(c), c.clamp(low, high), high.max(c)][rank]
     })
 }

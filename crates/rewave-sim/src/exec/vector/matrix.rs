@@ -129,8 +129,9 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         _ => [first, types.next().unwrap_or(first)],
     };
     let factors = [factor(names[0], 0)?, factor(names[1], 1)?];
-    let (dst, size, result) =
-        (register(inst, 0)?, number(0)?, Element::named(target, result, true)?);
+    let dst = register(inst, 0)?;
+    let size = number(0)?;
+    let result = Element::named(target, result, true)?;
     let lanes = target.wave_size() as usize;
     let product = Product {
         blocks: (usize::from(dst.dwords) * lanes
@@ -151,7 +152,8 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         move |wave, inst| {
             let width = product.result.bits();
             for ((lane, item), bits) in product.compute(wave, inst) {
-                let (dword, shift) = (item * width as usize / 32, item as u32 * width % 32);
+                let dword = item * width as usize / 32;
+                let shift = item as u32 * width % 32;
                 let rows = wave.rows_mut(dst);
                 rows[dword][lane] =
                     rows[dword][lane] & !((ones(width) as u32) << shift) | (bits as u32) << shift;
@@ -165,7 +167,8 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
 
 impl Product {
     fn compute(self, wave: &Wave, inst: &Inst) -> Vec<(Position, u64)> {
-        let (m, size) = (&inst.modifiers, self.size);
+        let m = &inst.modifiers;
+        let size = self.size;
         let mut results = Vec::with_capacity(self.blocks * size * size);
         for block in 0..self.blocks {
             let [a, b] = [0, 1].map(|source| {
@@ -249,7 +252,8 @@ impl Product {
         if !self.broadcasts {
             // The lanes take turns at holding 16 bytes, or 32 elements narrower than a byte.
             let bits = self.factors[source].bits() as usize;
-            let (run, groups) = (if bits < 8 { 32 } else { 128 / bits }, self.lanes / self.size);
+            let run = if bits < 8 { 32 } else { 128 / bits };
+            let groups = self.lanes / self.size;
             return (line + self.size * (k / run % groups), k / run / groups * run + k % run);
         }
         if source == 0 {

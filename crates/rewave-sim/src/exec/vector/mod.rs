@@ -84,8 +84,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
 
 /// Both halves see the registers as they were before either.
 fn dual(target: Target, halves: [Inst; 2]) -> Option<Behaviour> {
-    let (first, second) = (behaviour(target, &halves[0])?, behaviour(target, &halves[1])?);
-    let (dst, mut usage) = (register(&halves[0], 0)?, first.usage);
+    let first = behaviour(target, &halves[0])?;
+    let second = behaviour(target, &halves[1])?;
+    let dst = register(&halves[0], 0)?;
+    let mut usage = first.usage;
     usage.reads.extend(second.usage.reads);
     usage.writes.extend(second.usage.writes);
     usage.fallible(move |machine, _| {
@@ -179,7 +181,8 @@ impl Plan {
 
         compute(alu, &self.sources);
         if let Some(high_sources) = &self.high_sources {
-            let (low, width) = (alu.result, self.operation.result_width);
+            let low = alu.result;
+            let width = self.operation.result_width;
             compute(alu, high_sources);
             for (both, low) in alu.result[..lanes].iter_mut().zip(low) {
                 *both = *both << width | low & ones(width);

@@ -28,7 +28,8 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
         sources.push(Source::new(&selecting, &operation, index, operand, false, 0));
     }
     usage.fallible(move |machine, inst| {
-        let (wave, alu) = (&mut *machine.wave, &mut *machine.alu);
+        let wave = &mut *machine.wave;
+        let alu = &mut *machine.alu;
         for (source, values) in sources.iter().zip(&mut alu.sources) {
             source.fetch(wave, &mut values[..1]);
             source.adjust(wave.mode, &mut values[..1]);

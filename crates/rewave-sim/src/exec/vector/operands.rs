@@ -70,7 +70,8 @@ impl Source {
         // The one packed instruction in a short encoding has no fields to choose halves with.
         let op_sel_hi = if inst.opcode == Opcode::v_pk_fmac_f16 { 7 } else { modifiers.op_sel_hi };
 
-        let (mut cleared, mut flipped) = (sign(modifiers.abs), sign(modifiers.neg));
+        let mut cleared = sign(modifiers.abs);
+        let mut flipped = sign(modifiers.neg);
         let part = match operation.layout {
             _ if width == 1 => Part::Bit,
             Layout::Signs => {

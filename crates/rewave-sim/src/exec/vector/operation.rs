@@ -89,7 +89,8 @@ pub(super) fn with_context<A: Inputs, R: Output>(
 ) -> Operation {
     let compute = move |alu: &mut Alu, context: Context<'_>, lanes: usize| {
         // Copied, so that the loop can see that they never change.
-        let (modifiers, mut flags) = (*context.modifiers, 0);
+        let modifiers = *context.modifiers;
+        let mut flags = 0;
         for lane in 0..lanes.min(LANES) {
             let context = Context { lane, modifiers: &modifiers, ..context };
             let output = function(context, A::read(&alu.sources, context));
