@@ -90,9 +90,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// The address of a function, which the body need not have named before.
     pub fn function_address(&mut self, name: &SmolStr) -> Value {
-        let globals = &mut self.rewriter.function_mut().globals;
-        let known = globals.iter().find(|&(_, known)| known == name).map(|(global, _)| global);
-        let global = known.unwrap_or_else(|| globals.alloc(name.clone()));
+        let global = self.rewriter.global(name);
         self.constant(Type::PTR, Constant::Global(global))
     }
 

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use rewave_graph::{Groups, Id, Table};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::rewritten::Rewritten;
-use crate::{Block, Constant, Flags, Function, Instruction, Type, Value, ValueData, ValueKind};
+use crate::{
+    Block, Constant, Flags, Function, Global, Instruction, Type, Value, ValueData, ValueKind,
+};
 
 /// Blocks and operands stay as they were until [`Self::finish`], so a pass can walk the source while
 /// it edits. The source is copied only once something is added, replaced or erased.
@@ -23,6 +26,8 @@ pub struct Rewriter<'a> {
     replacements: Table<Value, Value>,
     erased: Vec<Value>,
     constants: FxHashMap<(Type, Constant), Value>,
+    /// Filled when first needed.
+    globals: FxHashMap<SmolStr, Global>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -37,6 +42,7 @@ impl<'a> Rewriter<'a> {
             replacements: Table::default(),
             erased: Vec::new(),
             constants: FxHashMap::default(),
+            globals: FxHashMap::default(),
         }
     }
 
@@ -63,6 +69,14 @@ impl<'a> Rewriter<'a> {
         let value = self.add(ty, ValueKind::Constant(key.1.clone()), origin);
         self.constants.insert(key, value);
         value
+    }
+
+    pub(super) fn global(&mut self, name: &SmolStr) -> Global {
+        let named = &mut self.function.to_mut().globals;
+        if self.globals.is_empty() {
+            self.globals.extend(named.iter().map(|(global, name)| (name.clone(), global)));
+        }
+        *self.globals.entry(name.clone()).or_insert_with(|| named.alloc(name.clone()))
     }
 
     pub(super) fn insert_before(

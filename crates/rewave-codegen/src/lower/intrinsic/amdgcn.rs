@@ -11,7 +11,7 @@ use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
     info::{WORKGROUP_IDS, WORKITEM_IDS},
-    lir::{Format, Op, Space, Ty, Value},
+    lir::{Format, Op, Space, Ty, Value, Values},
     lower::{
         Lowerer, Parts,
         arithmetic::{Float, by_format},
@@ -106,7 +106,6 @@ impl Lowerer<'_> {
 
     pub(super) fn target_intrinsic(&mut self, site: &Site, op: Amdgcn) -> Lowered {
         let result = match op {
-            MakeBufferRsrc => return self.buffer_resource(site).map(Some),
             KernargSegmentPtr => self.inputs.kernarg.unwrap_or_else(|| self.b.constant(0, Ty::B64)),
             WavefrontSize => self.b.dword(self.target.wave_size()),
             GroupStaticSize if self.source.is_kernel() => self.linked(FixupKind::StaticLdsSize),
@@ -255,17 +254,26 @@ impl Lowerer<'_> {
         self.b.and(shifted, mask)
     }
 
-    fn arithmetic_instruction(&mut self, site: &Site, op: Amdgcn) -> Lowered {
-        let format = site.args.first().map(|&first| self.source.ty(first));
-        let format = format.filter(|ty| [Type::HALF, Type::FLOAT, Type::DOUBLE].contains(ty));
-        let format = format.map(|ty| Float::of(ty).format());
-        let mut operands = Vec::new();
+    /// Each argument as one value. `None` if one has more than two dwords.
+    pub(super) fn short_operands(&mut self, site: &Site) -> Result<Option<Values>> {
+        let mut operands = Values::new();
         for &argument in site.args {
             let ty = self.source.ty(argument);
             let parts = self.parts(argument)?;
             let image = if ty == Type::I1 { parts } else { self.b.image(self.types, ty, &parts) };
-            operands.push(if image.len() <= 2 { self.b.pack(&image) } else { return Ok(None) });
+            if image.len() > 2 {
+                return Ok(None);
+            }
+            operands.push(self.b.pack(&image));
         }
+        Ok(Some(operands))
+    }
+
+    fn arithmetic_instruction(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        let format = site.args.first().map(|&first| self.source.ty(first));
+        let format = format.filter(|ty| [Type::HALF, Type::FLOAT, Type::DOUBLE].contains(ty));
+        let format = format.map(|ty| Float::of(ty).format());
+        let Some(operands) = self.short_operands(site)? else { return Ok(None) };
         let opcode = match (op, format, &operands[..]) {
             (
                 DivScale,

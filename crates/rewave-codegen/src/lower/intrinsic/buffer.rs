@@ -1,6 +1,6 @@
 //! Buffer resources, and the loads, stores and atomics through them.
 
-use rewave_ir::{BufferAtomic, BufferIntrinsic, BufferOperation, Type};
+use rewave_ir::{Amdgcn, BufferAtomic, BufferIntrinsic, BufferOperation, Type};
 use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
@@ -34,7 +34,10 @@ fn atomic_opcode(
 }
 
 impl Lowerer<'_> {
-    pub(super) fn buffer_resource(&mut self, site: &Site) -> Result<Parts> {
+    pub(super) fn buffer_resource(&mut self, site: &Site, op: Amdgcn) -> Lowered {
+        if op != Amdgcn::MakeBufferRsrc {
+            return Ok(None);
+        }
         let [pointer, stride, records, flags] = site.exactly()?;
         let pointer = self.tuple(site, pointer, 2)?;
         let [low, high] = self.b.halves(pointer);
@@ -42,7 +45,7 @@ impl Lowerer<'_> {
         let stride = self.parts(stride)?[0];
         let stride = self.b.shl(stride, 16);
         let high = self.b.or(high, stride);
-        Ok(Parts::from_slice(&[low, high, self.parts(records)?[0], self.parts(flags)?[0]]))
+        Ok(Some(Parts::from_slice(&[low, high, self.parts(records)?[0], self.parts(flags)?[0]])))
     }
 
     pub(super) fn buffer_intrinsic(&mut self, site: &Site, buffer: BufferIntrinsic) -> Lowered {

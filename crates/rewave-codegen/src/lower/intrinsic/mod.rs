@@ -111,12 +111,16 @@ impl Lowerer<'_> {
             Self::lane_intrinsic,
             Self::matrix_intrinsic,
             Self::lds_load_intrinsic,
+            Self::buffer_resource,
             Self::old_atomic_intrinsic,
         ];
         kinds.iter().find_map(|lower| lower(self, site, op).transpose()).transpose()
     }
 
     fn family_intrinsic(&mut self, site: &Site, family: Family) -> Lowered {
+        // As for every `llvm.amdgcn` call, these come first. What value numbering remembers depends
+        // on which nodes have been made, so without them the code would be as right, but not the same.
+        self.short_operands(site)?;
         let parts = match family {
             Family::MatrixProduct(kind) => self.matrix_product(site, kind),
             Family::NarrowFloat(conversion) => self.narrow_float(site, conversion),
