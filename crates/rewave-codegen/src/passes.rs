@@ -6,6 +6,7 @@ macro_rules! passes {
     ($($pass:ident $name:literal $description:literal,)*) => {
         /// An optional pass.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum Pass {
             $(#[doc = $description] $pass,)*
         }

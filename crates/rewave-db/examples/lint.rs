@@ -16,19 +16,20 @@ define float @offset(float %x) {
   ret float %y
 }";
 
-const DOUBLE_OFFSET: &str = "
-define float @offset(float %x) {
+const DOUBLE_SCALE: &str = "
+define float @scale(float %x) {
   %wide = fpext float %x to double
-  %sum = fadd double %wide, 0.1
+  %sum = fmul double %wide, 0.1
   %y = fptrunc double %sum to float
   ret float %y
 }";
 
-/// The lines whose code has double-precision arithmetic, which most GPUs do slowly.
+/// The lines of a function, from 1, that have double-precision arithmetic. Most GPUs do it slowly.
 #[salsa::tracked(returns(deref))]
 fn double_precision(db: &dyn Db, function: Item) -> Vec<usize> {
     println!("linting {}", function.name(db));
-    let instructions = queries::listing(db, function).into_iter().flat_map(|it| &it.instructions);
+    let instructions =
+        queries::local_listing(db, function).into_iter().flat_map(|it| &it.instructions);
     let slow = instructions.filter(|instruction| instruction.text.contains("_f64"));
     let mut lines: Vec<_> = slow.filter_map(|instruction| instruction.place.line).collect();
     lines.sort_unstable();
@@ -37,7 +38,12 @@ fn double_precision(db: &dyn Db, function: Item) -> Vec<usize> {
 }
 
 fn lint(db: &dyn Db) -> Vec<usize> {
-    queries::functions(db).iter().flat_map(|&it| double_precision(db, it)).copied().collect()
+    let mut lines = Vec::new();
+    for &function in queries::functions(db) {
+        let first = queries::start(db, function).line;
+        lines.extend(double_precision(db, function).iter().map(|line| first + line - 1));
+    }
+    lines
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -45,11 +51,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     host.set_text(FILE, MODULE.to_owned());
     assert!(host.snapshot(FILE).query(lint)?.is_empty());
 
-    // Only `offset` is compiled and linted again.
-    host.set_function(FILE, DOUBLE_OFFSET)?;
+    // Only `scale` is compiled and linted again, although `offset` moves down.
+    host.set_function(FILE, DOUBLE_SCALE)?;
     let lines = host.snapshot(FILE).query(lint)?;
     println!("double precision on lines {lines:?}");
-    assert_eq!(lines, [7, 8, 9]);
+    assert_eq!(lines, [3, 4, 5]);
     Ok(())
 }
 

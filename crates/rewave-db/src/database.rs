@@ -111,7 +111,7 @@ impl dyn Db + '_ {
         std::mem::take(&mut *compiled)
     }
 
-    /// The only way to the disk cache: [`rewave_cache::memoize`], if the host has one.
+    /// How every query uses the disk cache, if the host has one.
     ///
     /// `inputs` must read through salsa all that `compute` would, so that the calling query has the
     /// same reasons to run again either way. If it gives `None`, the cache is passed by.

@@ -50,7 +50,7 @@ impl Host {
         self.files.entry(file).or_insert_with(|| File::new(&self.options))
     }
 
-    /// The files that have been given contents and not removed, in order.
+    /// The files that have been given contents or a target, and not removed, in order.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         self.files.keys().copied()
     }
@@ -83,8 +83,9 @@ impl Host {
         Ok(())
     }
 
-    /// Replaces a range of bytes. In IR, an edit within a function's body costs what that function
-    /// and its moved callers do, however large the module is. Assembly is read again whole.
+    /// Replaces a range of bytes. In IR, an edit within the body that was last edited costs what that
+    /// function and its callers do. Any other has each function checked, in a microsecond or two.
+    /// Assembly is read again whole.
     pub fn edit(&mut self, file: FileId, range: Range<usize>, text: &str) -> Result<(), BadRange> {
         self.text(file).check(&range)?;
         self.file(file).edit(range, text);

@@ -41,7 +41,7 @@ pub struct Item {
     /// All that other symbols' code may depend on: the text without a function's body.
     #[returns(deref)]
     pub(crate) header: Excerpt,
-    /// The defined symbols that a function's body names, sorted. They bound its calls, and unlike
+    /// At least the defined symbols that a function's body names, sorted. They bound its calls, and unlike
     /// those they are known to stay the same while the body is typed in.
     #[returns(deref)]
     pub(crate) mentions: Box<[(SmolStr, Use)]>,

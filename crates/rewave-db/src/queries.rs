@@ -33,7 +33,7 @@ pub(crate) mod answers;
 pub use self::{
     answers::{
         diagnostics::diagnostics,
-        explain::{explanation, listing},
+        explain::{explanation, listing, local_listing, start},
         report::{function_report, report},
     },
     source::functions,

@@ -1,9 +1,9 @@
 //! Any sequence of edits gives what a fresh build gives.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, thread};
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use rewave_db::{Cache, Emit, Engine, FileId, Host, Llc, Options, WhatIf};
+use rewave_db::{Cache, Effort, Emit, Engine, FileId, Host, Llc, Options, WhatIf};
 
 const FILE: FileId = FileId(0);
 
@@ -59,6 +59,10 @@ enum Edit {
     Resize(u32),
     Retarget(usize),
     Reform(Form),
+    /// Another processor and effort.
+    Options(&'static str, Effort),
+    /// An edit, with a question left running for the next edit to cancel.
+    Interrupted(Box<Edit>),
     /// One save with a stretch of text cut out, or written twice.
     Slip {
         place: prop::sample::Index,
@@ -120,7 +124,8 @@ impl Program {
             Edit::Resize(size) => self.size = size,
             Edit::Retarget(target) => self.target = target,
             Edit::Reform(form) => self.form = form,
-            Edit::Slip { .. } => {}
+            Edit::Interrupted(ref edit) => self.apply(edit),
+            Edit::Options(..) | Edit::Slip { .. } => {}
         }
     }
 
@@ -201,6 +206,8 @@ fn edit(forms: &'static [Form]) -> impl Strategy<Value = Edit> {
         1 => (1..SYMBOLS).prop_map(Edit::Declare),
         1 => (0..CALLABLE, linkage).prop_map(|(symbol, linkage)| Edit::Linkage(symbol, linkage)),
         1 => (0..SYMBOLS, 0..SYMBOLS).prop_map(|(a, b)| Edit::Swap(a, b)),
+        3 => (0..SYMBOLS, body()).prop_map(|(symbol, body)| Edit::Interrupted(Box::new(Edit::Define(symbol, body)))),
+        1 => prop::sample::select(vec![Edit::Options("gfx942", Effort::Minimal), Edit::Options("gfx950", Effort::Full)]),
         1 => Just(Edit::Renumber),
         1 => prop::sample::select(forms).prop_map(Edit::Reform),
         1 => (0..99u32).prop_map(Edit::Resize),
@@ -270,9 +277,18 @@ fn check(history: History, engine: Engine) -> Result<(), TestCaseError> {
         host.snapshot(FILE).report().unwrap();
         host
     });
+    let mut questions = Vec::new();
     for edit in &history.edits {
         let form_before = program.form;
         program.apply(edit);
+        if let &Edit::Options(target, effort) = edit {
+            // Assembly names its own target.
+            serial.target = if history.form == Form::Assembly { None } else { target.parse().ok() };
+            serial.effort = effort;
+            let mut options = serial.clone();
+            options.cache.clone_from(&edited.options().cache);
+            edited.set_options(options);
+        }
         let mut text = program.text();
         if let &Edit::Slip { place, length, repeats } = edit {
             let start = place.index(text.len());
@@ -289,10 +305,17 @@ fn check(history: History, engine: Engine) -> Result<(), TestCaseError> {
             load(&mut edited, program.form, text.clone());
         }
         prop_assert_eq!(&**edited.text(FILE), &text);
+        if let Edit::Interrupted(_) = edit {
+            let snapshot = edited.snapshot(FILE);
+            questions.push(thread::spawn(move || _ = snapshot.report()));
+            continue;
+        }
         let (found, is_built) = answers(&edited, program.form);
         prop_assert!(found == answers(&fresh, program.form).0);
         let may_fail = matches!(edit, Edit::Slip { .. })
-            || (program.form == Form::Spirv && text.contains("call void @s0"));
+            || (program.form == Form::Spirv && text.contains("call void @s0"))
+            // The stand-in calls a declared function as if it were near.
+            || (serial.engine != Engine::Native && text.contains("declare"));
         let snapshot = fresh.snapshot(FILE);
         prop_assert!(
             is_built || may_fail,
@@ -300,6 +323,7 @@ fn check(history: History, engine: Engine) -> Result<(), TestCaseError> {
             (snapshot.diagnostics(), snapshot.build(Emit::CodeObject).err())
         );
     }
+    questions.into_iter().for_each(|question| question.join().unwrap());
     Ok(())
 }
 

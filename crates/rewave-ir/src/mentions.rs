@@ -1,4 +1,4 @@
-//! The names in a piece of text, for editors. Unlike the parser it accepts anything.
+//! The names in a piece of text. Unlike the parser it accepts anything.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -25,7 +25,7 @@ pub enum Use {
 /// Every symbol that a function's body can name, other than the intrinsics that it calls.
 ///
 /// It looks only at each `@`, which is far quicker than lexing. So it also gives what looks like a
-/// name in a comment or a string.
+/// name in a comment or a string. It must miss none: cycles of calls are looked for only among these.
 pub fn symbols(body: &str) -> impl Iterator<Item = (Cow<'_, str>, Use)> {
     memchr::memchr_iter(b'@', body.as_bytes()).filter_map(|at| {
         let mut lexer = Lexer::at(body, at);

@@ -71,25 +71,48 @@ pub fn is_definition(item: &str) -> bool {
     Lexer::at(item, 0).next().is_word("define")
 }
 
-/// All of an item that [`parse_declaration`](crate::parse_declaration) reads: a definition up to
-/// the brace that opens its body, and the whole of anything else.
-pub fn header(item: &str) -> &str {
+/// A definition's header, and the text after it. `None` for any other item.
+///
+/// The header is all that [`parse_declaration`](crate::parse_declaration) needs. It has neither the
+/// parameters' names nor the attachments of metadata, which are no concern of other symbols.
+pub fn header_and_body(item: &str) -> Option<(String, &str)> {
     let mut lexer = Lexer::at(item, 0);
     if !lexer.next().is_word("define") {
-        return item;
+        return None;
     }
-    // Other braces are those of types, which stand before the name or among the parameters.
+    let mut header = String::new();
+    let mut copied = 0;
     let mut is_named = false;
     let mut depth = 0;
+    let mut previous = Kind::End;
     loop {
-        match lexer.next().kind {
+        let token = lexer.next();
+        let start = token.start as usize;
+        let ends_header = match token.kind {
+            // Other braces are those of types, which stand before the name or among the parameters.
+            Kind::Punctuation(b'{') | Kind::Metadata => is_named && depth == 0,
+            kind => kind == Kind::End,
+        };
+        if ends_header {
+            header.push_str(&item[copied..start]);
+            return Some((header, &item[start..]));
+        }
+        match token.kind {
             Kind::Global => is_named = true,
-            Kind::Punctuation(b'(') => depth += 1,
-            Kind::Punctuation(b')') => depth -= 1,
-            Kind::Punctuation(b'{') if is_named && depth == 0 => return &item[..lexer.position],
-            Kind::End => return item,
+            Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => depth += 1,
+            Kind::Punctuation(b')' | b']' | b'}' | b'>') => depth -= 1,
+            // At the start of a parameter it would be a named type.
+            Kind::Local
+                if is_named
+                    && depth == 1
+                    && !matches!(previous, Kind::Punctuation(b'(' | b',')) =>
+            {
+                header.push_str(&item[copied..start]);
+                copied = lexer.position;
+            }
             _ => {}
         }
+        previous = token.kind;
     }
 }
 
@@ -304,5 +327,23 @@ fn key(first: Token<'_>, mut rest: Lexer<'_>) -> Option<Key> {
             _ => None,
         },
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_leaves_out_what_only_the_body_needs() {
+        let item =
+            "define { i8, %t } @f(%t %a, { %t, i8 } %\"b c\", ptr byval(%t) %0) #0 !k !{} { }";
+        let header = "define { i8, %t } @f(%t , { %t, i8 } , ptr byval(%t) ) #0 ";
+        assert_eq!(header_and_body(item), Some((header.into(), "!k !{} { }")));
+        assert_eq!(
+            header_and_body("define void @f(i8 %a"),
+            Some(("define void @f(i8 ".into(), ""))
+        );
+        assert_eq!(header_and_body("declare void @f(i8 %a)"), None);
     }
 }

@@ -25,5 +25,5 @@ pub use self::{
         Alloca, Launch, Origin, Program, Source, SpillCode, Totals, Unknowns, WorkgroupBound,
     },
     places::{Places, TextPosition, places_in_image, source_lines},
-    profile::listing,
+    profile::{listing, local_listing},
 };

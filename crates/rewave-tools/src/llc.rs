@@ -58,6 +58,7 @@ impl Llc {
     }
 
     /// Whether the flags name a level of optimisation.
+    #[doc(hidden)]
     pub fn has_level(&self) -> bool {
         self.flags.iter().any(|flag| flag.starts_with("-O"))
     }
@@ -68,6 +69,7 @@ impl Llc {
     }
 
     /// A hash of the program, its version and its flags, which is the same on any machine.
+    #[doc(hidden)]
     pub fn identity(&self) -> Option<[u8; 32]> {
         let version = tool::version(&self.path)?;
         let lines = version.lines().filter(|line| !line.contains("Host CPU"));
@@ -80,6 +82,7 @@ impl Llc {
     }
 
     /// Gives the assembly, or how llc ended, and what it printed. `poll` may unwind.
+    #[doc(hidden)]
     pub fn run(
         &self,
         target: Target,

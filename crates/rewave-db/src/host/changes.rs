@@ -10,7 +10,7 @@ use rewave_ir::{
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::Setter;
 
-use super::scheduler::Stale;
+use super::scheduler::{Scheduler, Stale};
 use crate::{
     database::Database,
     inputs::{
@@ -30,6 +30,7 @@ pub(super) struct Change<'a> {
     document: Document,
     focus: &'a mut Option<Item>,
     stale: Stale,
+    removed: Vec<Item>,
 }
 
 impl<'a> Change<'a> {
@@ -38,11 +39,21 @@ impl<'a> Change<'a> {
         document: Document,
         focus: &'a mut Option<Item>,
     ) -> Self {
-        Self { module: db.view().module(), db, document, focus, stale: Stale::Focus }
+        Self {
+            module: db.view().module(),
+            db,
+            document,
+            focus,
+            stale: Stale::Focus,
+            removed: Vec::new(),
+        }
     }
 
-    pub(super) fn finish(self) -> (Document, Stale) {
-        (self.document, self.stale)
+    /// Tells the scheduler what has changed, and gives the document back.
+    pub(super) fn finish(self, scheduler: &Scheduler) -> Document {
+        scheduler.invalidate(self.stale);
+        scheduler.release(self.removed);
+        self.document
     }
 
     pub(super) fn replace_ir(&mut self, text: String) {
@@ -104,16 +115,17 @@ impl<'a> Change<'a> {
     }
 
     fn read(&self, text: Excerpt) -> ItemText {
-        let header = text.prefix(split::header(&text).len());
+        let Some((header, body)) = split::header_and_body(&text) else {
+            return ItemText { header: text.clone(), text, ..ItemText::default() };
+        };
         // Leaving out what is not defined keeps the list the same while a name is being typed.
         let defined = |(name, usage): (std::borrow::Cow<'_, str>, _)| {
             Some((self.document.symbol_names.get(&*name)?.clone(), usage))
         };
-        let body = &text[header.len()..];
         let mut mentions: Vec<_> = mentions::symbols(body).filter_map(defined).collect();
         mentions.sort_unstable();
         mentions.dedup();
-        ItemText { has_body: split::is_definition(&text), header, mentions: mentions.into(), text }
+        ItemText { has_body: true, header: Excerpt::copy(header), mentions: mentions.into(), text }
     }
 
     /// Makes one body the only one that salsa expects to change.
@@ -146,8 +158,15 @@ impl<'a> Change<'a> {
             item.set_header(self.db).to(new.header);
             self.stale = Stale::Anything;
         }
-        if *item.mentions(self.db) != *new.mentions {
-            item.set_mentions(self.db).to(new.mentions);
+        let mut mentions = new.mentions.into_vec();
+        if is_focus {
+            // They need only bound the calls. So those that come and go as one types count once.
+            mentions.extend_from_slice(item.mentions(self.db));
+            mentions.sort_unstable();
+            mentions.dedup();
+        }
+        if item.mentions(self.db) != mentions {
+            item.set_mentions(self.db).to(mentions.into());
             self.stale = Stale::Anything;
         }
     }
@@ -183,6 +202,7 @@ impl<'a> Change<'a> {
         for gone in before.into_iter().flatten() {
             if !self.document.piece_of.contains_key(&gone) {
                 self.set_item(gone, ItemText::default());
+                self.removed.push(gone);
             }
         }
         let items = &self.document.items;

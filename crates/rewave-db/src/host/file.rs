@@ -101,9 +101,8 @@ impl File {
         self.db.services.stopwatch.restart();
         let mut change = Change::new(&mut self.db, document, &mut self.focus);
         apply(&mut change);
-        let (document, stale) = change.finish();
+        let document = change.finish(&self.scheduler);
         module.set_document(&mut self.db).to(document);
-        self.scheduler.invalidate(stale);
         self.db.services.stopwatch.lap(stage);
     }
 

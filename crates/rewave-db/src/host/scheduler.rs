@@ -9,6 +9,8 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use rustc_hash::FxHashSet;
+
 use super::threads;
 use crate::{
     database::{Database, Db},
@@ -45,40 +47,56 @@ pub(super) enum Stale {
     Anything,
 }
 
+#[derive(Default)]
+struct Pending {
+    stale: Stale,
+    /// Items that the module no longer has, and whose results may still take memory.
+    removed: FxHashSet<Item>,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Scheduler {
-    stale: Arc<Mutex<Stale>>,
+    pending: Arc<Mutex<Pending>>,
     pub(super) jobs: Option<NonZeroUsize>,
     pub(super) progress: Progress,
 }
 
 impl Scheduler {
     /// A cancelled run poisons the lock, and leaves the file as stale as it was.
-    fn stale(&self) -> MutexGuard<'_, Stale> {
-        self.stale.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn invalidate(&self, what: Stale) {
-        let mut stale = self.stale();
-        *stale = what.max(*stale);
+        let mut pending = self.pending();
+        pending.stale = pending.stale.max(what);
+    }
+
+    pub(super) fn release(&self, removed: Vec<Item>) {
+        self.pending().removed.extend(removed);
     }
 
     /// Other threads that ask meanwhile wait for it.
     pub(super) fn run(&self, db: &Database) {
-        let mut stale = self.stale();
-        match *stale {
+        let mut pending = self.pending();
+        // salsa frees a function's IR and code when it learns that there are none.
+        for &item in pending.removed.iter().filter(|item| !item.name(db).is_empty()) {
+            function_ir(db, item);
+        }
+        match pending.stale {
             Stale::Nothing => {}
-            Stale::Focus => join_callees_first(db),
+            // With any other producer, one body can bear on the code of others.
+            Stale::Focus if producer(db) == Producer::Native => join_callees_first(db),
             Stale::NewFocus => {
                 self.for_each_page(db, |db, page| _ = page_summaries(db, page));
                 self.answer_by_page(db);
             }
-            Stale::Anything => {
+            Stale::Focus | Stale::Anything => {
                 self.generate_code(db);
                 self.answer_by_page(db);
             }
         }
-        *stale = Stale::Nothing;
+        *pending = Pending::default();
     }
 
     fn generate_code(&self, db: &Database) {

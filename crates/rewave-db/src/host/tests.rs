@@ -11,12 +11,13 @@ use salsa::{DatabaseKeyIndex, EventKind, plumbing::AsId};
 
 use super::file::File;
 use crate::{
+    database::Db,
     model::{Emit, Options, WhatIf},
-    queries::{functions, source::function_ir},
+    queries::{functions, local_listing, source::function_ir},
 };
 
 /// Those that are reported on. The others only pick from these, or pass their results on.
-const QUERIES: [&str; 21] = [
+const QUERIES: [&str; 22] = [
     "parsed_declaration",
     "parsed_function",
     "function_info",
@@ -36,6 +37,7 @@ const QUERIES: [&str; 21] = [
     "diagnostics",
     "explanation",
     "listing",
+    "local_listing",
     "output",
     "launch_findings",
 ];
@@ -74,6 +76,7 @@ attributes #1 = { nounwind }
 struct Probe {
     file: File,
     executed: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
+    discarded: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
     validated: Arc<Mutex<usize>>,
 }
 
@@ -81,14 +84,17 @@ impl Probe {
     fn new(text: &str) -> Self {
         let executed = Arc::<Mutex<Vec<_>>>::default();
         let validated = Arc::<Mutex<usize>>::default();
-        let (log, count) = (executed.clone(), validated.clone());
+        let discarded = Arc::<Mutex<Vec<_>>>::default();
+        let [log, bin] = [executed.clone(), discarded.clone()];
+        let count = validated.clone();
         let storage = salsa::Storage::new(Some(Box::new(move |event| match event.kind {
             EventKind::WillExecute { database_key } => log.lock().unwrap().push(database_key),
             EventKind::DidValidateMemoizedValue { .. } => *count.lock().unwrap() += 1,
+            EventKind::DidDiscard { key } => bin.lock().unwrap().push(key),
             _ => {}
         })));
         let file = File::with_storage(&Options::default(), storage);
-        let mut probe = Self { file, executed, validated };
+        let mut probe = Self { file, executed, discarded, validated };
         probe.save(text);
         probe
     }
@@ -346,6 +352,8 @@ fn a_new_or_removed_function_leaves_the_others_alone() {
     output
     ");
     assert_snapshot!(probe.edit(added, ""), @"
+    parsed_declaration
+    parsed_function
     regions
     maxima
     page_figures
@@ -426,11 +434,51 @@ fn a_spirv_edit_lowers_one_function() {
     ");
 }
 
+#[test]
+fn a_parameters_name_and_an_earlier_mention_are_part_of_the_body() {
+    let mut probe = Probe::in_leaf();
+    let renamed = probe.edit("%p", "%pointer");
+    assert!(
+        !renamed.contains("parsed_declaration") && !renamed.contains("machine_code"),
+        "{renamed}"
+    );
+    assert!(probe.edit("store i32 1,", "; @middle()\n store i32 1,").contains("regions"));
+    assert!(!probe.edit("@middle()\n store", "\n store").contains("regions"));
+    assert!(!probe.edit("\n store", "@middle()\n store").contains("regions"));
+}
+
+#[test]
+fn an_edit_above_a_function_leaves_its_local_listing() {
+    let mut probe = Probe::in_leaf();
+    let ask = |probe: &mut Probe| {
+        let listed = |db: &dyn Db| local_listing(db, db.symbol("bystander")).is_some();
+        assert!(probe.file.snapshot().query(listed).unwrap());
+        probe.ask_everything()
+    };
+    assert!(ask(&mut probe).contains("local_listing @bystander"));
+    probe.edit("store i32 1,", "store i32 100,");
+    assert_eq!(ask(&mut probe), "");
+}
+
+#[test]
+fn a_removed_functions_code_is_freed() {
+    let mut probe = Probe::new(MODULE);
+    probe.discarded.lock().unwrap().clear();
+    probe.edit("@bystander", "@renamed");
+    let db = probe.file.db.view();
+    let discarded = probe.discarded.lock().unwrap();
+    let mut queries = discarded.iter().map(|key| db.ingredient_debug_name(key.ingredient_index()));
+    assert!(queries.any(|query| query == "machine_code"));
+}
+
 /// How many results salsa checks after a keystroke in `@f5`, in a chain of calls from `@f0`.
-fn checks_per_keystroke(length: usize, edited_before: &[usize]) -> usize {
+/// With `has_pointer`, all from `@f10` on are one region.
+fn checks_per_keystroke(length: usize, has_pointer: bool, edited_before: &[usize]) -> usize {
     let link = |n| format!("define void @f{n}() {{ call void @f{}() ret void }}\n", n + 1);
-    let chain: String = (0..length).map(link).collect();
-    let mut probe = Probe::new(&format!("{chain}define void @f{length}() {{ ret void }}"));
+    let mut text: String = (0..length).map(link).collect();
+    text += &format!("define void @f{length}() {{ ret void }}\n");
+    text += if has_pointer { "@pointer = addrspace(1) global ptr @f10" } else { "" };
+    let mut probe = Probe::new(&text);
     for function in edited_before.iter().chain(&[5, 5, 5]) {
         *probe.validated.lock().unwrap() = 0;
         let at = probe.file.text().find(&format!("call void @f{}(", function + 1)).unwrap();
@@ -443,13 +491,18 @@ fn checks_per_keystroke(length: usize, edited_before: &[usize]) -> usize {
 
 #[test]
 fn a_keystroke_checks_pages_and_not_the_functions_that_it_cannot_move() {
-    let growth = checks_per_keystroke(1500, &[]) - checks_per_keystroke(500, &[]);
-    assert!(growth < 1000 / 4, "{growth}");
+    for has_pointer in [false, true] {
+        let [short, long] =
+            [500, 1500].map(|length| checks_per_keystroke(length, has_pointer, &[]));
+        assert!(long - short < 1000 / 4, "{long} against {short}");
+    }
 }
 
 #[test]
 fn earlier_edits_elsewhere_make_a_keystroke_no_dearer() {
-    let fresh = checks_per_keystroke(500, &[]);
-    let later = checks_per_keystroke(500, &[499, 250, 100]);
-    assert!(later < fresh + 50, "{later} after {fresh}");
+    for has_pointer in [false, true] {
+        let fresh = checks_per_keystroke(500, has_pointer, &[]);
+        let later = checks_per_keystroke(500, has_pointer, &[499, 250, 100]);
+        assert!(later < fresh + 50, "{later} after {fresh}");
+    }
 }

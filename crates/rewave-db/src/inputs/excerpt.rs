@@ -22,11 +22,6 @@ impl Excerpt {
         let text = Arc::new(text.into());
         Self::within(&text, 0..text.len())
     }
-
-    pub(crate) fn prefix(&self, length: usize) -> Self {
-        let start = self.range.start;
-        Self { whole: self.whole.clone(), range: start..start + length as u32 }
-    }
 }
 
 impl Deref for Excerpt {

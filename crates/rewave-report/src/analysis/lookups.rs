@@ -6,7 +6,7 @@ use rewave_ir::Value;
 use rewave_isa::{Target, code::MachineCode};
 use rewave_resources::{Demand, LocalUsage, Reach, recover::Recovered};
 
-use super::places::Places;
+use super::places::{Places, TextPosition};
 use crate::model::{Defect, Place};
 
 /// A module's machine code and its call graph.
@@ -57,8 +57,15 @@ pub trait Totals: Program {
 
 /// Where the code comes from. Only explanations ask, as places move with every edit.
 pub trait Source: Totals {
-    /// The places of its IR's values.
-    fn places(&self, function: Self::Function) -> Places<'_>;
+    /// The places of a function's values within its own text.
+    fn local_places(&self, function: Self::Function) -> Places<'_>;
+
+    /// Where a function's text starts in the module's.
+    fn start(&self, function: Self::Function) -> TextPosition;
+
+    fn places(&self, function: Self::Function) -> Places<'_> {
+        self.local_places(function).in_module(self.start(function))
+    }
 
     /// For rewave's own code, in its order.
     fn origins(&self, function: Self::Function) -> Option<Vec<Origin>>;

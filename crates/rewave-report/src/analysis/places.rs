@@ -28,24 +28,24 @@ pub struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    /// Takes a function's text, where that starts in the module's, and what its parser noted.
-    pub fn new(
-        scope: &'a dyn ModuleScope,
-        text: &'a str,
-        start: TextPosition,
-        positions: &'a Positions,
-    ) -> Self {
+    /// Takes a function's text and what its parser noted. Places count from the start of that text.
+    pub fn new(scope: &'a dyn ModuleScope, text: &'a str, positions: &'a Positions) -> Self {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
         // `\r\n` is one break, which ends with its second byte.
         let breaks = breaks.filter(|&at| !text[at..].starts_with("\r\n"));
         Places {
             scope,
             text,
-            start,
+            start: TextPosition { offset: 0, line: 1 },
             line_starts: breaks.map(|at| at + 1).collect(),
             positions,
             debug_locations: positions.debug_locations.iter().copied().collect(),
         }
+    }
+
+    /// The same, counted from the start of the module's text.
+    pub(super) fn in_module(self, start: TextPosition) -> Self {
+        Places { start, ..self }
     }
 
     pub(super) fn value(&self, value: Value) -> Place {

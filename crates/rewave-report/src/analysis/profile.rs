@@ -14,13 +14,22 @@ use crate::model::{Instruction, Listing, LiveValue, Peak, Place, RegisterFile};
 
 /// `None` if the function has no code.
 pub fn listing<P: Source>(program: &P, function: P::Function) -> Option<Listing> {
-    let profile = Profile::new(program, function)?;
-    let pressure = Pressure::measure(&profile.flow, program.is_kernel(function));
+    Some(list(&Profile::new(program, function)?, program.is_kernel(function)))
+}
+
+/// [`listing`], with places in IR counted from the start of the function.
+pub fn local_listing<P: Source>(program: &P, function: P::Function) -> Option<Listing> {
+    let profile = Profile::with_places(program, function, || program.local_places(function))?;
+    Some(list(&profile, program.is_kernel(function)))
+}
+
+fn list(profile: &Profile<'_>, is_kernel: bool) -> Listing {
+    let pressure = Pressure::measure(&profile.flow, is_kernel);
     let count = profile.flow.steps.len();
-    Some(Listing {
+    Listing {
         instructions: (0..count).map(|index| profile.instruction(&pressure, index)).collect(),
         peak: (count > 0).then_some(pressure.peak),
-    })
+    }
 }
 
 /// `None` if the function has no instructions.
@@ -51,6 +60,14 @@ pub(super) struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     pub(super) fn new<P: Source>(program: &'a P, function: P::Function) -> Option<Self> {
+        Self::with_places(program, function, || program.places(function))
+    }
+
+    fn with_places<P: Source>(
+        program: &'a P,
+        function: P::Function,
+        places: impl FnOnce() -> Places<'a>,
+    ) -> Option<Self> {
         let target = program.target()?;
         let flow = Flow::new(target, &program.code(function)?.bytes).ok()?;
         let loop_depths = flow.loop_depths();
@@ -62,7 +79,7 @@ impl<'a> Profile<'a> {
         }
         let origins = program.origins(function)?;
         let spill_code = steps.map(|step| own_spill_code(&origins, step)).collect();
-        let places = program.places(function);
+        let places = places();
         let run = |origin: &Origin| {
             let place = origin.value.map(|value| places.value(value));
             (origin.offset, place.unwrap_or_default())

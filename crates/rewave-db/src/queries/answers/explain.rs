@@ -4,6 +4,7 @@ mod source;
 
 use rewave_report::analysis;
 
+pub use self::source::start;
 use super::report::{function_report, report};
 use crate::{
     database::Db,
@@ -21,6 +22,13 @@ use crate::{
 #[salsa::tracked(returns(as_ref), lru = 32)]
 pub fn listing(db: &dyn Db, function: Item) -> Option<Listing> {
     analysis::listing(&Scope(db), function)
+}
+
+/// [`listing`], but with places in IR counted from the function's [`start`], as if its text were
+/// the whole module. So unlike that, it does not change with an edit above the function.
+#[salsa::tracked(returns(as_ref), lru = 32)]
+pub fn local_listing(db: &dyn Db, function: Item) -> Option<Listing> {
+    analysis::local_listing(&Scope(db), function)
 }
 
 /// What limits a function's occupancy, in the launch that it was compiled for, and what fills its

@@ -3,6 +3,7 @@
 use rewave_graph::Components;
 use rewave_ir::{DeclarationKind, Initializer, mentions::Use};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::local::{distinct, local_usage, page_summaries};
 use crate::{
@@ -11,8 +12,8 @@ use crate::{
     queries::{
         code::{batches::batched, llc},
         source::{
-            Page, Producer, declaration, follow, function_body, is_callable, is_directive,
-            producer, symbol_pages,
+            Ir, Page, Producer, declaration, follow, function_ir, is_callable, is_directive,
+            is_function, producer, symbol_pages,
         },
     },
 };
@@ -71,9 +72,18 @@ impl Graph {
 /// A node's edges.
 pub(crate) fn callees(db: &dyn Db, node: Item) -> &[Item] {
     if node == db.indirect() {
-        return indirect_targets(db);
+        return &indirect_targets(db).functions;
     }
     local_usage(db, node).map_or(&[], |node| &node.callees)
+}
+
+/// Whether a node's edges depend on the function that is being edited.
+pub(super) fn edges_have_focus(db: &dyn Db, node: Item) -> bool {
+    if node == db.indirect() {
+        return indirect_targets(db).has_focus;
+    }
+    local_usage(db, node)
+        .map_or_else(|| is_function(db, node) && node.is_focus(db), |it| it.is_focus)
 }
 
 /// The graph of the whole module. Only sums that count each reachable function once need it, and
@@ -84,7 +94,7 @@ pub(super) fn call_graph(db: &dyn Db) -> Graph {
     let (mut nodes, mut callees): (Vec<_>, Vec<_>) =
         calls.map(|(function, callees)| (*function, &**callees)).unzip();
     nodes.push(db.indirect());
-    callees.push(indirect_targets(db));
+    callees.push(&indirect_targets(db).functions);
     Graph::new(nodes, callees.into_iter())
 }
 
@@ -94,21 +104,31 @@ fn page_calls<'db>(db: &'db dyn Db, page: Page<'db>) -> Vec<(Item, Box<[Item]>)>
     summaries.filter_map(|it| Some((it.function, it.node.as_ref()?.callees.clone()))).collect()
 }
 
+#[derive(PartialEq, Eq)]
+struct IndirectTargets {
+    functions: Vec<Item>,
+    /// Whether they depend on the function that is being edited.
+    has_focus: bool,
+}
+
 /// Where a function pointer may lead.
-#[salsa::tracked(returns(deref))]
-fn indirect_targets(db: &dyn Db) -> Box<[Item]> {
-    match producer(db) {
+#[salsa::tracked]
+fn indirect_targets(db: &dyn Db) -> IndirectTargets {
+    let mut has_focus = false;
+    let functions = match producer(db) {
         Producer::Native => {
-            let takers = possible_address_takers(db).iter();
-            distinct(takers.flat_map(|&symbol| addresses_taken(db, symbol)).copied()).into()
+            let takers = possible_address_takers(db);
+            has_focus = takers.iter().any(|taker| taker.is_focus(db));
+            distinct(takers.iter().flat_map(|&symbol| addresses_taken(db, symbol)))
         }
-        Producer::Spirv => Box::default(),
-        Producer::Llc => llc::addresses_taken(db),
+        Producer::Spirv => Vec::new(),
+        Producer::Llc => llc::addresses_taken(db).into(),
         Producer::Assembly | Producer::Binary => {
             let names = db.document().import.iter().flat_map(|it| &it.program.address_taken);
             names.map(|name| db.symbol(name)).collect()
         }
-    }
+    };
+    IndirectTargets { functions, has_focus }
 }
 
 /// It reads no body, so a module without function pointers has none to check for them.
@@ -126,14 +146,18 @@ pub(super) fn possible_addresses_taken(db: &dyn Db, symbol: Item) -> impl Iterat
 }
 
 /// The callable functions whose address a function or variable takes.
-#[salsa::tracked(returns(deref))]
-fn addresses_taken(db: &dyn Db, symbol: Item) -> Vec<Item> {
+fn addresses_taken(db: &dyn Db, symbol: Item) -> impl Iterator<Item = Item> {
     let in_body = match batched(db, symbol) {
-        Some(batched) => batched.addresses_taken.iter().collect(),
-        None => function_body(db, symbol).map(|body| body.addresses_taken()).unwrap_or_default(),
+        Some(batched) => &batched.addresses_taken[..],
+        None => function_ir(db, symbol).map(|ir| addresses_in(db, ir)).unwrap_or_default(),
     };
-    let names = in_body.into_iter().map(|name| name.as_str());
-    distinct(callable(db, names.chain(pointers_in_data(db, symbol))))
+    let names = in_body.iter().map(SmolStr::as_str);
+    callable(db, names.chain(pointers_in_data(db, symbol)))
+}
+
+#[salsa::tracked(returns(deref))]
+fn addresses_in<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Vec<SmolStr> {
+    ir.function(db).addresses_taken().into_iter().cloned().collect()
 }
 
 /// The symbols that a variable's initialiser points to.

@@ -26,7 +26,7 @@ pub(crate) struct Node {
     /// Distinct, with aliases followed. Calls through pointers all lead to the module's `indirect`,
     /// which keeps the graph linear.
     pub(crate) callees: Box<[Item]>,
-    /// Whether it is the function that is being edited, for the reason that `reach` gives.
+    /// Whether it is the function that is being edited, for the reason that `Joined` gives.
     pub(super) is_focus: bool,
 }
 

@@ -6,18 +6,20 @@ use rewave_resources::Reach;
 use rustc_hash::FxHashSet;
 
 use super::{
-    graph::callees,
-    local::local_usage,
-    regions::{cycle_leader, cycle_members},
+    graph::{callees, edges_have_focus},
+    local::usage,
+    regions::{Membership, cycle_members, membership},
 };
 use crate::{database::Db, inputs::Item, queries::source::target};
 
 #[derive(Clone, PartialEq, Eq)]
 struct Joined {
     reach: Reach,
+    /// Whether it depends on the function that is being edited.
+    ///
     /// A result keeps its durability until it runs again. So the callers of every function that was
     /// ever edited would be checked on each keystroke, unless moving the focus changed their answers.
-    reaches_focus: bool,
+    has_focus: bool,
 }
 
 /// What a node uses, with all that it can reach.
@@ -29,7 +31,8 @@ pub(crate) fn reach(db: &dyn Db, node: Item) -> &Reach {
 /// So queries never form a cycle, and need no fixed point.
 #[salsa::tracked]
 fn joined(db: &dyn Db, node: Item) -> Joined {
-    match cycle_leader(db, node) {
+    let Membership { leader, has_focus } = membership(db, node);
+    let mut result = match leader {
         None => join(db, slice::from_ref(&node), |callee| callee == node),
         Some(leader) if leader != node => joined(db, leader).clone(),
         Some(leader) => {
@@ -37,18 +40,16 @@ fn joined(db: &dyn Db, node: Item) -> Joined {
             let within: FxHashSet<_> = members.iter().copied().collect();
             join(db, members, |callee| within.contains(&callee))
         }
-    }
+    };
+    result.has_focus |= has_focus;
+    result
 }
 
 /// Joins the members of one component with the components that they call.
 fn join(db: &dyn Db, members: &[Item], is_member: impl Fn(Item) -> bool) -> Joined {
     let leader = members[0];
-    let mut usages = Vec::new();
-    let mut reaches_focus = false;
-    for node in members.iter().filter_map(|&member| local_usage(db, member)) {
-        usages.extend(&node.usage);
-        reaches_focus |= node.is_focus;
-    }
+    let usages: Vec<_> = members.iter().filter_map(|&member| usage(db, member)).collect();
+    let mut has_focus = members.iter().any(|&member| edges_have_focus(db, member));
     let mut is_cycle = false;
     let mut exits = Vec::new();
     for &callee in members.iter().flat_map(|&member| callees(db, member)) {
@@ -57,7 +58,7 @@ fn join(db: &dyn Db, members: &[Item], is_member: impl Fn(Item) -> bool) -> Join
         } else {
             let exit = joined(db, callee);
             exits.push(&exit.reach);
-            reaches_focus |= exit.reaches_focus;
+            has_focus |= exit.has_focus;
         }
     }
     // A pointer has no code of its own, and is known by the functions that it may lead to.
@@ -66,5 +67,5 @@ fn join(db: &dyn Db, members: &[Item], is_member: impl Fn(Item) -> bool) -> Join
         Some(target) if is_known => rewave_resources::join(target, &usages, is_cycle, &exits),
         _ => Reach::unknown(leader.name(db).clone()),
     };
-    Joined { reach, reaches_focus }
+    Joined { reach, has_focus }
 }

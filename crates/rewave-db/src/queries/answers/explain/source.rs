@@ -9,7 +9,7 @@ use rewave_report::analysis::{
 use crate::{
     database::Db,
     inputs::Item,
-    model::Place,
+    model::{Location, Place},
     queries::{
         code::{
             llc,
@@ -23,10 +23,15 @@ use crate::{
 };
 
 impl Source for Scope<'_> {
-    fn places(&self, function: Item) -> Places<'_> {
+    fn local_places(&self, function: Item) -> Places<'_> {
         let db = self.0;
         let positions = &parsed_function(db, function).positions;
-        Places::new(self, function.text(db), start(db, function), positions)
+        Places::new(self, function.text(db), positions)
+    }
+
+    fn start(&self, function: Item) -> TextPosition {
+        let location = start(self.0, function);
+        TextPosition { offset: location.offset, line: location.line }
     }
 
     fn origins(&self, function: Item) -> Option<Vec<Origin>> {
@@ -75,10 +80,11 @@ impl Source for Scope<'_> {
     }
 }
 
-/// Where a function starts. It stays equal while the text after that changes.
+/// Where a function starts in the module's text. It stays equal while the text after that changes.
 #[salsa::tracked(returns(copy))]
-fn start(db: &dyn Db, function: Item) -> TextPosition {
-    locate(db, db.document().start_of(function, function.name(db)).unwrap_or(0))
+pub fn start(db: &dyn Db, function: Item) -> Location {
+    let document = db.document();
+    document.text.locate(document.start_of(function, function.name(db)).unwrap_or(0))
 }
 
 fn locate(db: &dyn Db, offset: usize) -> TextPosition {
