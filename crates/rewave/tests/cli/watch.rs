@@ -198,7 +198,8 @@ fn watch_restores_its_output() {
     is_restored();
     folder.write("dist/out.s", "another program's");
     is_restored();
-    fs::remove_dir_all(folder.path("dist")).unwrap();
+    // In one step, or the output could be back before its folder is gone.
+    fs::rename(folder.path("dist"), folder.path("elsewhere")).unwrap();
     assert!(watcher.until(false)["error"].as_str().unwrap().contains("cannot write dist/out.s"));
     folder.make("dist");
     is_restored();
