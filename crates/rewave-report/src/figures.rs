@@ -55,7 +55,7 @@ impl Figures {
     }
 
     /// The figures that can be held against a budget or another report. Those leave out a stack that
-    /// a binary tells only part of, as a saved report does.
+    /// a binary tells only part of.
     pub fn comparable(function: &FunctionReport, launch: Option<&TritonLaunch>) -> Figures {
         let mut figures = Figures::of(function, launch);
         if function.resources.is_some_and(|it| !it.is_stack_known) {

@@ -41,6 +41,13 @@ fn fields_may_be_added() {
 }
 
 #[test]
+fn a_baseline_may_be_trimmed_to_the_figures_that_matter() {
+    let trimmed = r#"{"schema": 1, "target": "gfx942", "engine": "native",
+        "functions": [{"name": "k", "kind": "kernel", "occupancy": 4}]}"#;
+    assert_eq!(read(trimmed).unwrap()[0].report.function("k").unwrap().occupancy, Some(4));
+}
+
+#[test]
 fn another_schema_is_refused_by_name() {
     let refusal = "has schema 2, and only 1 is supported";
     let other = r#"{"functions": {}, "reports": 0, "schema": 2}"#;

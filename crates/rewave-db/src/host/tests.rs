@@ -1,4 +1,5 @@
-//! Which queries each kind of edit runs, read from salsa's events. What is not listed did not run.
+//! Which queries each kind of edit runs, read from salsa's events. Of the [`QUERIES`], one that a
+//! snapshot leaves out did not run.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

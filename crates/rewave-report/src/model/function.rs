@@ -15,6 +15,7 @@ pub struct FunctionReport {
     /// Whether it is a kernel.
     pub kind: FunctionKind,
     /// The functions that it calls directly, with aliases followed.
+    #[serde(default)]
     pub callees: Vec<String>,
     /// The function alone.
     pub local: Option<Resources>,
@@ -31,6 +32,7 @@ pub struct FunctionReport {
     /// Only in `Snapshot::report_with_hints`, and only for IR.
     pub hints: Option<Hints>,
     /// The reachable functions that have no code here. If there are any, the figures are bounds.
+    #[serde(default)]
     pub unknown_callees: Vec<String>,
     /// The static LDS that it can reach. For a kernel, as laid out, with padding.
     pub lds_bytes: Option<u32>,
@@ -41,6 +43,7 @@ pub struct FunctionReport {
     /// What keeps a kernel's occupancy from being higher.
     pub limiter: Option<Limiter>,
     /// How a kernel's occupancy falls as the launch adds LDS; empty if it can add none.
+    #[serde(default)]
     pub occupancy_by_launch_lds: Vec<LdsStep>,
     /// Spilled VGPRs, summed over the function and all that it can reach.
     pub vgpr_spills: Option<u32>,

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use rewave_codegen::Stage as Pass;
 use rewave_isa::{Target, code::MachineCode};
 
 use crate::{
@@ -19,19 +18,19 @@ use crate::{
 pub(crate) fn dump(db: &dyn Db, function: Item, stage: Stage) -> Option<String> {
     let ir = function_body(db, function)?;
     let target = function_target(db, function);
-    let pass = match stage {
+    let after = match stage {
         Stage::Ir => return Some(ir.to_string()),
         Stage::Info => return Some(info(db, function)?.yaml(target?, ir).to_string()),
         Stage::Code => return disassemble(target?, code(db, function)?),
-        Stage::Lower => Pass::Lower,
-        Stage::Optimise => Pass::Optimise,
-        Stage::Order => Pass::Order,
-        Stage::Select => Pass::Select,
-        Stage::Sgprs => Pass::AllocateSgprs,
-        Stage::Vgprs => Pass::AllocateVgprs,
+        Stage::Lower => rewave_codegen::Stage::Lower,
+        Stage::Optimise => rewave_codegen::Stage::Optimise,
+        Stage::Order => rewave_codegen::Stage::Order,
+        Stage::Select => rewave_codegen::Stage::Select,
+        Stage::Sgprs => rewave_codegen::Stage::AllocateSgprs,
+        Stage::Vgprs => rewave_codegen::Stage::AllocateVgprs,
     };
     let info = info(db, function)?;
-    unless_it_panics(|| rewave_codegen::dump(target?, ir, info, &Scope(db), pass))
+    unless_it_panics(|| rewave_codegen::dump(target?, ir, info, &Scope(db), after))
 }
 
 fn disassemble(target: Target, code: &MachineCode) -> Option<String> {
