@@ -116,6 +116,32 @@ attributes #0 = { "denormal-fp-math-f32"="preserve-sign" }
 }
 
 #[test]
+fn a_loops_source_lines_are_no_part_of_a_batchs_key() {
+    const LOOP: &str = r#"
+define void @spin() {
+  br label %loop
+loop:
+  br label %loop, !llvm.loop !0
+}
+!0 = distinct !{!0, !1, !2}
+!1 = !DILocation(line: 7, scope: !3)
+!2 = !{!"llvm.loop.unroll.disable"}
+!3 = distinct !DISubprogram()"#;
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path(), 1 << 30);
+    compiled(&cache, LOOP);
+    let is_parsed = |text: String| {
+        let mut host = host(Some(cache.clone()));
+        host.set_text(FILE, text);
+        host.snapshot(FILE).report().unwrap();
+        host.snapshot(FILE).timings().iter().any(|it| it.stage == "parse and verify")
+    };
+    assert!(!is_parsed(LOOP.replace("line: 7", "line: 80")));
+    let property = r#"!{!"llvm.loop.mustprogress"}"#;
+    assert!(is_parsed(LOOP.replace("!DILocation(line: 7, scope: !3)", property)));
+}
+
+#[test]
 fn the_effort_is_part_of_the_key() {
     let folder = tempfile::tempdir().unwrap();
     let cache = Cache::new(folder.path(), 1 << 30);

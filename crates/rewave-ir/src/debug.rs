@@ -25,6 +25,18 @@ pub fn value_name(text: &str) -> Option<String> {
     (token.kind == Kind::Local).then(|| format!("%{}", token.name()))
 }
 
+/// Whether a definition is of a node such as `!DILocation(..)`. A function's IR and errors never
+/// depend on any more of its text than that.
+pub fn is_debug_node(definition: &str) -> bool {
+    let mut lexer = Lexer::at(definition, 0);
+    let _name_and_equals = [lexer.next(), lexer.next()];
+    let mut token = lexer.next();
+    if token.is_word("distinct") {
+        token = lexer.next();
+    }
+    token.kind == Kind::Metadata && token.text.starts_with("DI")
+}
+
 /// The place that a `DILocation` or `DISubprogram` names, then each call that it was inlined
 /// through, outwards.
 pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {

@@ -24,6 +24,7 @@ mod parser;
 mod scope;
 mod spellings;
 mod symbol;
+mod tuples;
 mod types;
 
 use self::parser::{Parser, Result};

@@ -88,12 +88,66 @@ fn what_cannot_be_read_is_dropped_whole() {
     let counts = |function| in_loop(&function).iter().map(Vec::len).collect::<Vec<_>>();
     assert_eq!(counts(parse(TEXT)), [3, 3, 1]);
     // Half of a list would promise more than the whole.
-    assert_eq!(counts(edited("!10 = !{!12}", "!10 = !{!12, !99}")), [2, 2, 1]);
+    assert_eq!(counts(edited("!11 = !{!13}", "!11 = !{!13, !99}")), [2, 2, 1]);
     assert_eq!(counts(edited("char\", !25", "char\", !22")), [2, 2, 1]);
     let chain: String =
         (100..20_000).map(|n| format!("!{n} = !{{!\"t\", !{}, i64 0}}\n", n + 1)).collect();
     let deep = TEXT.replace("\"pair\", !24", "\"pair\", !100") + &chain + "!20000 = !{!\"root\"}";
     assert_eq!(counts(parse(&deep)), [2, 3, 1]);
+}
+
+#[test]
+fn a_loop_keeps_its_properties_beside_anything() {
+    for other in
+        ["null", "!DILocation(line: 1, scope: !14)", "!{null}", "i32 -1", "<2 x i8> <i8 1, i8 2>"]
+    {
+        assert_eq!(edited("!30, !31,", &format!("!30, {other},")), parse(TEXT), "{other}");
+        assert_eq!(edited("!33, !34}", &format!("!33, !34, {other}}}")), parse(TEXT), "{other}");
+    }
+}
+
+/// A function whose last store has a list of scopes, which are numbered from `first` on.
+fn with_scopes(earlier_stores: usize, scopes: usize, first: usize) -> Function {
+    let ids = first..first + scopes;
+    let list: Vec<_> = ids.clone().map(|id| format!("!{id}")).collect();
+    let nodes: String = ids.map(|id| format!("!{id} = distinct !{{!{id}, !1}}\n")).collect();
+    parse(&format!(
+        "define void @f(ptr %p) {{\n{}store i8 0, ptr %p, !noalias !0\nret void\n}}
+         !0 = !{{{}}}\n!1 = distinct !{{!1}}\n!2 = !{{}}\n{nodes}",
+        "store i8 0, ptr %p, !noalias !2\n".repeat(earlier_stores),
+        list.join(", ")
+    ))
+}
+
+#[test]
+fn the_budget_grows_with_the_function_and_takes_whole_lists() {
+    let longest =
+        |function: Function| function.annotations.scope_lists.values().map(|list| list.len()).max();
+    // Each scope takes two tokens of the list and four of its own, and the domain takes two.
+    for first in [3, 1_000_000_000] {
+        assert_eq!(longest(with_scopes(0, 191, first)), Some(191));
+        assert_eq!(longest(with_scopes(0, 192, first)), None);
+        assert_eq!(longest(with_scopes(40, 1000, first)), Some(1000));
+    }
+    assert_eq!(with_scopes(0, 5000, 3).annotations.scopes.len(), 0);
+}
+
+#[test]
+fn a_large_type_is_dropped_and_small_hints_stay() {
+    let fields = ", !23, i64 4".repeat(5000);
+    let wide = edited("i64 0, !23, i64 4}", &format!("i64 0{fields}}}"));
+    let named = edited("pair", &"é".repeat(5000));
+    for function in [wide, named] {
+        assert_eq!(in_loop(&function).iter().map(Vec::len).collect::<Vec<_>>(), [2, 3, 1]);
+    }
+    assert_eq!(edited("argument", &"long".repeat(5000)), parse(TEXT));
+}
+
+#[test]
+fn scopes_go_with_a_declaration_that_is_dropped() {
+    let function = edited("metadata !10", "metadata !{!12, !99}");
+    let left = in_loop(&function).concat();
+    assert!(matches!(left[..], [Annotation::Tbaa(_), Annotation::Tbaa(_), Annotation::Loop(_)]));
 }
 
 /// The fixture's nodes, with a list of those that are asked for.

@@ -26,13 +26,6 @@ pub enum Pass<'a> {
 }
 
 impl Pass<'_> {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::PromoteAllocas(_) => "promote-allocas",
-            Self::FoldLibraryCalls(_) => "fold-library-calls",
-        }
-    }
-
     fn run(self, function: &Function) -> Option<Rewritten> {
         match self {
             Self::PromoteAllocas(budget) => promote::run(function, budget),
@@ -41,23 +34,23 @@ impl Pass<'_> {
     }
 }
 
-/// Runs the passes in order. `None` if none changes anything, or if the function is `optnone`.
+/// Runs the passes in order, each with the name to blame it by. `None` if none changes anything, or if
+/// the function is `optnone`.
 pub fn optimise<'a>(
     source: &Function,
-    passes: impl IntoIterator<Item = Pass<'a>>,
+    passes: impl IntoIterator<Item = (&'a str, Pass<'a>)>,
 ) -> Option<Rewritten> {
     if source.attributes.has("optnone") {
         return None;
     }
     let mut result: Option<Rewritten> = None;
-    for pass in passes {
+    for (name, pass) in passes {
         let function = result.as_ref().map_or(source, |so_far| &so_far.function);
         let Some(step) = pass.run(function) else { continue };
         debug_assert_eq!(
             rewave_ir::verify(&step.function),
             [],
-            "`{}` made bad IR:\n{}",
-            pass.name(),
+            "`{name}` made bad IR:\n{}",
             step.function
         );
         result = Some(match result {

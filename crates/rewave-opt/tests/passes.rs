@@ -14,7 +14,7 @@ fn parse(text: &str) -> Module {
 }
 
 fn show(module: &Module, pass: Pass<'_>) -> String {
-    let show = |function: &Function| match optimise(function, [pass]) {
+    let show = |function: &Function| match optimise(function, [("the pass", pass)]) {
         Some(after) => format!("; before\n{function}; after\n{}", after.function),
         None => format!("; `@{}` is unchanged\n", function.name),
     };
@@ -55,7 +55,9 @@ fn a_constant_reaches_a_call_through_a_variable_and_keeps_the_calls_place() {
     );
     let source = &module.functions[0];
     let [_, _, _, call, ret] = *source[source.entry()].instructions else { panic!("{source}") };
-    let after = with_library(&module, |fold| optimise(source, [PROMOTE, fold])).unwrap();
+    let after =
+        with_library(&module, |fold| optimise(source, [("first", PROMOTE), ("second", fold)]))
+            .unwrap();
     let function = &after.function;
     let [square, last] = *function[source.entry()].instructions else { panic!("{function}") };
     assert!(matches!(function.instruction(square), Some(Instruction::Binary { .. })));

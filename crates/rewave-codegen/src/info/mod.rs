@@ -45,6 +45,11 @@ pub struct FunctionInfo {
 }
 
 impl FunctionInfo {
+    /// The function after the passes on IR, if they changed it.
+    pub fn rewritten(&self) -> Option<&Function> {
+        self.rewritten.as_ref().map(|rewritten| &rewritten.function)
+    }
+
     /// The value of the source that stands for one of the rewritten function in diagnostics.
     pub(crate) fn origin(&self, value: rewave_ir::Value) -> rewave_ir::Value {
         self.rewritten.as_ref().map_or(value, |rewritten| rewritten.origin(value))

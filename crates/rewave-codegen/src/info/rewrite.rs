@@ -20,5 +20,5 @@ pub(super) fn rewrite(
         (Pass::FoldLibraryCalls, rewave_opt::Pass::FoldLibraryCalls(library)),
     ];
     let chosen = all.into_iter().filter(|&(switch, _)| passes.contains(switch));
-    rewave_opt::optimise(function, chosen.map(|(_, pass)| pass))
+    rewave_opt::optimise(function, chosen.map(|(switch, pass)| (switch.name(), pass)))
 }

@@ -93,6 +93,8 @@ pub enum Emit {
 pub enum Stage {
     /// The IR as it was read, with attributes and types written out.
     Ir,
+    /// The IR after the passes on it, such as the promotion of allocas.
+    Rewrite,
     /// Inputs, argument layout, mode and budget, as YAML.
     Info,
     /// The scalar IR, after vectors and wide integers have been taken apart.

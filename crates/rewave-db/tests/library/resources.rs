@@ -125,3 +125,41 @@ fn a_change_cancels_snapshots_on_other_threads() {
     reader.join().unwrap();
     assert!(host.snapshot(FILE).report().unwrap().function("new").is_some());
 }
+
+#[test]
+fn a_promoted_alloca_takes_no_more_registers_than_its_dwords() {
+    let kernel = |ty: &str| {
+        let host = crate::host(format!(
+            "define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {{
+               %slot = alloca {ty}, align 16, addrspace(5)
+               %lane = call i32 @llvm.amdgcn.workitem.id.x()
+               %from = getelementptr {ty}, ptr addrspace(1) %in, i32 %lane
+               %to = getelementptr {ty}, ptr addrspace(1) %out, i32 %lane
+               %first = load {ty}, ptr addrspace(1) %from, align 16
+               store {ty} %first, ptr addrspace(5) %slot
+               %is_low = icmp ult i32 %lane, 5
+               br i1 %is_low, label %again, label %done
+             again:
+               %second = load {ty}, ptr addrspace(1) %to, align 16
+               store {ty} %second, ptr addrspace(5) %slot
+               br label %done
+             done:
+               %last = load {ty}, ptr addrspace(5) %slot
+               store {ty} %last, ptr addrspace(1) %to, align 16
+               ret void
+             }}"
+        ));
+        host.snapshot(crate::FILE).dump("k", rewave_db::Stage::Code).unwrap()
+    };
+    let dwords = kernel("[64 x i32]");
+    assert!(!dwords.contains("scratch_") && !dwords.contains("buffer_"), "{dwords}");
+    for ty in [
+        "[256 x i8]",
+        "[128 x half]",
+        "[128 x [2 x i8]]",
+        "[64 x <4 x i8>]",
+        "[32 x {i8, i8, i16, half, half}]",
+    ] {
+        assert_eq!(kernel(ty), dwords, "{ty}");
+    }
+}

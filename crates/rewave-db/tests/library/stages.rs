@@ -23,7 +23,7 @@ fn show(fixture: &Fixture, host: &Host) -> String {
             let stage = stage_named(name);
             let text = snapshot.dump(function, stage).unwrap();
             match stage {
-                Stage::Ir | Stage::Info => text,
+                Stage::Ir | Stage::Rewrite | Stage::Info => text,
                 Stage::Code => without_offsets(&text),
                 _ => renumbered(&text),
             }
@@ -35,6 +35,7 @@ fn show(fixture: &Fixture, host: &Host) -> String {
 fn stage_named(name: &str) -> Stage {
     match name {
         "ir" => Stage::Ir,
+        "rewrite" => Stage::Rewrite,
         "info" => Stage::Info,
         "lower" => Stage::Lower,
         "optimise" => Stage::Optimise,
@@ -68,6 +69,11 @@ fn renumbered(text: &str) -> String {
         result += &format!("%{bank}{new}{rest}");
     }
     result
+}
+
+#[test]
+fn rewrite() {
+    check("rewrite");
 }
 
 #[test]

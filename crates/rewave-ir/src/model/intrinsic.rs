@@ -1,4 +1,5 @@
-//! Intrinsics. The parser resolves each name here, and nothing later reads one but to print it.
+//! Intrinsics. The parser resolves each name here, and later code matches on the result. A name is
+//! read again to print it, to tell its architecture, and to find an instruction that is named after it.
 
 mod facts;
 mod families;

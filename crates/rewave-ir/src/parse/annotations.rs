@@ -1,44 +1,25 @@
 //! Reads alias scopes, TBAA and loop metadata, each node once for a function.
 //!
-//! All of it is a hint, so an attachment that leads to a missing node, or to one of another shape,
-//! is dropped whole and is no error.
+//! All of it is a hint, so an attachment that leads to a missing node, to one of another shape or
+//! past the function's budget is dropped whole and is no error.
 
 use std::hash::Hash;
 
 use la_arena::{Arena, Idx};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::scope::ModuleScope;
+use super::{
+    scope::ModuleScope,
+    tuples::{Node, Operand, Tuple, TupleReader},
+};
 use crate::{
     AliasDomain, AliasDomainData, AliasScope, AliasScopeData, Annotation, Annotations, LoopId,
-    LoopProperty, ScopeList, TbaaTag, TbaaTagData, TbaaType, TbaaTypeData, Value,
-    lexer::{Kind, Lexer, Token},
-    limits,
+    LoopProperty, ScopeList, TbaaTag, TbaaTagData, TbaaType, TbaaTypeData, Value, limits,
 };
 
-/// A mention of a node.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Node<'a> {
-    Numbered(u32),
-    /// The text of one that is written in place.
-    Inline(&'a str),
-}
-
-#[derive(Clone, Copy)]
-enum Operand<'a> {
-    Node(Node<'a>),
-    String(Token<'a>),
-    Int(u64),
-}
-
-/// A node's operands. Those that are nodes have not been read.
-struct Tuple<'a> {
-    /// Whether it is marked so, or starts by naming itself.
-    is_distinct: bool,
-    operands: SmallVec<[Operand<'a>; 8]>,
-}
+/// For a node of which every operand counts.
+const ALL: usize = usize::MAX;
 
 /// What each node has turned out to be. `None` also while it is being read, which ends a cycle.
 type Memo<'a, T> = FxHashMap<Node<'a>, Option<T>>;
@@ -65,21 +46,23 @@ struct Uniqued {
 }
 
 pub(super) struct AnnotationReader<'a> {
-    scope: &'a dyn ModuleScope,
+    pub(super) tuples: TupleReader<'a>,
     annotations: Annotations,
     memos: Memos<'a>,
     uniqued: Uniqued,
     depth: u32,
+    has_lost_declaration: bool,
 }
 
 impl<'a> AnnotationReader<'a> {
     pub(super) fn new(scope: &'a dyn ModuleScope) -> Self {
         Self {
-            scope,
+            tuples: TupleReader::new(scope),
             annotations: Annotations::default(),
             memos: Memos::default(),
             uniqued: Uniqued::default(),
             depth: 0,
+            has_lost_declaration: false,
         }
     }
 
@@ -88,16 +71,31 @@ impl<'a> AnnotationReader<'a> {
     }
 
     pub(super) fn finish(mut self) -> Annotations {
+        // A scope that is declared in a loop holds for one iteration. Without its declaration, it
+        // would seem to hold for all.
+        if self.has_lost_declaration {
+            self.annotations.attached.retain(|(_, annotation)| {
+                !matches!(annotation, Annotation::Scopes(_) | Annotation::NoAlias(_))
+            });
+        }
         // A value that is used before its definition has an earlier number than its place.
         self.annotations.attached.sort_unstable();
         self.annotations.attached.shrink_to_fit();
         self.annotations
     }
 
+    /// The argument of `llvm.experimental.noalias.scope.decl`.
+    pub(super) fn declared_scopes(&mut self, node: Node<'a>) -> Option<ScopeList> {
+        let list = self.scope_list(node);
+        self.has_lost_declaration |= list.is_none();
+        list
+    }
+
     /// `!{scope, ..}`
     pub(super) fn scope_list(&mut self, node: Node<'a>) -> Option<ScopeList> {
         self.once(
             node,
+            ALL,
             |memos| &mut memos.scope_lists,
             |this, tuple| {
                 let scope = |operand: &Operand<'a>| match *operand {
@@ -118,6 +116,7 @@ impl<'a> AnnotationReader<'a> {
     fn alias_scope(&mut self, node: Node<'a>) -> Option<AliasScope> {
         self.once(
             node,
+            2,
             |memos| &mut memos.scopes,
             |this, tuple| {
                 let [identity, Operand::Node(domain), ..] = tuple.operands[..] else { return None };
@@ -142,6 +141,7 @@ impl<'a> AnnotationReader<'a> {
     fn domain(&mut self, node: Node<'a>) -> Option<AliasDomain> {
         self.once(
             node,
+            1,
             |memos| &mut memos.domains,
             |this, tuple| {
                 let mut add = || this.annotations.domains.alloc(AliasDomainData);
@@ -160,6 +160,7 @@ impl<'a> AnnotationReader<'a> {
     pub(super) fn tbaa_tag(&mut self, node: Node<'a>) -> Option<TbaaTag> {
         self.once(
             node,
+            ALL,
             |memos| &mut memos.tbaa_tags,
             |this, tuple| {
                 use Operand::{Int, Node};
@@ -180,6 +181,7 @@ impl<'a> AnnotationReader<'a> {
     fn tbaa_type(&mut self, node: Node<'a>) -> Option<TbaaType> {
         self.once(
             node,
+            ALL,
             |memos| &mut memos.tbaa_types,
             |this, tuple| {
                 let [Operand::String(name), ref fields @ ..] = tuple.operands[..] else {
@@ -205,6 +207,7 @@ impl<'a> AnnotationReader<'a> {
     pub(super) fn loop_id(&mut self, node: Node<'a>) -> Option<LoopId> {
         self.once(
             node,
+            ALL,
             |memos| &mut memos.loops,
             |this, tuple| {
                 let (_, rest) = tuple.operands.split_first()?;
@@ -223,6 +226,7 @@ impl<'a> AnnotationReader<'a> {
     fn loop_property(&mut self, node: Node<'a>) -> Option<LoopProperty> {
         self.once(
             node,
+            ALL,
             |memos| &mut memos.loop_properties,
             |_, tuple| match tuple.operands[..] {
                 [Operand::String(name)] => Some(LoopProperty::new(&name.name(), None)),
@@ -234,10 +238,12 @@ impl<'a> AnnotationReader<'a> {
         )
     }
 
-    /// Reads a node, unless its memo has the answer. All recursion passes through here.
+    /// Reads a node's first `operands`, unless its memo has the answer. All recursion passes through
+    /// here.
     fn once<T: Clone>(
         &mut self,
         node: Node<'a>,
+        operands: usize,
         memo: impl for<'m> Fn(&'m mut Memos<'a>) -> &'m mut Memo<'a, T>,
         read: impl FnOnce(&mut Self, &Tuple<'a>) -> Option<T>,
     ) -> Option<T> {
@@ -248,69 +254,12 @@ impl<'a> AnnotationReader<'a> {
             return None;
         }
         memo(&mut self.memos).insert(node, None);
-        let tuple = self.tuple(node)?;
+        let tuple = self.tuples.read(node, operands)?;
         self.depth += 1;
         let result = read(self, &tuple);
         self.depth -= 1;
         memo(&mut self.memos).insert(node, result.clone());
         result
-    }
-
-    fn tuple(&self, node: Node<'a>) -> Option<Tuple<'a>> {
-        let mut lexer = match node {
-            Node::Inline(text) => Lexer::at(text, 0),
-            Node::Numbered(id) => {
-                let mut lexer = Lexer::at(self.scope.metadata_definition(id)?, 0);
-                let _name_and_equals = [lexer.next(), lexer.next()];
-                lexer
-            }
-        };
-        let mut token = lexer.next();
-        let is_marked = token.is_word("distinct");
-        if is_marked {
-            token = lexer.next();
-        }
-        if token.kind != Kind::Punctuation(b'!') || lexer.next().kind != Kind::Punctuation(b'{') {
-            return None;
-        }
-        let mut operands = SmallVec::new();
-        loop {
-            let token = lexer.next();
-            match token.kind {
-                Kind::Punctuation(b'}') => break,
-                Kind::Punctuation(b',') => {}
-                _ => operands.push(operand(&mut lexer, token)?),
-            }
-        }
-        let names_itself = matches!(operands.first(), Some(&Operand::Node(first)) if first == node);
-        Some(Tuple { is_distinct: is_marked || names_itself, operands })
-    }
-}
-
-/// The operand that starts with `first`, which has just been read.
-fn operand<'a>(lexer: &mut Lexer<'a>, first: Token<'a>) -> Option<Operand<'a>> {
-    match first.kind {
-        Kind::Metadata if first.is_quoted() => Some(Operand::String(first)),
-        Kind::Metadata => Some(Operand::Node(Node::Numbered(first.number()?.try_into().ok()?))),
-        Kind::Word if first.text.starts_with('i') => match lexer.next() {
-            token if token.is_word("true") => Some(Operand::Int(1)),
-            token if token.is_word("false") => Some(Operand::Int(0)),
-            token => token.number().map(Operand::Int),
-        },
-        Kind::Punctuation(b'!') => {
-            let mut open = 0u32;
-            loop {
-                match lexer.next().kind {
-                    Kind::Punctuation(b'{') => open += 1,
-                    Kind::Punctuation(b'}') if open <= 1 => break,
-                    Kind::Punctuation(b'}') => open -= 1,
-                    Kind::End => return None,
-                    _ => {}
-                }
-            }
-            Some(Operand::Node(Node::Inline(&lexer.text[first.start as usize..lexer.position])))
-        }
-        _ => None,
     }
 }
 

@@ -83,7 +83,7 @@ impl Parser<'_> {
     fn declared_scopes(&mut self) -> Result<Value> {
         let start = self.token.start;
         let node =
-            self.hint(AnnotationReader::scope_list)?.map_or(Metadata::Other, Metadata::Scopes);
+            self.hint(AnnotationReader::declared_scopes)?.map_or(Metadata::Other, Metadata::Scopes);
         Ok(self.add_constant(Type::METADATA, Constant::Metadata(Box::new(node)), start))
     }
 

@@ -4,14 +4,11 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{
-    Parser, Result,
-    annotations::{AnnotationReader, Node},
-    cursor::fail,
-    floats, numbers,
+    Parser, Result, annotations::AnnotationReader, cursor::fail, floats, numbers, tuples::Node,
 };
 use crate::{
     Accuracy, Annotation, Instruction, IntRange, MemoryFlags, Metadata, ParameterAttributes, Type,
-    address_space, lexer::Kind, limits, meaning,
+    address_space, debug, lexer::Kind, limits, meaning,
 };
 
 pub(super) struct Attachment {
@@ -82,7 +79,9 @@ impl<'a> Parser<'a> {
             self.skip_metadata()?;
             Node::Inline(&self.lexer.text[start..self.token.start as usize])
         };
-        Ok(read(self.annotation_reader(), node))
+        let reader = self.annotation_reader();
+        reader.tuples.allow_for_attachment();
+        Ok(read(reader, node))
     }
 
     pub(super) fn annotation_reader(&mut self) -> &mut AnnotationReader<'a> {
@@ -179,6 +178,9 @@ impl<'a> Parser<'a> {
             let Some(text) = self.scope.metadata_definition(id) else {
                 return fail(mention.start, format!("there is no metadata `!{id}`"));
             };
+            if debug::is_debug_node(text) {
+                return Ok(Metadata::Other);
+            }
             return self.nested(|parser| parser.in_definition(text, mention, Self::metadata));
         }
         match self.token.kind {

@@ -114,6 +114,16 @@ fn dwords_type(b: &mut Builder<'_, '_>, len: u32) -> Type {
     if len == 1 { Type::I32 } else { b.intern(TypeKind::Vector { element: Type::I32, len }) }
 }
 
+/// Bytes of a value that lie in one dword of its image.
+struct Run {
+    /// The dword that has them, from its byte `from` on.
+    source: Value,
+    from: u32,
+    /// In the image.
+    offset: u32,
+    len: u32,
+}
+
 /// The image of a value.
 pub(super) fn of(b: &mut Builder<'_, '_>, value: Value) -> Image {
     let ty = b.ty(value);
@@ -125,12 +135,55 @@ pub(super) fn of(b: &mut Builder<'_, '_>, value: Value) -> Image {
             |index| Some(if image.len() == 1 { dwords } else { b.extract_element(dwords, index) });
         return (0..image.len() as u32).map(dword).collect();
     }
-    for (index, member_type, offset) in members(b, ty) {
-        let member = b.extract_value(value, index);
-        let part = of(b, member);
-        splice(b, &mut image, offset, &part, store_size(b, member_type));
+    let mut runs = Vec::new();
+    collect_runs(b, value, 0, &mut runs);
+    for runs in runs.chunk_by(|first, second| first.offset / 4 == second.offset / 4) {
+        image[runs[0].offset as usize / 4] = Some(pack(b, runs));
     }
     image
+}
+
+/// Adds the runs of a value that lies at `offset`, in order.
+fn collect_runs(b: &mut Builder<'_, '_>, value: Value, offset: u32, runs: &mut Vec<Run>) {
+    let ty = b.ty(value);
+    if b.function().types.is_aggregate(ty) {
+        for (index, _, within) in members(b, ty) {
+            let member = b.extract_value(value, index);
+            collect_runs(b, member, offset + within, runs);
+        }
+        return;
+    }
+    let image = of(b, value);
+    let bytes = store_size(b, ty);
+    let mut done = 0;
+    while done < bytes {
+        let from = done % 4;
+        let offset = offset + done;
+        let len = (bytes - done).min(4 - from.max(offset % 4));
+        runs.extend(image[done as usize / 4].map(|source| Run { source, from, offset, len }));
+        done += len;
+    }
+}
+
+/// The dword that holds some runs. It is built as a vector, in which lowering can see that bytes go
+/// back to where they were loaded. Masks and shifts would hide that.
+fn pack(b: &mut Builder<'_, '_>, runs: &[Run]) -> Value {
+    if let [Run { source, from, offset, .. }] = *runs {
+        let low = shifted(b, BinaryOp::LShr, source, (8 * from).into());
+        return shifted(b, BinaryOp::Shl, low, (8 * (offset % 4)).into());
+    }
+    let are_halves = runs.iter().all(|run| (run.offset | run.len).is_multiple_of(2));
+    let (element, bytes) = if are_halves { (Type::I16, 2) } else { (Type::I8, 1) };
+    let ty = b.intern(TypeKind::Vector { element, len: 4 / bytes });
+    let mut vector = b.constant(ty, Constant::Undef);
+    for run in runs {
+        for start in (0..run.len).step_by(bytes as usize) {
+            let low = shifted(b, BinaryOp::LShr, run.source, (8 * (run.from + start)).into());
+            let value = b.cast(CastOp::Trunc, low, element);
+            vector = b.insert_element(vector, value, (run.offset + start) % 4 / bytes);
+        }
+    }
+    b.cast(CastOp::Bitcast, vector, Type::I32)
 }
 
 /// A scalar or a vector as one dword, or a vector of them.

@@ -1,12 +1,13 @@
 //! Cuts variables into the pieces that become values.
 //!
 //! Dwords that only one load or store ever touches, counting those of one type at one offset as
-//! one, are a piece of that type, so that a pointer or a float stays one. Any other dword is a piece
-//! by itself, an `i32`, so that bytes and halves share registers as they shared memory.
+//! one, are a piece of that type, so that a pointer or a float stays one, unless the type would take
+//! more registers than they are. Any other dword is a piece by itself, an `i32`, so that bytes and
+//! halves share registers as they shared memory.
 
 use std::ops::Range;
 
-use rewave_ir::{Function, Type, Value};
+use rewave_ir::{Function, Type, TypeKind, Types, Value};
 
 use super::variables::{Access, Variables};
 
@@ -44,7 +45,8 @@ impl Pieces {
                 if let claim @ Claim::Sole(offset, ty) = claims[dword] {
                     let bytes = function.types.store_size(ty) as u32;
                     let span = span(variable.dwords.start, offset, bytes);
-                    if claims[span.clone()].iter().all(|&other| other == claim) {
+                    let is_alone = claims[span.clone()].iter().all(|&other| other == claim);
+                    if is_alone && registers(&function.types, ty) <= span.len() as u64 {
                         piece = Piece { ty, is_typed: true, ..piece };
                         end = span.end;
                     }
@@ -82,6 +84,19 @@ impl Pieces {
     /// The one piece that an access touches, if that has the access's type.
     pub(super) fn typed(&self, touched: &Range<usize>) -> Option<usize> {
         (touched.len() == 1 && self.all[touched.start].is_typed).then_some(touched.start)
+    }
+}
+
+/// How many a value takes when no two of its scalars share one.
+fn registers(types: &Types, ty: Type) -> u64 {
+    match *types.kind(ty) {
+        _ if types.bits(ty) == 0 => 0,
+        TypeKind::Vector { element, len } => registers(types, element) * u64::from(len),
+        TypeKind::Array { element, len } => registers(types, element) * len,
+        TypeKind::Struct { ref fields, .. } => {
+            fields.iter().map(|&field| registers(types, field)).sum()
+        }
+        _ => types.bits(ty).div_ceil(32),
     }
 }
 

@@ -11,8 +11,9 @@ use rewave_db::Stage;
 
 use crate::input::Input;
 
-const STAGES: [(&str, Stage); 9] = [
+const STAGES: [(&str, Stage); 10] = [
     ("ir", Stage::Ir),
+    ("rewrite", Stage::Rewrite),
     ("info", Stage::Info),
     ("lower", Stage::Lower),
     ("optimise", Stage::Optimise),

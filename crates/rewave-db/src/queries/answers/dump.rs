@@ -20,6 +20,7 @@ pub(crate) fn dump(db: &dyn Db, function: Item, stage: Stage) -> Option<String> 
     let target = function_target(db, function);
     let after = match stage {
         Stage::Ir => return Some(ir.to_string()),
+        Stage::Rewrite => return Some(info(db, function)?.rewritten().unwrap_or(ir).to_string()),
         Stage::Info => return Some(info(db, function)?.yaml(target?, ir).to_string()),
         Stage::Code => return disassemble(target?, code(db, function)?),
         Stage::Lower => rewave_codegen::Stage::Lower,

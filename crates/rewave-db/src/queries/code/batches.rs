@@ -5,7 +5,7 @@
 //! counts while all of that is as it was.
 
 use rewave_cache::{Digest, digest};
-use rewave_ir::split::Key;
+use rewave_ir::{debug::is_debug_node, split::Key};
 use rewave_isa::code::{MachineCode, RegisterCounts};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -89,6 +89,8 @@ fn item_digest(db: &dyn Db, item: Item) -> Digest {
     match item.key(db) {
         Key::Symbol(_) => digest((lookup(db, item), facts(db, item))),
         Key::AttributeGroup(_) => digest(attribute_group(db, item)),
+        // A loop's node lists its source lines, which move with any edit above it.
+        Key::Metadata(_) if is_debug_node(item.text(db)) => digest("a debug node"),
         _ => digest(item.text(db)),
     }
 }

@@ -55,8 +55,9 @@ impl Facts {
     }
 }
 
-/// It writes no memory. It may still read some, or act on the wave.
-pub(super) const fn pure(signature: &'static str) -> Facts {
+/// It writes no memory. It may still read some, or act on the wave as `trap` does, so a call whose
+/// result is not used may yet be needed.
+pub(super) const fn no_write(signature: &'static str) -> Facts {
     Facts::new(Role::Other, MemoryEffect::None, signature)
 }
 

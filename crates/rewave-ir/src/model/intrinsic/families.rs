@@ -1,6 +1,6 @@
 //! The `llvm.amdgcn` intrinsics whose names are made by a rule, and are read by it.
 
-use super::facts::{Facts, UNCHECKED, opaque, pure, writes};
+use super::facts::{Facts, UNCHECKED, no_write, opaque, writes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -80,10 +80,11 @@ impl Family {
 
     pub(super) fn facts(self) -> &'static Facts {
         use BufferOperation::*;
-        static PURE: Facts = pure(UNCHECKED);
+        static PURE: Facts = no_write(UNCHECKED);
         static OPAQUE: Facts = opaque(UNCHECKED);
         static TO_LDS: Facts = writes(1, UNCHECKED);
-        static RAW_LOADS: [Facts; 2] = [pure("? v4i32 i32 i32 !i32"), pure("? p8 i32 i32 !i32")];
+        static RAW_LOADS: [Facts; 2] =
+            [no_write("? v4i32 i32 i32 !i32"), no_write("? p8 i32 i32 !i32")];
         static RAW_STORES: [Facts; 2] =
             [opaque("- ? v4i32 i32 i32 !i32"), opaque("- ? p8 i32 i32 !i32")];
         let Self::Buffer(buffer) = self else { return &PURE };
