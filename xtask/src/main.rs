@@ -7,6 +7,7 @@ mod fuzz;
 mod generate_isa;
 mod llvm;
 mod operands;
+mod processors;
 mod tune;
 
 use std::{

@@ -4,10 +4,7 @@ use rewave_ir::Value;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::{
-    registry::{Entry, Id},
-    stream::Stream,
-};
+use crate::{id::Id, registry::Entry, stream::Stream};
 
 /// A symbol's type, which is all that its users depend on. A function's body decides what its
 /// pointers point to, but most edits leave that as it was.

@@ -10,6 +10,7 @@ mod environment;
 mod error;
 mod fragment;
 mod graph;
+mod id;
 mod link;
 mod lower;
 mod pointees;

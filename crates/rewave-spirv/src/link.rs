@@ -13,8 +13,10 @@ use rspirv::{
 use crate::{
     Environment, Fragment, Result,
     fragment::Kind,
-    graph, inexpressible,
-    registry::{Entry, Id, Registry},
+    graph,
+    id::Id,
+    inexpressible,
+    registry::{Entry, Registry},
     stream::{Stream, operands},
 };
 

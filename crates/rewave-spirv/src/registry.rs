@@ -8,20 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::stream::operands;
-
-/// Until linking, an id is an index into its fragment's registry, or local to its function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Id(pub(crate) u32);
-
-impl Id {
-    const SHARED: u32 = 1 << 31;
-
-    /// Its index, if it is an entry's.
-    pub(crate) fn entry(self) -> Option<usize> {
-        self.0.checked_sub(Self::SHARED).map(|index| index as usize)
-    }
-}
+use crate::{id::Id, stream::operands};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Storage {
@@ -258,7 +245,7 @@ impl Registry {
     pub(crate) fn intern(&mut self, entry: Entry) -> Id {
         *self.ids.entry(entry).or_insert_with_key(|entry| {
             self.entries.push(entry.clone());
-            Id(Id::SHARED + self.entries.len() as u32 - 1)
+            Id::of_entry(self.entries.len() - 1)
         })
     }
 

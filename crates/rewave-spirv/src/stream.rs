@@ -3,7 +3,7 @@
 use rspirv::{binary::Assemble, dr::Operand, spirv::Op};
 use serde::{Deserialize, Serialize};
 
-use crate::registry::Id;
+use crate::id::Id;
 
 /// An instruction's length has 16 bits.
 pub(crate) const MAX_WORDS: usize = 0xffff;
@@ -77,9 +77,3 @@ macro_rules! operands {
     }};
 }
 pub(crate) use operands;
-
-impl From<Id> for Operand {
-    fn from(id: Id) -> Self {
-        Self::IdRef(id.0)
-    }
-}

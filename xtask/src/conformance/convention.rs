@@ -7,32 +7,22 @@ use rewave_db::{Emit, FileId, Host, Options};
 use rewave_isa::{Target, target::Features};
 use rewave_sim::FindingKind;
 
-use crate::{llvm, project_root};
+use crate::{llvm, processors, project_root};
 
 const FILE: FileId = FileId(0);
 
-const TARGETS: [&str; 6] = [
-    "gfx90a",
-    "gfx942",
-    "gfx1100",
-    "gfx1100:wavefrontsize64+",
-    "gfx1201",
-    "gfx1201:wavefrontsize64+",
-];
-
 pub(super) fn check() -> Result<String> {
-    for id in TARGETS {
-        mix(id).with_context(|| format!("on {id}"))?;
+    let targets: Vec<_> = processors::targets_with_own_table().collect();
+    for &target in &targets {
+        mix(target).with_context(|| format!("on {target}"))?;
     }
-    Ok(format!("each compiler's callers run with each one's callees on {} targets", TARGETS.len()))
+    Ok(format!("each compiler's callers run with each one's callees on {} targets", targets.len()))
 }
 
-fn mix(id: &str) -> Result<()> {
-    let target: Target = id.parse()?;
-    let (cpu, lanes) = (
-        format!("-mcpu={}", target.name()),
-        format!("-mattr=+wavefrontsize{}", target.wave_size()),
-    );
+fn mix(target: Target) -> Result<()> {
+    let id = &target.to_string();
+    let cpu = format!("-mcpu={}", target.name());
+    let lanes = format!("-mattr=+wavefrontsize{}", target.wave_size());
     let (fixtures, folder) = (project_root().join("test_data/convention"), tempfile::tempdir()?);
     let cases = fs::read_to_string(fixtures.join("callers.cases.json"))?;
     let path = |name: &str| folder.path().join(name);

@@ -8,20 +8,14 @@ use rewave_isa::{
     decode, encode, is_inline_constant, parse,
 };
 
-use crate::llvm;
+use crate::{llvm, processors};
 
 /// How often each form is mutated.
 const STEPS: usize = 150;
 
 pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
-    let shares_tables = |it| {
-        matches!(
-            it,
-            Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103 | Processor::Gfx1200
-        )
-    };
-    for target in Target::all().filter(|target| !shares_tables(target.processor)) {
+    for target in processors::targets_with_own_table() {
         let mut samples = Vec::new();
         let mut random = Rng::with_seed(1);
         for &opcode in Opcode::ALL {
@@ -73,7 +67,7 @@ pub(super) fn check() -> Result<String> {
 fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
     let operands =
         opcode.info().operands.iter().zip(1..).map(|(operand, place)| match operand.field {
-            Field::MaskDst if opcode.is(Flags::WRITES_EXEC) && target.has(Features::WAVE32) => {
+            Field::MaskDst if opcode.is(Flags::WRITES_EXEC) && target.cmpx_writes_only_exec() => {
                 target.exec().into()
             }
             Field::MaskDst | Field::MaskSrc => target.vcc().into(),

@@ -10,14 +10,17 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use rewave_db::{Emit, Engine, FileId, Host, Llc, Options, Report, WhatIf};
+use rewave_isa::target::Processor;
 use rewave_object::image::{Image, Section, SectionKind};
 
-use crate::llvm::{TRIPLE, run};
+use crate::{
+    llvm::{TRIPLE, run},
+    processors,
+};
 
 const FILE: FileId = FileId(0);
 
 const CPU: &str = "-mcpu=gfx942";
-const PROCESSORS: [&str; 5] = ["gfx942", "gfx90a", "gfx950", "gfx1100", "gfx1201"];
 
 const HIP: &str = r#"
 struct dim3 { unsigned x, y, z; };
@@ -53,10 +56,11 @@ pub(super) fn check() -> Result<String> {
         assemble(CPU, path, &object).with_context(|| path.display().to_string())?;
     }
     for path in &modules {
-        // IR that names a processor is for that one alone.
-        let count =
-            if fs::read_to_string(path)?.contains("target-cpu") { 1 } else { PROCESSORS.len() };
-        for id in PROCESSORS.into_iter().take(count) {
+        // IR that names a processor is for gfx942 alone.
+        let is_tied = fs::read_to_string(path)?.contains("target-cpu");
+        let chosen = if is_tied { vec![Processor::Gfx942] } else { processors::with_own_table() };
+        for processor in chosen {
+            let id = processor.limits().name;
             let cpu = format!("-mcpu={id}");
             run("llc-22", &[&"-O2", &cpu, path, &"-o", &text])?;
             assemble(&cpu, &text, &object)

@@ -1,6 +1,7 @@
 //! Finds a processor's opcodes by disassembling every number of every format.
 
 use anyhow::Result;
+use rewave_isa::target::{Family, Processor};
 
 use super::{Row, names};
 use crate::llvm;
@@ -91,12 +92,13 @@ const GFX12: &[Space] = &[
     space("Mubuf", 0..256, 14, &[&[0xc400_0000, 0x80_0000, 0]]),
 ];
 
-/// `tool` is `cpu` with the features that llvm-mc is to be given.
-pub(super) fn opcodes(cpu: &str, tool: &str) -> Result<Vec<Row>> {
-    let spaces: &[_] = match cpu {
-        "gfx1100" => &[COMMON, RDNA, GFX11],
-        "gfx1201" => &[COMMON, RDNA, GFX12],
-        _ => &[COMMON, GFX9],
+/// `tool` is the processor's name with the features that llvm-mc is to be given.
+pub(super) fn opcodes(processor: Processor, tool: &str) -> Result<Vec<Row>> {
+    let family = processor.limits().family;
+    let spaces: &[_] = match family {
+        Family::Gfx9 => &[COMMON, GFX9],
+        Family::Gfx11 => &[COMMON, RDNA, GFX11],
+        Family::Gfx12 => &[COMMON, RDNA, GFX12],
     };
     let candidates = || {
         spaces
@@ -120,7 +122,7 @@ pub(super) fn opcodes(cpu: &str, tool: &str) -> Result<Vec<Row>> {
         if let Some(listed) = tried.iter().find(|listed| !listed.text.contains("/*")) {
             let (name, rest) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
             let spelling = name.trim_end_matches("_e32");
-            if names::is_left_out(cpu, spelling) {
+            if names::is_left_out(family, spelling) {
                 continue;
             }
             let mut sample = operands(rest);
@@ -129,7 +131,7 @@ pub(super) fn opcodes(cpu: &str, tool: &str) -> Result<Vec<Row>> {
             }
 
             rows.push(Row {
-                name: names::canonical(cpu, spelling),
+                name: names::canonical(processor, spelling),
                 spelling: spelling.into(),
                 format: space.format,
                 number,

@@ -15,11 +15,10 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rewave_isa::target::{Family, Processor};
 
-use crate::{llvm, project_root};
+use crate::{llvm, processors, project_root};
 
-/// An opcode takes its operands from the first of these that has it.
-const PROCESSORS: [&str; 5] = ["gfx942", "gfx950", "gfx90a", "gfx1100", "gfx1201"];
 const HEADER: &str = "// Written by `cargo xtask generate-isa`. Do not edit.\n\n";
 
 /// An opcode of one processor. The strings are identifiers of `rewave-isa`.
@@ -56,26 +55,24 @@ pub(crate) fn run() -> Result<()> {
 pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     let folder = project_root().join("crates/rewave-isa/src/generated");
     let mut files = Vec::new();
-    let mut processors = Vec::new();
-    for cpu in PROCESSORS {
-        // Asked for by name, because llvm-mc hides gfx12's register halves by default.
-        let with_halves = format!("{cpu}:{}", llvm::REGISTER_HALVES);
-        let tool = if cpu == "gfx1201" { &with_halves } else { cpu };
-        let mut rows = discover::opcodes(cpu, tool)?;
+    let mut tables = Vec::new();
+    for processor in processors::with_own_table() {
+        let tool = &with_features(processor);
+        let mut rows = discover::opcodes(processor, tool)?;
         rows.iter_mut().for_each(operands::assign);
-        probe::forms(tool, &mut rows)?;
+        probe::forms(processor, tool, &mut rows)?;
         probe::modifiers_and_types(tool, &mut rows)?;
         let scaled: Vec<Row> = rows.iter().filter_map(with_scales).collect();
         rows.extend(scaled);
-        processors.push(rows);
+        tables.push((processor.limits().name, rows));
     }
     // An opcode that some processor has in a short format counts as short on all of them.
     let mut short = BTreeMap::new();
-    for row in processors.iter().flatten().filter(|row| row.forms.contains(&"E64")) {
+    for row in tables.iter().flat_map(|(_, rows)| rows).filter(|row| row.forms.contains(&"E64")) {
         short.insert(row.name.clone(), row.format);
     }
     let mut opcodes = BTreeMap::<String, Row>::new();
-    for (cpu, mut rows) in PROCESSORS.into_iter().zip(processors) {
+    for (cpu, mut rows) in tables {
         for row in &mut rows {
             if let Some(format) = short.get(&row.name).filter(|_| row.format == "Vop3") {
                 row.format = format;
@@ -97,6 +94,16 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     }
     files.push((folder.join("opcode.rs"), signatures(&opcodes)));
     Ok(files)
+}
+
+/// A processor's name, with the features that llvm-mc is to be given.
+fn with_features(processor: Processor) -> String {
+    let limits = processor.limits();
+    match limits.family {
+        Family::Gfx9 | Family::Gfx11 => limits.name.into(),
+        // llvm-mc hides these register halves by default.
+        Family::Gfx12 => format!("{}:{}", limits.name, llvm::REGISTER_HALVES),
+    }
 }
 
 /// A scaled product is a prefix and a plain product. Its number is none that the format has.

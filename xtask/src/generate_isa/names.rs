@@ -1,5 +1,7 @@
 //! An operation has one name in rewave, the one that gfx942 gives it.
 
+use rewave_isa::target::{Family, Processor};
+
 use super::effects::any_matches;
 
 /// What rewave leaves out: graphics, and what no compiler emits for a kernel.
@@ -8,19 +10,23 @@ const LEFT_OUT: &str = "v_mfma_ld_scale_* ds_bvh_* s_subvector_* s_version s_wai
 const LEFT_OUT_OF_RDNA: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_* s_*prefetch_data* \
     s_prefetch_* *_block *_ordered_add_* s_alloc_vgpr s_barrier_init s_barrier_join s_barrier_leave s_get_barrier_*";
 
-pub(super) fn is_left_out(cpu: &str, spelling: &str) -> bool {
-    any_matches(LEFT_OUT, spelling)
-        || cpu.starts_with("gfx1") && any_matches(LEFT_OUT_OF_RDNA, spelling)
+pub(super) fn is_left_out(family: Family, spelling: &str) -> bool {
+    let of_family = match family {
+        Family::Gfx9 => false,
+        Family::Gfx11 | Family::Gfx12 => any_matches(LEFT_OUT_OF_RDNA, spelling),
+    };
+    of_family || any_matches(LEFT_OUT, spelling)
 }
 
-pub(super) fn canonical(cpu: &str, spelling: &str) -> String {
-    match cpu {
-        "gfx90a" => matrix(spelling),
-        "gfx1100" => memory(spelling).or_else(|| arithmetic(spelling)),
-        "gfx1201" => Some(canonical("gfx1100", &as_on_gfx11(spelling))),
-        _ => None,
-    }
-    .unwrap_or_else(|| spelling.into())
+pub(super) fn canonical(processor: Processor, spelling: &str) -> String {
+    use Processor::*;
+    let renamed = match processor {
+        Gfx942 | Gfx950 => None,
+        Gfx90a => matrix(spelling),
+        Gfx1100 | Gfx1101 | Gfx1102 | Gfx1103 => memory(spelling).or_else(|| arithmetic(spelling)),
+        Gfx1200 | Gfx1201 => Some(canonical(Gfx1100, &as_on_gfx11(spelling))),
+    };
+    renamed.unwrap_or_else(|| spelling.into())
 }
 
 fn as_on_gfx11(spelling: &str) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use rewave_isa::target::{Family, Processor};
 
 use super::Row;
 use crate::llvm;
@@ -22,14 +23,17 @@ impl Probes {
         self.lines.push(line);
     }
 
-    fn ask(self, cpu: &str) -> Result<Answers> {
-        let answers = self.keys.into_iter().zip(llvm::assemble(cpu, &self.lines)?);
+    fn ask(self, tool: &str) -> Result<Answers> {
+        let answers = self.keys.into_iter().zip(llvm::assemble(tool, &self.lines)?);
         Ok(answers.filter_map(|(key, listed)| Some((key, listed?.bytes))).collect())
     }
 }
 
-pub(super) fn forms(cpu: &str, rows: &mut [Row]) -> Result<()> {
-    let pattern = if cpu.starts_with("gfx1") { "row_share:1" } else { "row_newbcast:1" };
+pub(super) fn forms(processor: Processor, tool: &str, rows: &mut [Row]) -> Result<()> {
+    let pattern = match processor.limits().family {
+        Family::Gfx9 => "row_newbcast:1",
+        Family::Gfx11 | Family::Gfx12 => "row_share:1",
+    };
     let forms = [
         ("E64", "_e64", "", 8),
         ("SDWA", "_sdwa", "", 8),
@@ -48,7 +52,7 @@ pub(super) fn forms(cpu: &str, rows: &mut [Row]) -> Result<()> {
             }
         }
     }
-    let answers = probes.ask(cpu)?;
+    let answers = probes.ask(tool)?;
     for (index, row) in rows.iter_mut().enumerate() {
         for (form, _, _, len) in forms {
             if answers.get(&(index, form, 0)).is_some_and(|bytes| bytes.len() == len) {
@@ -73,7 +77,7 @@ const BRAIN: (&str, &str) = ("0x3f00", "0.5");
 const SHORT: (&str, &str) = ("0xffff", "-1");
 const DOUBLE: (&str, &str) = ("0x3fe0000000000000", "0.5");
 
-pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
+pub(super) fn modifiers_and_types(tool: &str, rows: &mut [Row]) -> Result<()> {
     let mut probes = Probes::default();
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.format.starts_with("Vop")) {
         let suffix = if row.forms.contains(&"E64") { "_e64" } else { "" };
@@ -112,7 +116,7 @@ pub(super) fn modifiers_and_types(cpu: &str, rows: &mut [Row]) -> Result<()> {
             }
         }
     }
-    let answers = probes.ask(cpu)?;
+    let answers = probes.ask(tool)?;
     for (index, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.format.starts_with("Vop"))
     {
         // The assembler accepts some modifiers only to drop them.

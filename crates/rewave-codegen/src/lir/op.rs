@@ -238,10 +238,7 @@ impl Space {
             Space::Private => target.scratch_offsets(),
             Space::Lds => target.lds_offsets(),
             // Which unit does the access is decided later. A negative offset rules the scalar one out.
-            Space::Global => {
-                let vector = target.global_offsets();
-                vector.start..vector.end.min(target.scalar_offsets().end)
-            }
+            Space::Global => target.global_offsets(),
         }
     }
 }

@@ -12,9 +12,9 @@ fn without(passes: impl IntoIterator<Item = Pass>) -> Options {
     options
 }
 
-/// The instructions of one function, on a target where every pass applies.
-fn code(function: &str, mut options: Options) -> String {
-    options.target = Some("gfx1201".parse().unwrap());
+/// The instructions of one function.
+fn code(function: &str, target: &str, mut options: Options) -> String {
+    options.target = Some(target.parse().unwrap());
     let mut host = Host::new(options);
     host.set_text(FILE, programs::module(SAMPLES, "nounwind"));
     let assembly = String::from_utf8(host.snapshot(FILE).build(Emit::Assembly).unwrap()).unwrap();
@@ -23,10 +23,13 @@ fn code(function: &str, mut options: Options) -> String {
 }
 
 #[test]
-fn leaving_out_a_pass_changes_its_sample() {
+fn leaving_out_a_pass_changes_its_sample_on_some_target() {
     let is_unchanged = |pass: &&Pass| {
         let kernel = pass.name().replace('-', "_");
-        code(&kernel, without([])) == code(&kernel, without([**pass]))
+        // A pass need not apply to every target.
+        crate::TARGETS.into_iter().all(|target| {
+            code(&kernel, target, without([])) == code(&kernel, target, without([**pass]))
+        })
     };
     let unchanged: Vec<_> = Pass::ALL.iter().filter(is_unchanged).collect();
     assert!(unchanged.is_empty(), "{unchanged:?}");

@@ -63,7 +63,7 @@ pub fn place_sources<R: Copy + PartialEq>(
             sources[other] == Source::Vector || placements[other] == Placement::CopyToVgpr
         };
         let is_among_vgprs = (0..sources.len()).all(|other| other == index || is_vgpr(other));
-        placements[index] = placer.storage(index, sources[index], is_among_vgprs);
+        placements[index] = placer.place(index, sources[index], is_among_vgprs);
     }
     placements
 }
@@ -77,7 +77,7 @@ struct Placer<R> {
 }
 
 impl<R: Copy + PartialEq> Placer<R> {
-    fn storage(&mut self, index: usize, source: Source<R>, is_among_vgprs: bool) -> Placement {
+    fn place(&mut self, index: usize, source: Source<R>, is_among_vgprs: bool) -> Placement {
         let Shape { target, opcode, .. } = self.shape;
         let about = &opcode.info().sources()[index];
         let position = usize::from(opcode.info().definitions) + index;

@@ -39,12 +39,15 @@ macro_rules! questions {
 // memory have 24 bits, of which code uses no more than it does on the other families.
 questions! {
     flat_offsets: Range<i64> = [0..4096, 0..4096, 0..4096];
+    /// Which unit does a load is decided after its offset, so those that are not negative must suit
+    /// scalar loads too.
     global_offsets: Range<i64> = [-4096..4096, -4096..4096, -4096..4096];
     /// On a target that reaches the stack through a buffer, these must suit buffers too.
     scratch_offsets: Range<i64> = [0..4096, 0..4096, 0..4096];
     buffer_offsets: Range<i64> = [0..4096, 0..4096, 0..4096];
     lds_offsets: Range<i64> = [0..65536, 0..65536, 0..65536];
-    scalar_offsets: Range<i64> = [0..1 << 20, 0..1 << 20, 0..1 << 23];
+    /// Each of the two offsets of `ds_read2_*` and `ds_write2_*`, in elements rather than bytes.
+    lds_pair_offsets: Range<i64> = [0..256, 0..256, 0..256];
 }
 
 // Registers and operands.
@@ -118,7 +121,7 @@ mod tests {
                 ("scratch_load_dword v0, v2, off", target.scratch_offsets()),
                 ("buffer_load_dword v0, off, s[0:3], s4", target.buffer_offsets()),
                 ("ds_read_b32 v0, v2", target.lds_offsets()),
-                ("s_load_dword s0, s[2:3], s4", target.scalar_offsets()),
+                ("s_load_dword s0, s[2:3], s4", 0..target.global_offsets().end),
             ];
             for (access, offsets) in accesses {
                 for offset in [offsets.start, offsets.end - 1] {
@@ -128,6 +131,12 @@ mod tests {
                     assert!(encode(target, &parsed.inst).is_ok(), "{target}: {text}");
                 }
             }
+
+            let last = target.lds_pair_offsets().end - 1;
+            let text = format!("ds_read2_b32 v[0:1], v2 offset0:{last} offset1:{last}");
+            let pair = parse(target, &text).unwrap().inst;
+            assert_eq!(i64::from(pair.modifiers.offset1), last);
+            assert!(encode(target, &pair).is_ok(), "{target}: {text}");
         }
     }
 }

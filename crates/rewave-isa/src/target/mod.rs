@@ -52,18 +52,17 @@ const TRAP_SGPRS: u32 = 16;
 /// The unit in which the hardware hands out SGPRs.
 const SGPR_GRANULE: u32 = 16;
 
-/// In the order of [`Processor`].
-static LIMITS: [Modes; Processor::ALL.len()] = [
-    with_one_mode(GFX90A),
-    with_one_mode(GFX942),
-    with_one_mode(GFX950),
-    with_every_mode(GFX1100),
-    with_every_mode(GFX1101),
-    with_every_mode(GFX1102),
-    with_every_mode(GFX1103),
-    with_every_mode(GFX1200),
-    with_every_mode(GFX1201),
-];
+/// [`Processor::modes`] as a table, so that finding a target's limits takes no branch.
+static LIMITS: [Modes; Processor::ALL.len()] = {
+    let mut table = [Processor::ALL[0].modes(); Processor::ALL.len()];
+    let mut index = 0;
+    while index < table.len() {
+        let processor = Processor::ALL[index];
+        table[processor as usize] = processor.modes();
+        index += 1;
+    }
+    table
+};
 
 impl Processor {
     pub const ALL: [Processor; 9] = {
@@ -74,6 +73,20 @@ impl Processor {
     #[inline]
     pub const fn limits(self) -> &'static Limits {
         Target::new(self).limits()
+    }
+
+    const fn modes(self) -> Modes {
+        match self {
+            Processor::Gfx90a => with_one_mode(GFX90A),
+            Processor::Gfx942 => with_one_mode(GFX942),
+            Processor::Gfx950 => with_one_mode(GFX950),
+            Processor::Gfx1100 => with_every_mode(GFX1100),
+            Processor::Gfx1101 => with_every_mode(GFX1101),
+            Processor::Gfx1102 => with_every_mode(GFX1102),
+            Processor::Gfx1103 => with_every_mode(GFX1103),
+            Processor::Gfx1200 => with_every_mode(GFX1200),
+            Processor::Gfx1201 => with_every_mode(GFX1201),
+        }
     }
 }
 

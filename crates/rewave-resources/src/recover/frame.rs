@@ -76,8 +76,8 @@ pub(super) fn read_frame(
     let mut is_exposed = false;
     for step in &flow.steps {
         let inst = &step.inst;
-        if let Some(Slot { data, offset, .. }) =
-            Slot::of(inst).filter(|it| bases.contains(&it.base))
+        if let Some(Slot { data, offset, base }) = Slot::of(inst)
+            && bases.contains(&base)
         {
             touched = touched.max(offset + access_bytes(inst, data));
         } else if has_pointer && inst.written().any(|reg| reg.overlaps(STACK_POINTER)) {
@@ -104,23 +104,28 @@ pub(super) fn read_frame(
     }
     let touched = touched as u32;
     let declared = function.declared.as_ref().map(|declared| declared.stack_bytes);
-    let known = match (stated, declared.filter(|_| is_leaf)) {
+    let known = match (stated, declared) {
+        // What a kernel declares includes its callees' frames, so only a leaf's is its own.
         (Some(bytes), _) | (_, Some(bytes)) if is_leaf => Some(bytes.max(moved.unwrap_or(touched))),
         (Some(bytes), _) => Some(bytes.max(moved.unwrap_or(0))),
         _ => moved.or((!is_exposed).then_some(touched)),
     };
-    (function.code.frame_bytes, function.is_frame_known) =
-        (known.unwrap_or(touched), known.is_some());
+    function.code.frame_bytes = known.unwrap_or(touched);
+    function.is_frame_known = known.is_some();
 }
 
 /// `marked` has the offsets of the instructions that LLVM's comments call spills, if there are
 /// comments. Saving a register for the caller is part of the frame, and no spill.
 pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<&[u32]>) {
     let is_callable = function.declared.is_none();
-    let (mut is_written, mut saves) = ([false; Reg::COUNT + 32], FxHashSet::default());
+    let mut is_written = [false; Reg::COUNT + 32];
     is_written[PASSED_VGPRS.range()].fill(true);
     is_written[INCOMING_SGPRS.range()].fill(true);
-    let (mut accesses, mut counts, mut may_spill) = (Vec::new(), [0; 2], false);
+    let mut saves = FxHashSet::default();
+    let mut accesses = Vec::new();
+    let mut vgpr_spills = 0;
+    let mut sgpr_spills = 0;
+    let mut may_spill = false;
     let mut whole_wave = false;
     let mut old_pointer = None;
     for step in &flow.steps {
@@ -139,14 +144,14 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
                     saves.insert((data, offset));
                 } else if !saves.contains(&(data, offset)) {
                     accesses.push(SpillAccess { offset: step.offset, is_reload });
-                    counts[0] += if is_reload { 0 } else { u32::from(data.dwords) };
+                    vgpr_spills += if is_reload { 0 } else { u32::from(data.dwords) };
                 }
             }
             (v_accvgpr_write_b32, &[Operand::Reg(from)], _) if !is_callers(from) => {
-                counts[0] += u32::from(is_marked == Some(true));
+                vgpr_spills += u32::from(is_marked == Some(true));
                 may_spill = true;
             }
-            (v_writelane_b32, &[Operand::Reg(from), _], _) if !is_callers(from) => counts[1] += 1,
+            (v_writelane_b32, &[Operand::Reg(from), _], _) if !is_callers(from) => sgpr_spills += 1,
             _ => {}
         }
         for reg in inst.written() {
@@ -162,6 +167,7 @@ pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<
         }
     }
 
+    let counts = [vgpr_spills, sgpr_spills];
     let has_none = !may_spill && counts == [0; 2];
     let stated = function.declared.as_ref().and_then(|declared| declared.spills);
     let known = stated.or((marked.is_some() || has_none).then_some(counts));

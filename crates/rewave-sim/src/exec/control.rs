@@ -1,6 +1,6 @@
 //! Branches, calls, waits, hardware registers and relative addressing.
 
-use rewave_isa::target::Features;
+use rewave_isa::target::{Family, Features};
 use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
 use super::bits::{ones, signed};
@@ -98,7 +98,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
                 let (id, offset, mask) = hardware_field(wave.uniform(b));
                 let whole = match id {
                     MODE_REGISTER => wave.mode.bits,
-                    CYCLES_REGISTER if target.has(Features::WAVE32) => wave.timing.clock() as u32,
+                    CYCLES_REGISTER => match target.family() {
+                        Family::Gfx9 => 0,
+                        Family::Gfx11 | Family::Gfx12 => wave.timing.clock() as u32,
+                    },
                     _ => 0,
                 };
                 wave.set_scalar(dst, ((whole & mask) >> offset).into());

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use rewave_isa::target::Features;
+use rewave_isa::target::Family;
 use rewave_isa::{Inst, Opcode, Reg, Target};
 
 use crate::usage::{Unit, Usage};
@@ -28,7 +28,10 @@ pub(super) struct Cost {
 impl Cost {
     pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Cost {
         let name = inst.opcode.name();
-        let is_rdna = target.has(Features::WAVE32);
+        let is_rdna = match target.family() {
+            Family::Gfx9 => false,
+            Family::Gfx11 | Family::Gfx12 => true,
+        };
         let slot = if is_rdna { 1 } else { 4 };
         let vector = if is_rdna { u64::from(target.wave_size()) / 32 } else { slot };
         let is = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));

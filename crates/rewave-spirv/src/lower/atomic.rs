@@ -85,7 +85,7 @@ impl Lowering<'_> {
     }
 
     /// The inverse of [`Self::atomic_operand`], for a result that has the type of `like`.
-    fn atomic_result(&mut self, result: Number, like: Value) -> Result<crate::registry::Id> {
+    fn atomic_result(&mut self, result: Number, like: Value) -> Result<crate::id::Id> {
         if self.storage(self.ty(like))?.is_none() {
             return Ok(result.id);
         }

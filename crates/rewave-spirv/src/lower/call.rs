@@ -4,12 +4,7 @@ use rewave_ir::{Call, Callee, Constant, InlineAsm, TailKind, Type, Value};
 use rspirv::spirv::Op;
 
 use super::Lowering;
-use crate::{
-    Error, Result, inexpressible,
-    registry::{Entry, Id},
-    stream::operands,
-    unsupported,
-};
+use crate::{Error, Result, id::Id, inexpressible, registry::Entry, stream::operands, unsupported};
 
 impl<'a> Lowering<'a> {
     pub(super) fn call(&mut self, value: Value, call: &'a Call) -> Result<()> {

@@ -6,12 +6,7 @@ use rewave_ir::{Constant, Type, Value};
 use rspirv::spirv::Op;
 
 use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
-use crate::{
-    Result, inexpressible,
-    registry::{Entry, Id},
-    stream::operands,
-    unsupported,
-};
+use crate::{Result, id::Id, inexpressible, registry::Entry, stream::operands, unsupported};
 
 impl<'a> Lowering<'a> {
     /// Whatever instructions it needs go to the prologue, which comes before every use.

@@ -6,11 +6,7 @@ use rspirv::{dr::Operand, spirv::Op};
 use rustc_hash::FxHashMap;
 
 use super::{Lowering, lowering::Pointer, number::Number};
-use crate::{
-    Result, inexpressible,
-    registry::{Entry, Id},
-    stream::operands,
-};
+use crate::{Result, id::Id, inexpressible, registry::Entry, stream::operands};
 
 const MAX_CASES: usize = 16383;
 

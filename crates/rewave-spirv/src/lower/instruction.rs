@@ -9,7 +9,7 @@ use super::{
     memory::{MAX_PIECES, spend},
     number::Number,
 };
-use crate::{Result, inexpressible, registry::Id, stream::operands};
+use crate::{Result, id::Id, inexpressible, stream::operands};
 
 impl<'a> Lowering<'a> {
     /// Any constant expression, or any instruction but those that [`Self::body`] lowers.

@@ -12,8 +12,9 @@ use smol_str::SmolStr;
 
 use crate::{
     Environment, Error, ModuleFacts, Result,
+    id::Id,
     pointees::Pointees,
-    registry::{Entry, Id, Registry, Storage},
+    registry::{Entry, Registry, Storage},
     stream::Stream,
 };
 

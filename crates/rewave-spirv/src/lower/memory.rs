@@ -10,10 +10,7 @@ use rspirv::{
 
 use super::{Lowering, lowering::Pointer, number::Number, types::Shape};
 use crate::{
-    Error, Result, inexpressible,
-    registry::{Id, Storage},
-    stream::operands,
-    unsupported,
+    Error, Result, id::Id, inexpressible, registry::Storage, stream::operands, unsupported,
 };
 
 /// The most members that an aggregate is taken apart into.

@@ -6,10 +6,7 @@ use rspirv::{
 };
 
 use super::{Lowering, types::Shape};
-use crate::{
-    registry::{Entry, Id},
-    stream::operands,
-};
+use crate::{id::Id, registry::Entry, stream::operands};
 
 #[derive(Clone, Copy)]
 pub(super) struct Number {

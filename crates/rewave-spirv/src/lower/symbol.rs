@@ -16,9 +16,10 @@ use super::{
 use crate::{
     Environment, Fragment, Interface, ModuleFacts, Result,
     fragment::Kind,
+    id::Id,
     inexpressible,
     pointees::Pointees,
-    registry::{Entry, Id, Storage},
+    registry::{Entry, Storage},
     stream::{Stream, operands},
     unsupported,
 };

@@ -5,8 +5,10 @@ use rspirv::spirv::Capability;
 
 use super::{Lowering, lowering::Known};
 use crate::{
-    Result, inexpressible,
-    registry::{Entry, Id, Image, Storage},
+    Result,
+    id::Id,
+    inexpressible,
+    registry::{Entry, Image, Storage},
     unsupported,
 };
 

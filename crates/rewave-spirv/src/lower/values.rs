@@ -10,11 +10,7 @@ use super::{
     number::Number,
     types::Shape,
 };
-use crate::{
-    Error, Result,
-    registry::{Entry, Id},
-    stream::operands,
-};
+use crate::{Error, Result, id::Id, registry::Entry, stream::operands};
 
 impl<'a> Lowering<'a> {
     pub(super) fn ty(&self, value: Value) -> Type {

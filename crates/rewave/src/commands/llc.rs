@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use camino::Utf8Path;
-use rewave_isa::target::Triple;
+use rewave_isa::{Target, target::Triple};
 
 use crate::usage::usage_error;
 
@@ -88,7 +88,11 @@ fn target(mcpu: Option<&str>, features: &[&str]) -> Result<Option<String>> {
             Err(usage_error("`-mattr` needs `-mcpu`"))
         };
     };
-    let usual_wave = if mcpu.starts_with("gfx9") { "+wavefrontsize64" } else { "+wavefrontsize32" };
+    let Ok(known) = mcpu.parse::<Target>() else {
+        // `rewave build` refuses it, and lists the targets that there are.
+        return Ok(Some(mcpu.to_owned()));
+    };
+    let usual_wave = format!("+wavefrontsize{}", known.processor.limits().wave_size);
     let mut settings = std::collections::BTreeMap::new();
     for &feature in features.iter().filter(|&&feature| feature != usual_wave) {
         let Some((sign @ ("+" | "-"), name @ ("xnack" | "sramecc" | "cumode" | "wavefrontsize64"))) =

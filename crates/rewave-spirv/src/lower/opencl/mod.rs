@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use self::mangling::Parameter;
 use super::{Lowering, number::Number, types::Shape};
-use crate::{Error, Result, registry::Id};
+use crate::{Error, Result, id::Id};
 
 /// A call of what may be a built-in.
 struct BuiltIn<'a> {
