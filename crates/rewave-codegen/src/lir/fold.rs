@@ -40,6 +40,7 @@ shorthands! {
 
 impl Builder {
     pub(crate) fn binary(&mut self, op: IntOp, a: Value, b: Value) -> Value {
+        // A constant goes second, where the folds look for it.
         let swap = op.commutes() && self.as_constant(a).is_some();
         let (a, b) = if swap { (b, a) } else { (a, b) };
         let folded = match self.ty(a) {
@@ -49,10 +50,12 @@ impl Builder {
         };
         let widens = matches!(op, IntOp::MulWideUnsigned | IntOp::MulWideSigned);
         let ty = if widens { Ty::B64 } else { self.ty(a) };
-        folded.unwrap_or_else(|| {
-            let value = self.emit(Op::Int(op), ty, &[a, b]);
-            if self.known(value).ones == 0 { self.constant(0, ty) } else { value }
-        })
+        if let Some(folded) = folded {
+            return folded;
+        }
+        let value = self.emit(Op::Int(op), ty, &[a, b]);
+        // No bit of it can be set.
+        if self.known(value).ones == 0 { self.constant(0, ty) } else { value }
     }
 
     fn fold_boolean(&mut self, op: IntOp, a: Value, b: Value) -> Option<Value> {
@@ -80,9 +83,12 @@ impl Builder {
             let ty = if matches!(op, MulWideUnsigned | MulWideSigned) { Ty::B64 } else { Ty::B32 };
             return Some(self.constant(evaluate(op, x as u32, c), ty));
         }
+        // The bits of `a` that may be set, and so also the most that it can be.
         let ones = self.known(a).ones as u32;
+        // `a` as `x op inner`, with the same operation and another constant.
         let inner = self.function.as_immediate(a, op).map(|(x, inner)| (x, inner as u32));
         Some(match (op, c, inner) {
+            // The hardware reads five bits of an amount.
             (Shl | LShr | AShr, 32.., _) => {
                 let amount = self.dword(c % 32);
                 self.binary(op, a, amount)
@@ -107,12 +113,14 @@ impl Builder {
                 let amount = self.dword(inner + c);
                 self.binary(op, x, amount)
             }
+            // Down and up again by one amount clears the low bits.
             (Shl, _, _) => {
                 let down =
                     [LShr, AShr].into_iter().find_map(|op| self.function.as_immediate(a, op));
                 let (x, _) = down.filter(|&(_, amount)| amount == constant)?;
                 self.and(x, u32::MAX << c)
             }
+            // Up and down again extends a sign.
             (AShr, _, _) => match self.function.as_immediate(a, Shl) {
                 Some((x, shift)) if shift == constant => self.sign_extend(x, 32 - c),
                 _ => return None,
@@ -140,6 +148,7 @@ impl Builder {
             (Add, Some(c)) if let Some((x, inner)) = self.function.as_immediate(a, Add) => {
                 return Some(self.add_constant(x, c.wrapping_add(inner) as i64));
             }
+            // Nothing can carry into the high half.
             (Add, _) if a_known.ones.saturating_add(b_known.ones) <= u32::MAX.into() => {
                 let b_low = self.extract(b, 0);
                 [self.add(a_low, b_low), self.dword(0)]
@@ -173,7 +182,8 @@ impl Builder {
     }
 
     fn multiply_pairs(&mut self, a: Value, b: Value) -> Value {
-        let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+        let [a_low, a_high] = self.halves(a);
+        let [b_low, b_high] = self.halves(b);
         if self.is_sign_extension(a)
             && self.is_sign_extension(b)
             && !(self.known(a).fits_unsigned(32) && self.known(b).fits_unsigned(32))
@@ -182,6 +192,7 @@ impl Builder {
         }
         let product = self.binary(IntOp::MulWideUnsigned, a_low, b_low);
         let [low, mut high] = self.halves(product);
+        // The product of the two high halves lies wholly above 64 bits.
         for (x, y) in [(a_low, b_high), (a_high, b_low)] {
             let cross = self.mul(x, y);
             high = self.add(high, cross);
@@ -258,8 +269,9 @@ impl Builder {
             (Some(a), Some(b)) => return self.boolean(holds(predicate, a, b, ty)),
             (Some(_), None) => return self.compare(mirrored(predicate), b, a),
             (None, Some(c)) if matches!(self.op(a), Op::Select) => {
-                if let (Some(yes), Some(no)) =
-                    (self.as_constant(self.arg(a, 1)), self.as_constant(self.arg(a, 2)))
+                // A choice between two constants is compared arm by arm.
+                if let Some(yes) = self.as_constant(self.arg(a, 1))
+                    && let Some(no) = self.as_constant(self.arg(a, 2))
                 {
                     let [yes, no] = [yes, no].map(|arm| self.boolean(holds(predicate, arm, c, ty)));
                     return self.select(self.arg(a, 0), yes, no);
@@ -276,6 +288,7 @@ impl Builder {
             if self.is_sign_extension(a) && self.is_sign_extension(b) {
                 return self.compare(predicate, a_low, b_low);
             }
+            // A test of the sign needs only the high half. Both halves of the constant are alike.
             if let (Slt | Sge, Some(0)) | (Sgt | Sle, Some(u64::MAX)) =
                 (predicate, self.as_constant(b))
             {
@@ -296,7 +309,8 @@ impl Builder {
             (_, Ty::B32) => self.emit(Op::Select, Ty::B32, &[condition, yes, no]),
             (_, Ty::Bool) => self.select_boolean(condition, yes, no),
             _ => {
-                let ([yes_low, yes_high], [no_low, no_high]) = (self.halves(yes), self.halves(no));
+                let [yes_low, yes_high] = self.halves(yes);
+                let [no_low, no_high] = self.halves(no);
                 let halves = [
                     self.select(condition, yes_low, no_low),
                     self.select(condition, yes_high, no_high),
@@ -375,8 +389,15 @@ fn holds(predicate: IntPredicate, a: u64, b: u64, ty: Ty) -> bool {
 
 /// Finds a predicate's partner among pairs of them. One that is in no pair is its own.
 fn partner(predicate: IntPredicate, pairs: &[(IntPredicate, IntPredicate)]) -> IntPredicate {
-    let other = |&(a, b)| [(a, b), (b, a)].into_iter().find(|pair| pair.0 == predicate);
-    pairs.iter().find_map(other).map_or(predicate, |pair| pair.1)
+    for &(a, b) in pairs {
+        if predicate == a {
+            return b;
+        }
+        if predicate == b {
+            return a;
+        }
+    }
+    predicate
 }
 
 fn inverse(predicate: IntPredicate) -> IntPredicate {

@@ -13,6 +13,7 @@ pub(super) fn turn_into_selects(function: &mut Function) -> bool {
         let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else {
             continue;
         };
+        // What one side computes before it joins the other, and the edge by which it does.
         let arm = |edge| -> (&[_], &Edge) {
             let edge: &Edge = edge;
             let data = &function.blocks[edge.target];
@@ -23,14 +24,17 @@ pub(super) fn turn_into_selects(function: &mut Function) -> bool {
                 _ => (&[], edge),
             }
         };
-        let [(yes_body, yes), (no_body, no)] = edges.each_ref().map(arm);
+        let (yes_body, yes) = arm(&edges[0]);
+        let (no_body, no) = arm(&edges[1]);
         if yes.target != no.target || yes_body.len() + no_body.len() > 2 * MOST_INSTRUCTIONS {
             continue;
         }
         let body: Values = yes_body.iter().chain(no_body).copied().collect();
         let ops = || body.iter().map(|&value| function.nodes[value].op);
         let differing = || yes.args.iter().zip(&no.args).filter(|(yes, no)| yes != no);
+        // An extract only names a register, and each argument that differs takes a select.
         let cost = ops().filter(|op| !matches!(op, Op::Extract(_))).count() + differing().count();
+        // Both sides will run in every lane, so neither may touch memory.
         if cost > MOST_INSTRUCTIONS
             || !ops().all(Op::is_arithmetic)
             || differing().any(|(&arg, _)| function.nodes[arg].ty != Ty::B32)
@@ -41,9 +45,11 @@ pub(super) fn turn_into_selects(function: &mut Function) -> bool {
         let mut joined = yes.clone();
         let others = no.args.clone();
         function.blocks[block].body.extend(body);
-        for (arg, other) in joined.args.iter_mut().zip(others).filter(|(arg, other)| *arg != other)
-        {
-            let origin = function.nodes[condition].origin;
+        let origin = function.nodes[condition].origin;
+        for (arg, other) in joined.args.iter_mut().zip(others) {
+            if *arg == other {
+                continue;
+            }
             *arg = function.add_node(Op::Select, Ty::B32, &[condition, *arg, other]);
             function.nodes[*arg].origin = origin;
             function.blocks[block].body.push(*arg);

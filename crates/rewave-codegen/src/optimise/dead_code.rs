@@ -31,20 +31,24 @@ pub(super) fn sweep(function: &mut Function) {
 }
 
 pub(super) fn bypass_copies(function: &mut Function) {
-    let (mut source, count) = (Table::<Value, Value>::default(), function.nodes.len() as u32);
+    let count = function.nodes.len() as u32;
+    // What each value is a copy of, or the value itself. It stays empty if there is no copy.
+    let mut source = Table::<Value, Value>::default();
     for (value, node) in (0..).map(Value).zip(function.nodes.iter_mut()) {
         if matches!(node.op, Op::Copy) {
             if source.is_empty() {
                 source = (0..count).map(Value).collect();
             }
+            source[value] = node.args[0];
             // So that it is not bypassed a second time.
-            (source[value], node.op) = (node.args[0], Op::Undef);
+            node.op = Op::Undef;
             node.args.clear();
         }
     }
     if source.is_empty() {
         return;
     }
+    // Each walk halves the chain that it follows, so long chains are not walked over and over.
     let mut resolve = |value: &mut Value| {
         while source[*value] != *value {
             source[*value] = source[source[*value]];
@@ -52,9 +56,9 @@ pub(super) fn bypass_copies(function: &mut Function) {
         }
     };
     for data in function.blocks.iter_mut() {
-        data.body
-            .iter()
-            .for_each(|&value| function.nodes[value].args.iter_mut().for_each(&mut resolve));
+        for &value in &data.body {
+            function.nodes[value].args.iter_mut().for_each(&mut resolve);
+        }
         data.terminator.for_each_use_mut(&mut resolve);
     }
 }
@@ -67,17 +71,20 @@ pub(super) fn mark(function: &Function) -> Table<Value, bool> {
         passed.extend(params.zip(edge.args.iter().copied()));
     }
     let passed = (!passed.is_empty()).then(|| Groups::new(function.nodes.len(), &passed));
+    // A parameter reads what the edges pass to it.
     let reads = |value: Value| match (&function.nodes[value], &passed) {
         (Node { op: Op::Param, .. }, Some(passed)) => &passed[value],
         (node, _) => &node.args[..],
     };
 
     let mut live = Table::filled(false, function.nodes.len());
+    // The values that the walk has come to. It will not come to them again.
     let mut is_behind = live.clone();
-    // What is found to be live only after it was passed.
+    // The worklist of those among them that then turn out to be live, as along a back edge.
     let mut late = Vec::new();
-    let roots = function.blocks.iter().flat_map(|data| data.terminator.operands());
-    roots.for_each(|&value| live[value] = true);
+    for &root in function.blocks.iter().flat_map(|data| data.terminator.operands()) {
+        live[root] = true;
+    }
     for data in function.blocks.iter().rev() {
         for &next in data.params.iter().chain(&data.body).rev() {
             is_behind[next] = true;
@@ -85,9 +92,10 @@ pub(super) fn mark(function: &Function) -> Table<Value, bool> {
             let mut found = live[next].then_some(next);
             while let Some(value) = found {
                 for &arg in reads(value) {
-                    if !std::mem::replace(&mut live[arg], true) & is_behind[arg] {
+                    if is_behind[arg] && !live[arg] {
                         late.push(arg);
                     }
+                    live[arg] = true;
                 }
                 found = late.pop();
             }

@@ -27,16 +27,21 @@ impl Candidate {
         self.access.offset + i32::from(self.access.bytes)
     }
 
+    /// Whether they differ only in which bytes they touch, and are near each other in the block.
     fn may_join(&self, other: &Candidate) -> bool {
         let Access { offset, bytes, align, .. } = self.access;
-        (self.epoch, self.address, self.access)
-            == (other.epoch, other.address, Access { offset, bytes, align, ..other.access })
+        self.epoch == other.epoch
+            && self.address == other.address
+            && self.access == Access { offset, bytes, align, ..other.access }
             && self.position.abs_diff(other.position) <= REACH
     }
 }
 
-/// New nodes, and the position of the one that they go before.
-type Insertion = (u32, Values);
+struct Insertion {
+    /// The position of the node that the new ones go before.
+    position: u32,
+    nodes: Values,
+}
 
 pub(super) fn merge_accesses(target: Target, function: &mut Function) {
     let mut loads = Vec::new();
@@ -48,8 +53,8 @@ pub(super) fn merge_accesses(target: Target, function: &mut Function) {
             list.sort_unstable_by_key(|it| (it.epoch, it.address, it.access.offset, it.position));
             let mut rest = &list[..];
             while !rest.is_empty() {
-                let run;
-                (run, rest) = rest.split_at(run_length(function, rest, are_loads));
+                let (run, later) = rest.split_at(run_length(target, function, rest, are_loads));
+                rest = later;
                 match run {
                     [_] => {}
                     _ if are_loads => insertions.push(merge_loads(function, run)),
@@ -59,12 +64,12 @@ pub(super) fn merge_accesses(target: Target, function: &mut Function) {
             list.clear();
         }
         if !insertions.is_empty() {
-            insertions.sort_unstable_by_key(|&(position, _)| std::cmp::Reverse(position));
+            insertions.sort_unstable_by_key(|it| std::cmp::Reverse(it.position));
             let body = &mut function.blocks[block].body;
             for (position, value) in (0..).zip(std::mem::take(body)) {
-                body.extend(
-                    insertions.pop_if(|it| it.0 == position).into_iter().flat_map(|it| it.1),
-                );
+                if let Some(insertion) = insertions.pop_if(|it| it.position == position) {
+                    body.extend(insertion.nodes);
+                }
                 body.push(value);
             }
         }
@@ -79,15 +84,18 @@ fn survey(
     loads: &mut Vec<Candidate>,
     stores: &mut Vec<Candidate>,
 ) {
-    // By space: the last write, and where among `stores` the epoch that may go on starts.
-    let (mut last_write, mut open) = ([0; 4], [None::<usize>; 4]);
+    // By space, the position of the last write, counted from 1. Loads after it share an epoch.
+    let mut last_write = [0; 4];
+    // By space, where among `stores` the epoch starts that a further store may still join.
+    let mut open = [None::<usize>; 4];
     for (position, &value) in (1..).zip(body) {
         let node = &function.nodes[value];
         let (access, is_store) = match node.op {
             Op::Load(access) if !access.ordered => (access, false),
             Op::Store(access) if !access.ordered => (access, true),
             op if op.has_effect() || matches!(op, Op::Buffer(..)) => {
-                (last_write, open) = ([position; 4], [None; 4]);
+                last_write = [position; 4];
+                open = [None; 4];
                 continue;
             }
             _ => continue,
@@ -100,19 +108,18 @@ fn survey(
         let epoch = if is_invariant { 0 } else { last_write[space] + 1 };
         let mut this =
             Candidate { epoch, address: node.args[0], access, position: position - 1, value };
-        let continued = open[space].filter(|&first| {
-            let earlier = stores[first..].iter().filter(|it| it.epoch == stores[first].epoch);
-            let is_apart =
-                |it: &Candidate| it.end() <= access.offset || this.end() <= it.access.offset;
-            is_store
-                && stores[first].may_join(&Candidate { epoch: stores[first].epoch, ..this })
-                && { earlier }.all(is_apart)
-        });
-        for other in
-            (0..4).filter(|&other| access.space.may_overlap(other) && (is_store || !is_invariant))
-        {
-            open[other] = None;
-            last_write[other] = if is_store { position } else { last_write[other] };
+        let continued = match open[space] {
+            Some(first) if is_store && continues_epoch(&stores[first..], &this) => Some(first),
+            _ => None,
+        };
+        // Merging moves stores down, which must not take them past an access that may overlap.
+        if is_store || !is_invariant {
+            for other in (0..4).filter(|&other| access.space.may_overlap(other)) {
+                open[other] = None;
+                if is_store {
+                    last_write[other] = position;
+                }
+            }
         }
         if is_candidate && is_store {
             this.epoch = continued.map_or(position, |first| stores[first].epoch);
@@ -124,6 +131,15 @@ fn survey(
     }
 }
 
+/// Whether a store may change places with all those in the epoch of the first of `stores`.
+fn continues_epoch(stores: &[Candidate], store: &Candidate) -> bool {
+    let epoch = stores[0].epoch;
+    let is_apart =
+        |it: &Candidate| it.end() <= store.access.offset || store.end() <= it.access.offset;
+    stores[0].may_join(&Candidate { epoch, ..*store })
+        && stores.iter().filter(|it| it.epoch == epoch).all(is_apart)
+}
+
 impl Space {
     fn may_overlap(self, other: usize) -> bool {
         self == Space::Flat || [self as usize, Space::Flat as usize].contains(&other)
@@ -131,7 +147,7 @@ impl Space {
 }
 
 /// How many of the first accesses one instruction can do.
-fn run_length(function: &Function, list: &[Candidate], are_loads: bool) -> usize {
+fn run_length(target: Target, function: &Function, list: &[Candidate], are_loads: bool) -> usize {
     let first = &list[0];
     let is_scalar = are_loads && first.access.suits_scalar_load();
     // Only an input register is known to be uniform so early, and to point at a whole block.
@@ -147,30 +163,36 @@ fn run_length(function: &Function, list: &[Candidate], are_loads: bool) -> usize
     let mut best = 1;
     for (index, pair) in list.windows(2).take(7).enumerate() {
         let gap = pair[1].access.offset - pair[0].end();
-        if !first.may_join(&pair[1]) || !(gap == 0 || is_block && [4, MOST_SKIPPED].contains(&gap))
-        {
+        let follows = gap == 0 || is_block && [4, MOST_SKIPPED].contains(&gap);
+        if !follows || !first.may_join(&pair[1]) {
             break;
         }
         if fits(pair[1].end() - first.access.offset) {
             best = index + 2;
         }
     }
-    let is_far_pair = |second: &Candidate| {
-        let offsets = [first, second].map(|it| it.access.offset);
-        first.may_join(second)
-            && [first, second].iter().all(|it| it.access.bytes == 4 && it.access.offset % 4 == 0)
-            && (offsets[0] + 8..1024).contains(&offsets[1])
-            && list.get(2).is_none_or(|third| third.access.offset != second.end())
-    };
-    let pairs =
-        best == 1 && first.access.space == Space::Lds && list.get(1).is_some_and(is_far_pair);
-    best + usize::from(pairs)
+    if best == 1 && starts_with_far_pair(target, list) { 2 } else { best }
+}
+
+/// Whether the first two accesses are dwords of LDS, with a gap, that one paired access reaches.
+fn starts_with_far_pair(target: Target, list: &[Candidate]) -> bool {
+    let [first, second, rest @ ..] = list else { return false };
+    let is_dword = |it: &Candidate| it.access.bytes == 4 && it.access.offset % 4 == 0;
+    let reach = 4 * target.lds_pair_offsets().end as i32;
+    first.access.space == Space::Lds
+&& first.may_join(second)
+&& is_dword(first)
+&& is_dword(second)
+&& (first.access.offset + 8..reach).contains(&second.access.offset)
+// The second is better joined with a neighbour, if it has one.
+&& rest.first().is_none_or(|third| third.access.offset != second.end())
 }
 
 /// The access that does a whole run, and the dword of it at which each of the run starts.
 fn widen(run: &[Candidate]) -> (Access, impl Iterator<Item = usize>) {
     let first = run[0];
     let last = run[run.len() - 1];
+    // A pair in LDS leaves out what lies between its dwords. A scalar load fetches that too.
     let gap = if first.access.space == Space::Lds { run[1].access.offset - first.end() } else { 0 };
     let bytes = (last.end() - first.access.offset - gap) as u8;
     let align = if gap > 0 { 4 } else { first.access.align };
@@ -193,7 +215,8 @@ fn merge_loads(function: &mut Function, run: &[Candidate]) -> Insertion {
         node.args = Values::from_slice(own);
     }
     let position = run.iter().map(|load| load.position).min().unwrap_or(0);
-    (position, [wide].into_iter().chain(dwords).collect())
+    let nodes = [wide].into_iter().chain(dwords).collect();
+    Insertion { position, nodes }
 }
 
 /// The last store becomes the wide one.
@@ -206,10 +229,13 @@ fn merge_stores(function: &mut Function, run: &[Candidate]) -> Insertion {
         match function.nodes[data].op {
             _ if store.access.bytes == 4 => dwords.push(data),
             Op::Pack => dwords.extend_from_slice(&function.nodes[data].args),
-            _ => (0..store.access.bytes / 4).for_each(|index| {
-                added.push(function.add_node(Op::Extract(index), Ty::B32, &[data]));
-                dwords.push(added[added.len() - 1]);
-            }),
+            _ => {
+                for index in 0..store.access.bytes / 4 {
+                    let dword = function.add_node(Op::Extract(index), Ty::B32, &[data]);
+                    added.push(dword);
+                    dwords.push(dword);
+                }
+            }
         }
         // Without its effect it is dead code.
         function.nodes[store.value].op = Op::Undef;
@@ -218,6 +244,7 @@ fn merge_stores(function: &mut Function, run: &[Candidate]) -> Insertion {
     added.push(data);
     let last = run.iter().max_by_key(|store| store.position).expect("a run is not empty");
     let node = &mut function.nodes[last.value];
-    (node.op, node.args[1]) = (Op::Store(access), data);
-    (last.position, added)
+    node.op = Op::Store(access);
+    node.args[1] = data;
+    Insertion { position: last.position, nodes: added }
 }

@@ -23,6 +23,14 @@ struct Mover<'a> {
     changes_mode: bool,
 }
 
+/// Where a value is read.
+#[derive(Clone, Copy)]
+struct Readers {
+    /// A block that dominates them all.
+    top: Block,
+    last: Block,
+}
+
 pub(crate) fn move_code(function: &mut Function, order: &Order, divergence: &Divergence) {
     if function.blocks.len() == 1 {
         return;
@@ -79,6 +87,7 @@ impl Mover<'_> {
             function.blocks.ids().filter_map(|it| Some((forest.innermost[it]?, it))).collect();
         blocks.sort_unstable();
         for (this, block) in blocks {
+            // Every loop is entered from the block just before its header.
             let before = Block(forest.loops[this].header.0 - 1);
             let mut body = std::mem::take(&mut function.blocks[block].body);
             body.retain(|&value| {
@@ -90,6 +99,7 @@ impl Mover<'_> {
                     return true;
                 }
                 let is_only_reader = |arg| self.divergence.use_counts[arg] == 1;
+                // The result now lives through the loop, and operands that only it reads no longer do.
                 let growth = match node.op {
                     Op::Extract(_) | Op::FNeg(_) | Op::FAbs(_) => 0,
                     _ => {
@@ -101,7 +111,8 @@ impl Mover<'_> {
                 if growth > *spare {
                     return true;
                 }
-                (*spare, self.homes[value]) = (*spare - growth, before);
+                *spare -= growth;
+                self.homes[value] = before;
                 function.blocks[before].body.push(value);
                 false
             });
@@ -115,52 +126,72 @@ impl Mover<'_> {
             if a == b {
                 return a;
             }
-            (a, b) = (self.order.idom[a.max(b)], a.min(b));
+            // A dominator comes before what it dominates, so the later block is the one to climb.
+            let later = a.max(b);
+            b = a.min(b);
+            a = self.order.idom[later];
         }
         Function::ENTRY
     }
 
+    fn note_reader(&self, readers: &mut Option<Readers>, block: Block) {
+        *readers = Some(match *readers {
+            None => Readers { top: block, last: block },
+            Some(Readers { top, last }) => {
+                Readers { top: self.common_dominator(top, block), last: last.max(block) }
+            }
+        });
+    }
+
+    /// The later block that a value of `home` should move to, if that takes no more registers.
+    fn sink_target(
+        &self,
+        function: &Function,
+        readers: &Table<Value, Option<Readers>>,
+        value: Value,
+        home: Block,
+    ) -> Option<Block> {
+        let node = &function.nodes[value];
+        let target = self.outside_loops(readers[value]?.top, home);
+        if target <= home || !self.is_movable(node) {
+            return None;
+        }
+        let is_kept_longer = |arg| readers[arg].is_none_or(|it| it.last < target);
+        let pays = match (node.op, node.ty) {
+            (Op::Extract(_), _) => true,
+            // Beside its reader, a scalar comparison needs no mask.
+            (Op::Compare(_), _) => self.is_scalar(value),
+            (_, Ty::Bool) => false,
+            (_, ty) => self.operand_dwords(function, value, is_kept_longer) <= ty.dwords().into(),
+        };
+        pays.then_some(target)
+    }
+
+    /// Goes backwards, so that a value's readers have found their places before it does.
     fn sink(&mut self, function: &mut Function) {
-        // For each value, a block that dominates its readers, and the last block that has one.
-        let mut readers =
-            Table::<Value, Option<(Block, Block)>>::filled(None, function.nodes.len());
-        let note =
-            |readers: &mut Table<Value, Option<(Block, Block)>>, value: Value, block: Block| {
-                readers[value] = Some(readers[value].map_or((block, block), |(top, last)| {
-                    (self.common_dominator(top, block), last.max(block))
-                }));
-            };
+        let mut readers = Table::<Value, Option<Readers>>::filled(None, function.nodes.len());
         // What each block is given, from the last to the first.
         let mut given = Table::<Block, Vec<Value>>::filled(Vec::new(), function.blocks.len());
         for block in function.blocks.ids().rev() {
             let mut body = std::mem::take(&mut function.blocks[block].body);
             let terminator = &function.blocks[block].terminator;
             let passed = terminator.edges().iter().flat_map(|edge| &edge.args);
-            passed.chain(terminator.operands()).for_each(|&it| note(&mut readers, it, block));
+            for &value in passed.chain(terminator.operands()) {
+                self.note_reader(&mut readers[value], block);
+            }
             body.reverse();
             body.retain(|&value| {
                 let node = &function.nodes[value];
-                let pays = |&target: &Block| {
-                    let is_kept_longer = |arg| readers[arg].is_none_or(|(_, last)| last < target);
-                    let cost = || self.operand_dwords(function, value, is_kept_longer);
-                    match (node.op, node.ty) {
-                        (Op::Extract(_), _) => true,
-                        // Beside its reader, a scalar comparison needs no mask.
-                        (Op::Compare(_), _) => self.is_scalar(value),
-                        (_, Ty::Bool) => false,
-                        (_, ty) => cost() <= ty.dwords().into(),
-                    }
-                };
-                let target = readers[value]
-                    .map(|(top, _)| self.outside_loops(top, block))
-                    .filter(|&target| target > block && self.is_movable(node))
-                    .filter(pays);
+                let target = self.sink_target(function, &readers, value, block);
                 // An operation across lanes may read those that are no longer active.
                 let reads_at = if node.op.sees_other_lanes() { Function::ENTRY } else { block };
-                node.args
-                    .iter()
-                    .for_each(|&arg| note(&mut readers, arg, target.unwrap_or(reads_at)));
-                target.inspect(|&target| given[target].push(value)).is_none()
+                for &arg in &node.args {
+                    self.note_reader(&mut readers[arg], target.unwrap_or(reads_at));
+                }
+                if let Some(target) = target {
+                    given[target].push(value);
+                }
+                target.is_none()
             });
             body.reverse();
             function.blocks[block].body = body;

@@ -1,7 +1,7 @@
 //! Removes the block parameters that get the same value on every edge, such as the elements of a
 //! vector that a loop leaves alone.
 
-use crate::lir::{Function, Op, Value, Values};
+use crate::lir::{Block, Function, Op, Value, Values};
 
 /// Each sweep frees the parameters of one more enclosing loop.
 const SWEEPS: usize = 3;
@@ -11,32 +11,52 @@ pub(super) fn remove_constant_params(function: &mut Function) {
         return;
     }
     let predecessors = function.predecessors();
-    let mut sweep = || {
+    for _ in 0..SWEEPS {
         let mut changed = false;
         for (block, data) in function.blocks.entries() {
             for (position, &param) in data.params.iter().enumerate() {
-                let nodes = &function.nodes;
-                let source = |mut value: Value| {
-                    while matches!(nodes[value].op, Op::Copy) {
-                        value = nodes[value].args[0];
-                    }
-                    value
-                };
-                let mut args = (predecessors[block].iter())
-                    .flat_map(|&from| function.blocks[from].terminator.edges())
-                    .filter(|edge| edge.target == block)
-                    .map(|edge| source(edge.args[position]))
-                    .filter(|&arg| arg != param);
-                if matches!(nodes[param].op, Op::Param)
-                    && let Some(only) = args.next().filter(|&it| !matches!(nodes[it].op, Op::Undef))
-                    && args.all(|arg| arg == only)
-                {
+                if let Some(only) = only_argument(function, &predecessors[block], block, position) {
                     let node = &mut function.nodes[param];
-                    (node.op, node.args, changed) = (Op::Copy, Values::from_slice(&[only]), true);
+                    node.op = Op::Copy;
+                    node.args = Values::from_slice(&[only]);
+                    changed = true;
                 }
             }
         }
-        changed
-    };
-    (0..SWEEPS).take_while(|_| sweep()).for_each(drop);
+        if !changed {
+            break;
+        }
+    }
+}
+
+/// The one value that every edge passes to a parameter, apart from the parameter itself.
+fn only_argument(
+    function: &Function,
+    predecessors: &[Block],
+    block: Block,
+    position: usize,
+) -> Option<Value> {
+    let param = function.blocks[block].params[position];
+    if !matches!(function.nodes[param].op, Op::Param) {
+        // An earlier sweep has made it a copy.
+        return None;
+    }
+    let mut args = predecessors
+        .iter()
+        .flat_map(|&from| function.blocks[from].terminator.edges())
+        .filter(|edge| edge.target == block)
+        .map(|edge| through_copies(function, edge.args[position]))
+        .filter(|&arg| arg != param);
+    let first = args.next()?;
+    if matches!(function.nodes[first].op, Op::Undef) {
+        return None;
+    }
+    args.all(|arg| arg == first).then_some(first)
+}
+
+fn through_copies(function: &Function, mut value: Value) -> Value {
+    while matches!(function.nodes[value].op, Op::Copy) {
+        value = function.nodes[value].args[0];
+    }
+    value
 }

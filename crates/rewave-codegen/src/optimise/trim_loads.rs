@@ -10,6 +10,7 @@ use crate::{
 
 /// Stands for a reader that needs the value as it is.
 const WHOLE: u8 = u8::MAX;
+/// Stands for a reader that extends the sign of all that was loaded.
 const SIGN_EXTENDED: u8 = 1 << 7;
 
 pub(super) fn trim_loads(target: Target, function: &mut Function) {
@@ -32,7 +33,9 @@ pub(super) fn trim_loads(target: Target, function: &mut Function) {
             }
         }
         let passed = data.terminator.edges().iter().flat_map(|edge| &edge.args);
-        passed.chain(data.terminator.operands()).for_each(|&value| read[value] = WHOLE);
+        for &value in passed.chain(data.terminator.operands()) {
+            read[value] = WHOLE;
+        }
     }
     // From here on, for each load that has changed, how many dwords it skips.
     let mut skipped = Table::<Value, Option<u8>>::filled(None, function.nodes.len());
@@ -45,14 +48,18 @@ pub(super) fn trim_loads(target: Target, function: &mut Function) {
             (Op::Load(Access { space: Space::Private, .. }), _) if has_buffer_stack(target) => {}
             (Op::Load(access), _) if read[value] == SIGN_EXTENDED => {
                 node.op = Op::Load(Access { is_signed: true, ..access });
-                (node.known, skipped[value]) = (Known::nothing(Ty::B32), Some(0));
+                node.known = Known::nothing(Ty::B32);
+                skipped[value] = Some(0);
             }
             (Op::Load(access), _)
                 if let Some((first, narrow)) = trimmed(target, access, read[value]) =>
             {
-                (node.op, node.ty) = (Op::Load(narrow), Ty::Dwords(narrow.bytes / 4));
-                (node.known, skipped[value]) = (Known::nothing(node.ty), Some(first));
+                node.op = Op::Load(narrow);
+                node.ty = Ty::Dwords(narrow.bytes / 4);
+                node.known = Known::nothing(node.ty);
+                skipped[value] = Some(first);
             }
+            // The load itself now gives what this extract or extension did.
             (_, Some((Ty::B32, Some(_)))) => node.op = Op::Copy,
             (Op::Extract(index), Some((_, Some(first)))) => node.op = Op::Extract(index - first),
             _ => {}
@@ -67,7 +74,11 @@ fn trimmed(target: Target, access: Access, read: u8) -> Option<(u8, Access)> {
     let align =
         if first == 0 { access.align } else { access.align.min(4 << first.trailing_zeros()) };
     let narrow = Access { offset: access.offset + 4 * i32::from(first), bytes, align, ..access };
+    // Three dwords are not selected for the scalar unit, and in LDS they need more alignment.
     let exists = bytes != 12 || access.space != Space::Lds && !access.suits_scalar_load();
-    (bytes < access.bytes && exists && access.space.offsets(target).contains(&narrow.offset.into()))
-        .then_some((first, narrow))
+    if bytes >= access.bytes || !exists {
+        return None;
+    }
+    let is_in_range = access.space.offsets(target).contains(&narrow.offset.into());
+    is_in_range.then_some((first, narrow))
 }

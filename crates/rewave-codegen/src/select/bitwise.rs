@@ -48,7 +48,10 @@ impl Selector<'_> {
     pub(super) fn vector_bitwise(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
         let blend = |(a, b)| self.blend(op, a, b).map(|sources| self.with(v_bfi_b32, &sources));
         let with_complement = |(a, b)| {
-            let inner = self.complemented(b).filter(|_| !self.is_scalar(b))?;
+            let inner = self.complemented(b)?;
+            if self.is_scalar(b) {
+                return None;
+            }
             let [a, inner] = [a, inner].map(|value| self.locations[value]);
             Some(match op {
                 IntOp::And => (v_bfi_b32, [inner, Operand::dword(0), a][..].into()),
@@ -67,39 +70,57 @@ impl Selector<'_> {
 
     /// Sees `a op b` as taking the bits of a mask from one value, and the others from a second.
     fn blend(&self, op: IntOp, a: Value, b: Value) -> Option<[Value; 3]> {
-        let masked = orders(self.operands_of(a, IntOp::And).filter(|_| op != IntOp::And)?);
+        if op == IntOp::And {
+            return None;
+        }
+        let masked = orders(self.operands_of(a, IntOp::And)?);
         // `((x ^ b) & mask) ^ b`
         let by_xor = |(difference, mask)| {
-            let both =
-                orders(self.operands_of(difference, IntOp::Xor).filter(|_| op == IntOp::Xor)?);
-            both.into_iter().find(|pair| pair.1 == b).map(|(x, _)| [mask, x, b])
+            if op != IntOp::Xor {
+                return None;
+            }
+            let both = orders(self.operands_of(difference, IntOp::Xor)?);
+            both.into_iter().find(|&(_, other)| other == b).map(|(x, _)| [mask, x, b])
         };
         // `(x & mask) | (y & !mask)`
         let by_complement = |(x, mask)| {
             let others = orders(self.operands_of(b, IntOp::And)?);
             let is_rest = |rest| self.complemented(rest) == Some(mask);
-            others.into_iter().find(|pair| is_rest(pair.1)).map(|(y, _)| [mask, x, y])
+            others.into_iter().find(|&(_, rest)| is_rest(rest)).map(|(y, _)| [mask, x, y])
         };
         masked.into_iter().find_map(|pair| by_xor(pair).or_else(|| by_complement(pair)))
     }
 
     /// Sees an `or` as bytes of two values, if that saves more than loading the selector costs.
     fn permutation(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
+        if op != IntOp::Or {
+            return None;
+        }
         let mut folded = 0;
-        let bytes = (op == IntOp::Or).then(|| self.bytes_of(op, args, DEPTH, &mut folded))??;
+        let bytes = self.bytes_of(op, args, DEPTH, &mut folded)?;
         let mut sources = Vec::new();
         let mut selector = 0;
         for byte in bytes.into_iter().rev() {
-            let code = byte.map_or(ZERO_BYTE, |(value, index)| {
-                let known = sources.iter().position(|&it| it == value);
-                sources.extend(known.is_none().then_some(value));
-                4 * known.unwrap_or(sources.len() - 1) as u32 + index
-            });
+            // Codes 0 to 3 name the bytes of the low source, and 4 to 7 those of the high one.
+            let code = match byte {
+                None => ZERO_BYTE,
+                Some((value, index)) => {
+                    let position =
+                        sources.iter().position(|&it| it == value).unwrap_or(sources.len());
+                    if position == sources.len() {
+                        sources.push(value);
+                    }
+                    4 * position as u32 + index
+                }
+            };
             selector = selector << 8 | code;
         }
-        let (&low, &high) = sources.first().zip(sources.last())?;
-        let operands = [self.locations[high], self.locations[low], Operand::dword(selector)];
-        (folded >= 2 && sources.len() <= 2).then(|| (v_perm_b32, operands[..].into()))
+        if folded < 2 || sources.len() > 2 {
+            return None;
+        }
+        let low = self.locations[*sources.first()?];
+        let high = self.locations[*sources.last()?];
+        Some((v_perm_b32, Operands::from_slice(&[high, low, Operand::dword(selector)])))
     }
 
     /// Where each byte of an operation comes from. Counts the operations that this looks through.
@@ -113,15 +134,17 @@ impl Selector<'_> {
         let mut operand = |value: Value| {
             let node = &self.source.nodes[value];
             let mut inner = *folded + 1;
-            if let (Op::Int(op), Some(_), 1..) = (node.op, self.foldable(value), depth)
+            if let Op::Int(op) = node.op
+                && depth > 0
+                && self.foldable(value).is_some()
                 && !self.is_scalar(value)
                 && let Some(bytes) = self.bytes_of(op, &node.args, depth - 1, &mut inner)
             {
                 *folded = inner;
                 return bytes;
             }
-            [0, 1, 2, 3]
-                .map(|index| (node.known.ones >> (8 * index) & 0xff != 0).then_some((value, index)))
+            let may_be_set = |index: u32| node.known.ones >> (8 * index) & 0xff != 0;
+            [0, 1, 2, 3].map(|index| may_be_set(index).then_some((value, index)))
         };
         let constant = || self.source.constant(args[1]).map(|bits| bits as u32);
         let moved = |bytes: [Byte; 4], up: isize| {
@@ -129,14 +152,22 @@ impl Selector<'_> {
         };
         match op {
             IntOp::Shl | IntOp::LShr => {
-                let distance = constant().filter(|amount| amount.is_multiple_of(8))? as isize / 8;
+                let amount = constant()?;
+                if !amount.is_multiple_of(8) {
+                    return None;
+                }
+                let distance = amount as isize / 8;
                 Some(moved(operand(args[0]), if op == IntOp::Shl { distance } else { -distance }))
             }
             IntOp::And => {
                 let mask = constant()?.to_le_bytes();
-                mask.iter().all(|byte| matches!(byte, 0 | 0xff)).then_some(())?;
+                if !mask.iter().all(|byte| matches!(byte, 0 | 0xff)) {
+                    return None;
+                }
                 let bytes = operand(args[0]);
-                Some(std::array::from_fn(|index| bytes[index].filter(|_| mask[index] != 0)))
+                Some(std::array::from_fn(
+                    |index| if mask[index] == 0 { None } else { bytes[index] },
+                ))
             }
             IntOp::Or => {
                 let a = operand(args[0]);

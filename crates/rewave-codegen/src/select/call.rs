@@ -7,7 +7,7 @@ use crate::{
     convention,
     diagnostic::Result,
     flow::Divergence,
-    lir::{self, CallSite, Constraint, Op, Tail, Terminator, Ty, Value},
+    lir::{self, CallSite, Constraint, Op, Tail, Terminator, Value},
     mir::{Bank, Kind, Operand},
 };
 
@@ -29,8 +29,11 @@ pub(super) fn find_tail_calls(function: &lir::Function, divergence: &Divergence)
             Terminator::Return(values) => values,
             Terminator::Jump(edge) => {
                 let exit = &function.blocks[edge.target];
-                let only_returns = matches!(&exit.terminator, Terminator::Return(values) if values[..] == exit.params[..]);
-                (only_returns && exit.body.is_empty()).then_some(&edge.args)?
+                let Terminator::Return(values) = &exit.terminator else { return None };
+                if !exit.body.is_empty() || values[..] != exit.params[..] {
+                    return None;
+                }
+                &edge.args
             }
             Terminator::Branch(..) => return None,
         };
@@ -88,7 +91,10 @@ impl Selector<'_> {
 
     fn in_register(&mut self, value: Value, reg: Reg) -> Option<Operand> {
         let location = self.locations[value];
-        (!location.is_undefined()).then(|| self.in_temp(Bank::of(reg), location).precoloured(reg))
+        if location.is_undefined() {
+            return None;
+        }
+        Some(self.in_temp(Bank::of(reg), location).precoloured(reg))
     }
 
     pub(super) fn leave(&mut self, values: &[Value]) {
@@ -114,12 +120,9 @@ impl Selector<'_> {
                 if is_tail { convention::TAIL_CALL_ADDRESS } else { convention::RETURN_ADDRESS };
             uses.push(self.in_temp(Bank::Scalar, self.locations[args[0]]).precoloured(reg));
         }
-        uses.extend(
-            args[1..]
-                .iter()
-                .zip(&site.arguments)
-                .filter_map(|(&arg, &reg)| self.in_register(arg, reg)),
-        );
+        for (&arg, &reg) in args[1..].iter().zip(&site.arguments) {
+            uses.extend(self.in_register(arg, reg));
+        }
         let mut results = Operands::new();
         for (result, &reg) in self.source.results(value).zip(&site.results) {
             self.locations[result] = self.function.new_temp(Bank::Vector, 1);
@@ -139,11 +142,7 @@ impl Selector<'_> {
         };
         let mut uses = Operands::new();
         for (&arg, &constraint) in self.source.nodes[value].args.iter().zip(&assembly.inputs) {
-            let location = if self.source.nodes[arg].ty == Ty::Bool {
-                self.mask(arg)
-            } else {
-                self.locations[arg]
-            };
+            let location = self.mask_or_location(arg);
             uses.push(match constraint {
                 Constraint::Immediate(number) => Operand::constant(number as u64, 1),
                 Constraint::Tied(output) => {

@@ -17,22 +17,39 @@ use crate::{
     mir::{self, Bank, Edge, Kind, Operand, Source, Wave},
 };
 
-/// A block and, unless its own mask is meant, one of its parameters.
-type Variable = (lir::Block, Option<lir::Value>);
+/// A mask that is gathered for a block until the wave gets there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Variable {
+    block: lir::Block,
+    /// One of its boolean parameters, or `None` for the mask of its own lanes.
+    param: Option<lir::Value>,
+}
+
+impl Variable {
+    fn lanes_of(block: lir::Block) -> Variable {
+        Variable { block, param: None }
+    }
+
+    fn boolean(block: lir::Block, param: lir::Value) -> Variable {
+        Variable { block, param: Some(param) }
+    }
+}
 
 /// The variables that are not empty, sorted.
 #[derive(Clone, Default)]
 struct Variables(Vec<(Variable, Operand)>);
 
 impl Variables {
+    fn find(&self, variable: Variable) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&variable, |&(known, _)| known)
+    }
+
     fn get(&self, variable: Variable, wave: Wave) -> Operand {
-        self.0
-            .binary_search_by_key(&variable, |entry| entry.0)
-            .map_or(wave.no_lanes(), |at| self.0[at].1)
+        self.find(variable).map_or(wave.no_lanes(), |at| self.0[at].1)
     }
 
     fn set(&mut self, variable: Variable, mask: Operand) {
-        match self.0.binary_search_by_key(&variable, |entry| entry.0) {
+        match self.find(variable) {
             Ok(at) => self.0[at].1 = mask,
             Err(at) => self.0.insert(at, (variable, mask)),
         }
@@ -68,16 +85,12 @@ impl Arrivals {
         divergence: &Divergence,
     ) -> Table<lir::Block, Arrivals> {
         let mut all = Table::filled(Arrivals::default(), divergence.visits.len());
-        divergence
-            .visits
-            .iter()
-            .filter_map(|visit| visit.same_lanes_as)
-            .for_each(|block| all[block].saves_mask = true);
-        function
-            .blocks
-            .iter()
-            .flat_map(|data| data.successors())
-            .for_each(|block| all[block].edge_count += 1);
+        for block in divergence.visits.iter().filter_map(|visit| visit.same_lanes_as) {
+            all[block].saves_mask = true;
+        }
+        for block in function.blocks.iter().flat_map(|data| data.successors()) {
+            all[block].edge_count += 1;
+        }
         all
     }
 }
@@ -86,8 +99,12 @@ impl Arrivals {
 #[derive(Clone, Copy)]
 enum Lanes {
     Active,
-    /// Those of `.0` in which the mask `.1` has the value `.2`.
-    Where(Operand, Operand, bool),
+    /// Those of `active` in which `condition` has the value `is`.
+    Where {
+        active: Operand,
+        condition: Operand,
+        is: bool,
+    },
 }
 
 impl Selector<'_> {
@@ -135,18 +152,20 @@ impl Selector<'_> {
         }
     }
 
+    /// The variables at the start of a block. One becomes a parameter if its paths disagree, or if
+    /// a back edge that is yet to come may change it.
     fn join_variables(&mut self, block: lir::Block, arrivals: &mut [WaveArrival]) -> Variables {
         let mut changed_in_loop = Vec::new();
         if let Some(this) = self.order.forest.headed_by(block) {
             for &exit in self.order.exits[this].iter().filter(|&&exit| self.waits_for(exit)) {
-                changed_in_loop.extend(
-                    self.divergence.visits[exit].same_lanes_as.is_none().then_some((exit, None)),
-                );
+                if self.divergence.visits[exit].same_lanes_as.is_none() {
+                    changed_in_loop.push(Variable::lanes_of(exit));
+                }
                 let booleans = self.source.blocks[exit]
                     .params
                     .iter()
                     .filter(|&&param| self.source.nodes[param].ty == Ty::Bool);
-                changed_in_loop.extend(booleans.map(|&param| (exit, Some(param))));
+                changed_in_loop.extend(booleans.map(|&param| Variable::boolean(exit, param)));
             }
             changed_in_loop.sort_unstable();
             self.control[block].header = Some((self.current, changed_in_loop.clone()));
@@ -157,16 +176,16 @@ impl Selector<'_> {
         all.sort_unstable();
         all.dedup();
         let mut joined = Variables::default();
-        for variable in all.into_iter().filter(|variable| variable.0 >= block) {
+        for variable in all.into_iter().filter(|variable| variable.block >= block) {
             let mut mask = arrivals[0].variables.get(variable, self.wave);
             if changed_in_loop.binary_search(&variable).is_ok()
                 || arrivals.iter().any(|it| it.variables.get(variable, self.wave) != mask)
             {
                 mask = self.new_mask();
                 self.function.blocks[self.current].linear.params.push(mask);
-                arrivals.iter_mut().for_each(|arrival| {
-                    arrival.args.push(arrival.variables.get(variable, self.wave))
-                });
+                for arrival in arrivals.iter_mut() {
+                    arrival.args.push(arrival.variables.get(variable, self.wave));
+                }
             }
             joined.0.push((variable, mask));
         }
@@ -176,39 +195,36 @@ impl Selector<'_> {
     fn head(&mut self, block: lir::Block, variables: &mut Variables) {
         let visit = self.divergence.visits[block];
         let saved = visit.same_lanes_as.and_then(|earlier| self.control[earlier].saved_mask);
-        let mask = saved.unwrap_or_else(|| variables.get((block, None), self.wave));
-        for &param in self.source.blocks[block]
-            .params
-            .iter()
-            .filter(|&&param| self.source.nodes[param].ty == Ty::Bool)
-        {
-            self.locations[param] = variables.get((block, Some(param)), self.wave);
-        }
-        variables.0.retain(|entry| entry.0.0 != block);
+        let mask = saved.unwrap_or_else(|| variables.get(Variable::lanes_of(block), self.wave));
         let data = &self.source.blocks[block];
-        if !(self.is_kernel && data.body.is_empty() && data.terminator.edges().is_empty()) {
+        for &param in &data.params {
+            if self.source.nodes[param].ty == Ty::Bool {
+                self.locations[param] = variables.get(Variable::boolean(block, param), self.wave);
+            }
+        }
+        variables.0.retain(|(variable, _)| variable.block != block);
+        let only_ends_kernel =
+            self.is_kernel && data.body.is_empty() && data.terminator.edges().is_empty();
+        if !only_ends_kernel {
             self.machine(self.wave.opcode(s_mov_b64), &[self.wave.exec()], &[mask]);
         }
 
         // If no lanes can be anywhere else, some are here. None leave a uniform loop early.
         let forest = &self.order.forest;
-        let stays_inside = |next: &lir::Block| {
+        let stays_inside = |next: lir::Block| {
             forest.innermost[block].is_none_or(|it| {
-                self.divergence.is_divergent_loop[it] || *next <= forest.loops[it].latch
+                self.divergence.is_divergent_loop[it] || next <= forest.loops[it].latch
             })
         };
-        if let Some(next) =
-            visit.waiting_before.filter(|next| saved.is_none() && stays_inside(next))
+        let head = self.current;
+        if saved.is_none()
+            && let Some(next) = visit.waiting_before
+            && stays_inside(next)
         {
-            let head = self.branch(s_cbranch_execnz);
+            self.branch(s_cbranch_execnz);
             self.wave_goes_to(next, Vec::new(), variables.clone());
-            let body = self.start_block();
-            self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
-        } else {
-            let head = self.current;
-            let body = self.start_block();
-            self.function.blocks[head].linear.edges.push(Edge::new(body, Vec::new()));
         }
+        self.branch_target(head);
     }
 
     /// Ends the current block with a branch, and starts the block that it falls through to.
@@ -220,7 +236,7 @@ impl Selector<'_> {
         from
     }
 
-    /// Starts the block that the branch at the end of `from` goes to.
+    /// Starts the block that the end of `from` goes to.
     fn branch_target(&mut self, from: mir::Block) {
         let next = self.start_block();
         self.function.blocks[from].linear.edges.push(Edge::new(next, Vec::new()));
@@ -253,11 +269,7 @@ impl Selector<'_> {
         let mut args = Vec::new();
         for (&arg, &param) in edge.args.iter().zip(&self.source.blocks[edge.target].params) {
             if self.bank(param) == bank {
-                let location = if self.source.nodes[arg].ty == Ty::Bool {
-                    self.mask(arg)
-                } else {
-                    self.locations[arg]
-                };
+                let location = self.mask_or_location(arg);
                 args.push(match location.source() {
                     // Whatever a vector register holds need not be the same in every lane.
                     Source::Undef if self.divergence.class[param] == Class::Uniform => {
@@ -289,29 +301,29 @@ impl Selector<'_> {
     ) {
         let lanes = match lanes {
             Lanes::Active => self.wave.exec(),
-            Lanes::Where(active, condition, when) => {
-                self.mask_op(if when { s_and_b64 } else { s_andn2_b64 }, &[active, condition])
+            Lanes::Where { active, condition, is } => {
+                self.mask_op(if is { s_and_b64 } else { s_andn2_b64 }, &[active, condition])
             }
         };
-        let own_mask = self.divergence.visits[target]
-            .same_lanes_as
-            .is_none()
-            .then_some((None, self.wave.all_lanes()));
-        for (param, truth) in
-            booleans.iter().map(|&(param, truth)| (Some(param), truth)).chain(own_mask)
-        {
+        let booleans =
+            booleans.iter().map(|&(param, truth)| (Variable::boolean(target, param), truth));
+        // A block with the lanes of an earlier one takes the mask that was saved there.
+        let gathers_lanes = self.divergence.visits[target].same_lanes_as.is_none();
+        let own_mask = gathers_lanes.then_some((Variable::lanes_of(target), self.wave.all_lanes()));
+        for (variable, truth) in booleans.chain(own_mask) {
             let added = match truth.source() {
                 Source::Const(0) => continue,
                 Source::Const(u64::MAX) => lanes,
                 _ => self.mask_op(s_and_b64, &[lanes, truth]),
             };
-            let earlier = variables.get((target, param), self.wave);
+            let earlier = variables.get(variable, self.wave);
             let mask = match earlier.as_constant() {
+                // `exec` will change before the variable is read.
                 Some(0) if added == self.wave.exec() => self.mask_op(s_mov_b64, &[added]),
                 Some(0) => added,
                 _ => self.mask_op(s_or_b64, &[earlier, added]),
             };
-            variables.set((target, param), mask);
+            variables.set(variable, mask);
         }
     }
 
@@ -322,11 +334,9 @@ impl Selector<'_> {
             let booleans = self.boolean_args(edge);
             self.add_waiting_lanes(edge.target, &booleans, Lanes::Active, &mut variables);
             let waiting = self.divergence.visits[self.here].waiting_after;
-            self.wave_goes_to(
-                waiting.map_or(edge.target, |waiting| waiting.min(edge.target)),
-                Vec::new(),
-                variables,
-            );
+            // The wave stops at the first block for which any lanes wait.
+            let next = waiting.map_or(edge.target, |waiting| waiting.min(edge.target));
+            self.wave_goes_to(next, Vec::new(), variables);
         } else {
             let args = self.edge_args(edge, Bank::Scalar);
             self.wave_goes_to(edge.target, args, variables);
@@ -414,10 +424,8 @@ impl Selector<'_> {
         let mut active = self.wave.exec();
         let saves_and_narrows = runs_first && self.control[self.here].saves_mask;
         if saves_and_narrows {
-            active = self.mask_op(
-                if first_is_true { s_and_saveexec_b64 } else { s_andn1_saveexec_b64 },
-                &[condition],
-            );
+            let opcode = if first_is_true { s_and_saveexec_b64 } else { s_andn1_saveexec_b64 };
+            active = self.mask_op(opcode, &[condition]);
             self.last_inst().is_pinned = true;
             self.control[self.here].saved_mask = Some(active);
         } else {
@@ -426,7 +434,7 @@ impl Selector<'_> {
         self.add_waiting_lanes(
             second.target,
             &second_booleans,
-            Lanes::Where(active, condition, !first_is_true),
+            Lanes::Where { active, condition, is: !first_is_true },
             &mut variables,
         );
         let waiting = self.divergence.visits[self.here].waiting_after.unwrap_or(second.target);
@@ -434,18 +442,17 @@ impl Selector<'_> {
             self.add_waiting_lanes(
                 first.target,
                 &first_booleans,
-                Lanes::Where(active, condition, first_is_true),
+                Lanes::Where { active, condition, is: first_is_true },
                 &mut variables,
             );
             return self.wave_goes_to(waiting.min(first.target), Vec::new(), variables);
         }
         if !saves_and_narrows {
-            self.machine(
-                self.wave.opcode(if first_is_true { s_and_b64 } else { s_andn2_b64 }),
-                &[self.wave.exec()],
-                &[self.wave.exec(), condition],
-            );
+            let opcode = if first_is_true { s_and_b64 } else { s_andn2_b64 };
+            let exec = self.wave.exec();
+            self.machine(self.wave.opcode(opcode), &[exec], &[exec, condition]);
         }
+        // As in a uniform branch, the side that leads on is laid out last.
         let mut sides = [(waiting, Vec::new()), (first.target, first_args)];
         let repeats = first.target <= self.here;
         if repeats {

@@ -11,6 +11,13 @@ use crate::{
 /// `v_lshl_add_u64` shifts by no more than this.
 const MAX_ADDRESS_SHIFT: u64 = 4;
 
+/// `width` bits of a dword, from bit `start` on.
+struct BitField {
+    source: Operand,
+    start: u32,
+    width: u32,
+}
+
 /// The scalar and the vector opcode for dwords. The vector shifts take the amount first.
 fn opcodes(op: IntOp) -> [Opcode; 2] {
     match op {
@@ -83,63 +90,73 @@ impl Selector<'_> {
             .map(|node| &node.args[..])
     }
 
-    /// Sees an operation as taking `width` bits from `start` on out of a dword.
-    fn bit_field(&self, op: IntOp, args: &[Value]) -> Option<(Operand, u32, u32)> {
+    /// Sees a mask or a sign extension, with any shift before it, as taking a field out of a dword.
+    fn bit_field(&self, op: IntOp, args: &[Value]) -> Option<BitField> {
         let width = match op {
             IntOp::SignExtend(bits) => u32::from(bits),
-            IntOp::And => self
-                .source
-                .constant(args[1])
-                .filter(|mask| (mask + 1).is_power_of_two())?
-                .count_ones(),
+            IntOp::And => {
+                let mask = self.source.constant(args[1])?;
+                if !(mask + 1).is_power_of_two() {
+                    return None;
+                }
+                mask.count_ones()
+            }
             _ => return None,
         };
-        let shifted = self
-            .operands_of(args[0], IntOp::LShr)
-            .and_then(|it| Some((it[0], self.source.constant(it[1])? as u32)));
-        let (source, start) = match shifted.filter(|&(_, start)| start + width <= 32) {
-            Some(field) => field,
-            None if op == IntOp::And => return None,
-            None => (args[0], 0),
-        };
-        (1..32).contains(&width).then(|| (self.locations[source], start, width))
+        if !(1..32).contains(&width) {
+            return None;
+        }
+        if let Some(shift) = self.operands_of(args[0], IntOp::LShr)
+            && let Some(start) = self.source.constant(shift[1])
+            && start as u32 + width <= 32
+        {
+            return Some(BitField { source: self.locations[shift[0]], start: start as u32, width });
+        }
+        // A mask alone is one instruction already.
+        if op == IntOp::And {
+            return None;
+        }
+        Some(BitField { source: self.locations[args[0]], start: 0, width })
     }
 
     fn scalar_dword(&mut self, op: IntOp, args: &[Value]) -> Operand {
-        match (self.bit_field(op, args), op) {
-            (Some((source, 0, 8)), IntOp::SignExtend(_)) => self.salu(s_sext_i32_i8, &[source]),
-            (Some((source, 0, 16)), IntOp::SignExtend(_)) => self.salu(s_sext_i32_i16, &[source]),
-            (Some((source, start, width)), _) => self.salu(
-                if op == IntOp::And { s_bfe_u32 } else { s_bfe_i32 },
-                &[source, Operand::dword(start | width << 16)],
-            ),
-            (None, _) if let Some((opcode, sources)) = self.scalar_form(op, args) => {
-                self.salu(opcode, &sources)
-            }
-            (None, _) => {
-                let operands: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
-                self.salu(opcodes(op)[0], &operands)
-            }
+        if let Some(BitField { source, start, width }) = self.bit_field(op, args) {
+            let field = Operand::dword(start | width << 16);
+            return match (op, start, width) {
+                (IntOp::And, _, _) => self.salu(s_bfe_u32, &[source, field]),
+                (_, 0, 8) => self.salu(s_sext_i32_i8, &[source]),
+                (_, 0, 16) => self.salu(s_sext_i32_i16, &[source]),
+                _ => self.salu(s_bfe_i32, &[source, field]),
+            };
         }
+        if let Some((opcode, sources)) = self.scalar_form(op, args) {
+            return self.salu(opcode, &sources);
+        }
+        let operands: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
+        self.salu(opcodes(op)[0], &operands)
     }
 
     /// One scalar instruction for this operation and the one that gives an operand.
     fn scalar_form(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, Operands)> {
-        let shifted_sum = |(term, other): (Value, Value)| {
+        let shifted_sum = |term: Value, other: Value| {
             let shift = self.operands_of(term, IntOp::Shl)?;
-            let opcodes = [s_lshl1_add_u32, s_lshl2_add_u32, s_lshl3_add_u32, s_lshl4_add_u32];
-            let opcode =
-                *opcodes.get((self.source.constant(shift[1])? as usize).checked_sub(1)?)?;
+            let opcode = match self.source.constant(shift[1])? {
+                1 => s_lshl1_add_u32,
+                2 => s_lshl2_add_u32,
+                3 => s_lshl3_add_u32,
+                4 => s_lshl4_add_u32,
+                _ => return None,
+            };
             Some((opcode, [shift[0], other].iter().map(|&it| self.locations[it]).collect()))
         };
         match (op, args) {
-            (IntOp::Add, &[a, b]) => shifted_sum((a, b)).or_else(|| shifted_sum((b, a))),
+            (IntOp::Add, &[a, b]) => shifted_sum(a, b).or_else(|| shifted_sum(b, a)),
             _ => self.scalar_bitwise(op, args),
         }
     }
 
     fn vector_dword(&mut self, op: IntOp, args: &[Value]) -> Operand {
-        if let Some((source, start, width)) = self.bit_field(op, args) {
+        if let Some(BitField { source, start, width }) = self.bit_field(op, args) {
             let opcode = if op == IntOp::And { v_bfe_u32 } else { v_bfe_i32 };
             return self.valu(opcode, &[source, Operand::dword(start), Operand::dword(width)]);
         }
@@ -160,8 +177,9 @@ impl Selector<'_> {
         };
         match op {
             IntOp::Shl | IntOp::LShr | IntOp::AShr => self.valu(opcode, &[b, a]),
-            IntOp::Mul => self
-                .valu(self.narrow_product(args).map_or(opcode, |[multiply, _]| multiply), &[a, b]),
+            IntOp::Mul if let Some([multiply, _]) = self.narrow_product(args) => {
+                self.valu(multiply, &[a, b])
+            }
             _ => self.valu(opcode, &[a, b]),
         }
     }
@@ -179,7 +197,11 @@ impl Selector<'_> {
         let &[a, b] = args else { return None };
         let orders = [(a, b), (b, a)];
         orders[..if op.commutes() { 2 } else { 1 }].iter().find_map(|&(inner, other)| {
-            let node = self.foldable(inner).filter(|_| !self.is_scalar(inner))?;
+            let node = self.foldable(inner)?;
+            // The scalar unit does its part for nothing.
+            if self.is_scalar(inner) {
+                return None;
+            }
             let Op::Int(inner_op) = node.op else { return None };
             let opcode = match (op, inner_op) {
                 (IntOp::Add, IntOp::Mul) => self.narrow_product(&node.args)?[1],
@@ -194,8 +216,9 @@ impl Selector<'_> {
                 }
                 _ => !source.is_vector(),
             };
-            (sources.iter().filter(costs).count() <= self.target.limits().constant_bus as usize)
-                .then_some((opcode, sources))
+            let fits =
+                sources.iter().filter(costs).count() <= self.target.limits().constant_bus as usize;
+            fits.then_some((opcode, sources))
         })
     }
 
@@ -210,9 +233,11 @@ impl Selector<'_> {
         if !self.is_scalar(value) {
             return self.valu(v_alignbit_b32, &[high, low, amount]);
         }
-        let constant = self.source.constant(args[2]).map(|bits| Operand::dword(bits as u32 % 32));
-        let amount =
-            constant.unwrap_or_else(|| self.salu(s_and_b32, &[amount, Operand::dword(31)]));
+        // The shift of a pair reads six bits of its amount, where a funnel has five.
+        let amount = match self.source.constant(args[2]) {
+            Some(bits) => Operand::dword(bits as u32 % 32),
+            None => self.salu(s_and_b32, &[amount, Operand::dword(31)]),
+        };
         let pair = self.collect(Bank::Scalar, &[low, high]);
         self.salu(s_lshr_b64, &[pair, amount]).slice(0, 1)
     }
@@ -224,7 +249,8 @@ impl Selector<'_> {
             IntOp::LShr => return self.salu(s_lshr_b64, &whole),
             IntOp::AShr => return self.salu(s_ashr_i64, &whole),
             IntOp::Add | IntOp::Sub => {
-                let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+                let [a_low, a_high] = self.halves(a);
+                let [b_low, b_high] = self.halves(b);
                 let opcodes = if op == IntOp::Add {
                     [s_add_u32, s_addc_u32]
                 } else {
@@ -234,6 +260,7 @@ impl Selector<'_> {
             }
             _ => ([s_mul_i32, opcodes(op)[0]], [whole, whole]),
         };
+        // All copies come first, so that none stands between the halves, where SCC holds the carry.
         let operands = operands.map(|operands| self.scalar_operands(&operands));
         let halves = [0, 1].map(|half| self.salu(opcodes[half], &operands[half]));
         self.collect(Bank::Scalar, &halves)
@@ -261,7 +288,8 @@ impl Selector<'_> {
                 } else {
                     [v_sub_co_u32, v_subb_co_u32]
                 };
-                let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+                let [a_low, a_high] = self.halves(a);
+                let [b_low, b_high] = self.halves(b);
                 let low = self.valu(opcodes[0], &[a_low, b_low]);
                 let carry = self.last_inst().definitions()[1];
                 let high = self.valu(opcodes[1], &[a_high, b_high, carry]);
@@ -276,7 +304,11 @@ impl Selector<'_> {
     fn scaled_index(&self, term: Value) -> Option<(Opcode, [Operand; 2])> {
         let (pair, shift) = self.source.as_immediate(term, IntOp::Shl).unwrap_or((term, 0));
         let node = &self.source.nodes[pair];
-        let (Op::Pack, &[low, high], ..=6) = (node.op, &node.args[..], shift) else { return None };
+        let (Op::Pack, &[low, high]) = (node.op, &node.args[..]) else { return None };
+        // The factor must be an inline constant, and those end at 64.
+        if shift > 6 {
+            return None;
+        }
         let opcode = match self.source.constant(high) {
             Some(0) if shift > 0 => v_mad_u64_u32,
             _ if self.source.as_immediate(high, IntOp::AShr) == Some((low, 31)) => v_mad_i64_i32,

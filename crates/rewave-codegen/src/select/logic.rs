@@ -36,6 +36,15 @@ impl Selector<'_> {
         }
     }
 
+    /// Where a value of any type is, with a boolean as a mask.
+    pub(super) fn mask_or_location(&mut self, value: Value) -> Operand {
+        if self.source.nodes[value].ty == Ty::Bool {
+            self.mask(value)
+        } else {
+            self.locations[value]
+        }
+    }
+
     pub(super) fn logic(&mut self, op: IntOp, args: &[Value]) -> Operand {
         let [plain, inverting] = match op {
             IntOp::And => [s_and_b64, s_andn2_b64],
@@ -89,11 +98,12 @@ impl Selector<'_> {
                     (_, IntPredicate::Eq) => s_cmp_eq_u64,
                     _ => s_cmp_lg_u64,
                 };
-                let operands = self
-                    .scalar_operands(&[self.locations[node.args[0]], self.locations[node.args[1]]]);
+                let sides = [self.locations[node.args[0]], self.locations[node.args[1]]];
+                let operands = self.scalar_operands(&sides);
                 self.machine(opcode, &[], &operands);
             }
             _ => {
+                // This is for its SCC, which says whether any active lane is left.
                 let mask = self.mask(condition);
                 self.mask_op(s_and_b64, &[mask, self.wave.exec()]);
             }
@@ -105,6 +115,7 @@ impl Selector<'_> {
         let yes = self.locations[args[1]];
         let no = self.locations[args[2]];
         if self.is_scalar(value) {
+            // A copy that an arm needs must not come between SCC and its reader.
             let arms = self.scalar_operands(&[yes, no]);
             self.set_scc(args[0]);
             return self.salu(s_cselect_b32, &arms);

@@ -75,16 +75,19 @@ impl Selector<'_> {
             Space::Private if !whole.is_vector() => (Operand::OFF, Some(self.in_sgprs(whole))),
             Space::Global | Space::Private => (whole, Some(Operand::OFF)),
             Space::Lds if is_lds_pair(access) => {
-                // A pair has two 8-bit offsets, which count in halves.
+                // A pair has two short offsets, which count in halves.
+                let limit = self.target.lds_pair_offsets().end as i32;
                 let half = i32::from(access.bytes / 2);
                 let distance = 1 + i32::from(access.gap) / half;
+                // What the offsets cannot hold is added to the address.
                 let kept = match access.offset {
                     offset if offset % half != 0 => 0,
-                    offset if offset / half + distance < 256 => offset,
-                    offset => offset % (128 * half),
+                    offset if offset / half + distance < limit => offset,
+                    // Half of the range is left for the distance.
+                    offset => offset % (limit / 2 * half),
                 };
-                (modifiers.offset, modifiers.offset1) =
-                    (kept / half, (kept / half + distance) as u8);
+                modifiers.offset = kept / half;
+                modifiers.offset1 = (kept / half + distance) as u8;
                 (self.displaced(whole, access.offset - kept), None)
             }
             Space::Lds | Space::Flat => (self.in_vgprs(whole), None),
@@ -109,8 +112,8 @@ impl Selector<'_> {
             let (base, offset) =
                 self.base_and_offset(address).unwrap_or((self.locations[address], Operand::OFF));
             // The hardware drops the low bits of the base and of the offset, not of their sum.
-            let is_aligned = |sum: (Value, Value)| {
-                [sum.0, sum.1].iter().any(|&term| self.source.nodes[term].known.ones & 3 == 0)
+            let is_aligned = |(a, b): (Value, Value)| {
+                [a, b].iter().any(|&term| self.source.nodes[term].known.ones & 3 == 0)
             };
             let is_split = offset.is_register()
                 && self.source.as_binary(address, IntOp::Add).is_some_and(is_aligned);
@@ -138,7 +141,8 @@ impl Selector<'_> {
             };
             let address = self.address(address, access);
             let inst = self.machine(opcode, &[result], &address.around(&[]));
-            (inst.modifiers, inst.is_pinned) = (address.modifiers, access.ordered);
+            inst.modifiers = address.modifiers;
+            inst.is_pinned = access.ordered;
         }
         self.split(value, result);
         result
@@ -184,10 +188,13 @@ impl Selector<'_> {
         let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
         let definitions = &[result][..opcode.info().definitions.into()];
         let inst = self.machine(opcode, definitions, &address.around(&data));
-        (inst.modifiers, inst.is_pinned) = (address.modifiers, true);
-        inst.modifiers.cache.sc0 = access.space != Space::Lds && node.ty != Ty::None;
+        inst.modifiers = address.modifiers;
+        inst.is_pinned = true;
         if access.space == Space::Lds {
             inst.modifiers.cache = Default::default();
+        } else {
+            // On an atomic operation, this bit asks for the old value.
+            inst.modifiers.cache.sc0 = node.ty != Ty::None;
         }
         result
     }

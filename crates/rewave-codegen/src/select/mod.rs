@@ -168,11 +168,9 @@ impl Selector<'_> {
             Op::Salu(opcode) | Op::SendMessage(opcode) => self.scalar_effect(value, opcode),
             Op::Address(fixup) | Op::Linked(fixup) => {
                 let result = self.result(value);
-                self.define(
-                    if node.ty == Ty::B64 { Kind::Address(fixup) } else { Kind::Linked(fixup) },
-                    result,
-                    &[],
-                )
+                let kind =
+                    if node.ty == Ty::B64 { Kind::Address(fixup) } else { Kind::Linked(fixup) };
+                self.define(kind, result, &[])
             }
             Op::Aperture(aperture) => self.salu(Opcode::s_mov_b64, &[Operand::physical(aperture)]),
             Op::FrameBase | Op::ArgumentBase | Op::StackTop => self.stack_address(node.op),
@@ -192,7 +190,9 @@ impl Selector<'_> {
                 _ => self.uniform(self.locations[arg]),
             });
         }
-        if let (Op::SendMessage(_), Some(data)) = (node.op, operands.get(1).copied()) {
+        if matches!(node.op, Op::SendMessage(_))
+            && let Some(&data) = operands.get(1)
+        {
             // Nothing is inserted between these two, as the second has no temporaries.
             self.machine(Opcode::s_mov_b32, &[Operand::physical(Reg::M0)], &[data]);
             operands.pop();
@@ -268,11 +268,8 @@ impl Selector<'_> {
 
     /// Adds an instruction with one result, or with none if that is `Operand::OFF`.
     fn define(&mut self, kind: Kind, result: Operand, uses: &[Operand]) -> Operand {
-        self.push(
-            kind,
-            if result == Operand::OFF { &[] } else { std::slice::from_ref(&result) },
-            uses,
-        );
+        let definitions = if result == Operand::OFF { &[] } else { std::slice::from_ref(&result) };
+        self.push(kind, definitions, uses);
         result
     }
 }

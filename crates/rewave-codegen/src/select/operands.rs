@@ -35,7 +35,10 @@ impl Selector<'_> {
 
     pub(super) fn copy(&mut self, bank: Bank, operand: Operand) -> Operand {
         let copy = self.collect(bank, &[operand]);
-        if let (Source::Const(bits), Some(temp)) = (operand.source(), copy.temp()) {
+        if let Source::Const(bits) = operand.source()
+            && let Some(temp) = copy.temp()
+        {
+            // The allocator can then make it again rather than spill it.
             self.function.temps[temp].constant = Some(bits);
         }
         copy
@@ -44,11 +47,8 @@ impl Selector<'_> {
     fn shared_copy(&mut self, bank: Bank, original: Operand) -> Operand {
         let now = self.insts().len();
         self.copies.retain(|copied| now - copied.last_use <= REUSE_DISTANCE);
-        if let Some(copied) = self
-            .copies
-            .iter_mut()
-            .find(|it| it.original == original && Bank::of(it.copy.reg()) == bank)
-        {
+        let is_same = |it: &&mut Copied| it.original == original && Bank::of(it.copy.reg()) == bank;
+        if let Some(copied) = self.copies.iter_mut().find(is_same) {
             copied.last_use = now;
             return copied.copy;
         }
@@ -145,11 +145,10 @@ impl Selector<'_> {
         let legal = |&operand: &Operand| match defined(operand) {
             constant if let Some(bits) = constant.as_constant() => {
                 let is_pair = constant.dwords() == 2;
-                let is_inline = is_inline_constant(
-                    bits,
-                    if is_pair { OperandType::B64 } else { OperandType::B32 },
-                );
-                if is_inline || !is_pair && *literal.get_or_insert(bits) == bits {
+                let ty = if is_pair { OperandType::B64 } else { OperandType::B32 };
+                // The first dword that needs the literal takes it, and equal ones share it.
+                if is_inline_constant(bits, ty) || !is_pair && *literal.get_or_insert(bits) == bits
+                {
                     constant
                 } else {
                     self.in_sgprs(constant)

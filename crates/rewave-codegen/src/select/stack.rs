@@ -19,10 +19,10 @@ impl Selector<'_> {
         }
     }
 
+    /// The shift between a lane's address and the stack's pointers, where those count all lanes' bytes.
     fn stack_shift(&self) -> Option<Operand> {
-        Some(convention::stack_scale(self.target).ilog2())
-            .filter(|&shift| shift > 0)
-            .map(Operand::dword)
+        let shift = convention::stack_scale(self.target).ilog2();
+        (shift > 0).then(|| Operand::dword(shift))
     }
 
     pub(super) fn stack_address(&mut self, op: Op) -> Operand {
@@ -56,17 +56,17 @@ impl Selector<'_> {
         result: Operand,
         data: Option<Value>,
     ) -> Operand {
-        let (vector, scalar) =
-            match (self.stack_register(self.source.nodes[address].op), self.locations[address]) {
-                (Some(register), _) => (Operand::OFF, Operand::physical(register)),
-                (None, zero) if zero.as_constant() == Some(0) => (Operand::OFF, zero),
-                (None, pointer) => (self.in_vgprs(pointer), Operand::dword(0)),
-            };
+        let pointer = self.locations[address];
+        let (vector, scalar) = match self.stack_register(self.source.nodes[address].op) {
+            Some(register) => (Operand::OFF, Operand::physical(register)),
+            None if pointer.as_constant() == Some(0) => (Operand::OFF, pointer),
+            None => (self.in_vgprs(pointer), Operand::dword(0)),
+        };
         let mut operands =
             Operands::from_slice(&[vector, Operand::physical(convention::STACK_BUFFER), scalar]);
         operands.extend(data.map(|data| self.data(data)));
-        let opcode = buffer_opcodes(access.bytes.into()).expect("accesses are cut to size")
-            [usize::from(data.is_some())];
+        let opcodes = buffer_opcodes(access.bytes.into()).expect("accesses are cut to size");
+        let opcode = opcodes[usize::from(data.is_some())];
         let fields = BufferAccess {
             offset: access.offset as u16,
             cache: access.cache,

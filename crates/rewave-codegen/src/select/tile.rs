@@ -15,6 +15,7 @@ impl Selector<'_> {
             matches!(pack.op, Op::Pack)
                 && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
         };
+        // An accumulator of zeros can be an inline constant, unless it is the result's own registers.
         let starts_at_zero =
             !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[args.len() - 1]]);
         let operand = |(index, &arg)| match opcode.info().sources().get(index) {
@@ -47,11 +48,9 @@ impl Selector<'_> {
             }
             offset => self.in_sgprs(offset),
         };
-        let mut operands = Operands::from_slice(&[
-            self.data(node.args[0]),
-            self.in_sgprs(self.locations[node.args[1]]),
-            offset,
-        ]);
+        let vector = self.data(node.args[0]);
+        let resource = self.in_sgprs(self.locations[node.args[1]]);
+        let mut operands = Operands::from_slice(&[vector, resource, offset]);
         operands.extend(node.args.get(3).map(|&data| self.data(data)));
         let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
         self.define(Kind::Buffer(opcode, access), result, &operands);

@@ -27,11 +27,14 @@ impl Tuples {
             function.blocks.iter().flat_map(|data| &data.body).map(|&value| &function.nodes[value])
         {
             if !matches!(node.op, Op::Extract(_)) {
-                node.args.iter().for_each(|&arg| is_read_whole[arg] = true);
+                for &arg in &node.args {
+                    is_read_whole[arg] = true;
+                }
             }
-            if let (Op::Pack, &[low, high]) = (node.op, &node.args[..])
-                && let (low, high) = (&function.nodes[low], &function.nodes[high])
-                && let Op::Extract(index) = low.op
+            let (Op::Pack, &[low, high]) = (node.op, &node.args[..]) else { continue };
+            let low = &function.nodes[low];
+            let high = &function.nodes[high];
+            if let Op::Extract(index) = low.op
                 && index.is_multiple_of(2)
                 && matches!(high.op, Op::Extract(next) if next == index + 1)
                 && high.args == low.args
@@ -40,7 +43,9 @@ impl Tuples {
             }
         }
         let edges = function.blocks.iter().flat_map(|data| data.terminator.edges());
-        edges.flat_map(|edge| &edge.args).for_each(|&arg| is_read_whole[arg] = true);
+        for &arg in edges.flat_map(|edge| &edge.args) {
+            is_read_whole[arg] = true;
+        }
         Tuples { is_read_whole, pairs, first_dword: Table::filled(None, count), dwords: Vec::new() }
     }
 }
@@ -60,8 +65,8 @@ impl Selector<'_> {
         let mut pieces = Operands::new();
         let mut start = 0;
         while start < whole.dwords() {
-            let piece =
-                self.function.new_temp(Bank::of(whole.reg()), 1 + (pairs >> start & 1) as u8);
+            let starts_pair = pairs >> start & 1 != 0;
+            let piece = self.function.new_temp(Bank::of(whole.reg()), 1 + u8::from(starts_pair));
             self.tuples.dwords.extend((0..piece.dwords()).map(|index| piece.slice(index, 1)));
             start += piece.dwords();
             pieces.push(piece);
@@ -90,6 +95,7 @@ impl Selector<'_> {
             self.source.nodes[value].args.iter().map(|&arg| self.locations[arg]).collect();
         let bank = self.bank(value);
         let count = pieces.len() as u8;
+        // Pieces that already lie in order in one temporary, suitably aligned, need no copy.
         if let Some((_, offset)) = pieces[0].temp_in(bank)
             && offset.is_multiple_of(bank.alignment(self.target, count))
             && (0..).zip(&pieces).all(|(index, &piece)| piece == pieces[0].slice(index, 1))

@@ -24,7 +24,10 @@ impl Selector<'_> {
             return Some(result);
         }
         let three = self.extremum_of_three(opcode, node);
-        let (opcode, args) = three.as_ref().map_or((opcode, &node.args[..]), |it| (it.0, &it.1));
+        let (opcode, args) = match &three {
+            Some((opcode, args)) => (*opcode, &args[..]),
+            None => (opcode, &node.args[..]),
+        };
         let forms = self.target.forms(opcode).unwrap_or(rewave_isa::Forms::empty());
         // These keep the bits where others have `abs` for their second result.
         let abs_mask = if opcode.info().definitions == 1 { forms.abs_mask() } else { 0 };
@@ -47,11 +50,7 @@ impl Selector<'_> {
                 modifiers.abs |= 1 << index;
                 arg = nodes[arg].args[0];
             }
-            sources.push(if self.source.nodes[arg].ty == Ty::Bool {
-                self.mask(arg)
-            } else {
-                self.locations[arg]
-            });
+            sources.push(self.mask_or_location(arg));
         }
         if matches!(opcode, Opcode::v_cvt_f32_fp8 | Opcode::v_cvt_f32_bf8)
             && self.target.has_erratum(Erratum::Fp8Vop1)
@@ -63,17 +62,18 @@ impl Selector<'_> {
             return Some(first);
         }
         let results = Operands::from_slice(self.last_inst().definitions());
-        self.source
-            .results(value)
-            .zip(results)
-            .for_each(|(result, location)| self.locations[result] = location);
+        for (result, location) in self.source.results(value).zip(results) {
+            self.locations[result] = location;
+        }
         None
     }
 
     /// An operation on the low byte of `source`, in the SDWA encoding, which can also shift it there.
     fn on_byte(&mut self, opcode: Opcode, source: Value) -> Operand {
-        let shifted = self.source.as_immediate(source, lir::IntOp::LShr);
-        let (dword, bits) = shifted.filter(|it| matches!(it.1, 8 | 16 | 24)).unwrap_or((source, 0));
+        let (dword, bits) = match self.source.as_immediate(source, lir::IntOp::LShr) {
+            Some((dword, bits @ (8 | 16 | 24))) => (dword, bits),
+            _ => (source, 0),
+        };
         let dword = self.in_vgprs(self.locations[dword]);
         let source_byte = Some(rewave_isa::SdwaSelect::ALL[bits as usize / 8]);
         self.valu_with(opcode, &[dword], Modifiers { source_byte, ..Modifiers::default() })
@@ -98,9 +98,11 @@ impl Selector<'_> {
     pub(super) fn with_dpp(&mut self, opcode: Opcode, node: &lir::Node) -> Option<Operand> {
         use Opcode::*;
         let commutes = matches!(opcode, v_add_f32 | v_mul_f32 | v_min_f32 | v_max_f32 | v_add_u32);
-        let (Op::Valu(_) | Op::Int(_), true, &[a, b]) = (node.op, commutes, &node.args[..]) else {
+        // Only the first source can come from another lane, so the operands may have to change places.
+        if !commutes || !matches!(node.op, Op::Valu(_) | Op::Int(_)) {
             return None;
-        };
+        }
+        let &[a, b] = &node.args[..] else { return None };
         let (dpp, source, other) = [(a, b), (b, a)].into_iter().find_map(|(moved, other)| {
             let moved = self.foldable(moved)?;
             let Op::MoveDpp(dpp) = moved.op else { return None };
@@ -161,7 +163,8 @@ impl Selector<'_> {
         let is_wide_product = matches!(opcode, Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
         let may_not_overlap = is_wide_product && self.target.has_erratum(Erratum::Mad64Overlap);
         let inst = self.machine(opcode, results, sources);
-        (inst.modifiers, inst.may_not_overlap) = (modifiers, may_not_overlap);
+        inst.modifiers = modifiers;
+        inst.may_not_overlap = may_not_overlap;
         results[0]
     }
 
@@ -180,15 +183,15 @@ impl Selector<'_> {
         let operand = self.locations[node.args[0]];
         let top = operand.dwords() - 1;
         let sign = (format.sign_bit() >> (32 * top)) as u32;
-        let (mask, opcodes) = match node.op {
+        let (mask, [scalar, vector]) = match node.op {
             Op::FNeg(_) => (sign, [Opcode::s_xor_b32, Opcode::v_xor_b32]),
             _ => (sign - 1, [Opcode::s_and_b32, Opcode::v_and_b32]),
         };
         let sources = [Operand::dword(mask), operand.slice(top, 1)];
         let changed = if self.is_scalar(value) {
-            self.salu(opcodes[0], &sources)
+            self.salu(scalar, &sources)
         } else {
-            self.valu(opcodes[1], &sources)
+            self.valu(vector, &sources)
         };
         if top == 0 {
             changed
