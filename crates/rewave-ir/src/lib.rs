@@ -18,6 +18,7 @@ mod model;
 mod module;
 mod offsets;
 mod parse;
+pub mod partition;
 mod print;
 mod rewrite;
 pub mod slice;

@@ -1,6 +1,7 @@
 //! One source file's way to IR.
 
 mod driver;
+mod front_end;
 mod job;
 mod lookups;
 mod output;
@@ -23,6 +24,7 @@ use self::{
 };
 pub use self::{
     job::Translation,
+    lookups::front_end_footprint,
     output::{Level, Message},
     run::Interrupted,
 };
@@ -152,7 +154,7 @@ fn compile_again(
         }
     }
     let run = job.runner.compile(&job.runner.stand_in(job.text)?, Scratch::IR)?;
-    let mut lookups = Lookups::new(driver, &job.runner);
+    let mut lookups = Lookups::new(driver.front_end());
     lookups.add(job.runner.source.as_ref(), job.text, &run.read);
     lookups.footprint.tear_if_changed_since(job.started);
     footprint.add(&lookups.footprint);

@@ -25,7 +25,7 @@ pub struct Temporary(PathBuf);
 
 impl Temporary {
     /// A folder that only this user can enter.
-    pub(crate) fn folder() -> io::Result<Temporary> {
+    pub fn folder() -> io::Result<Temporary> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

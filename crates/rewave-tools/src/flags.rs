@@ -3,12 +3,16 @@
 mod device;
 mod flag;
 mod harmless;
+mod launched;
 mod needless;
 mod response;
 
-pub use self::flag::{SPIRV, is_source};
 pub(crate) use self::{
     device::{Defaults, DeviceCommand},
     flag::{Flag, language},
     response::read,
+};
+pub use self::{
+    flag::{SPIRV, is_source},
+    launched::first_unfamiliar,
 };

@@ -33,6 +33,35 @@ enum Entry {
     Other,
 }
 
+/// What is at a path, without what tells one version of a file from another.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Found {
+    Absent,
+    Folder,
+    Link(PathBuf),
+    File,
+    /// A device or a pipe.
+    Other,
+}
+
+impl Found {
+    pub fn at(path: &Path) -> Found {
+        look(path).0.found()
+    }
+}
+
+impl Entry {
+    fn found(&self) -> Found {
+        match self {
+            Entry::Absent => Found::Absent,
+            Entry::Folder => Found::Folder,
+            Entry::Link(target) => Found::Link(target.clone()),
+            Entry::File(_) => Found::File,
+            Entry::Other => Found::Other,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Stamp {
     inode: u64,
@@ -130,8 +159,9 @@ impl Footprint {
     }
 
     /// Adds what was looked at later.
-    pub(crate) fn add(&mut self, later: &Footprint) {
+    pub fn add(&mut self, later: &Footprint) {
         self.is_torn |= later.is_torn;
+        self.latest = self.latest.max(later.latest);
         self.entries.reserve(later.entries.len());
         for (path, entry) in &later.entries {
             self.entries.entry(path.clone()).or_insert_with(|| entry.clone());
@@ -144,7 +174,7 @@ impl Footprint {
     }
 
     /// For what another program has read since `started`, and could only be noted afterwards.
-    pub(crate) fn tear_if_changed_since(&mut self, started: SystemTime) {
+    pub fn tear_if_changed_since(&mut self, started: SystemTime) {
         let rounded_up = |time: SystemTime| {
             let age = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
             // Some file systems keep only whole seconds.
@@ -167,6 +197,11 @@ impl Footprint {
     /// Whether everything is still as it was found.
     pub fn is_current(&self) -> bool {
         self.entries.iter().all(|(path, entry)| look(path.as_ref()).0 == *entry)
+    }
+
+    /// Each place, with what was there.
+    pub fn places(&self) -> impl Iterator<Item = (&Path, Found)> {
+        self.entries.iter().map(|(path, entry)| (Path::new(path), entry.found()))
     }
 
     pub fn contains(&self, path: &Path) -> bool {

@@ -21,9 +21,9 @@ pub mod text;
 mod tool;
 
 pub use self::{
-    clang::{Clang, Interrupted, Level, Message, Request, Translation},
-    flags::{SPIRV, is_source},
-    footprint::Footprint,
+    clang::{Clang, Interrupted, Level, Message, Request, Translation, front_end_footprint},
+    flags::{SPIRV, first_unfamiliar, is_source},
+    footprint::{Footprint, Found},
     llc::{Llc, LlcNotFound},
     project::is_for_device,
     tool::{Tool, find_program},

@@ -24,7 +24,7 @@ pub(crate) fn load(
 }
 
 /// The first `rewave.toml` at or above the input's folder, or else that of the working folder.
-fn nearest(input: &Utf8Path, footprint: &mut Footprint) -> Option<Utf8PathBuf> {
+pub(crate) fn nearest(input: &Utf8Path, footprint: &mut Footprint) -> Option<Utf8PathBuf> {
     let absolute = camino::absolute_utf8(input).unwrap_or_default();
     let folders = absolute.ancestors().skip(1).chain([Utf8Path::new("")]);
     folders.map(|folder| folder.join("rewave.toml")).find(|path| footprint.note(path))

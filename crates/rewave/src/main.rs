@@ -58,6 +58,8 @@ enum Command {
     Watch(watch::Options),
     /// Run the language server on standard input and output
     Lsp(lsp::Options),
+    /// Run a HIP compiler, and reuse the code of the kernels that have not changed
+    Cc(commands::cc::Options),
     /// Compile with llc's flags, in place of llc
     Llc(commands::llc::Options),
     /// Show or clear the disk cache
@@ -87,6 +89,10 @@ fn main() -> ExitCode {
 
 /// The command line, with whatever follows `--` marked as clang's.
 fn arguments() -> Vec<OsString> {
+    // A compiler's own command line goes to it as it is.
+    if env::args_os().nth(1).is_some_and(|command| command == "cc") {
+        return env::args_os().collect();
+    }
     let mut given = env::args_os();
     let mut arguments: Vec<_> = given.by_ref().take_while(|argument| argument != "--").collect();
     arguments.extend(given.map(|flag| OsString::from_iter(["--clang-arg=".into(), flag])));
@@ -110,6 +116,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Llc(options) => {
             execute(Command::try_parse_from(commands::llc::build_arguments(&options)?)?)
         }
+        Command::Cc(options) => commands::cc::launch(&options),
         Command::Cache(options) => commands::cache::cache(&options),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,26 +1,16 @@
 //! What clang's driver makes of a command line: where headers are looked for, and what else is read.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::{
+    front_end::FrontEnd,
     output,
     run::{Invocation, Runner},
 };
 use crate::{flags::Flag, footprint::Footprint, tool};
 
-/// The front end's flags whose next word is a folder of headers.
-const SEARCH_FLAGS: &[&str] = &[
-    "-I",
-    "-iquote",
-    "-isystem",
-    "-idirafter",
-    "-c-isystem",
-    "-cxx-isystem",
-    "-internal-isystem",
-    "-internal-externc-isystem",
-];
 /// What the driver takes as signs of ROCm in a folder that it is pointed at.
 const SIGNS_OF_ROCM: &[&str] =
     &["amdgcn/bitcode/ocml.bc", "ocml.bc", "bin/.hipVersion", "share/hip/version", "include/hip"];
@@ -93,29 +83,7 @@ impl Driver {
         Ok(Driver { invocation, words, has_library, footprint })
     }
 
-    fn values<'a>(&'a self, flags: &'a [&str]) -> impl Iterator<Item = &'a str> {
-        let pairs = self.words.windows(2).filter(|pair| flags.contains(&pair[0].as_str()));
-        pairs.map(|pair| pair[1].as_str())
-    }
-
-    /// Whether or not they exist.
-    pub(super) fn search_folders(&self) -> impl Iterator<Item = PathBuf> {
-        // `-Xclang` and `-Wp` hand on flags that are joined to their values.
-        let joined = self.words.iter().filter_map(|word| {
-            ["-I", "-isystem", "--embed-dir="].iter().find_map(|flag| word.strip_prefix(flag))
-        });
-        let root = self.values(&["-isysroot"]).last().unwrap_or_default();
-        self.values(SEARCH_FLAGS).chain(joined).filter(|it| !it.is_empty()).map(move |folder| {
-            let rooted = folder.strip_prefix('=').map(|rest| format!("{root}{rest}"));
-            self.invocation.directory.as_std_path().join(rooted.as_deref().unwrap_or(folder))
-        })
-    }
-
-    /// The directives that the command line stands for.
-    pub(super) fn directives(&self) -> String {
-        let macros = self.values(&["-D"]).map(|it| format!("#define {it}\n"));
-        let headers =
-            self.values(&["-include", "-imacros"]).map(|it| format!("#include \"{it}\"\n"));
-        macros.chain(headers).collect()
+    pub(super) fn front_end(&self) -> FrontEnd<'_> {
+        FrontEnd { words: &self.words, directory: self.invocation.directory.as_std_path() }
     }
 }

@@ -13,8 +13,23 @@ use std::{
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-use super::{driver::Driver, run::Runner};
+use super::{front_end::FrontEnd, output};
 use crate::footprint::Footprint;
+
+/// All that a run of the front end read or looked for, given its command line, its source, and the
+/// list of headers that `-header-include-file` made it write.
+pub fn front_end_footprint(
+    words: &[String],
+    directory: &Path,
+    source: &Path,
+    header_list: &[u8],
+) -> Footprint {
+    let mut lookups = Lookups::new(FrontEnd { words, directory });
+    let source = directory.join(source);
+    lookups.footprint.note_read(&source);
+    lookups.add(&source, &text_of(&source), &output::headers(header_list, directory));
+    lookups.footprint
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Lookups {
@@ -31,11 +46,11 @@ pub(super) struct Lookups {
 }
 
 impl Lookups {
-    pub(super) fn new(driver: &Driver, runner: &Runner<'_>) -> Lookups {
+    pub(super) fn new(front_end: FrontEnd<'_>) -> Lookups {
         let mut lookups = Lookups::default();
-        let folders = driver.search_folders().filter_map(|it| lookups.footprint.resolve(&it));
+        let folders = front_end.search_folders().filter_map(|it| lookups.footprint.resolve(&it));
         lookups.search_folders = folders.collect();
-        lookups.scan(runner.invocation.directory.as_ref(), driver.directives().as_bytes());
+        lookups.scan(front_end.directory, front_end.directives().as_bytes());
         lookups
     }
 

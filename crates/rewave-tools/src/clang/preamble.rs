@@ -74,7 +74,7 @@ impl Preamble {
         let mut arguments = front_end_flags(&["-emit-pch", "-fno-pch-timestamp"]);
         arguments.extend(job.runner.stand_in(&padded(head, size))?);
         let run = job.runner.compile(&arguments, FILE)?;
-        let mut lookups = Lookups::new(driver, &job.runner);
+        let mut lookups = Lookups::new(driver.front_end());
         lookups.add(job.runner.source.as_ref(), head, &run.read);
         lookups.footprint.tear_if_changed_since(job.started);
         lookups.footprint.add(&driver.footprint);

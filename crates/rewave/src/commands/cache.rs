@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use rewave_cc::tally;
 
 use crate::user_cache;
 
@@ -28,7 +29,10 @@ pub(crate) fn cache(options: &Options) -> Result<ExitCode> {
         user_cache::open(false)?.context("there is no folder for a cache: set REWAVE_CACHE_DIR")?;
     let folder = cache.folder().display();
     if options.action == Action::Clear {
-        cache.clear().with_context(|| format!("cannot clear {folder}"))?;
+        cache
+            .clear()
+            .and_then(|()| tally::clear(cache.folder()))
+            .with_context(|| format!("cannot clear {folder}"))?;
     }
     let usage = cache.usage().with_context(|| format!("cannot read {folder}"))?;
     let (size, limit) = (usage.bytes as f64 / f64::from(1 << 20), cache.limit() >> 20);
@@ -37,5 +41,8 @@ pub(crate) fn cache(options: &Options) -> Result<ExitCode> {
         "folder   {folder}\nentries  {}\nsize     {size:.1} MB of {limit} MB",
         usage.entries
     )?;
+    for (reason, count) in tally::read(cache.folder()) {
+        writeln!(io::stdout(), "`rewave cc` passed on {count}, since {reason}")?;
+    }
     Ok(ExitCode::SUCCESS)
 }

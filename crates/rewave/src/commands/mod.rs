@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 pub(crate) mod cache;
+pub(crate) mod cc;
 pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod dump;

@@ -1,0 +1,83 @@
+//! Tells one compiler from another, by the contents of its programs and their libraries.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use rewave_cache::{Cache, Digest, digest, memoize};
+use rewave_tools::{Footprint, process};
+
+use crate::reason::{Failure, Reason};
+
+/// Adds the files that make up the program to `footprint`.
+pub(crate) fn identity(
+    program: &str,
+    cache: Option<&Cache>,
+    footprint: &mut Footprint,
+) -> Result<Digest, Failure> {
+    let path = rewave_tools::find_program(program).ok_or(Reason::System)?;
+    // A script may run anything at all.
+    if starts_with(&path, b"#!")? {
+        return Err(Reason::OtherJobs.into());
+    }
+    let mut digests = Vec::new();
+    for file in libraries(&path)?.into_iter().chain([path]) {
+        footprint.note(&file);
+        digests.push(contents(&file, cache)?);
+    }
+    Ok(digest(digests))
+}
+
+fn starts_with(path: &Path, magic: &[u8; 2]) -> io::Result<bool> {
+    let mut start = [0; 2];
+    io::Read::read_exact(&mut File::open(path)?, &mut start)?;
+    Ok(start == *magic)
+}
+
+/// Most of a distribution's clang is in LLVM's shared libraries. The loader lists them as it does for
+/// `ldd`, and a static program prints its version instead.
+fn libraries(program: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let mut command = Command::new(program);
+    command.arg("--version").env("LD_TRACE_LOADED_OBJECTS", "1");
+    let listed = process::run(&mut command, b"")?.stdout;
+    let library = |line: &str| {
+        let (name, found) = line.split_once(" => ")?;
+        let is_llvms = ["LLVM", "clang", "lld"].iter().any(|part| name.contains(part));
+        let (path, _address) = found.rsplit_once(" (")?;
+        is_llvms.then(|| PathBuf::from(path))
+    };
+    Ok(String::from_utf8_lossy(&listed).lines().filter_map(library).collect())
+}
+
+/// These files are large, so each is read once for as long as it stays the same file.
+fn contents(path: &Path, cache: Option<&Cache>) -> Result<Digest, Failure> {
+    let read = || {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(File::open(path).ok()?).ok()?;
+        Some(Digest::from(hasher.finalize()))
+    };
+    let before = stamp(path)?;
+    let is_settled = |digest: &Option<Digest>| digest.is_some() && stamp(path).ok() == Some(before);
+    let digest = match cache {
+        Some(cache) => memoize(cache, (path, before), is_settled, read),
+        None => read(),
+    };
+    Ok(digest.ok_or(Reason::System)?)
+}
+
+/// Any program can set the time of modification, but not that of the inode's last change.
+#[cfg(unix)]
+fn stamp(path: &Path) -> io::Result<(u64, u64, i64, i64)> {
+    use std::os::unix::fs::MetadataExt;
+    let metadata = fs::metadata(path)?;
+    Ok((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn stamp(path: &Path) -> io::Result<(u64, std::time::SystemTime)> {
+    let metadata = fs::metadata(path)?;
+    Ok((metadata.len(), metadata.modified()?))
+}
