@@ -9,6 +9,7 @@ mod pragmas;
 mod preamble;
 mod probe;
 mod run;
+mod supplies;
 
 use std::{fs, time::SystemTime};
 
@@ -21,6 +22,7 @@ use self::{
     lookups::Lookups,
     preamble::Preamble,
     run::{Invocation, Run, Runner, Scratch},
+    supplies::{Missing, Supplies},
 };
 pub use self::{
     job::Translation,
@@ -36,6 +38,8 @@ pub struct Clang {
     scratch: Option<Scratch>,
     driver: Option<Driver>,
     preamble: Option<Preamble>,
+    /// Of the search for HIP's headers and the device libraries, when the driver was last used.
+    searched: Footprint,
 }
 
 /// What one compilation is asked for.
@@ -50,6 +54,8 @@ pub struct Request<'a> {
     /// Whether more compilations will follow. The headers are then precompiled, and they and the
     /// places where they were looked for go into the footprint.
     pub is_repeated: bool,
+    /// Whether it is for a code object, so that a call into missing device libraries is an error.
+    pub must_load: bool,
     /// Polled while clang runs. Once it holds, clang is ended and the result is [`Interrupted`].
     pub is_unwanted: Option<&'a dyn Fn() -> bool>,
     /// Told of errors after the precompiled headers, before a whole compilation confirms them.
@@ -58,7 +64,7 @@ pub struct Request<'a> {
 
 impl Clang {
     pub fn new(path: Utf8PathBuf) -> Self {
-        Self { path, scratch: None, driver: None, preamble: None }
+        Self { path, scratch: None, driver: None, preamble: None, searched: Footprint::default() }
     }
 
     /// Adds what it looks at to `footprint`, even if it fails.
@@ -90,8 +96,11 @@ impl Clang {
             self.scratch = Some(Scratch::new()?);
         }
         let directory = project.directory.clone();
+        let supplies = Supplies::find(&command, &program);
+        footprint.add(&supplies.footprint);
+        let arguments = [supplies.flags.clone(), command.arguments].concat();
         let runner = Runner {
-            invocation: Invocation { program, directory, arguments: command.arguments },
+            invocation: Invocation { program, directory, arguments },
             source: &path,
             scratch: self.scratch.as_ref().expect("it has been made"),
             is_unwanted: request.is_unwanted,
@@ -103,32 +112,43 @@ impl Clang {
             warning: command.warning,
             inputs: project.files.iter().chain([&path]).map(Into::into).collect(),
         };
-        let run = if request.is_repeated {
+        let (run, missing) = if request.is_repeated {
+            if !self.searched.agrees_with(&supplies.footprint) {
+                self.searched.clone_from(&supplies.footprint);
+                self.driver = None;
+            }
             let driver = Driver::kept_or_asked(&mut self.driver, &job.runner, &project.flags)?;
             footprint.add(&driver.footprint);
-            if !driver.has_library {
-                job.runner.invocation.leave_out_library();
+            loop {
+                driver.missing.leave_out(&mut job.runner.invocation.arguments);
+                let run = compile_again(&job, driver, &mut self.preamble, request, footprint)?;
+                if run.succeeded || !driver.missing.learn(&run.log) {
+                    break (run, driver.missing.clone());
+                }
             }
-            compile_again(&job, driver, &mut self.preamble, request, footprint)?
         } else {
             compile_once(&mut job, request)?
         };
-        job.finish(&run)
+        let mut translation = job.finish(&run)?;
+        supplies.review(&mut translation, &missing, &self.path, request.must_load)?;
+        Ok(translation)
     }
 }
 
-fn compile_once(job: &mut Job<'_>, request: Request<'_>) -> Result<Run> {
+fn compile_once(job: &mut Job<'_>, request: Request<'_>) -> Result<(Run, Missing)> {
     let runner = &mut job.runner;
     let mut arguments = runner.rule_flags();
     if request.unsaved.is_some() {
         arguments.extend(runner.stand_in(job.text)?);
     }
-    let run = runner.compile(&arguments, Scratch::IR)?;
-    if !output::lacks_library(&run.log) {
-        return Ok(run);
+    let mut missing = Missing::default();
+    loop {
+        let run = runner.compile(&arguments, Scratch::IR)?;
+        if run.succeeded || !missing.learn(&run.log) {
+            return Ok((run, missing));
+        }
+        missing.leave_out(&mut runner.invocation.arguments);
     }
-    runner.invocation.leave_out_library();
-    runner.compile(&arguments, Scratch::IR)
 }
 
 /// Only what is certain is taken from the preamble, so one that is of no use costs only time.

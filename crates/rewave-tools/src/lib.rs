@@ -3,7 +3,7 @@
 //! The modules form layers, from the lowest:
 //!
 //! 1. `text`, `footprint` and `cleanup` know only the operating system.
-//! 2. `process` runs a program, and `tool` finds one.
+//! 2. `process` runs a program, `rocm` finds ROCm's parts, and `tool` finds a program.
 //! 3. `flags` and `project` work out clang's command line.
 //! 4. `clang`, `llc` and `bitcode` each drive one tool.
 //!
@@ -17,6 +17,7 @@ mod footprint;
 mod llc;
 pub mod process;
 mod project;
+pub mod rocm;
 pub mod text;
 mod tool;
 
@@ -26,5 +27,5 @@ pub use self::{
     footprint::{Footprint, Found},
     llc::{Llc, LlcNotFound},
     project::is_for_device,
-    tool::{Tool, find_program},
+    tool::{Tool, find_program, version_number},
 };

@@ -36,8 +36,8 @@ enum Search {
 }
 
 impl Llc {
-    /// The first of `llc` on the path, the newest `llc-NN` there, and that of `ROCM_PATH` or
-    /// `/opt/rocm`. A plain `llc` is passed over if it is too old for the supported targets.
+    /// The first of `llc` on the path, the newest `llc-NN` there, and ROCm's.
+    /// A plain `llc` is passed over if it is too old for the supported targets.
     pub fn find() -> Result<Llc, LlcNotFound> {
         let path = Tool::Llc.find().ok_or(LlcNotFound(Search::Everywhere))?;
         Ok(Llc { path, flags: Vec::new() })

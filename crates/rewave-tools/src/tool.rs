@@ -7,14 +7,10 @@ use std::{
     process::Command,
 };
 
-use crate::process;
+use crate::{footprint::Footprint, process, rocm};
 
 /// The first LLVM with gfx942.
 const OLDEST_LLC: u32 = 17;
-/// The first LLVM whose IR rewave reads.
-const OLDEST_PRODUCER: u32 = 16;
-/// The last release whose number is tried in a program's name.
-const NEWEST: u32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -48,10 +44,15 @@ pub(crate) fn version(program: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn release(program: &Path) -> Option<u32> {
+/// Such as `22.1.0`.
+pub fn version_number(program: &Path) -> Option<String> {
     let version = version(program)?;
-    let (_, number) = version.split_once("LLVM version ")?;
-    number.split('.').next()?.parse().ok()
+    let (_, rest) = version.split_once("LLVM version ").or(version.split_once("clang version "))?;
+    rest.split_whitespace().next().map(String::from)
+}
+
+fn release(program: &Path) -> Option<u32> {
+    version_number(program)?.split('.').next()?.parse().ok()
 }
 
 impl Tool {
@@ -93,11 +94,14 @@ impl Tool {
         match location {
             Location::Plain => vec![name.into()],
             Location::Numbered => {
-                let oldest = if self == Tool::Llc { OLDEST_LLC } else { OLDEST_PRODUCER };
-                (oldest..=NEWEST).rev().map(|release| self.numbered(release)).collect()
+                let releases = rocm::RELEASES.filter(|&it| self != Tool::Llc || it >= OLDEST_LLC);
+                releases.rev().map(|release| self.numbered(release)).collect()
             }
             Location::Rocm => {
-                ["llvm/bin", "lib/llvm/bin"].map(|it| rocm_folder().join(it).join(name)).into()
+                let prefixes = rocm::prefixes(None, &mut Footprint::default());
+                let within =
+                    |prefix: PathBuf| ["llvm/bin", "lib/llvm/bin"].map(|it| prefix.join(it));
+                prefixes.into_iter().flat_map(within).map(|folder| folder.join(name)).collect()
             }
         }
     }

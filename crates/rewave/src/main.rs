@@ -64,6 +64,8 @@ enum Command {
     Llc(commands::llc::Options),
     /// Show or clear the disk cache
     Cache(commands::cache::Options),
+    /// Show which tools, headers and device libraries are found, and how to get the rest
+    Doctor(commands::doctor::Options),
     /// Print a script that completes rewave's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -118,6 +120,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         }
         Command::Cc(options) => commands::cc::launch(&options),
         Command::Cache(options) => commands::cache::cache(&options),
+        Command::Doctor(options) => commands::doctor::doctor(&options),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "rewave", &mut script);

@@ -16,6 +16,8 @@ use crate::{input::Input, usage::usage_error};
 pub(crate) enum Form {
     /// A loadable code object (`.hsaco`, `.co`)
     Hsaco,
+    /// An offload bundle, with a code object for each target (`.hipfb`)
+    Bundle,
     /// A relocatable object (`.o`)
     Obj,
     /// Assembly (`.s`)
@@ -30,6 +32,7 @@ impl Form {
     pub(crate) fn ending(self) -> &'static str {
         match self {
             Form::Hsaco => "hsaco",
+            Form::Bundle => "hipfb",
             Form::Obj => "o",
             Form::Asm => "s",
             Form::Spirv => "spv",
@@ -41,19 +44,24 @@ impl Form {
 pub(crate) struct Output<'a> {
     pub(crate) path: &'a Utf8Path,
     emit: Emit,
+    pub(crate) is_bundle: bool,
 }
 
 impl<'a> Output<'a> {
     pub(crate) fn new(path: &'a Utf8Path, form: Option<Form>, input: &Input) -> Result<Self> {
+        let is_bundle =
+            matches!((form, path.extension()), (Some(Form::Bundle), _) | (None, Some("hipfb")));
         let emit = match (form, path.extension()) {
-            (Some(Form::Hsaco), _) | (None, Some("hsaco" | "co")) => Emit::CodeObject,
+            (Some(Form::Hsaco | Form::Bundle), _) | (None, Some("hsaco" | "co" | "hipfb")) => {
+                Emit::CodeObject
+            }
             (Some(Form::Obj), _) | (None, Some("o")) => Emit::Object,
             (Some(Form::Asm), _) | (None, Some("s")) => Emit::Assembly,
             (Some(Form::Spirv), _) | (None, Some("spv")) => Emit::Spirv,
             (Some(Form::Spvasm), _) | (None, Some("spvasm")) => Emit::SpirvAssembly,
             (None, _) => {
                 return Err(usage_error(format!(
-                    "`{path}` does not end in .hsaco, .co, .o, .s, .spv or .spvasm: \
+                    "`{path}` does not end in .hsaco, .co, .hipfb, .o, .s, .spv or .spvasm: \
                      say what to write with --emit"
                 )));
             }
@@ -62,11 +70,15 @@ impl<'a> Output<'a> {
         if target.is_some() && target == input.path.canonicalize().ok() && path != "-" {
             return Err(usage_error(format!("the output `{path}` is the input")));
         }
-        Ok(Self { path, emit })
+        Ok(Self { path, emit, is_bundle })
     }
 
     pub(crate) fn is_spirv(&self) -> bool {
         matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly)
+    }
+
+    pub(crate) fn must_load(&self) -> bool {
+        self.emit == Emit::CodeObject
     }
 
     /// Fails if it is one of the files that it is made from.
@@ -77,7 +89,18 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn build(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
+        let part = self.build_part(snapshot)?;
+        if self.is_bundle { self.bundle(&[part]) } else { Ok(part) }
+    }
+
+    /// One target's share of a bundle, or the whole of any other output.
+    pub(crate) fn build_part(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
         snapshot.build(self.emit).with_context(|| format!("cannot write {}", self.path))
+    }
+
+    pub(crate) fn bundle(&self, code_objects: &[Vec<u8>]) -> Result<Vec<u8>> {
+        let bundle = rewave_object::write::bundle(code_objects);
+        bundle.with_context(|| format!("cannot write {}", self.path))
     }
 
     pub(crate) fn save(&self, bytes: &[u8]) -> Result<()> {

@@ -1,9 +1,10 @@
 //! Writes a [`Module`] as assembly, as a relocatable object or as a loadable code object.
 //!
 //! All three follow one `Plan`, which names the symbols, places them in sections and resolves
-//! every reference, so they cannot disagree.
+//! every reference, so they cannot disagree. [`bundle()`] puts code objects in one file.
 
 mod assembly;
+mod bundle;
 mod descriptor;
 mod elf;
 mod loadable;
@@ -15,6 +16,7 @@ mod relocatable;
 mod resources;
 
 pub use assembly::assembly;
+pub use bundle::bundle;
 pub use descriptor::Descriptor;
 pub use loadable::loadable;
 pub use merge::{link_images, merge_images};
@@ -41,6 +43,13 @@ pub enum WriteError {
         "with `{0}`, the module passes the limit of 2 GiB of code and initialised data, or 1 TiB in all"
     )]
     TooLarge(String),
+    #[error(
+        "a bundle cannot hold both {0} and {1}: the targets of one processor must \
+         name the same features, and differ in `xnack` or `sramecc`"
+    )]
+    Clash(String, String),
+    #[error("a bundle can hold only code objects for the supported targets")]
+    NoCodeObject,
     #[error("the symbol name {name:?} cannot be written in {format}")]
     Unspellable { name: String, format: &'static str },
 }

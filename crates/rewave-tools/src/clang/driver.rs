@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::{
     front_end::FrontEnd,
-    output,
     run::{Invocation, Runner},
+    supplies::Missing,
 };
 use crate::{flags::Flag, footprint::Footprint, tool};
 
@@ -19,7 +19,7 @@ pub(super) struct Driver {
     invocation: Invocation,
     /// The front end's command line, or nothing if the driver refused its own.
     words: Vec<String>,
-    pub(super) has_library: bool,
+    pub(super) missing: Missing,
     /// Of clang itself, and of files such as the device libraries.
     pub(super) footprint: Footprint,
 }
@@ -29,7 +29,7 @@ impl Driver {
         kept: &'a mut Option<Driver>,
         runner: &Runner<'_>,
         flags: &[Flag],
-    ) -> Result<&'a Driver> {
+    ) -> Result<&'a mut Driver> {
         let fits = |driver: &Driver| {
             let is_same = driver.invocation == runner.invocation;
             is_same && !driver.words.is_empty() && driver.footprint.is_current()
@@ -57,10 +57,10 @@ impl Driver {
         let mut question = runner.stand_in(b"")?;
         question.push("-###".into());
         let mut log = runner.run(&question)?.log;
-        let has_library = !output::lacks_library(&log);
-        if !has_library {
+        let mut missing = Missing::default();
+        while missing.learn(&log) {
             let mut runner = runner.clone();
-            runner.invocation.leave_out_library();
+            missing.leave_out(&mut runner.invocation.arguments);
             log = runner.run(&question)?.log;
         }
         let line = log.split_once("\"-cc1\"").map(|(_, line)| line);
@@ -80,7 +80,7 @@ impl Driver {
                 footprint.note(path);
             }
         }
-        Ok(Driver { invocation, words, has_library, footprint })
+        Ok(Driver { invocation, words, missing, footprint })
     }
 
     pub(super) fn front_end(&self) -> FrontEnd<'_> {

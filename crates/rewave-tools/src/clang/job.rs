@@ -21,6 +21,16 @@ pub struct Translation {
     pub dependencies: Vec<PathBuf>,
     /// What the paths of the debug information are relative to.
     pub directory: Utf8PathBuf,
+    /// What the IR needs of device libraries that are missing. One warning stands for them all.
+    pub missing_symbols: Vec<String>,
+}
+
+impl Translation {
+    /// Adds a warning of ours.
+    pub(super) fn warn(&mut self, text: String) {
+        self.log += &format!("warning: {text}\n");
+        self.messages.push(Message::warning(text));
+    }
 }
 
 /// One translation under way.
@@ -48,6 +58,7 @@ impl Job<'_> {
         let mut dependencies: Vec<PathBuf> = files.map(|it| it.components().collect()).collect();
         dependencies.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         dependencies.dedup();
-        Ok(Translation { ir, log, messages, dependencies, directory: directory.into() })
+        let directory = directory.into();
+        Ok(Translation { ir, log, messages, dependencies, directory, missing_symbols: Vec::new() })
     }
 }

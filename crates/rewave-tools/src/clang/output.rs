@@ -74,10 +74,6 @@ pub(super) fn messages(log: &str, directory: &Utf8Path, succeeded: bool) -> Vec<
     messages
 }
 
-pub(super) fn lacks_library(log: &str) -> bool {
-    log.contains("error: cannot find ROCm device library")
-}
-
 /// The list that `-header-include-file` writes: a path to a line, escaped as in a C string.
 pub(super) fn headers(list: &[u8], directory: &Path) -> Vec<PathBuf> {
     let header = |line: &[u8]| {

@@ -20,13 +20,6 @@ pub(super) struct Invocation {
     pub(super) arguments: Vec<String>,
 }
 
-impl Invocation {
-    /// Without the device library, calls into it are left unknown.
-    pub(super) fn leave_out_library(&mut self) {
-        self.arguments.push("-nogpulib".into());
-    }
-}
-
 /// The private folder of one source file.
 pub(super) struct Scratch {
     folder: Utf8PathBuf,

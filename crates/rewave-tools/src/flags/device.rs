@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
+use rewave_isa::Target;
 
 use super::flag::{Flag, SPIRV};
 
@@ -22,6 +23,9 @@ pub(crate) struct DeviceCommand {
     /// Everything but the input and the output.
     pub(crate) arguments: Vec<String>,
     pub(crate) warning: Option<String>,
+    pub(crate) language: String,
+    /// `None` for SPIR-V.
+    pub(crate) processor: Option<String>,
 }
 
 impl DeviceCommand {
@@ -47,7 +51,8 @@ impl DeviceCommand {
 
         let names_spirv = flags.iter().filter_map(Flag::triple).any(|it| it.starts_with(SPIRV));
         let mut arguments = Vec::new();
-        if target == SPIRV || names_spirv {
+        let is_spirv = target == SPIRV || names_spirv;
+        if is_spirv {
             ensure!(language != "hip", "HIP cannot be compiled to OpenCL's SPIR-V");
             arguments.push(format!("--target={SPIRV}"));
             // LLVM would work out some loops' sums in 65 bits, which SPIR-V lacks.
@@ -83,7 +88,19 @@ impl DeviceCommand {
             language,
         ];
         arguments.extend(kept.chain(settings).chain(last).map(String::from));
-        Ok(Self { arguments, warning })
+        let processor = if is_spirv { None } else { id.split(':').next().map(String::from) };
+        Ok(Self { arguments, warning, language: language.into(), processor })
+    }
+
+    /// As clang will have it.
+    pub(crate) fn wave_size(&self) -> u32 {
+        let processor = self.processor.as_ref().and_then(|name| name.parse::<Target>().ok());
+        let asked = self.arguments.iter().rev().find_map(|argument| match argument.as_str() {
+            "-mwavefrontsize64" | "+wavefrontsize64" => Some(64),
+            "-mno-wavefrontsize64" | "+wavefrontsize32" => Some(32),
+            _ => None,
+        });
+        processor.map_or(64, |it| it.wave_size().max(asked.unwrap_or_default()))
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod cache;
 pub(crate) mod cc;
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(crate) mod doctor;
 pub(crate) mod dump;
 pub(crate) mod llc;
 pub(crate) mod report;

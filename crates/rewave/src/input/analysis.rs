@@ -52,7 +52,9 @@ impl Input {
         if bytes.starts_with(CODE_OBJECT) {
             return Ok(Some(bytes));
         }
-        let (snapshot, is_sound) = self.analyse_bytes(bytes)?;
+        let mut input = self.clone();
+        input.must_load = true;
+        let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
         Ok(if is_sound { Some(snapshot.build(Emit::CodeObject)?) } else { None })
     }
 

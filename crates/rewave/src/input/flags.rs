@@ -15,8 +15,8 @@ pub(crate) struct Input {
     /// LLVM IR as text or bitcode, assembly, a binary, source for clang, or `-` for standard input
     #[arg(value_name = "INPUT")]
     pub(crate) path: Utf8PathBuf,
-    /// The target, as in `gfx942` or `gfx942:xnack-`; for `report` and `check`, a list with commas
-    /// [default: what the input names, or gfx942]
+    /// The target, as in `gfx942` or `gfx942:xnack-`; for `report`, `check` and a bundle, a list
+    /// with commas [default: what the input names, or gfx942]
     #[arg(long, value_name = "CPU", value_delimiter = ',')]
     pub(crate) mcpu: Vec<Target>,
     #[command(flatten)]
@@ -42,6 +42,9 @@ pub(crate) struct Input {
     /// Whether the output is SPIR-V, so that sources are compiled for that.
     #[arg(skip)]
     pub(super) is_for_spirv: bool,
+    /// Whether the output is a code object, which can leave no call for a linker.
+    #[arg(skip)]
+    pub(crate) must_load: bool,
 }
 
 fn pass_parser() -> impl TypedValueParser<Value = Pass> {
@@ -88,7 +91,9 @@ impl Input {
             }
             [] => Ok(None),
             [only] => Ok(Some(only)),
-            _ => Err(usage_error("only `report` and `check` take several targets")),
+            _ => Err(usage_error(
+                "only `report`, `check` and `build --emit bundle` take several targets",
+            )),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
-use rewave_db::{Diagnostic, Encoding, Position, Snapshot, SourceLine, Text};
+use rewave_db::{Diagnostic, DiagnosticCode, Encoding, Position, Snapshot, SourceLine, Text};
 use serde::Serialize;
 
 use super::flags::Input;
@@ -52,10 +52,14 @@ impl Input {
     pub(crate) fn show(&self, snapshot: &Snapshot, found: &[Placed]) {
         for group in found.chunk_by(|a, b| a.file == b.file) {
             let file = &group[0].file;
-            let all: Vec<_> = group.iter().map(|it| it.diagnostic.clone()).collect();
+            let mut all: Vec<_> = group.iter().map(|it| it.diagnostic.clone()).collect();
             if !self.is_source() {
                 return diagnostics::show(file, snapshot.text(), &all);
             }
+            all.retain(|it| {
+                it.code != DiagnosticCode::UnknownCallee
+                    || !self.clang.names_missing_symbol(&it.message)
+            });
             let text = self.clang.text_of(file.as_ref()).unwrap_or_default();
             // The file may have changed since the diagnostics were placed.
             let fits = all.iter().all(|it| text.get(it.range()).is_some());

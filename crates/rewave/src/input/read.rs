@@ -96,7 +96,7 @@ impl Input {
     fn translate(&self) -> Result<String> {
         let id = self.target()?.map(|target| target.to_string());
         let target = if self.is_for_spirv { Some(SPIRV) } else { id.as_deref() };
-        self.clang.translate(&self.path, target)
+        self.clang.translate(&self.path, target, self.must_load)
     }
 
     fn decode(&self, bytes: Vec<u8>, syntax: Syntax) -> Result<String> {

@@ -45,10 +45,21 @@ impl ClangFlags {
     }
 
     /// Gives the IR, and shows what clang said.
-    pub(super) fn translate(&self, path: &Utf8Path, target: Option<&str>) -> Result<String> {
+    pub(super) fn translate(
+        &self,
+        path: &Utf8Path,
+        target: Option<&str>,
+        must_load: bool,
+    ) -> Result<String> {
         let State { clang, last, footprint } = &mut *self.state();
         let is_repeated = clang.is_some();
-        let request = Request { flags: &self.clang_arg, target, is_repeated, ..Request::default() };
+        let request = Request {
+            flags: &self.clang_arg,
+            target,
+            is_repeated,
+            must_load,
+            ..Request::default()
+        };
         let mut once = Clang::new(path.into());
         *last = clang.as_mut().unwrap_or(&mut once).translate(request, footprint)?;
         for line in last.log.lines() {
@@ -69,6 +80,12 @@ impl ClangFlags {
     /// Empty unless clang has run.
     pub(super) fn dependencies(&self) -> Vec<PathBuf> {
         self.state().last.dependencies.clone()
+    }
+
+    /// Whether a message names a symbol of the device libraries, whose lack has been told of.
+    pub(super) fn names_missing_symbol(&self, message: &str) -> bool {
+        let missing = &self.state().last.missing_symbols;
+        missing.iter().any(|symbol| message.contains(&format!("`@{symbol}`")))
     }
 
     pub(super) fn folder(&self) -> Utf8PathBuf {

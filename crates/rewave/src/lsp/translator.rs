@@ -88,6 +88,7 @@ impl Worker {
             target: job.target.as_deref(),
             unsaved: Some(&job.text),
             is_repeated: true,
+            must_load: false,
             is_unwanted: Some(&is_unwanted),
             on_likely_errors: Some(&tell),
         };

@@ -51,6 +51,8 @@ impl Folder {
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command
             .env("ROCM_PATH", self.path("absent"))
+            .env_remove("HIP_PATH")
+            .env_remove("HIP_DEVICE_LIB_PATH")
             .env("LLVM_DIS", self.path("absent"))
             .env("CLANG", self.path("absent"))
             .env("REWAVE_CACHE_DIR", self.path(".cache"))

@@ -6,6 +6,8 @@ mod folder;
 mod inputs;
 mod lsp;
 #[cfg(unix)]
+mod rocm;
+#[cfg(unix)]
 mod tools;
 mod transcripts;
 mod watch;
@@ -28,6 +30,30 @@ fn the_ending_or_emit_chooses_the_form() {
     }
     assert_eq!([folder.read("a.hsaco")[ELF_TYPE], folder.read("a.o")[ELF_TYPE]], [3, 1]);
     assert!(String::from_utf8(folder.read("a.s")).unwrap().contains(".amdhsa_kernel scale"));
+}
+
+#[test]
+fn a_bundle_is_laid_out_as_clangs() {
+    const PAGE: usize = 4096;
+    let folder = Folder::with(&[("k.ll", "define amdgpu_kernel void @k() { ret void }")]);
+    let build = |rest: &str| folder.succeed(&format!("build k.ll -o - --mcpu {rest}"));
+    let mut header = [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &3_u64.to_le_bytes()].concat();
+    let mut pages = Vec::new();
+    for (id, content) in [
+        ("host-x86_64-unknown-linux-gnu-", Vec::new()),
+        ("hipv4-amdgcn-amd-amdhsa--gfx1100", build("gfx1100:cumode+ --emit hsaco")),
+        ("hipv4-amdgcn-amd-amdhsa--gfx942:xnack-", build("gfx942:xnack- --emit hsaco")),
+    ] {
+        pages.resize(pages.len().next_multiple_of(PAGE), 0);
+        let numbers = [PAGE + pages.len(), content.len(), id.len()];
+        header.extend(numbers.iter().flat_map(|&it| (it as u64).to_le_bytes()).chain(id.bytes()));
+        pages.extend(content);
+    }
+    header.resize(PAGE, 0);
+    assert!(build("gfx942:xnack-,gfx1100:cumode+ --emit bundle") == [header, pages].concat());
+
+    folder.succeed("build in.ll -o one.hipfb");
+    assert!(folder.read("one.hipfb")[PAGE..] == folder.succeed("build in.ll -o - --emit hsaco"));
 }
 
 #[test]

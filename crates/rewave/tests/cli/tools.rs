@@ -9,7 +9,7 @@ use std::{
 use crate::folder::Folder;
 
 impl Folder {
-    fn script(&self, name: &str, body: &str) {
+    pub(crate) fn script(&self, name: &str, body: &str) {
         rewave_fixtures::write_script(&self.path(name), body);
     }
 }

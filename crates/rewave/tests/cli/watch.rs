@@ -218,3 +218,17 @@ fn watch_follows_the_target_in_tritons_json() {
         assert!(String::from_utf8(folder.read("k.s")).unwrap().contains(target));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn watch_notices_that_headers_have_been_installed() {
+    let folder = Folder::with_clang();
+    folder.write(
+        "k.hip",
+        "define amdgpu_kernel void @k() { ret void }\n#include <hip/hip_runtime.h>",
+    );
+    let watcher = Watcher::start(folder.with_rocm("watch k.hip -o k.co --format json"));
+    assert!(watcher.event()["error"].as_str().unwrap().contains("needs HIP's headers"));
+    folder.install_headers("rocm", 7);
+    assert_eq!(watcher.until(true)["compiled"], json!(["k"]));
+}
