@@ -4,12 +4,13 @@ use std::{
     fs,
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, SystemTime},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::key::Key;
+use crate::{key::Key, server::Server};
 
 /// Each keeps to its own share of the limit, so that trimming never reads the whole cache.
 const SHARDS: u8 = 32;
@@ -22,8 +23,9 @@ const ENTRY_SUFFIX: &str = ".rewave";
 /// A disk cache of generated code, which processes and machines may share.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cache {
-    folder: PathBuf,
+    folder: Arc<Path>,
     limit: u64,
+    server: Option<Arc<Server>>,
 }
 
 /// What a [`Cache`] holds.
@@ -48,7 +50,25 @@ impl Cache {
     /// A cache that keeps to about `limit` bytes, by dropping what was used longest ago. The folder
     /// is made when the first result is stored.
     pub fn new(folder: impl Into<PathBuf>, limit: u64) -> Self {
-        Self { folder: folder.into(), limit }
+        Self { folder: folder.into().into(), limit, server: None }
+    }
+
+    /// Adds a second tier, which is asked for what the folder lacks.
+    #[doc(hidden)]
+    pub fn with_server(self, server: Server) -> Self {
+        Self { server: Some(Arc::new(server)), ..self }
+    }
+
+    /// The second tier.
+    #[doc(hidden)]
+    pub fn server(&self) -> Option<&Server> {
+        self.server.as_deref()
+    }
+
+    /// The folder alone, for results that hold only on this machine or are not worth a request.
+    #[doc(hidden)]
+    pub fn local(&self) -> Self {
+        Self { folder: self.folder.clone(), limit: self.limit, server: None }
     }
 
     /// Where it is.
@@ -104,8 +124,8 @@ impl Cache {
         postcard::from_bytes(payload).ok()
     }
 
-    pub(crate) fn store(&self, key: Key, value: &impl Serialize) -> io::Result<()> {
-        let mut bytes = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    pub(crate) fn store(&self, key: Key, payload: Vec<u8>) -> io::Result<()> {
+        let mut bytes = payload;
         bytes.extend(key.checksum(&bytes));
         let size = (bytes.len() as u64).next_multiple_of(BLOCK);
         let share = self.limit / u64::from(SHARDS);

@@ -20,6 +20,10 @@ impl Key {
         Some(Self(blake3::keyed_hash(PROGRAM.as_ref()?.as_bytes(), &whole)))
     }
 
+    pub(crate) fn as_bytes(&self) -> &Digest {
+        self.0.as_bytes()
+    }
+
     pub(crate) fn shard(self, shards: u8) -> u8 {
         self.0.as_bytes()[0] % shards
     }

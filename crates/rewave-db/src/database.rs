@@ -121,7 +121,28 @@ impl dyn Db + '_ {
         is_usable: impl Fn(&T) -> bool,
         compute: impl FnOnce() -> T,
     ) -> T {
-        let Some(cache) = &self.services().cache else { return compute() };
+        self.cached_in(self.services().cache.as_deref(), inputs, is_usable, compute)
+    }
+
+    /// [`Self::cached`] without the server, for what is computed sooner than a request is answered.
+    pub(crate) fn cached_locally<K: Hash, T: Serialize + DeserializeOwned>(
+        &self,
+        inputs: impl FnOnce() -> Option<K>,
+        is_usable: impl Fn(&T) -> bool,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let cache = self.services().cache.as_deref().map(Cache::local);
+        self.cached_in(cache.as_ref(), inputs, is_usable, compute)
+    }
+
+    fn cached_in<K: Hash, T: Serialize + DeserializeOwned>(
+        &self,
+        cache: Option<&Cache>,
+        inputs: impl FnOnce() -> Option<K>,
+        is_usable: impl Fn(&T) -> bool,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let Some(cache) = cache else { return compute() };
         let Some(inputs) = inputs() else { return compute() };
         let stopwatch = self.stopwatch();
         let stage = Cell::new("read the cache");

@@ -54,7 +54,7 @@ pub(crate) fn serve(flags: &Options) -> Result<ExitCode> {
     let _ = rustix::thread::disable_transparent_huge_pages(true);
 
     let mut options = rewave_db::Options::default();
-    options.cache = user_cache::open(flags.no_cache)?;
+    options.cache = user_cache::open_for_editor(flags.no_cache)?;
     let (events, queue) = mpsc::channel();
     forward_messages(events.clone());
     // A client's own watching covers only its workspace, and not every client has any.

@@ -8,6 +8,7 @@ mod foreign;
 mod kernel_metadata;
 mod objects;
 mod page;
+mod shared_cache;
 mod sources;
 mod spirv;
 mod spirv_execution;
@@ -33,6 +34,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("spirv", spirv::check),
     ("spirv-execution", spirv_execution::check),
     ("sources", sources::check),
+    ("shared-cache", shared_cache::check),
     ("editors", editors::check),
 ];
 

@@ -37,6 +37,7 @@ impl Project {
 
     pub(super) fn within<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.current_dir(&self.folder).env("CLANG", "clang-22").env("REWAVE", &self.rewave);
+        command.env_remove("REWAVE_REMOTE_URL");
         command.env("REWAVE_CACHE_DIR", self.path("cache")).stdin(Stdio::null())
     }
 

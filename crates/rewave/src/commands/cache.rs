@@ -41,6 +41,10 @@ pub(crate) fn cache(options: &Options) -> Result<ExitCode> {
         "folder   {folder}\nentries  {}\nsize     {size:.1} MB of {limit} MB",
         usage.entries
     )?;
+    if let Some(server) = cache.server() {
+        let state = server.probe().map_or_else(|failure| failure.to_string(), |()| "works".into());
+        writeln!(io::stdout(), "server   {server}: {state}")?;
+    }
     for (reason, count) in tally::read(cache.folder()) {
         writeln!(io::stdout(), "`rewave cc` passed on {count}, since {reason}")?;
     }

@@ -56,6 +56,7 @@ impl Folder {
             .env("LLVM_DIS", self.path("absent"))
             .env("CLANG", self.path("absent"))
             .env("REWAVE_CACHE_DIR", self.path(".cache"))
+            .env_remove("REWAVE_REMOTE_URL")
             .stdin(fs::File::open(self.path("in.ll")).unwrap());
         command
     }

@@ -145,6 +145,24 @@ fn the_cache_is_filled_shown_and_cleared() {
 }
 
 #[test]
+fn bad_settings_of_a_server_are_named_and_not_repeated() {
+    let folder = Folder::new();
+    // Its port is ours, and nothing gets as far as calling it.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for name in ["URL", "SECRET", "TOKEN", "LAYOUT", "READ_ONLY", "SECONDS"] {
+        let name = format!("REWAVE_REMOTE_{name}");
+        let mut command = folder.command("cache");
+        command.env_clear().env("REWAVE_CACHE_DIR", folder.path(".cache"));
+        command.env("REWAVE_REMOTE_URL", format!("http://{}", listener.local_addr().unwrap()));
+        command.env("REWAVE_REMOTE_SECRET", "sixteen or more bytes").env(&name, "a hidden");
+        let output = command.output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(2), "{said}");
+        assert!(said.contains(&name) && !said.contains("hidden"), "{said}");
+    }
+}
+
+#[test]
 fn depfiles_and_completions() {
     let folder = Folder::new();
     folder.succeed("build in.ll -o $a#.o --depfile a.d");

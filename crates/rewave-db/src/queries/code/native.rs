@@ -67,7 +67,7 @@ pub(crate) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<
         }
         Ok(compiled)
     };
-    Some(db.cached(inputs, has_code, generate))
+    Some(db.cached_locally(inputs, has_code, generate))
 }
 
 pub(crate) fn compiled<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<&'db Compiled> {

@@ -102,7 +102,7 @@ fn function_fragment<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Lowered {
         let symbols: Vec<_> = function.globals.values().map(|name| facts(name)).collect();
         Some((environment, function, symbols))
     };
-    db.cached(inputs, Result::is_ok, || {
+    db.cached_locally(inputs, Result::is_ok, || {
         let lowered = lower(db, || rewave_spirv::lower_function(environment, function, &scope));
         lowered.inspect(|_| db.note_compiled(ir.item(db)))
     })

@@ -18,7 +18,9 @@ struct Editor {
 }
 
 fn rewave() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_rewave"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rewave"));
+    command.env_remove("REWAVE_REMOTE_URL");
+    command
 }
 
 fn all(list: &Value, pointer: &str) -> Value {
