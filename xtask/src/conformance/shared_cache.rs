@@ -151,7 +151,7 @@ pub(super) fn check() -> Result<String> {
     let read_only = [("REWAVE_REMOTE_READ_ONLY", "1")];
     machines.build("a reader", &read_only, true)?;
     machines.run("build scale.ll -o native.o", &[])?;
-    machines.run("build scale.ll -o native.o --engine llvm --no-cache", &[])?;
+    machines.run("build scale.ll -o uncached.o --engine llvm --no-cache", &[])?;
     ensure!(!folder.join("served").exists(), "what should stay local was uploaded");
     for layout in ["subdirs", "flat", "bazel"] {
         let variables = [("REWAVE_REMOTE_LAYOUT", layout)];

@@ -53,7 +53,7 @@ pub(crate) fn batch_code(db: &dyn Db, batch: Batch) -> Option<BatchCode> {
     let holds = |(key, was): &(Key, Digest)| item_digest(db, db.item(key.clone())) == *was;
     let is_current =
         |code: &Option<BatchCode>| code.as_ref().is_some_and(|code| code.reads.iter().all(holds));
-    db.cached(inputs, is_current, || compile_batch(db, functions))
+    db.cached_locally(inputs, is_current, || compile_batch(db, functions))
 }
 
 fn compile_batch(db: &dyn Db, functions: &[Item]) -> Option<BatchCode> {
