@@ -61,7 +61,7 @@ pub fn memoize<T: Serialize + DeserializeOwned>(
         && let Ok(payload) = postcard::to_stdvec(&value)
     {
         if is_wanted && let Some(server) = cache.server() {
-            server.offer(key, &payload, cost);
+            server.offer(key, cache.folder(), &payload, cost);
         }
         // Failing to store it costs only time.
         _ = cache.store(key, payload);

@@ -107,11 +107,7 @@ impl Server {
             }
             Err(failure) => {
                 self.patience().rest_until(Instant::now() + REST);
-                // An editor gives up sooner than a build would, so it does not speak for builds.
-                if failure == Failure::Timeout && self.access != Access::Interactive {
-                    _ = fs::create_dir_all(folder);
-                    _ = fs::write(self.marker(folder), []);
-                }
+                self.mark_timeout(failure, folder);
                 Lookup::Unknown
             }
         }
@@ -122,12 +118,15 @@ impl Server {
     }
 
     /// Uploads a result that was missed, and took `cost` to compute.
-    pub(crate) fn offer(&self, key: Key, payload: &[u8], cost: Duration) {
+    pub(crate) fn offer(&self, key: Key, folder: &Path, payload: &[u8], cost: Duration) {
         let start = Instant::now();
         if payload.len() as u64 > seal::MAX_PAYLOAD || !self.patience().may_write(start) {
             return;
         }
         let answer = self.put(self.secret.seal(key.as_bytes()), payload, cost);
+        if let Err(failure) = answer {
+            self.mark_timeout(failure, folder);
+        }
         let mut patience = self.patience();
         patience.waited(start.elapsed());
         if answer.is_err_and(|failure| failure != Failure::WriteStatus(CONTENT_TOO_LARGE)) {
@@ -152,6 +151,14 @@ impl Server {
     fn marker(&self, folder: &Path) -> PathBuf {
         let name = blake3::hash(self.client.url().as_bytes()).to_hex();
         folder.join(format!("{}.timeout", &name[..16]))
+    }
+
+    fn mark_timeout(&self, failure: Failure, folder: &Path) {
+        // An editor gives up sooner than a build would, so it does not speak for builds.
+        if failure == Failure::Timeout && self.access != Access::Interactive {
+            _ = fs::create_dir_all(folder);
+            _ = fs::write(self.marker(folder), []);
+        }
     }
 
     fn read_marker(&self, folder: &Path) {

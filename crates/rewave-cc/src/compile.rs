@@ -1,12 +1,6 @@
 //! One command, from its arguments to its outputs.
 
-use std::{
-    cell::Cell,
-    collections::HashMap,
-    env, fs,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::{cell::Cell, collections::HashMap, env, ffi::OsString, fs, path::Path, time::SystemTime};
 
 use rewave_cache::{Cache, Digest, memoize};
 use rewave_tools::{Footprint, cleanup::Temporary, front_end_footprint};
@@ -95,7 +89,14 @@ impl Launcher {
         let Some(cache) = cache else { return Ok(self.run(&compiler)?.compiled) };
 
         let source = read_digest(Path::new(self.source())).ok_or(Reason::CompilerError)?;
-        let key = (&self.plan, &identities, env::current_dir()?, source, back_end.is_some());
+        let key = (
+            &self.plan,
+            &identities,
+            env::current_dir()?,
+            environment(),
+            source,
+            back_end.is_some(),
+        );
         let is_current = |stored: &Option<Stored>| {
             let inputs = stored.as_ref().and_then(|stored| stored.inputs.as_ref());
             inputs.is_some_and(Inputs::are_current) && programs.is_current()
@@ -115,6 +116,9 @@ impl Launcher {
         for device in &plan.devices {
             let compile = |listing: &[&str]| compiler.compile(device, listing);
             messages += &self.traced(&device.compile, &mut footprint, compile)?;
+            for file in device.link.named_files().filter(|file| !file.starts_with(folder)) {
+                footprint.note(file);
+            }
             code_objects.push(fs::read(device.link.value("-o").ok_or(Reason::OtherJobs)?)?);
         }
         messages += &plan.bundle.run(b"")?.stderr;
@@ -164,7 +168,7 @@ impl Launcher {
             source,
             &fs::read(list)?,
         ));
-        for file in named_files(job) {
+        for file in job.named_files() {
             footprint.note(file);
         }
         Ok(messages)
@@ -176,11 +180,13 @@ impl Launcher {
     }
 }
 
-/// The files that a front end's flags name for it to read, such as the device libraries.
-fn named_files(job: &Job) -> Vec<PathBuf> {
-    let job = job.without_values(&["-o", "-MT", "-dependency-file", "-fcuda-include-gpubinary"]);
-    let values =
-        job.words.iter().map(|word| word.split_once('=').map_or(&**word, |(_, value)| value));
-    let candidates = job.words.iter().map(String::as_str).chain(values).map(PathBuf::from);
-    candidates.filter(|path| path.is_file()).collect()
+/// The variables that LLVM's tools read themselves. Those of the driver show in its jobs.
+fn environment() -> Vec<(OsString, OsString)> {
+    const PREFIXES: [&str; 5] =
+        ["CLANG_", "COMPRESSED_BUNDLE_", "LLD_", "LLVM_", "OFFLOAD_BUNDLER_"];
+    let is_read =
+        |name: &OsString| PREFIXES.iter().any(|it| name.to_string_lossy().starts_with(it));
+    let mut variables = Vec::from_iter(env::vars_os().filter(|(name, _)| is_read(name)));
+    variables.sort();
+    variables
 }

@@ -149,8 +149,9 @@ impl DeviceCompiler<'_> {
             let output = job.run(part.as_bytes()).ok()?;
             Some(Generated { bytes: output.stdout, messages: output.stderr })
         };
+        let reads_more = is_untraceable(part.as_bytes()) || job.named_files().next().is_some();
         match self.cache {
-            Some(cache) if !is_untraceable(part.as_bytes()) => {
+            Some(cache) if !reads_more => {
                 memoize(cache, (self.identity, &job.words, part), Option::is_some, run)
             }
             _ => run(),

@@ -1,6 +1,6 @@
 //! One command that the compiler's driver would run.
 
-use std::process::Command;
+use std::{path::PathBuf, process::Command};
 
 use rewave_tools::process::{self, Output};
 
@@ -29,6 +29,15 @@ impl Job {
     /// A front end's input, which is its last word.
     pub(crate) fn source(&self) -> &str {
         self.words.last().map_or("", String::as_str)
+    }
+
+    /// The files that its flags name for it to read, such as the device libraries.
+    pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let job =
+            self.without_values(&["-o", "-MT", "-dependency-file", "-fcuda-include-gpubinary"]);
+        let with_value =
+            |word: String| [word.split_once('=').map(|(_, it)| it.into()), Some(word.into())];
+        job.words.into_iter().flat_map(with_value).flatten().filter(|path: &PathBuf| path.is_file())
     }
 
     /// Puts others in place of a word wherever it stands.

@@ -1,6 +1,11 @@
 //! The jobs that the compiler's driver would run, if they are those of one HIP file.
 
-use std::{path::Path, process::Command};
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::Path,
+    process::Command,
+};
 
 use rewave_tools::{first_unfamiliar, process};
 
@@ -69,6 +74,10 @@ impl Plan {
             return Err(Reason::flag(&word).into());
         }
         let mut question = Command::new(compiler);
+        // The driver would decide this by its own standard error, which is not the user's.
+        if io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none() {
+            question.arg("-fcolor-diagnostics");
+        }
         question.arg("-###").args(arguments).env("TMPDIR", temporary);
         let answer = process::run(&mut question, b"")?;
         if !answer.status.success() {

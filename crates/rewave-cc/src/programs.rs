@@ -62,7 +62,7 @@ fn contents(path: &Path, cache: Option<&Cache>) -> Result<Digest, Failure> {
     let before = stamp(path)?;
     let is_settled = |digest: &Option<Digest>| digest.is_some() && stamp(path).ok() == Some(before);
     let digest = match cache {
-        Some(cache) => memoize(cache, (path, before), is_settled, read),
+        Some(cache) => memoize(&cache.local(), (path, before), is_settled, read),
         None => read(),
     };
     Ok(digest.ok_or(Reason::System)?)

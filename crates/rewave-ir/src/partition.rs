@@ -13,7 +13,7 @@ use std::{
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{
-    lexer::{Kind, Lexer},
+    lexer::{Kind, Lexer, is_name_byte},
     limits,
     mentions::{self, Use},
     slice::{NAMED_METADATA, anonymous_slice},
@@ -54,7 +54,7 @@ pub struct Partition {
 }
 
 /// `None` if a kernel's code may depend on what it does not name: there are aliases, constructors,
-/// debug information or module-level assembly, or `printf` has a table.
+/// debug information or assembly that leaves state, or `printf` has a table.
 pub fn partition(module: &str) -> Option<Partition> {
     if module.len() > limits::MODULE_BYTES {
         return None;
@@ -124,6 +124,9 @@ fn role(name: &str, text: &str) -> Option<Role> {
     if name.parse::<u32>().is_ok() || matches!(name, "llvm.global_ctors" | "llvm.global_dtors") {
         return None;
     }
+    if has_stateful_assembly(text) {
+        return None;
+    }
     let words = leading_words(text);
     let has = |word| words.contains(&word);
     let is_local = has("private") || has("internal");
@@ -142,6 +145,25 @@ fn role(name: &str, text: &str) -> Option<Role> {
         Role::Copyable
     } else {
         Role::Unique
+    })
+}
+
+/// Whether inline assembly has a directive, a named label or an assignment. Those hold for the rest
+/// of the file, so other functions' assembly may rely on them.
+fn has_stateful_assembly(function: &str) -> bool {
+    let leaves_state = |statement: &str| {
+        let label = statement.split_once(':').map(|(label, _)| label.trim());
+        let is_name =
+            |label: &str| label.parse::<u32>().is_err() && label.bytes().all(is_name_byte);
+        statement.trim_start().starts_with('.')
+            || statement.contains('=')
+            || label.is_some_and(is_name)
+    };
+    memchr::memmem::find_iter(function.as_bytes(), " asm ").any(|start| {
+        let mut lexer = Lexer::at(function, start);
+        let mut tokens = std::iter::repeat_with(|| lexer.next());
+        let template = tokens.find(|token| token.kind != Kind::Word);
+        template.is_some_and(|it| it.is_quoted() && it.name().lines().any(leaves_state))
     })
 }
 
@@ -208,19 +230,18 @@ fn units<'a>(symbols: &[Symbol<'a>]) -> BTreeMap<&'a str, Unit> {
     units
 }
 
-/// Some symbols with all that they reach, depth first.
+/// Some symbols with all that they reach, in the order in which clang would write them alone: it
+/// adds all that a function names, and then goes into each of those.
 ///
-/// That is the order in which clang would write them alone. In the whole module a function stands
-/// after its first user, which changes with the other parts.
+/// In the whole module a function stands after its first user, which changes with the other parts.
 fn closure(symbols: &[Symbol<'_>], roots: &[usize]) -> Vec<usize> {
-    let mut members = Vec::new();
-    let mut seen = FxHashSet::default();
+    let mut members = roots.to_vec();
+    let mut seen = FxHashSet::from_iter(roots.iter().copied());
     let mut stack = Vec::from_iter(roots.iter().rev().copied());
     while let Some(member) = stack.pop() {
-        if seen.insert(member) {
-            members.push(member);
-            stack.extend(symbols[member].mentions.iter().rev());
-        }
+        let known = members.len();
+        members.extend(symbols[member].mentions.iter().filter(|&&other| seen.insert(other)));
+        stack.extend(members[known..].iter().rev());
     }
     members
 }
@@ -284,7 +305,7 @@ mod tests {
             "protected addrspace(4) externally_initialized constant i32 0",
             "addrspace(1) global ptr addrspace(3) null",
         ] {
-            assert_eq!(names(&module(unique)).unwrap(), ["v a f b"], "{unique}");
+            assert_eq!(names(&module(unique)).unwrap(), ["v a b f"], "{unique}");
         }
     }
 
@@ -313,6 +334,9 @@ mod tests {
     fn what_ties_the_whole_module_keeps_it_whole() {
         for tie in [
             "@other = alias void (), ptr @v",
+            r#"define void @g() { call void asm sideeffect "s_nop 0\0A .set A, 5", ""() }"#,
+            r#"define void @g() { call void asm "again: s_nop 0", ""() }"#,
+            r#"define void @g() { call void asm "A = 5", ""() }"#,
             "@0 = private constant i8 0",
             "module asm \"s_nop 0\"",
             "!llvm.printf.fmts = !{}",
@@ -328,7 +352,7 @@ mod tests {
     fn a_part_does_not_change_with_what_clang_numbers() {
         let module = |n: u32| {
             let body = format!(
-                "load %struct.S.{n}, ptr @.str.{n} call void asm \"\", \"\"() #{n}, !srcloc !{n}"
+                "load %struct.S.{n}, ptr @.str.{n} call void asm \"1: v_nop a:1\", \"\"() #{n}, !srcloc !{n}"
             );
             format!(
                 "%struct.S.{n} = type {{ i32 }}\n@.str.{n} = private unnamed_addr constant i32 1\n\
@@ -337,6 +361,15 @@ mod tests {
             )
         };
         assert_eq!(partition(&module(3)), partition(&module(7)));
-        insta::assert_snapshot!(partition(&module(3)).unwrap().parts.concat(), @"");
+        insta::assert_snapshot!(partition(&module(3)).unwrap().parts.concat(), @r#"
+        %.anonymous.1 = type { i32 }
+        define amdgpu_kernel void @a() {
+         load %.anonymous.1, ptr @.anonymous.0 call void asm "1: v_nop a:1", ""() #0, !srcloc !0
+         ret void
+         }
+        @.anonymous.0 = private unnamed_addr constant i32 1
+        attributes #0 = { nounwind }
+        !0 = !{i64 0}
+        "#);
     }
 }

@@ -6,6 +6,7 @@ mod editors;
 mod encodings;
 mod foreign;
 mod kernel_metadata;
+mod launcher;
 mod objects;
 mod page;
 mod shared_cache;
@@ -34,6 +35,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("spirv", spirv::check),
     ("spirv-execution", spirv_execution::check),
     ("sources", sources::check),
+    ("launcher", launcher::check),
     ("shared-cache", shared_cache::check),
     ("editors", editors::check),
 ];

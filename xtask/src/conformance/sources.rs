@@ -42,7 +42,7 @@ impl Project {
     }
 
     /// Gives what a command line prints, if it ends with `status`.
-    fn run(&self, line: &str, status: i32) -> Result<String> {
+    pub(super) fn run(&self, line: &str, status: i32) -> Result<String> {
         let mut words = line.split(' ');
         let program =
             words.next().filter(|&it| it != "rewave").map_or(self.rewave.clone(), Into::into);
@@ -52,20 +52,20 @@ impl Project {
         Ok(text)
     }
 
-    fn expect(&self, line: &str, status: i32, part: &str) -> Result<()> {
+    pub(super) fn expect(&self, line: &str, status: i32, part: &str) -> Result<()> {
         let text = self.run(line, status)?;
         ensure!(text.contains(part), "`{line}` does not say `{part}`: {text}");
         Ok(())
     }
 
     /// Makes its folder too.
-    fn write(&self, name: &str, text: &str) -> Result<()> {
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         let path = self.path(name);
         path.parent().map(fs::create_dir_all).transpose()?;
         Ok(fs::write(path, text)?)
     }
 
-    fn replace(&self, name: &str, old: &str, new: &str) -> Result<()> {
+    pub(super) fn replace(&self, name: &str, old: &str, new: &str) -> Result<()> {
         Ok(fs::write(self.path(name), fs::read_to_string(self.path(name))?.replace(old, new))?)
     }
 }

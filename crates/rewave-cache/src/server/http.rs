@@ -141,7 +141,11 @@ impl Client {
                 .max_idle_connections_per_host(MAX_IDLE_CONNECTIONS)
                 .user_agent(concat!("rewave/", env!("CARGO_PKG_VERSION")));
             if self.url().starts_with("https:") {
-                config = config.tls_config(TlsConfig::builder().root_certs(roots()).build());
+                // The other provider is several times as large, which every start would pay for.
+                #[expect(deprecated, reason = "it lacks only post-quantum key exchange")]
+                let cryptography = rustls::crypto::ring::default_provider().into();
+                let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
+                config = config.tls_config(tls.root_certs(roots()).build());
             }
             AssertUnwindSafe(config.build().into())
         })

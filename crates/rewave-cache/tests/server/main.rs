@@ -235,6 +235,15 @@ fn later_processes_leave_a_silent_server_alone_for_a_while() {
 }
 
 #[test]
+fn later_processes_also_leave_a_server_that_hangs_on_writes() {
+    let mock = Mock::new(Manner::SilentToWrites);
+    let first = Machine::with(impatient(&mock));
+    first.computes(1);
+    computes(&first.cache.local().with_server(Server::new(settings(&mock.url)).unwrap()), 2);
+    assert_eq!(mock.methods(), ["GET", "PUT"]);
+}
+
+#[test]
 fn a_refused_write_stops_only_writes_and_a_large_one_nothing() {
     for (status, methods) in [(403, "GET PUT GET"), (413, "GET PUT GET PUT")] {
         let mock = Mock::new(Manner::Refusing(status));

@@ -16,6 +16,8 @@ pub(crate) enum Manner {
     /// Honest, after a wait.
     Slow(Duration),
     Silent,
+    /// Never answers a `PUT`.
+    SilentToWrites,
     /// Answers each `PUT` with this status.
     Refusing(u16),
     /// Answers everything with these bytes, and hangs up.
@@ -87,6 +89,9 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
         };
         match manner {
             Manner::Silent => return io::copy(&mut reader, &mut io::sink()).map(drop),
+            Manner::SilentToWrites if words[0] == "PUT" => {
+                return io::copy(&mut reader, &mut io::sink()).map(drop);
+            }
             Manner::Saying(bytes) => return stream.write_all(&bytes),
             Manner::Endless { start, filler, pause } => {
                 stream.write_all(&start)?;

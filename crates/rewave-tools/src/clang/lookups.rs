@@ -43,6 +43,10 @@ pub(super) struct Lookups {
     computing_folders: BTreeSet<PathBuf>,
     /// What such a macro may come to.
     guesses: FxHashSet<PathBuf>,
+    /// The folders of all files.
+    folders: BTreeSet<PathBuf>,
+    /// The quoted names in macros, which are looked for beside the file that expands them.
+    expanded_names: BTreeSet<PathBuf>,
 }
 
 impl Lookups {
@@ -61,6 +65,11 @@ impl Lookups {
             if self.scanned.insert(header.clone()) {
                 self.footprint.note_read(header);
                 self.scan(header.parent().unwrap_or(header), &text_of(header));
+            }
+        }
+        for folder in &self.folders {
+            for name in &self.expanded_names {
+                self.footprint.resolve_in(folder, name);
             }
         }
         if self.computing_folders.is_empty() {
@@ -94,6 +103,11 @@ impl Lookups {
                 self.searched.insert(name);
             }
         }
+        for name in &found.tested_names {
+            self.footprint.resolve_in(&folder, name);
+        }
+        self.expanded_names.extend(found.expanded_names);
+        self.folders.insert(folder.clone());
         if found.computes_name {
             self.computing_folders.insert(folder);
         }
@@ -113,6 +127,10 @@ struct Mentions {
     names: Vec<(PathBuf, bool)>,
     computes_name: bool,
     guesses: Vec<PathBuf>,
+    /// The quoted names that its macros ask about.
+    expanded_names: Vec<PathBuf>,
+    /// What stands in quotes in its conditions, where a macro may ask about it.
+    tested_names: Vec<PathBuf>,
 }
 
 impl Mentions {
@@ -128,6 +146,17 @@ impl Mentions {
             while directive.pop_if(|last| *last == b'\\').is_some() {
                 directive.extend(lines.next().unwrap_or_default());
             }
+            // A comment carries a directive on to the line that ends it. What looks like its start
+            // may be in a string, so those lines are also read for themselves.
+            let mut following = lines.clone();
+            while ends_in_comment(&directive)
+                && let Some(next) = following.next()
+            {
+                directive.extend(next.find("*/").map_or(&[][..], |end| &next[end..]));
+                while directive.pop_if(|last| *last == b'\\').is_some() {
+                    directive.extend(following.next().unwrap_or_default());
+                }
+            }
             found.read_directive(without_blanks(&directive));
         }
         found
@@ -141,12 +170,25 @@ impl Mentions {
                 for start in rest.find_iter("__has_") {
                     let (operator, after) = split_word(&rest[start..]);
                     let is_defined = keyword == b"define" && start == 0;
-                    if matches!(operator, b"__has_include" | b"__has_include_next" | b"__has_embed")
-                        && !is_defined
-                        && let Some(operand) = after.strip_prefix(b"(")
+                    if !matches!(
+                        operator,
+                        b"__has_include" | b"__has_include_next" | b"__has_embed"
+                    ) || is_defined
                     {
-                        self.read_name(without_blanks(operand));
+                        continue;
                     }
+                    match after.strip_prefix(b"(") {
+                        Some(operand) => self.read_name(without_blanks(operand)),
+                        // Another name for the operator, whose uses cannot be told from other macros'.
+                        None => self.computes_name |= keyword == b"define",
+                    }
+                }
+                let quoted =
+                    rest.split_str("\"").skip(1).step_by(2).map(|it| it.to_path_lossy().into());
+                if keyword != b"define" {
+                    self.tested_names.extend(quoted);
+                } else if rest.contains_str("__has_") {
+                    self.expanded_names.extend(quoted);
                 }
                 self.guess_names(rest);
             }
@@ -170,6 +212,10 @@ impl Mentions {
         let names = enclosed.chain(words.filter(has_ending));
         self.guesses.extend(names.map(|name| name.to_path_lossy().into()));
     }
+}
+
+fn ends_in_comment(text: &[u8]) -> bool {
+    text.rsplit_once_str("/*").is_some_and(|(_, comment)| !comment.contains_str("*/"))
 }
 
 /// The name in `"name"` or `<name>` at the start.
@@ -209,6 +255,26 @@ mod tests {
         let expected = [("a b.h", true), ("c/d.h", false), ("e.h", true), ("f.bin", true)];
         assert_eq!(found.names, expected.map(|(name, is_quoted)| (name.into(), is_quoted)));
         assert!(!found.computes_name);
+    }
+
+    #[test]
+    fn a_header_is_awaited_beside_the_file_that_asks_for_it() {
+        for (header, source) in [
+            ("#define HAVE __has_include(\"local.h\")", "#if HAVE"),
+            ("#define HAS __has_include", "#if HAS(\"local.h\")"),
+            ("", "#if 1 /* a\n b */ && __has_include(\"local.h\")"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path();
+            fs::create_dir(root.join("inc")).unwrap();
+            fs::create_dir(root.join("src")).unwrap();
+            fs::write(root.join("inc/cfg.h"), header).unwrap();
+            fs::write(root.join("src/a.hip"), source).unwrap();
+            let footprint = front_end_footprint(&[], root, "src/a.hip".as_ref(), b"inc/cfg.h\n");
+            assert!(footprint.is_current());
+            fs::write(root.join("src/local.h"), "").unwrap();
+            assert!(!footprint.is_current(), "{source}");
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use rewave_cc::{BackEnd, Compiled, Failure, Launcher, Reason, tally};
 use rewave_db::Cache;
 
-use crate::{output::save, user_cache};
+use crate::{diagnostics::show_warning, output::save, user_cache};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -50,6 +50,12 @@ pub(crate) fn launch(options: &Options) -> Result<ExitCode> {
             if let Some(cache) = &cache {
                 // The count is only advice.
                 _ = tally::count(cache.folder(), &reason);
+            }
+            let is_compiled = !matches!(reason, Reason::NoObject | Reason::CompilerError);
+            if options.engine == Engine::Native && is_compiled {
+                show_warning(&format!(
+                    "this command goes to the compiler as it is, since {reason}"
+                ));
             }
             pass_on(&options.command)
         }
