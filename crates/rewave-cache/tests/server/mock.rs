@@ -101,7 +101,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
                 }
             }
             Manner::Slow(pause) => thread::sleep(pause),
-            Manner::Honest | Manner::Refusing(_) => {}
+            Manner::Honest | Manner::SilentToWrites | Manner::Refusing(_) => {}
         }
         let files = &mut state.lock().unwrap().files;
         let (status, body) = match (words[0], manner) {
