@@ -49,6 +49,12 @@ impl<'a> Watcher<'a> {
         Ok(Watcher { project, file, child, lines })
     }
 
+    /// Replaces the source in one step. One that is emptied and then written may be built twice.
+    fn save(&self, text: &str) -> Result<()> {
+        self.project.write("draft", text)?;
+        Ok(fs::rename(self.project.path("draft"), self.project.path(self.file))?)
+    }
+
     fn event(&self) -> Result<Value> {
         let line = self.lines.recv_timeout(Duration::from_secs(60)).context("`watch` is silent")?;
         Ok(serde_json::from_str(&line)?)
@@ -195,7 +201,7 @@ fn preambles(project: &Project) -> Result<()> {
     let watcher = Watcher::start(project, "k.hip")?;
     watcher.stores(41)?;
     watcher.runs()?;
-    project.write("k.hip", &(source(42) + "// It grows.\n"))?;
+    watcher.save(&(source(42) + "// It grows.\n"))?;
     watcher.stores(42)?;
     let runs = watcher.runs()?;
     ensure!(runs == ["-include-pch"], "an edit ran clang as {runs:?}");
@@ -264,14 +270,14 @@ fn preambles(project: &Project) -> Result<()> {
     watcher.stores(60)?;
 
     project.write("n.h", header)?;
-    project.write("k.hip", &source(47))?;
+    watcher.save(&source(47))?;
     watcher.stores(47)?;
     for entry in fs::read_dir(project.path("tools"))? {
         let preamble = entry?.path().join("preamble.pch");
         preamble.exists().then(|| fs::write(preamble, "damaged")).transpose()?;
     }
     watcher.runs()?;
-    project.write("k.hip", &source(48))?;
+    watcher.save(&source(48))?;
     watcher.stores(48)?;
     let runs = watcher.runs()?;
     ensure!(runs == ["-include-pch", "whole"], "with a damaged preamble, clang ran as {runs:?}");
