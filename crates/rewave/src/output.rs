@@ -3,7 +3,7 @@
 pub(crate) mod depfile;
 mod destination;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
@@ -88,18 +88,19 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
-    pub(crate) fn build(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
+    pub(crate) fn build(&self, snapshot: &Snapshot) -> Result<Arc<Vec<u8>>> {
         let part = self.build_part(snapshot)?;
-        if self.is_bundle { self.bundle(&[part]) } else { Ok(part) }
+        if self.is_bundle { self.bundle(&[part]).map(Arc::new) } else { Ok(part) }
     }
 
     /// One target's share of a bundle, or the whole of any other output.
-    pub(crate) fn build_part(&self, snapshot: &Snapshot) -> Result<Vec<u8>> {
-        snapshot.build(self.emit).with_context(|| format!("cannot write {}", self.path))
+    pub(crate) fn build_part(&self, snapshot: &Snapshot) -> Result<Arc<Vec<u8>>> {
+        snapshot.build_shared(self.emit).with_context(|| format!("cannot write {}", self.path))
     }
 
-    pub(crate) fn bundle(&self, code_objects: &[Vec<u8>]) -> Result<Vec<u8>> {
-        let bundle = rewave_object::write::bundle(code_objects);
+    pub(crate) fn bundle(&self, code_objects: &[Arc<Vec<u8>>]) -> Result<Vec<u8>> {
+        let code_objects = Vec::from_iter(code_objects.iter().map(|bytes| bytes.to_vec()));
+        let bundle = rewave_object::write::bundle(&code_objects);
         bundle.with_context(|| format!("cannot write {}", self.path))
     }
 

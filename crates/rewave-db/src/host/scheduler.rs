@@ -17,7 +17,7 @@ use crate::{
     inputs::{Batch, Item},
     progress::Progress,
     queries::{
-        answers::{findings::page_findings, report::page_figures},
+        answers::{findings::page_findings, output::page_resources, report::page_figures},
         code::{batches::batch_code, llc, slices, spirv},
         resources::{
             hints,
@@ -139,6 +139,7 @@ impl Scheduler {
         self.for_each_page(db, |db, page| {
             page_findings(db, page);
             page_figures(db, page);
+            page_resources(db, page);
         });
     }
 

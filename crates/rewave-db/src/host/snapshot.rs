@@ -1,6 +1,6 @@
 //! The side of the database that answers.
 
-use std::{ops::Range, panic::AssertUnwindSafe};
+use std::{ops::Range, panic::AssertUnwindSafe, sync::Arc};
 
 use salsa::Database as _;
 
@@ -92,6 +92,11 @@ impl Snapshot {
 
     /// The compiled module.
     pub fn build(&self, emit: Emit) -> Result<Vec<u8>, BuildError> {
+        self.build_shared(emit).map(Arc::unwrap_or_clone)
+    }
+
+    /// [`build`](Self::build) without a copy of the bytes, which the database also holds.
+    pub fn build_shared(&self, emit: Emit) -> Result<Arc<Vec<u8>>, BuildError> {
         self.query(|db| output::output(db, db.module(), emit).clone())?
     }
 

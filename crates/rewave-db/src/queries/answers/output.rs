@@ -2,8 +2,11 @@
 
 mod module;
 
+use std::sync::Arc;
+
 use rewave_object::{image::Image, write};
 
+pub(crate) use self::module::page_resources;
 use super::diagnostics::diagnostics;
 use crate::{
     database::Db,
@@ -18,7 +21,11 @@ use crate::{
 type Output = Result<Vec<u8>, BuildError>;
 
 #[salsa::tracked(no_eq)]
-pub(crate) fn output(db: &dyn Db, _module: Module, emit: Emit) -> Output {
+pub(crate) fn output(db: &dyn Db, _module: Module, emit: Emit) -> Result<Arc<Vec<u8>>, BuildError> {
+    write(db, emit).map(Arc::new)
+}
+
+fn write(db: &dyn Db, emit: Emit) -> Output {
     if has_errors(db) {
         return Err(BuildError::HasErrors);
     }

@@ -1,6 +1,6 @@
 //! An output that `watch` keeps up to date, whatever other programs do to it.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
@@ -13,14 +13,14 @@ pub(super) struct Kept<'a> {
     pub(super) output: Output<'a>,
     /// The folder of several outputs, which is made whenever it is missing.
     folder: Option<&'a Utf8Path>,
-    written: Vec<u8>,
+    written: Arc<Vec<u8>>,
     /// How the last build and its command left it.
     pub(super) footprint: Footprint,
 }
 
 impl<'a> Kept<'a> {
     pub(super) fn new(output: Output<'a>, folder: Option<&'a Utf8Path>) -> Self {
-        Self { output, folder, written: Vec::new(), footprint: Footprint::default() }
+        Self { output, folder, written: Arc::default(), footprint: Footprint::default() }
     }
 
     pub(super) fn write(&mut self, snapshot: &Snapshot, inputs: &[PathBuf]) -> Result<()> {
@@ -44,6 +44,6 @@ impl<'a> Kept<'a> {
     /// Whether something else has removed it, changed it, or made the folder that it lacked.
     pub(super) fn is_lost(&self) -> bool {
         !self.footprint.is_current()
-            && fs::read(self.output.path).ok().as_ref() != Some(&self.written)
+            && fs::read(self.output.path).ok().as_ref() != Some(&*self.written)
     }
 }

@@ -24,7 +24,7 @@ use crate::{
 
 /// The resource symbols of a page's functions.
 #[salsa::tracked(returns(deref))]
-fn page_resources<'db>(db: &'db dyn Db, page: Page<'db>) -> Vec<Resources> {
+pub(crate) fn page_resources<'db>(db: &'db dyn Db, page: Page<'db>) -> Vec<Resources> {
     page_summaries(db, page).iter().map(|summary| reach(db, summary.function).resources).collect()
 }
 
