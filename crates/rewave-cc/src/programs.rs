@@ -1,14 +1,14 @@
 //! Tells one compiler from another, by the contents of its programs and their libraries.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use rewave_cache::{Cache, Digest, digest, memoize};
-use rewave_tools::{Footprint, process};
+use rewave_tools::{Footprint, Stamp, process};
 
 use crate::reason::{Failure, Reason};
 
@@ -59,25 +59,12 @@ fn contents(path: &Path, cache: Option<&Cache>) -> Result<Digest, Failure> {
         hasher.update_reader(File::open(path).ok()?).ok()?;
         Some(Digest::from(hasher.finalize()))
     };
-    let before = stamp(path)?;
-    let is_settled = |digest: &Option<Digest>| digest.is_some() && stamp(path).ok() == Some(before);
+    let before = Stamp::at(path)?;
+    let is_settled =
+        |digest: &Option<Digest>| digest.is_some() && Stamp::at(path).ok() == Some(before);
     let digest = match cache {
         Some(cache) => memoize(&cache.local(), (path, before), is_settled, read),
         None => read(),
     };
     Ok(digest.ok_or(Reason::System)?)
-}
-
-/// Any program can set the time of modification, but not that of the inode's last change.
-#[cfg(unix)]
-fn stamp(path: &Path) -> io::Result<(u64, u64, i64, i64)> {
-    use std::os::unix::fs::MetadataExt;
-    let metadata = fs::metadata(path)?;
-    Ok((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
-}
-
-#[cfg(not(unix))]
-fn stamp(path: &Path) -> io::Result<(u64, std::time::SystemTime)> {
-    let metadata = fs::metadata(path)?;
-    Ok((metadata.len(), metadata.modified()?))
 }

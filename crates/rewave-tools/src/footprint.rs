@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    fs,
+    fs, io,
     path::{self, Component, Path, PathBuf},
     time::{Duration, SystemTime},
 };
@@ -62,8 +62,9 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp {
+/// Tells one version of a file from another without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
     inode: u64,
     bytes: u64,
     modified: Option<SystemTime>,
@@ -71,6 +72,11 @@ struct Stamp {
 }
 
 impl Stamp {
+    /// That of the file which a path leads to, through any links.
+    pub fn at(path: &Path) -> io::Result<Stamp> {
+        Ok(Stamp::of(&fs::metadata(path)?))
+    }
+
     /// Any program can set the time of modification, but not that of the inode's last change.
     #[cfg(unix)]
     fn of(metadata: &fs::Metadata) -> Stamp {
@@ -216,7 +222,7 @@ impl Footprint {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use std::{io, os::unix::fs::symlink};
+    use std::os::unix::fs::symlink;
 
     use super::*;
 

@@ -24,7 +24,7 @@ mod tool;
 pub use self::{
     clang::{Clang, Interrupted, Level, Message, Request, Translation, front_end_footprint},
     flags::{SPIRV, first_unfamiliar, is_source},
-    footprint::{Footprint, Found},
+    footprint::{Footprint, Found, Stamp},
     llc::{Llc, LlcNotFound},
     project::is_for_device,
     tool::{Tool, find_program, version_number},
