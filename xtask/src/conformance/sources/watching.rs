@@ -68,9 +68,14 @@ impl<'a> Watcher<'a> {
     /// Waits for a fresh build's output, in which the kernel stores `value`. A change of several
     /// steps may give others on the way.
     fn stores(&self, value: u32) -> Result<()> {
-        let line = format!("rewave build {} -o fresh.s --no-cache", self.file);
-        self.project.run(&line, 0)?;
-        let fresh = fs::read_to_string(self.project.path("fresh.s"))?;
+        // Outside the project, whose folders `watch` is looking at meanwhile.
+        let elsewhere = tempfile::tempdir()?;
+        let fresh = elsewhere.path().join("fresh.s");
+        let mut build = Command::new(&self.project.rewave);
+        build.args(["build", self.file, "--no-cache", "-o"]).arg(&fresh);
+        let built = self.project.within(&mut build).output()?;
+        ensure!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        let fresh = fs::read_to_string(fresh)?;
         ensure!(fresh.contains(&format!(", {value}\n")), "a fresh build does not store {value}");
         loop {
             let event = self.event().with_context(|| format!("{value} is never stored"))?;
