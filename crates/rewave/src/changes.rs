@@ -187,11 +187,17 @@ impl<K: Clone + Ord + Send + 'static> Changes<K> {
         let is_moved = match event.kind {
             EventKind::Access(AccessKind::Close(AccessMode::Write)) => false,
             EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)) => return None,
+            // It repeats two earlier events, and may come after the build that those began.
+            EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => return None,
             EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
             _ => true,
         };
         let mut state = None;
-        for (index, path) in event.paths.iter().enumerate() {
+        let is_complete = matches!(
+            event.kind,
+            EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::To))
+        );
+        for path in &event.paths {
             if self.watched.contains(path) {
                 if !is_moved {
                     continue;
@@ -199,11 +205,6 @@ impl<K: Clone + Ord + Send + 'static> Changes<K> {
                 // A watch stays with the folder that was there before.
                 self.unwatch(|folder| folder.starts_with(path));
             }
-            let is_complete = match event.kind {
-                EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::To)) => true,
-                EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => index == 1,
-                _ => false,
-            };
             if self.mark(|footprint| footprint.contains(path)) {
                 state = Some(if is_complete { State::Saved } else { State::BeingWritten });
             }
@@ -220,5 +221,26 @@ impl<K: Clone + Ord + Send + 'static> Changes<K> {
             is_any = true;
         }
         is_any
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_by_renaming_is_due_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let path = file.path().canonicalize().unwrap();
+        let mut footprint = Footprint::default();
+        footprint.note(&path);
+        let (mut changes, _) = Changes::new();
+        changes.follow((), Some(footprint));
+        let renamed = |mode| Event::new(EventKind::Modify(ModifyKind::Name(mode)));
+
+        changes.state_after(&renamed(RenameMode::To).add_path(path.clone()));
+        assert!(changes.due.remove(&()));
+        changes.state_after(&renamed(RenameMode::Both).add_path("draft".into()).add_path(path));
+        assert!(changes.due.is_empty());
     }
 }

@@ -100,6 +100,7 @@ pub(super) fn check() -> Result<()> {
     edits(&Project::new()?).context("edits")?;
     headers(&Project::new()?).context("headers")?;
     configuration(&Project::new()?).context("configuration")?;
+    runs_of_clang(&Project::new()?).context("runs of clang")?;
     preambles(&Project::new()?).context("preambles")
 }
 
@@ -196,12 +197,16 @@ fn configuration(project: &Project) -> Result<()> {
     Ok(())
 }
 
-fn preambles(project: &Project) -> Result<()> {
+fn source(value: u32) -> String {
+    format!("#include \"n.h\"\nconstexpr int N = {value};\n{KERNEL}")
+}
+
+/// Each change is one step and is awaited, since two in a row may or may not share a build.
+fn runs_of_clang(project: &Project) -> Result<()> {
     project.write("rewave.toml", "[clang]\nflags = ['-nogpuinc']\n")?;
     // For such a type clang goes back to the source, and checks its size.
     let header = "#include <stddef.h>\nnamespace { struct S { __attribute__((device)) int f() { return 1; } }; }\n";
     project.write("n.h", header)?;
-    let source = |value: u32| format!("#include \"n.h\"\nconstexpr int N = {value};\n{KERNEL}");
     project.write("k.hip", &source(41))?;
     let watcher = Watcher::start(project, "k.hip")?;
     watcher.stores(41)?;
@@ -210,6 +215,24 @@ fn preambles(project: &Project) -> Result<()> {
     watcher.stores(42)?;
     let runs = watcher.runs()?;
     ensure!(runs == ["-include-pch"], "an edit ran clang as {runs:?}");
+
+    for entry in fs::read_dir(project.path("tools"))? {
+        let preamble = entry?.path().join("preamble.pch");
+        preamble.exists().then(|| fs::write(preamble, "damaged")).transpose()?;
+    }
+    watcher.save(&source(48))?;
+    watcher.stores(48)?;
+    let runs = watcher.runs()?;
+    ensure!(runs == ["-include-pch", "whole"], "with a damaged preamble, clang ran as {runs:?}");
+    Ok(())
+}
+
+fn preambles(project: &Project) -> Result<()> {
+    project.write("rewave.toml", "[clang]\nflags = ['-nogpuinc']\n")?;
+    project.write("n.h", "")?;
+    project.write("k.hip", &source(41))?;
+    let watcher = Watcher::start(project, "k.hip")?;
+    watcher.stores(41)?;
 
     // A precompiled header forgets these pragmas, and cannot end within braces.
     for (header, rest, value) in [
@@ -272,19 +295,5 @@ fn preambles(project: &Project) -> Result<()> {
     project.write("o.h", "#undef K\n#define K 1")?;
     project.write("n.h", "#undef K\n#undef M\n#define K 10\n#define L 20\n#define M 30")?;
     project.write("k.hip", &format!("#include \"n.h\"\n#define N K + L + M\n{KERNEL}"))?;
-    watcher.stores(60)?;
-
-    project.write("n.h", header)?;
-    watcher.save(&source(47))?;
-    watcher.stores(47)?;
-    for entry in fs::read_dir(project.path("tools"))? {
-        let preamble = entry?.path().join("preamble.pch");
-        preamble.exists().then(|| fs::write(preamble, "damaged")).transpose()?;
-    }
-    watcher.runs()?;
-    watcher.save(&source(48))?;
-    watcher.stores(48)?;
-    let runs = watcher.runs()?;
-    ensure!(runs == ["-include-pch", "whole"], "with a damaged preamble, clang ran as {runs:?}");
-    Ok(())
+    watcher.stores(60)
 }
