@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-use rewave_tools::{first_unfamiliar, process};
+use rewave_tools::{Unfamiliar, process, vet_arguments};
 
 use crate::{
     job::Job,
@@ -43,6 +43,9 @@ const UNREPRODUCED: &[&str] = &[
     "-stats-file",
 ];
 
+/// The one with a capital is hipcc's.
+const SIGNS_OF_WARNINGS: [&str; 3] = ["warning: ", "Warning: ", "note: "];
+
 /// Stands for the folder of temporary files in a plan, so that equal commands have equal plans.
 const TEMPORARY: &str = "\0";
 
@@ -67,21 +70,25 @@ impl Plan {
         arguments: &[String],
         temporary: &Path,
     ) -> Result<Plan, Failure> {
-        if !arguments.iter().any(|word| word == "-c") {
-            return Err(Reason::NoObject.into());
-        }
-        if let Some(word) = first_unfamiliar(arguments) {
-            return Err(Reason::flag(&word).into());
-        }
+        vet_arguments(arguments).map_err(|unfamiliar| match unfamiliar {
+            Unfamiliar::NoObject => Reason::NoObject,
+            Unfamiliar::Word(word) => Reason::flag(&word),
+            Unfamiliar::ResponseFile => Reason::ResponseFile,
+        })?;
         let mut question = Command::new(compiler);
         // The driver would decide this by its own standard error, which is not the user's.
         if io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none() {
             question.arg("-fcolor-diagnostics");
         }
+        // Response files are named as they were, since hipcc does not look into them.
         question.arg("-###").args(arguments).env("TMPDIR", temporary);
         let answer = process::run(&mut question, b"")?;
         if !answer.status.success() {
             return Err(Reason::CompilerError.into());
+        }
+        // As hipcc does under `HIPCC_VERBOSE`. It would say something else of the real command.
+        if !answer.stdout.is_empty() {
+            return Err(Reason::PrintsOutput.into());
         }
         Ok(Plan::read(&answer.stderr)?)
     }
@@ -95,7 +102,7 @@ impl Plan {
                 jobs.push(Job { program: words.remove(0), words });
             } else if line.contains("error: ") {
                 return Err(Reason::CompilerError);
-            } else if line.contains("warning: ") || line.contains("note: ") {
+            } else if SIGNS_OF_WARNINGS.iter().any(|sign| line.contains(sign)) {
                 warnings.extend([line, "\n"]);
             }
         }
@@ -154,9 +161,14 @@ fn compiles_hip(job: &Job) -> bool {
 
 fn device(jobs: &[Job]) -> Option<Device> {
     let [compile, link] = jobs else { return None };
-    let is_for_amd = compile.value("-triple")?.ends_with("-amd-amdhsa") && link.has("elf64_amdgpu");
-    let is_pair = is_for_amd && compiles_hip(compile) && link.has(output(compile)?);
-    is_pair.then(|| Device { compile: compile.clone(), link: link.clone() })
+    let is_for_amd = compile.value("-triple")?.ends_with("-amd-amdhsa");
+    let is_linked = link.has("-shared") && link.has(output(compile)?);
+    if !(is_for_amd && compiles_hip(compile) && is_linked) {
+        return None;
+    }
+    // Older drivers have every front end write the depfile, and the host's then replaces it.
+    let compile = compile.without_values(&["-dependency-file", "-MT"]);
+    Some(Device { compile, link: link.clone() })
 }
 
 fn embeds(host: &Job, bundle: &Job) -> bool {
@@ -172,7 +184,7 @@ mod tests {
     fn answer(random: &str) -> String {
         let jobs = format!(
             "clang -cc1 -triple amdgcn-amd-amdhsa -emit-obj -o /t/{random}.o -x hip a.hip
-             lld -m elf64_amdgpu -o /t/{random}.out /t/{random}.o
+             lld -flavor gnu -shared -o /t/{random}.out /t/{random}.o
              bundler -input=/t/{random}.out -output=/t/{random}.hipfb
              clang -cc1 -emit-obj -fcuda-include-gpubinary /t/{random}.hipfb -o a.o -x hip a.hip"
         );
@@ -191,6 +203,20 @@ mod tests {
             plan.in_folder("/ours").bundle.words,
             ["-input=/ours/job-1", "-output=/ours/job-2"]
         );
+    }
+
+    #[test]
+    fn only_the_host_writes_the_depfile() {
+        let flags = r#""-emit-obj" "-dependency-file" "a.d" "-MT" "a.o""#;
+        let plan = Plan::read(&answer("x").replace(r#""-emit-obj""#, flags)).unwrap();
+        assert_eq!(plan.devices, Plan::read(&answer("x")).unwrap().devices);
+        assert_eq!(plan.host.value("-dependency-file"), Some("a.d"));
+    }
+
+    #[test]
+    fn hipccs_own_warnings_are_kept() {
+        let plan = Plan::read(&format!("Warning: deprecated\n{}", answer("x"))).unwrap();
+        assert_eq!(plan.warnings, "Warning: deprecated\nclang: warning: unused\n");
     }
 
     #[test]

@@ -16,6 +16,10 @@ pub enum Reason {
     OtherJobs,
     #[error("an argument is not Unicode")]
     NotUnicode,
+    #[error("a response file cannot be read")]
+    ResponseFile,
+    #[error("the compiler writes to standard output")]
+    PrintsOutput,
     #[error("the compiler reports an error")]
     CompilerError,
     #[error("a program or temporary file could not be used")]

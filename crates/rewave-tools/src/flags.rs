@@ -14,5 +14,5 @@ pub(crate) use self::{
 };
 pub use self::{
     flag::{SPIRV, is_source},
-    launched::first_unfamiliar,
+    launched::{Unfamiliar, vet_arguments},
 };

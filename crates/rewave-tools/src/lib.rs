@@ -23,7 +23,7 @@ mod tool;
 
 pub use self::{
     clang::{Clang, Interrupted, Level, Message, Request, Translation, front_end_footprint},
-    flags::{SPIRV, first_unfamiliar, is_source},
+    flags::{SPIRV, Unfamiliar, is_source, vet_arguments},
     footprint::{Footprint, Found, Stamp},
     llc::{Llc, LlcNotFound},
     project::is_for_device,
