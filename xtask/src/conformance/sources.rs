@@ -74,6 +74,7 @@ pub(super) fn check() -> Result<String> {
     llvm::require(&["make", "ninja"])?;
     commands(&Project::new()?)?;
     flags(&Project::new()?)?;
+    headers(&Project::new()?)?;
     watching::check()?;
     build_tools(&Project::new()?)?;
     Ok("flags, places, headers under watch, a shared cache, Make and Ninja".into())
@@ -161,6 +162,25 @@ fn flags(project: &Project) -> Result<()> {
         let line = "rewave report a.cu -- -nogpuinc -DVALUE=1";
         project.expect(line, 1, "If you trust these")?;
         project.expect(&format!("{line} {flags}"), 1, "absent.so")?;
+    }
+    Ok(())
+}
+
+/// The headers of the ROCm that is found come after the user's, and before the system's.
+fn headers(project: &Project) -> Result<()> {
+    let version = ["MAJOR", "MINOR", "PATCH"].map(|it| format!("#define HIP_VERSION_{it} 7\n"));
+    project.write("rocm/include/hip/hip_version.h", &version.concat())?;
+    project.write("rocm/include/hip/hip_runtime.h", "")?;
+    // Every system has a header of this name.
+    project.write("rocm/include/elf.h", "#warning from ROCm\n")?;
+    project.write("own/elf.h", "#warning from the user\n")?;
+    project.write("k.hip", "#include <elf.h>\n__attribute__((global)) void k() {}\n")?;
+    for (flags, expected) in [(&[][..], "from ROCm"), (&["-isystem", "own"], "from the user")] {
+        let mut command = Command::new(&project.rewave);
+        command.args(["report", "k.hip", "--", "-nohipwrapperinc"]).args(flags);
+        let output = project.within(&mut command).env("HIP_PATH", "rocm").output()?;
+        let said = String::from_utf8(output.stderr)?;
+        ensure!(said.contains(expected), "the header is not the one {expected}: {said}");
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::prefixes::{named_by, prefixes};
+use super::prefixes::{is_system, named_by, prefixes};
 use crate::footprint::Footprint;
 
 /// The first HIP whose headers do without `__AMDGCN_WAVEFRONT_SIZE`.
@@ -61,6 +61,12 @@ impl Headers {
             format!("--hip-path={}", self.prefix.display()),
             format!("--hip-version={}", self.version),
         ];
+        // clang searches `--hip-path` last, and so would prefer a distribution's headers. This flag
+        // comes after the user's `-isystem` and before the system's folders.
+        if !is_system(&self.prefix) {
+            let include = self.prefix.join("include");
+            flags.extend(["-cxx-isystem".into(), include.display().to_string()]);
+        }
         // clang 22 no longer defines these. An older one gives them the same value.
         if self.version.0[0] < FIRST_WITHOUT_WAVE_MACRO {
             flags.push(format!("-D__AMDGCN_WAVEFRONT_SIZE={wave_size}"));

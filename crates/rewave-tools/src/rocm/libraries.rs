@@ -39,7 +39,7 @@ pub struct Libraries {
 
 impl Libraries {
     pub const ADVICE: &str = "install ROCm from AMD, or `rocm-device-libs` from conda-forge or \
-        Debian, or set HIP_DEVICE_LIB_PATH to the folder that holds `ocml.bc`";
+        Debian 13, or set HIP_DEVICE_LIB_PATH to the folder that holds `ocml.bc`";
 
     /// The best for this clang that know the processor, or else the best that do not.
     /// `HIP_DEVICE_LIB_PATH` ends the search, as it does clang's.

@@ -46,8 +46,10 @@ pub(crate) fn prefixes(clang: Option<&Path>, footprint: &mut Footprint) -> Vec<P
     prefixes
 }
 
-fn is_system(prefix: &Path) -> bool {
-    prefix == "/" || SYSTEM.iter().any(|system| prefix == *system)
+/// Whether it is one whose headers and programs are found without being named.
+pub(super) fn is_system(prefix: &Path) -> bool {
+    let real = prefix.canonicalize().unwrap_or_else(|_| prefix.into());
+    real == Path::new("/") || SYSTEM.iter().any(|system| real == Path::new(system))
 }
 
 fn above_bin(program: &Path) -> Option<PathBuf> {

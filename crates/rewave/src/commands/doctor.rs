@@ -18,6 +18,9 @@ use rewave_tools::{
 
 use crate::user_cache;
 
+/// The first release of LLVM whose IR rewave reads.
+const OLDEST_RELEASE: u32 = 16;
+
 /// Kernels that need all the parts, which may each be there and yet not suit each other.
 const HIP: &str = "#include <hip/hip_runtime.h>
 __global__ void k(float *p) { p[threadIdx.x] = sinf(*p); }
@@ -69,6 +72,9 @@ fn program(path: Option<PathBuf>, advice: &str) -> Result<String> {
     let version = rewave_tools::version_number(&path);
     let path = path.display();
     let version = version.with_context(|| format!("{path} tells no version. {advice}"))?;
+    let release = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+    let is_too_old = release.is_some_and(|release| release < OLDEST_RELEASE);
+    ensure!(!is_too_old, "{path}, version {version}, is too old. {advice}");
     Ok(format!("{path}, version {version}"))
 }
 

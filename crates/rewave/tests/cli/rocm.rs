@@ -91,7 +91,7 @@ fn each_layout_is_found() {
         let mut command = folder.with_rocm("build k.hip -o k.co");
         let (_, given) = folder.outcome(command.env_remove("ROCM_PATH").env(variable, "env"), 0);
         let expected = format!(
-            "--hip-path={prefix} --hip-version=7.2.345 \
+            "--hip-path={prefix} --hip-version=7.2.345 -cxx-isystem {prefix}/include \
              --rocm-device-lib-path={prefix}{layout}/amdgcn/bitcode --offload-arch"
         );
         assert!(given.starts_with(&expected), "{given}");
@@ -211,4 +211,7 @@ fn doctor_shows_what_is_found() {
     }
     let (said, _) = folder.outcome(&mut folder.with_rocm("doctor --mcpu gfx950"), 0);
     assert!(said.contains("are too old for gfx950") && !said.contains("compiles"), "{said}");
+    folder.script("clang", &CLANG.replace("21.1.3", "14.0.6"));
+    let (said, _) = folder.outcome(&mut folder.with_rocm("doctor"), 0);
+    assert!(said.starts_with("NO  clang") && said.contains("14.0.6, is too old"), "{said}");
 }
