@@ -1,5 +1,6 @@
 //! Checks that need LLVM's tools, one to a file.
 
+mod cmake;
 mod convention;
 mod descriptors;
 mod editors;
@@ -36,9 +37,19 @@ const CHECKS: &[(&str, Check)] = &[
     ("spirv-execution", spirv_execution::check),
     ("sources", sources::check),
     ("launcher", launcher::check),
+    ("cmake", cmake::check),
     ("shared-cache", shared_cache::check),
     ("editors", editors::check),
 ];
+
+/// Some checks need packages from conda-forge, which not every machine can install.
+fn reason_to_skip(name: &str) -> Option<anyhow::Error> {
+    match name {
+        "spirv-execution" => spirv_execution::runtime().err(),
+        "cmake" => cmake::environment().err(),
+        _ => None,
+    }
+}
 
 pub(crate) fn run(wanted: &[String]) -> Result<()> {
     let names: Vec<&str> = CHECKS.iter().map(|&(name, _)| name).collect();
@@ -60,8 +71,7 @@ pub(crate) fn run(wanted: &[String]) -> Result<()> {
     let mut failed = Vec::new();
     for &(name, check) in CHECKS {
         if wanted.is_empty()
-            && name == "spirv-execution"
-            && let Err(reason) = spirv_execution::runtime()
+            && let Some(reason) = reason_to_skip(name)
         {
             println!("skipped {name}: {reason}");
         } else if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
