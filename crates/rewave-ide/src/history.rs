@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use rewave_db::{FunctionReport, Report};
+use rewave_db::{FunctionReport, Generator, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    figures::FigureRow,
+    figures::{FigureRow, Standing},
     remarks::{Budgets, Remark, remarks_on},
 };
 
 #[derive(Default)]
 pub(crate) struct History {
     last: Option<Report>,
+    /// Whose figures are remembered.
+    generator: Option<Generator>,
     budgets: Option<Budgets>,
     /// The functions that have errors.
     broken: FxHashSet<String>,
@@ -32,6 +34,11 @@ impl History {
     }
 
     pub(crate) fn observe(&mut self, report: Report) {
+        // One engine's figures must not pass for the other's, behind an arrow or during errors.
+        let generator = Some(report.generator());
+        if self.generator != generator {
+            *self = Self { generator, budgets: self.budgets.take(), ..Self::default() };
+        }
         let last = self.last.replace(report.clone());
         let changes: Vec<_> = match &last {
             Some(last) => {
@@ -77,14 +84,17 @@ impl History {
             || function.unknown_callees.iter().any(|it| self.broken.contains(it))
     }
 
-    /// A function's figures, and how they last moved.
-    pub(crate) fn line(&self, function: &FunctionReport) -> Option<String> {
-        if let Some(held) = self.held.get(&function.name) {
-            return Some(format!("{} (before the errors)", held.line(None)));
+    /// `None` if it has errors, and had no figures before them.
+    pub(crate) fn standing(&self, function: &FunctionReport) -> Option<Standing> {
+        if let Some(&now) = self.held.get(&function.name) {
+            return Some(Standing { now, before: None, caveat: Some("before the errors") });
         }
-        let line = FigureRow::of(function)?.line(self.moved.get(&function.name));
         let is_assumed = !function.unknown_callees.is_empty();
-        Some(if is_assumed { format!("{line} (assumed for unknown callees)") } else { line })
+        Some(Standing {
+            now: FigureRow::of(function)?,
+            before: self.moved.get(&function.name).copied(),
+            caveat: is_assumed.then_some("assumed for unknown callees"),
+        })
     }
 
     /// Each with its function's name.

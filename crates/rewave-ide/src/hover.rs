@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use rewave_db::{Namespace, WhatIf};
+use rewave_report::print::{Row, columns};
 
 use crate::{
+    figures::{FigureRow, is_worth_showing},
+    groups::Member,
     navigation::Target,
     view::{Result, View},
 };
@@ -20,16 +23,15 @@ pub struct Hover {
 }
 
 impl View {
-    /// `spell` turns a symbol into what is shown.
-    pub fn hover(&self, offset: usize, spell: &dyn Fn(&str) -> String) -> Result<Option<Hover>> {
+    pub fn hover(&self, offset: usize) -> Result<Option<Hover>> {
         if self.source.is_some() {
-            return self.hover_in_source(offset, spell);
+            return self.hover_in_source(offset);
         }
         let Some((range, target)) = self.target_at(offset) else { return Ok(None) };
         let text = match target {
             Target::Local { definition, .. } => self.describe_value(definition)?,
             Target::Global(Namespace::Symbol, name) => {
-                self.why(&name, spell)?.or_else(|| self.first_line(Namespace::Symbol, &name))
+                self.why(&name)?.or_else(|| self.first_line(Namespace::Symbol, &name))
             }
             Target::Global(namespace, name) => self.first_line(namespace, &name),
         };
@@ -37,17 +39,23 @@ impl View {
     }
 
     /// Only on a function's first line. The rest of a source file is for clangd to explain.
-    fn hover_in_source(
-        &self,
-        offset: usize,
-        spell: &dyn Fn(&str) -> String,
-    ) -> Result<Option<Hover>> {
-        let lenses = self.lenses(offset..offset)?;
-        let mut texts = Vec::new();
-        for lens in &lenses {
-            texts.push(self.why(&lens.function, spell)?.unwrap_or_default());
-        }
-        Ok(lenses.first().map(|lens| Hover { range: lens.range.clone(), text: texts.join("\n") }))
+    fn hover_in_source(&self, offset: usize) -> Result<Option<Hover>> {
+        let Some(group) = self.groups(offset..offset)?.pop() else { return Ok(None) };
+        let members = group.worst_first();
+        let worst = &members[0].symbol;
+        let text = if members.len() == 1 {
+            self.why(worst)?.unwrap_or_default()
+        } else {
+            format!(
+                "{} ({})\n\n{}\nThe worst is {}:\n{}",
+                group.count(),
+                self.origin()?.describe(),
+                table(&members),
+                self.name(worst),
+                self.explanation(worst)?,
+            )
+        };
+        Ok(Some(Hover { range: group.heading, text }))
     }
 
     /// By the range of its name where it is defined. `None` for a label.
@@ -69,14 +77,37 @@ impl View {
         Some(text.lines().next()?.chars().take(SHOWN_CHARACTERS).collect())
     }
 
-    fn why(&self, function: &str, spell: &dyn Fn(&str) -> String) -> Result<Option<String>> {
-        let Some(why) = self.snapshot.why(function, WhatIf::default())? else { return Ok(None) };
-        let Some(figures) = self.history()?.line(&why.report) else { return Ok(None) };
-        let mut text = format!("{}: {figures}\n", spell(function));
-        for paragraph in why.paragraphs(spell) {
+    fn why(&self, function: &str) -> Result<Option<String>> {
+        let Some(figures) = self.figures(function)? else { return Ok(None) };
+        let name = self.name(function);
+        let origin = self.origin()?.describe();
+        Ok(Some(format!("{name} ({origin})\n{figures}\n{}", self.explanation(function)?)))
+    }
+
+    /// Each paragraph follows an empty line.
+    fn explanation(&self, function: &str) -> Result<String> {
+        let mut text = String::new();
+        let Some(why) = self.snapshot.why(function, WhatIf::default())? else { return Ok(text) };
+        for paragraph in why.paragraphs(&|symbol| self.name(symbol)) {
             text += &format!("\n{}\n", paragraph.heading);
             text.extend(paragraph.lines.iter().map(|line| format!("  {line}\n")));
         }
-        Ok(Some(text))
+        Ok(text)
     }
+}
+
+/// A row for each, without the rarer figures while they are zero in all.
+fn table(members: &[&Member]) -> String {
+    let mut rows = vec![Row::new([""; 0], "")];
+    rows.extend(members.iter().map(|it| Row::new([""; 0], it.standing.with_caveat(&it.label))));
+    let cells: Vec<_> = members.iter().map(|member| member.standing.cells()).collect();
+    for (index, name) in FigureRow::NAMES.into_iter().enumerate() {
+        let column = cells.iter().map(|row| row[index].as_deref());
+        if column.clone().flatten().any(|cell| is_worth_showing(name, cell)) {
+            for (row, cell) in rows.iter_mut().zip([Some(name)].into_iter().chain(column)) {
+                row.cells.push(cell.unwrap_or("-").to_owned());
+            }
+        }
+    }
+    columns(&rows).to_string().lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

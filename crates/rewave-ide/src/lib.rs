@@ -5,18 +5,22 @@
 //!
 //! The modules form layers, from the lowest:
 //!
-//! 1. `language`, `source`, `remarks` and `history` are what is kept of a document.
+//! 1. `language`, `source`, `figures`, `remarks` and `history` are what is kept of a document, and
+//!    `names` shortens C++'s names.
 //! 2. `view` holds those for one answer, and `workspace` changes them.
-//! 3. `navigation` finds names in the text, and `annotations` places functions and their code.
-//! 4. `symbols`, `hover` and `problems` build on those two.
+//! 3. `navigation` finds names in the text, and `groups` places functions in it.
+//! 4. `lenses`, `code`, `symbols`, `hover` and `problems` build on those two.
 //!
 //! This crate is internal to rewave and has no stable API.
 
-mod annotations;
+mod code;
 mod figures;
+mod groups;
 mod history;
 mod hover;
 mod language;
+mod lenses;
+mod names;
 mod navigation;
 mod problems;
 mod remarks;
@@ -26,10 +30,12 @@ mod view;
 mod workspace;
 
 pub use self::{
-    annotations::{CodeLine, Lens, Pressure},
+    code::{CodeLine, Pressure},
     figures::FigureRow,
+    groups::{Choice, Origin},
     hover::Hover,
     language::Language,
+    lenses::Lens,
     navigation::Reference,
     problems::Problem,
     remarks::{Budgets, Level},

@@ -1,19 +1,24 @@
 //! `test_data/ide/`: what the editor shows of each fixture, in a folder for each feature.
 //!
 //! Each `$0` marks a cursor. Each `; edit: OLD => NEW` in the header is typed in turn.
+//! A fixture with lines of `; source: ` is the IR that clang gave for `k.hip`, which has those lines.
 
 use std::ops::Range;
 
 use rewave_db::{Encoding, Options};
 use rewave_fixtures::{Fixture, check_all};
-use rewave_ide::{Call, Language, View, Workspace};
+use rewave_ide::{Call, Language, Lens, View, Workspace};
+use rewave_tools::Translation;
 
 const CURSOR: &str = "$0";
 
 /// `show` gives the lines for one state of the document.
 fn check(feature: &str, show: impl Fn(&View, &[usize]) -> Vec<String>) {
     check_all(&format!("ide/{feature}"), &["ll", "s"], |fixture| {
-        let (text, cursors) = take_cursors(fixture);
+        if fixture.values("source").next().is_some() {
+            return show_source(fixture, &show);
+        }
+        let (text, cursors) = take_cursors(&fixture.text);
         let path = fixture.path.as_path().try_into().unwrap();
         let mut workspace = Workspace::new(Options::default());
         let file = workspace.open(path, Language::of(path).unwrap(), text);
@@ -31,10 +36,33 @@ fn check(feature: &str, show: impl Fn(&View, &[usize]) -> Vec<String>) {
     });
 }
 
-fn take_cursors(fixture: &Fixture) -> (String, Vec<usize>) {
-    let marks = fixture.text.match_indices(CURSOR).enumerate();
+/// The edits are made to the IR.
+fn show_source(fixture: &Fixture, show: impl Fn(&View, &[usize]) -> Vec<String>) -> String {
+    let (text, cursors) = take_cursors(&Vec::from_iter(fixture.values("source")).join("\n"));
+    let mut workspace = Workspace::new(Options::default());
+    let file = workspace.open("/k.hip".into(), Language::Source, text);
+    let mut translate = |ir: &str| {
+        let ir = Some(ir.to_owned());
+        let translation = Translation { ir, directory: "/".into(), ..Translation::default() };
+        workspace.set_translation(file, translation);
+        show(&workspace.view(file), &cursors)
+    };
+    let mut ir = fixture.text.clone();
+    let mut lines = translate(&ir);
+    for edit in fixture.values("edit") {
+        let (old, new) = edit.split_once(" => ").unwrap();
+        let start = ir.rfind(old).unwrap();
+        ir.replace_range(start..start + old.len(), new);
+        lines.push(format!("\n-- {edit}"));
+        lines.extend(translate(&ir));
+    }
+    lines.join("\n")
+}
+
+fn take_cursors(text: &str) -> (String, Vec<usize>) {
+    let marks = text.match_indices(CURSOR).enumerate();
     let cursors = marks.map(|(earlier, (offset, _))| offset - earlier * CURSOR.len());
-    (fixture.text.replace(CURSOR, ""), cursors.collect())
+    (text.replace(CURSOR, ""), cursors.collect())
 }
 
 fn whole(view: &View) -> Range<usize> {
@@ -51,7 +79,7 @@ fn quote(view: &View, range: &Range<usize>) -> String {
 #[test]
 fn hover() {
     check("hover", |view, cursors| {
-        let at = |&cursor| match view.hover(cursor, &str::to_owned).unwrap() {
+        let at = |&cursor| match view.hover(cursor).unwrap() {
             Some(hover) => format!("{}\n{}\n", quote(view, &hover.range), hover.text),
             None => "nothing\n".to_owned(),
         };
@@ -63,7 +91,32 @@ fn hover() {
 fn lenses() {
     check("lenses", |view, _| {
         let lenses = view.lenses(whole(view)).unwrap();
-        lenses.iter().map(|lens| format!("{} {}", quote(view, &lens.range), lens.text)).collect()
+        let row = |row: &[Lens]| {
+            let texts: Vec<_> = row.iter().map(|lens| lens.text.as_str()).collect();
+            format!("{} {}", quote(view, &row[0].range), texts.join(" | "))
+        };
+        lenses.chunk_by(|a, b| a.range == b.range).map(row).collect()
+    });
+}
+
+#[test]
+fn choices() {
+    check("choices", |view, cursors| {
+        let mut lines = Vec::new();
+        for &cursor in cursors {
+            let choices = view.choices(cursor).unwrap();
+            assert_eq!(
+                view.function_at(cursor).unwrap().as_ref(),
+                choices.first().map(|it| &it.function)
+            );
+            lines.push(format!("line {}", view.text().locate(cursor).line));
+            lines.extend(
+                choices
+                    .iter()
+                    .map(|it| format!("  {} is {}: {}", it.label, it.function, it.figures)),
+            );
+        }
+        lines
     });
 }
 
@@ -78,6 +131,7 @@ fn hints() {
             let spill = if hint.has_spill { " spill" } else { "" };
             let peak = if hint.is_peak { " peak" } else { "" };
             lines.push(format!("{:22}{:.60}", live + spill + peak, code.trim()));
+            lines.extend(hint.highest_in.map(|name| format!("  highest in {name}")));
         }
         lines
     });

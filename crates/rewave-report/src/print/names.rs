@@ -6,6 +6,13 @@ pub fn readable(symbol: &str) -> String {
     printable(demangled.as_deref().unwrap_or(symbol))
 }
 
+/// [`readable`], without the function's result and parameters.
+pub fn qualified(symbol: &str) -> String {
+    let options = cpp_demangle::DemangleOptions::new().no_return_type().no_params();
+    let demangled = mangled(symbol).and_then(|parsed| parsed.demangle_with_options(&options).ok());
+    printable(demangled.as_deref().unwrap_or(symbol))
+}
+
 fn mangled(symbol: &str) -> Option<cpp_demangle::BorrowedSymbol<'_>> {
     // The demangler would take a plain name such as `f` for a type.
     if !symbol.starts_with("_Z") {

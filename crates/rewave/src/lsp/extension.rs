@@ -1,6 +1,9 @@
 //! What rewave adds to the protocol. `docs/editors.md` describes it.
 
-use lsp_types::{LspRequestMethod, MessageDirection, Position, Request, TextDocumentIdentifier};
+use lsp_types::{
+    LspNotificationMethod, LspRequestMethod, MessageDirection, Notification, Position, Request,
+    TextDocumentIdentifier, TextDocumentPositionParams,
+};
 use serde::{Deserialize, Serialize};
 
 /// What a click on a lens asks of the client.
@@ -11,6 +14,57 @@ pub(super) const SHOW_MACHINE_CODE: &str = "rewave.showMachineCode";
 #[serde(rename_all = "camelCase")]
 pub(super) struct Capabilities {
     pub(super) machine_code: bool,
+}
+
+/// Where the user is in a source file.
+#[expect(dead_code, reason = "the server passes over it, as over any that it does not know")]
+pub(super) enum CursorNotification {}
+
+impl Notification for CursorNotification {
+    type Params = TextDocumentPositionParams;
+    const METHOD: LspNotificationMethod<'static> = LspNotificationMethod::Custom("rewave/cursor");
+    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
+}
+
+pub(super) enum OriginRequest {}
+
+impl Request for OriginRequest {
+    type Params = OriginParams;
+    type Result = Option<Origin>;
+    const METHOD: LspRequestMethod<'static> = LspRequestMethod::Custom("rewave/origin");
+    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct OriginParams {
+    pub(super) text_document: TextDocumentIdentifier,
+}
+
+/// Whose code a document's figures describe.
+#[derive(Deserialize, Serialize)]
+pub(super) struct Origin {
+    /// `None` for assembly.
+    pub(super) engine: Option<String>,
+    pub(super) target: Option<String>,
+}
+
+pub(super) enum FunctionsRequest {}
+
+impl Request for FunctionsRequest {
+    type Params = TextDocumentPositionParams;
+    type Result = Option<Vec<Function>>;
+    const METHOD: LspRequestMethod<'static> = LspRequestMethod::Custom("rewave/functions");
+    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
+}
+
+#[derive(Deserialize, Serialize)]
+pub(super) struct Function {
+    /// The symbol.
+    pub(super) function: String,
+    /// What tells it from the others at its place.
+    pub(super) label: String,
+    pub(super) figures: String,
 }
 
 pub(super) enum MachineCodeRequest {}
@@ -43,6 +97,9 @@ pub(super) struct MachineCode {
     pub(super) function: String,
     /// As the source spells it.
     pub(super) name: String,
+    pub(super) figures: Option<String>,
+    #[serde(flatten)]
+    pub(super) origin: Origin,
     pub(super) instructions: Vec<Instruction>,
 }
 

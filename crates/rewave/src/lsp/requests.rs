@@ -4,15 +4,18 @@ use std::ops::Range;
 
 use anyhow::Result;
 use lsp_types::{self as lsp, LspRequestMethod, Request, Uri};
-use rewave_ide::{Call, CodeLine, Lens, Pressure, Symbol, SymbolKind, View};
+use rewave_ide::{Call, Choice, CodeLine, Lens, Pressure, Symbol, SymbolKind, View};
 use rewave_report::print::names::readable;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
     client::Client,
     documents::Documents,
-    extension::{self, MachineCode, MachineCodeParams, MachineCodeRequest, Subject},
+    extension::{
+        self, FunctionsRequest, MachineCode, MachineCodeParams, MachineCodeRequest, OriginParams,
+        OriginRequest, Subject,
+    },
     wire,
 };
 
@@ -95,6 +98,12 @@ pub(super) fn prepare(
         ),
         MachineCodeRequest::METHOD => question
             .on_file::<MachineCodeRequest, _>(|it| &it.text_document.uri, File::machine_code),
+        FunctionsRequest::METHOD => {
+            question.on_file::<FunctionsRequest, _>(|it| &it.text_document.uri, File::functions)
+        }
+        OriginRequest::METHOD => {
+            question.on_file::<OriginRequest, _>(|it| &it.text_document.uri, File::origin)
+        }
         lsp::WorkspaceSymbolRequest::METHOD => question.search(),
         _ => return None,
     })
@@ -130,8 +139,7 @@ impl Question<'_> {
         if let Some(fields) = self.params.as_object_mut() {
             let given = fields.get("context").map(lsp::ReferenceContext::deserialize);
             if !matches!(given, Some(Ok(_))) {
-                fields
-                    .insert("context".into(), serde_json::json!(lsp::ReferenceContext::default()));
+                fields.insert("context".into(), json!(lsp::ReferenceContext::default()));
             }
         }
         self
@@ -184,13 +192,18 @@ impl File {
             return Ok(Some(Vec::new()));
         }
         let convert = |lens: Lens| {
-            let command = lsp::Command {
-                title: title(&lens),
-                tooltip: None,
-                command: extension::SHOW_MACHINE_CODE.into(),
-                arguments: Some(vec![self.uri.as_ref().into(), lens.function.into()]),
+            let range = self.range(&lens.range);
+            let (tooltip, subject) = match lens.function {
+                Some(function) => ("Show the machine code", json!(function)),
+                None => ("List them all, and show the machine code of one", json!(range.start)),
             };
-            lsp::CodeLens { range: self.range(&lens.range), command: Some(command), data: None }
+            let command = lsp::Command {
+                title: lens.text,
+                tooltip: Some(tooltip.into()),
+                command: extension::SHOW_MACHINE_CODE.into(),
+                arguments: Some(vec![self.uri.as_ref().into(), subject]),
+            };
+            lsp::CodeLens { range, command: Some(command), data: None }
         };
         Ok(Some(self.view.lenses(0..usize::MAX)?.into_iter().map(convert).collect()))
     }
@@ -200,10 +213,15 @@ impl File {
         let mut hints = Vec::new();
         if self.has_figures_as_hints()? {
             let lenses = self.view.lenses(range.clone())?;
-            hints.extend(lenses.iter().map(|lens| self.hint(lens.range.end, title(lens))));
+            for row in lenses.chunk_by(|a, b| a.range == b.range) {
+                let texts: Vec<_> = row.iter().map(|lens| lens.text.as_str()).collect();
+                hints.push(self.hint(row[0].range.end, texts.join(" | "), None));
+            }
         }
         let lines = self.view.pressure(range)?;
-        hints.extend(lines.iter().map(|line| self.hint(line.offset, label(line))));
+        hints.extend(
+            lines.iter().map(|line| self.hint(line.offset, label(line), Some(tooltip(line)))),
+        );
         Ok(Some(hints))
     }
 
@@ -213,7 +231,7 @@ impl File {
 
     fn hover(&self, params: lsp::HoverParams) -> Result<Option<lsp::Hover>> {
         let offset = self.offset(params.text_document_position_params.position);
-        let Some(hover) = self.view.hover(offset, &readable)? else { return Ok(None) };
+        let Some(hover) = self.view.hover(offset)? else { return Ok(None) };
         let contents = self.client.verbatim(hover.text).into();
         Ok(Some(lsp::Hover { contents, range: Some(self.range(&hover.range)) }))
     }
@@ -281,7 +299,28 @@ impl File {
             return Ok(None);
         }
         let instructions = code.into_iter().map(instruction).collect();
-        Ok(Some(MachineCode { name: readable(&function), function, instructions }))
+        let name = self.view.name(&function);
+        let figures = self.view.figures(&function)?;
+        let origin = origin(self.view.origin()?);
+        Ok(Some(MachineCode { function, name, figures, origin, instructions }))
+    }
+
+    fn functions(
+        &self,
+        params: lsp::TextDocumentPositionParams,
+    ) -> Result<Option<Vec<extension::Function>>> {
+        let choices = self.view.choices(self.offset(params.position))?;
+        let convert =
+            |Choice { function, label, figures }| extension::Function { function, label, figures };
+        Ok(Some(choices.into_iter().map(convert).collect()))
+    }
+
+    fn origin(&self, _: OriginParams) -> Result<Option<extension::Origin>> {
+        // A source file that clang has never got through has no figures, and no target yet.
+        if self.view.function_count()? == 0 {
+            return Ok(None);
+        }
+        Ok(Some(origin(self.view.origin()?)))
     }
 }
 
@@ -303,13 +342,13 @@ impl File {
         call.sites.iter().map(|site| self.range(site)).collect()
     }
 
-    fn hint(&self, offset: usize, label: String) -> lsp::InlayHint {
+    fn hint(&self, offset: usize, label: String, tooltip: Option<String>) -> lsp::InlayHint {
         lsp::InlayHint {
             position: self.client.position(self.view.text(), offset),
             label: label.into(),
             kind: None,
             text_edits: None,
-            tooltip: None,
+            tooltip: tooltip.map(Into::into),
             padding_left: Some(true),
             padding_right: None,
             data: None,
@@ -370,12 +409,9 @@ fn kind_and_detail(symbol: &Symbol) -> (lsp::SymbolKind, &'static str) {
     }
 }
 
-fn title(lens: &Lens) -> String {
-    if lens.shares_line {
-        format!("{}: {}", readable(&lens.function), lens.text)
-    } else {
-        lens.text.clone()
-    }
+fn origin(origin: rewave_ide::Origin) -> extension::Origin {
+    let target = origin.target.map(|target| target.to_string());
+    extension::Origin { engine: origin.engine().map(Into::into), target }
 }
 
 fn label(line: &Pressure) -> String {
@@ -383,6 +419,18 @@ fn label(line: &Pressure) -> String {
     let spill = if line.has_spill { ", spill" } else { "" };
     let peak = if line.is_peak { ", peak" } else { "" };
     format!("{}v{agprs} {}s{spill}{peak}", line.vgprs, line.sgprs)
+}
+
+/// The label in words.
+fn tooltip(line: &Pressure) -> String {
+    let Pressure { vgprs, agprs, sgprs, .. } = *line;
+    let agprs = if agprs > 0 { format!(", {agprs} AGPRs") } else { String::new() };
+    let mut text =
+        format!("Up to {vgprs} VGPRs{agprs} and {sgprs} SGPRs are live in this line's code.");
+    if let Some(name) = &line.highest_in {
+        text += &format!(" The most are live in {name}.");
+    }
+    text
 }
 
 fn instruction(CodeLine { instruction, line, is_peak }: CodeLine) -> extension::Instruction {

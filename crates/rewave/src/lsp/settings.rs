@@ -23,6 +23,7 @@ pub(super) struct Settings {
 #[serde(rename_all = "lowercase")]
 enum EngineName {
     #[default]
+    Auto,
     Native,
     Llvm,
 }
@@ -32,7 +33,7 @@ impl Settings {
         options.target = if self.mcpu.is_empty() { None } else { Some(self.mcpu.parse()?) };
         let llc = || if self.llc.is_empty() { Llc::find() } else { Llc::at(&self.llc) };
         options.engine = match self.engine {
-            EngineName::Native => Engine::Native,
+            EngineName::Auto | EngineName::Native => Engine::Native,
             EngineName::Llvm => Engine::Llvm(llc()?.with_flags(&self.llc_args)),
         };
         options.spirv.version = match self.spirv_version.as_str() {
