@@ -58,7 +58,7 @@ impl<'a> Tally<'a> {
 }
 
 impl View {
-    /// For the lines of a range that have code.
+    /// For the lines of a range where any register is live.
     pub fn pressure(&self, range: Range<usize>) -> Result<Vec<Pressure>> {
         if self.source.as_ref().is_some_and(|source| source.has_errors()) {
             return Ok(Vec::new());
@@ -87,6 +87,10 @@ impl View {
         }
         let mut pressures = Vec::new();
         for (line, Tally { mut most, highest, is_shared }) in lines {
+            // Such as a closing brace, whose only code is the end of the program.
+            if highest.is_some_and(|(height, _)| height == (0, 0)) {
+                continue;
+            }
             most.offset = self.text().line_range(line).end;
             if is_shared {
                 most.highest_in = highest.map(|(_, function)| self.name(function));

@@ -60,6 +60,9 @@ impl FigureRow {
     }
 }
 
+/// The caveat on figures that an edit has outdated, but not yet replaced.
+pub(crate) const BEFORE_ERRORS: &str = "before the errors";
+
 /// A function's figures, how they last moved, and how far they hold.
 #[derive(Clone, Copy)]
 pub(crate) struct Standing {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use rewave_db::{Definition, Generator, Namespace, Target};
+use rewave_db::{Definition, FunctionReport, Generator, Namespace, Target};
 
 use crate::{
-    figures::Standing,
+    figures::{BEFORE_ERRORS, Standing},
+    history::History,
     names,
     view::{Result, View},
 };
@@ -95,7 +96,16 @@ impl View {
     /// As its lens has them. `None` if there is no such function, or it has never had any.
     pub fn figures(&self, symbol: &str) -> Result<Option<String>> {
         let Some(function) = self.snapshot.function(symbol)? else { return Ok(None) };
-        Ok(self.history()?.standing(&function).map(|standing| standing.line()))
+        Ok(self.standing(&*self.history()?, &function).map(|standing| standing.line()))
+    }
+
+    fn standing(&self, history: &History, function: &FunctionReport) -> Option<Standing> {
+        let standing = history.standing(function)?;
+        // The IR is then an older one.
+        if self.source.as_ref().is_some_and(|source| source.has_errors()) {
+            return Some(Standing { before: None, caveat: Some(BEFORE_ERRORS), ..standing });
+        }
+        Some(standing)
     }
 
     /// The symbols that may have lines in a range of the document.
@@ -128,7 +138,7 @@ impl View {
         let history = self.history()?;
         for symbol in self.symbols_near(range.clone()) {
             if let Some(function) = self.snapshot.function(&symbol.name)?
-                && let Some(standing) = history.standing(&function)
+                && let Some(standing) = self.standing(&history, &function)
                 && let Some(heading) = self.heading(&symbol)?
                 && heading.start <= range.end
                 && range.start <= heading.end

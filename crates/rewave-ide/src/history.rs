@@ -6,7 +6,7 @@ use rewave_db::{FunctionReport, Generator, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    figures::{FigureRow, Standing},
+    figures::{BEFORE_ERRORS, FigureRow, Standing},
     remarks::{Budgets, Remark, remarks_on},
 };
 
@@ -87,7 +87,7 @@ impl History {
     /// `None` if it has errors, and had no figures before them.
     pub(crate) fn standing(&self, function: &FunctionReport) -> Option<Standing> {
         if let Some(&now) = self.held.get(&function.name) {
-            return Some(Standing { now, before: None, caveat: Some("before the errors") });
+            return Some(Standing { now, before: None, caveat: Some(BEFORE_ERRORS) });
         }
         let is_assumed = !function.unknown_callees.is_empty();
         Some(Standing {

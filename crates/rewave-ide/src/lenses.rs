@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    figures::FigureRow,
+    figures::{FigureRow, Standing},
     groups::{Group, Member},
     view::{Result, View},
 };
@@ -55,7 +55,14 @@ fn row(group: &Group) -> Vec<Lens> {
         shown.truncate(1);
         shown.extend(moved.filter(|moved| moved.symbol != shown[0].symbol));
     }
-    let mut row = vec![Lens { range: group.heading.clone(), text: summary, function: None }];
-    row.extend(shown.into_iter().map(|member| lens(member, member.standing.brief_line())));
+    // A caveat that holds for all is said once.
+    let first = group.members[0].standing;
+    let is_shared = group.members.iter().all(|member| member.standing.caveat == first.caveat);
+    let text = if is_shared { first.with_caveat(&summary) } else { summary };
+    let mut row = vec![Lens { range: group.heading.clone(), text, function: None }];
+    for member in shown {
+        let caveat = if is_shared { None } else { member.standing.caveat };
+        row.push(lens(member, Standing { caveat, ..member.standing }.brief_line()));
+    }
     row
 }

@@ -5,8 +5,8 @@
 //!
 //! The modules form layers, from the lowest:
 //!
-//! 1. `language`, `source`, `figures`, `remarks` and `history` are what is kept of a document, and
-//!    `names` shortens C++'s names.
+//! 1. `language`, `drift`, `source`, `figures`, `remarks` and `history` are what is kept of a
+//!    document, and `names` shortens C++'s names.
 //! 2. `view` holds those for one answer, and `workspace` changes them.
 //! 3. `navigation` finds names in the text, and `groups` places functions in it.
 //! 4. `lenses`, `code`, `symbols`, `hover` and `problems` build on those two.
@@ -14,6 +14,7 @@
 //! This crate is internal to rewave and has no stable API.
 
 mod code;
+mod drift;
 mod figures;
 mod groups;
 mod history;

@@ -6,17 +6,25 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use rewave_db::{Encoding, Position, SourceLine, Text};
 use rewave_tools::Translation;
 
+use crate::drift::Drift;
+
 #[derive(Clone)]
 pub(crate) struct Source {
     path: Utf8PathBuf,
     pub(crate) text: Text,
+    pub(crate) drift: Drift,
     /// The last that clang gave, without its IR.
     pub(crate) translation: Translation,
 }
 
 impl Source {
     pub(crate) fn new(path: &Utf8Path) -> Self {
-        Self { path: plain(path), text: Text::default(), translation: Translation::default() }
+        Self {
+            path: plain(path),
+            text: Text::default(),
+            drift: Drift::default(),
+            translation: Translation::default(),
+        }
     }
 
     pub(crate) fn is(&self, file: &Utf8Path) -> bool {
@@ -30,7 +38,10 @@ impl Source {
     /// The innermost of some inlined places that is in this file.
     pub(crate) fn offset(&self, lines: &[SourceLine]) -> Option<usize> {
         let line = lines.iter().find(|line| self.is(line.file.as_ref()))?;
-        Some(self.word(line.line as usize, line.column.unwrap_or(0) as usize).start)
+        Some(
+            self.word(self.drift.follow(line.line as usize)?, line.column.unwrap_or(0) as usize)
+                .start,
+        )
     }
 
     /// The word at a line and a column in bytes, both from 1. Without a column, the whole line.

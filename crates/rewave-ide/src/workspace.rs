@@ -72,7 +72,7 @@ impl Workspace {
 
     pub fn edit(&mut self, file: FileId, range: Range<usize>, text: &str) -> Result<(), BadRange> {
         match self.source(file) {
-            Some(source) => source.text.edit(range, text),
+            Some(source) => source.drift.edit(&mut source.text, range, text),
             None => self.host.edit(file, range, text),
         }
     }
@@ -81,6 +81,9 @@ impl Workspace {
     pub fn set_translation(&mut self, file: FileId, mut translation: Translation) {
         if let Some(ir) = translation.ir.take() {
             self.host.set_text(file, ir);
+            if let Some(source) = self.source(file) {
+                source.drift = Default::default();
+            }
         }
         if let Some(source) = self.source(file) {
             source.translation = translation;

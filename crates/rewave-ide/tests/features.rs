@@ -2,13 +2,14 @@
 //!
 //! Each `$0` marks a cursor. Each `; edit: OLD => NEW` in the header is typed in turn.
 //! A fixture with lines of `; source: ` is the IR that clang gave for `k.hip`, which has those lines.
+//! Its edits are made to the IR, and each `; type: OLD => NEW` to the source, where clang refuses it.
 
 use std::ops::Range;
 
 use rewave_db::{Encoding, Options};
 use rewave_fixtures::{Fixture, check_all};
 use rewave_ide::{Call, Language, Lens, View, Workspace};
-use rewave_tools::Translation;
+use rewave_tools::{Level, Message, Translation};
 
 const CURSOR: &str = "$0";
 
@@ -36,7 +37,6 @@ fn check(feature: &str, show: impl Fn(&View, &[usize]) -> Vec<String>) {
     });
 }
 
-/// The edits are made to the IR.
 fn show_source(fixture: &Fixture, show: impl Fn(&View, &[usize]) -> Vec<String>) -> String {
     let (text, cursors) = take_cursors(&Vec::from_iter(fixture.values("source")).join("\n"));
     let mut workspace = Workspace::new(Options::default());
@@ -55,6 +55,18 @@ fn show_source(fixture: &Fixture, show: impl Fn(&View, &[usize]) -> Vec<String>)
         ir.replace_range(start..start + old.len(), new);
         lines.push(format!("\n-- {edit}"));
         lines.extend(translate(&ir));
+    }
+    for edit in fixture.values("type") {
+        let typed = edit.replace("\\n", "\n");
+        let (old, new) = typed.split_once(" => ").unwrap();
+        let start = workspace.text(file).to_string().rfind(old).unwrap();
+        workspace.edit(file, start..start + old.len(), new).unwrap();
+        let text = "expected expression".into();
+        let messages = vec![Message { level: Level::Error, text, place: None, included_at: None }];
+        let translation = Translation { messages, directory: "/".into(), ..Translation::default() };
+        workspace.set_translation(file, translation);
+        lines.push(format!("\n-- {edit}"));
+        lines.extend(show(&workspace.view(file), &cursors));
     }
     lines.join("\n")
 }
