@@ -32,6 +32,20 @@ local function open(name)
   end)
 end
 
+-- Gives a list that gains each place that the server is told of.
+local function watch_cursors()
+  local cursors = {}
+  local _, client = next((vim.lsp.get_clients or vim.lsp.get_active_clients)())
+  local notify = client.rpc.notify
+  client.rpc.notify = function(method, params)
+    if method == "rewave/cursor" then
+      table.insert(cursors, params.textDocument.uri:match("[^/]*$") .. ":" .. params.position.line)
+    end
+    return notify(method, params)
+  end
+  return cursors
+end
+
 local function check()
   open("scale.ll")
   sees_lens("VGPR 71,")
@@ -40,7 +54,20 @@ local function check()
   vim.cmd("%s/mul/mu/")
   sees_error(4, "mu")
 
+  local cursors = watch_cursors()
   open("gather.cl")
+  eventually("the cursor of a new buffer", function()
+    return #cursors > 0
+  end)
+  for line = 2, 5 do
+    vim.api.nvim_win_set_cursor(0, { line, 0 })
+    vim.cmd("doautocmd CursorMoved")
+  end
+  eventually("the cursor at rest", function()
+    return #cursors > 1
+  end)
+  assert(vim.deep_equal(cursors, { "gather.cl:0", "gather.cl:4" }), vim.inspect(cursors))
+
   sees_lens("scratch 64,")
   local hover = ask("textDocument/hover", { position = { line = 3, character = 14 } })
   assert(hover.contents.value:find("Scratch"), hover.contents.value)

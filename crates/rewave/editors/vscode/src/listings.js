@@ -42,7 +42,12 @@ class Listings {
       this.#changed,
       this.#highlight,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.#open.delete(uri.query)),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        // This also comes when a document is given its language.
+        if (document.isClosed) {
+          this.#open.delete(document.uri.query);
+        }
+      }),
       vscode.commands.registerCommand("rewave.showMachineCode", this.#show, this),
       vscode.window.onDidChangeTextEditorSelection((event) => this.#follow(event.textEditor, event.kind !== undefined)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {

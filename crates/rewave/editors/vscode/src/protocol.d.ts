@@ -25,6 +25,7 @@ export interface Instruction {
   vgprs: number;
   agprs: number;
   sgprs: number;
+  loopDepth: number;
   isSpill: boolean;
   isPeak: boolean;
 }

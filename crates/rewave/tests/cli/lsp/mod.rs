@@ -282,6 +282,41 @@ fn slow_work_shows_progress_and_gives_way() {
     while client.wait_for("$/progress")["value"]["kind"] != "end" {}
 }
 
+/// The llc here always fails, so it has no figures to show.
+#[cfg(unix)]
+#[test]
+fn figures_name_their_engine_and_never_pass_for_the_others() {
+    let mut editor = Editor::ir();
+    editor.expect_lens(1, &["native: VGPR 71,"]);
+    let origin = |engine| json!({"engine": engine, "target": "gfx942"});
+    assert_eq!(editor.ask("rewave/origin", json!({})), origin("native"));
+
+    let llc = editor.folder.path().join("llc");
+    rewave_fixtures::write_script(&llc, "[ \"$1\" = --version ]");
+    let mut set = |engine| {
+        let settings = json!({"settings": {"rewave": {"engine": engine, "llc": llc}}});
+        editor.client.notify("workspace/didChangeConfiguration", settings);
+        editor.client.diagnostics();
+        (editor.ask("rewave/origin", json!({})), editor.lenses().as_array().unwrap().len())
+    };
+    assert_eq!(set("llvm"), (origin("llvm"), 0));
+    assert_eq!(set("auto"), (origin("native"), 2));
+}
+
+#[test]
+fn a_client_can_list_the_functions_at_a_place_and_tell_of_its_cursor() {
+    let mut editor = Editor::ir();
+    let position = json!({"line": 4, "character": 3});
+    let cursor = json!({"textDocument": {"uri": editor.uri}, "position": position});
+    editor.client.notify("rewave/cursor", cursor);
+    let found = editor.ask("rewave/functions", json!({"position": position}));
+    assert_eq!(all(&found, "/function"), json!(["_Z6scaledi"]));
+    assert_eq!(all(&found, "/label"), json!(["scaled(int)"]));
+    let code = editor.ask("rewave/machineCode", json!({"function": "_Z6scaledi"}));
+    assert_eq!((&code["figures"], &code["engine"]), (&found[0]["figures"], &json!("native")));
+    assert!(editor.client.notifications.iter().all(|it| it.method != "window/showMessage"));
+}
+
 #[test]
 fn spirv_has_diagnostics() {
     let module = include_str!("../../../../../test_data/spirv/small.ll");
