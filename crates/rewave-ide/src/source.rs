@@ -38,10 +38,8 @@ impl Source {
     /// The innermost of some inlined places that is in this file.
     pub(crate) fn offset(&self, lines: &[SourceLine]) -> Option<usize> {
         let line = lines.iter().find(|line| self.is(line.file.as_ref()))?;
-        Some(
-            self.word(self.drift.follow(line.line as usize)?, line.column.unwrap_or(0) as usize)
-                .start,
-        )
+        let now = self.drift.follow(line.line as usize)?;
+        Some(self.word(now, line.column.unwrap_or(0) as usize).start)
     }
 
     /// The word at a line and a column in bytes, both from 1. Without a column, the whole line.
