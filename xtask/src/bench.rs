@@ -1,10 +1,11 @@
-//! Measures rewave beside llc, and then the language server and the cache.
+//! Measures rewave beside llc, and then the language server and the cache; or saves of sources beside clang.
 
 mod chart;
 mod compiling;
 mod cycles;
 mod editing;
 mod generated;
+mod sources;
 mod spirv;
 
 use std::path::PathBuf;
@@ -24,9 +25,14 @@ pub(crate) struct Options {
     chart: Option<PathBuf>,
     #[command(flatten)]
     editing: editing::Editing,
+    #[command(flatten)]
+    sources: sources::Sources,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if let Some(database) = &options.sources.sources {
+        return sources::run(database, &options.sources.only);
+    }
     if options.mcpu == "spirv64" {
         return spirv::run(options);
     }

@@ -3,18 +3,22 @@
 use std::{cell::Cell, collections::HashMap, env, ffi::OsString, fs, path::Path, time::SystemTime};
 
 use rewave_cache::{Cache, Digest, memoize};
-use rewave_tools::{Footprint, cleanup::Temporary, front_end_footprint};
+use rewave_tools::{
+    Footprint,
+    cleanup::Temporary,
+    jobs::{Job, Jobserver, Pipeline, Store, identity},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    device::{BackEnd, DeviceCompiler},
+    device::DeviceModule,
+    host::HostModule,
     inputs::{Inputs, is_untraceable, read_digest},
-    job::Job,
-    jobserver::Jobserver,
     lines,
-    plan::Plan,
-    programs,
+    parts::{BackEnd, PartCompiler, compile_all},
+    plan::{Device, Plan},
     reason::{Failure, Reason},
+    run::run,
 };
 
 /// What a command gives. Nothing has been written yet.
@@ -33,6 +37,11 @@ struct Stored {
     compiled: Compiled,
     /// `None` if the result must not be used again.
     inputs: Option<Inputs>,
+}
+
+enum Module<'a> {
+    Device(DeviceModule<'a>),
+    Host(HostModule<'a>),
 }
 
 /// A command that is understood.
@@ -75,18 +84,17 @@ impl Launcher {
         cache: Option<&Cache>,
         back_end: Option<BackEnd<'_>>,
     ) -> Result<Compiled, Failure> {
+        let Some(cache) = cache else { return Ok(self.run(None, back_end)?.compiled) };
         let mut programs = Footprint::default();
         let mut identities = Vec::<(&str, Digest)>::new();
-        for job in self.plan.jobs() {
-            if identities.iter().all(|&(program, _)| program != job.program) {
-                identities
-                    .push((&job.program, programs::identity(&job.program, cache, &mut programs)?));
+        for Job { program, .. } in self.plan.jobs() {
+            if identities.iter().all(|(known, _)| known != program) {
+                let identity = identity(program.as_ref(), cache, &mut programs);
+                identities.push((program, identity.ok_or(Reason::OtherJobs)?));
             }
         }
-        // The first job compiles for a device.
-        let identity = identities[0].1;
-        let compiler = DeviceCompiler { identity, cache, jobserver: &self.jobserver, back_end };
-        let Some(cache) = cache else { return Ok(self.run(&compiler)?.compiled) };
+        // The first job is a front end's, and all of those are one program's.
+        let store = Store { cache, identity: identities[0].1 };
 
         let source = read_digest(Path::new(self.source())).ok_or(Reason::CompilerError)?;
         let key = (
@@ -102,76 +110,75 @@ impl Launcher {
             inputs.is_some_and(Inputs::are_current) && programs.is_current()
         };
         let failure = Cell::new(Failure::from(Reason::System));
-        let run = || self.run(&compiler).map_err(|error| failure.set(error)).ok();
+        let run = || self.run(Some(store), back_end).map_err(|error| failure.set(error)).ok();
         let stored = memoize(cache, key, is_current, run);
         stored.map(|stored| stored.compiled).ok_or_else(|| failure.into_inner())
     }
 
-    fn run(&self, compiler: &DeviceCompiler<'_>) -> Result<Stored, Failure> {
+    fn run(
+        &self,
+        store: Option<Store<'_>>,
+        back_end: Option<BackEnd<'_>>,
+    ) -> Result<Stored, Failure> {
         let folder = self.temporary_folder()?;
         let plan = self.plan.in_folder(folder);
-        let mut footprint = Footprint::default();
+        let (devices, host) = self.read_modules(&plan, store, back_end)?;
+
+        let modules = Vec::from_iter(devices.iter().map(DeviceModule::parts).chain([host.parts()]));
+        let mut objects = compile_all(&modules, &self.jobserver)?;
+        let host_objects = objects.pop().flatten();
+        let links = Vec::from_iter(devices.iter().zip(&objects));
+        let linked = self.jobserver.map(&links, |(device, objects)| device.link(objects));
         let mut messages = plan.warnings.clone();
+        messages += &linked.into_iter().collect::<Result<String, _>>()?;
+        messages += &run(&plan.bundle)?.stderr;
+        let (object, traced) = host.finish(host_objects, &plan.devices[0].link.program)?;
+        messages += &traced.messages;
+
+        let mut footprint = traced.footprint;
         let mut code_objects = Vec::new();
-        for device in &plan.devices {
-            let compile = |listing: &[&str]| compiler.compile(device, listing);
-            messages += &self.traced(&device.compile, &mut footprint, compile)?;
-            for file in device.link.named_files().filter(|file| !file.starts_with(folder)) {
+        for (module, device) in devices.iter().zip(&plan.devices) {
+            footprint.add(&module.traced.footprint);
+            for file in device.link.named_files(Path::new("")).filter(|it| !it.starts_with(folder))
+            {
                 footprint.note(file);
             }
             code_objects.push(fs::read(device.link.value("-o").ok_or(Reason::OtherJobs)?)?);
         }
-        messages += &plan.bundle.run(b"")?.stderr;
-
-        let object = format!("{folder}/object");
-        let depfile = self.depfile_path().map(|_| format!("{folder}/depfile"));
-        let mut host = plan.host.without_values(&["-o", "-dependency-file"]).with(&["-o", &object]);
-        let compile_host = |listing: &[&str]| {
-            let mut listing = listing;
-            // Listing system headers would put them into a depfile that is to have none.
-            if depfile.is_some() && !host.has("-sys-header-deps") {
-                host.replacing("-emit-obj", &["-Eonly"]).with(listing).run(b"")?;
-                listing = &[];
-            }
-            if let Some(depfile) = &depfile {
-                host = host.with(&["-dependency-file", depfile]);
-            }
-            Ok(host.with(listing).run(b"")?.stderr)
-        };
-        messages += &self.traced(&plan.host, &mut footprint, compile_host)?;
-
         footprint.tear_if_changed_since(self.started);
         let mut words = plan.jobs().flat_map(|job| &job.words);
         let is_traceable = !words.any(|word| is_untraceable(word.as_bytes()));
         let inputs = if is_traceable { Inputs::record(&footprint) } else { None };
-        let depfile = depfile.map(fs::read).transpose()?;
-        Ok(Stored {
-            compiled: Compiled { object: fs::read(object)?, depfile, messages, code_objects },
-            inputs,
-        })
+        let depfile = plan.host.value("-dependency-file").map(fs::read).transpose()?;
+        Ok(Stored { compiled: Compiled { object, depfile, messages, code_objects }, inputs })
     }
 
-    /// Has `compile` run a front end with flags that list its headers, and notes all that it read.
-    fn traced(
+    /// Runs the front ends side by side.
+    fn read_modules<'a>(
         &self,
-        job: &Job,
-        footprint: &mut Footprint,
-        compile: impl FnOnce(&[&str]) -> Result<String, Failure>,
-    ) -> Result<String, Failure> {
-        let list = format!("{}/headers", self.temporary_folder()?);
-        fs::write(&list, "")?;
-        let messages = compile(&["-sys-header-deps", "-header-include-file", &list])?;
-        let source = Path::new(job.source());
-        footprint.add(&front_end_footprint(
-            &job.words,
-            &env::current_dir()?,
-            source,
-            &fs::read(list)?,
-        ));
-        for file in job.named_files() {
-            footprint.note(file);
+        plan: &'a Plan,
+        store: Option<Store<'a>>,
+        back_end: Option<BackEnd<'a>>,
+    ) -> Result<(Vec<DeviceModule<'a>>, HostModule<'a>), Failure> {
+        let compiler = |job, back_end| -> Result<_, Failure> {
+            let pipeline = Pipeline::of(job, &env::current_dir()?).ok_or(Reason::OtherJobs)?;
+            Ok(PartCompiler { pipeline, store, back_end })
+        };
+        let read = |device: &Option<&'a Device>| match device {
+            Some(device) => {
+                DeviceModule::read(device, compiler(&device.compile, back_end)?).map(Module::Device)
+            }
+            None => HostModule::read(&plan.host, compiler(&plan.host, None)?).map(Module::Host),
+        };
+        let sides = Vec::from_iter(plan.devices.iter().map(Some).chain([None]));
+        let mut devices = Vec::new();
+        for module in self.jobserver.map(&sides, read) {
+            match module? {
+                Module::Device(device) => devices.push(device),
+                Module::Host(host) => return Ok((devices, host)),
+            }
         }
-        Ok(messages)
+        unreachable!("the host's comes last")
     }
 
     /// Where each function for a device is defined, as `FILE:LINE`.

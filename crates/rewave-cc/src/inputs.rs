@@ -7,12 +7,10 @@ use std::{
 
 use bstr::ByteSlice;
 use rewave_cache::Digest;
-use rewave_tools::{Footprint, Found};
+use rewave_tools::{Footprint, Found, jobs::has_reading_directive};
 use serde::{Deserialize, Serialize};
 
 const CLOCK_MACROS: [&str; 3] = ["__DATE__", "__TIME__", "__TIMESTAMP__"];
-/// Of the assembler, which does not list the files that it reads.
-const READING_DIRECTIVES: [&[u8]; 2] = [b"incbin", b"include"];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Inputs(Vec<Input>);
@@ -27,13 +25,7 @@ struct Input {
 
 /// Whether a text may make a result depend on the clock, or on files that cannot be known.
 pub(crate) fn is_untraceable(text: &[u8]) -> bool {
-    let is_directive = |dot: usize| {
-        let after = &text[dot + 1..];
-        let length =
-            after.iter().take_while(|it| it.is_ascii_alphanumeric() || **it == b'_').count();
-        READING_DIRECTIVES.iter().any(|directive| after[..length].eq_ignore_ascii_case(directive))
-    };
-    CLOCK_MACROS.iter().any(|name| text.contains_str(name)) || text.find_iter(".").any(is_directive)
+    CLOCK_MACROS.iter().any(|name| text.contains_str(name)) || has_reading_directive(text)
 }
 
 impl Inputs {
@@ -67,14 +59,6 @@ pub(crate) fn read_digest(path: &Path) -> Option<Digest> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_directive_that_reads_a_file_is_seen_however_it_is_written() {
-        for text in [r#"asm(".include\t\"x.s\"")"#, r#"asm(".INCBIN \"x\"")"#] {
-            assert!(is_untraceable(text.as_bytes()), "{text}");
-        }
-        assert!(!is_untraceable(b"#include <a.h>\nset.includes(1.0);"));
-    }
 
     #[test]
     fn inputs_go_by_content_and_by_what_was_absent() {

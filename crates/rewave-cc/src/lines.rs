@@ -7,8 +7,9 @@ use rewave_ir::{
     mentions::mentions,
     split::{self, Key},
 };
+use rewave_tools::jobs::Job;
 
-use crate::job::Job;
+use crate::run::run;
 
 struct Metadata<'a>(HashMap<u32, &'a str>);
 
@@ -37,7 +38,7 @@ pub(crate) fn of_functions(compile: &Job) -> Option<HashMap<String, String>> {
     let mut job = compile.without_values(&["-o"]).replacing("-emit-obj", &flags);
     // With this clang would name each file relative to a folder that it shares with the build's.
     job.words.retain(|word| !word.starts_with("-fdebug-compilation-dir="));
-    let module = job.with(&["-fdebug-compilation-dir=."]).run(b"").ok()?.stdout;
+    let module = run(&job.with(&["-fdebug-compilation-dir=."])).ok()?.stdout;
     Some(read(str::from_utf8(&module).ok()?))
 }
 

@@ -7,12 +7,9 @@ use std::{
     process::Command,
 };
 
-use rewave_tools::{Unfamiliar, process, vet_arguments};
+use rewave_tools::{Unfamiliar, jobs::Job, process, vet_arguments};
 
-use crate::{
-    job::Job,
-    reason::{Failure, Reason},
-};
+use crate::reason::{Failure, Reason};
 
 /// The starts of a front end's flags with which it reads, writes or says more than is reproduced
 /// here. A wrapper, a configuration file or the environment can add them to any command line.
@@ -127,9 +124,13 @@ impl Plan {
         devices.chain([&self.bundle, &self.host])
     }
 
-    /// The plan with its temporary files in a folder.
+    /// The plan with all that it writes in a folder, the object and the depfile too.
     pub(crate) fn in_folder(&self, folder: &str) -> Plan {
         let mut plan = self.clone();
+        for flag in ["-o", "-dependency-file"].into_iter().filter(|flag| self.host.has(flag)) {
+            let path = format!("{TEMPORARY}/host{flag}");
+            plan.host = plan.host.without_values(&[flag]).with(&[flag, &path]);
+        }
         let devices = plan.devices.iter_mut().flat_map(|it| [&mut it.compile, &mut it.link]);
         for job in devices.chain([&mut plan.bundle, &mut plan.host]) {
             job.words.iter_mut().for_each(|word| *word = word.replace(TEMPORARY, folder));

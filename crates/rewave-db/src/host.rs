@@ -11,6 +11,7 @@ mod threads;
 use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
 use rewave_ir::split::{self, Key};
+use rewave_source::Generated;
 use smol_str::SmolStr;
 
 use self::file::File;
@@ -66,6 +67,15 @@ impl Host {
     /// Text over [`MAX_MODULE_BYTES`](crate::MAX_MODULE_BYTES) is dropped, with a diagnostic.
     pub fn set_text(&mut self, file: FileId, text: String) {
         self.file(file).set_text(text);
+    }
+
+    /// [`set_text`](Self::set_text) with any code that clang has made of the IR. No engine then runs.
+    #[doc(hidden)]
+    pub fn set_text_and_code(&mut self, file: FileId, text: String, code: Option<Generated>) {
+        match code {
+            Some(code) => self.file(file).set_text_and_code(text, code),
+            None => self.set_text(file, text),
+        }
     }
 
     /// Replaces a file by AMDGPU assembly. The whole text is read again, and only the functions

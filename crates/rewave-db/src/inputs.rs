@@ -56,7 +56,7 @@ pub struct Item {
     #[default]
     #[returns(copy)]
     pub(crate) batch: Option<(Batch, u32)>,
-    /// The function of this name, while the module is assembly or a binary.
+    /// The function of this name, while the module is assembly or a binary, or came with its code.
     #[default]
     pub(crate) imported: Option<Arc<Recovered>>,
 }
@@ -135,6 +135,10 @@ pub(crate) struct Module {
     #[default]
     #[returns(copy)]
     pub(crate) format: Format,
+    /// Whether the IR came with its code, which the document holds.
+    #[default]
+    #[returns(copy)]
+    pub(crate) has_generated_code: bool,
     /// In the order of the text. Those of assembly or a binary are its functions.
     #[default]
     #[returns(deref)]

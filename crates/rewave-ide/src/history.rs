@@ -22,6 +22,10 @@ pub(crate) struct History {
     held: FxHashMap<String, FigureRow>,
     /// The figures from before the last edit that moved any.
     moved: FxHashMap<String, FigureRow>,
+    /// Whether more of that edit's figures are to come.
+    is_still_moving: bool,
+    /// The last figures of the functions that are being compiled.
+    awaited: FxHashMap<String, FigureRow>,
     remarks: BTreeMap<String, Vec<Remark>>,
 }
 
@@ -33,7 +37,8 @@ impl History {
         self.remarks.clear();
     }
 
-    pub(crate) fn observe(&mut self, report: Report) {
+    /// A partial report lacks functions that will be in a later one of the same edit.
+    pub(crate) fn observe(&mut self, report: Report, is_partial: bool) {
         // One engine's figures must not pass for the other's, behind an arrow or during errors.
         let generator = Some(report.generator());
         if self.generator != generator {
@@ -55,7 +60,11 @@ impl History {
         }
         let mut moved = FxHashMap::default();
         for (name, before, after) in changes {
-            let before = self.held.remove(name).or(before.and_then(FigureRow::of));
+            let kept = self.held.remove(name).or_else(|| self.awaited.remove(name));
+            let before = kept.or(before.and_then(FigureRow::of));
+            if after.is_none() && is_partial {
+                self.awaited.extend(before.map(|before| (name.into(), before)));
+            }
             if after.is_some_and(|after| self.is_spoilt(after)) {
                 self.held.extend(before.map(|before| (name.into(), before)));
                 continue;
@@ -74,8 +83,14 @@ impl History {
         }
         // One broken function can have held the figures of the whole module.
         self.held.shrink_to_fit();
-        if !moved.is_empty() {
-            self.moved = moved;
+        let has_moved = !moved.is_empty();
+        if has_moved && !self.is_still_moving {
+            self.moved.clear();
+        }
+        self.moved.extend(moved);
+        self.is_still_moving = is_partial && (self.is_still_moving || has_moved);
+        if !is_partial {
+            self.awaited = FxHashMap::default();
         }
     }
 

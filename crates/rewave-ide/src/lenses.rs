@@ -28,7 +28,8 @@ impl View {
         for group in self.groups(range)? {
             let mut row = row(&group);
             if let Some(engine) = engine {
-                row[0].text = format!("{engine}: {}", row[0].text);
+                let note = if self.is_partial() { " (still compiling)" } else { "" };
+                row[0].text = format!("{engine}{note}: {}", row[0].text);
             }
             lenses.extend(row);
         }

@@ -13,6 +13,8 @@ pub(crate) struct Source {
     path: Utf8PathBuf,
     pub(crate) text: Text,
     pub(crate) drift: Drift,
+    /// Whether the module lacks kernels that are still being compiled.
+    pub(crate) is_partial: bool,
     /// The last that clang gave, without its IR.
     pub(crate) translation: Translation,
 }
@@ -23,6 +25,7 @@ impl Source {
             path: plain(path),
             text: Text::default(),
             drift: Drift::default(),
+            is_partial: false,
             translation: Translation::default(),
         }
     }

@@ -26,8 +26,12 @@ impl View {
     pub(crate) fn history(&self) -> Result<MutexGuard<'_, History>> {
         let report = self.snapshot.report()?;
         let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        history.observe(report);
+        history.observe(report, self.is_partial());
         Ok(history)
+    }
+
+    pub(crate) fn is_partial(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_partial)
     }
 
     /// From 0.

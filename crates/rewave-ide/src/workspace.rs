@@ -7,7 +7,7 @@ use std::{
 
 use camino::Utf8Path;
 use rewave_db::{BadRange, FileId, Host, Options, Progress, Text};
-use rewave_tools::Translation;
+use rewave_source::Compiled;
 use rustc_hash::FxHashMap;
 
 use crate::{history::History, language::Language, remarks::Budgets, source::Source, view::View};
@@ -78,11 +78,13 @@ impl Workspace {
     }
 
     /// Takes what clang made of a source file. After an error the last good IR stays.
-    pub fn set_translation(&mut self, file: FileId, mut translation: Translation) {
+    pub fn set_compiled(&mut self, file: FileId, compiled: Compiled) {
+        let Compiled { mut translation, code, is_partial } = compiled;
         if let Some(ir) = translation.ir.take() {
-            self.host.set_text(file, ir);
+            self.host.set_text_and_code(file, ir, code);
             if let Some(source) = self.source(file) {
                 source.drift = Default::default();
+                source.is_partial = is_partial;
             }
         }
         if let Some(source) = self.source(file) {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rewave_db::{Encoding, Options};
 use rewave_fixtures::{Fixture, check_all};
 use rewave_ide::{Call, Language, Lens, View, Workspace};
+use rewave_source::Compiled;
 use rewave_tools::{Level, Message, Translation};
 
 const CURSOR: &str = "$0";
@@ -44,7 +45,7 @@ fn show_source(fixture: &Fixture, show: impl Fn(&View, &[usize]) -> Vec<String>)
     let mut translate = |ir: &str| {
         let ir = Some(ir.to_owned());
         let translation = Translation { ir, directory: "/".into(), ..Translation::default() };
-        workspace.set_translation(file, translation);
+        workspace.set_compiled(file, Compiled { translation, ..Compiled::default() });
         show(&workspace.view(file), &cursors)
     };
     let mut ir = fixture.text.clone();
@@ -64,7 +65,7 @@ fn show_source(fixture: &Fixture, show: impl Fn(&View, &[usize]) -> Vec<String>)
         let text = "expected expression".into();
         let messages = vec![Message { level: Level::Error, text, place: None, included_at: None }];
         let translation = Translation { messages, directory: "/".into(), ..Translation::default() };
-        workspace.set_translation(file, translation);
+        workspace.set_compiled(file, Compiled { translation, ..Compiled::default() });
         lines.push(format!("\n-- {edit}"));
         lines.extend(show(&workspace.view(file), &cursors));
     }

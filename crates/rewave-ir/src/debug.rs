@@ -40,12 +40,7 @@ pub fn is_debug_node(definition: &str) -> bool {
 /// The place that a `DILocation` or `DISubprogram` names, then each call that it was inlined
 /// through, outwards.
 pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {
-    let field = |node: u32, name: &str| -> Option<Token<'_>> {
-        let mut lexer = Lexer::at(scope.metadata_definition(node)?, 0);
-        let mut tokens =
-            std::iter::from_fn(|| Some(lexer.next()).filter(|it| it.kind != Kind::End));
-        tokens.find(|token| token.kind == Kind::Label && token.text == name).and(tokens.next())
-    };
+    let field = |node: u32, name: &str| field(scope.metadata_definition(node)?, name);
     let number = |node, name: &str| u32::try_from(field(node, name)?.number()?).ok();
     let chain = |first: Option<u32>, link: &'static str| {
         std::iter::successors(first, move |&node| number(node, link)).take(MOST_LINKS)
@@ -61,4 +56,22 @@ pub fn source_lines(location: u32, scope: &dyn ModuleScope) -> Vec<SourceLine> {
         })
     };
     chain(Some(location), "inlinedAt").filter_map(line).collect()
+}
+
+/// The first token of a field's value, in the definition of a node.
+pub(crate) fn field<'a>(node: &'a str, name: &str) -> Option<Token<'a>> {
+    let mut lexer = Lexer::at(node, 0);
+    let mut tokens = std::iter::from_fn(|| Some(lexer.next()).filter(|it| it.kind != Kind::End));
+    tokens.find(|token| token.kind == Kind::Label && token.text == name).and(tokens.next())
+}
+
+/// Whether a token is the name of a field that holds a source line.
+pub(crate) fn names_line(token: Token<'_>) -> bool {
+    token.kind == Kind::Label && matches!(token.text, "line" | "scopeLine")
+}
+
+/// The name of a scope's file, as it is spelled between its quotes.
+pub(crate) fn file_of<'a>(scope: u32, node: impl Fn(u32) -> Option<&'a str>) -> Option<&'a str> {
+    let file = u32::try_from(field(node(scope)?, "file")?.number()?).ok()?;
+    Some(field(node(file)?, "filename")?.text.trim_matches('"'))
 }

@@ -21,8 +21,8 @@ use self::{
     job::Job,
     lookups::Lookups,
     preamble::Preamble,
-    run::{Invocation, Run, Runner, Scratch},
-    supplies::{Missing, Supplies},
+    run::{Invocation, Run, Runner, Scratch, front_end_flags},
+    supplies::Supplies,
 };
 pub use self::{
     job::Translation,
@@ -42,6 +42,16 @@ pub struct Clang {
     searched: Footprint,
 }
 
+/// How far clang goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Product {
+    /// It is optimised all the same for SPIR-V, or if the driver's jobs are not understood.
+    UnoptimisedIr,
+    #[default]
+    OptimisedIr,
+    Assembly,
+}
+
 /// What one compilation is asked for.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -54,8 +64,7 @@ pub struct Request<'a> {
     /// Whether more compilations will follow. The headers are then precompiled, and they and the
     /// places where they were looked for go into the footprint.
     pub is_repeated: bool,
-    /// Whether it is for a code object, so that a call into missing device libraries is an error.
-    pub must_load: bool,
+    pub product: Product,
     /// Polled while clang runs. Once it holds, clang is ended and the result is [`Interrupted`].
     pub is_unwanted: Option<&'a dyn Fn() -> bool>,
     /// Told of errors after the precompiled headers, before a whole compilation confirms them.
@@ -98,7 +107,11 @@ impl Clang {
         let directory = project.directory.clone();
         let supplies = Supplies::find(&command, &program);
         footprint.add(&supplies.footprint);
-        let arguments = [supplies.flags.clone(), command.arguments].concat();
+        let stops_early = request.product == Product::UnoptimisedIr && command.processor.is_some();
+        let mut arguments = [supplies.flags.clone(), command.arguments].concat();
+        if request.product == Product::Assembly {
+            arguments.retain(|argument| argument != "-emit-llvm");
+        }
         let runner = Runner {
             invocation: Invocation { program, directory, arguments },
             source: &path,
@@ -112,43 +125,38 @@ impl Clang {
             warning: command.warning,
             inputs: project.files.iter().chain([&path]).map(Into::into).collect(),
         };
-        let (run, missing) = if request.is_repeated {
-            if !self.searched.agrees_with(&supplies.footprint) {
-                self.searched.clone_from(&supplies.footprint);
-                self.driver = None;
+        if !self.searched.agrees_with(&supplies.footprint) {
+            self.searched.clone_from(&supplies.footprint);
+            self.driver = None;
+        }
+        let driver = Driver::kept_or_asked(&mut self.driver, &job.runner, &project.flags)?;
+        footprint.add(&driver.footprint);
+        let pipeline = if stops_early { driver.pipeline() } else { None };
+        if pipeline.is_some() {
+            job.runner.invocation.arguments.extend(front_end_flags(&["-disable-llvm-passes"]));
+        }
+        let run = loop {
+            driver.missing.leave_out(&mut job.runner.invocation.arguments);
+            let run = match request.is_repeated {
+                true => compile_again(&job, driver, &mut self.preamble, request, footprint)?,
+                false => compile_once(&job, request)?,
+            };
+            if run.succeeded || !driver.missing.learn(&run.log) {
+                break run;
             }
-            let driver = Driver::kept_or_asked(&mut self.driver, &job.runner, &project.flags)?;
-            footprint.add(&driver.footprint);
-            loop {
-                driver.missing.leave_out(&mut job.runner.invocation.arguments);
-                let run = compile_again(&job, driver, &mut self.preamble, request, footprint)?;
-                if run.succeeded || !driver.missing.learn(&run.log) {
-                    break (run, driver.missing.clone());
-                }
-            }
-        } else {
-            compile_once(&mut job, request)?
         };
-        let mut translation = job.finish(&run)?;
-        supplies.review(&mut translation, &missing, &self.path, request.must_load)?;
+        let mut translation = Translation { pipeline, ..job.finish(&run)? };
+        supplies.review(&mut translation, &driver.missing, &self.path)?;
         Ok(translation)
     }
 }
 
-fn compile_once(job: &mut Job<'_>, request: Request<'_>) -> Result<(Run, Missing)> {
-    let runner = &mut job.runner;
-    let mut arguments = runner.rule_flags();
+fn compile_once(job: &Job<'_>, request: Request<'_>) -> Result<Run> {
+    let mut arguments = job.runner.rule_flags();
     if request.unsaved.is_some() {
-        arguments.extend(runner.stand_in(job.text)?);
+        arguments.extend(job.runner.stand_in(job.text)?);
     }
-    let mut missing = Missing::default();
-    loop {
-        let run = runner.compile(&arguments, Scratch::IR)?;
-        if run.succeeded || !missing.learn(&run.log) {
-            return Ok((run, missing));
-        }
-        missing.leave_out(&mut runner.invocation.arguments);
-    }
+    job.runner.compile(&arguments, Scratch::IR)
 }
 
 /// Only what is certain is taken from the preamble, so one that is of no use costs only time.

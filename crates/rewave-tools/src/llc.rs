@@ -1,15 +1,17 @@
 //! Running the user's llc.
 
 use std::{
-    fs::File,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
+use rewave_cache::{Cache, Digest, digest};
 use rewave_isa::{Target, target::Setting};
 
 use crate::{
-    process::{CannotRun, Output, Process},
+    footprint::Footprint,
+    jobs, process,
     tool::{self, Tool, find_program},
 };
 
@@ -68,17 +70,18 @@ impl Llc {
         &self.path
     }
 
-    /// A hash of the program, its version and its flags, which is the same on any machine.
+    /// A hash of the program and its flags, which is the same on any machine. A script is known only
+    /// by its text and the version that it prints.
     #[doc(hidden)]
-    pub fn identity(&self) -> Option<[u8; 32]> {
-        let version = tool::version(&self.path)?;
-        let lines = version.lines().filter(|line| !line.contains("Host CPU"));
-        let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(File::open(&self.path).ok()?).ok()?;
-        for part in lines.chain(self.flags.iter().map(String::as_str)) {
-            hasher.update(part.as_bytes()).update(&[0]);
-        }
-        Some(hasher.finalize().into())
+    pub fn identity(&self, cache: &Cache) -> Option<Digest> {
+        let of_script = || {
+            let version = tool::version(&self.path)?;
+            let lines = Vec::from_iter(version.lines().filter(|line| !line.contains("Host CPU")));
+            Some(digest((fs::read(&self.path).ok()?, lines)))
+        };
+        let program =
+            jobs::identity(&self.path, cache, &mut Footprint::default()).or_else(of_script)?;
+        Some(digest((program, &self.flags)))
     }
 
     /// Gives the assembly, or how llc ended, and what it printed. `poll` may unwind.
@@ -90,7 +93,11 @@ impl Llc {
         own_flags: &[&str],
         poll: &dyn Fn(),
     ) -> (Result<String, String>, String) {
-        let output = match finish(self.command(target, own_flags), module, poll) {
+        let output = match process::run_polling(
+            &mut self.command(target, own_flags),
+            module.as_bytes(),
+            poll,
+        ) {
             Ok(output) => output,
             Err(error) => return (Err(error.to_string()), String::new()),
         };
@@ -124,15 +131,5 @@ impl Llc {
         }
         command.args(own_flags).args(&self.flags);
         command
-    }
-}
-
-fn finish(mut command: Command, module: &str, poll: &dyn Fn()) -> Result<Output, CannotRun> {
-    let mut process = Process::start(&mut command, module.as_bytes())?;
-    loop {
-        match process.wait_briefly()? {
-            Some(output) => return Ok(output),
-            None => poll(),
-        }
     }
 }

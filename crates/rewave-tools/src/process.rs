@@ -33,10 +33,20 @@ pub struct CannotRun {
 
 /// Runs a program to its end.
 pub fn run(command: &mut Command, input: &[u8]) -> Result<Output, CannotRun> {
+    run_polling(command, input, &|| {})
+}
+
+/// [`run`], with a call every few milliseconds that may unwind, which ends the program.
+pub fn run_polling(
+    command: &mut Command,
+    input: &[u8],
+    poll: &dyn Fn(),
+) -> Result<Output, CannotRun> {
     let mut process = Process::start(command, input)?;
     loop {
-        if let Some(output) = process.wait_briefly()? {
-            return Ok(output);
+        match process.wait_briefly()? {
+            Some(output) => return Ok(output),
+            None => poll(),
         }
     }
 }

@@ -77,8 +77,10 @@ impl<'a> Output<'a> {
         matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly)
     }
 
-    pub(crate) fn must_load(&self) -> bool {
-        self.emit == Emit::CodeObject
+    /// Tells an input what it is read for.
+    pub(crate) fn prepare(&self, input: &mut Input) {
+        input.must_load = self.emit == Emit::CodeObject;
+        input.is_for_assembly = self.emit == Emit::Assembly;
     }
 
     /// Fails if it is one of the files that it is made from.

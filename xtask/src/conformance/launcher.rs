@@ -14,7 +14,7 @@ const FLAGS: &str = "-x hip --offload-arch=gfx942 --offload-arch=gfx1100 -nogpui
     -Iearly -Ilate -MMD -MF out.d -c kernels.hip -o out.o";
 
 pub(super) fn check() -> Result<String> {
-    llvm::require(&["clang++-22"])?;
+    llvm::require(&["clang++-22", "llvm-nm-22", "llvm-readelf-22"])?;
     let project = project()?;
     let mut random = fastrand::Rng::with_seed(1);
     let mut flag = 0;
@@ -26,6 +26,7 @@ pub(super) fn check() -> Result<String> {
     }
     one_kernel_is_compiled(&project)?;
     native_code_gives_the_same_values(&project)?;
+    the_host_does_the_same(&project)?;
     other_commands(&project)?;
     budgets(&project)?;
     Ok(format!("{EDITS} edits give clang's values, depfiles and messages, and no stale object"))
@@ -123,20 +124,54 @@ fn compare(project: &Project, flag: u32) -> Result<()> {
     Ok(())
 }
 
-fn entries(project: &Project) -> Result<u32> {
-    let shown = project.run("rewave cache", 0)?;
-    let count = shown.lines().find_map(|line| line.strip_prefix("entries"));
-    Ok(count.context("there is no count of entries")?.trim().parse()?)
-}
-
-/// Each build stores its result, and each part that it compiles for each of the two devices.
+/// Each build stores its result, and each part that it compiles for each of the two devices or the host.
 fn one_kernel_is_compiled(project: &Project) -> Result<()> {
-    let build = || project.run(&command("rewave cc ", 0), 0).and_then(|_| entries(project));
+    let build = || project.run(&command("rewave cc ", 0), 0).and_then(|_| project.cache_entries());
     let before = build()?;
     project.replace("kernels.hip", "struct dim3", "\n\nstruct dim3")?;
-    ensure!(build()? == before + 1, "moving lines compiles a kernel");
+    ensure!(build()? == before + 1, "moving lines compiles a part");
     project.replace("kernels.hip", "(200)", "(201)")?;
     ensure!(build()? == before + 4, "an edit of one kernel does not compile just its part");
+    project.replace("kernels.hip", "return 300", "return 301")?;
+    ensure!(build()? == before + 6, "an edit of host code does not compile just its part");
+    Ok(())
+}
+
+/// The host's code is linked from parts, and must still be one object to the linker and the runtime.
+fn the_host_does_the_same(project: &Project) -> Result<()> {
+    for name in ["host.hip", "runtime.cpp"] {
+        fs::copy(project_root().join("test_data/launcher").join(name), project.path(name))?;
+    }
+    project.run("clang++-22 -c runtime.cpp", 0)?;
+    let flags = "-x hip --offload-arch=gfx942 -nogpuinc -nogpulib -c host.hip";
+    for more in ["-O2", "-O0 -fPIC", "-O3 -ffunction-sections -fdata-sections -fvisibility=hidden"]
+    {
+        let run = |launcher: &str| -> Result<_> {
+            project.run(&format!("{launcher}clang++-22 {flags} {more} -o one.o"), 0)?;
+            project.run(&format!("{launcher}clang++-22 {flags} {more} -DMAIN -o two.o"), 0)?;
+            let listed = project.run("llvm-nm-22 one.o two.o", 0)?;
+            let symbols = listed.lines().filter_map(|line| line.get(17..));
+            // Those have a hash of the command line, or the number of a function.
+            let is_stable =
+                |it: &&str| !["__hip_", "GCC_", ".L"].iter().any(|part| it.contains(part));
+            let symbols = Vec::from_iter(symbols.filter(is_stable).map(String::from));
+            let mut printed = String::new();
+            for linker in ["bfd", "lld"] {
+                project.run(
+                    &format!("clang++-22 -fuse-ld={linker} one.o two.o runtime.o -o program"),
+                    0,
+                )?;
+                printed += &project.run("env ./program", 0)?;
+            }
+            Ok((symbols, printed))
+        };
+        let clangs = run("env ")?;
+        let ours = run("rewave cc ")?;
+        ensure!(ours == clangs, "with {more}, clang gives {clangs:?}, and we give {ours:?}");
+        let sections = project.run("llvm-readelf-22 --sections one.o", 0)?;
+        ensure!(!sections.contains("addrsig"), "with {more} it was compiled whole");
+        ensure!(ours.1.contains("launches the kernel _ZL5plainPi"), "{}", ours.1);
+    }
     Ok(())
 }
 

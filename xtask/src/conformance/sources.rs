@@ -1,5 +1,6 @@
 //! Source files through clang: in builds, under watch, and from Make and Ninja.
 
+mod parts;
 mod watching;
 
 use std::{
@@ -9,7 +10,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use crate::{build_rewave, llvm, project_root};
@@ -58,6 +59,12 @@ impl Project {
         Ok(())
     }
 
+    pub(super) fn cache_entries(&self) -> Result<u32> {
+        let shown = self.run("rewave cache", 0)?;
+        let count = shown.lines().find_map(|line| line.strip_prefix("entries"));
+        Ok(count.context("there is no count of entries")?.trim().parse()?)
+    }
+
     /// Makes its folder too.
     pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         let path = self.path(name);
@@ -76,8 +83,9 @@ pub(super) fn check() -> Result<String> {
     flags(&Project::new()?)?;
     headers(&Project::new()?)?;
     watching::check()?;
+    parts::check()?;
     build_tools(&Project::new()?)?;
-    Ok("flags, places, headers under watch, a shared cache, Make and Ninja".into())
+    Ok("flags, places, headers under watch, parts, a shared cache, Make and Ninja".into())
 }
 
 fn commands(project: &Project) -> Result<()> {

@@ -7,6 +7,7 @@ use rewave_ir::{
     mentions,
     split::{self, Key},
 };
+use rewave_source::Generated;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::Setter;
 
@@ -58,6 +59,40 @@ impl<'a> Change<'a> {
 
     pub(super) fn replace_ir(&mut self, text: String) {
         self.end_import();
+        self.end_generated();
+        self.split(text);
+    }
+
+    /// Replaces the file by IR whose code is given.
+    pub(super) fn replace_ir_and_code(&mut self, text: String, generated: Generated) {
+        self.end_import();
+        if !self.module.has_generated_code(self.db) {
+            self.module.set_has_generated_code(self.db).to(true);
+        }
+        let before = self.module.symbols(self.db).to_vec();
+        self.split(text);
+        for symbol in before.into_iter().chain(self.module.symbols(self.db).to_vec()) {
+            let function = generated.function(symbol.name(self.db));
+            if symbol.imported(self.db).as_ref() != function {
+                symbol.set_imported(self.db).to(function.cloned());
+                function.inspect(|_| self.db.view().note_compiled(symbol));
+            }
+        }
+        self.document.generated = Some(generated);
+        self.stale = Stale::Anything;
+    }
+
+    fn end_generated(&mut self) {
+        if self.document.generated.take().is_some() {
+            self.module.set_has_generated_code(self.db).to(false);
+            for symbol in self.module.symbols(self.db).to_vec() {
+                symbol.set_imported(self.db).to(None);
+            }
+            self.stale = Stale::Anything;
+        }
+    }
+
+    fn split(&mut self, text: String) {
         let document = &mut self.document;
         document.is_too_large = text.len() > MODULE_BYTES;
         let text = if document.is_too_large { String::new() } else { text };
@@ -71,6 +106,7 @@ impl<'a> Change<'a> {
 
     /// Expects a range that the text has checked.
     pub(super) fn edit_ir(&mut self, range: Range<usize>, new: &str) {
+        self.end_generated();
         let Document { text, pieces, import, .. } = &mut self.document;
         if import.is_none() && text.len() - range.len() + new.len() <= MODULE_BYTES {
             let window = split::window(pieces, text.len(), range.clone());

@@ -6,6 +6,7 @@
 use std::{ops::Range, sync::Arc};
 
 use rewave_ir::limits::MODULE_BYTES;
+use rewave_source::Generated;
 use salsa::{Database as _, Setter};
 
 use super::{
@@ -50,6 +51,10 @@ impl File {
 
     pub(super) fn set_text(&mut self, text: String) {
         self.change("split", |change| change.replace_ir(text));
+    }
+
+    pub(super) fn set_text_and_code(&mut self, text: String, code: Generated) {
+        self.change("split", |change| change.replace_ir_and_code(text, code));
     }
 
     pub(super) fn set_assembly(&mut self, text: String) {

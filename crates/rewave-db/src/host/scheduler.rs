@@ -117,7 +117,7 @@ impl Scheduler {
                 let slices = slices::largest_first(db);
                 self.count(db, &slices, |_| LLC_MICROS, |db, &slice| _ = llc::output(db, slice));
             }
-            Producer::Assembly | Producer::Binary => {}
+            Producer::Clang | Producer::Assembly | Producer::Binary => {}
         }
         self.for_each_by_size(db, functions(db), |db, function| _ = local_usage(db, function));
     }

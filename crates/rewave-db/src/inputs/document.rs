@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rewave_ir::split;
+use rewave_source::Generated;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -26,6 +27,8 @@ pub(crate) struct Document {
     pub(crate) is_too_large: bool,
     /// While there is one, the text is assembly or empty, and has no pieces.
     pub(crate) import: Option<Import>,
+    /// clang's code for the IR, if it came with any.
+    pub(crate) generated: Option<Generated>,
 }
 
 impl Document {

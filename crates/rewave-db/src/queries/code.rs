@@ -21,7 +21,7 @@ pub(crate) fn code(db: &dyn Db, function: Item) -> Option<&MachineCode> {
             None => native::code(db, function_ir(db, function)?),
         },
         Producer::Spirv => None,
-        Producer::Llc | Producer::Assembly | Producer::Binary => {
+        Producer::Llc | Producer::Clang | Producer::Assembly | Producer::Binary => {
             Some(&recovered(db, function)?.code)
         }
     }
@@ -32,7 +32,7 @@ pub(crate) fn recovered(db: &dyn Db, function: Item) -> Option<&Recovered> {
     match producer(db) {
         Producer::Native | Producer::Spirv => None,
         Producer::Llc => llc::recovered(db, function),
-        Producer::Assembly | Producer::Binary => function.imported(db).as_deref(),
+        Producer::Clang | Producer::Assembly | Producer::Binary => function.imported(db).as_deref(),
     }
 }
 

@@ -9,7 +9,12 @@ use super::{
     run::{Invocation, Runner},
     supplies::Missing,
 };
-use crate::{flags::Flag, footprint::Footprint, tool};
+use crate::{
+    flags::Flag,
+    footprint::Footprint,
+    jobs::{Job, Pipeline},
+    tool,
+};
 
 /// What the driver takes as signs of ROCm in a folder that it is pointed at.
 const SIGNS_OF_ROCM: &[&str] =
@@ -17,8 +22,8 @@ const SIGNS_OF_ROCM: &[&str] =
 
 pub(super) struct Driver {
     invocation: Invocation,
-    /// The front end's command line, or nothing if the driver refused its own.
-    words: Vec<String>,
+    /// The front end's, which has no words if the driver refused its own.
+    job: Job,
     pub(super) missing: Missing,
     /// Of clang itself, and of files such as the device libraries.
     pub(super) footprint: Footprint,
@@ -32,7 +37,7 @@ impl Driver {
     ) -> Result<&'a mut Driver> {
         let fits = |driver: &Driver| {
             let is_same = driver.invocation == runner.invocation;
-            is_same && !driver.words.is_empty() && driver.footprint.is_current()
+            is_same && !driver.job.words.is_empty() && driver.footprint.is_current()
         };
         let driver = match kept.take() {
             Some(driver) if fits(&driver) => driver,
@@ -63,8 +68,8 @@ impl Driver {
             missing.leave_out(&mut runner.invocation.arguments);
             log = runner.run(&question)?.log;
         }
-        let line = log.split_once("\"-cc1\"").map(|(_, line)| line);
-        let words = line.and_then(shlex::split).unwrap_or_default();
+        let job = first_front_end(&log).unwrap_or_default();
+        let words = &job.words;
 
         let is_ours = |path: &Path| {
             path.file_name() == runner.source.file_name().map(AsRef::as_ref)
@@ -75,15 +80,30 @@ impl Driver {
         let values = words.iter().filter(|word| !outputs.contains(word));
         let values = values.map(|word| word.split_once('=').map_or(&**word, |it| it.1));
         let configurations = log.lines().filter_map(|it| it.strip_prefix("Configuration file: "));
-        for path in values.chain(configurations).map(|value| directory.join(value)) {
+        for path in values
+            .chain(configurations)
+            .chain([job.program.as_str()])
+            .map(|value| directory.join(value))
+        {
             if path.is_file() && !is_ours(&path) {
                 footprint.note(path);
             }
         }
-        Ok(Driver { invocation, words, missing, footprint })
+        Ok(Driver { invocation, job, missing, footprint })
+    }
+
+    pub(super) fn pipeline(&self) -> Option<Pipeline> {
+        Pipeline::of(&self.job, self.invocation.directory.as_std_path())
     }
 
     pub(super) fn front_end(&self) -> FrontEnd<'_> {
-        FrontEnd { words: &self.words, directory: self.invocation.directory.as_std_path() }
+        FrontEnd { words: &self.job.words, directory: self.invocation.directory.as_std_path() }
     }
+}
+
+/// The driver prints each job as a line of quoted words, in which a path may have line breaks.
+fn first_front_end(log: &str) -> Option<Job> {
+    let line = log.split("\n \"").skip(1).find(|line| line.contains("\"-cc1\""))?;
+    let mut words = shlex::split(&format!("\"{line}"))?;
+    Some(Job { program: words.remove(0), words })
 }

@@ -9,11 +9,14 @@ use super::{
     output::{self, Message},
     run::{Run, Runner, Scratch},
 };
+use crate::jobs::Pipeline;
 
 #[derive(Clone, Debug, Default)]
 pub struct Translation {
-    /// `None` if there are errors.
+    /// `None` if there are errors. It is assembly if that was asked for.
     pub ir: Option<String>,
+    /// What clang would do next, if the IR is not optimised yet.
+    pub pipeline: Option<Pipeline>,
     /// The diagnostics as clang writes them.
     pub log: String,
     pub messages: Vec<Message>,
@@ -23,9 +26,23 @@ pub struct Translation {
     pub directory: Utf8PathBuf,
     /// What the IR needs of device libraries that are missing. One warning stands for them all.
     pub missing_symbols: Vec<String>,
+    pub missing_libraries: Option<MissingLibraries>,
+}
+
+/// Why clang has run without the device libraries.
+#[derive(Clone, Debug)]
+pub struct MissingLibraries {
+    pub(super) trouble: String,
+    pub(super) is_opencl: bool,
 }
 
 impl Translation {
+    /// Adds diagnostics in clang's form.
+    pub fn add_log(&mut self, log: &str) {
+        self.messages.extend(output::messages(log, &self.directory, true));
+        self.log += log;
+    }
+
     /// Adds a warning of ours.
     pub(super) fn warn(&mut self, text: String) {
         self.log += &format!("warning: {text}\n");
@@ -59,6 +76,6 @@ impl Job<'_> {
         dependencies.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         dependencies.dedup();
         let directory = directory.into();
-        Ok(Translation { ir, log, messages, dependencies, directory, missing_symbols: Vec::new() })
+        Ok(Translation { ir, log, messages, dependencies, directory, ..Translation::default() })
     }
 }

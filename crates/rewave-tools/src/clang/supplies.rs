@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use camino::Utf8Path;
 
 use super::{
-    job::Translation,
+    job::{MissingLibraries, Translation},
     output::{Level, Message},
 };
 use crate::{
@@ -29,7 +29,7 @@ const SIGNS_OF_HIP: &[&str] =
 const LIBRARY_PREFIXES: &[&str] = &["__ocml_", "__ockl_", "__oclc_"];
 
 /// What clang could not find or use, and now runs without.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Missing {
     headers: bool,
     /// With clang's reason.
@@ -107,31 +107,20 @@ impl Supplies {
         supplies
     }
 
-    /// Fails or warns if the file needs a part that is missing. Without the device libraries, there
-    /// can be figures and a relocatable object, but nothing that `must_load`.
+    /// Fails or warns if the file needs the headers, and notes whether the device libraries are missing.
     pub(super) fn review(
         &self,
         translation: &mut Translation,
         missing: &Missing,
         path: &Utf8Path,
-        must_load: bool,
     ) -> Result<()> {
-        let Some(ir) = &translation.ir else {
+        if translation.ir.is_none() {
             return self.review_errors(translation, missing, path);
-        };
-        let Some(reason) = &missing.libraries else { return Ok(()) };
-        translation.missing_symbols = library_symbols(ir, self.is_opencl);
-        let Some(symbol) = translation.missing_symbols.first() else { return Ok(()) };
-        let text = format!(
-            "{path} needs ROCm's device libraries for `{}`, {}: {}",
-            unmangled(symbol),
-            self.trouble_with_libraries(reason),
-            Libraries::ADVICE
-        );
-        if must_load {
-            bail!(text);
         }
-        translation.warn(text);
+        translation.missing_libraries = missing.libraries.as_ref().map(|reason| MissingLibraries {
+            trouble: self.trouble_with_libraries(reason),
+            is_opencl: self.is_opencl,
+        });
         Ok(())
     }
 
@@ -177,6 +166,29 @@ impl Supplies {
         } else {
             format!("and those in {folder} are too old for {}", self.processor)
         }
+    }
+}
+
+impl Translation {
+    /// Fails or warns if the optimised IR needs device libraries that are missing. Without them there
+    /// can be figures and a relocatable object, but nothing that `must_load`.
+    pub fn check_libraries(&mut self, path: &Utf8Path, must_load: bool) -> Result<()> {
+        let Some((ir, missing)) = self.ir.as_ref().zip(self.missing_libraries.as_ref()) else {
+            return Ok(());
+        };
+        self.missing_symbols = library_symbols(ir, missing.is_opencl);
+        let Some(symbol) = self.missing_symbols.first() else { return Ok(()) };
+        let text = format!(
+            "{path} needs ROCm's device libraries for `{}`, {}: {}",
+            unmangled(symbol),
+            missing.trouble,
+            Libraries::ADVICE
+        );
+        if must_load {
+            bail!(text);
+        }
+        self.warn(text);
+        Ok(())
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn build(options: &Options) -> Result<ExitCode> {
     let started = Instant::now();
     let mut input = options.input.with_spirv(&options.spirv, output.is_spirv());
     input.records_timings = options.timings;
-    input.must_load = output.must_load();
+    output.prepare(&mut input);
     if output.is_bundle && input.has_several_targets() {
         return build_for_each_target(options, &input, &output);
     }

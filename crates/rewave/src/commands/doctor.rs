@@ -11,8 +11,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use camino::Utf8PathBuf;
 use rewave_isa::Target;
 use rewave_report::print::names::printable;
+use rewave_source::{Compiled, Request, Source};
 use rewave_tools::{
-    Clang, Footprint, Level, Request, Tool,
+    Footprint, Level, Tool,
     rocm::{Headers, Libraries},
 };
 
@@ -116,9 +117,9 @@ fn trial(name: &str, text: &str, target: Target) -> Result<String> {
     fs::write(&path, text)?;
     let id = target.to_string();
     let request = Request { target: Some(&id), must_load: true, ..Request::default() };
-    let translated = Clang::new(path.clone()).translate(request, &mut Footprint::default());
+    let compiled = Source::new(path.clone()).compile(&request, &mut Footprint::default());
     // The file will be gone, so its name would only puzzle.
-    let translation = translated
+    let Compiled { translation, .. } = compiled
         .map_err(|error| anyhow!(format!("{error:#}").replace(path.as_str(), "a kernel")))?;
     if let Some(error) = translation.messages.iter().find(|it| it.level == Level::Error) {
         bail!(

@@ -34,7 +34,7 @@ pub(crate) fn watch(options: &Options) -> Result<ExitCode> {
             outputs.get(index).map(|it| Output::new(it, options.emit, &input)).transpose()?;
         let mut input =
             input.with_spirv(&options.spirv, output.as_ref().is_some_and(Output::is_spirv));
-        input.must_load = output.as_ref().is_some_and(Output::must_load);
+        output.as_ref().inspect(|output| output.prepare(&mut input));
         let kept = output.map(|output| Kept::new(output, options.folder()));
         sessions.push(Session::new(options, index, input, kept, follower.clone(), &home)?);
     }

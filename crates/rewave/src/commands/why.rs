@@ -72,7 +72,9 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
     let symbols: Vec<_> = report.functions().map(|function| function.name.as_str()).collect();
     let typed = as_typed(wanted);
     let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
-    let named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
+    let mut named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
+    // The other parts' versions of a function go only by their symbols.
+    named.retain(|symbol| !symbol.contains(".copy."));
     match named[..] {
         [only] => Ok(only),
         [] if symbols.is_empty() => bail!("the input defines no function"),

@@ -25,7 +25,7 @@ pub(super) struct Flags {
 enum Choice {
     /// rewave's own back end
     Native,
-    /// Your own llc
+    /// Your own llc, or for a source file your own clang
     Llvm,
 }
 
@@ -33,6 +33,11 @@ impl Flags {
     /// The llc that is named or found, whatever the engine.
     pub(super) fn llc(&self) -> Option<PathBuf> {
         self.llc.as_ref().map_or_else(Llc::find, Llc::at).ok().map(|llc| llc.path().into())
+    }
+
+    /// Whether it is LLVM, with nothing said of llc.
+    pub(super) fn is_any_llvm(&self) -> bool {
+        matches!(self.engine, Choice::Llvm) && self.llc.is_none() && self.llc_arg.is_empty()
     }
 
     pub(super) fn engine(&self) -> Result<Engine> {

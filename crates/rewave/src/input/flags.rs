@@ -1,11 +1,15 @@
 //! The flags that every command shares, and the host that they ask for.
 
-use std::num::NonZeroUsize;
+use std::{
+    num::NonZeroUsize,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rewave_db::{Effort, Engine, Host, Options, Pass, SpirvOptions, Target};
+use rewave_db::{Cache, Effort, Engine, Host, Options, Pass, SpirvOptions, Target};
+use rewave_source::Goal;
 
 use super::{engine, module::ending, source, spirv, triton::Metadata};
 use crate::{usage::usage_error, user_cache};
@@ -35,6 +39,9 @@ pub(crate) struct Input {
     /// Neither read nor write the disk cache
     #[arg(long)]
     no_cache: bool,
+    /// Clones share it, and so what is known of its server.
+    #[arg(skip)]
+    cache: Arc<OnceLock<Option<Cache>>>,
     #[arg(skip)]
     pub(crate) records_timings: bool,
     #[arg(skip)]
@@ -45,6 +52,9 @@ pub(crate) struct Input {
     /// Whether the output is a code object, which can leave no call for a linker.
     #[arg(skip)]
     pub(crate) must_load: bool,
+    /// Whether the output is assembly, which cannot be joined from parts.
+    #[arg(skip)]
+    pub(crate) is_for_assembly: bool,
 }
 
 fn pass_parser() -> impl TypedValueParser<Value = Pass> {
@@ -102,6 +112,25 @@ impl Input {
         Input { spirv: flags.options(), is_for_spirv, ..self.clone() }
     }
 
+    /// How far clang takes a source. `-O0` is a flag for llc, so it leaves the code to that.
+    pub(super) fn goal(&self) -> Goal {
+        let leaves_code_to_clang =
+            self.is_source() && !self.is_for_spirv && self.engine.is_any_llvm() && self.level > 0;
+        match (leaves_code_to_clang, self.is_for_assembly) {
+            (false, _) => Goal::Ir,
+            (true, false) => Goal::Code,
+            (true, true) => Goal::Assembly,
+        }
+    }
+
+    pub(super) fn cache(&self) -> Result<Option<&Cache>> {
+        if let Some(cache) = self.cache.get() {
+            return Ok(cache.as_ref());
+        }
+        let opened = user_cache::open(self.no_cache)?;
+        Ok(self.cache.get_or_init(|| opened).as_ref())
+    }
+
     /// A host with no files yet.
     pub(crate) fn host(&self) -> Result<Host> {
         self.host_for(self.target()?)
@@ -114,12 +143,16 @@ impl Input {
         options.effort = if self.level == 0 { Effort::Minimal } else { Effort::Full };
         options.records_timings = self.records_timings;
         options.spirv = self.spirv.clone();
-        options.engine = self.engine.engine()?;
+        let has_clangs_code = self.goal() != Goal::Ir;
+        if !has_clangs_code {
+            options.engine = self.engine.engine()?;
+        }
         options.disabled_passes.clone_from(&self.disabled_passes);
-        if options.engine != Engine::Native && !self.disabled_passes.is_empty() {
+        let is_native = options.engine == Engine::Native && !has_clangs_code;
+        if !is_native && !self.disabled_passes.is_empty() {
             return Err(usage_error("`--disable-pass` is for the native engine"));
         }
-        options.cache = user_cache::open(self.no_cache)?;
+        options.cache = self.cache()?.cloned();
         Ok(Host::new(options))
     }
 }

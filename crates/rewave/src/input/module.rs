@@ -2,21 +2,25 @@
 
 use camino::Utf8Path;
 use rewave_db::FileId;
+use rewave_source::Generated;
 
 /// A command that has one input keeps it under this id.
 pub(crate) const FILE: FileId = FileId(0);
 
 pub(crate) enum Module {
     Ir(String),
+    /// IR with clang's code for it.
+    Compiled(String, Box<Generated>),
     Assembly(String),
     Binary(Vec<u8>),
 }
 
 impl Module {
+    /// `None` if there is more to it than a text.
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
             Module::Ir(text) | Module::Assembly(text) => Some(text),
-            Module::Binary(_) => None,
+            Module::Compiled(..) | Module::Binary(_) => None,
         }
     }
 }

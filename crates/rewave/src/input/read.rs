@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_db::{FileId, Host, MAX_MODULE_BYTES};
+use rewave_source::Request;
 use rewave_tools::{
     Footprint, SPIRV, bitcode,
     text::{self, Syntax},
@@ -81,7 +82,7 @@ impl Input {
             return Ok(Module::Binary(bytes));
         }
         if self.is_source() {
-            return Ok(Module::Ir(self.translate()?));
+            return self.compile_source();
         }
         if bitcode::is_bitcode(&bytes) {
             let text = bitcode::disassemble(&bytes, self.engine.llc().as_deref());
@@ -93,10 +94,18 @@ impl Input {
         Ok(Module::Ir(self.decode(bytes, Syntax::Ir)?))
     }
 
-    fn translate(&self) -> Result<String> {
+    fn compile_source(&self) -> Result<Module> {
         let id = self.target()?.map(|target| target.to_string());
         let target = if self.is_for_spirv { Some(SPIRV) } else { id.as_deref() };
-        self.clang.translate(&self.path, target, self.must_load)
+        let request = Request {
+            goal: self.goal(),
+            target,
+            must_load: self.must_load,
+            cache: self.cache()?,
+            jobs: self.jobs,
+            ..Request::default()
+        };
+        self.clang.compile(&self.path, request)
     }
 
     fn decode(&self, bytes: Vec<u8>, syntax: Syntax) -> Result<String> {
@@ -106,6 +115,7 @@ impl Input {
     pub(crate) fn load(&self, host: &mut Host, file: FileId, module: Module) -> Result<()> {
         match module {
             Module::Ir(text) => host.set_text(file, text),
+            Module::Compiled(text, code) => host.set_text_and_code(file, text, Some(*code)),
             Module::Assembly(text) => host.set_assembly(file, text),
             Module::Binary(bytes) => {
                 let loaded = host.set_binary(file, &bytes);

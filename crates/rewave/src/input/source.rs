@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_report::print::names::printable;
-use rewave_tools::{Clang, Footprint, Level, Request, Translation};
+use rewave_source::{Compiled, Request, Source};
+use rewave_tools::{Footprint, Level, Translation};
+
+use super::module::Module;
 
 // A doc comment here would become every command's help.
 #[derive(Clone, clap::Args)]
@@ -26,7 +29,7 @@ pub(super) struct ClangFlags {
 #[derive(Default)]
 struct State {
     /// Kept only if the input is read again and again.
-    clang: Option<Clang>,
+    source: Option<Source>,
     /// The last that clang gave, without its IR.
     last: Translation,
     /// Of the last try, whatever came of it.
@@ -40,35 +43,29 @@ impl ClangFlags {
 
     /// The same flags, for a file that will be read after each save.
     pub(super) fn watching(&self, path: &Utf8Path) -> ClangFlags {
-        let state = State { clang: Some(Clang::new(path.into())), ..State::default() };
+        let state = State { source: Some(Source::new(path.into())), ..State::default() };
         ClangFlags { clang_arg: self.clang_arg.clone(), state: Arc::new(state.into()) }
     }
 
-    /// Gives the IR, and shows what clang said.
-    pub(super) fn translate(
-        &self,
-        path: &Utf8Path,
-        target: Option<&str>,
-        must_load: bool,
-    ) -> Result<String> {
-        let State { clang, last, footprint } = &mut *self.state();
-        let is_repeated = clang.is_some();
-        let request = Request {
-            flags: &self.clang_arg,
-            target,
-            is_repeated,
-            must_load,
-            ..Request::default()
-        };
-        let mut once = Clang::new(path.into());
-        *last = clang.as_mut().unwrap_or(&mut once).translate(request, footprint)?;
+    /// Adds these flags to the request, and shows what clang said.
+    pub(super) fn compile(&self, path: &Utf8Path, request: Request<'_>) -> Result<Module> {
+        let State { source, last, footprint } = &mut *self.state();
+        let request = Request { flags: &self.clang_arg, is_repeated: source.is_some(), ..request };
+        let mut once = None;
+        let source = source.as_mut().unwrap_or_else(|| once.insert(Source::new(path.into())));
+        let Compiled { translation, code, .. } = source.compile(&request, footprint)?;
+        *last = translation;
         for line in last.log.lines() {
             _ = writeln!(io::stderr(), "{}", printable(line));
         }
-        last.ir.take().with_context(|| {
+        let ir = last.ir.take().with_context(|| {
             let first = last.messages.iter().find(|message| message.level == Level::Error);
             let first = first.map(ToString::to_string).unwrap_or_default();
             format!("clang cannot compile {path}: {first}")
+        })?;
+        Ok(match code {
+            Some(code) => Module::Compiled(ir, Box::new(code)),
+            None => Module::Ir(ir),
         })
     }
 

@@ -11,12 +11,14 @@ use camino::{Utf8Path, Utf8PathBuf};
 use lsp_server::Response;
 use lsp_types::{
     CodeLensRefreshRequest, Diagnostic, InlayHintRefreshRequest, PublishDiagnosticsNotification,
-    PublishDiagnosticsParams, TextDocumentItem, Uri, VersionedTextDocumentIdentifier,
+    PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Uri,
+    VersionedTextDocumentIdentifier,
 };
 use rewave_db::{BadRange, FileId, Options};
 use rewave_ide::{Budgets, Language, Level, Problem, View, Workspace};
 use rewave_report::check::broken_budgets;
-use rewave_tools::{Footprint, Translation};
+use rewave_source::Compiled;
+use rewave_tools::Footprint;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -51,6 +53,8 @@ struct Document {
     needs_analysis: bool,
     /// The figures may move without an edit, so the client must be told to ask for them again.
     needs_refresh: bool,
+    /// Some of its kernels are still being compiled.
+    is_partial: bool,
     /// For a source file that is ours.
     translator: Option<Translator>,
     /// While the published diagnostics are behind.
@@ -125,6 +129,7 @@ impl Documents {
             revision: Revision { file, number: 0 },
             needs_analysis: false,
             needs_refresh: false,
+            is_partial: false,
             translator: None,
             work: None,
         };
@@ -149,8 +154,17 @@ impl Documents {
             self.workspace.set_text(file, change.text);
             return Ok(());
         };
+        // Not every client tells where its cursor is.
+        self.open[&file].translator.as_ref().inspect(|it| it.move_cursor(range.start.line));
         let range = self.client.offsets(self.workspace.text(file), range);
         self.workspace.edit(file, range, &change.text)
+    }
+
+    pub(super) fn move_cursor(&self, place: &TextDocumentPositionParams) {
+        let file = self.find(&place.text_document.uri);
+        if let Some(translator) = file.and_then(|file| self.open[&file].translator.as_ref()) {
+            translator.move_cursor(place.position.line);
+        }
     }
 
     pub(super) fn close(&mut self, uri: &Uri) {
@@ -223,6 +237,7 @@ impl Documents {
         self.follower.follow((file, Basis::Translation), footprint);
         if was_ours {
             document.needs_refresh = true;
+            document.is_partial = false;
             document.publish(self.client, Vec::new());
         }
     }
@@ -256,15 +271,19 @@ impl Documents {
                 text: self.workspace.text(file).to_string(),
                 target: self.workspace.options().target.map(|target| target.to_string()),
                 flags: self.settings.clang_args.clone(),
+                goal: self.settings.goal(),
+                cache: self.workspace.options().cache.clone(),
             }),
             None => document.needs_analysis = true,
         }
     }
 
-    pub(super) fn take_translation(&mut self, revision: Revision, translation: Translation) {
+    pub(super) fn take_translation(&mut self, revision: Revision, compiled: Compiled) {
         if self.is_current(revision) {
-            self.workspace.set_translation(revision.file, translation);
+            let is_partial = compiled.is_partial;
+            self.workspace.set_compiled(revision.file, compiled);
             let document = self.document(revision.file);
+            document.is_partial = is_partial;
             document.needs_analysis = true;
             document.needs_refresh = true;
         }
@@ -318,7 +337,9 @@ impl Document {
         let params =
             PublishDiagnosticsParams::new(self.uri.clone(), Some(self.version), diagnostics);
         wire::notify::<PublishDiagnosticsNotification>(params);
-        self.work = None;
+        if !self.is_partial {
+            self.work = None;
+        }
         if std::mem::take(&mut self.needs_refresh) {
             if client.refreshes_lenses {
                 wire::ask::<CodeLensRefreshRequest>(());

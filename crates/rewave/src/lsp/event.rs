@@ -3,14 +3,14 @@
 use lsp_server::{Message, Response};
 use lsp_types::Diagnostic;
 use rewave_db::FileId;
-use rewave_tools::Translation;
+use rewave_source::Compiled;
 
 pub(super) enum Event {
     Client(Message),
     Disconnected,
     Answered(Response),
     Analysed(Revision, Vec<Diagnostic>),
-    Translated(Revision, Translation),
+    Translated(Revision, Box<Compiled>),
     /// The file system has changed under part of what a document's figures rest on.
     Stale(Key),
 }

@@ -17,7 +17,6 @@ pub(super) struct Capabilities {
 }
 
 /// Where the user is in a source file.
-#[expect(dead_code, reason = "the server passes over it, as over any that it does not know")]
 pub(super) enum CursorNotification {}
 
 impl Notification for CursorNotification {

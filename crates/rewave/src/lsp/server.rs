@@ -11,11 +11,14 @@ use anyhow::{Context, Result};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{
     CancelParams, DidChangeConfigurationParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, Id, LspNotificationMethod, LspRequestMethod,
+    DidOpenTextDocumentParams, Id, LspNotificationMethod, LspRequestMethod, Notification as _,
 };
 use serde_json::Value;
 
-use super::{client::Client, documents::Documents, event::Event, progress::TICK, requests, wire};
+use super::{
+    client::Client, documents::Documents, event::Event, extension::CursorNotification,
+    progress::TICK, requests, wire,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -79,7 +82,9 @@ impl Server {
                 wire::send(response);
             }
             Event::Analysed(revision, found) => self.documents.take_analysis(revision, found),
-            Event::Translated(revision, ir) => self.documents.take_translation(revision, ir),
+            Event::Translated(revision, compiled) => {
+                self.documents.take_translation(revision, *compiled)
+            }
             Event::Stale(key) => self.documents.refresh(key)?,
             _ => {}
         }
@@ -152,6 +157,9 @@ impl Server {
                 let params: DidCloseTextDocumentParams =
                     wire::parse(params).with_context(unreadable)?;
                 self.documents.close(&params.text_document.uri);
+            }
+            method if method == CursorNotification::METHOD => {
+                self.documents.move_cursor(&wire::parse(params).with_context(unreadable)?);
             }
             _ => {}
         }

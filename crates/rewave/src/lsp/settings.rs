@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rewave_db::{Engine, Llc, Options};
+use rewave_source::Goal;
 use serde::Deserialize;
 
 /// An empty string stands for the default.
@@ -29,6 +30,16 @@ enum EngineName {
 }
 
 impl Settings {
+    /// For source files. Their code is clang's own, unless another engine or an llc is named.
+    pub(super) fn goal(&self) -> Goal {
+        let names_llc = !self.llc.is_empty() || !self.llc_args.is_empty();
+        match self.engine {
+            EngineName::Native => Goal::Ir,
+            EngineName::Llvm if names_llc => Goal::Ir,
+            EngineName::Auto | EngineName::Llvm => Goal::Code,
+        }
+    }
+
     pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
         options.target = if self.mcpu.is_empty() { None } else { Some(self.mcpu.parse()?) };
         let llc = || if self.llc.is_empty() { Llc::find() } else { Llc::at(&self.llc) };

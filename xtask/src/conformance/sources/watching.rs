@@ -17,7 +17,7 @@ use super::Project;
 const LOGGING_CLANG: &str = "#!/bin/sh\necho \"$@\" >> \"$0.log\"\nexec clang-22 \"$@\"\n";
 const KERNEL: &str = "__attribute__((global)) void k(int *out) { out[0] = N; }\n";
 
-struct Watcher<'a> {
+pub(super) struct Watcher<'a> {
     project: &'a Project,
     file: &'a str,
     child: Child,
@@ -32,10 +32,14 @@ impl Drop for Watcher<'_> {
 
 impl<'a> Watcher<'a> {
     fn start(project: &'a Project, file: &'a str) -> Result<Self> {
+        Self::with_flags(project, file, "-o out.s --no-cache")
+    }
+
+    pub(super) fn with_flags(project: &'a Project, file: &'a str, flags: &str) -> Result<Self> {
         project.write("tools/clang", LOGGING_CLANG)?;
         project.run("chmod +x tools/clang", 0)?;
         let mut command = Command::new(&project.rewave);
-        command.args(["watch", file]).args("-o out.s --format json --no-cache".split(' '));
+        command.args(["watch", file, "--format", "json"]).args(flags.split(' '));
         project
             .within(&mut command)
             .env("CLANG", "tools/clang")
@@ -50,12 +54,12 @@ impl<'a> Watcher<'a> {
     }
 
     /// Replaces the source in one step. One that is emptied and then written may be built twice.
-    fn save(&self, text: &str) -> Result<()> {
+    pub(super) fn save(&self, text: &str) -> Result<()> {
         self.project.write("draft", text)?;
         Ok(fs::rename(self.project.path("draft"), self.project.path(self.file))?)
     }
 
-    fn event(&self) -> Result<Value> {
+    pub(super) fn event(&self) -> Result<Value> {
         let line = self.lines.recv_timeout(Duration::from_secs(60)).context("`watch` is silent")?;
         Ok(serde_json::from_str(&line)?)
     }

@@ -39,6 +39,7 @@ fn write(db: &dyn Db, emit: Emit) -> Output {
             llc::whole_assembly(db).map(String::into_bytes).map_err(unwritable)
         }
         Producer::Llc => link(&llc::images(db).ok_or(BuildError::HasErrors)?, emit),
+        Producer::Clang => write_generated(db, emit),
         Producer::Assembly if emit == Emit::Assembly => Ok(db.document().text.as_bytes().to_vec()),
         Producer::Assembly => link(&imported_images(db), emit),
         Producer::Binary => extract(&imported_images(db), emit),
@@ -64,6 +65,15 @@ fn write_native(db: &dyn Db, emit: Emit) -> Output {
         Emit::Spirv | Emit::SpirvAssembly => unreachable!("SPIR-V has a writer of its own"),
     });
     written.map_err(unwritable)
+}
+
+fn write_generated(db: &dyn Db, emit: Emit) -> Output {
+    let generated = db.document().generated.as_ref().ok_or(BuildError::HasErrors)?;
+    if emit == Emit::Assembly {
+        let assembly = generated.assembly().map(Vec::from);
+        return assembly.ok_or_else(|| unwritable("the source was compiled in parts"));
+    }
+    link(&Vec::from_iter(&generated.images()), emit)
 }
 
 fn write_spirv(db: &dyn Db, emit: Emit) -> Output {

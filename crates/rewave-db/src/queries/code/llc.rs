@@ -1,12 +1,12 @@
 //! Code from the user's llc, one [slice](super::slices) of the module at a time.
 
-use std::{cell::Cell, slice, sync::Arc};
+use std::{cell::Cell, sync::Arc};
 
+use rewave_cache::Digest;
 use rewave_ir::split::{Key, split};
-use rewave_isa::Target;
 use rewave_object::image::Image;
-use rewave_resources::recover::{Program, Recovered, Span, recover};
-use rustc_hash::FxHashMap;
+use rewave_resources::recover::{Recovered, Span};
+use rewave_source::Code;
 use smol_str::SmolStr;
 
 use super::slices::{self, module_of, owner, slice_text};
@@ -20,10 +20,7 @@ const SLICE_FLAGS: [&str; 2] = ["-function-sections", "-data-sections"];
 #[derive(Default)]
 pub(crate) struct Output {
     /// `None` if llc failed.
-    image: Option<Image>,
-    program: Program,
-    /// Each function's index in the program.
-    indices: FxHashMap<SmolStr, usize>,
+    code: Option<Code>,
     pub(crate) messages: Vec<Message>,
 }
 
@@ -34,9 +31,10 @@ pub(crate) struct Message {
     pub(crate) place: Option<(SmolStr, usize)>,
 }
 
+/// Only the disk cache needs it.
 #[salsa::tracked(returns(copy))]
-fn llc_identity(db: &dyn Db) -> Option<[u8; 32]> {
-    db.module().llc(db)?.identity()
+fn llc_identity(db: &dyn Db) -> Option<Digest> {
+    db.module().llc(db)?.identity(db.services().cache.as_deref()?)
 }
 
 #[salsa::tracked(no_eq)]
@@ -55,48 +53,28 @@ pub(crate) fn output(db: &dyn Db, slice: Item) -> Output {
     let (assembly, printed) = db.cached(inputs, |(assembly, _)| assembly.is_ok(), run);
 
     let mut output = Output { messages: messages(text, &printed), ..Output::default() };
-    match assembly.and_then(|assembly| read(&assembly, target)) {
-        Ok((image, program)) => output.set_code(image, program),
+    let read = |text: String| Code::read(&text, target).map_err(|it| format!("llc's output {it}"));
+    match assembly.and_then(read) {
+        Ok(code) => {
+            output.messages.extend(code.unreadable.iter().map(|(function, why)| Message {
+                severity: Severity::Error,
+                text: format!("llc's output {why}"),
+                place: Some((function.clone(), 0)),
+            }));
+            output.code = Some(code);
+        }
         Err(_) if output.messages.iter().any(|it| it.severity == Severity::Error) => {}
         Err(mut text) => {
             printed.lines().take(SHOWN_LINES).for_each(|line| text.extend([": ", line.trim()]));
             output.messages.push(Message { severity: Severity::Error, text, place: None });
         }
     }
-    if has_run.get() {
-        output.indices.keys().for_each(|name| db.note_compiled(db.symbol(name)));
+    if has_run.get()
+        && let Some(code) = &output.code
+    {
+        code.functions.keys().for_each(|name| db.note_compiled(db.symbol(name)));
     }
     output
-}
-
-impl Output {
-    fn set_code(&mut self, image: Image, mut program: Program) {
-        for (index, (function, _)) in program.functions.iter_mut().enumerate() {
-            let function = Arc::make_mut(function);
-            for name in function.code.callees.iter_mut().chain([&mut function.name]) {
-                *name = name_in_ir(name).into();
-            }
-            self.indices.insert(function.name.clone(), index);
-        }
-        self.image = Some(image);
-        self.program = program;
-    }
-}
-
-/// LLVM spells a private symbol with a prefix.
-fn name_in_ir(symbol: &str) -> &str {
-    symbol.trim_start_matches(".L")
-}
-
-fn read(assembly: &str, target: Target) -> Result<(Image, Program), String> {
-    let assembled = rewave_asm::assemble(assembly, Some(target));
-    if let Some(error) = assembled.errors.first() {
-        let line = assembly[error.offset as usize..].lines().next().unwrap_or_default();
-        return Err(format!("llc's output cannot be read at `{line}`: {}", error.message));
-    }
-    let program = recover(slice::from_ref(&assembled.image))
-        .map_err(|error| format!("llc's output cannot be read: {error}"))?;
-    Ok((assembled.image, program))
 }
 
 /// The errors and warnings in what llc printed about the module `text`.
@@ -128,10 +106,9 @@ fn place(text: &str, line: usize) -> Option<(SmolStr, usize)> {
     Some((name, text[item.span.start as usize..offset as usize].matches('\n').count()))
 }
 
-fn entry(db: &dyn Db, function: Item) -> Option<(&Output, &(Arc<Recovered>, Span))> {
-    let output = output(db, owner(db, function)?);
-    let index = *output.indices.get(function.name(db))?;
-    Some((output, &output.program.functions[index]))
+fn entry(db: &dyn Db, function: Item) -> Option<(&Code, &(Arc<Recovered>, Span))> {
+    let code = output(db, owner(db, function)?).code.as_ref()?;
+    Some((code, code.functions.get(function.name(db))?))
 }
 
 #[salsa::tracked(returns(as_deref))]
@@ -141,18 +118,18 @@ pub(super) fn recovered(db: &dyn Db, function: Item) -> Option<Arc<Recovered>> {
 }
 
 pub(crate) fn span(db: &dyn Db, function: Item) -> Option<(&Image, &Span)> {
-    let (output, (_, span)) = entry(db, function)?;
-    Some((output.image.as_ref()?, span))
+    let (code, (_, span)) = entry(db, function)?;
+    Some((&code.image, span))
 }
 
 pub(crate) fn addresses_taken(db: &dyn Db) -> Box<[Item]> {
-    let names = slices::all(db).flat_map(|slice| &output(db, slice).program.address_taken);
-    names.map(|name| db.symbol(name_in_ir(name))).collect()
+    let codes = slices::all(db).filter_map(|slice| output(db, slice).code.as_ref());
+    codes.flat_map(|code| &code.address_taken).map(|name| db.symbol(name)).collect()
 }
 
 /// `None` if llc failed on any slice.
 pub(crate) fn images(db: &dyn Db) -> Option<Vec<&Image>> {
-    slices::all(db).map(|slice| output(db, slice).image.as_ref()).collect()
+    slices::all(db).map(|slice| Some(&output(db, slice).code.as_ref()?.image)).collect()
 }
 
 /// Slices cannot be joined as text, so for assembly llc runs on the whole module.

@@ -123,6 +123,10 @@ fn indirect_targets(db: &dyn Db) -> IndirectTargets {
         }
         Producer::Spirv => Vec::new(),
         Producer::Llc => llc::addresses_taken(db).into(),
+        Producer::Clang => {
+            let names = db.document().generated.iter().flat_map(|it| it.address_taken());
+            names.map(|name| db.symbol(name)).collect()
+        }
         Producer::Assembly | Producer::Binary => {
             let names = db.document().import.iter().flat_map(|it| &it.program.address_taken);
             names.map(|name| db.symbol(name)).collect()

@@ -41,7 +41,9 @@ fn possible_callees(db: &dyn Db, node: Item) -> Vec<Item> {
         }
         Producer::Native | Producer::Spirv => Vec::new(),
         // Another compiler's calls are known only from its code.
-        Producer::Llc | Producer::Assembly | Producer::Binary => callees(db, node).to_vec(),
+        Producer::Llc | Producer::Clang | Producer::Assembly | Producer::Binary => {
+            callees(db, node).to_vec()
+        }
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) enum Producer {
     Spirv,
     /// The user's llc makes machine code of the IR.
     Llc,
+    /// The user's clang has made both the IR and its machine code.
+    Clang,
     Assembly,
     Binary,
 }
@@ -22,6 +24,7 @@ pub(crate) fn producer(db: &dyn Db) -> Producer {
     match db.module().format(db) {
         Format::Assembly(_) => Producer::Assembly,
         Format::Binary(_) => Producer::Binary,
+        Format::Ir if db.module().has_generated_code(db) => Producer::Clang,
         Format::Ir if db.module().llc(db).is_some() => Producer::Llc,
         Format::Ir if architecture(db) == Architecture::Spirv64 => Producer::Spirv,
         Format::Ir => Producer::Native,
@@ -37,7 +40,7 @@ impl Producer {
     pub(crate) fn generator(self) -> Generator {
         match self {
             Producer::Native | Producer::Spirv => Generator::Native,
-            Producer::Llc => Generator::Llvm,
+            Producer::Llc | Producer::Clang => Generator::Llvm,
             Producer::Assembly => Generator::Assembly,
             Producer::Binary => Generator::Binary,
         }

@@ -55,6 +55,16 @@ impl Source for Scope<'_> {
             // llc's output is a text that the user never sees.
             return places_in_image(image, span, |_| None);
         }
+        if let Some(generated) = &db.document().generated {
+            let Some((image, span, origins)) = generated.place(function.name(db)) else {
+                return Vec::new();
+            };
+            let mut places = places_in_image(image, span, |_| None);
+            for source in places.iter_mut().flat_map(|(_, place)| &mut place.source) {
+                source.line = origins.line(source.line);
+            }
+            return places;
+        }
         let Some(import) = &db.document().import else { return Vec::new() };
         let Some(span) = import.span(function.name(db)) else { return Vec::new() };
         places_in_image(&import.images[span.image], span, |offset| Some(locate(db, offset)))

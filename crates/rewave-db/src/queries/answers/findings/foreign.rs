@@ -4,7 +4,7 @@ use super::{finding::Finding, settings::check_named_target};
 use crate::{
     database::Db,
     inputs::Item,
-    model::{DefectKind, DiagnosticCode},
+    model::{DefectKind, DiagnosticCode, Severity},
     queries::{
         code::{
             llc,
@@ -19,6 +19,18 @@ pub(super) fn check(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
     found.extend(check_named_target(db, symbol, 0));
     if producer(db) == Producer::Llc {
         add_llc_messages(db, symbol, found);
+    }
+    if producer(db) == Producer::Clang
+        && let Some(generated) = &db.document().generated
+        && let Some(why) = generated.unreadable(symbol.name(db))
+    {
+        let message = format!("clang's assembly {why}");
+        found.push(Finding {
+            severity: Severity::Error,
+            code: DiagnosticCode::Llc,
+            offset: 0,
+            message,
+        });
     }
     if let Some(Err(error)) = local_usage(db, symbol).map(|node| &node.usage) {
         let message = format!("the figures of `{}` are unknown: {error}", symbol.name(db));

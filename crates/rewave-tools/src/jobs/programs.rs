@@ -8,27 +8,26 @@ use std::{
 };
 
 use rewave_cache::{Cache, Digest, digest, memoize};
-use rewave_tools::{Footprint, Stamp, process};
 
-use crate::reason::{Failure, Reason};
+use crate::{
+    footprint::{Footprint, Stamp},
+    process,
+    tool::find_program,
+};
 
-/// Adds the files that make up the program to `footprint`.
-pub(crate) fn identity(
-    program: &str,
-    cache: Option<&Cache>,
-    footprint: &mut Footprint,
-) -> Result<Digest, Failure> {
-    let path = rewave_tools::find_program(program).ok_or(Reason::System)?;
-    // A script may run anything at all.
-    if starts_with(&path, b"#!")? {
-        return Err(Reason::OtherJobs.into());
+/// It is the same on any machine. `None` for a script, which may run anything at all. Adds the files
+/// that make up the program to `footprint`.
+pub fn identity(program: &Path, cache: &Cache, footprint: &mut Footprint) -> Option<Digest> {
+    let path = find_program(program)?;
+    if starts_with(&path, b"#!").ok()? {
+        return None;
     }
     let mut digests = Vec::new();
     for file in libraries(&path)?.into_iter().chain([path]) {
         footprint.note(&file);
         digests.push(contents(&file, cache)?);
     }
-    Ok(digest(digests))
+    Some(digest(digests))
 }
 
 fn starts_with(path: &Path, magic: &[u8; 2]) -> io::Result<bool> {
@@ -39,32 +38,28 @@ fn starts_with(path: &Path, magic: &[u8; 2]) -> io::Result<bool> {
 
 /// Most of a distribution's clang is in LLVM's shared libraries. The loader lists them as it does for
 /// `ldd`, and a static program prints its version instead.
-fn libraries(program: &Path) -> Result<Vec<PathBuf>, Failure> {
+fn libraries(program: &Path) -> Option<Vec<PathBuf>> {
     let mut command = Command::new(program);
     command.arg("--version").env("LD_TRACE_LOADED_OBJECTS", "1");
-    let listed = process::run(&mut command, b"")?.stdout;
+    let listed = process::run(&mut command, b"").ok()?.stdout;
     let library = |line: &str| {
         let (name, found) = line.split_once(" => ")?;
         let is_llvms = ["LLVM", "clang", "lld"].iter().any(|part| name.contains(part));
         let (path, _address) = found.rsplit_once(" (")?;
         is_llvms.then(|| PathBuf::from(path))
     };
-    Ok(String::from_utf8_lossy(&listed).lines().filter_map(library).collect())
+    Some(String::from_utf8_lossy(&listed).lines().filter_map(library).collect())
 }
 
 /// These files are large, so each is read once for as long as it stays the same file.
-fn contents(path: &Path, cache: Option<&Cache>) -> Result<Digest, Failure> {
+fn contents(path: &Path, cache: &Cache) -> Option<Digest> {
     let read = || {
         let mut hasher = blake3::Hasher::new();
         hasher.update_reader(File::open(path).ok()?).ok()?;
         Some(Digest::from(hasher.finalize()))
     };
-    let before = Stamp::at(path)?;
+    let before = Stamp::at(path).ok()?;
     let is_settled =
         |digest: &Option<Digest>| digest.is_some() && Stamp::at(path).ok() == Some(before);
-    let digest = match cache {
-        Some(cache) => memoize(&cache.local(), (path, before), is_settled, read),
-        None => read(),
-    };
-    Ok(digest.ok_or(Reason::System)?)
+    memoize(&cache.local(), (path, before), is_settled, read)
 }

@@ -14,8 +14,9 @@ use std::{
 /// How often a thread that has no token tries for one.
 const POLL: Duration = Duration::from_millis(10);
 
-pub(crate) enum Jobserver {
-    None,
+pub enum Jobserver {
+    /// There is none, so there may be this many threads.
+    None(NonZeroUsize),
     /// The pipe that holds a token for each job that may start. Reading it never blocks.
     Pipe(File),
     /// Make has one, but gives its pipe only to commands that it takes for another Make.
@@ -35,14 +36,19 @@ impl Drop for Token<'_> {
 
 impl Jobserver {
     /// Call it before opening any file, which could get the number of a pipe that was withheld.
-    pub(crate) fn of_make() -> Jobserver {
+    pub fn of_make() -> Jobserver {
         Self::from_flags(&env::var("MAKEFLAGS").unwrap_or_default())
+    }
+
+    /// For all cores by default.
+    pub fn with_threads(most: Option<NonZeroUsize>) -> Jobserver {
+        Jobserver::None(most.unwrap_or(NonZeroUsize::MAX))
     }
 
     fn from_flags(flags: &str) -> Jobserver {
         let mut words = flags.split(' ').rev();
         let Some(auth) = words.find_map(|word| word.strip_prefix("--jobserver-auth=")) else {
-            return Jobserver::None;
+            return Jobserver::with_threads(None);
         };
         let path = match auth.strip_prefix("fifo:") {
             Some(path) => path.to_owned(),
@@ -53,7 +59,7 @@ impl Jobserver {
 
     fn try_acquire(&self) -> Option<Token<'_>> {
         match self {
-            Jobserver::None => Some(Token(None)),
+            Jobserver::None(_) => Some(Token(None)),
             Jobserver::Withheld => None,
             Jobserver::Pipe(pipe) => {
                 let mut byte = [0];
@@ -64,11 +70,7 @@ impl Jobserver {
     }
 
     /// The result of each task, in order. This thread needs no token, since Make has counted it.
-    pub(crate) fn map<T: Sync, R: Send>(
-        &self,
-        tasks: &[T],
-        work: impl Fn(&T) -> R + Sync,
-    ) -> Vec<R> {
+    pub fn map<T: Sync, R: Send>(&self, tasks: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let take = || {
             let index = next.fetch_add(1, Ordering::Relaxed);
@@ -85,9 +87,10 @@ impl Jobserver {
             results
         };
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = if let Jobserver::None(most) = self { cores.min(most.get()) } else { cores };
         let mut results = thread::scope(|scope| {
             let start = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
-            let helpers = Vec::from_iter((1..cores.min(tasks.len())).map_while(start));
+            let helpers = Vec::from_iter((1..threads.min(tasks.len())).map_while(start));
             let mut results = Vec::from_iter(std::iter::from_fn(take));
             for helper in helpers {
                 results.extend(helper.join().unwrap_or_else(|payload| resume_unwind(payload)));

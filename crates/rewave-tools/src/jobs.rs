@@ -1,0 +1,13 @@
+//! The jobs that clang's driver would run, taken apart and run on their own.
+
+mod job;
+mod jobserver;
+mod pipeline;
+mod programs;
+
+pub use self::{
+    job::Job,
+    jobserver::Jobserver,
+    pipeline::{Outcome, Pipeline, Step, Store, has_reading_directive},
+    programs::identity,
+};
