@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     device::DeviceModule,
+    front_end,
     host::HostModule,
     inputs::{Inputs, is_untraceable, read_digest},
     lines,
@@ -135,10 +136,10 @@ impl Launcher {
         let (object, traced) = host.finish(host_objects, &plan.devices[0].link.program)?;
         messages += &traced.messages;
 
-        let mut footprint = traced.footprint;
+        let runs = Vec::from_iter(devices.iter().map(|device| &device.traced).chain([&traced]));
+        let mut footprint = front_end::footprint(&runs, self.source())?;
         let mut code_objects = Vec::new();
-        for (module, device) in devices.iter().zip(&plan.devices) {
-            footprint.add(&module.traced.footprint);
+        for device in &plan.devices {
             for file in device.link.named_files(Path::new("")).filter(|it| !it.starts_with(folder))
             {
                 footprint.note(file);

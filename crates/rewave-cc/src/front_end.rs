@@ -9,7 +9,9 @@ use crate::{reason::Failure, run::run};
 /// What a front end's job gave, besides its output.
 pub(crate) struct Traced {
     pub(crate) messages: String,
-    pub(crate) footprint: Footprint,
+    job: Job,
+    /// As clang lists them.
+    headers: Vec<u8>,
 }
 
 /// The list of headers is left beside the job's output.
@@ -26,13 +28,7 @@ pub(crate) fn trace(job: &Job) -> Result<Traced, Failure> {
     } else {
         run(&job.with(&listing))?
     };
-    let directory = env::current_dir()?;
-    let source = Path::new(job.source());
-    let mut footprint = front_end_footprint(&job.words, &directory, source, &fs::read(list)?);
-    for file in job.named_files(&directory) {
-        footprint.note(file);
-    }
-    Ok(Traced { messages: output.stderr, footprint })
+    Ok(Traced { messages: output.stderr, job: job.clone(), headers: fs::read(list)? })
 }
 
 /// The same, as far as the IR that the optimiser would get.
@@ -40,4 +36,17 @@ pub(crate) fn trace_to_ir(job: &Job) -> Result<(Traced, Option<String>), Failure
     let traced = trace(&job.replacing("-emit-obj", &["-emit-llvm", "-disable-llvm-passes"]))?;
     let ir = fs::read(job.value("-o").unwrap_or_default())?;
     Ok((traced, String::from_utf8(ir).ok()))
+}
+
+/// All that the front ends of one source read or looked for. They share most of their headers, so
+/// those are gone through once, as if each had searched the others' folders too.
+pub(crate) fn footprint(runs: &[&Traced], source: &str) -> Result<Footprint, Failure> {
+    let directory = env::current_dir()?;
+    let words = Vec::from_iter(runs.iter().flat_map(|run| &run.job.words).cloned());
+    let headers = Vec::from_iter(runs.iter().flat_map(|run| &run.headers).copied());
+    let mut footprint = front_end_footprint(&words, &directory, Path::new(source), &headers);
+    for file in runs.iter().flat_map(|run| run.job.named_files(&directory)) {
+        footprint.note(file);
+    }
+    Ok(footprint)
 }

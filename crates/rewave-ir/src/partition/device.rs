@@ -137,7 +137,7 @@ fn closure(symbols: &[Symbol<'_>], roots: &[usize]) -> Vec<usize> {
 mod tests {
     use super::*;
     use crate::{
-        partition::groups::FAMILY_LINES,
+        partition::groups::GROUP_LINES,
         split::{Key, split},
     };
 
@@ -151,7 +151,7 @@ mod tests {
 
     /// A kernel that is large enough to end a part.
     fn kernel(name: &str, body: &str) -> String {
-        let padding = "\n".repeat(FAMILY_LINES as usize);
+        let padding = "\n".repeat(GROUP_LINES as usize);
         format!("define amdgpu_kernel void @{name}() {{\n  {body}{padding}\n  ret void\n}}\n")
     }
 
@@ -248,7 +248,7 @@ mod tests {
             )
         };
         assert_eq!(texts(&module(3)), texts(&module(7)));
-        insta::assert_snapshot!(texts(&module(3)).concat().replace(&"\n".repeat(FAMILY_LINES as usize), ""), @r#"
+        insta::assert_snapshot!(texts(&module(3)).concat().replace(&"\n".repeat(GROUP_LINES as usize), ""), @r#"
         %.anonymous.1 = type { i32 }
         define amdgpu_kernel void @a() {
          load %.anonymous.1, ptr @.anonymous.0 call void asm "1: v_nop a:1", ""() #0, !srcloc !0

@@ -7,11 +7,13 @@ use std::{collections::BTreeMap, hash::BuildHasher};
 
 use rustc_hash::FxBuildHasher;
 
-/// A group of one template's instances has about this many lines of IR. An edit to the template
-/// changes them all, so little is lost if it is large.
-pub(super) const FAMILY_LINES: u64 = 12_000;
-/// A group of unrelated pieces has about this many. A family with fewer joins those.
-const MIXED_LINES: u64 = 1_500;
+/// A group has about this many lines of IR, which take LLVM some tenths of a second.
+pub(super) const GROUP_LINES: u64 = 24_000;
+/// An edit to a template changes all its instances. With this many lines, they share with no others.
+const LARGE_FAMILY: u64 = 8_000;
+/// Families with fewer lines than this keep to themselves, in groups of about twice as many. So an
+/// edit to a small kernel stays quick.
+const SMALL_FAMILY: u64 = 1_000;
 
 /// The smallest set of symbols that can stand alone.
 pub(super) struct Piece<'a> {
@@ -29,15 +31,17 @@ pub(super) fn group(mut pieces: Vec<Piece<'_>>) -> Vec<Vec<usize>> {
         families.entry(family(piece.name)).or_default().push(piece);
     }
     let mut groups = Vec::new();
-    let mut mixed = Vec::new();
+    let mut medium = Vec::new();
+    let mut small = Vec::new();
     for members in families.into_values() {
-        if members.iter().map(|piece| piece.lines).sum::<u64>() < MIXED_LINES {
-            mixed.extend(members);
-        } else {
-            groups.extend(join_neighbours(members, FAMILY_LINES));
+        match members.iter().map(|piece| piece.lines).sum() {
+            ..SMALL_FAMILY => small.extend(members),
+            LARGE_FAMILY.. => groups.extend(join_neighbours(members, GROUP_LINES)),
+            _ => medium.extend(members),
         }
     }
-    groups.extend(join_neighbours(mixed, MIXED_LINES));
+    groups.extend(join_neighbours(medium, GROUP_LINES));
+    groups.extend(join_neighbours(small, 2 * SMALL_FAMILY));
     groups
 }
 
@@ -77,7 +81,7 @@ mod tests {
     #[test]
     fn a_small_kernel_never_joins_a_large_one() {
         let pieces =
-            [("_Z1aIiEv", 2000), ("_Z1aIjEv", 2000), ("_Z1bv", 1), ("_Z1cv", 4000), ("d", 1)];
+            [("_Z1aIiEv", 5000), ("_Z1aIjEv", 5000), ("_Z1bv", 1), ("_Z1cv", 4000), ("d", 1)];
         let piece = |(root, (name, lines))| Piece { name, roots: vec![root], lines };
         let groups = group(pieces.into_iter().enumerate().map(piece).collect());
         assert!(groups.ends_with(&[vec![3], vec![2, 4]]), "{groups:?}");

@@ -199,10 +199,10 @@ fn comdat<'a>(symbol: &Symbol<'a>) -> Option<Cow<'a, str>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::partition::groups::FAMILY_LINES;
+    use crate::partition::groups::GROUP_LINES;
 
     fn module(more: &str) -> String {
-        let padding = "\n".repeat(FAMILY_LINES as usize);
+        let padding = "\n".repeat(GROUP_LINES as usize);
         let length = PLACEHOLDER.len();
         format!(
             r#"module asm ".globl _ZSt21ios_base_library_initv"
@@ -227,7 +227,7 @@ define internal void @__hip_module_ctor() {{ call void @__hip_register_globals(p
         let cut = partition_host(&module("")).unwrap();
         let all = [cut.parts.join("---\n"), cut.registration(b"\"\n")].join("---\n");
         assert_eq!(Vec::from_iter(cut.promoted), ["k"]);
-        insta::assert_snapshot!(all.replace(&"\n".repeat(FAMILY_LINES as usize), ""), @r#"
+        insta::assert_snapshot!(all.replace(&"\n".repeat(GROUP_LINES as usize), ""), @r#"
         @k = hidden constant ptr @stub
         @guard = linkonce_odr global i8 0, comdat($group)
         define internal void @stub() { call void @launch(ptr @k) }

@@ -319,13 +319,13 @@ fn with_named_comdat<'a>(symbol: &Symbol<'a>, new_name: &str) -> Cow<'a, str> {
 mod tests {
     use super::*;
     use crate::{
-        partition::{Linking, groups::FAMILY_LINES, partition},
+        partition::{Linking, groups::GROUP_LINES, partition},
         slice::Slice,
     };
 
     /// Three kernels that each fill a part, and share a function.
     fn parts() -> Vec<Slice> {
-        let padding = "\n".repeat(FAMILY_LINES as usize);
+        let padding = "\n".repeat(GROUP_LINES as usize);
         let kernel = |name, node, line| {
             format!(
                 "define amdgpu_kernel void @{name}() !dbg !{node} {{ call void @f(){padding} }}

@@ -32,10 +32,13 @@ impl<'a> FrontEnd<'a> {
         let joined = self.words.iter().filter_map(|word| {
             ["-I", "-isystem", "--embed-dir="].iter().find_map(|flag| word.strip_prefix(flag))
         });
-        let root = self.values(&["-isysroot"]).last().unwrap_or_default();
-        self.values(SEARCH_FLAGS).chain(joined).filter(|it| !it.is_empty()).map(move |folder| {
-            let rooted = folder.strip_prefix('=').map(|rest| format!("{root}{rest}"));
-            self.directory.join(rooted.as_deref().unwrap_or(folder))
+        let roots = Vec::from_iter(self.values(&["-isysroot"]).chain([""]));
+        let folders = self.values(SEARCH_FLAGS).chain(joined).filter(|it| !it.is_empty());
+        folders.flat_map(move |folder| match folder.strip_prefix('=') {
+            Some(rest) => {
+                roots.iter().map(|root| self.directory.join(format!("{root}{rest}"))).collect()
+            }
+            None => vec![self.directory.join(folder)],
         })
     }
 
