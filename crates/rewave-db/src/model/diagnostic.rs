@@ -67,7 +67,7 @@ pub enum DiagnosticCode {
     CannotCompile,
     /// The back end warns of something, such as an attribute that it cannot meet.
     CodeGeneration,
-    /// A message of llc's, or its failure.
+    /// A message of llc's, or its failure; or assembly of LLVM's that cannot be read.
     Llc,
     /// A kernel needs more registers, stack or LDS than the hardware has.
     CannotLaunch,
