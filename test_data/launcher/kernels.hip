@@ -26,13 +26,14 @@ extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long,
 static __device__ int counter = 5;
 static __shared__ int tile[4];
 
-__attribute__((noinline)) __device__ int through_lds(int x) {
+// With a name like those of the libraries, each part gets a copy of it.
+extern "C" __attribute__((noinline)) __device__ int __through_lds(int x) {
   ((volatile int *)tile)[1] = x;
   return tile[1] + SHARED;
 }
 
-extern "C" __global__ void first(int *out) { BULK out[0] = through_lds(100) + FLAG; }
-extern "C" __global__ void second(int *out) { BULK out[0] = through_lds(200) + OPTIONAL + DEVICE; }
+extern "C" __global__ void first(int *out) { BULK out[0] = __through_lds(100) + FLAG; }
+extern "C" __global__ void second(int *out) { BULK out[0] = __through_lds(200) + OPTIONAL + DEVICE; }
 extern "C" __global__ void writes(int *out) { BULK out[0] = counter++ + WRAPPED; }
 extern "C" __global__ void reads(int *out) { BULK out[0] = counter; }
 

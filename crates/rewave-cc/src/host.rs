@@ -26,7 +26,11 @@ impl<'a> HostModule<'a> {
     pub(crate) fn read(job: &'a Job, mut compiler: PartCompiler<'a>) -> Result<Self, Failure> {
         let is_elf = job.value("-triple").is_some_and(|triple| triple.contains("-linux-"));
         let pipeline = &compiler.pipeline;
-        if !is_elf || pipeline.has_debug_information() || !pipeline.generates_the_same() {
+        if !is_elf
+            || has_other_layout(job)
+            || pipeline.has_debug_information()
+            || !pipeline.generates_the_same()
+        {
             return Ok(HostModule { job, compiler, cut: None });
         }
         // This table is by the numbers of the symbols, which a link changes.
@@ -72,9 +76,10 @@ impl<'a> HostModule<'a> {
     ) -> Result<Option<Vec<u8>>, Failure> {
         // It changes with any edit, and the whole result is kept anyway.
         self.compiler.store = None;
-        let registration = partition.registration(&fs::read(fat_binary(self.job)?)?);
-        let Some(registration) = self.compiler.compile(&registration)? else { return Ok(None) };
-        objects.push(registration);
+        if let Some(registration) = partition.registration(&fs::read(fat_binary(self.job)?)?) {
+            let Some(object) = self.compiler.compile(&registration)? else { return Ok(None) };
+            objects.push(object);
+        }
 
         let output = self.output()?;
         let flags = ["-flavor", "gnu", "--relocatable", "-o", output].map(String::from);
@@ -84,6 +89,12 @@ impl<'a> HostModule<'a> {
         }
         Ok(localise(fs::read(output)?, |name| partition.promoted.contains(name)))
     }
+}
+
+/// With `.ctors`, objects run in another order than their entries do. With a larger code model, a
+/// reference to a variable depends on its size, which the registration is not told.
+fn has_other_layout(job: &Job) -> bool {
+    job.has("-fno-use-init-array") || job.words.iter().any(|word| word.starts_with("-mcmodel="))
 }
 
 fn fat_binary(job: &Job) -> Result<&str, Reason> {

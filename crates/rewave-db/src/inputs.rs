@@ -135,10 +135,10 @@ pub(crate) struct Module {
     #[default]
     #[returns(copy)]
     pub(crate) format: Format,
-    /// Whether the IR came with its code, which the document holds.
+    /// If the IR came with its code, what that is for. The document holds it.
     #[default]
     #[returns(copy)]
-    pub(crate) has_generated_code: bool,
+    pub(crate) generated_target: Option<Target>,
     /// In the order of the text. Those of assembly or a binary are its functions.
     #[default]
     #[returns(deref)]

@@ -8,6 +8,8 @@ use rewave_db::{BadRange, Encoding, Text};
 pub(crate) struct Drift {
     /// The edits that took or gave line breaks, in order.
     splices: Vec<Splice>,
+    /// How many of those the IR has seen, if it is only part of the module. The last whole one has seen none.
+    seen: usize,
 }
 
 /// Some whole lines that were replaced by others. Lines count from 1.
@@ -40,9 +42,22 @@ impl Drift {
         Ok(())
     }
 
+    /// There is IR for the text as it is now.
+    pub(crate) fn catch_up(&mut self, is_partial: bool) {
+        if !is_partial {
+            self.splices.clear();
+        }
+        self.seen = self.splices.len();
+    }
+
+    /// The last whole IR is back.
+    pub(crate) fn fall_back(&mut self) {
+        self.seen = 0;
+    }
+
     /// `None` if it has been deleted.
     pub(crate) fn follow(&self, mut line: usize) -> Option<usize> {
-        for Splice { removed, added } in &self.splices {
+        for Splice { removed, added } in &self.splices[self.seen..] {
             if line >= removed.end {
                 line = line - removed.len() + added;
             } else if line >= removed.start {

@@ -7,7 +7,7 @@ use std::{
 
 use camino::Utf8Path;
 use rewave_db::{BadRange, FileId, Host, Options, Progress, Text};
-use rewave_source::Compiled;
+use rewave_source::{Compiled, Generated};
 use rustc_hash::FxHashMap;
 
 use crate::{history::History, language::Language, remarks::Budgets, source::Source, view::View};
@@ -22,6 +22,8 @@ struct Document {
     language: Language,
     source: Option<Arc<Source>>,
     history: Arc<Mutex<History>>,
+    /// The last IR of a source file that had all its kernels, with any code.
+    last_whole: Option<(String, Option<Generated>)>,
 }
 
 impl Workspace {
@@ -33,7 +35,8 @@ impl Workspace {
         let mut unused = (0..).map(FileId).filter(|it| !self.documents.contains_key(it));
         let file = unused.next().expect("there are fewer documents than numbers");
         let source = (language == Language::Source).then(|| Arc::new(Source::new(path)));
-        self.documents.insert(file, Document { language, source, history: Arc::default() });
+        self.documents
+            .insert(file, Document { language, source, history: Arc::default(), last_whole: None });
         self.set_text(file, text);
         // An edit moves the text into a rope. Made now, it spares the first keystroke, and the
         // analysis reuses the memory of the flat text.
@@ -77,18 +80,23 @@ impl Workspace {
         }
     }
 
-    /// Takes what clang made of a source file. After an error the last good IR stays.
+    /// Takes what clang made of a source file. After an error the last whole IR stays, or comes back.
     pub fn set_compiled(&mut self, file: FileId, compiled: Compiled) {
         let Compiled { mut translation, code, is_partial } = compiled;
-        if let Some(ir) = translation.ir.take() {
-            self.host.set_text_and_code(file, ir, code);
-            if let Some(source) = self.source(file) {
-                source.drift = Default::default();
-                source.is_partial = is_partial;
+        let document = self.documents.get_mut(&file).expect("the document is open");
+        let Some(source) = document.source.as_mut().map(Arc::make_mut) else { return };
+        let ir = translation.ir.take();
+        let was_partial = std::mem::replace(&mut source.is_partial, is_partial);
+        source.translation = translation;
+        if let Some(ir) = ir {
+            source.drift.catch_up(is_partial);
+            if !is_partial {
+                document.last_whole = Some((ir.clone(), code.clone()));
             }
-        }
-        if let Some(source) = self.source(file) {
-            source.translation = translation;
+            self.host.set_text_and_code(file, ir, code);
+        } else if was_partial && let Some((ir, code)) = document.last_whole.clone() {
+            source.drift.fall_back();
+            self.host.set_text_and_code(file, ir, code);
         }
     }
 
@@ -110,7 +118,7 @@ impl Workspace {
     }
 
     pub fn view(&self, file: FileId) -> View {
-        let Document { language, source, history } = &self.documents[&file];
+        let Document { language, source, history, .. } = &self.documents[&file];
         let snapshot = self.host.snapshot(file);
         View { language: *language, source: source.clone(), history: history.clone(), snapshot }
     }

@@ -220,3 +220,37 @@ fn problems() {
         lines
     });
 }
+
+#[test]
+fn a_kernel_that_is_being_compiled_keeps_its_arrow_and_outlasts_an_error() {
+    let kernel = |name: &str, line: u32, last_vgpr: u32| {
+        format!(
+            r#"define amdgpu_kernel void @{name}() !dbg !{line} {{
+              call void asm sideeffect "", "~{{v{last_vgpr}}}"()
+              ret void
+            }}
+            !{line} = distinct !DISubprogram(file: !0, line: {line})
+            "#
+        )
+    };
+    let mut workspace = Workspace::new(Options::default());
+    let file = workspace.open("/k.hip".into(), Language::Source, "void a();\nvoid b();\n".into());
+    let mut show = |kernels: &[String], is_partial| {
+        let mut translation = Translation { directory: "/".into(), ..Translation::default() };
+        if kernels.is_empty() {
+            translation.add_log("error: expected expression\n");
+        } else {
+            translation.ir = Some(kernels.concat() + "!0 = !DIFile(filename: \"k.hip\")");
+        }
+        workspace.set_compiled(file, Compiled { translation, code: None, is_partial });
+        let lenses = workspace.view(file).lenses(0..20).unwrap();
+        let figures = lenses.iter().filter_map(|lens| lens.text.split(',').next());
+        Vec::from_iter(figures).join(" | ")
+    };
+    show(&[kernel("a", 1, 9), kernel("b", 2, 19)], false);
+    assert_eq!(show(&[kernel("a", 1, 10)], true), "native (still compiling): VGPR 10 -> 11");
+    let whole = [kernel("a", 1, 10), kernel("b", 2, 20)];
+    assert_eq!(show(&whole, false), "native: VGPR 10 -> 11 | native: VGPR 20 -> 21");
+    show(&[kernel("a", 1, 11)], true);
+    assert_eq!(show(&[], false), "native: VGPR 11 | native: VGPR 21");
+}

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use crate::{
     code::Code,
     generated::Generated,
-    queries::{Cut, Db, File, Part, code, optimised},
-    warnings,
+    queries::{Cut, Db, File, Part, assembly, code, optimised},
+    warnings::Front,
 };
 
 /// What has come of a source file.
@@ -43,9 +43,8 @@ impl<'db> Built<'db> {
         let mut built =
             Built { ir: &optimised.ir, code: None, messages: optimised.messages.clone(), origins };
         if File::get(db).code_target(db).is_some() {
-            let (code, messages) = code(db, part)?;
-            built.code = Some(code);
-            built.messages += messages;
+            built.code = Some(code(db, part)?);
+            built.messages += &assembly(db, part)?.messages;
         }
         Some(built)
     }
@@ -65,9 +64,9 @@ impl<'db> Built<'db> {
         })
     }
 
-    /// For a module that was not cut. `front` is what the front end gave.
-    pub(crate) fn into_whole(self, front: &Translation) -> Compiled {
-        let mut compiled = with_messages(front, std::slice::from_ref(&self));
+    /// For a module that was not cut. `None` if its messages need a run on the source.
+    pub(crate) fn into_whole(self, front: Front<'_>) -> Option<Compiled> {
+        let mut compiled = with_messages(front, std::slice::from_ref(&self))?;
         compiled.translation.ir = Some(self.ir.into());
         if let Some(code) = self.code {
             compiled.code.get_or_insert_default().add(
@@ -76,30 +75,31 @@ impl<'db> Built<'db> {
                 &FxHashMap::default(),
             );
         }
-        compiled
+        Some(compiled)
     }
 }
 
-pub(crate) fn join(front: &Translation, parts: &[Built<'_>]) -> Compiled {
+/// `None` if their messages need a run on the source.
+pub(crate) fn join(front: Front<'_>, parts: &[Built<'_>]) -> Option<Compiled> {
     let texts = parts.iter().map(|part| OptimisedPart { text: part.ir, origins: &part.origins });
     let function = |part: usize, name: &str| Some(&parts[part].code?.functions.get(name)?.0);
     let merged =
         merge(&Vec::from_iter(texts), |name, [a, b]| function(a, name) == function(b, name));
 
-    let mut compiled = with_messages(front, parts);
+    let mut compiled = with_messages(front, parts)?;
     compiled.translation.ir = Some(merged.text);
     for (part, names) in parts.iter().zip(&merged.functions) {
         if let Some(code) = part.code {
             compiled.code.get_or_insert_default().add(code.clone(), part.origins.clone(), names);
         }
     }
-    compiled
+    Some(compiled)
 }
 
-fn with_messages(front: &Translation, parts: &[Built<'_>]) -> Compiled {
-    let mut translation = front.clone();
+fn with_messages(front: Front<'_>, parts: &[Built<'_>]) -> Option<Compiled> {
+    let mut translation = front.translation.clone();
     for part in parts {
-        translation.add_log(&warnings::placed(&part.messages, &part.origins, &front.directory));
+        translation.add_log(&front.place(&part.messages, &part.origins)?);
     }
-    Compiled { translation, ..Compiled::default() }
+    Some(Compiled { translation, ..Compiled::default() })
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rewave_ir::slice::Origins;
+use rewave_isa::Target;
 use rewave_object::{
     image::{Image, SymbolValue},
     write::Linkage,
@@ -13,14 +14,14 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::code::{Code, rename};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Generated {
     parts: Vec<(Arc<Code>, Arc<Origins>)>,
     /// Each with the first part that has it.
     functions: FxHashMap<SmolStr, (Arc<Recovered>, usize, Span)>,
     unreadable: FxHashMap<SmolStr, String>,
     address_taken: Vec<SmolStr>,
-    assembly: Option<String>,
+    pub(crate) assembly: Option<String>,
 }
 
 impl Generated {
@@ -51,6 +52,18 @@ impl Generated {
         self.parts.push((code, origins));
     }
 
+    pub fn target(&self) -> Option<Target> {
+        Some(self.parts.first()?.0.image.target)
+    }
+
+    /// Whether it is known, at little cost, that they have the same machine code.
+    pub fn is_same_as(&self, other: &Generated) -> bool {
+        let parts = |generated: &Generated| {
+            Vec::from_iter(generated.parts.iter().map(|(code, _)| Arc::as_ptr(code)))
+        };
+        parts(self) == parts(other) || self.assembly.is_some() && self.assembly == other.assembly
+    }
+
     pub fn function(&self, name: &str) -> Option<&Arc<Recovered>> {
         Some(&self.functions.get(name)?.0)
     }
@@ -71,7 +84,7 @@ impl Generated {
         &self.address_taken
     }
 
-    /// clang's own text, if it compiled the source whole.
+    /// clang's own text, if the file was compiled whole for that.
     pub fn assembly(&self) -> Option<&str> {
         self.assembly.as_deref()
     }

@@ -116,14 +116,23 @@ pub(crate) fn optimised<'db>(db: &'db dyn Db, part: Part<'db>) -> Option<Optimis
     })
 }
 
-/// With what clang said. `None` if it fails, or no code is wanted.
+pub(crate) struct Assembly {
+    pub(crate) text: String,
+    pub(crate) messages: String,
+}
+
+/// `None` if clang fails, or no code is wanted.
 #[salsa::tracked(no_eq, returns(as_ref))]
-pub(crate) fn code<'db>(db: &'db dyn Db, part: Part<'db>) -> Option<(Arc<Code>, String)> {
-    let target = File::get(db).code_target(db)?;
+pub(crate) fn assembly<'db>(db: &'db dyn Db, part: Part<'db>) -> Option<Assembly> {
     let ir = optimised(db, part)?.ordered.as_ref()?;
     let Outcome { output, messages } = run(db, Step::Generate, ir);
-    let code = Code::read(&String::from_utf8_lossy(&output?), target).ok()?;
-    Some((Arc::new(code), messages))
+    Some(Assembly { text: String::from_utf8_lossy(&output?).into(), messages })
+}
+
+#[salsa::tracked(no_eq, returns(as_ref))]
+pub(crate) fn code<'db>(db: &'db dyn Db, part: Part<'db>) -> Option<Arc<Code>> {
+    let target = File::get(db).code_target(db)?;
+    Code::read(&assembly(db, part)?.text, target).ok().map(Arc::new)
 }
 
 /// Only the disk cache needs it.

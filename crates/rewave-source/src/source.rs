@@ -20,8 +20,9 @@ use crate::{
     built::{Built, Compiled, join},
     code::Code,
     generated::Generated,
-    queries::{Database, Db, File, IsUnwanted, Services, cut, whole},
+    queries::{Database, Db, File, IsUnwanted, Services, assembly, cut, whole},
     scheduler::{Scheduler, Viewer},
+    warnings::Front,
 };
 
 /// Compiles one source file, and keeps what makes the next time quicker.
@@ -107,7 +108,14 @@ impl Source {
             request.translate(&mut self.clang, Product::UnoptimisedIr, footprint)?;
         let mut compiled = match translation.pipeline.take() {
             Some(pipeline) if let Some(ir) = translation.ir.take() => {
-                self.compile_ir(ir, pipeline, &translation, request)?
+                let path = camino::absolute_utf8(&self.path)?;
+                let unsaved = request.unsaved.map(|text| (path.as_path(), text));
+                self.compile_ir(
+                    ir,
+                    pipeline,
+                    Front { translation: &translation, unsaved },
+                    request,
+                )?
             }
             _ => Compiled { translation, ..Compiled::default() },
         };
@@ -115,19 +123,17 @@ impl Source {
         Ok(compiled)
     }
 
-    /// `front` is the rest of what the front end gave.
     fn compile_ir(
         &mut self,
         ir: String,
         pipeline: Pipeline,
-        front: &Translation,
+        front: Front<'_>,
         request: &Request<'_>,
     ) -> Result<Compiled> {
         // The module's own diagnostics tell of a target that is not supported.
         let code_target =
             if request.goal == Goal::Ir { None } else { pipeline.target().parse().ok() };
-        let needs_source = request.goal == Goal::Assembly || !pipeline.generates_the_same();
-        if code_target.is_some() && needs_source {
+        if code_target.is_some() && !pipeline.generates_the_same() {
             return self.compile_whole(request, code_target);
         }
         self.set_inputs(ir, pipeline, code_target);
@@ -135,7 +141,7 @@ impl Source {
             Services { cache: request.cache.cloned(), is_unwanted: request.is_unwanted.clone() };
         match panic::catch_unwind(AssertUnwindSafe(|| self.compile_parts(front, request))) {
             Ok(Some(compiled)) => Ok(compiled),
-            // Only a run on the source gives an error its own words and place.
+            // Only a run on the source gives a message its own words and place.
             Ok(None) => self.compile_whole(request, code_target),
             Err(payload) if payload.is::<Interrupted>() => bail!(Interrupted),
             Err(payload) => panic::resume_unwind(payload),
@@ -158,10 +164,12 @@ impl Source {
         }
     }
 
-    /// `None` if clang fails on one.
-    fn compile_parts(&self, front: &Translation, request: &Request<'_>) -> Option<Compiled> {
+    /// `None` if clang fails on one, or says something that cannot be placed.
+    fn compile_parts(&self, front: Front<'_>, request: &Request<'_>) -> Option<Compiled> {
         let db = &self.db;
-        if let Some(cut) = cut(db) {
+        if request.goal != Goal::Assembly
+            && let Some(cut) = cut(db)
+        {
             let show = |db: &dyn Db, ready: &[usize]| {
                 if let Some(tell) = request.on_progress
                     && let Some(compiled) = join_some(db, front, ready)
@@ -174,10 +182,16 @@ impl Source {
             let parts = (0..cut.parts.len()).map(|position| Built::at(db, cut, position));
             let parts: Vec<_> = parts.collect::<Option<_>>()?;
             if parts.len() == 1 || parts.iter().all(|part| part.stands_alone(cut)) {
-                return Some(join(front, &parts));
+                return join(front, &parts);
             }
         }
-        Some(Built::of(db, whole(db), Arc::default())?.into_whole(front))
+        let mut compiled = Built::of(db, whole(db), Arc::default())?.into_whole(front)?;
+        if request.goal == Goal::Assembly
+            && let Some(code) = &mut compiled.code
+        {
+            code.assembly = Some(assembly(db, whole(db))?.text.clone());
+        }
+        Some(compiled)
     }
 
     /// Leaves all to clang, which runs once for the IR and once for any code.
@@ -215,9 +229,9 @@ impl Source {
 }
 
 /// `None` if their figures might not last.
-fn join_some(db: &dyn Db, front: &Translation, positions: &[usize]) -> Option<Compiled> {
+fn join_some(db: &dyn Db, front: Front<'_>, positions: &[usize]) -> Option<Compiled> {
     let cut = cut(db)?;
     let build = |&position: &usize| Built::at(db, cut, position).filter(|it| it.stands_alone(cut));
     let parts: Vec<_> = positions.iter().map(build).collect::<Option<_>>()?;
-    Some(join(front, &parts))
+    join(front, &parts)
 }

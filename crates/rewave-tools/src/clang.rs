@@ -111,6 +111,8 @@ impl Clang {
         let mut arguments = [supplies.flags.clone(), command.arguments].concat();
         if request.product == Product::Assembly {
             arguments.retain(|argument| argument != "-emit-llvm");
+            // With those the driver stops at IR all the same.
+            arguments.extend(["-fno-gpu-rdc", "-fno-offload-lto", "-fno-lto"].map(String::from));
         }
         let runner = Runner {
             invocation: Invocation { program, directory, arguments },

@@ -66,8 +66,8 @@ impl<'a> Change<'a> {
     /// Replaces the file by IR whose code is given.
     pub(super) fn replace_ir_and_code(&mut self, text: String, generated: Generated) {
         self.end_import();
-        if !self.module.has_generated_code(self.db) {
-            self.module.set_has_generated_code(self.db).to(true);
+        if self.module.generated_target(self.db) != generated.target() {
+            self.module.set_generated_target(self.db).to(generated.target());
         }
         let before = self.module.symbols(self.db).to_vec();
         self.split(text);
@@ -84,7 +84,7 @@ impl<'a> Change<'a> {
 
     fn end_generated(&mut self) {
         if self.document.generated.take().is_some() {
-            self.module.set_has_generated_code(self.db).to(false);
+            self.module.set_generated_target(self.db).to(None);
             for symbol in self.module.symbols(self.db).to_vec() {
                 symbol.set_imported(self.db).to(None);
             }

@@ -46,7 +46,11 @@ pub fn partition(module: &str, linking: Linking) -> Option<Partition> {
         return None;
     }
     let symbols = Symbols::read(module, &items)?;
-    let roles: Vec<_> = symbols.all.iter().map(|it| role(it, linking)).collect::<Option<_>>()?;
+    let mut roles: Vec<_> =
+        symbols.all.iter().map(|it| role(it, linking)).collect::<Option<_>>()?;
+    for function in lasting_functions(&symbols) {
+        roles[function] = Role::Unique;
+    }
     let mut groups = group(pieces(&symbols.all, &roles));
     if groups.is_empty() {
         groups.push(Vec::new());
@@ -81,6 +85,30 @@ fn role(symbol: &Symbol<'_>, linking: Linking) -> Option<Role> {
     }
     let is_merged = symbol.has("linkonce_odr") || symbol.has("weak_odr");
     Some(if is_merged { Role::Merged } else { Role::Unique })
+}
+
+/// The functions that will not be inlined. LLVM fits each to all its callers, in its budget of registers
+/// above all, so those must be in one part.
+///
+/// The libraries' own, such as `__assert_fail`, are left out. They are small, and would tie every kernel.
+fn lasting_functions(symbols: &Symbols<'_>) -> Vec<usize> {
+    let edges =
+        |symbol: &Symbol<'_>| Vec::from_iter(symbol.mentions.iter().map(|&other| other as u32));
+    let components = rewave_graph::Components::new(&Vec::from_iter(symbols.all.iter().map(edges)));
+    let mut lasting = Vec::new();
+    for component in 0..components.count() {
+        for &member in components.members(component) {
+            let function = &symbols.all[member as usize];
+            if !function.has("define") || function.name.starts_with("__") {
+                continue;
+            }
+            let is_recursive = components.is_cycle(component) || function.mentions_itself;
+            if is_recursive || symbols.is_marked_noinline(function) {
+                lasting.push(member as usize);
+            }
+        }
+    }
+    lasting
 }
 
 /// A piece's lines are those of each root with all that it reaches.
@@ -278,6 +306,19 @@ mod tests {
          ret i8 %0
          }
         "#);
+    }
+
+    #[test]
+    fn the_callers_of_a_function_that_is_not_inlined_stay_together() {
+        let names = |name: &str, rest: &str| {
+            let call = format!("call void @{name}()");
+            let function =
+                format!("define void @{name}() {rest}\nattributes #0 = {{ noinline }}\n");
+            names(&(kernel("a", &call) + &kernel("b", &call) + &function)).unwrap()
+        };
+        assert_eq!(names("f", "#0 { ret void }"), ["a b f"]);
+        assert_eq!(names("f", "{ call void @f() }"), ["a b f"]);
+        assert_eq!(names("__assert_fail", "#0 { ret void }").len(), 2);
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Which pieces of a module share a part.
 //!
 //! Starting a compiler costs as much as a small kernel does, so pieces are grouped. Whether a group
-//! ends after a piece depends on that piece alone, so an edit moves no other boundary.
+//! ends after a piece depends on that piece alone, so an edit moves no other boundary. If it takes a
+//! family to another class of size, the one group that the family joins changes too.
 
 use std::{collections::BTreeMap, hash::BuildHasher};
 

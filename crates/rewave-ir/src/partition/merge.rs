@@ -336,7 +336,7 @@ mod tests {
             $f = comdat any
             @.str.7 = private unnamed_addr constant i32 1
             define internal void @f() #4 comdat { load %struct.S, ptr @.str.7 }
-            attributes #4 = { noinline }
+            attributes #4 = { nounwind }
             !llvm.dbg.cu = !{!1}
             !0 = !DIFile(filename: "k.hip")
             !1 = distinct !DICompileUnit(file: !0)"#;
@@ -354,7 +354,7 @@ mod tests {
     #[test]
     fn copies_are_kept_once_unless_they_differ() {
         let mut parts = parts();
-        parts[1].text = parts[1].text.replace("noinline", "noinline cold");
+        parts[1].text = parts[1].text.replace("nounwind", "nounwind cold");
         let Merged { text, functions } = merged(&parts, true);
         assert_eq!([0, 1, 2].map(|part| &*functions[part]["f"]), ["f", "f.copy.1", "f"]);
         insta::assert_snapshot!(text, @r#"
@@ -367,15 +367,15 @@ mod tests {
         define internal void @f() #0 comdat { load %struct.S, ptr @.str.7 }
         define internal void @f.copy.1() #1 comdat($f) { load %struct.S, ptr @.str.7 }
         !0 = distinct !DISubprogram(file: !2, line: 30, unit: !1)
-        attributes #0 = { noinline }
+        attributes #0 = { nounwind }
         !1 = distinct !DICompileUnit(file: !2)
         !2 = !DIFile(filename: "k.hip")
         !3 = distinct !DISubprogram(file: !5, line: 20, unit: !4)
-        attributes #1 = { noinline cold }
+        attributes #1 = { nounwind cold }
         !4 = distinct !DICompileUnit(file: !5)
         !5 = !DIFile(filename: "k.hip")
         !6 = distinct !DISubprogram(file: !8, line: 10, unit: !7)
-        attributes #2 = { noinline }
+        attributes #2 = { nounwind }
         !7 = distinct !DICompileUnit(file: !8)
         !8 = !DIFile(filename: "k.hip")
         !llvm.dbg.cu = !{!1, !4, !7}

@@ -1,5 +1,7 @@
 //! A module's symbols, each with what can be told of it without parsing.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -19,11 +21,19 @@ pub(super) struct Symbol<'a> {
     pub(super) mentions: Vec<usize>,
     /// Whether anything uses it other than by calling it.
     pub(super) is_addressed: bool,
+    pub(super) mentions_itself: bool,
 }
 
 impl<'a> Symbol<'a> {
     pub(super) fn new(name: &'a str, text: &'a str) -> Self {
-        Symbol { name, text, words: leading_words(text), mentions: Vec::new(), is_addressed: false }
+        Symbol {
+            name,
+            text,
+            words: leading_words(text),
+            mentions: Vec::new(),
+            is_addressed: false,
+            mentions_itself: false,
+        }
     }
 
     pub(super) fn has(&self, word: &str) -> bool {
@@ -99,13 +109,24 @@ impl<'a> Symbols<'a> {
 
     fn find_mentions(&mut self, own: usize) {
         let mut seen = FxHashSet::from_iter([own]);
-        for (name, usage) in mentions::symbols(self.all[own].text) {
+        // The first name is that of the definition.
+        let names = mentions::symbols(self.all[own].text).enumerate();
+        for (index, (name, usage)) in names {
             let Some(&other) = self.positions.get(&*name) else { continue };
             self.all[other].is_addressed |= usage == Use::Any;
+            self.all[own].mentions_itself |= other == own && index > 0;
             if seen.insert(other) {
                 self.all[own].mentions.push(other);
             }
         }
+    }
+
+    pub(super) fn is_marked_noinline(&self, function: &Symbol<'_>) -> bool {
+        let header = function.text.lines().next().unwrap_or_default();
+        let groups = mentions::mentions(header).filter(|mention| mention.sigil == '#');
+        let mut groups =
+            groups.filter_map(|it| self.texts.get(&Key::AttributeGroup(it.name.parse().ok()?)));
+        groups.any(|group| group.split(' ').any(|word| word == "noinline"))
     }
 
     pub(super) fn keys(&self, members: &[usize]) -> Vec<Key> {
@@ -141,11 +162,15 @@ fn has_stateful_assembly(function: &str) -> bool {
             || statement.contains('=')
             || label.is_some_and(is_name)
     };
-    memchr::memmem::find_iter(function.as_bytes(), " asm ").any(|start| {
+    assembly_templates(function).any(|template| template.lines().any(leaves_state))
+}
+
+pub(super) fn assembly_templates(function: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    memchr::memmem::find_iter(function.as_bytes(), " asm ").filter_map(|start| {
         let mut lexer = Lexer::at(function, start);
         let mut tokens = std::iter::repeat_with(|| lexer.next());
-        let template = tokens.find(|token| token.kind != Kind::Word);
-        template.is_some_and(|it| it.is_quoted() && it.name().lines().any(leaves_state))
+        let template = tokens.find(|token| token.kind != Kind::Word)?;
+        template.is_quoted().then(|| template.name())
     })
 }
 

@@ -140,11 +140,13 @@ impl Pipeline {
     }
 
     /// Whether the code is what it would have been from the source. clang tells its code generator to
-    /// fuse all arithmetic only when it reads one.
+    /// fuse all arithmetic only when it reads one. Code that is made at link time comes from IR anyway.
     pub fn generates_the_same(&self) -> bool {
         let fusing =
             ["-ffp-contract=fast", "-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations"];
-        !fusing.iter().any(|flag| self.job.has(flag))
+        let is_for_link_time =
+            self.job.words.iter().any(|it| it == "-fgpu-rdc" || it.starts_with("-flto"));
+        is_for_link_time || !fusing.iter().any(|flag| self.job.has(flag))
     }
 
     /// In rewave's spelling, such as `gfx90a:xnack+`.
@@ -157,8 +159,11 @@ impl Pipeline {
         for setting in ["sramecc", "xnack"] {
             id.extend(sign(setting).map(|sign| format!(":{setting}{sign}")));
         }
-        if sign("wavefrontsize64") == Some("+") && !id.starts_with("gfx9") {
-            id += ":wavefrontsize64+";
+        // Before RDNA these are not choices.
+        for setting in ["cumode", "wavefrontsize64"] {
+            if sign(setting) == Some("+") && !id.starts_with("gfx9") {
+                id += &format!(":{setting}+");
+            }
         }
         id
     }

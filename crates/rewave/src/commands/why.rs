@@ -73,8 +73,11 @@ fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
     let typed = as_typed(wanted);
     let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
     let mut named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
-    // The other parts' versions of a function go only by their symbols.
-    named.retain(|symbol| !symbol.contains(".copy."));
+    // A function's name stands for its first version, if a source's parts have made several.
+    let is_copy = |symbol: &&str| symbol.contains(".copy.");
+    if !named.iter().all(is_copy) {
+        named.retain(|symbol| !is_copy(symbol));
+    }
     match named[..] {
         [only] => Ok(only),
         [] if symbols.is_empty() => bail!("the input defines no function"),

@@ -16,12 +16,15 @@ pub(crate) enum Module {
 }
 
 impl Module {
-    /// `None` if there is more to it than a text.
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
-            Module::Ir(text) | Module::Assembly(text) => Some(text),
-            Module::Compiled(..) | Module::Binary(_) => None,
+            Module::Ir(text) | Module::Compiled(text, _) | Module::Assembly(text) => Some(text),
+            Module::Binary(_) => None,
         }
+    }
+
+    pub(crate) fn code(&self) -> Option<&Generated> {
+        if let Module::Compiled(_, code) = self { Some(code) } else { None }
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use lsp_server::Response;
 use lsp_types::{
@@ -197,6 +197,8 @@ impl Documents {
         for file in Vec::from_iter(self.open.keys().copied()) {
             self.reconfigure(file);
         }
+        let lack_llc = self.settings.lack_llc(self.workspace.options());
+        ensure!(!lack_llc, "no llc was found, so files of IR get the native engine");
         Ok(())
     }
 

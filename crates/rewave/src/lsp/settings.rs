@@ -32,12 +32,20 @@ enum EngineName {
 impl Settings {
     /// For source files. Their code is clang's own, unless another engine or an llc is named.
     pub(super) fn goal(&self) -> Goal {
-        let names_llc = !self.llc.is_empty() || !self.llc_args.is_empty();
         match self.engine {
             EngineName::Native => Goal::Ir,
-            EngineName::Llvm if names_llc => Goal::Ir,
+            EngineName::Llvm if self.names_llc() => Goal::Ir,
             EngineName::Auto | EngineName::Llvm => Goal::Code,
         }
+    }
+
+    fn names_llc(&self) -> bool {
+        !self.llc.is_empty() || !self.llc_args.is_empty()
+    }
+
+    /// Whether they ask for an llc on IR that the options lack.
+    pub(super) fn lack_llc(&self, options: &Options) -> bool {
+        self.engine == EngineName::Llvm && options.engine == Engine::Native
     }
 
     pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
@@ -45,6 +53,10 @@ impl Settings {
         let llc = || if self.llc.is_empty() { Llc::find() } else { Llc::at(&self.llc) };
         options.engine = match self.engine {
             EngineName::Auto | EngineName::Native => Engine::Native,
+            // Source files need none.
+            EngineName::Llvm if !self.names_llc() => {
+                Llc::find().map_or(Engine::Native, Engine::Llvm)
+            }
             EngineName::Llvm => Engine::Llvm(llc()?.with_flags(&self.llc_args)),
         };
         options.spirv.version = match self.spirv_version.as_str() {

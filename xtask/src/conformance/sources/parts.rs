@@ -63,9 +63,21 @@ fn figures(project: &Project) -> Result<()> {
         #pragma clang fp contract(off)
         *x = x[1] * x[2] + x[3]; }";
     project.write("fused.hip", fused)?;
+    // The budget of the function follows from both callers, of which one would fill a part.
+    let shared = "#define T(x) x x x x x x x x
+        __attribute__((device, noinline)) void f(volatile float *p) {
+          float a[100];
+          _Pragma(\"unroll\") for (int i = 0; i < 100; i++) a[i] = p[i];
+          _Pragma(\"unroll\") for (int i = 0; i < 100; i++) p[99 - i] = a[i];
+        }
+        extern \"C\" __attribute__((global)) void wide(float *p) { f(p); }
+        extern \"C\" __attribute__((global, amdgpu_waves_per_eu(8, 8), amdgpu_flat_work_group_size(1, 64)))
+        void k(float *p) { int n = 0; T(T(T(T(n++;)))) f(p); }";
+    project.write("shared.hip", shared)?;
     for (file, kernel, more) in [
         ("kernels.hip", "writes", "-O3"),
         ("kernels.hip", "reads", "-O3 -mllvm -amdgpu-kernarg-preload-count=1"),
+        ("shared.hip", "_Z1fPVf", "-O3"),
         ("fused.hip", "k", "-O3 -ffp-contract=fast"),
     ] {
         let device = "--offload-arch=gfx942 --offload-device-only --no-gpu-bundle-output";
@@ -74,15 +86,25 @@ fn figures(project: &Project) -> Result<()> {
             0,
         )?;
         project.run(&format!("rewave build {file} --engine llvm -o ours.o -- {more}"), 0)?;
-        let opcodes = |object: &str| -> Result<Vec<String>> {
+        let code = |object: &str| -> Result<Vec<String>> {
             let listing = project
                 .run(&format!("llvm-objdump-22 --disassemble-symbols={kernel} {object}"), 0)?;
             let instructions = listing.lines().filter_map(|line| line.strip_prefix('\t'));
-            let opcodes = instructions.filter_map(|line| line.split(' ').next());
-            Ok(opcodes.filter(|&it| it != "s_nop" && it != "\t...").map(String::from).collect())
+            let instructions =
+                instructions.filter_map(|line| Some(line.split_once("//")?.0.trim()));
+            // Those hold addresses, or pad the function.
+            let is_placed = |it: &&str| it.starts_with("s_add") || it.starts_with("s_nop");
+            Ok(instructions.filter(|it| !is_placed(it)).map(String::from).collect())
         };
-        let (clangs, ours) = (opcodes("clang.o")?, opcodes("ours.o")?);
+        let (clangs, ours) = (code("clang.o")?, code("ours.o")?);
         ensure!(!clangs.is_empty() && ours == clangs, "with {more}, {ours:?} is not {clangs:?}");
+    }
+    for flags in ["-fgpu-rdc", "-fgpu-rdc -ffast-math"] {
+        project.expect(
+            &format!("rewave build fused.hip --engine llvm -o - --emit asm -- {flags}"),
+            0,
+            "s_endpgm",
+        )?;
     }
     let report = json(project, "rewave report kernels.hip --engine llvm")?.to_string();
     ensure!(report.contains("through_lds") && report.contains("\"llvm\""), "{report}");
@@ -133,7 +155,7 @@ fn edits(project: &Project, engine: &str) -> Result<()> {
     let watcher =
         Watcher::with_flags(project, "edited.hip", &format!("-o out.hsaco --engine {engine}"))?;
     watcher.event()?;
-    // For the native engine the second is its own code, and otherwise LLVM's.
+    // An edited part leaves two results: its optimised IR, and either engine's code.
     for (old, new, compiled, steps) in [
         ("struct dim3", "\n\nstruct dim3", json!([]), 0),
         (
@@ -160,10 +182,9 @@ fn edits(project: &Project, engine: &str) -> Result<()> {
     }
     // These come from results that were stored for other lines.
     let line = 1 + text.lines().take_while(|line| !line.contains("tile)[1] = x")).count();
-    let why = format!("rewave why edited.hip through_lds --engine {engine}");
+    let why = format!("rewave why edited.hip __through_lds --engine {engine}");
     let said = project.run(&why, 0)?;
-    let names = |line: usize| said.contains(&format!("edited.hip:{line}:"));
-    ensure!((line - 1..line + 2).any(names), "`{why}` is not of line {line}: {said}");
+    ensure!(said.contains(&format!("edited.hip:{line}:")), "`{why}` is not of line {line}: {said}");
     Ok(())
 }
 
@@ -180,6 +201,9 @@ fn messages(project: &Project) -> Result<()> {
         let said = project.run(&format!("rewave report k.hip --engine llvm{flags}"), 0)?;
         ensure!(!said.contains("unrolled"), "{said}");
     }
+    project
+        .write("k.hip", &format!("#pragma clang diagnostic error \"-Wpass-failed\"{unrolled}"))?;
+    project.expect("rewave report k.hip", 1, "k.hip:5:1: error: loop not unrolled")?;
     project.write("k.hip", &kernel("asm volatile(\"v_bogus v0\");"))?;
     let said = project.run("rewave build k.hip --engine llvm -o k.hsaco", 1)?;
     ensure!(said.contains("`v_bogus` is no instruction") && said.contains("k.hip:3:"), "{said}");

@@ -24,7 +24,7 @@ pub(crate) fn producer(db: &dyn Db) -> Producer {
     match db.module().format(db) {
         Format::Assembly(_) => Producer::Assembly,
         Format::Binary(_) => Producer::Binary,
-        Format::Ir if db.module().has_generated_code(db) => Producer::Clang,
+        Format::Ir if db.module().generated_target(db).is_some() => Producer::Clang,
         Format::Ir if db.module().llc(db).is_some() => Producer::Llc,
         Format::Ir if architecture(db) == Architecture::Spirv64 => Producer::Spirv,
         Format::Ir => Producer::Native,

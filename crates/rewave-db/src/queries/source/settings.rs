@@ -48,7 +48,7 @@ pub(crate) fn target(db: &dyn Db) -> Option<Target> {
     let triple = triple(db).as_ref().ok()?;
     let asked = named_target(db).map(|(_, request)| request.clone()).unwrap_or_default();
     let processor = asked.processor.as_deref().or(triple.processor.as_deref());
-    let mut target = match db.module().requested_target(db) {
+    let mut target = match db.module().generated_target(db).or(db.module().requested_target(db)) {
         Some(requested) => requested,
         None => {
             let usual = processor.map_or(Some(Target::GFX942), |name| name.parse().ok())?;

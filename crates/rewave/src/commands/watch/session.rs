@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_db::{FunctionChange, Host, Report};
 use rewave_report::print::names::{printable, some_of};
+use rewave_source::Generated;
 use rewave_tools::Footprint;
 use serde::Serialize;
 
@@ -58,6 +59,8 @@ pub(super) struct Session<'a> {
     index: usize,
     input: Input,
     host: Host,
+    /// That which the host was given with its text.
+    code: Option<Generated>,
     kept: Option<Kept<'a>>,
     follower: Follower<Key>,
     /// The working folder, which may be removed and made anew.
@@ -90,6 +93,7 @@ impl<'a> Session<'a> {
             input,
             last_good: host.snapshot(FILE).report()?,
             host,
+            code: None,
             kept,
             follower,
             home,
@@ -166,8 +170,7 @@ impl<'a> Session<'a> {
             changes.settle();
             (module, footprint) = self.read();
         }
-        let is_same = |module: &Module| module.text() == Some(&**self.host.text(FILE));
-        let is_unchanged = self.is_settled && module.as_ref().is_ok_and(is_same);
+        let is_unchanged = self.is_settled && module.as_ref().is_ok_and(|it| self.is_loaded(it));
         if !is_unchanged || self.has_lost_output() {
             let mut built = Built { input: self.input.name().into(), ..Built::default() };
             self.is_sound = false;
@@ -179,6 +182,15 @@ impl<'a> Session<'a> {
         }
         self.follower.follow((self.index, Side::Input), footprint);
         Ok(())
+    }
+
+    /// A flag for the code generator can change clang's code and leave its IR.
+    fn is_loaded(&self, module: &Module) -> bool {
+        let has_same_code = match (module.code(), &self.code) {
+            (Some(new), Some(old)) => new.is_same_as(old),
+            (new, old) => new.is_none() && old.is_none(),
+        };
+        has_same_code && module.text() == Some(&**self.host.text(FILE))
     }
 
     /// Tells of a build and runs its command.
@@ -227,6 +239,7 @@ impl<'a> Session<'a> {
     }
 
     fn build(&mut self, module: Module, built: &mut Built) -> Result<()> {
+        self.code = module.code().cloned();
         self.input.load(&mut self.host, FILE, module)?;
         let snapshot = self.host.snapshot(FILE);
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
