@@ -115,6 +115,6 @@ mod tests {
         let caller = join(T, &[&function(4, 0, 128)], false, &[&pointer]);
         let kernel = join(T, &[&function(4, 0, 256)], false, &[&caller]);
         assert_eq!((kernel.resources.num_vgpr, kernel.resources.has_dyn_sized_stack), (128, true));
-        assert_eq!(*kernel.unknown_callees, ["elsewhere"]);
+        assert_eq!(Vec::from_iter(kernel.unknown_callees.iter()), ["elsewhere"]);
     }
 }

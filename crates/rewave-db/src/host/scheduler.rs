@@ -50,6 +50,10 @@ pub(super) enum Stale {
 #[derive(Default)]
 struct Pending {
     stale: Stale,
+    /// Whether all functions' figures are to be checked, once a report is asked for.
+    are_figures_stale: bool,
+    /// The same for their resource symbols, and a build.
+    are_symbols_stale: bool,
     /// Items that the module no longer has, and whose results may still take memory.
     removed: FxHashSet<Item>,
 }
@@ -89,14 +93,15 @@ impl Scheduler {
             Stale::Focus if producer(db) == Producer::Native => join_callees_first(db),
             Stale::NewFocus => {
                 self.for_each_page(db, |db, page| _ = page_summaries(db, page));
-                self.answer_by_page(db);
+                self.check_by_page(db, &mut pending);
             }
             Stale::Focus | Stale::Anything => {
                 self.generate_code(db);
-                self.answer_by_page(db);
+                self.check_by_page(db, &mut pending);
             }
         }
-        *pending = Pending::default();
+        pending.stale = Stale::Nothing;
+        pending.removed = FxHashSet::default();
     }
 
     fn generate_code(&self, db: &Database) {
@@ -134,13 +139,28 @@ impl Scheduler {
         self.count(db, &batches, micros, |db, &batch| _ = batch_code(db, batch));
     }
 
-    fn answer_by_page(&self, db: &Database) {
+    fn check_by_page(&self, db: &Database, pending: &mut Pending) {
         join_callees_first(db);
-        self.for_each_page(db, |db, page| {
-            page_findings(db, page);
-            page_figures(db, page);
-            page_resources(db, page);
-        });
+        self.for_each_page(db, |db, page| _ = page_findings(db, page));
+        pending.are_figures_stale = true;
+        pending.are_symbols_stale = true;
+    }
+
+    /// A build has no need of these, and each lists all the unknown functions that it reaches.
+    pub(super) fn prepare_report(&self, db: &Database) {
+        let mut pending = self.pending();
+        if pending.are_figures_stale {
+            self.for_each_page(db, |db, page| _ = page_figures(db, page));
+            pending.are_figures_stale = false;
+        }
+    }
+
+    pub(super) fn prepare_output(&self, db: &Database) {
+        let mut pending = self.pending();
+        if pending.are_symbols_stale {
+            self.for_each_page(db, |db, page| _ = page_resources(db, page));
+            pending.are_symbols_stale = false;
+        }
     }
 
     fn for_each_page(&self, db: &Database, ask: impl for<'db> Fn(&'db dyn Db, Page<'db>) + Sync) {

@@ -74,12 +74,16 @@ impl Snapshot {
 
     /// The resource usage of every function. One with errors is listed without figures.
     pub fn report(&self) -> Result<Report, Cancelled> {
-        self.query(|db| queries::report(db).clone())
+        self.query(|db| {
+            self.scheduler.prepare_report(&self.db);
+            queries::report(db).clone()
+        })
     }
 
     /// [`report`](Self::report), with the [`Hints`](crate::Hints) of each function that has IR.
     pub fn report_with_hints(&self) -> Result<Report, Cancelled> {
         self.query(|db| {
+            self.scheduler.prepare_report(&self.db);
             self.scheduler.survey(&self.db);
             explain::report_with_hints(db).clone()
         })
@@ -97,7 +101,10 @@ impl Snapshot {
 
     /// [`build`](Self::build) without a copy of the bytes, which the database also holds.
     pub fn build_shared(&self, emit: Emit) -> Result<Arc<Vec<u8>>, BuildError> {
-        self.query(|db| output::output(db, db.module(), emit).clone())?
+        self.query(|db| {
+            self.scheduler.prepare_output(&self.db);
+            output::output(db, db.module(), emit).clone()
+        })?
     }
 
     /// What limits a function's occupancy and what fills its scratch. `None` if the module defines

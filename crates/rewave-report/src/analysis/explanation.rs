@@ -58,7 +58,7 @@ fn is_unknown<P: Program>(program: &P, node: P::Function) -> bool {
     if node == program.indirect() {
         // A pointer never has code, and is unknown only if it leads to no function.
         let name = program.name(node);
-        return program.reach(node).unknown_callees.iter().any(|callee| callee == name);
+        return program.reach(node).unknown_callees.contains(name);
     }
     program.usage(node).is_none()
 }

@@ -52,10 +52,14 @@ pub(super) struct Profile<'a> {
     pub(super) flow: Flow,
     pub(super) loop_depths: Vec<u16>,
     pub(super) spill_code: Vec<Option<SpillCode>>,
-    /// The offset at which each run of instructions with one place starts.
-    runs: Vec<(u32, Place)>,
-    /// `None` for code that rewave did not generate.
-    places: Option<Places<'a>>,
+    runs: Runs<'a>,
+}
+
+/// The runs of instructions that have one place, by their offsets.
+enum Runs<'a> {
+    Foreign(Vec<(u32, Place)>),
+    /// A place is looked up only when it is asked for, since that follows a chain of inlined calls.
+    Own(Vec<Origin>, Places<'a>),
 }
 
 impl<'a> Profile<'a> {
@@ -74,23 +78,30 @@ impl<'a> Profile<'a> {
         let steps = flow.steps.iter();
         if let Some(recovered) = program.recovered(function) {
             let spill_code = steps.map(|step| foreign_spill_code(recovered, step)).collect();
-            let runs = program.foreign_places(function);
-            return Some(Profile { target, flow, loop_depths, spill_code, runs, places: None });
+            let runs = Runs::Foreign(program.foreign_places(function));
+            return Some(Profile { target, flow, loop_depths, spill_code, runs });
         }
         let origins = program.origins(function)?;
         let spill_code = steps.map(|step| own_spill_code(&origins, step)).collect();
-        let places = places();
-        let run = |origin: &Origin| {
-            let place = origin.value.map(|value| places.value(value));
-            (origin.offset, place.unwrap_or_default())
-        };
-        let runs = origins.iter().map(run).collect();
-        Some(Profile { target, flow, loop_depths, spill_code, runs, places: Some(places) })
+        let runs = Runs::Own(origins, places());
+        Some(Profile { target, flow, loop_depths, spill_code, runs })
     }
 
     pub(super) fn place(&self, index: usize) -> Place {
-        let run = covering(&self.runs, self.flow.steps[index].offset, |&(start, _)| start);
-        run.map(|(_, place)| place.clone()).unwrap_or_default()
+        let offset = self.flow.steps[index].offset;
+        let place = match &self.runs {
+            Runs::Foreign(runs) => covering(runs, offset, |run| run.0).map(|run| run.1.clone()),
+            Runs::Own(origins, places) => {
+                let origin = covering(origins, offset, |origin| origin.offset);
+                origin.and_then(|origin| Some(places.value(origin.value?)))
+            }
+        };
+        place.unwrap_or_default()
+    }
+
+    /// That of the IR value which is defined at a place.
+    fn name(&self, place: &Place) -> Option<String> {
+        if let Runs::Own(_, places) = &self.runs { places.name(place) } else { None }
     }
 
     fn instruction(&self, pressure: &Pressure, index: usize) -> Instruction {
@@ -115,7 +126,7 @@ impl<'a> Profile<'a> {
         for &LiveRun { registers, writer } in live {
             let file = file_of(registers);
             let written_at = writer.map(|writer| self.place(writer));
-            let name = written_at.as_ref().and_then(|place| self.places.as_ref()?.name(place));
+            let name = written_at.as_ref().and_then(|place| self.name(place));
             let key = (file, name.clone(), written_at.as_ref().map(Place::line_key));
             let index = *indices.entry(key).or_insert_with(|| {
                 groups.push(Group { file, name, written_at, ranges: Vec::new() });
