@@ -13,7 +13,7 @@ use super::{
     symbols::{self, Symbol, Symbols, assembly_templates},
 };
 use crate::{
-    lexer::{Kind, Lexer, Token, is_name_byte},
+    lexer::{Kind, is_name_byte},
     slice::anonymous_slice,
     split::Key,
 };
@@ -218,21 +218,16 @@ fn pieces<'a>(symbols: &Symbols<'a>, registration: &Registration) -> Option<Vec<
 
 /// The linker keeps or drops a comdat's members together, so they must be in one object.
 fn comdat<'a>(symbol: &Symbol<'a>) -> Option<Cow<'a, str>> {
-    let mut tokens = header(symbol);
+    let mut tokens = symbol.header();
     tokens.find(|token| token.is_word("comdat"))?;
     let named = tokens.nth(1).filter(|token| token.kind == Kind::Comdat);
     Some(named.map_or(symbol.name.into(), |token| token.name()))
 }
 
 fn section<'a>(symbol: &Symbol<'a>) -> Option<Cow<'a, str>> {
-    let mut tokens = header(symbol);
+    let mut tokens = symbol.header();
     tokens.find(|token| token.is_word("section"))?;
     Some(tokens.next()?.name())
-}
-
-fn header<'a>(symbol: &Symbol<'a>) -> impl Iterator<Item = Token<'a>> + use<'a> {
-    let mut lexer = Lexer::at(symbol.text.lines().next().unwrap_or_default(), 0);
-    std::iter::from_fn(move || Some(lexer.next()).filter(|token| token.kind != Kind::End))
 }
 
 #[cfg(test)]

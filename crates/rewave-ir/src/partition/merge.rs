@@ -173,9 +173,7 @@ impl<'a, F: Fn(&str, [usize; 2]) -> bool> Versions<'_, 'a, F> {
 
 /// A symbol's name with any quotes.
 fn spelling<'a>(symbol: &Symbol<'a>) -> &'a str {
-    let mut lexer = Lexer::at(symbol.text, 0);
-    let mut tokens = std::iter::repeat_with(|| lexer.next());
-    tokens.find(|token| matches!(token.kind, Kind::Global | Kind::End)).map_or("", |it| it.text)
+    symbol.header().find(|token| token.kind == Kind::Global).map_or("", |name| name.text)
 }
 
 /// The numbers at which a part's attribute groups and metadata nodes start.
@@ -301,15 +299,12 @@ impl<'a> Writer<'a> {
 /// A bare `comdat` is named after its symbol, so a symbol that is renamed has to spell it out.
 fn with_named_comdat<'a>(symbol: &Symbol<'a>, new_name: &str) -> Cow<'a, str> {
     let name = spelling(symbol);
-    let mut lexer = Lexer::at(symbol.text.lines().next().unwrap_or_default(), 0);
-    while name != new_name {
-        match lexer.next() {
-            Token { kind: Kind::End, .. } => break,
-            token if token.is_word("comdat") && !lexer.text[lexer.position..].starts_with('(') => {
-                let (before, after) = symbol.text.split_at(lexer.position);
-                return format!("{before}(${name}){after}").into();
-            }
-            _ => {}
+    if name != new_name
+        && let Some(keyword) = symbol.header().find(|token| token.is_word("comdat"))
+    {
+        let (before, after) = symbol.text.split_at(keyword.start as usize + keyword.text.len());
+        if !after.starts_with('(') {
+            return format!("{before}(${name}){after}").into();
         }
     }
     symbol.text.into()

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    lexer::{Kind, Lexer, is_name_byte},
+    lexer::{Kind, Lexer, Token, is_name_byte},
     limits,
     mentions::{self, Use},
     slice::NAMED_METADATA,
@@ -61,6 +61,12 @@ impl<'a> Symbol<'a> {
         let is_immutable = self.has("constant") && !self.has("externally_initialized");
         let has_idle_address = self.has("unnamed_addr") || self.has("local_unnamed_addr");
         self.is_local() && is_immutable && has_idle_address
+    }
+
+    /// The tokens of its first line, which is all of a variable.
+    pub(super) fn header(&self) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        let mut lexer = Lexer::at(self.text.lines().next().unwrap_or_default(), 0);
+        std::iter::from_fn(move || Some(lexer.next()).filter(|token| token.kind != Kind::End))
     }
 
     /// How much work it is for the optimiser. Its bytes would grow with debug information.
