@@ -2,7 +2,12 @@
 -- server's answers are right.
 
 local function eventually(what, holds)
-  assert(vim.wait(120000, holds, 50), "never saw " .. what)
+  -- `vim.wait` never times out if its condition waits too.
+  local deadline = os.time() + 120
+  while not holds() do
+    assert(os.time() < deadline, "never saw " .. what)
+    vim.wait(50)
+  end
 end
 
 local function ask(method, params)
@@ -68,31 +73,32 @@ local function check()
   end)
   assert(vim.deep_equal(cursors, { "gather.cl:0", "gather.cl:4" }), vim.inspect(cursors))
 
-  sees_lens("scratch 64,")
+  sees_lens("llvm: VGPR")
+  sees_lens("scratch 68,")
   local hover = ask("textDocument/hover", { position = { line = 3, character = 14 } })
   assert(hover.contents.value:find("Scratch"), hover.contents.value)
   local code = ask("rewave/machineCode", { ["function"] = "gather" })
   assert(vim.inspect(code):find("line = 6"), "the store has no line")
   vim.cmd([[%s/\* SCALE/* SCALE * 2/]])
-  sees_lens("scratch 64 -> 128,")
+  sees_lens("scratch 68 -> 132,")
   vim.cmd("%s/pick(/peck(/")
   sees_error(6, "peck")
-  sees_lens("128,")
+  sees_lens("132,")
   vim.cmd("%s/peck(/pick(/")
 
   vim.cmd("split tile.h | %s/16/32/ | write | close")
-  sees_lens("scratch 128 -> 256,")
+  sees_lens("scratch 132 -> 260,")
 
   -- The server learns of these with no help from the editor.
   vim.fn.mkdir("include")
   vim.fn.rename("tile.h", "include/tile.h")
   sees_error(1, "file not found")
   vim.fn.writefile({ "[clang]", "flags = ['-DSCALE=2', '-Iinclude']" }, "rewave.toml")
-  sees_lens("scratch 256 -> 512,")
+  sees_lens("scratch 260 -> 516,")
   vim.fn.writefile(vim.tbl_map(function(line)
     return (line:gsub("32", "8"))
   end, vim.fn.readfile("include/tile.h")), "tile.h")
-  sees_lens("scratch 512 -> 128,")
+  sees_lens("scratch 516 -> 132,")
 end
 
 local ok, problem = pcall(check)
