@@ -10,7 +10,7 @@ use crate::{
     diagnostic::Result,
     finish::{self, Item},
     lir::{BufferAccess, CachePolicy, Counters, Fields, Swizzle},
-    mir::{self, Kind, Source, Wave},
+    mir::{self, Kind, Selection, Source, Wave},
     origin::Purpose,
 };
 
@@ -36,8 +36,7 @@ fn translate(inst: &mir::Inst, machine: &mut Inst) {
     for operand in inst.operands.iter().take(machine.opcode.info().operands.len()) {
         machine.operands.push(physical(operand));
     }
-    let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, swizzle, dpp, source_byte } =
-        inst.modifiers;
+    let mir::Modifiers { offset, offset1, neg, abs, clamp, cache, selection, dpp } = inst.modifiers;
     let modifiers = &mut machine.modifiers;
     modifiers.offset = offset;
     modifiers.offset1 = offset1;
@@ -45,21 +44,29 @@ fn translate(inst: &mir::Inst, machine: &mut Inst) {
     modifiers.abs = abs;
     modifiers.clamp = clamp;
     set_cache_policy(modifiers, cache);
-    if let Some(Swizzle { low, high, neg }) = swizzle {
-        // By convention the bits of sources that it does not have are set.
-        let unused = 0b111 << inst.uses().len() & 0b111;
-        modifiers.op_sel = low;
-        modifiers.op_sel_hi = high | unused;
-        modifiers.neg = neg;
-        modifiers.neg_hi = neg;
+    match selection {
+        Selection::Whole => {}
+        Selection::Packed(Swizzle { low, high, neg }) => {
+            // By convention the bits of sources that it does not have are set.
+            let unused = 0b111 << inst.uses().len() & 0b111;
+            modifiers.op_sel = low;
+            modifiers.op_sel_hi = high | unused;
+            modifiers.neg = neg;
+            modifiers.neg_hi = neg;
+        }
+        Selection::Mixed { halves, high } => {
+            modifiers.op_sel = high;
+            modifiers.op_sel_hi = halves;
+        }
+        Selection::Sdwa { selects, signed } => {
+            machine.encoding = Encoding::Sdwa;
+            modifiers.sdwa.src_sel = selects;
+            modifiers.sdwa.sext = signed;
+        }
     }
     if let Some(dpp) = dpp {
         machine.encoding = Encoding::Dpp;
         modifiers.dpp = dpp;
-    }
-    if let Some(byte) = source_byte {
-        machine.encoding = Encoding::Sdwa;
-        modifiers.sdwa.src_sel[0] = byte;
     }
 }
 

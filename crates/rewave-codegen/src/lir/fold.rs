@@ -306,7 +306,7 @@ impl Builder {
             _ if yes == no || matches!(self.op(no), Op::Undef) => yes,
             _ if matches!(self.op(yes), Op::Undef) => no,
             (Op::Int(IntOp::Not), _) => self.select(self.arg(condition, 0), no, yes),
-            (_, Ty::B32) => self.emit(Op::Select, Ty::B32, &[condition, yes, no]),
+            (_, Ty::B32) => self.select_dword(condition, yes, no),
             (_, Ty::Bool) => self.select_boolean(condition, yes, no),
             _ => {
                 let [yes_low, yes_high] = self.halves(yes);
@@ -318,6 +318,23 @@ impl Builder {
                 self.pack(&halves)
             }
         }
+    }
+
+    /// Rounding to `bfloat` by hand chooses between the high half of a sum and a constant. If the
+    /// shift comes last, what joins two such halves can take them where they are.
+    fn select_dword(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+        for (shifted, other) in [(yes, no), (no, yes)] {
+            if let Some((sum, 16)) = self.function.as_immediate(shifted, IntOp::LShr)
+                && self.op(sum) == Op::Int(IntOp::Add)
+                && let Some(bits @ ..=0xffff) = self.as_constant(other)
+            {
+                let raised = self.constant(bits << 16, Ty::B32);
+                let [yes, no] = if shifted == yes { [sum, raised] } else { [raised, sum] };
+                let chosen = self.emit(Op::Select, Ty::B32, &[condition, yes, no]);
+                return self.lshr(chosen, 16);
+            }
+        }
+        self.emit(Op::Select, Ty::B32, &[condition, yes, no])
     }
 
     pub(crate) fn select_constant(&mut self, condition: Value, yes: u32, no: u32) -> Value {

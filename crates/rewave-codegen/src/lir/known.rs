@@ -1,5 +1,7 @@
 //! What is known of a value's bits, worked out as each node is built.
 
+use rewave_isa::Opcode;
+
 use super::{Function, IntOp, Op, Ty, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,9 @@ pub(super) fn infer(function: &Function, op: Op, ty: Ty, args: &[Value]) -> Know
         Op::ReadFirstLane | Op::PreferScalar => (known(0).ones, signs(0)),
         Op::Load(access) if access.bytes < 4 => ((1 << (8 * access.bytes)) - 1, 1),
         Op::FrameBase | Op::ArgumentBase | Op::StackTop => (0x00ff_fff0, 1),
+        // Four products of bytes have at most 19 bits with their sign, and the sum takes one more.
+        Op::Valu(Opcode::v_dot4_i32_i8 | Opcode::v_dot4_u32_u8)
+        | Op::Accumulate(Opcode::v_dot4_i32_iu8, _) => (DWORD, signs(2).min(14) - 1),
         Op::Int(op) if args.len() == 1 => match op {
             IntOp::Not => (DWORD, signs(0)),
             IntOp::SignExtend(bits) => (DWORD, 33 - u32::from(bits)),

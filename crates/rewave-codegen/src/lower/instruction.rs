@@ -58,6 +58,13 @@ impl Lowerer<'_> {
             }
             Select { condition, if_true, if_false, .. } => {
                 let conditions = self.parts(condition)?;
+                if let [condition] = conditions[..]
+                    && let Some(parts) = self.map_dwords([if_true, if_false], |b, yes, no| {
+                        b.select(condition, yes, no)
+                    })?
+                {
+                    return Ok(parts);
+                }
                 let yes = self.parts(if_true)?;
                 let no = self.parts(if_false)?;
                 let each = yes.len() / conditions.len();
@@ -135,6 +142,7 @@ impl Lowerer<'_> {
             BinaryOp::And => IntOp::And,
             BinaryOp::Or => IntOp::Or,
             BinaryOp::Xor => IntOp::Xor,
+            _ if let Some(parts) = self.binary_on_pairs(op, [lhs, rhs])? => return Ok(parts),
             _ => {
                 let bits = self.scalar_bits(lhs);
                 let exact = flags.contains(Flags::EXACT);
@@ -143,6 +151,9 @@ impl Lowerer<'_> {
                 });
             }
         };
+        if let Some(parts) = self.map_dwords([lhs, rhs], |b, x, y| b.binary(bitwise, x, y))? {
+            return Ok(parts);
+        }
         let lhs = self.parts(lhs)?;
         let rhs = self.parts(rhs)?;
         Ok(self.b.bitwise(bitwise, &lhs, &rhs))

@@ -1,6 +1,7 @@
 //! How a type is cut into parts, and how parts map to the type's bits in memory.
 
 use rewave_ir::{Function, Type, TypeKind, Types};
+use rewave_isa::Opcode;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
@@ -153,12 +154,49 @@ impl Builder {
         fields.retain(|field| !matches!(self.op(field.value), Op::Undef));
         for group in fields.chunk_by(|a, b| a.offset / 32 == b.offset / 32) {
             let index = group[0].offset as usize / 32;
+            if let [low, high] = *group
+                && (low.bits, high.bits, high.offset % 32) == (16, 16, 16)
+                && let Some(both) = self.narrow_together([low.value, high.value])
+            {
+                image[index] = both;
+                continue;
+            }
             match self.common_source(group) {
                 Some(source) if matches!(self.op(image[index]), Op::Undef) => image[index] = source,
                 _ => group.iter().for_each(|&field| self.deposit(&mut image, field, total)),
             }
         }
         image
+    }
+
+    /// Two floats that were each rounded to 16 bits, rounded again by one instruction that also joins
+    /// them.
+    pub(super) fn narrow_together(&mut self, halves: [Value; 2]) -> Option<Value> {
+        use Opcode::{v_cvt_f16_f32, v_cvt_pk_bf16_f32, v_cvt_pk_f16_f32};
+        let opcode = match halves.map(|half| self.op(half)) {
+            [Op::Valu(v_cvt_f16_f32), Op::Valu(v_cvt_f16_f32)] => v_cvt_pk_f16_f32,
+            [Op::Valu(v_cvt_pk_bf16_f32), Op::Valu(v_cvt_pk_bf16_f32)] => v_cvt_pk_bf16_f32,
+            _ => return None,
+        };
+        self.target.forms(opcode)?;
+        Some(self.valu(opcode, Ty::B32, &halves.map(|half| self.arg(half, 0))))
+    }
+
+    /// The image of elements of 8 or 16 bits, if making it takes no instruction.
+    pub(super) fn image_at_hand(&mut self, bits: u32, elements: &[Value]) -> Option<Parts> {
+        let dword = |elements: &[Value]| {
+            let field = |(index, &value)| Field { value, offset: index * bits, bits };
+            let fields: SmallVec<[Field; 4]> = (0..).zip(elements).map(field).collect();
+            let constant = fields.iter().try_fold(0, |dword, field| {
+                let element = self.as_constant(field.value)? & ((1 << bits) - 1);
+                Some(dword | element << field.offset)
+            });
+            match constant {
+                Some(constant) => Some(self.constant(constant, Ty::B32)),
+                None => self.common_source(&fields),
+            }
+        };
+        elements.chunks(32 / bits as usize).map(dword).collect()
     }
 
     /// The dword that these whole bytes were cut from, if they are going back to their places.

@@ -48,11 +48,27 @@ pub(crate) struct Modifiers {
     pub(crate) neg: u8,
     pub(crate) abs: u8,
     pub(crate) clamp: bool,
-    pub(crate) swizzle: Option<Swizzle>,
+    pub(crate) selection: Selection,
     pub(crate) dpp: Option<Dpp>,
-    /// Asks for the SDWA encoding, and reads this byte of the first source.
-    pub(crate) source_byte: Option<SdwaSelect>,
     pub(crate) cache: CachePolicy,
+}
+
+/// Which bits of its sources an instruction reads. A mask has a bit for each source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Selection {
+    #[default]
+    Whole,
+    Packed(Swizzle),
+    /// The sources of `v_fma_mix_f32` that are halves, and those of them that are high ones.
+    Mixed {
+        halves: u8,
+        high: u8,
+    },
+    /// Asks for the SDWA encoding.
+    Sdwa {
+        selects: [SdwaSelect; 2],
+        signed: u8,
+    },
 }
 
 // Anything larger is moved by a call of `memcpy`.
@@ -71,6 +87,8 @@ pub(crate) struct Inst {
     pub(crate) is_pinned: bool,
     /// Whether a fault of the hardware keeps its results apart from its operands.
     pub(crate) may_not_overlap: bool,
+    /// Whether it is inline assembly whose one result is tied to its last operand.
+    pub(crate) is_tied: bool,
     pub(crate) origin: Option<rewave_ir::Value>,
 }
 
@@ -85,6 +103,7 @@ impl Inst {
             modifiers: Modifiers::default(),
             is_pinned: false,
             may_not_overlap: false,
+            is_tied: false,
             origin,
         }
     }
@@ -141,7 +160,7 @@ impl Inst {
             Kind::Buffer(opcode, _) => {
                 opcode.is(rewave_isa::Flags::ATOMIC) && self.definition_count == 1
             }
-            _ => false,
+            _ => self.is_tied,
         };
         self.operands.last().filter(|_| updates)
     }

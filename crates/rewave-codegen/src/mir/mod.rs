@@ -18,7 +18,7 @@ pub(crate) use self::{
     bank::{Bank, Cfg},
     dead_code::remove_dead_code,
     function::{Block, BlockData, Edge, Function, Links, TempData},
-    inst::{Inst, Kind, Modifiers},
+    inst::{Inst, Kind, Modifiers, Selection},
     moves::{Location, Move},
     operand::{Operand, Source, Temp},
     wave::Wave,

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use rewave_isa::Reg;
 
-use super::{Bank, Function, Inst, Kind, Location, Move, Operand, Source};
+use super::{Bank, Function, Inst, Kind, Location, Move, Operand, Selection, Source};
 
 impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -98,6 +98,9 @@ impl Printer<'_> {
             (["", " se", " dev", " sys"][usize::from(it.cache.scope)], true),
         ];
         text.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
+        if matches!(it.selection, Selection::Mixed { .. } | Selection::Sdwa { .. }) {
+            text += &format!(" {:?}", it.selection);
+        }
         text
     }
 }

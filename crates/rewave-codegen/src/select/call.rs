@@ -73,6 +73,18 @@ pub(crate) fn check_required_tail_calls(
     Ok(())
 }
 
+/// Whether inline assembly is like an instruction with an accumulator: it names no register, and its
+/// one result starts as its last operand.
+fn updates_in_place(assembly: &crate::lir::Assembly) -> bool {
+    let [others @ .., Constraint::Tied(0)] = &assembly.inputs[..] else { return false };
+    let is_free = |it: &Constraint| {
+        matches!(it, Constraint::Vector | Constraint::Scalar | Constraint::Immediate(_))
+    };
+    matches!(assembly.outputs[..], [Constraint::Vector])
+        && assembly.clobbers.is_empty()
+        && others.iter().all(is_free)
+}
+
 impl Selector<'_> {
     pub(super) fn entry(&mut self, body: &[Value]) {
         let mut inputs = Operands::new();
@@ -156,7 +168,9 @@ impl Selector<'_> {
             self.locations[result] = self.function.new_temp(bank(constraint), self.dwords(result));
             results.push(constrain(self.locations[result], constraint));
         }
-        self.push(Kind::Assembly(site), &results, &uses).is_pinned = true;
+        let inst = self.push(Kind::Assembly(site), &results, &uses);
+        inst.is_pinned = true;
+        inst.is_tied = updates_in_place(assembly);
         None
     }
 }

@@ -5,7 +5,7 @@ use rewave_isa::Opcode::{self, *};
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{IntOp, Op, Ty, Value},
-    mir::{Bank, Operand},
+    mir::{Bank, Modifiers, Operand},
 };
 
 /// `v_lshl_add_u64` shifts by no more than this.
@@ -151,7 +151,26 @@ impl Selector<'_> {
         };
         match (op, args) {
             (IntOp::Add, &[a, b]) => shifted_sum(a, b).or_else(|| shifted_sum(b, a)),
+            (_, &[a, b]) if let Some(signed) = self.absolute(op, a, b) => {
+                Some((s_abs_i32, Operands::from_slice(&[self.locations[signed]])))
+            }
             _ => self.scalar_bitwise(op, args),
+        }
+    }
+
+    /// The `x` of `max(x, 0 - x)`, or of `(x ^ sign) - sign`. Both leave the least integer as it is.
+    fn absolute(&self, op: IntOp, a: Value, b: Value) -> Option<Value> {
+        match op {
+            IntOp::SMax => {
+                let (zero, x) = self.source.as_binary(b, IntOp::Sub)?;
+                (self.source.constant(zero) == Some(0) && x == a).then_some(x)
+            }
+            IntOp::Sub => {
+                let (x, sign) = self.source.as_binary(a, IntOp::Xor)?;
+                let is_sign = self.source.as_immediate(sign, IntOp::AShr) == Some((x, 31));
+                (sign == b && is_sign).then_some(x)
+            }
+            _ => None,
         }
     }
 
@@ -167,21 +186,21 @@ impl Selector<'_> {
             return self.valu(opcode, &sources);
         }
         let opcode = opcodes(op)[1];
-        let a = self.locations[args[0]];
-        let Some(b) = args.get(1).map(|&arg| self.locations[arg]) else {
+        let &[a, b] = args else {
+            let only = self.locations[args[0]];
             return if op == IntOp::CountOnes {
-                self.valu(opcode, &[a, Operand::dword(0)])
+                self.valu(opcode, &[only, Operand::dword(0)])
             } else {
-                self.valu(opcode, &[a])
+                self.valu(opcode, &[only])
             };
         };
-        match op {
-            IntOp::Shl | IntOp::LShr | IntOp::AShr => self.valu(opcode, &[b, a]),
-            IntOp::Mul if let Some([multiply, _]) = self.narrow_product(args) => {
-                self.valu(multiply, &[a, b])
-            }
-            _ => self.valu(opcode, &[a, b]),
-        }
+        let (opcode, args) = match op {
+            IntOp::Shl | IntOp::LShr | IntOp::AShr => (opcode, [b, a]),
+            IntOp::Mul if let Some([multiply, _]) = self.narrow_product(args) => (multiply, [a, b]),
+            _ => (opcode, [a, b]),
+        };
+        self.on_parts(opcode, &args, Modifiers::default())
+            .unwrap_or_else(|| self.valu(opcode, &args.map(|arg| self.locations[arg])))
     }
 
     /// The full-rate multiplication, and the one that also adds, if the factors have 24 bits.

@@ -5,7 +5,7 @@ use rewave_isa::{Accepts, Erratum, Field, Format, Opcode, OperandType};
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{self, Op, Swizzle, Ty, Value},
-    mir::{Bank, Modifiers, Operand, Source},
+    mir::{Bank, Modifiers, Operand, Selection, Source},
 };
 
 fn float_format(ty: OperandType) -> Option<lir::Format> {
@@ -17,10 +17,25 @@ fn float_format(ty: OperandType) -> Option<lir::Format> {
     }
 }
 
+/// Whether a source is likely to be a byte or a half of a register.
+fn reads_parts(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, v_cvt_f32_i32 | v_cvt_f32_u32 | v_cvt_f16_i16 | v_cvt_f16_u16)
+        || opcode.info().sources().iter().all(|about| about.ty == OperandType::F16)
+}
+
 impl Selector<'_> {
     pub(super) fn vector_node(&mut self, value: Value, opcode: Opcode) -> Option<Operand> {
         let node = &self.source.nodes[value];
         if let Some(result) = self.with_dpp(opcode, node) {
+            return Some(result);
+        }
+        if let Some(result) = self.mixed_precision(value) {
+            return Some(result);
+        }
+        if matches!(node.op, Op::Valu(Opcode::v_cvt_f32_u32 | Opcode::v_cvt_f32_i32))
+            && let Some(result) = self.byte_to_float(node.args[0])
+        {
             return Some(result);
         }
         let three = self.extremum_of_three(opcode, node);
@@ -33,7 +48,7 @@ impl Selector<'_> {
         let abs_mask = if opcode.info().definitions == 1 { forms.abs_mask() } else { 0 };
         let mut modifiers =
             Modifiers { clamp: matches!(node.op, Op::Clamped(_)), ..Modifiers::default() };
-        let mut sources = Operands::new();
+        let mut bare = lir::Values::new();
         for (index, &(mut arg)) in args.iter().enumerate() {
             let format =
                 || opcode.info().sources().get(index).and_then(|about| float_format(about.ty));
@@ -50,8 +65,15 @@ impl Selector<'_> {
                 modifiers.abs |= 1 << index;
                 arg = nodes[arg].args[0];
             }
-            sources.push(self.mask_or_location(arg));
+            bare.push(arg);
         }
+        if matches!(node.op, Op::Valu(_))
+            && reads_parts(opcode)
+            && let Some(result) = self.on_parts(opcode, &bare, modifiers)
+        {
+            return Some(result);
+        }
+        let sources: Operands = bare.iter().map(|&arg| self.mask_or_location(arg)).collect();
         if matches!(opcode, Opcode::v_cvt_f32_fp8 | Opcode::v_cvt_f32_bf8)
             && self.target.has_erratum(Erratum::Fp8Vop1)
         {
@@ -68,21 +90,12 @@ impl Selector<'_> {
         None
     }
 
-    /// An operation on the low byte of `source`, in the SDWA encoding, which can also shift it there.
-    fn on_byte(&mut self, opcode: Opcode, source: Value) -> Operand {
-        let (dword, bits) = match self.source.as_immediate(source, lir::IntOp::LShr) {
-            Some((dword, bits @ (8 | 16 | 24))) => (dword, bits),
-            _ => (source, 0),
-        };
-        let dword = self.in_vgprs(self.locations[dword]);
-        let source_byte = Some(rewave_isa::SdwaSelect::ALL[bits as usize / 8]);
-        self.valu_with(opcode, &[dword], Modifiers { source_byte, ..Modifiers::default() })
-    }
-
     fn extremum_of_three(&self, opcode: Opcode, node: &lir::Node) -> Option<(Opcode, [Value; 3])> {
         let three = match node.op {
             Op::Valu(Opcode::v_min_f32) => Opcode::v_min3_f32,
             Op::Valu(Opcode::v_max_f32) => Opcode::v_max3_f32,
+            Op::Valu(Opcode::v_minimum_f32) => Opcode::v_minimum3_f32,
+            Op::Valu(Opcode::v_maximum_f32) => Opcode::v_maximum3_f32,
             _ => return None,
         };
         self.target.forms(three)?;
@@ -97,7 +110,9 @@ impl Selector<'_> {
     /// An operation that takes an operand from another lane itself, in place of a move that does.
     pub(super) fn with_dpp(&mut self, opcode: Opcode, node: &lir::Node) -> Option<Operand> {
         use Opcode::*;
-        let commutes = matches!(opcode, v_add_f32 | v_mul_f32 | v_min_f32 | v_max_f32 | v_add_u32);
+        let commutes = matches!(opcode, v_add_f32 | v_mul_f32 | v_min_f32 | v_max_f32)
+            || matches!(opcode, v_add_u32 | v_and_b32 | v_or_b32 | v_xor_b32)
+            || matches!(opcode, v_min_i32 | v_max_i32 | v_min_u32 | v_max_u32);
         // Only the first source can come from another lane, so the operands may have to change places.
         if !commutes || !matches!(node.op, Op::Valu(_) | Op::Int(_)) {
             return None;
@@ -117,7 +132,7 @@ impl Selector<'_> {
     pub(super) fn packed(&mut self, value: Value, opcode: Opcode, swizzle: Swizzle) -> Operand {
         let args = &self.source.nodes[value].args;
         let sources: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
-        let modifiers = Modifiers { swizzle: Some(swizzle), ..Modifiers::default() };
+        let modifiers = Modifiers { selection: Selection::Packed(swizzle), ..Modifiers::default() };
         let result = self.valu_with(opcode, &sources, modifiers);
         self.split(value, result);
         result

@@ -9,7 +9,8 @@ use super::restrictions::{accepts_source, constant_applies};
 use crate::constant::truncate;
 use crate::shrink::shrinks_around_literal;
 use crate::{
-    Accepts, Encoding, Field, Format, MAX_OPERANDS, Opcode, OperandInfo, Target, is_inline_constant,
+    Accepts, Encoding, Field, Flags, Format, MAX_OPERANDS, Opcode, OperandInfo, Target,
+    is_inline_constant,
 };
 
 /// A source whose register, if it has one, is not chosen yet. `R` tells scalar registers apart.
@@ -90,8 +91,12 @@ impl<R: Copy + PartialEq> Placer<R> {
         };
 
         let bits = truncate(bits, bits_read(opcode, about));
-        // What a constant means to a packed operation differs by opcode.
-        if opcode.format() != Format::Vop3p && constant_applies(self.shape, position, bits) {
+        // What a constant other than zero means to a packed operation differs by opcode. One of mixed
+        // precision gives an inline constant the precision of its source.
+        let is_unambiguous = opcode.format() != Format::Vop3p
+            || bits == 0
+            || opcode.is(Flags::MIX) && is_inline_constant(bits, about.ty);
+        if is_unambiguous && constant_applies(self.shape, position, bits) {
             let fits = if is_inline_constant(bits, about.ty) {
                 accepts.contains(Accepts::INLINE)
             } else {

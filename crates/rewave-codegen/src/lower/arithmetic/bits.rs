@@ -155,6 +155,17 @@ impl Builder {
             (BinaryOp::Sub, false, 32) => Some(Opcode::v_sub_u32),
             (BinaryOp::Add, true, 32) => Some(Opcode::v_add_i32),
             (BinaryOp::Sub, true, 32) => Some(Opcode::v_sub_i32),
+            (BinaryOp::Add, false, 16) => Some(Opcode::v_add_u16),
+            (BinaryOp::Sub, false, 16) => Some(Opcode::v_sub_u16),
+            (BinaryOp::Add, true, 16) => Some(Opcode::v_add_i16),
+            (BinaryOp::Sub, true, 16) => Some(Opcode::v_sub_i16),
+            (BinaryOp::Add | BinaryOp::Sub, _, ..32) => {
+                // At the top of a dword, it overflows when the dword does.
+                let spare = 32 - bits;
+                let [a, b] = [a, b].map(|x| self.shl(x[0], spare));
+                let result = self.saturating(op, signed, 32, &[a], &[b])[0];
+                return Parts::from_slice(&[self.lshr(result, spare)]);
+            }
             _ => None,
         };
         if let Some(opcode) = clamped {

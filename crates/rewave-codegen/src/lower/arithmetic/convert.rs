@@ -62,6 +62,10 @@ impl Builder {
     }
 
     pub(crate) fn round_to_brain(&mut self, x: Value) -> Value {
+        if self.target.forms(Opcode::v_cvt_pk_bf16_f32).is_some() {
+            let zero = self.dword(0);
+            return self.valu(Opcode::v_cvt_pk_bf16_f32, Ty::B32, &[x, zero]);
+        }
         let kept = self.lshr(x, 16);
         let odd = self.and(kept, 1);
         let biased = self.add(x, odd);
@@ -98,6 +102,11 @@ impl Builder {
         signed: bool,
         to: Float,
     ) -> Parts {
+        if to == Float::Native(F16)
+            && let Some(half) = self.short_to_half(limbs, bits, signed)
+        {
+            return self.float_result(to, half);
+        }
         // An integer that `f32` must round is beyond the range of `f16` anyway.
         let format = if to.format() == F64 { F64 } else { F32 };
         let limbs = self.extend(limbs, bits, signed);
@@ -108,6 +117,21 @@ impl Builder {
         };
         let result = self.change_format(format, to.format(), result);
         self.float_result(to, result)
+    }
+
+    /// One instruction does it, if the integer has no more than 16 bits.
+    fn short_to_half(&mut self, limbs: &[Value], bits: u32, signed: bool) -> Option<Value> {
+        let &[mut x] = limbs else { return None };
+        if bits != 16 {
+            x = self.extend(limbs, bits, signed)[0];
+            let known = self.known(x);
+            let fits = if signed { known.fits_signed(16) } else { known.fits_unsigned(16) };
+            if !fits {
+                return None;
+            }
+        }
+        let opcode = if signed { Opcode::v_cvt_f16_i16 } else { Opcode::v_cvt_f16_u16 };
+        Some(self.valu(opcode, Ty::B32, &[x]))
     }
 
     /// Converts the top bits, with the lowest of them set if any bit below is.

@@ -1,7 +1,7 @@
 //! Floating-point operations that the hardware has, or nearly has.
 
 use rewave_ir::{FloatPredicate, Type};
-use rewave_isa::{Opcode, kernel::FloatMode};
+use rewave_isa::{Opcode, kernel::FloatMode, target::Features};
 
 use crate::{
     lir::{Builder, Format, Op, Ty, Value},
@@ -15,6 +15,9 @@ macro_rules! by_format {
     };
 }
 pub(crate) use by_format;
+
+/// How many choices and moves between lanes a value is followed through, to see that it is quiet.
+const QUIET_DEPTH: u32 = 3;
 
 /// A floating-point type of the IR.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -214,8 +217,8 @@ impl Builder {
         self.raw_extremum(Extremum::Max, format, x, x)
     }
 
-    /// The smaller or larger operand, or the number if one is a NaN. The hardware does that only
-    /// for a quiet NaN.
+    /// The smaller or larger operand, or the number if one is a NaN. Older hardware does that
+    /// only for a quiet NaN.
     pub(crate) fn extremum_number(
         &mut self,
         which: Extremum,
@@ -223,8 +226,11 @@ impl Builder {
         a: Value,
         b: Value,
     ) -> Value {
-        let [a, b] =
-            [a, b].map(|x| if self.is_quiet(format, x) { x } else { self.canonicalize(format, x) });
+        let takes_any = self.target.has(Features::FIXED_NAN_MODE);
+        let [a, b] = [a, b].map(|x| {
+            let is_safe = takes_any || self.is_quiet(format, x, QUIET_DEPTH);
+            if is_safe { x } else { self.canonicalize(format, x) }
+        });
         self.raw_extremum(which, format, a, b)
     }
 
@@ -236,6 +242,22 @@ impl Builder {
         a: Value,
         b: Value,
     ) -> Value {
+        let [of_two, of_three] = match which {
+            Extremum::Min => [
+                by_format!(format, v_minimum_f16 v_minimum_f32 v_minimum_f64),
+                Opcode::v_minimum3_f32,
+            ],
+            Extremum::Max => [
+                by_format!(format, v_maximum_f16 v_maximum_f32 v_maximum_f64),
+                Opcode::v_maximum3_f32,
+            ],
+        };
+        if self.target.forms(of_two).is_some() {
+            return self.valu(of_two, format.ty(), &[a, b]);
+        }
+        if format == Format::F32 && self.target.forms(of_three).is_some() {
+            return self.valu(of_three, Ty::B32, &[a, b, b]);
+        }
         let result = self.raw_extremum(which, format, a, b);
         let nan = self.float(format, f64::NAN);
         let unordered = self.fcmp(FloatPredicate::Uno, format, a, b);
@@ -243,8 +265,14 @@ impl Builder {
     }
 
     /// Whether it is certainly not a signalling NaN.
-    fn is_quiet(&self, format: Format, x: Value) -> bool {
+    fn is_quiet(&self, format: Format, x: Value, depth: u32) -> bool {
         use Opcode::*;
+        let args = &self.function.nodes[x].args;
+        let are_quiet = |sources: &[Value]| {
+            let is_quiet =
+                |&it: &Value| self.op(it) == Op::Undef || self.is_quiet(format, it, depth - 1);
+            depth > 0 && sources.iter().all(is_quiet)
+        };
         match (self.op(x), format) {
             (Op::Const(bits), Format::F16) => !half::f16::from_bits(bits as u16).is_nan(),
             (Op::Const(bits), Format::F32) => !f32::from_bits(bits as u32).is_nan(),
@@ -272,15 +300,12 @@ impl Builder {
                     | v_sqrt_f32
                     | v_floor_f32
             ),
-            (Op::MoveDpp(_), _) => self.function.nodes[x].args.iter().all(|&it| {
-                !matches!(self.op(it), Op::MoveDpp(_))
-                    && (matches!(self.op(it), Op::Undef) || self.is_quiet(format, it))
-            }),
+            // A lane with no source gets zero, or what it had.
+            (Op::MoveDpp(_), _) => are_quiet(args),
+            (Op::Permute(..), _) => are_quiet(&args[args.len() - 1..]),
+            (Op::Select, _) => are_quiet(&args[1..]),
             (Op::Extract(_), Format::F32) => matches!(self.op(self.arg(x, 0)), Op::Packed(..)),
-            (Op::FNeg(inner) | Op::FAbs(inner), _) if inner == format => {
-                matches!(self.op(self.arg(x, 0)), Op::Valu(_))
-                    && self.is_quiet(format, self.arg(x, 0))
-            }
+            (Op::FNeg(inner) | Op::FAbs(inner), _) if inner == format => are_quiet(args),
             (Op::Valu(opcode), Format::F64) => {
                 matches!(opcode, v_add_f64 | v_mul_f64 | v_fma_f64 | v_min_f64 | v_max_f64)
             }

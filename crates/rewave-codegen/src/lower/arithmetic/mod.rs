@@ -3,6 +3,7 @@
 mod bits;
 mod convert;
 mod divide;
+mod dwords;
 mod float;
 mod integer;
 mod packed;

@@ -81,6 +81,9 @@ impl Builder {
         if format == Format::F32 {
             return self.pack(&[low, high]);
         }
+        if let Some(both) = self.narrow_together([low, high]) {
+            return both;
+        }
         let high = self.shl(high, 16);
         let low = self.zero_extend(low, 16);
         self.or(high, low)
@@ -106,7 +109,8 @@ impl Builder {
             let (source, [low, high]) = self.paired(format, pair).unwrap_or_else(|| {
                 // Allocation can put two fresh results side by side.
                 let cost = |&it: &Value| match self.op(it) {
-                    Op::Valu(_) | Op::Select | Op::Load(_) | Op::Input(_) | Op::Result(_) => 0,
+                    Op::Valu(_) | Op::Int(_) | Op::Select | Op::Permute(..) => 0,
+                    Op::Load(_) | Op::Buffer(..) | Op::Input(_) | Op::Result(_) => 0,
                     _ => 1,
                 };
                 moves += pair.iter().map(cost).sum::<u32>();
@@ -117,7 +121,9 @@ impl Builder {
             sources.push(source);
         }
         let is_constant = |pair: &[Value; 2]| self.as_constant(pair[0]).is_some();
-        if format == Format::F32 && (moves > 0 || operands.iter().any(is_constant)) {
+        // One constant can come from an SGPR, and a second would have to be moved to a VGPR.
+        let constants = operands.iter().filter(|pair| is_constant(pair)).count();
+        if format == Format::F32 && (moves > 0 || constants > 1) {
             return None;
         }
         if format == Format::F32 && self.target.has_erratum(Erratum::PackedF32OpSel) {

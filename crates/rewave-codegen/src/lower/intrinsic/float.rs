@@ -52,6 +52,9 @@ impl Lowerer<'_> {
         else {
             return Ok(None);
         };
+        if let Some(parts) = self.extremum_of_pairs(op, args, call.flags)? {
+            return Ok(Some(parts));
+        }
         let float = self.float_type(x);
         let precision = self.precision(call.flags, call.accuracy);
         let format = float.format();

@@ -18,6 +18,9 @@ impl Lowerer<'_> {
         let Some(bits) = args.first().and_then(|&first| self.types.int_bits(element(first))) else {
             return Ok(None);
         };
+        if let Some(parts) = self.intrinsic_on_pairs(op, args)? {
+            return Ok(Some(parts));
+        }
         let first = &args[..1];
         let parts = match op {
             Abs => self.map_numbers(ty, first, |b, x| b.absolute(bits, x[0])),

@@ -46,7 +46,7 @@ macro_rules! opcodes {
 }
 
 #[rustfmt::skip]
-fn native(op: AtomicOp, ty: ir::Type, bytes: u32) -> Option<Opcodes> {
+fn native(op: AtomicOp, element: ir::Type, len: u32, bytes: u32) -> Option<Opcodes> {
     use AtomicOp::*;
     Some(match (op, bytes) {
         (Xchg, 4) => opcodes!(global_atomic_swap flat_atomic_swap ds_wrxchg_rtn_b32 ds_wrxchg_rtn_b32),
@@ -73,9 +73,17 @@ fn native(op: AtomicOp, ty: ir::Type, bytes: u32) -> Option<Opcodes> {
         (UIncWrap, 8) => opcodes!(global_atomic_inc_x2 flat_atomic_inc_x2 ds_inc_u64 ds_inc_rtn_u64),
         (UDecWrap, 4) => opcodes!(global_atomic_dec flat_atomic_dec ds_dec_u32 ds_dec_rtn_u32),
         (UDecWrap, 8) => opcodes!(global_atomic_dec_x2 flat_atomic_dec_x2 ds_dec_u64 ds_dec_rtn_u64),
-        (FAdd, _) if ty == ir::Type::FLOAT => opcodes!(global_atomic_add_f32 flat_atomic_add_f32 ds_add_f32 ds_add_rtn_f32),
-        (FAdd, _) if ty == ir::Type::DOUBLE => opcodes!(global_atomic_add_f64 flat_atomic_add_f64 ds_add_f64 ds_add_rtn_f64),
-        _ => return None,
+        _ => match (op, element, len) {
+            (FAdd, ir::Type::FLOAT, 1) => opcodes!(global_atomic_add_f32 flat_atomic_add_f32 ds_add_f32 ds_add_rtn_f32),
+            (FAdd, ir::Type::DOUBLE, 1) => opcodes!(global_atomic_add_f64 flat_atomic_add_f64 ds_add_f64 ds_add_rtn_f64),
+            (FAdd, ir::Type::HALF, 2) => opcodes!(global_atomic_pk_add_f16 flat_atomic_pk_add_f16 ds_pk_add_f16 ds_pk_add_rtn_f16),
+            (FAdd, ir::Type::BFLOAT, 2) => opcodes!(global_atomic_pk_add_bf16 flat_atomic_pk_add_bf16 ds_pk_add_bf16 ds_pk_add_rtn_bf16),
+            (FMin, ir::Type::FLOAT, 1) => opcodes!(global_atomic_min_f32 flat_atomic_min_f32 ds_min_f32 ds_min_rtn_f32),
+            (FMax, ir::Type::FLOAT, 1) => opcodes!(global_atomic_max_f32 flat_atomic_max_f32 ds_max_f32 ds_max_rtn_f32),
+            (FMin, ir::Type::DOUBLE, 1) => opcodes!(global_atomic_min_f64 flat_atomic_min_f64 ds_min_f64 ds_min_rtn_f64),
+            (FMax, ir::Type::DOUBLE, 1) => opcodes!(global_atomic_max_f64 flat_atomic_max_f64 ds_max_f64 ds_max_rtn_f64),
+            _ => return None,
+        },
     })
 }
 
@@ -99,7 +107,8 @@ fn works_natively(
     if !op.is_float() {
         return is_coarse || is_local || copes_with_fine;
     }
-    let loses_denormals = ty == ir::Type::FLOAT
+    let loses_denormals = op == AtomicOp::FAdd
+        && ty == ir::Type::FLOAT
         && !target.has(Features::ATOMIC_F32_DENORMALS)
         && !flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE);
     (is_coarse || copes_with_fine) && !loses_denormals
@@ -326,7 +335,8 @@ impl Lowerer<'_> {
             }
             b.image(types, ty, &new)
         };
-        let opcodes = native(op, ty, bytes).filter(|opcodes| {
+        let len = types.vector_len(ty).unwrap_or(1);
+        let opcodes = native(op, types.scalar(ty), len, bytes).filter(|opcodes| {
             self.target.forms(opcodes.in_space(place.space, returns)).is_some()
                 && works_natively(self.target, op, ty, place.space, atomic.scope, access.flags)
         });

@@ -1,0 +1,10 @@
+; An FMA widens both halves of a dword itself.
+; stage: select
+define float @f(<2 x half> %pair, float %x) {
+  %wide = fpext <2 x half> %pair to <2 x float>
+  %low = extractelement <2 x float> %wide, i32 0
+  %high = extractelement <2 x float> %wide, i32 1
+  %product = fmul float %low, %x
+  %r = call float @llvm.fma(float %high, float %x, float %product)
+  ret float %r
+}
