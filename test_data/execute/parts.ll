@@ -245,3 +245,23 @@ define amdgpu_kernel void @tied_in_place(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %r)
   ret void
 }
+
+; An extended dword equals a wide value only if the high half of that is its sign.
+; gives: 9 12 9 12
+define amdgpu_kernel void @extended_and_shared(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %a = extractelement <4 x i32> <i32 u0xFFFFFFFB, i32 u0xFFFFFFFB, i32 u0x00000007, i32 u0x00000007>, i32 %lane
+  %b = extractelement <4 x i32> <i32 u0xFFFFFFFF, i32 u0x00000000, i32 u0x00000000, i32 u0x00000001>, i32 %lane
+  %first = insertelement <2 x i32> poison, i32 %a, i32 0
+  %both = insertelement <2 x i32> %first, i32 %b, i32 1
+  %wide = bitcast <2 x i32> %both to <1 x i64>
+  %shared = shufflevector <1 x i64> %wide, <1 x i64> poison, <2 x i32> zeroinitializer
+  %extended = sext <2 x i32> %both to <2 x i64>
+  %same = icmp eq <2 x i64> %shared, %extended
+  %other = icmp ne <2 x i64> %extended, %shared
+  %all = shufflevector <2 x i1> %same, <2 x i1> %other, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+  %bits = bitcast <4 x i1> %all to i4
+  %r = zext i4 %bits to i32
+  call void @put(ptr addrspace(1) %out, i32 %r)
+  ret void
+}

@@ -113,6 +113,13 @@ impl Builder {
                 let amount = self.dword(inner + c);
                 self.binary(op, x, amount)
             }
+            // The mask clears only bits that are shifted out.
+            (Shl, _, _)
+                if let Some((x, mask)) = self.function.as_immediate(a, And)
+                    && !(mask as u32) << c == 0 =>
+            {
+                self.shl(x, c)
+            }
             // Down and up again by one amount clears the low bits.
             (Shl, _, _) => {
                 let down =

@@ -1,6 +1,6 @@
 //! Sends each instruction to the code that lowers it.
 
-use rewave_ir::{self as ir, BinaryOp, Callee, CastOp, Flags, Instruction, Type};
+use rewave_ir::{self as ir, BinaryOp, Callee, CastOp, Flags, Instruction, IntPredicate, Type};
 
 use super::{
     Lowerer, Parts,
@@ -42,12 +42,7 @@ impl Lowerer<'_> {
                 self.map_float_bits(&[value], |b, format, x| b.fneg(format, x[0]))
             }
             Cast { op, value, .. } => self.cast(op, value, ty),
-            ICmp { predicate, lhs, rhs, .. } => {
-                let bits = self.scalar_bits(lhs);
-                self.map_numbers(ty, &[lhs, rhs], |b, x| {
-                    one(b.compare_integers(predicate, bits, x[0], x[1]))
-                })
-            }
+            ICmp { predicate, lhs, rhs, .. } => self.integer_comparison(ty, predicate, lhs, rhs),
             FCmp { predicate, lhs, rhs, .. } => {
                 let float = self.float_type(lhs);
                 self.map(&[lhs, rhs], |b, x| {
@@ -131,6 +126,29 @@ impl Lowerer<'_> {
         }
     }
 
+    fn integer_comparison(
+        &mut self,
+        ty: Type,
+        predicate: IntPredicate,
+        lhs: ir::Value,
+        rhs: ir::Value,
+    ) -> Result<Parts> {
+        let bits = self.scalar_bits(lhs);
+        if bits == 64 && matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+            for (shared, each) in [(lhs, rhs), (rhs, lhs)] {
+                let parts = self.parts(shared)?;
+                if parts.len() > 2 && parts.chunks(2).all(|element| *element == parts[..2]) {
+                    return self.map(&[each], |b, x| {
+                        one(b.compare_with_shared(predicate, x[0], &parts[..2]))
+                    });
+                }
+            }
+        }
+        self.map_numbers(ty, &[lhs, rhs], |b, x| {
+            one(b.compare_integers(predicate, bits, x[0], x[1]))
+        })
+    }
+
     fn integer_binary(
         &mut self,
         op: BinaryOp,
@@ -195,7 +213,16 @@ impl Lowerer<'_> {
             Trunc | ZExt | SExt | PtrToInt | IntToPtr => self
                 .map_numbers(to, &[value], |b, x| b.resize(x[0], from_bits, to_bits, op == SExt)),
             FpTrunc | FpExt => {
-                self.map(&[value], |b, x| b.convert_float(float(from), float(to), x[0]))
+                let mut parts =
+                    self.map(&[value], |b, x| b.convert_float(float(from), float(to), x[0]))?;
+                if to_bits == 16 {
+                    for pair in parts.as_chunks_mut().0 {
+                        if let Some(both) = self.b.narrow_together(*pair) {
+                            *pair = [both, self.b.lshr(both, 16)];
+                        }
+                    }
+                }
+                Ok(parts)
             }
             FpToUi | FpToSi => self.map_numbers(to, &[value], |b, x| {
                 b.float_to_integer(float(from), x[0], to_bits, op == FpToSi)

@@ -156,6 +156,7 @@ impl Builder {
             let index = group[0].offset as usize / 32;
             if let [low, high] = *group
                 && (low.bits, high.bits, high.offset % 32) == (16, 16, 16)
+                && self.common_source(group).is_none()
                 && let Some(both) = self.narrow_together([low.value, high.value])
             {
                 image[index] = both;
@@ -172,14 +173,28 @@ impl Builder {
     /// Two floats that were each rounded to 16 bits, rounded again by one instruction that also joins
     /// them.
     pub(super) fn narrow_together(&mut self, halves: [Value; 2]) -> Option<Value> {
+        let (opcode, low) = self.before_narrowing(halves[0])?;
+        let (other, high) = self.before_narrowing(halves[1])?;
+        if opcode != other {
+            return None;
+        }
+        self.target.forms(opcode)?;
+        Some(self.valu(opcode, Ty::B32, &[low, high]))
+    }
+
+    /// The instruction that rounds two floats as this half was rounded, and the float that it was.
+    fn before_narrowing(&self, half: Value) -> Option<(Opcode, Value)> {
         use Opcode::{v_cvt_f16_f32, v_cvt_pk_bf16_f32, v_cvt_pk_f16_f32};
-        let opcode = match halves.map(|half| self.op(half)) {
-            [Op::Valu(v_cvt_f16_f32), Op::Valu(v_cvt_f16_f32)] => v_cvt_pk_f16_f32,
-            [Op::Valu(v_cvt_pk_bf16_f32), Op::Valu(v_cvt_pk_bf16_f32)] => v_cvt_pk_bf16_f32,
+        let (dword, index) = match self.function.as_immediate(half, IntOp::LShr) {
+            Some((dword, 16)) => (dword, 1),
+            _ => (half, 0),
+        };
+        let opcode = match self.op(dword) {
+            Op::Valu(v_cvt_f16_f32) if index == 0 => v_cvt_pk_f16_f32,
+            Op::Valu(opcode @ (v_cvt_pk_f16_f32 | v_cvt_pk_bf16_f32)) => opcode,
             _ => return None,
         };
-        self.target.forms(opcode)?;
-        Some(self.valu(opcode, Ty::B32, &halves.map(|half| self.arg(half, 0))))
+        Some((opcode, self.arg(dword, index)))
     }
 
     /// The image of elements of 8 or 16 bits, if making it takes no instruction.

@@ -243,6 +243,24 @@ impl Builder {
         self.compare_limbs(predicate, &a, &b)
     }
 
+    /// `Eq` or `Ne` on 64 bits, where many values are compared with `shared`. An extended dword can
+    /// equal it only if it is one too, and that is tested once for them all.
+    pub(crate) fn compare_with_shared(
+        &mut self,
+        predicate: IntPredicate,
+        x: &[Value],
+        shared: &[Value],
+    ) -> Value {
+        let is_extended = self.function.as_immediate(x[1], IntOp::AShr) == Some((x[0], 31));
+        let sign = self.ashr(shared[0], 31);
+        if !is_extended || sign == shared[1] {
+            return self.compare_limbs(predicate, x, shared);
+        }
+        let high = self.compare(predicate, sign, shared[1]);
+        let low = self.compare(predicate, x[0], shared[0]);
+        if predicate == IntPredicate::Eq { self.and(low, high) } else { self.or(low, high) }
+    }
+
     pub(crate) fn compare_limbs(
         &mut self,
         predicate: IntPredicate,

@@ -110,7 +110,7 @@ impl Builder {
                 // Allocation can put two fresh results side by side.
                 let cost = |&it: &Value| match self.op(it) {
                     Op::Valu(_) | Op::Int(_) | Op::Select | Op::Permute(..) => 0,
-                    Op::Load(_) | Op::Buffer(..) | Op::Input(_) | Op::Result(_) => 0,
+                    Op::Load(_) | Op::Input(_) | Op::Result(_) => 0,
                     _ => 1,
                 };
                 moves += pair.iter().map(cost).sum::<u32>();
