@@ -265,3 +265,45 @@ define amdgpu_kernel void @extended_and_shared(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %r)
   ret void
 }
+
+; An integer operation takes its operand from the lane before. The first lane takes zero.
+; gives: 0 4 10
+define amdgpu_kernel void @from_the_lane_before(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %a = extractelement <3 x i32> <i32 -4, i32 3, i32 9>, i32 %lane
+  %before = call i32 @llvm.amdgcn.update.dpp(i32 poison, i32 %a, i32 273, i32 15, i32 15, i1 true)
+  %larger = call i32 @llvm.smax(i32 %before, i32 %a)
+  %other = call i32 @llvm.amdgcn.update.dpp(i32 poison, i32 %lane, i32 273, i32 15, i32 15, i1 true)
+  %mixed = xor i32 %other, %larger
+  %r = add i32 %mixed, %lane
+  call void @put(ptr addrspace(1) %out, i32 %r)
+  ret void
+}
+
+; A uniform absolute value, and a division that starts from one.
+; gives: 15 15
+define amdgpu_kernel void @uniform_absolute(ptr addrspace(1) %out) #0 {
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %x = sub i32 %group, 20
+  %y = add i32 %group, 4
+  %size = call i32 @llvm.abs(i32 %x, i1 false)
+  %quotient = sdiv i32 %x, %y
+  %r = add i32 %size, %quotient
+  call void @put(ptr addrspace(1) %out, i32 %r)
+  ret void
+}
+
+; Each lane adds 1 and 2 to the halves of a dword, and then to the same bits as two `bfloat`s:
+; 0x4000_3c00 are 2 and 1/128, so the sums are 4 and 1 + 1/128. A maximum passes over a NaN.
+; gives: 1082146689 1082146689
+define amdgpu_kernel void @float_atomics(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 0, ptr addrspace(1) %at
+  %a = atomicrmw fadd ptr addrspace(1) %at, <2 x half> <half 1.0, half 2.0> syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+  %b = atomicrmw fadd ptr addrspace(1) %at, <2 x bfloat> <bfloat 1.0, bfloat 2.0> syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+  %c = atomicrmw fmax ptr addrspace(1) %at, float 0x7FF8000000000000 syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+  %d = atomicrmw fmax ptr addrspace(1) %at, float -8.0 syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+  %e = atomicrmw fmin ptr addrspace(1) %at, float 8.0 syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+  ret void
+}

@@ -8,3 +8,9 @@ define float @f(<2 x half> %pair, float %x) {
   %r = call float @llvm.fma(float %high, float %x, float %product)
   ret float %r
 }
+
+; And it rounds a float into the high half of a dword.
+define <2 x half> @narrow(<2 x float> %x) {
+  %r = fptrunc <2 x float> %x to <2 x half>
+  ret <2 x half> %r
+}

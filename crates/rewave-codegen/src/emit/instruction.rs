@@ -104,7 +104,10 @@ impl Emitter<'_> {
                 self.code.add(Opcode::s_barrier_signal, [Operand::Const(u32::MAX.into())]);
                 self.code.add(Opcode::s_barrier_wait, [Operand::Const(u16::MAX.into())]);
             }
-            Kind::Machine(opcode) => self.code.build(opcode, |machine| translate(inst, machine)),
+            Kind::Machine(opcode) => {
+                self.fill_accumulator(inst);
+                self.code.build(opcode, |machine| translate(inst, machine));
+            }
             Kind::MoveDpp(dpp) => self.move_dpp(inst, dpp),
             Kind::Accumulate(opcode, fields) => self.accumulate(inst, opcode, fields),
             Kind::Buffer(opcode, access) => self.buffer(inst, opcode, access),

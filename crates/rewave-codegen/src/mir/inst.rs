@@ -87,7 +87,7 @@ pub(crate) struct Inst {
     pub(crate) is_pinned: bool,
     /// Whether a fault of the hardware keeps its results apart from its operands.
     pub(crate) may_not_overlap: bool,
-    /// Whether it is inline assembly whose one result is tied to its last operand.
+    /// Whether its one result updates its last operand, though its kind does not say so.
     pub(crate) is_tied: bool,
     pub(crate) origin: Option<rewave_ir::Value>,
 }

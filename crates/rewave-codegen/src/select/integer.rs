@@ -179,6 +179,11 @@ impl Selector<'_> {
             let opcode = if op == IntOp::And { v_bfe_u32 } else { v_bfe_i32 };
             return self.valu(opcode, &[source, Operand::dword(start), Operand::dword(width)]);
         }
+        if op == IntOp::Or
+            && let Some(result) = self.narrow_into_high_half(args[0], args[1])
+        {
+            return result;
+        }
         if let Some((opcode, sources)) = self.vector_bitwise(op, args) {
             return self.valu(opcode, &sources);
         }

@@ -1,4 +1,4 @@
-//! Arithmetic on floats that widens its own halves, as `v_fma_mix_f32`.
+//! Arithmetic on floats that widens or narrows its own halves, as `v_fma_mix*`.
 //!
 //! Widening is exact, so each form still rounds once: `a + b` is `1 * a + b`, and `a * b` is
 //! `a * b + -0`. That addend leaves a zero of either sign as it is.
@@ -7,8 +7,8 @@ use rewave_isa::{Encoding, Opcode, SdwaSelect};
 
 use super::Selector;
 use crate::{
-    lir::{Format, Op, Value},
-    mir::{Modifiers, Operand, Selection},
+    lir::{Format, IntOp, Op, Value},
+    mir::{Bank, Modifiers, Operand, Selection},
 };
 
 #[derive(Clone, Copy)]
@@ -33,6 +33,17 @@ impl Term {
 /// The instruction's inline constants are spelt as halves, whatever the source's precision.
 const ONE: Term = Term::float(Operand::constant(0x3c00, 1));
 const MINUS_ZERO: Term = Term::float(Operand::constant(0, 1)).negated();
+
+fn modifiers(terms: &[Term; 3]) -> Modifiers {
+    let mask =
+        |has: fn(&Term) -> bool| terms.iter().rfold(0, |mask, it| mask << 1 | u8::from(has(it)));
+    Modifiers {
+        neg: mask(|it| it.neg),
+        abs: mask(|it| it.abs),
+        selection: Selection::Mixed { halves: mask(|it| it.is_half), high: mask(|it| it.is_high) },
+        ..Modifiers::default()
+    }
+}
 
 impl Selector<'_> {
     pub(super) fn mixed_precision(&mut self, value: Value) -> Option<Operand> {
@@ -62,25 +73,38 @@ impl Selector<'_> {
         if terms[0].is_half {
             terms.swap(0, 1);
         }
-        let mask = |has: fn(&Term) -> bool| {
-            terms.iter().rfold(0, |mask, it| mask << 1 | u8::from(has(it)))
+        Some(self.valu_with(v_fma_mix_f32, &terms.map(|it| it.operand), modifiers(&terms)))
+    }
+
+    /// Joins two floats that are rounded to halves, by rounding the second into the first's register.
+    /// `x * 1 + -0` is exact, so it does not matter whether the hardware rounds that to a float first.
+    pub(super) fn narrow_into_high_half(&mut self, high: Value, low: Value) -> Option<Operand> {
+        let narrowed = |value, op, constant| {
+            let args = self.operands_of(value, op)?;
+            let conversion = self.foldable(args[0])?;
+            let is_match = conversion.op == Op::Valu(Opcode::v_cvt_f16_f32)
+                && self.source.constant(args[1]) == Some(constant);
+            is_match.then(|| (args[0], conversion.args[0]))
         };
-        let modifiers = Modifiers {
-            neg: mask(|it| it.neg),
-            abs: mask(|it| it.abs),
-            selection: Selection::Mixed {
-                halves: mask(|it| it.is_half),
-                high: mask(|it| it.is_high),
-            },
-            ..Modifiers::default()
-        };
-        Some(self.valu_with(v_fma_mix_f32, &terms.map(|it| it.operand), modifiers))
+        let (_, float) = narrowed(high, IntOp::Shl, 16)?;
+        let (low, _) = narrowed(low, IntOp::And, 0xffff)?;
+        let opcode = Opcode::v_fma_mixhi_f16;
+        self.target.forms(opcode)?;
+        let terms = [self.float_term(float), ONE, MINUS_ZERO];
+        let mut operands = self.vector_operands(opcode, &terms.map(|it| it.operand), true);
+        operands.push(self.locations[low]);
+        let result = self.function.new_temp(Bank::Vector, 1);
+        let inst = self.machine(opcode, &[result], &operands);
+        inst.modifiers = modifiers(&terms);
+        inst.is_tied = true;
+        Some(result)
     }
 
     fn term(&mut self, value: Value) -> Term {
-        if let Some(term) = self.widened(value) {
-            return term;
-        }
+        self.widened(value).unwrap_or_else(|| self.float_term(value))
+    }
+
+    fn float_term(&mut self, value: Value) -> Term {
         let (value, neg, abs) = self.without_signs(value);
         let operand = match self.locations[value] {
             zero if zero.as_constant() == Some(0) => zero,

@@ -76,6 +76,14 @@ impl Builder {
             Add => self.add_limbs(a, b),
             Sub => self.sub_limbs(a, b),
             Mul => self.mul_limbs(a, b, a.len()),
+            // A mask that comes after the shift joins with it, or with the next mask.
+            LShr if bits < 32
+                && let Some(amount) = self.as_constant(b[0])
+                && amount < bits.into() =>
+            {
+                let shifted = self.lshr(a[0], b[0]);
+                short_list(&[self.zero_extend(shifted, bits - amount as u32)])
+            }
             Shl | LShr | AShr => {
                 // The hardware reads only the low bits of an amount, and a larger one is poison.
                 let amount = if bits >= 5 { b[0] } else { self.zero_extend(b[0], bits) };
