@@ -76,6 +76,14 @@ impl Builder {
             Add => self.add_limbs(a, b),
             Sub => self.sub_limbs(a, b),
             Mul => self.mul_limbs(a, b, a.len()),
+            // A mask that comes after the shift joins with it, or with the next mask.
+            LShr if bits < 32
+                && let Some(amount) = self.as_constant(b[0])
+                && amount < bits.into() =>
+            {
+                let shifted = self.lshr(a[0], b[0]);
+                short_list(&[self.zero_extend(shifted, bits - amount as u32)])
+            }
             Shl | LShr | AShr => {
                 // The hardware reads only the low bits of an amount, and a larger one is poison.
                 let amount = if bits >= 5 { b[0] } else { self.zero_extend(b[0], bits) };
@@ -241,6 +249,24 @@ impl Builder {
         let a = self.extend(a, bits, signed);
         let b = self.extend(b, bits, signed);
         self.compare_limbs(predicate, &a, &b)
+    }
+
+    /// `Eq` or `Ne` on 64 bits, where many values are compared with `shared`. An extended dword can
+    /// equal it only if it is one too, and that is tested once for them all.
+    pub(crate) fn compare_with_shared(
+        &mut self,
+        predicate: IntPredicate,
+        x: &[Value],
+        shared: &[Value],
+    ) -> Value {
+        let is_extended = self.function.as_immediate(x[1], IntOp::AShr) == Some((x[0], 31));
+        let sign = self.ashr(shared[0], 31);
+        if !is_extended || sign == shared[1] {
+            return self.compare_limbs(predicate, x, shared);
+        }
+        let high = self.compare(predicate, sign, shared[1]);
+        let low = self.compare(predicate, x[0], shared[0]);
+        if predicate == IntPredicate::Eq { self.and(low, high) } else { self.or(low, high) }
     }
 
     pub(crate) fn compare_limbs(
