@@ -94,6 +94,29 @@ define amdgpu_kernel void @trim_loads(ptr addrspace(1) %out) #0 {
   ret void
 }
 
+; The second load takes the value of the first.
+; gives: 9 1 16 1
+define amdgpu_kernel void @share_loads(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %entry = getelementptr i32, ptr addrspace(1) @table, i32 %lane
+  %a = load i32, ptr addrspace(1) %entry
+  %b = load i32, ptr addrspace(1) %entry
+  %result = mul i32 %a, %b
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The first store is overwritten.
+; gives: 0 1 2 3
+define amdgpu_kernel void @dead_stores(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 77, ptr addrspace(1) %at
+  store i32 %lane, ptr addrspace(1) %at
+  ret void
+}
+
 ; The loads are neighbours.
 ; gives: 2 -3 3 -4
 define amdgpu_kernel void @merge_accesses(ptr addrspace(1) %out) #0 {

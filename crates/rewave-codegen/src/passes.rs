@@ -29,9 +29,11 @@ macro_rules! passes {
 passes! {
     PromoteAllocas "promote-allocas" "Keeps small allocas in registers",
     FoldLibraryCalls "fold-library-calls" "Replaces calls of known library functions",
+    ShareLoads "share-loads" "Reuses what was loaded or stored, and loads narrow neighbours as a dword",
     ConstantParams "constant-params" "Removes block parameters that always get one value",
     Narrow "narrow" "Makes 64-bit arithmetic 32-bit where only one half is read",
     IfConvert "if-convert" "Turns short branches into selects",
+    DeadStores "dead-stores" "Removes stores that are overwritten before they are read",
     TrimLoads "trim-loads" "Shrinks loads to what is read",
     MergeAccesses "merge-accesses" "Joins neighbouring loads, and stores",
     MoveCode "move-code" "Hoists arithmetic out of loops, or sinks it to its readers",

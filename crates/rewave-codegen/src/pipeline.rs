@@ -7,6 +7,7 @@ use rewave_isa::{
     Reg, Target,
     code::{Address, FixupKind, MachineCode},
 };
+use rewave_opt::alias::AliasAnalysis;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -110,7 +111,9 @@ impl Pipeline<'_> {
         self.reach(Stage::Lower, "lower", &low);
         verify::after("lower", || verify::lir(target, &low));
 
-        optimise::improve(target, info.passes, &mut low);
+        let rewritten = info.rewritten.as_ref().map_or(function, |it| &it.function);
+        let aliases = AliasAnalysis::new(rewritten, |name| module.symbol(name).copied());
+        optimise::improve(target, info.passes, &aliases, &mut low);
         self.reach(Stage::Optimise, "optimise", &low);
 
         let order = flow::put_in_order(&mut low);

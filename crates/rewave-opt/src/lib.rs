@@ -1,4 +1,4 @@
-//! Passes from IR to IR, on one function at a time.
+//! Passes from IR to IR, on one function at a time, and [alias analysis](alias).
 //!
 //! A pass is a function that takes a verified [`Function`], with what it needs to know of the target
 //! and the module, and gives a [`Rewritten`] one if it changes anything. To add one, write it with
@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to rewave and has no stable API.
 
+pub mod alias;
 mod library;
 mod promote;
 

@@ -9,13 +9,14 @@ mod builder;
 mod fold;
 mod known;
 mod op;
+mod pair;
 mod print;
 
 use rewave_isa::{Reg, code::FixupKind};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-pub(crate) use self::{builder::Builder, fold::unsigned, known::Known, op::*};
+pub(crate) use self::{builder::Builder, fold::unsigned, known::Known, op::*, pair::PairOffsets};
 use crate::index::{Table, id, short_list};
 
 id!(Value, "%");

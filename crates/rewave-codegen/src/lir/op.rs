@@ -2,6 +2,7 @@
 
 use rewave_ir::IntPredicate;
 use rewave_isa::{Dpp, Opcode, Reg};
+use rewave_opt::alias::Memories;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -53,7 +54,7 @@ pub(crate) enum Op {
     Permute(Opcode, u16),
 
     Load(Access),
-    /// Takes the address and the data.
+    /// Takes the address and the data, or each half of the data if there is a gap between them.
     Store(Access),
     Atomic(Opcode, Access),
     /// Takes the index and offset, the resource, the scalar offset, and any data.
@@ -231,6 +232,15 @@ pub(crate) enum Space {
 }
 
 impl Space {
+    pub(crate) fn memories(self) -> Memories {
+        match self {
+            Space::Flat => Memories::all(),
+            Space::Global => Memories::GLOBAL,
+            Space::Lds => Memories::LDS,
+            Space::Private => Memories::PRIVATE,
+        }
+    }
+
     /// The constant offsets that an instruction can hold.
     pub(crate) fn offsets(self, target: rewave_isa::Target) -> std::ops::Range<i64> {
         match self {
@@ -261,7 +271,7 @@ pub(crate) struct Access {
     pub(crate) bytes: u8,
     /// Whether a load of less than a dword extends it with its sign, rather than with zeros.
     pub(crate) is_signed: bool,
-    /// For two dwords of LDS, the bytes between them.
+    /// For a pair in LDS, the bytes between its halves.
     pub(crate) gap: u16,
     /// Of the address with the offset added, in bytes, up to 16.
     pub(crate) align: u8,

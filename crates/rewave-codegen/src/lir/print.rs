@@ -16,7 +16,11 @@ impl Display for Ty {
 
 impl Display for Access {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} {} bytes at {:+}", self.space, self.bytes, self.offset)
+        write!(f, "{:?} {} bytes at {:+}", self.space, self.bytes, self.offset)?;
+        if self.gap > 0 {
+            write!(f, " around a gap of {}", self.gap)?;
+        }
+        Ok(())
     }
 }
 

@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 
 use super::{
     clobbers::Clobbers,
+    memory::Contents,
     shape::{self, Parts},
 };
 use crate::{
@@ -38,6 +39,8 @@ pub(super) struct Lowerer<'a> {
     pub(super) outgoing: Table<ir::Block, Vec<Outgoing>>,
     pub(super) inputs: Inputs,
     pub(super) clobbers: Clobbers,
+    /// `None` if loads are not to be shared.
+    pub(super) contents: Option<Contents<'a>>,
     /// The latest `musttail` call, and its result as it came in registers.
     pub(super) forwarded: Option<(ir::Value, Values)>,
     /// The first node of the instruction that is being lowered.
@@ -111,6 +114,10 @@ impl<'a> Lowerer<'a> {
             outgoing: Table::filled(Vec::new(), source.blocks.len()),
             inputs: Inputs::default(),
             clobbers: Clobbers::find(source),
+            contents: info
+                .passes
+                .contains(crate::Pass::ShareLoads)
+                .then(|| Contents::new(source, module)),
             forwarded: None,
             first_node: Value(0),
             fixups: FxHashMap::default(),

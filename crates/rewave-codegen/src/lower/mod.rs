@@ -85,7 +85,13 @@ impl Lowerer<'_> {
             }
             path.push(block);
             self.b.set_dominates(self.blocks[block], true);
+            if let Some(contents) = &mut self.contents {
+                contents.enter(&self.b, dominators, block);
+            }
             self.block(block)?;
+            if let Some(contents) = &mut self.contents {
+                contents.leave(block);
+            }
         }
         Ok(())
     }
@@ -108,6 +114,9 @@ impl Lowerer<'_> {
             };
             lowered.map_err(|error| error.at(origin))?;
             self.clobbers.step(self.source, instruction);
+            if let Some(contents) = &mut self.contents {
+                contents.step(value, instruction);
+            }
         }
         Ok(())
     }

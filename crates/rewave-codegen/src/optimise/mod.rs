@@ -1,12 +1,14 @@
 //! Passes over the low IR that only make the code better.
 
+mod accesses;
 mod branches;
 mod dead_code;
-mod merge_accesses;
 mod motion;
 mod narrow;
 mod params;
 mod trim_loads;
+
+use rewave_opt::alias::AliasAnalysis;
 
 pub(crate) use self::{dead_code::remove_dead_code, motion::move_code};
 use crate::{
@@ -17,7 +19,12 @@ use crate::{
 };
 
 /// What needs no knowledge of loops or divergence. Expects the blocks in reverse postorder.
-pub(crate) fn improve(target: rewave_isa::Target, passes: PassSet, function: &mut Function) {
+pub(crate) fn improve(
+    target: rewave_isa::Target,
+    passes: PassSet,
+    aliases: &AliasAnalysis,
+    function: &mut Function,
+) {
     if passes == PassSet::NONE {
         return;
     }
@@ -38,8 +45,9 @@ pub(crate) fn improve(target: rewave_isa::Target, passes: PassSet, function: &mu
             flow::join_blocks(function);
         }
     });
+    run(Pass::DeadStores, function, &|function| accesses::remove_dead_stores(aliases, function));
     run(Pass::TrimLoads, function, &|function| trim_loads::trim_loads(target, function));
     run(Pass::MergeAccesses, function, &|function| {
-        merge_accesses::merge_accesses(target, function)
+        accesses::merge_accesses(target, aliases, function)
     });
 }

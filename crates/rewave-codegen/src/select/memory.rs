@@ -7,7 +7,7 @@ use rewave_isa::{
 
 use super::{Selector, operands::Operands};
 use crate::{
-    lir::{Access, IntOp, Op, Space, Ty, Value, memory_opcode},
+    lir::{Access, IntOp, Op, PairOffsets, Space, Ty, Value, memory_opcode},
     mir::{Modifiers, Operand, Source},
 };
 
@@ -35,9 +35,14 @@ impl Address {
     }
 }
 
-/// LDS is slow at a wide access that is not aligned to its size, but can do its halves as a pair.
-fn is_lds_pair(access: Access) -> bool {
-    access.space == Space::Lds && matches!(access.bytes, 8 | 16) && access.align < access.bytes
+/// The load and the store of a pair in LDS.
+fn pair_opcodes(access: Access, pair: PairOffsets) -> [Opcode; 2] {
+    match (access.bytes, pair.is_strided) {
+        (8, false) => [ds_read2_b32, ds_write2_b32],
+        (8, true) => [ds_read2st64_b32, ds_write2st64_b32],
+        (_, false) => [ds_read2_b64, ds_write2_b64],
+        (_, true) => [ds_read2st64_b64, ds_write2st64_b64],
+    }
 }
 
 impl Selector<'_> {
@@ -74,21 +79,10 @@ impl Selector<'_> {
             }
             Space::Private if !whole.is_vector() => (Operand::OFF, Some(self.in_sgprs(whole))),
             Space::Global | Space::Private => (whole, Some(Operand::OFF)),
-            Space::Lds if is_lds_pair(access) => {
-                // A pair has two short offsets, which count in halves.
-                let limit = self.target.lds_pair_offsets().end as i32;
-                let half = i32::from(access.bytes / 2);
-                let distance = 1 + i32::from(access.gap) / half;
-                // What the offsets cannot hold is added to the address.
-                let kept = match access.offset {
-                    offset if offset % half != 0 => 0,
-                    offset if offset / half + distance < limit => offset,
-                    // Half of the range is left for the distance.
-                    offset => offset % (limit / 2 * half),
-                };
-                modifiers.offset = kept / half;
-                modifiers.offset1 = (kept / half + distance) as u8;
-                (self.displaced(whole, access.offset - kept), None)
+            Space::Lds if let Some(pair) = PairOffsets::of(self.target, access) => {
+                modifiers.offset = pair.offsets[0].into();
+                modifiers.offset1 = pair.offsets[1];
+                (self.displaced(whole, pair.displacement), None)
             }
             Space::Lds | Space::Flat => (self.in_vgprs(whole), None),
         };
@@ -133,11 +127,10 @@ impl Selector<'_> {
         } else if self.is_through_stack_buffer(access) {
             self.access_stack_buffer(address, access, result, None);
         } else {
-            let opcode = match access.bytes {
-                _ if access.is_signed => signed_load(access),
-                8 if is_lds_pair(access) => ds_read2_b32,
-                _ if is_lds_pair(access) => ds_read2_b64,
-                bytes => memory_opcode(access.space, bytes, false),
+            let opcode = match PairOffsets::of(self.target, access) {
+                Some(pair) => pair_opcodes(access, pair)[0],
+                None if access.is_signed => signed_load(access),
+                None => memory_opcode(access.space, access.bytes, false),
             };
             let address = self.address(address, access);
             let inst = self.machine(opcode, &[result], &address.around(&[]));
@@ -153,18 +146,24 @@ impl Selector<'_> {
             return self.access_stack_buffer(args[0], access, Operand::OFF, Some(args[1]));
         }
         let address = self.address(args[0], access);
-        let (opcode, data) = match access.bytes {
-            8 if is_lds_pair(access) => {
-                (ds_write2_b32, self.halves(args[1]).map(|half| self.in_vgprs(half)).to_vec())
-            }
-            _ if is_lds_pair(access) => {
-                let data = self.in_vgprs(self.locations[args[1]]);
-                (ds_write2_b64, vec![data.slice(0, 2), data.slice(2, 2)])
-            }
-            bytes => (memory_opcode(access.space, bytes, true), vec![self.data(args[1])]),
+        let (opcode, data) = match PairOffsets::of(self.target, access) {
+            Some(pair) => (pair_opcodes(access, pair)[1], self.pair_data(&args[1..]).to_vec()),
+            None => (memory_opcode(access.space, access.bytes, true), vec![self.data(args[1])]),
         };
         self.machine(opcode, &[], &address.around(&data)).modifiers = address.modifiers;
         Operand::OFF
+    }
+
+    /// The halves of what a pair stores, which are given apart or as one value.
+    fn pair_data(&mut self, data: &[Value]) -> [Operand; 2] {
+        if let [first, second] = *data {
+            return [self.data(first), self.data(second)];
+        }
+        if self.source.nodes[data[0]].ty == Ty::B64 {
+            return self.halves(data[0]).map(|half| self.in_vgprs(half));
+        }
+        let whole = self.in_vgprs(self.locations[data[0]]);
+        [whole.slice(0, 2), whole.slice(2, 2)]
     }
 
     /// A value in vector registers. A scalar tuple goes there from its pieces.

@@ -70,6 +70,11 @@ pub(super) fn check(target: Target, function: &Function, block: Block, value: Va
             memory_access(target, access)?;
             args == [address_type(access)] && ty == data_type(access)
         }
+        Op::Store(access) if access.gap > 0 => {
+            memory_access(target, access)?;
+            let half = Ty::Dwords(access.bytes / 8);
+            args == [address_type(access), half, half] && ty == NONE
+        }
         Op::Store(access) => {
             memory_access(target, access)?;
             args == [address_type(access), data_type(access)] && ty == NONE
@@ -148,6 +153,8 @@ fn memory_access(target: Target, access: Access) -> Verdict {
     let Access { space, offset, bytes, .. } = access;
     require!(space.offsets(target).contains(&offset.into()), "the offset is out of range");
     require!(matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16 | 32), "no access has {bytes} bytes");
+    let is_pair = crate::lir::PairOffsets::of(target, access).is_some();
+    require!(access.gap == 0 || is_pair, "no instruction leaves this gap");
     Ok(())
 }
 

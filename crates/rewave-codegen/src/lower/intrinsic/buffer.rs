@@ -1,6 +1,8 @@
 //! Buffer resources, and the loads, stores and atomics through them.
 
-use rewave_ir::{Amdgcn, BufferAtomic, BufferIntrinsic, BufferOperation, Type};
+use rewave_ir::{
+    Amdgcn, BinaryOp, BufferAtomic, BufferIntrinsic, BufferOperation, Flags, Instruction, Type,
+};
 use rewave_isa::Opcode;
 
 use super::{Lowered, Site};
@@ -109,13 +111,22 @@ impl Lowerer<'_> {
         let mut uniform = self.b.dwords(resource);
         uniform.push(self.tuple(site, scalar_offset, 1)?);
 
-        // The range check sees the sum of the two before it wraps, so the base must not be negative.
+        // The range check sees the sum of the two before it wraps, so the sum must not wrap.
+        let exact_term = match self.source.instruction(offset) {
+            Some(&Instruction::Binary { op: BinaryOp::Add, rhs, flags, .. })
+                if flags.contains(Flags::NUW) =>
+            {
+                self.source.int(rhs)
+            }
+            _ => None,
+        };
         let offset = self.tuple(site, offset, 1)?;
         let peeled = self.b.function.as_immediate(offset, IntOp::Add);
         let reach = self.target.buffer_offsets();
         let (offset, constant) = peeled
             .filter(|&(base, it)| {
-                reach.contains(&(it as i64)) && self.b.known(base).fits_unsigned(31)
+                let is_exact = exact_term == Some(it) || self.b.known(base).fits_unsigned(31);
+                reach.contains(&(it as i64)) && is_exact
             })
             .unwrap_or((offset, 0));
         let mut vector_address =

@@ -2,14 +2,18 @@
 
 mod atomic;
 mod block;
+mod contents;
 mod index;
 mod model;
 mod pointer;
 mod stack;
+mod widen;
 
 use rewave_ir::{self as ir, Atomicity, MemoryFlags};
 use rewave_isa::Target;
 
+pub(super) use self::contents::Contents;
+use self::contents::Span;
 use super::{Lowerer, Parts};
 use crate::{
     convention::has_buffer_stack,
@@ -182,9 +186,23 @@ impl Lowerer<'_> {
             }
         }
         check_atomic(atomic.is_some(), bytes, access.align)?;
-        let image = self
-            .b
-            .ordered_access(place, access.flags, atomic, true, |b, place| b.load(place, bytes));
+        let load = |b: &mut Builder, bytes| {
+            b.ordered_access(place, access.flags, atomic, true, |b, place| b.load(place, bytes))
+        };
+        let image = match &mut self.contents {
+            Some(contents) if is_plain(access, atomic) => {
+                let span = Span::new(&mut self.b, place, bytes);
+                contents.recall(&mut self.b, span).unwrap_or_else(|| {
+                    let narrow = widen::Load { pointer, access, bytes, space: place.space };
+                    let widens = narrow.starts_loaded_dword(self.source, contents.following());
+                    let bytes = if widens { 4 } else { bytes };
+                    let image = load(&mut self.b, bytes);
+                    contents.loaded(&self.b, span.with_bytes(bytes), &image);
+                    image
+                })
+            }
+            _ => load(&mut self.b, bytes),
+        };
         Ok(self.b.read_image(self.types, ty, &image, 0))
     }
 
@@ -204,8 +222,19 @@ impl Lowerer<'_> {
         self.b.ordered_access(place, access.flags, atomic, false, |b, place| {
             b.store(place, &image, bytes)
         });
+        if let Some(contents) = &mut self.contents
+            && is_plain(access, atomic)
+        {
+            let span = Span::new(&mut self.b, place, bytes);
+            contents.stored(&self.b, span, &image);
+        }
         Ok(())
     }
+}
+
+/// Whether an access is neither volatile nor atomic.
+fn is_plain(access: ir::Access, atomic: Option<Atomicity>) -> bool {
+    atomic.is_none() && !access.flags.contains(MemoryFlags::VOLATILE)
 }
 
 fn check_atomic(is_atomic: bool, bytes: u32, align: u32) -> Result<()> {
