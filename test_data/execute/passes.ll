@@ -143,6 +143,33 @@ define amdgpu_kernel void @schedule_pressure(ptr addrspace(1) %out) #0 {
   ret void
 }
 
+; The offsets do not all fit, and each is one addition from the lane's number.
+; gives: 6768 7056 7344 7632
+define amdgpu_kernel void @rematerialise(ptr addrspace(1) %out) #0 "amdgpu-num-vgpr"="16" {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %one = insertelement <1 x i32> poison, i32 %lane, i32 0
+  %lanes = shufflevector <1 x i32> %one, <1 x i32> poison, <48 x i32> zeroinitializer
+  %steps = call <48 x i32> @llvm.stepvector.v48i32()
+  %offsets = add <48 x i32> %lanes, %steps
+  br label %loop
+loop:
+  %i = phi <1 x i32> [ <i32 1>, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %result, %loop ]
+  %factors = shufflevector <1 x i32> %i, <1 x i32> poison, <48 x i32> zeroinitializer
+  %terms = mul <48 x i32> %offsets, %factors
+  %part = call i32 @llvm.vector.reduce.add.v48i32(<48 x i32> %terms)
+  %result = add i32 %sum, %part
+  %next = add <1 x i32> %i, <i32 1>
+  %count = extractelement <1 x i32> %i, i32 0
+  %again = icmp ult i32 %count, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
 ; The second load need not wait for the first.
 ; gives: 12 5 21 3
 define amdgpu_kernel void @schedule_latency(ptr addrspace(1) %out) #0 {

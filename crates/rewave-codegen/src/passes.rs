@@ -36,6 +36,7 @@ passes! {
     MergeAccesses "merge-accesses" "Joins neighbouring loads, and stores",
     MoveCode "move-code" "Hoists arithmetic out of loops, or sinks it to its readers",
     SchedulePressure "schedule-pressure" "Orders each block for fewer registers",
+    Rematerialise "rematerialise" "Computes addresses again instead of spilling them",
     ScheduleLatency "schedule-latency" "Orders each block for less waiting",
     DualIssue "dual-issue" "Pairs neighbouring vector instructions, in waves of 32",
 }

@@ -141,10 +141,10 @@ impl Pipeline<'_> {
         let mut machine = select(target, low, order, divergence, function.is_kernel());
         mir::remove_dead_code(&mut machine);
         verify::after("select", || verify::mir(target, &machine));
-        let live_in = LiveIn::find(&machine);
+        let mut live_in = LiveIn::find(&machine);
         module.after_pass("select");
 
-        schedule(target, function, info, &live_in, &mut machine);
+        schedule(target, function, info, &low.assembly, &mut live_in, &mut machine);
         self.reach(Stage::Select, "schedule", &machine.display(&[]));
 
         let allocator = Allocator { target, info, source: low, live_in: &live_in, far_branch_pair };

@@ -11,7 +11,9 @@ use crate::{
 };
 
 /// How many temporaries of a chain are looked at.
-const CHAIN: usize = 6;
+const CHAIN: usize = 8;
+/// A tuple of this many dwords is worth planning for from the start of a loop.
+const WIDE: u8 = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Hint {
@@ -23,6 +25,10 @@ struct Hint {
     arguments_end: u8,
     /// For a parameter, whether it is set where lanes part.
     is_set_at_fork: bool,
+    /// Whether it is a parameter of a loop's header, or a tuple that starts with one.
+    is_carried: bool,
+    /// Whether it is an accumulator that is updated in place.
+    is_updated: bool,
 }
 
 pub(super) struct Hints(Table<Temp, Hint>);
@@ -31,6 +37,10 @@ struct Finder<'a> {
     function: &'a Function,
     bank: Bank,
     hints: Table<Temp, Hint>,
+    /// Dying operands of arithmetic, each with the result that could take its place.
+    replaced: Vec<(Temp, Temp)>,
+    /// The accumulators that are updated in place, in order.
+    updated: Vec<Temp>,
 }
 
 impl Finder<'_> {
@@ -43,6 +53,8 @@ impl Finder<'_> {
     fn link(&mut self, from: &Operand, into: &Operand, offset: u8) {
         if let Some(from) = self.whole(from)
             && let Some(into) = self.whole(into)
+            // A copy in each iteration would cost more than one on leaving the loop.
+            && self.hints[from].copied_into.is_none_or(|(old, _)| !self.hints[old].is_carried || self.hints[into].is_carried)
         {
             self.hints[from].copied_into = Some((into, offset));
         }
@@ -59,6 +71,11 @@ impl Finder<'_> {
                     }
                     offset += piece.dwords();
                 }
+                if let Some(first) = self.whole(&inst.uses()[0])
+                    && let Some(tuple) = self.whole(&inst.operands[0])
+                {
+                    self.hints[tuple].is_carried = self.hints[first].is_carried;
+                }
             }
             // The first piece stands for all of them.
             Kind::Split => self.link(&inst.uses()[0], &inst.operands[0], 0),
@@ -68,9 +85,49 @@ impl Finder<'_> {
                     && accumulator.is_last()
                 {
                     self.link(accumulator, &inst.operands[0], 0);
+                    if let Some(temp) = self.whole(accumulator) {
+                        self.hints[temp].is_updated = true;
+                        self.updated.push(temp);
+                    }
+                } else if self.bank == Bank::Vector {
+                    self.note_replaced(inst);
                 }
             }
         }
+    }
+
+    fn note_replaced(&mut self, inst: &Inst) {
+        let [result] = inst.definitions() else { return };
+        let dying = inst.uses().iter().filter(|it| it.is_last() && it.dwords() == result.dwords());
+        if let Some(old) =
+            dying.filter_map(|it| self.whole(it)).find(|&it| self.hints[it].is_carried)
+            && let Some(new) = self.whole(result)
+        {
+            self.replaced.push((old, new));
+        }
+    }
+
+    fn finish(self) -> Hints {
+        let Finder { function, mut hints, replaced, updated, .. } = self;
+        // A run of products is one link, so that a chain can reach its end.
+        for &temp in updated.iter().rev() {
+            if let Some((next, 0)) = hints[temp].copied_into
+                && hints[next].is_updated
+            {
+                hints[temp].copied_into = hints[next].copied_into;
+            }
+        }
+        // An accumulator that is scaled in each iteration should lie in order from the start.
+        let mut hints = Hints(hints);
+        for (old, new) in replaced {
+            let is_in_tuple = hints
+                .chain(new)
+                .any(|(it, _)| hints.0[it].is_updated && function.temps[it].dwords >= WIDE);
+            if is_in_tuple {
+                hints.0[old].copied_into.get_or_insert((new, 0));
+            }
+        }
+        hints
     }
 
     /// Plans for dying arguments to be computed where they are passed.
@@ -102,7 +159,16 @@ impl Finder<'_> {
 impl Hints {
     pub(super) fn find(function: &Function, bank: Bank, cfg: Cfg) -> Hints {
         let hints = Table::filled(Hint::default(), function.temps.len());
-        let mut finder = Finder { function, bank, hints };
+        let mut finder =
+            Finder { function, bank, hints, replaced: Vec::new(), updated: Vec::new() };
+        for (block, data) in function.blocks.entries() {
+            for edge in data.links(cfg).edges.iter().filter(|edge| edge.target <= block) {
+                let params = &function.blocks[edge.target].links(cfg).params;
+                for param in params.iter().filter_map(|param| param.temp()) {
+                    finder.hints[param].is_carried = true;
+                }
+            }
+        }
         for data in function.blocks.iter() {
             for inst in data.insts.iter().filter(|inst| inst.has_temps_in(bank)) {
                 finder.instruction(inst);
@@ -112,7 +178,7 @@ impl Hints {
                 finder.edge(edge, &function.blocks[edge.target].links(cfg).params, edges.len() > 1);
             }
         }
-        Hints(finder.hints)
+        finder.finish()
     }
 
     pub(super) fn has_any(&self, temp: Temp) -> bool {

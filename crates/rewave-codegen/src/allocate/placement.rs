@@ -20,6 +20,9 @@ use crate::{
     mir::{Bank, Function, Temp, TempData},
 };
 
+/// Others are moved to keep the parts of a tuple of this many dwords together.
+const WIDE_TUPLE: u8 = 8;
+
 /// What is known of the instruction whose operands are being placed.
 #[derive(Default)]
 pub(super) struct Current {
@@ -89,11 +92,14 @@ impl<'a> Placer<'a> {
 
     /// Makes room for a temporary and gives its first register, which the caller then occupies.
     pub(super) fn place(&mut self, temp: Temp, role: Role, preferred: &[u16]) -> Result<u16> {
+        if role == Role::Definition && preferred.is_empty() {
+            self.clear_for_whole(temp);
+        }
         loop {
             if let Some(register) = self.find_free(temp, role, preferred) {
                 return Ok(register);
             }
-            if let Some(register) = self.clear_by_moving(temp, role) {
+            if let Some(register) = self.clear_by_moving(temp, role, RegisterSet::EMPTY, u32::MAX) {
                 return Ok(register);
             }
             // Each round allows more registers or empties some, so this ends.
@@ -252,10 +258,37 @@ impl<'a> Placer<'a> {
         true
     }
 
-    /// Makes room for a tuple by moving as few others as possible into the gaps.
-    fn clear_by_moving(&mut self, temp: Temp, role: Role) -> Option<u16> {
+    /// Before the first part of a wide tuple is placed, makes room for all of it if that takes fewer
+    /// moves than gathering the parts would. They may be loads, which a move would have to wait for.
+    #[inline]
+    fn clear_for_whole(&mut self, part: Temp) {
+        let Some((tuple, _)) = self.hints.unplanned_tuple(part, self.temps) else { return };
+        let dwords = self.dwords(tuple);
+        if dwords < WIDE_TUPLE || self.liveness.crosses_call[part] {
+            return;
+        }
+        let suitable = self.suitable(part, Role::Definition);
+        let has_plan = self.hints.registers(part).any(|it| self.fits(part, it, suitable));
+        if !has_plan && self.lowest_start(tuple, suitable - self.file.earmarked).is_none() {
+            self.clear_by_moving(
+                tuple,
+                Role::Definition,
+                self.file.earmarked,
+                u32::from(dwords) / 2,
+            );
+        }
+    }
+
+    /// Makes room for a tuple by moving as few dwords as possible into the gaps, and at most `most`.
+    fn clear_by_moving(
+        &mut self,
+        temp: Temp,
+        role: Role,
+        avoided: RegisterSet,
+        most: u32,
+    ) -> Option<u16> {
         let dwords = self.dwords(temp);
-        let usable = (self.constraints.allocatable & self.limit) - self.current.claimed;
+        let usable = (self.constraints.allocatable & self.limit) - self.current.claimed - avoided;
         let in_the_way = self.in_the_way(role);
         if dwords == 1 || (usable - in_the_way).len() < dwords.into() {
             return None;
@@ -266,7 +299,13 @@ impl<'a> Placer<'a> {
             let window = RegisterSet::run(start, dwords);
             // The moves come before the instruction, when dying operands still have their registers.
             let gaps = usable - self.file.occupied - window;
-            if let Some(moves) = self.fit_into_gaps(window & in_the_way, gaps) {
+            if (window & in_the_way).len() > most {
+                break;
+            }
+            if let Some(moves) = self.fit_into_gaps(window & in_the_way, gaps)
+                && moves.iter().map(|&(other, _)| u32::from(self.dwords(other))).sum::<u32>()
+                    <= most
+            {
                 for (other, register) in moves {
                     self.relocate(other, register);
                 }

@@ -13,14 +13,35 @@ pub(super) fn pair(target: Target, first: &Inst, second: &Inst) -> Option<Inst> 
     for half in &mut halves {
         shrink(target, half);
     }
-    if sources_clash(target, &halves) {
+    join(target, &mut halves).or_else(|| {
+        // Each place reads each bank of VGPRs once, so the other order of sources may do.
+        let is_commuted = halves.iter_mut().any(commute);
+        if is_commuted { join(target, &mut halves) } else { None }
+    })
+}
+
+/// Swaps the sources if they are both VGPRs and their order does not matter. Says whether it did.
+fn commute(inst: &mut Inst) -> bool {
+    use Opcode::*;
+    let commutes =
+        matches!(inst.opcode, v_mul_f32 | v_add_f32 | v_fmac_f32 | v_add_u32 | v_and_b32);
+    let is_vgpr = |operand: &Operand| operand.reg().is_some_and(|reg| reg.is_vgpr());
+    let can_swap = commutes && inst.sources().iter().all(is_vgpr);
+    if can_swap {
+        inst.operands.swap(1, 2);
+    }
+    can_swap
+}
+
+fn join(target: Target, halves: &mut [Inst; 2]) -> Option<Inst> {
+    if sources_clash(target, halves) {
         return None;
     }
     let joined = |halves: &[Inst; 2]| Inst::dual(halves).filter(|it| encode(target, it).is_ok());
-    joined(&halves).or_else(|| {
+    joined(halves).or_else(|| {
         // Some operations can only be the second half.
         halves.reverse();
-        joined(&halves)
+        joined(halves)
     })
 }
 

@@ -109,6 +109,7 @@ impl Emitter<'_> {
                 self.with_fixup(Inst::new(Opcode::s_mov_b32, operands), fixup, 0);
             }
             Kind::Wait(counters) => self.wait(counters),
+            Kind::Schedule(_) => {}
             Kind::Async(step) => self.code.item(Item::Async(step)),
             Kind::Call { address, is_tail } => self.call(address, is_tail),
             Kind::Return if self.info.kernel.is_some() => self.code.add(Opcode::s_endpgm, []),

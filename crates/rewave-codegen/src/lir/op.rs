@@ -60,6 +60,7 @@ pub(crate) enum Op {
     Buffer(Opcode, BufferAccess),
     Wait(Counters),
     Async(Async),
+    Schedule(Directive),
     CacheControl(Opcode, CachePolicy),
     /// A scalar instruction with an effect, or whose result changes with time.
     Salu(Opcode),
@@ -91,6 +92,7 @@ impl Op {
             | Op::Atomic(..)
             | Op::Wait(_)
             | Op::Async(_)
+            | Op::Schedule(_)
             | Op::CacheControl(..)
             | Op::Salu(_)
             | Op::SendMessage(_)
@@ -299,6 +301,15 @@ pub(crate) enum Async {
     Mark,
     /// Waits until at most this many groups are pending.
     Wait(u16),
+}
+
+/// What an author tells the scheduler. A mask names kinds of instruction, with LLVM's bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Directive {
+    /// Only what the mask names may pass it.
+    Barrier(u16),
+    /// This many of what the mask names come next in a pipeline.
+    Group { mask: u16, size: u16 },
 }
 
 /// The wait counters that must reach zero.

@@ -4,7 +4,7 @@ use rewave_isa::{Dpp, Opcode, SdwaSelect};
 use smallvec::SmallVec;
 
 use super::{bank::Bank, operand::Operand};
-use crate::lir::{Async, BufferAccess, CachePolicy, Counters, Fields, Swizzle};
+use crate::lir::{Async, BufferAccess, CachePolicy, Counters, Directive, Fields, Swizzle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -32,6 +32,7 @@ pub(crate) enum Kind {
     Linked(u32),
     Wait(Counters),
     Async(Async),
+    Schedule(Directive),
     /// Where lanes part. The vector moves of both logical edges happen here, each in the lanes that
     /// the operand selects for it. It defines a scratch mask.
     Fork,

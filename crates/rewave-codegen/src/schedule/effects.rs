@@ -1,8 +1,11 @@
 //! What an instruction does besides computing its results, which limits where it can go.
 
-use rewave_isa::{Flags, Format};
+use rewave_isa::{Flags, Format, Opcode};
 
-use crate::mir::{Inst, Kind, Operand, Temp};
+use crate::{
+    lir::{Assembly, Directive},
+    mir::{Inst, Kind, Operand, Temp},
+};
 
 bitflags::bitflags! {
     /// Memories that do not overlap each other.
@@ -11,6 +14,52 @@ bitflags::bitflags! {
         const GLOBAL = 1 << 0;
         const LDS = 1 << 1;
         const SCRATCH = 1 << 2;
+    }
+}
+
+impl Memories {
+    pub(super) const COUNT: usize = Memories::all().bits().count_ones() as usize;
+
+    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
+        (0..Memories::COUNT).filter(move |index| self.bits() >> index & 1 != 0)
+    }
+}
+
+/// What an instruction must keep its order with, besides its operands and SCC.
+#[derive(Clone, Copy)]
+pub(super) enum Constraint {
+    None,
+    ScalarLoad,
+    Reads(Memories),
+    Writes(Memories),
+    /// Arithmetic may pass it, but no access of memory.
+    Fence,
+    /// Only what the mask of a `sched.barrier` names may pass it.
+    Barrier {
+        lets_pass: u16,
+    },
+}
+
+pub(super) fn constraint(inst: &Inst, assembly: &[Assembly]) -> Constraint {
+    use Opcode::{s_barrier, s_barrier_signal, s_barrier_wait};
+    if is_pure(inst) {
+        return if is_scalar_load(inst) { Constraint::ScalarLoad } else { Constraint::None };
+    }
+    let memories = memories(inst);
+    match inst.kind {
+        Kind::Schedule(Directive::Barrier(lets_pass)) => Constraint::Barrier { lets_pass },
+        Kind::Schedule(Directive::Group { .. }) => Constraint::Barrier { lets_pass: u16::MAX },
+        Kind::Wait(_) | Kind::Async(_) => Constraint::Fence,
+        Kind::Machine(s_barrier | s_barrier_signal | s_barrier_wait) => Constraint::Fence,
+        Kind::Assembly(site) if assembly[site as usize].is_async => Constraint::Fence,
+        // These write back or invalidate a cache.
+        Kind::Machine(opcode) if opcode.format().is_vmem() && inst.operands.is_empty() => {
+            Constraint::Fence
+        }
+        _ if memories.is_empty() => Constraint::Barrier { lets_pass: 0 },
+        _ if inst.is_pinned => Constraint::Fence,
+        _ if is_load(inst) => Constraint::Reads(memories),
+        _ => Constraint::Writes(memories),
     }
 }
 
@@ -48,7 +97,12 @@ pub(super) fn is_scalar_load(inst: &Inst) -> bool {
 pub(super) fn is_pure(inst: &Inst) -> bool {
     let computes = match inst.kind {
         Kind::Machine(opcode) => {
-            !matches!(opcode.format(), Format::Sopp | Format::Sopk) && memories(inst).is_empty()
+            // One with no result, such as the invalidation of a cache, is there for its effect.
+            let has_result = inst.definition_count > 0 || opcode.format() == Format::Sopc;
+            has_result
+                && !matches!(opcode.format(), Format::Sopp | Format::Sopk)
+                && !opcode.is(Flags::WRITES_EXEC | Flags::WRITES_M0)
+                && memories(inst).is_empty()
         }
         Kind::Collect
         | Kind::Split
@@ -64,6 +118,11 @@ pub(super) fn is_pure(inst: &Inst) -> bool {
 /// Whether not even arithmetic may pass it, as it may change `exec`, the mode or the flow of control.
 pub(super) fn is_barrier(inst: &Inst) -> bool {
     !is_pure(inst) && memories(inst).is_empty()
+}
+
+/// Allocation mostly turns these into no instruction at all.
+pub(super) fn is_copy(inst: &Inst) -> bool {
+    matches!(inst.kind, Kind::Split | Kind::Collect)
 }
 
 pub(super) fn is_valu(inst: &Inst) -> bool {

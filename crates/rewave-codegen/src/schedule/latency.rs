@@ -8,7 +8,9 @@
 use rewave_isa::{Flags, Target};
 
 use super::{
-    effects::{Memories, is_barrier, is_load, is_pure, is_scalar_load, is_valu, memories, temps},
+    effects::{
+        Memories, is_barrier, is_copy, is_load, is_pure, is_scalar_load, is_valu, memories, temps,
+    },
     stalls,
 };
 use crate::{
@@ -109,11 +111,6 @@ pub(super) fn reorder(
         scheduler.set_results(inst, State::READY);
     }
     scheduler.order
-}
-
-/// Allocation mostly turns these into no instruction at all.
-fn is_copy(inst: &Inst) -> bool {
-    matches!(inst.kind, Kind::Split | Kind::Collect)
 }
 
 fn vector_results(inst: &Inst) -> i32 {

@@ -161,6 +161,7 @@ impl Selector<'_> {
             Op::Atomic(opcode, access) => self.atomic(value, opcode, access),
             Op::Wait(counters) => self.define(Kind::Wait(counters), Operand::OFF, &[]),
             Op::Async(step) => self.define(Kind::Async(step), Operand::OFF, &[]),
+            Op::Schedule(directive) => self.define(Kind::Schedule(directive), Operand::OFF, &[]),
             Op::CacheControl(opcode, cache) => {
                 self.machine(opcode, &[], &[]).modifiers.cache = cache;
                 return None;

@@ -88,7 +88,9 @@ pub(super) fn check(target: Target, function: &Function, block: Block, value: Va
             args.starts_with(&[address, Ty::Dwords(4), B32])
                 && args.len() == 3 + usize::from(has_data)
         }
-        Op::Wait(_) | Op::Async(_) | Op::CacheControl(..) => args.is_empty() && ty == NONE,
+        Op::Wait(_) | Op::Async(_) | Op::Schedule(_) | Op::CacheControl(..) => {
+            args.is_empty() && ty == NONE
+        }
         Op::Salu(_) | Op::SendMessage(_) => args.iter().all(|arg| matches!(*arg, B32 | B64)),
 
         Op::Address(first) => args.is_empty() && ty == B64 && has_fixups(first, 2),

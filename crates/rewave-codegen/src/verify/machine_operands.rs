@@ -50,7 +50,9 @@ pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict
             definitions.len() == 1 && uses.len() == 1 && inst.operands.iter().all(is_mask)
         }
         Kind::Moves(list) => inst.operands.is_empty() && function.moves.len() > list as usize,
-        Kind::Wait(_) | Kind::Async(_) | Kind::Branch(_) => inst.operands.is_empty(),
+        Kind::Wait(_) | Kind::Async(_) | Kind::Schedule(_) | Kind::Branch(_) => {
+            inst.operands.is_empty()
+        }
     };
     require!(is_well_formed, "it cannot define {definitions:?} from {uses:?}");
     Ok(())

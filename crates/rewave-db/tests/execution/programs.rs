@@ -54,7 +54,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands passes);
+programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands passes schedule);
 programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
 programs!(["gfx950"] => cdna4);
 programs!(["gfx1100", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);

@@ -11,7 +11,7 @@ use super::{Lowered, Site};
 use crate::{
     diagnostic::{Result, unsupported},
     info::{WORKGROUP_IDS, WORKITEM_IDS},
-    lir::{Format, Op, Space, Ty, Value, Values},
+    lir::{Directive, Format, Op, Space, Ty, Value, Values},
     lower::{
         Lowerer, Parts,
         arithmetic::{Float, by_format},
@@ -154,8 +154,21 @@ impl Lowerer<'_> {
                 self.b.effect(Op::Salu(opcode), &[number]);
                 return Ok(Some(Parts::new()));
             }
-            WaveBarrier | SchedBarrier => {
-                // A wait for nothing is no instruction, but the scheduler moves none across it.
+            SchedBarrier => {
+                let [mask] = site.exactly()?;
+                let mask = self.immediate(site, mask)? as u16;
+                self.b.effect(Op::Schedule(Directive::Barrier(mask)), &[]);
+                return Ok(Some(Parts::new()));
+            }
+            SchedGroupBarrier => {
+                let [mask, size, _pipeline] = site.exactly()?;
+                let mask = self.immediate(site, mask)? as u16;
+                let size = self.immediate(site, size)?.try_into().unwrap_or(u16::MAX);
+                self.b.effect(Op::Schedule(Directive::Group { mask, size }), &[]);
+                return Ok(Some(Parts::new()));
+            }
+            WaveBarrier => {
+                // A wait for nothing is no instruction, but the scheduler moves no access across it.
                 self.b.effect(Op::Wait(Default::default()), &[]);
                 return Ok(Some(Parts::new()));
             }

@@ -77,6 +77,9 @@ impl Lowerer<'_> {
         // No instruction takes metadata, a token or an empty struct.
         let is_empty = |&it: &ir::Value| self.types.store_size(self.source.ty(it)) == 0;
         let lowered = match (intrinsic.role(), intrinsic) {
+            (_, &Intrinsic::Amdgcn(op @ ir::Amdgcn::SchedGroupBarrier)) => {
+                self.amdgcn_intrinsic(site, op)?
+            }
             (Role::Hint, _) => Some(Parts::new()),
             (Role::Identity, _) if !args.is_empty() => Some(self.parts(args[0])?),
             (Role::Input(input), _) => Some(self.input_intrinsic(site, input)),

@@ -1,5 +1,5 @@
 //! Loads from memory straight to LDS. Each touches both memories and `m0`, so it passes through the
-//! back end as inline assembly does, and no pass moves anything across it.
+//! back end as inline assembly does, and no pass moves an access of memory across it.
 
 use rewave_ir::{Amdgcn, BufferIntrinsic, Type};
 
