@@ -90,6 +90,7 @@ pub(crate) fn schedule(
         scheduler.hoist_what_frees();
     }
     let is_tight = scheduler.is_tight();
+    let peak_as_written = scheduler.peak();
     if is_tight && for_pressure {
         scheduler.sink();
     }
@@ -97,7 +98,12 @@ pub(crate) fn schedule(
         scheduler.rematerialise();
     }
     if for_latency {
-        scheduler.hide_latency(is_tight);
+        let vgprs = if is_tight {
+            scheduler.vgprs_for_tiles(peak_as_written)
+        } else {
+            scheduler.vgprs_to_spend()
+        };
+        scheduler.hide_latency(is_tight, vgprs);
     }
 }
 
@@ -176,8 +182,7 @@ impl Scheduler<'_> {
         self.pressure = self.find_pressure(Bank::Vector);
     }
 
-    fn hide_latency(&mut self, is_tight: bool) {
-        let vgprs = if is_tight { self.vgprs_for_tiles() } else { self.vgprs_to_spend() };
+    fn hide_latency(&mut self, is_tight: bool, vgprs: u32) {
         let blocks = &self.function.blocks;
         let (detailed, plain): (Vec<_>, Vec<_>) =
             blocks.ids().partition(|&block| is_worth_a_graph(&blocks[block].insts, is_tight));
@@ -242,12 +247,13 @@ impl Scheduler<'_> {
         within_free.max(within_peak)
     }
 
-    /// The same after sinking, which has left no load ahead of its reader.
-    fn vgprs_for_tiles(&self) -> u32 {
-        let wanted = self.peak() + ROOM_FOR_LOADS;
+    /// The same after sinking, which has left no load ahead of its reader. Some of the registers that
+    /// it saved are given back.
+    fn vgprs_for_tiles(&self, peak_as_written: u32) -> u32 {
+        let wanted = peak_as_written.clamp(self.peak(), self.peak() + ROOM_FOR_LOADS);
         let free = if self.info.kernel.is_some() { self.free_vgprs(wanted) } else { wanted };
         let vgprs = free.min(self.info.budget.vgprs);
-        vgprs - TILE_SLACK.min(vgprs / 8)
+        vgprs.saturating_sub((vgprs / 12).clamp(SLACK, TILE_SLACK))
     }
 }
 
