@@ -307,3 +307,39 @@ define amdgpu_kernel void @float_atomics(ptr addrspace(1) %out) #0 {
   %e = atomicrmw fmin ptr addrspace(1) %at, float 8.0 syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
   ret void
 }
+
+; Both floats overflow while the mode says to saturate, and are joined after it has been put back.
+; gives: 2080340991 2080340991
+define amdgpu_kernel void @rounded_where_it_is_written(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %large = add i32 %lane, 1000000
+  %a = uitofp i32 %large to float
+  %b = fadd float %a, %a
+  call void @llvm.amdgcn.s.setreg(i32 1473, i32 1)
+  %x = fptrunc float %a to half
+  %y = fptrunc float %b to half
+  call void @llvm.amdgcn.s.setreg(i32 1473, i32 0)
+  %low = insertelement <2 x half> poison, half %x, i32 0
+  %both = insertelement <2 x half> %low, half %y, i32 1
+  %bits = bitcast <2 x half> %both to i32
+  call void @put(ptr addrspace(1) %out, i32 %bits)
+  ret void
+}
+
+; Rounding downward leaves 0 positive, and makes 2049 into 2048 in the other lane.
+; gives: 0 1744857088
+define amdgpu_kernel void @rounded_downward(ptr addrspace(1) %out) #0 {
+  call void @llvm.amdgcn.s.setreg(i32 6145, i32 10)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %n = mul i32 %lane, 2049
+  %m = mul i32 %lane, 2048
+  %a = uitofp i32 %n to float
+  %b = uitofp i32 %m to float
+  %x = fptrunc float %a to half
+  %y = fptrunc float %b to half
+  %low = insertelement <2 x half> poison, half %x, i32 0
+  %both = insertelement <2 x half> %low, half %y, i32 1
+  %bits = bitcast <2 x half> %both to i32
+  call void @put(ptr addrspace(1) %out, i32 %bits)
+  ret void
+}

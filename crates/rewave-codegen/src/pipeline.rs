@@ -141,7 +141,8 @@ impl Pipeline<'_> {
         let Pipeline { target, function, info, module, .. } = *self;
         let Ordered { low, order, divergence } = ordered;
 
-        let mut machine = select(target, low, order, divergence, function.is_kernel());
+        let mut machine =
+            select(target, low, order, divergence, function.is_kernel(), info.mixes_precision);
         mir::remove_dead_code(&mut machine);
         verify::after("select", || verify::mir(target, &machine));
         let mut live_in = LiveIn::find(&machine);

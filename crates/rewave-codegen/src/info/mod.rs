@@ -31,6 +31,10 @@ pub struct FunctionInfo {
     pub mode: FloatMode,
     /// Whether `f32` denormals may be flushed at run time though `mode` keeps them.
     pub(crate) inherits_f32_denormals: bool,
+    /// Whether its own code sets the mode, so that arithmetic must stay where it is written.
+    pub(crate) changes_mode: bool,
+    /// Whether `v_fma_mix*` may stand for conversions and other arithmetic.
+    pub(crate) mixes_precision: bool,
     /// The smallest and largest flat workgroup size.
     pub workgroup_size: (u32, u32),
     /// The inputs that neither the function nor its callees read.
@@ -65,6 +69,7 @@ pub fn function_info(
     let mut warnings = Vec::new();
     let (unused_inputs, has_calls) = survey_calls(function, module);
     let mode = mode::float_mode(target, function);
+    let changes_mode = mode::is_changed_by(function);
     let workgroup_size = budget::workgroup_size(target, function);
     let lds =
         if function.is_kernel() { lds::lay_out(function, module) } else { Default::default() };
@@ -87,6 +92,8 @@ pub fn function_info(
         frame,
         mode,
         inherits_f32_denormals: mode::inherits_f32_denormals(function),
+        changes_mode,
+        mixes_precision: !changes_mode && mode::allows_mixed_precision(function),
         workgroup_size,
         unused_inputs,
         has_calls,

@@ -11,6 +11,8 @@ use crate::index::short_list;
 
 pub(crate) struct Builder {
     pub(crate) target: Target,
+    /// Whether the function sets its mode, so that a conversion must not be made again elsewhere.
+    pub(crate) changes_mode: bool,
     pub(crate) function: Function,
     /// The instruction that new nodes come from.
     pub(crate) origin: Option<rewave_ir::Value>,
@@ -30,7 +32,16 @@ impl Builder {
         let available = Available::new(expected_nodes);
         let constants =
             FxHashMap::with_capacity_and_hasher((expected_nodes / 16).min(200), Default::default());
-        Builder { target, function, origin: None, current, available, constants, undef }
+        Builder {
+            target,
+            changes_mode: false,
+            function,
+            origin: None,
+            current,
+            available,
+            constants,
+            undef,
+        }
     }
 
     pub(crate) fn op(&self, value: Value) -> Op {

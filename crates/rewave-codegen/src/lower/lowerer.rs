@@ -88,6 +88,7 @@ impl<'a> Lowerer<'a> {
         warnings: &'a mut Vec<Diagnostic>,
     ) -> Self {
         let mut b = Builder::new(target, 2 * source.values.len());
+        b.changes_mode = info.changes_mode;
         let mut use_counts = Table::filled(0, source.values.len());
         for data in source.values.values() {
             if let ValueKind::Instruction(instruction) = &data.kind {

@@ -173,6 +173,9 @@ impl Builder {
     /// Two floats that were each rounded to 16 bits, rounded again by one instruction that also joins
     /// them.
     pub(super) fn narrow_together(&mut self, halves: [Value; 2]) -> Option<Value> {
+        if self.changes_mode {
+            return None;
+        }
         let (opcode, low) = self.before_narrowing(halves[0])?;
         let (other, high) = self.before_narrowing(halves[1])?;
         if opcode != other {

@@ -1,7 +1,7 @@
 //! Arithmetic on floats that widens or narrows its own halves, as `v_fma_mix*`.
 //!
 //! Widening is exact, so each form still rounds once: `a + b` is `1 * a + b`, and `a * b` is
-//! `a * b + -0`. That addend leaves a zero of either sign as it is.
+//! `a * b + -0`. That addend leaves a zero of either sign as it is, unless rounding is downward.
 
 use rewave_isa::{Encoding, Opcode, SdwaSelect};
 
@@ -48,6 +48,9 @@ fn modifiers(terms: &[Term; 3]) -> Modifiers {
 impl Selector<'_> {
     pub(super) fn mixed_precision(&mut self, value: Value) -> Option<Operand> {
         use Opcode::*;
+        if !self.mixes_precision {
+            return None;
+        }
         let node = &self.source.nodes[value];
         let Op::Valu(opcode) = node.op else { return None };
         let mut terms = match (opcode, &node.args[..]) {
@@ -79,6 +82,9 @@ impl Selector<'_> {
     /// Joins two floats that are rounded to halves, by rounding the second into the first's register.
     /// `x * 1 + -0` is exact, so it does not matter whether the hardware rounds that to a float first.
     pub(super) fn narrow_into_high_half(&mut self, high: Value, low: Value) -> Option<Operand> {
+        if !self.mixes_precision {
+            return None;
+        }
         let narrowed = |value, op, constant| {
             let args = self.operands_of(value, op)?;
             let conversion = self.foldable(args[0])?;

@@ -32,6 +32,7 @@ struct Selector<'a> {
     target: Target,
     wave: Wave,
     is_kernel: bool,
+    mixes_precision: bool,
     source: &'a lir::Function,
     order: &'a Order,
     divergence: &'a Divergence,
@@ -58,6 +59,7 @@ pub(crate) fn select(
     order: &Order,
     divergence: &Divergence,
     is_kernel: bool,
+    mixes_precision: bool,
 ) -> mir::Function {
     let tail_calls = call::find_tail_calls(source, divergence);
     let calls = source
@@ -73,6 +75,7 @@ pub(crate) fn select(
         target,
         wave: Wave(target),
         is_kernel,
+        mixes_precision,
         source,
         order,
         divergence,

@@ -17,7 +17,7 @@ const COMPARE: Kind = Kind::Machine(s_cmp_eq_u32);
 
 fn sample() -> Function {
     let low = ordered_sample();
-    let mut function = select(TARGET, &low.function, &low.order, &low.divergence, true);
+    let mut function = select(TARGET, &low.function, &low.order, &low.divergence, true, true);
     mir::remove_dead_code(&mut function);
     function
 }
