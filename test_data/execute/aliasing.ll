@@ -189,3 +189,65 @@ define amdgpu_kernel void @beside_a_typed_field(ptr addrspace(1) %out) #0 {
 !3 = !{!"pair", !2, i64 0, !2, i64 2}
 !4 = !{!3, !2, i64 0}
 !5 = !{!3, !2, i64 2}
+
+@exchanged = internal addrspace(3) global [64 x i32] poison, align 16
+
+; A fence that needs no instruction still lets each lane see its neighbour's first store.
+; gives: 11 10
+define amdgpu_kernel void @wavefront_fences(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %other = xor i32 %lane, 1
+  %mine = getelementptr i32, ptr addrspace(3) @exchanged, i32 %lane
+  %theirs = getelementptr i32, ptr addrspace(3) @exchanged, i32 %other
+  %first = add i32 %lane, 10
+  store i32 %first, ptr addrspace(3) %mine
+  fence syncscope("wavefront") acq_rel
+  %seen = load i32, ptr addrspace(3) %theirs
+  fence syncscope("wavefront") acq_rel
+  store i32 0, ptr addrspace(3) %mine
+  call void @put(ptr addrspace(1) %out, i32 %seen)
+  ret void
+}
+
+; The slot after a lane's own is read after a fence, though an earlier load could take it along.
+; gives: 21 20
+define amdgpu_kernel void @no_join_across_a_wavefront_fence(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %other = xor i32 %lane, 1
+  %mine = getelementptr [2 x i32], ptr addrspace(3) @exchanged, i32 %lane
+  %next = getelementptr i32, ptr addrspace(3) %mine, i32 1
+  %theirs = getelementptr [2 x i32], ptr addrspace(3) @exchanged, i32 %other, i32 1
+  store i32 0, ptr addrspace(3) %mine
+  call void @llvm.amdgcn.wave.barrier()
+  %given = add i32 %lane, 20
+  store i32 %given, ptr addrspace(3) %theirs
+  %zero = load i32, ptr addrspace(3) %mine
+  fence syncscope("wavefront") seq_cst
+  %taken = load i32, ptr addrspace(3) %next
+  %sum = add i32 %zero, %taken
+  call void @put(ptr addrspace(1) %out, i32 %sum)
+  ret void
+}
+
+; An `int` is read before its bytes become a `float`, and again after they are an `int` once more.
+; gives: 16 16
+define amdgpu_kernel void @bytes_change_their_type(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %zero = call i32 @llvm.amdgcn.workgroup.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  %same = getelementptr i32, ptr addrspace(1) %at, i32 %zero
+  store i32 7, ptr addrspace(1) %at, !tbaa !902
+  %before = load i32, ptr addrspace(1) %same, !tbaa !902
+  store float 1.0, ptr addrspace(1) %at, !tbaa !904
+  store i32 9, ptr addrspace(1) %same, !tbaa !902
+  %after = load i32, ptr addrspace(1) %at, !tbaa !902
+  %sum = add i32 %before, %after
+  call void @put(ptr addrspace(1) %out, i32 %sum)
+  ret void
+}
+
+!900 = !{!"root"}
+!901 = !{!"int", !900, i64 0}
+!902 = !{!901, !901, i64 0}
+!903 = !{!"float", !900, i64 0}
+!904 = !{!903, !903, i64 0}

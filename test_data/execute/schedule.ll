@@ -91,3 +91,48 @@ define amdgpu_kernel void @against_directives(ptr addrspace(1) %out) #0 {
   call void @llvm.amdgcn.sched.group.barrier(i32 256, i32 100, i32 0)
   ret void
 }
+
+; SCC lives across the barrier, up to a change of the rounding mode that the product must not pass.
+; 16777215 times 3 is 50331645, which rounds to nearest as 50331644, and upward as 50331648.
+; gives: 50331660 50331660
+define amdgpu_kernel void @mode_changes_after_a_barrier(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store volatile float 16777215.0, ptr addrspace(1) %at
+  %x = load float, ptr addrspace(1) %at
+  call void @llvm.amdgcn.sched.barrier(i32 2047)
+  %product = fmul float %x, 3.0
+  %is_first = icmp eq i32 %group, 0
+  %seven = select i1 %is_first, i32 7, i32 %group
+  call void @llvm.amdgcn.s.barrier()
+  call void @llvm.amdgcn.s.setreg(i32 2049, i32 1)
+  %nine = select i1 %is_first, i32 9, i32 %group
+  %whole = fptoui float %product to i32
+  %both = add i32 %seven, %nine
+  %sum = add i32 %whole, %both
+  call void @put(ptr addrspace(1) %out, i32 %sum)
+  ret void
+}
+
+; The same up to a branch, which must stay last.
+; gives: 7 8
+define amdgpu_kernel void @branch_after_a_barrier(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store volatile i32 %lane, ptr addrspace(1) %at
+  %x = load i32, ptr addrspace(1) %at
+  call void @llvm.amdgcn.sched.barrier(i32 2047)
+  %square = mul i32 %x, %x
+  %is_first = icmp eq i32 %group, 0
+  %seven = select i1 %is_first, i32 7, i32 %group
+  call void @llvm.amdgcn.s.barrier()
+  br i1 %is_first, label %first, label %end
+first:
+  %sum = add i32 %square, %seven
+  call void @put(ptr addrspace(1) %out, i32 %sum)
+  br label %end
+end:
+  ret void
+}

@@ -181,9 +181,13 @@ impl Builder {
         cycles.latency += further;
 
         // A run of several is scalar, so it touches no memory.
-        let mut constraints = insts.iter().map(|inst| constraint(inst, context.assembly));
-        let constraint = constraints.find(|it| !matches!(it, Constraint::None));
-        let constraint = constraint.unwrap_or(Constraint::None);
+        let constraints = insts.iter().map(|inst| constraint(inst, context.assembly));
+        let strictest = constraints.max_by_key(|constraint| match constraint {
+            Constraint::None => 0,
+            Constraint::Barrier { .. } => 2,
+            _ => 1,
+        });
+        let constraint = strictest.unwrap_or(Constraint::None);
         let is_effect_free =
             matches!(constraint, Constraint::None | Constraint::Reads(_) | Constraint::ScalarLoad);
         let directive = if let Kind::Schedule(it) = first.kind { Some(it) } else { None };

@@ -150,7 +150,9 @@ impl Selector<'_> {
             Some(pair) => (pair_opcodes(access, pair)[1], self.pair_data(&args[1..]).to_vec()),
             None => (memory_opcode(access.space, access.bytes, true), vec![self.data(args[1])]),
         };
-        self.machine(opcode, &[], &address.around(&data)).modifiers = address.modifiers;
+        let inst = self.machine(opcode, &[], &address.around(&data));
+        inst.modifiers = address.modifiers;
+        inst.is_pinned = access.ordered;
         Operand::OFF
     }
 

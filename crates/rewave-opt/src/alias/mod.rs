@@ -57,6 +57,17 @@ pub struct Location {
     noalias: Option<ScopeList>,
 }
 
+impl Location {
+    /// The same bytes at another time, when they may hold another type.
+    pub fn untyped(self) -> Location {
+        Location { tag: None, ..self }
+    }
+
+    pub fn has_type_of(&self, other: &Location) -> bool {
+        self.tag == other.tag
+    }
+}
+
 pub struct AliasAnalysis<'a> {
     function: &'a Function,
     symbols: Table<Global, Object>,

@@ -13,7 +13,10 @@ pub(super) fn exclude(annotations: &Annotations, scopes: ScopeList, noalias: Sco
         return false;
     }
     let domain = |scope: &AliasScope| annotations.scopes[*scope].domain;
-    scopes.iter().any(|first| {
+    let is_first =
+        |index: usize| scopes[..index].iter().all(|it| domain(it) != domain(&scopes[index]));
+    (0..scopes.len()).filter(|&index| is_first(index)).any(|index| {
+        let first = &scopes[index];
         let mut of_domain = scopes.iter().filter(|scope| domain(scope) == domain(first));
         of_domain.all(|scope| noalias.contains(scope))
     })

@@ -67,6 +67,9 @@ struct Fact {
     span: Span,
     location: Option<Location>,
     value: Value,
+    /// It has outlived a store only by their types. The bytes may have been reused for the store's, so
+    /// it holds only for a load of its own.
+    rests_on_type: bool,
     /// The number of nodes when it was last used.
     used_at: u32,
 }
@@ -145,12 +148,18 @@ impl<'a> Contents<'a> {
 
     /// The image of a span, if all of it is known.
     pub(super) fn recall(&mut self, b: &mut Builder, span: Span) -> Option<Parts> {
+        let has_type = |fact: &Fact| {
+            let loaded = self.aliases.location(self.ahead[0], span.bytes);
+            loaded.zip(fact.location).is_some_and(|(loaded, known)| loaded.has_type_of(&known))
+        };
         let mut image = Parts::new();
         for dword in span.dwords() {
             let (index, skipped) = self.facts.iter().enumerate().find_map(|(index, fact)| {
                 let skipped = fact.span.distance_to(dword)?;
                 let spare = i64::from(fact.span.bytes) - i64::from(dword.bytes);
-                (0..=spare).contains(&skipped).then_some((index, skipped as u32))
+                let holds =
+                    (0..=spare).contains(&skipped) && (!fact.rests_on_type || has_type(fact));
+                holds.then_some((index, skipped as u32))
             })?;
             let fact = self.facts.remove(index);
             self.facts.push(Fact { used_at: b.function.nodes.len() as u32, ..fact });
@@ -170,7 +179,7 @@ impl<'a> Contents<'a> {
 
     fn remember(&mut self, b: &Builder, span: Span, location: Option<Location>, image: &[Value]) {
         let used_at = b.function.nodes.len() as u32;
-        let fact = |(span, &value)| Fact { span, location, value, used_at };
+        let fact = |(span, &value)| Fact { span, location, value, rests_on_type: false, used_at };
         self.facts.extend(span.dwords().zip(image).take(CAPACITY).map(fact));
         self.facts.drain(..self.facts.len().saturating_sub(CAPACITY));
     }
@@ -178,13 +187,18 @@ impl<'a> Contents<'a> {
     /// Follows a plain store.
     pub(super) fn stored(&mut self, b: &Builder, span: Span, image: &[Value]) {
         let location = self.aliases.location(self.ahead[0], span.bytes);
-        self.facts.retain(|fact| match span.distance_to(fact.span) {
+        self.facts.retain_mut(|fact| match span.distance_to(fact.span) {
             Some(distance) => {
                 distance >= span.bytes.into() || distance <= -i64::from(fact.span.bytes)
             }
             None if !span.space.memories().intersects(fact.span.space.memories()) => true,
             None => {
-                location.zip(fact.location).is_some_and(|(a, b)| !self.aliases.may_alias(&a, &b))
+                let Some((stored, known)) = location.zip(fact.location) else { return false };
+                if !self.aliases.may_alias(&stored.untyped(), &known) {
+                    return true;
+                }
+                fact.rests_on_type = true;
+                !self.aliases.may_alias(&stored, &known)
             }
         });
         self.remember(b, span, location, image);

@@ -159,8 +159,13 @@ impl Builder {
 
     pub(crate) fn fence(&mut self, atomic: Atomicity) {
         let sync = Synchronisation::new(atomic, Space::Flat);
+        let nodes_before = self.function.nodes.len();
         self.release(sync);
         self.acquire(sync);
+        // A wait for nothing is no instruction, but no access moves across it.
+        if self.function.nodes.len() == nodes_before {
+            self.effect(Op::Wait(Counters::default()), &[]);
+        }
     }
 
     /// On GFX12 a store to the system that is not atomic could overtake what went before it.

@@ -17,7 +17,7 @@ pub(in crate::optimise) fn remove_dead_stores(aliases: &AliasAnalysis, function:
         let mut later: Vec<&Event> = Vec::new();
         for event in events.list.iter().rev() {
             let (Direction::Store, Some(store)) = (event.direction, event.plain) else {
-                later.retain(|other| !events.conflict(other, event));
+                later.retain(|other| !events.touches_bytes(other, event));
                 continue;
             };
             let is_overwritten =

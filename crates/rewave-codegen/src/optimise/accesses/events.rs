@@ -173,6 +173,15 @@ impl<'a> Events<'a> {
 
     /// Whether their order matters.
     pub(super) fn conflict(&self, a: &Event, b: &Event) -> bool {
+        self.conflict_as(a, b, |location| location)
+    }
+
+    /// Whether `b` may touch the bytes of `a`, whatever type those hold by then.
+    pub(super) fn touches_bytes(&self, a: &Event, b: &Event) -> bool {
+        self.conflict_as(a, b, Location::untyped)
+    }
+
+    fn conflict_as(&self, a: &Event, b: &Event, view: fn(Location) -> Location) -> bool {
         let common = a.memories & b.memories;
         if common.is_empty() || a.direction == Direction::Load && b.direction == Direction::Load {
             return false;
@@ -186,7 +195,7 @@ impl<'a> Events<'a> {
             return true;
         }
         let locations = self.location(a).zip(self.location(b));
-        locations.is_none_or(|(a, b)| self.aliases.may_alias(&a, &b))
+        locations.is_none_or(|(a, b)| self.aliases.may_alias(&view(a), &b))
     }
 
     fn location(&self, event: &Event) -> Option<Location> {
