@@ -86,6 +86,8 @@ fn operand(text: &str, random: &mut Rng) -> Operand {
 }
 
 /// Gives the body `%memory`. It is set before each mix, and is among the results after it.
+/// Those accesses are volatile, so that the body's own are not answered from registers. The lanes
+/// race to store, and all must see the winner.
 fn add_memory(operation: &mut Operation, space: &str) {
     let pointer = format!("ptr addrspace({space})");
     operation.prelude += &match space {
@@ -102,9 +104,9 @@ fn add_memory(operation: &mut Operation, space: &str) {
             &format!("\n%memory{offset} = getelementptr i8, {pointer} %memory, i32 {offset}");
         let start = format!("<i64 u0x40490fdb3c00{offset:04x}, i64 u0x3ff0000000000005>");
         operation.body = format!(
-            "store <2 x i64> {start}, {at}, align 16
+            "store volatile <2 x i64> {start}, {at}, align 16
              {}
-             %left{offset} = load <2 x i64>, {at}, align 16",
+             %left{offset} = load volatile <2 x i64>, {at}, align 16",
             operation.body
         );
         operation.results.push((format!("left{offset}"), Type::parse("<2 x i64>")));
