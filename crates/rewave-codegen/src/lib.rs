@@ -8,6 +8,7 @@ mod emit;
 mod facts;
 mod finish;
 mod flow;
+mod footprint;
 mod index;
 mod info;
 mod lir;
@@ -31,6 +32,7 @@ pub use rewave_opt::substitutes;
 pub use self::{
     diagnostic::{Diagnostic, Severity},
     facts::ModuleFacts,
+    footprint::{Footprint, Footprints},
     info::*,
     origin::{Cause, Origin, Purpose},
     passes::{Pass, PassSet, UnknownPass},
@@ -53,9 +55,11 @@ pub fn compile(
     function: &Function,
     info: &FunctionInfo,
     module: &dyn ModuleFacts,
+    footprints: &Footprints,
 ) -> Compiled {
     let mut diagnostics = info.warnings.clone();
-    let result = pipeline::run(target, function, info, module, &mut diagnostics, &mut |_, _| {});
+    let result =
+        pipeline::run(target, function, info, module, footprints, &mut diagnostics, &mut |_, _| {});
     match result {
         Ok((code, origins)) => Compiled { code: Some(code), origins, diagnostics },
         Err(error) => {
@@ -71,15 +75,23 @@ pub fn dump(
     function: &Function,
     info: &FunctionInfo,
     module: &dyn ModuleFacts,
+    footprints: &Footprints,
     stage: Stage,
 ) -> Option<String> {
     let mut text = None;
-    let result =
-        pipeline::run(target, function, info, module, &mut Vec::new(), &mut |reached, state| {
+    let result = pipeline::run(
+        target,
+        function,
+        info,
+        module,
+        footprints,
+        &mut Vec::new(),
+        &mut |reached, state| {
             if reached == stage {
                 text = Some(state.to_string());
             }
-        });
+        },
+    );
     // An error in a later stage does not matter here.
     drop(result);
     text

@@ -38,8 +38,10 @@ passes! {
     MergeAccesses "merge-accesses" "Joins neighbouring loads, and stores",
     MoveCode "move-code" "Hoists arithmetic out of loops, or sinks it to its readers",
     SchedulePressure "schedule-pressure" "Orders each block for fewer registers",
+    UseAgprs "use-agprs" "Keeps the operands of matrix products in AGPRs, where VGPRs are short",
     Rematerialise "rematerialise" "Computes addresses again instead of spilling them",
     ScheduleLatency "schedule-latency" "Orders each block for less waiting",
+    CalleeFootprints "callee-footprints" "Keeps a large kernel's values in the registers that its callees leave alone",
     DualIssue "dual-issue" "Pairs neighbouring vector instructions, in waves of 32",
 }
 

@@ -18,6 +18,7 @@ use crate::{
     facts::ModuleFacts,
     finish::{self, finish},
     flow::{self, Divergence, Order},
+    footprint::Footprints,
     info::FunctionInfo,
     lir,
     liveness::LiveIn,
@@ -59,6 +60,7 @@ struct Pipeline<'a> {
     function: &'a Function,
     info: &'a FunctionInfo,
     module: &'a dyn ModuleFacts,
+    footprints: &'a Footprints,
     warnings: &'a mut Vec<Diagnostic>,
     observe: Observer<'a>,
 }
@@ -68,10 +70,11 @@ pub(crate) fn run(
     function: &Function,
     info: &FunctionInfo,
     module: &dyn ModuleFacts,
+    footprints: &Footprints,
     warnings: &mut Vec<Diagnostic>,
     observe: Observer,
 ) -> Result<Output> {
-    let mut pipeline = Pipeline { target, function, info, module, warnings, observe };
+    let mut pipeline = Pipeline { target, function, info, module, footprints, warnings, observe };
 
     // Lowering takes call targets and buffer resources to be uniform until they turn out not to be.
     // Only a function with such a one goes round again.
@@ -151,7 +154,9 @@ impl Pipeline<'_> {
         schedule(target, function, info, &low.assembly, &mut live_in, &mut machine);
         self.reach(Stage::Select, "schedule", &machine.display(&[]));
 
-        let allocator = Allocator { target, info, source: low, live_in: &live_in, far_branch_pair };
+        let footprint = self.footprints.of_calls(low);
+        let allocator =
+            Allocator { target, info, source: low, live_in: &live_in, far_branch_pair, footprint };
         let scalar = allocator.scalar(&mut machine)?;
         self.reach(Stage::AllocateSgprs, "allocate SGPRs", &machine.display(&[Bank::Scalar]));
         let allocation = allocator.vector(&mut machine, scalar)?;
@@ -193,7 +198,7 @@ impl Pipeline<'_> {
             has_indirect_call: low.live_calls().any(|site| site.callee.is_none()),
             frame_bytes: emitted.frame_bytes,
             has_dyn_sized_stack: low.stack.is_dynamic,
-            vgpr_spills: allocation.vector.spilled_dwords,
+            vgpr_spills: allocation.vector.spilled_dwords + allocation.accumulator.spilled_dwords,
             sgpr_spills: allocation.scalar.usage.spilled_dwords,
             implicit_registers: emitted.implicit_registers,
             mentions: Some(finished.mentions),

@@ -143,10 +143,12 @@ impl<'a> Assigner<'a> {
 
     fn place_params(&mut self, block: Block, arrivals: &Arrivals) -> Result<()> {
         let params = &self.links(block).params;
-        let temps = || params.iter().filter_map(|param| param.temp());
+        let bank = self.bank;
+        let temps = || params.iter().filter_map(|param| Some(param.temp_in(bank)?.0));
         // Those that can stay where they arrive go first, before another takes the register.
-        for (temp, &arrival) in temps().zip(arrivals) {
+        for (param, &arrival) in params.iter().zip(arrivals) {
             if let Some(register) = arrival
+                && let Some(temp) = param.temp()
                 && self.placer.suits_definition(temp, register)
             {
                 self.define(temp, register);

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
+    footprint::Footprint,
     info::FunctionInfo,
     lir,
     liveness::{LiveIn, Liveness},
@@ -33,10 +34,12 @@ pub(crate) struct Allocator<'a> {
     pub(crate) live_in: &'a LiveIn,
     /// Reserved for branches that are too far for their own field.
     pub(crate) far_branch_pair: Option<Reg>,
+    /// That of all its calls, if it is known.
+    pub(crate) footprint: Option<Footprint>,
 }
 
 /// What one bank's allocation came to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Usage {
     pub(crate) used: RegisterSet,
     /// The size of its spill area, in dwords.
@@ -55,6 +58,11 @@ pub(crate) struct ScalarAllocation {
 pub(crate) struct Allocation {
     pub(crate) scalar: ScalarAllocation,
     pub(crate) vector: Usage,
+    pub(crate) accumulator: Usage,
+    /// The AGPRs that nothing else writes and that need no saving, so that they can hold VGPRs.
+    pub(crate) spare_agprs: RegisterSet,
+    /// Left free for swaps and literals, which an AGPR cannot take directly.
+    pub(crate) staging_vgpr: Option<Reg>,
     /// Says that the budget was raised, if spilled SGPRs need more lanes than it has.
     pub(crate) warning: Option<Diagnostic>,
     /// The VGPRs whose lanes hold SGPRs.
@@ -75,6 +83,17 @@ impl Allocator<'_> {
     /// Those of the bank's registers that inline assembly names.
     fn named(&self, bank: Bank) -> RegisterSet {
         RegisterSet::in_file(bank.base(), self.source.named_registers())
+    }
+
+    /// Those of the bank's registers that the function's calls leave as they were.
+    fn preserved_by_calls(&self, bank: Bank) -> RegisterSet {
+        let by_convention = RegisterSet::callee_saved(bank.base());
+        let all = RegisterSet::below(RegisterSet::CAPACITY);
+        match (bank, self.footprint) {
+            (Bank::Scalar, _) | (_, None) => by_convention,
+            (Bank::Vector, Some(Footprint(end))) => by_convention | (all - RegisterSet::below(end)),
+            (Bank::Accumulator, Some(_)) => all,
+        }
     }
 
     pub(crate) fn scalar(&self, function: &mut Function) -> Result<ScalarAllocation> {
@@ -152,9 +171,17 @@ impl Allocator<'_> {
             let spreads = is_frameless && count > UNSAVED_PRESSURE && count <= FRAMELESS_PRESSURE;
             self.target.vgprs_at_same_occupancy(if spreads { FRAMELESS_VGPRS } else { count })
         };
-        let vector = self.allocate(function, Bank::Vector, budget - lane_vgprs, &round_up)?;
+        let mut staging = RegisterSet::EMPTY;
+        if function.uses_agprs {
+            // The highest is never one that an argument has to be in.
+            let free = budget - lane_vgprs - self.named(Bank::Vector);
+            staging = free.iter().last().into_iter().collect();
+        }
+        let (accumulator, spare_agprs) = self.accumulator(function)?;
+        let allocatable = budget - lane_vgprs - staging;
+        let vector = self.allocate(function, Bank::Vector, allocatable, &round_up)?;
         if !function.makes_calls {
-            let unused = budget - self.named(Bank::Vector) - vector.used;
+            let unused = budget - self.named(Bank::Vector) - vector.used - staging;
             lane_vgprs = unused.iter().take(lane_count as usize).collect();
         }
 
@@ -166,7 +193,35 @@ impl Allocator<'_> {
             ))
         });
         let lane_vgprs = lane_vgprs.iter().map(|index| Reg::vgpr(index, 1)).collect();
-        Ok(Allocation { scalar, vector, warning, lane_vgprs })
+        let staging_vgpr = staging.first().map(|index| Reg::vgpr(index, 1));
+        Ok(Allocation {
+            scalar,
+            vector,
+            accumulator,
+            spare_agprs,
+            staging_vgpr,
+            warning,
+            lane_vgprs,
+        })
+    }
+
+    /// Also gives the AGPRs that are spare.
+    fn accumulator(&self, function: &mut Function) -> Result<(Usage, RegisterSet)> {
+        let bank = Bank::Accumulator;
+        let mut agprs = RegisterSet::below(self.info.budget.agprs as u16) - self.named(bank);
+        let mut usage = Usage::default();
+        if function.uses_agprs {
+            // A function that needs AGPRs has no wave left to lose.
+            usage = self.allocate(function, bank, agprs, &|_| RegisterSet::CAPACITY.into())?;
+        }
+        if function.makes_calls {
+            agprs = agprs & self.preserved_by_calls(bank);
+        }
+        if self.is_callable() {
+            // Saving one in order to spill to it would gain nothing.
+            agprs -= RegisterSet::callee_saved(bank.base());
+        }
+        Ok((usage, agprs - usage.used))
     }
 
     /// The smallest budget, from the one that was asked for up, with room for `lane_count` VGPRs
@@ -213,15 +268,19 @@ impl Allocator<'_> {
         allocatable: RegisterSet,
         round_up: &dyn Fn(u32) -> u32,
     ) -> Result<Usage> {
-        let callee_saved = RegisterSet::callee_saved(bank.base());
-        let follows_convention = self.is_callable() || function.makes_calls;
+        let callee_saved = self.preserved_by_calls(bank);
+        let are_scarce = function.makes_calls && (bank == Bank::Scalar || self.footprint.is_none());
         let constraints = Constraints {
             target: self.target,
             bank,
             cfg: bank.cfg(),
             allocatable,
             callee_saved,
-            costly: if follows_convention { callee_saved } else { RegisterSet::EMPTY },
+            costly: if self.is_callable() || are_scarce {
+                callee_saved
+            } else {
+                RegisterSet::EMPTY
+            },
             assembly: &self.source.assembly,
             round_up,
         };
@@ -229,10 +288,11 @@ impl Allocator<'_> {
         let assignment = assign(function, &constraints, &liveness)?;
         let mut slots = Slots::assign(function, &constraints, &liveness, &assignment);
         rewrite(function, &constraints, &liveness, &assignment, &mut slots);
-        resolve_edges(function, constraints.cfg, &liveness, &assignment, &mut slots);
+        resolve_edges(function, bank, &liveness, &assignment, &mut slots);
         let pass = match bank {
             Bank::Scalar => "allocate SGPRs",
             Bank::Vector => "allocate VGPRs",
+            Bank::Accumulator => "allocate AGPRs",
         };
         verify::after(pass, || verify::mir(self.target, function));
         verify::after(pass, || check(function, &constraints));

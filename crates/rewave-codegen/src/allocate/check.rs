@@ -195,7 +195,7 @@ impl Checker<'_> {
         // An argument may be another parameter, so nothing is renamed until all are checked.
         let mut renamed = Vec::new();
         for (param, arg) in target.params.iter().zip(&edge.args) {
-            if param.is_last() {
+            if param.is_last() || param.temp_in(self.constraints.bank).is_none() {
                 continue;
             }
             let spilled =

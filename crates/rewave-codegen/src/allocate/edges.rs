@@ -11,17 +11,18 @@ use super::{
 use crate::{
     index::Table,
     liveness::Liveness,
-    mir::{Cfg, Edge, Function, Source, Temp},
+    mir::{Bank, Edge, Function, Source, Temp},
 };
 
 /// Expects the parameters to have their registers.
 pub(super) fn resolve_edges(
     function: &mut Function,
-    cfg: Cfg,
+    bank: Bank,
     liveness: &Liveness,
     assignment: &Assignment,
     slots: &mut Slots,
 ) {
+    let cfg = bank.cfg();
     // The registers at the end of the block at hand.
     let mut on_exit = Table::<Temp, Option<u16>>::filled(None, function.temps.len());
     for block in function.blocks.ids() {
@@ -33,7 +34,7 @@ pub(super) fn resolve_edges(
         for &(temp, register) in assignment.on_exit(block) {
             on_exit[temp] = Some(register);
         }
-        let find = |edge| EdgeCopy::find(function, cfg, edge, assignment, &on_exit);
+        let find = |edge| EdgeCopy::find(function, bank, edge, assignment, &on_exit);
         let copies: SmallVec<[EdgeCopy; 2]> = edges.iter().map(find).collect();
         for &(temp, _) in assignment.on_exit(block) {
             on_exit[temp] = None;
@@ -45,8 +46,9 @@ pub(super) fn resolve_edges(
             }
             let other_side = copies.get(1 - side).map_or(RegisterSet::EMPTY, |it| it.registers);
             let edge = &mut function.blocks[block].links_mut(cfg).edges[side];
-            edge.needs_mask = copy.may_overwrite(other_side);
-            edge.moves = slots.moves_for(&copy.changes);
+            // Another bank may have moves here already.
+            edge.needs_mask |= copy.may_overwrite(other_side);
+            edge.moves.extend(slots.moves_for(&copy.changes));
         }
     }
 }
@@ -62,19 +64,20 @@ struct EdgeCopy {
 impl EdgeCopy {
     fn find(
         function: &Function,
-        cfg: Cfg,
+        bank: Bank,
         edge: &Edge,
         assignment: &Assignment,
         on_exit: &Table<Temp, Option<u16>>,
     ) -> EdgeCopy {
         let temps = &function.temps;
-        let target = function.blocks[edge.target].links(cfg);
+        let target = function.blocks[edge.target].links(bank.cfg());
         let mut copy = EdgeCopy::default();
 
-        let mut spilled_params = target.spilled_params.iter().peekable();
+        let is_own = |&&(temp, _): &&(Temp, u32)| temps[temp].bank == bank;
+        let mut spilled_params = target.spilled_params.iter().filter(is_own).peekable();
         let mut param_registers = RegisterSet::EMPTY;
         for (param, arg) in target.params.iter().zip(&edge.args) {
-            let Some(temp) = param.temp() else { continue };
+            let Some((temp, _)) = param.temp_in(bank) else { continue };
             let is_spilled = spilled_params.next_if(|&&(spilled, _)| spilled == temp).is_some();
             if param.is_last() {
                 continue;

@@ -1,7 +1,8 @@
 //! Register allocation on SSA, a bank at a time.
 //!
 //! Scalar registers go first, on the linear graph, and spill to the lanes of vector registers. Those
-//! are then taken from the budget of the vector bank, which spills to AGPRs or scratch.
+//! are then taken from the budget of the vector bank. AGPRs come between the two, if the function has
+//! any. They spill to scratch, and VGPRs to the AGPRs that are left and then to scratch.
 //!
 //! For each bank, `banks` states the constraints, and then:
 //!

@@ -17,7 +17,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     index::Table,
     liveness::Liveness,
-    mir::{Bank, Function, Temp, TempData},
+    mir::{Function, Temp, TempData},
 };
 
 /// Others are moved to keep the parts of a tuple of this many dwords together.
@@ -112,10 +112,7 @@ impl<'a> Placer<'a> {
     #[cold]
     fn out_of_registers(&self) -> Diagnostic {
         let count = self.constraints.allocatable.len();
-        let kind = match self.constraints.bank {
-            Bank::Scalar => "SGPRs",
-            Bank::Vector => "VGPRs",
-        };
+        let kind = self.constraints.bank.name();
         Diagnostic::error(format!(
             "the operands of one instruction need more than the {count} {kind} that are available"
         ))

@@ -58,7 +58,8 @@ pub(super) fn rewrite(
 impl Rewriter<'_> {
     fn params(&mut self, links: &mut Links) {
         let mut stores = Vec::new();
-        for param in &mut links.params {
+        let bank = self.bank;
+        for param in links.params.iter_mut().filter(|param| param.temp_in(bank).is_some()) {
             match self.registers.next().expect("every parameter has been assigned") {
                 Some(register) => {
                     param.assign(self.bank.base() + register);

@@ -22,7 +22,9 @@ pub(super) struct Frame {
     pub(super) base: Option<Reg>,
     /// The AGPRs that stand in for the first spill slots.
     pub(super) spill_agprs: Vec<Reg>,
+    /// Where the other slots of the VGPRs start, and those of the AGPRs.
     pub(super) spill_offset: u32,
+    pub(super) agpr_spill_offset: u32,
     /// Saved in the active lanes. The lane VGPRs follow them, saved in all lanes.
     pub(super) saved: Vec<Reg>,
     pub(super) save_offset: u32,
@@ -43,10 +45,11 @@ impl Frame {
     ) -> Result<Frame> {
         let stack = source.stack;
         let slots = allocation.vector.slots;
-        let agprs = agprs_for_spills(info, source, function).iter().take(slots as usize);
+        let agprs = allocation.spare_agprs.iter().take(slots as usize);
         let spill_agprs: Vec<_> = agprs.map(|index| Reg::agpr(index, 1)).collect();
         let spill_offset = stack.bytes.next_multiple_of(4);
-        let spill_end = spill_offset + 4 * (slots - spill_agprs.len() as u32);
+        let agpr_spill_offset = spill_offset + 4 * (slots - spill_agprs.len() as u32);
+        let spill_end = agpr_spill_offset + 4 * allocation.accumulator.slots;
 
         let save_offset = if stack.realign.is_some() { stack.incoming_bytes } else { spill_end };
         let mut save_end = save_offset;
@@ -72,27 +75,18 @@ impl Frame {
             return Err(frame_too_large(target, bytes));
         }
         let bytes = bytes as u32;
-        Ok(Frame { base, spill_agprs, spill_offset, saved, save_offset, save_end, size, bytes })
+        Ok(Frame {
+            base,
+            spill_agprs,
+            spill_offset,
+            agpr_spill_offset,
+            saved,
+            save_offset,
+            save_end,
+            size,
+            bytes,
+        })
     }
-}
-
-/// The AGPRs of the budget that keep their values throughout the function, and need no saving.
-fn agprs_for_spills(
-    info: &FunctionInfo,
-    source: &lir::Function,
-    function: &mir::Function,
-) -> RegisterSet {
-    let callee_saved = RegisterSet::callee_saved(Reg::FIRST_AGPR);
-    let mut agprs = RegisterSet::below(info.budget.agprs as u16);
-    agprs -= RegisterSet::in_file(Reg::FIRST_AGPR, source.named_registers());
-    if function.makes_calls {
-        agprs = agprs & callee_saved;
-    }
-    if info.kernel.is_none() {
-        // Saving one in order to spill to it would gain nothing.
-        agprs -= callee_saved;
-    }
-    agprs
 }
 
 /// The callee-saved VGPRs and AGPRs that the function writes.

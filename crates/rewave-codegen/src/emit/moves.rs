@@ -152,9 +152,18 @@ impl Emitter<'_> {
     }
 
     fn move_into(&mut self, to: Reg, from: Operand) {
+        if to.is_agpr()
+            && matches!(from, Operand::Const(bits) if !is_inline_constant(bits, OperandType::B32))
+        {
+            let staging = self.staging_vgpr();
+            self.move_into(staging, from);
+            return self.move_into(to, staging.into());
+        }
+        let is_from_agpr = from.reg().is_some_and(Reg::is_agpr);
         let opcode = match to.dwords {
+            _ if to.is_agpr() && is_from_agpr => Opcode::v_accvgpr_mov_b32,
             _ if to.is_agpr() => Opcode::v_accvgpr_write_b32,
-            _ if from.reg().is_some_and(Reg::is_agpr) => Opcode::v_accvgpr_read_b32,
+            _ if is_from_agpr => Opcode::v_accvgpr_read_b32,
             1 if to.is_scalar() => Opcode::s_mov_b32,
             _ if to.is_scalar() => Opcode::s_mov_b64,
             1 => Opcode::v_mov_b32,
@@ -163,14 +172,19 @@ impl Emitter<'_> {
         self.code.add(opcode, [to.into(), from]);
     }
 
+    fn staging_vgpr(&self) -> Reg {
+        self.allocation.staging_vgpr.expect("a function that has AGPRs keeps a VGPR free")
+    }
+
     fn swap(&mut self, a: Reg, b: Reg) {
-        if a.is_vector() {
+        if a.is_vgpr() {
             self.code.add(Opcode::v_swap_b32, [a.into(), b.into()]);
             return;
         }
-        // Through `m0`, since exclusive ors would overwrite SCC.
-        for (to, from) in [(Reg::M0, a), (a, b), (b, Reg::M0)] {
-            self.code.add(Opcode::s_mov_b32, [to.into(), from.into()]);
+        // SGPRs go through `m0`, since exclusive ors would overwrite SCC.
+        let spare = if a.is_scalar() { Reg::M0 } else { self.staging_vgpr() };
+        for (to, from) in [(spare, a), (a, b), (b, spare)] {
+            self.move_into(to, from.into());
         }
     }
 
@@ -181,14 +195,17 @@ impl Emitter<'_> {
             self.access_lane(first, slot, direction);
             return 1;
         }
-        if let Some(&agpr) = self.frame.spill_agprs.get(slot as usize) {
+        let offset = if regs.is_agpr() {
+            self.frame.agpr_spill_offset + 4 * slot
+        } else if let Some(&agpr) = self.frame.spill_agprs.get(slot as usize) {
             match direction {
                 Direction::Store => self.move_into(agpr, first.into()),
                 Direction::Load => self.move_into(first, agpr.into()),
             }
             return 1;
-        }
-        let offset = self.frame.spill_offset + 4 * (slot - self.frame.spill_agprs.len() as u32);
+        } else {
+            self.frame.spill_offset + 4 * (slot - self.frame.spill_agprs.len() as u32)
+        };
         // A buffer interleaves the lanes' stacks dword by dword.
         let regs = if has_buffer_stack(self.target) { first } else { regs };
         self.access_frame(regs, self.frame.base, offset, direction);

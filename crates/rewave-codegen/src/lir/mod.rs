@@ -185,6 +185,10 @@ impl Assembly {
             _ => None,
         })
     }
+
+    pub(crate) fn names_agprs(&self) -> bool {
+        self.operand_registers().chain(self.clobbers.iter().copied()).any(Reg::is_agpr)
+    }
 }
 
 /// The stack that a function needs before any spill.

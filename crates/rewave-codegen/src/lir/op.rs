@@ -320,6 +320,23 @@ pub(crate) enum Directive {
     Barrier(u16),
     /// This many of what the mask names come next in a pipeline.
     Group { mask: u16, size: u16 },
+    /// This many of what the mask names come before each product.
+    Interleave { mask: u16, size: u16 },
+}
+
+impl Directive {
+    /// What `iglp.opt` asks for: the first two strategies are for GEMMs, and the others for attention.
+    pub(crate) fn of_strategy(strategy: u32) -> Option<Directive> {
+        const GLOBAL_READS: u16 = 0x20;
+        const LDS_ACCESSES: u16 = 0x80;
+        const TRANSCENDENTALS: u16 = 0x400;
+        match strategy {
+            0 => Some(Directive::Interleave { mask: LDS_ACCESSES, size: 2 }),
+            1 => Some(Directive::Interleave { mask: LDS_ACCESSES | GLOBAL_READS, size: 1 }),
+            2 | 3 => Some(Directive::Interleave { mask: TRANSCENDENTALS, size: 1 }),
+            _ => None,
+        }
+    }
 }
 
 /// The wait counters that must reach zero.

@@ -16,8 +16,8 @@ pub(super) struct BankLiveIn {
     pub(super) temps: Groups<Block, Temp>,
 }
 
-/// In the order of [`Bank::ALL`].
-pub(crate) struct LiveIn([BankLiveIn; Bank::ALL.len()]);
+/// In the order of [`Function::banks`].
+pub(crate) struct LiveIn(Vec<BankLiveIn>);
 
 impl LiveIn {
     pub(crate) fn find(function: &Function) -> LiveIn {
@@ -39,7 +39,7 @@ impl LiveIn {
                     }
                 }
             }
-            for bank in Bank::ALL {
+            for &bank in function.banks() {
                 let args = data.links(bank.cfg()).edges.iter().flat_map(|edge| &edge.args);
                 for (temp, _) in args.filter_map(|arg| arg.temp_in(bank)) {
                     if defined_in[temp] != block {
@@ -48,10 +48,11 @@ impl LiveIn {
                 }
             }
         }
-        LiveIn(Bank::ALL.map(|bank| {
+        let of_bank = |&bank: &Bank| {
             let uses = std::mem::take(&mut outside_uses[bank as usize]);
             walk_to_definitions(function.predecessors(bank.cfg()), function, &defined_in, uses)
-        }))
+        };
+        LiveIn(function.banks().iter().map(of_bank).collect())
     }
 
     pub(super) fn of(&self, bank: Bank) -> &BankLiveIn {

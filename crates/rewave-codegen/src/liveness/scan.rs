@@ -137,7 +137,8 @@ impl Scan<'_> {
             }
         }
         for edge in &links.edges {
-            for temp in edge.args.iter().filter_map(|arg| arg.temp()) {
+            let bank = self.bank;
+            for (temp, _) in edge.args.iter().filter_map(|arg| arg.temp_in(bank)) {
                 self.make_live(temp, position);
             }
             if Some(edge.target) != self.previous {
@@ -175,7 +176,7 @@ impl Scan<'_> {
     }
 
     fn parameter(&mut self, block: Block, param: &mut Operand) {
-        let Some(temp) = param.temp() else { return };
+        let Some((temp, _)) = param.temp_in(self.bank) else { return };
         let is_read = self.kill(temp);
         param.set_last(!is_read);
         // If it is spilled, its slot is written on the edges that lead here.

@@ -20,13 +20,19 @@ impl Cfg {
 pub(crate) enum Bank {
     Scalar,
     Vector,
+    /// The AGPRs. Selection never chooses them, but the scheduler may move temporaries there.
+    Accumulator,
 }
 
 impl Bank {
-    pub(crate) const ALL: [Bank; 2] = [Bank::Scalar, Bank::Vector];
+    pub(crate) const ALL: [Bank; 3] = [Bank::Scalar, Bank::Vector, Bank::Accumulator];
 
-    pub(crate) fn of(reg: Reg) -> Bank {
-        if reg.is_scalar() { Bank::Scalar } else { Bank::Vector }
+    pub(crate) const fn of(reg: Reg) -> Bank {
+        match reg.first {
+            ..Reg::FIRST_VGPR => Bank::Scalar,
+            Reg::FIRST_VGPR..Reg::FIRST_AGPR => Bank::Vector,
+            Reg::FIRST_AGPR.. => Bank::Accumulator,
+        }
     }
 
     /// The graph that its temporaries are live on. Only this ties a bank to a graph.
@@ -34,7 +40,7 @@ impl Bank {
     pub(crate) fn cfg(self) -> Cfg {
         match self {
             Bank::Scalar => Cfg::Linear,
-            Bank::Vector => Cfg::Logical,
+            Bank::Vector | Bank::Accumulator => Cfg::Logical,
         }
     }
 
@@ -43,6 +49,7 @@ impl Bank {
         match self {
             Bank::Scalar => 0,
             Bank::Vector => Reg::FIRST_VGPR,
+            Bank::Accumulator => Reg::FIRST_AGPR,
         }
     }
 
@@ -50,9 +57,19 @@ impl Bank {
     pub(crate) fn alignment(self, target: Target, dwords: u8) -> u8 {
         match (self, dwords) {
             (_, 1) => 1,
-            (Bank::Vector, _) if !target.has(Features::ALIGNED_VGPR_TUPLES) => 1,
-            (Bank::Vector, _) | (Bank::Scalar, 2) => 2,
+            (Bank::Scalar, 2) => 2,
             (Bank::Scalar, _) => 4,
+            _ if target.has(Features::ALIGNED_VGPR_TUPLES) => 2,
+            _ => 1,
+        }
+    }
+
+    /// What its registers are called.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Bank::Scalar => "SGPRs",
+            Bank::Vector => "VGPRs",
+            Bank::Accumulator => "AGPRs",
         }
     }
 }

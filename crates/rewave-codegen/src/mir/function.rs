@@ -84,6 +84,7 @@ pub(crate) struct Function {
     pub(crate) makes_calls: bool,
     /// Whether it has a frame pointer apart from the stack pointer.
     pub(crate) has_frame_pointer: bool,
+    pub(crate) uses_agprs: bool,
 }
 
 impl Function {
@@ -92,6 +93,27 @@ impl Function {
     pub(crate) fn new_temp(&mut self, bank: Bank, dwords: u8) -> Operand {
         let temp = self.temps.add(TempData { bank, dwords, constant: None, prefers_vcc: false });
         Operand::new(Source::Temp(temp, 0), Reg::new(bank.base(), dwords))
+    }
+
+    /// Those that can have temporaries.
+    pub(crate) fn banks(&self) -> &'static [Bank] {
+        if self.uses_agprs { &Bank::ALL } else { &[Bank::Scalar, Bank::Vector] }
+    }
+
+    /// How many loops each block is in. Each is the blocks that an edge jumps back over.
+    pub(crate) fn loop_depths(&self) -> Table<Block, u32> {
+        let mut depths = Table::filled(0, self.blocks.len());
+        let mut headers: Vec<Block> = Vec::new();
+        for (block, data) in self.blocks.entries().rev() {
+            for edge in data.linear.edges.iter().filter(|edge| edge.target <= block) {
+                if headers.last() != Some(&edge.target) {
+                    headers.push(edge.target);
+                }
+            }
+            depths[block] = headers.len() as u32;
+            while headers.pop_if(|header| *header == block).is_some() {}
+        }
+        depths
     }
 
     pub(crate) fn predecessors(&self, cfg: Cfg) -> Groups<Block, Block> {

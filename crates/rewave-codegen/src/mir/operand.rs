@@ -30,12 +30,10 @@ pub(crate) struct Operand {
 }
 
 /// The tag of a temporary is its bank.
-const SCALAR: u8 = Bank::Scalar as u8;
-const VECTOR: u8 = Bank::Vector as u8;
-const PHYSICAL: u8 = 2;
-const CONST: u8 = 3;
-const UNDEF: u8 = 4;
-const OFF: u8 = 5;
+const PHYSICAL: u8 = Bank::ALL.len() as u8;
+const CONST: u8 = PHYSICAL + 1;
+const UNDEF: u8 = PHYSICAL + 2;
+const OFF: u8 = PHYSICAL + 3;
 
 const IS_PRECOLOURED: u64 = 1 << 8;
 const IS_LAST: u64 = 1 << 9;
@@ -46,10 +44,9 @@ impl Operand {
     #[inline]
     pub(crate) const fn new(source: Source, reg: Reg) -> Operand {
         let (tag, payload) = match source {
-            Source::Temp(temp, offset) => (
-                if reg.is_scalar() { SCALAR } else { VECTOR },
-                temp.0 as u64 | (offset as u64) << 32,
-            ),
+            Source::Temp(temp, offset) => {
+                (Bank::of(reg) as u8, temp.0 as u64 | (offset as u64) << 32)
+            }
             Source::Const(bits) => (CONST, bits),
             Source::Undef => (UNDEF, 0),
             Source::Physical => (PHYSICAL, 0),
@@ -78,7 +75,7 @@ impl Operand {
     #[inline]
     pub(crate) fn source(self) -> Source {
         match self.tag() {
-            SCALAR | VECTOR => Source::Temp(Temp(self.payload as u32), (self.payload >> 32) as u8),
+            ..PHYSICAL => Source::Temp(Temp(self.payload as u32), (self.payload >> 32) as u8),
             PHYSICAL => Source::Physical,
             CONST => Source::Const(self.payload),
             UNDEF => Source::Undef,
@@ -111,6 +108,11 @@ impl Operand {
         Operand { details: moved.details | IS_PRECOLOURED | self.details & IS_LAST, ..moved }
     }
 
+    /// The same dwords of its temporary, in any register of a bank.
+    pub(crate) fn in_bank(self, bank: Bank) -> Operand {
+        Operand::new(self.source(), Reg::new(bank.base(), self.dwords()))
+    }
+
     /// Whether the temporary is dead after this instruction.
     pub(crate) fn is_last(self) -> bool {
         self.details & IS_LAST != 0
@@ -121,7 +123,7 @@ impl Operand {
     }
 
     pub(crate) fn temp(self) -> Option<Temp> {
-        (self.tag() <= VECTOR).then_some(Temp(self.payload as u32))
+        (self.tag() < PHYSICAL).then_some(Temp(self.payload as u32))
     }
 
     /// The temporary and the offset into it, if it is one of this bank.

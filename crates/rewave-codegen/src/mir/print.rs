@@ -42,8 +42,7 @@ impl Printer<'_> {
         match operand.source() {
             Source::Temp(temp, offset) => {
                 let data = &self.function.temps[temp];
-                let mut text =
-                    format!("%{}{}", if data.bank == Bank::Scalar { 's' } else { 'v' }, temp.0);
+                let mut text = format!("%{}{}", ['s', 'v', 'a'][data.bank as usize], temp.0);
                 if operand.dwords() != data.dwords {
                     text += &format!("[{offset}:{}]", offset + operand.dwords() - 1);
                 }

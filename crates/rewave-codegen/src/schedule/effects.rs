@@ -48,7 +48,7 @@ pub(super) fn constraint(inst: &Inst, assembly: &[Assembly]) -> Constraint {
     let memories = memories(inst);
     match inst.kind {
         Kind::Schedule(Directive::Barrier(lets_pass)) => Constraint::Barrier { lets_pass },
-        Kind::Schedule(Directive::Group { .. }) => Constraint::Barrier { lets_pass: u16::MAX },
+        Kind::Schedule(_) => Constraint::Barrier { lets_pass: u16::MAX },
         Kind::Wait(_) | Kind::Async(_) => Constraint::Fence,
         Kind::Machine(s_barrier | s_barrier_signal | s_barrier_wait) => Constraint::Fence,
         Kind::Assembly(site) if assembly[site as usize].is_async => Constraint::Fence,

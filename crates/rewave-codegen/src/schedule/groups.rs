@@ -1,4 +1,5 @@
 //! Follows the pipeline that `sched.group.barrier`s spell out, such as one load, two products, one load.
+//! `iglp.opt` stands for such a pipeline, with a pair of groups for each product.
 //!
 //! Between two `sched.barrier`s, each group in turn takes the first instructions of its kinds that are
 //! left. What these depend on goes with them, so a pipeline that cannot be had is only approached.
@@ -29,14 +30,32 @@ pub(super) fn reorder(graph: &Graph) -> Vec<usize> {
     graph.expand(arranger.order.into_iter())
 }
 
+/// The mask and size of each group. Those that are spelled out take precedence.
+fn pipeline(graph: &Graph, region: &[Node]) -> Vec<(u16, u16)> {
+    const PRODUCTS: u16 = 0x8;
+    let mut groups = Vec::new();
+    let mut before_product = None;
+    for directive in region.iter().filter_map(|&node| graph.nodes[node].directive) {
+        match directive {
+            Directive::Group { mask, size } => groups.push((mask, size)),
+            Directive::Interleave { mask, size } => before_product = Some((mask, size)),
+            Directive::Barrier(_) => {}
+        }
+    }
+    if let Some(group) = before_product
+        && groups.is_empty()
+    {
+        let products = region.iter().filter(|&&node| graph.nodes[node].unit == Unit::Matrix);
+        groups.extend(products.flat_map(|_| [group, (PRODUCTS, 1)]));
+    }
+    groups
+}
+
 impl Arranger<'_> {
     fn region(&mut self, region: &[Node]) {
         let graph = self.graph;
-        let groups = region.iter().filter_map(|&node| match graph.nodes[node].directive {
-            Some(Directive::Group { mask, size }) => Some((mask, size)),
-            _ => None,
-        });
-        let all_masks = groups.clone().fold(0, |all, (mask, _)| all | mask);
+        let groups = pipeline(graph, region);
+        let all_masks = groups.iter().fold(0, |all, (mask, _)| all | mask);
         let mut by_unit: [VecDeque<Node>; Unit::COUNT] = Default::default();
         let mut ungrouped = VecDeque::new();
         for &node in region {

@@ -3,13 +3,14 @@
 //!
 //! | Goal | Most blocks | Those that are worth a dependence `graph` |
 //! |---|---|---|
-//! | Fewer registers | `pressure` | `pressure`, `sink`, and then `rematerialise` |
+//! | Fewer registers | `pressure` | `pressure`, `sink`, and then `agprs` and `rematerialise` |
 //! | Less waiting | `latency` | `list`, and then the author's `groups` |
 //!
 //! `pressure` and `latency` are quick: each walks a block in its present order and pulls a few later
 //! instructions forward, which in SSA is sound once their operands exist, unless they touch memory,
 //! SCC or a physical register.
 
+mod agprs;
 mod effects;
 mod graph;
 mod groups;
@@ -31,7 +32,7 @@ use self::{
 };
 use crate::{
     index::Table,
-    info::FunctionInfo,
+    info::{Budget, FunctionInfo},
     lir::{Assembly, Directive},
     liveness::{LiveIn, Liveness},
     mir::{self, Bank, Block, Function, Inst, Kind},
@@ -47,6 +48,8 @@ const TILE_SLACK: u32 = 8;
 const SCALAR_SLACK: u32 = 24;
 /// The VGPRs that tile code needs beyond its least, for loads to run ahead of products.
 const ROOM_FOR_LOADS: u32 = 32;
+/// Room for the operands of any product.
+const LEAST_AGPRS: u32 = 96;
 /// A callee's registers are its callers' too, and beyond these it has to save them.
 const CALLEE_VGPRS: u32 = 40;
 const CALLEE_SGPRS: u32 = 24;
@@ -78,10 +81,11 @@ pub(crate) fn schedule(
     live_in: &mut LiveIn,
     function: &mut Function,
 ) {
-    let [for_pressure, may_recompute, for_latency] =
-        [Pass::SchedulePressure, Pass::Rematerialise, Pass::ScheduleLatency]
+    let passes =
+        [Pass::SchedulePressure, Pass::UseAgprs, Pass::Rematerialise, Pass::ScheduleLatency]
             .map(|pass| info.passes.contains(pass));
-    if !for_pressure && !may_recompute && !for_latency {
+    let [for_pressure, may_use_agprs, may_recompute, for_latency] = passes;
+    if !passes.contains(&true) {
         return;
     }
     let pressure = Liveness::compute(function, Bank::Vector, live_in).pressure;
@@ -93,6 +97,9 @@ pub(crate) fn schedule(
     let peak_as_written = scheduler.peak();
     if is_tight && for_pressure {
         scheduler.sink();
+    }
+    if is_tight && may_use_agprs {
+        scheduler.use_agprs();
     }
     if is_tight && may_recompute {
         scheduler.rematerialise();
@@ -166,6 +173,26 @@ impl Scheduler<'_> {
         self.pressure = self.find_pressure(Bank::Vector);
     }
 
+    fn use_agprs(&mut self) {
+        let Budget { vgprs, agprs, .. } = self.info.budget;
+        // A callee would have to save them. Inline assembly has its own plans for them.
+        let are_free =
+            self.info.kernel.is_some() && !self.assembly.iter().any(Assembly::names_agprs);
+        if !are_free || agprs < LEAST_AGPRS || self.peak() + TILE_SLACK <= vgprs {
+            return;
+        }
+        let limits = agprs::Limits {
+            vgprs: vgprs.saturating_sub(ROOM_FOR_LOADS + TILE_SLACK),
+            agprs: agprs - TILE_SLACK,
+        };
+        let liveness = Liveness::compute(self.function, Bank::Vector, self.live_in);
+        let Some(chosen) = agprs::choose(self.function, &liveness, limits) else { return };
+        agprs::rewrite(self.function, &chosen);
+        self.verify(Pass::UseAgprs);
+        *self.live_in = LiveIn::find(self.function);
+        self.pressure = self.find_pressure(Bank::Vector);
+    }
+
     fn rematerialise(&mut self) {
         let budget = self.info.budget.vgprs;
         // Some are left for tuples and for loads to run ahead.
@@ -212,17 +239,23 @@ impl Scheduler<'_> {
     fn list_schedule(&mut self, chosen: &[Block], vgprs: u32) {
         let info = self.info;
         let scalar_pressure = self.find_pressure(Bank::Scalar);
+        let agpr_pressure = self.function.uses_agprs.then(|| self.find_pressure(Bank::Accumulator));
+        let agpr_peak = agpr_pressure.iter().flat_map(|it| it.iter().copied()).max().unwrap_or(0);
+        let spare_agprs = info.budget.agprs.saturating_sub(agpr_peak);
+        let agprs = agpr_peak + (spare_agprs / 2).min(ROOM_FOR_LOADS);
         let free_sgprs = info.budget.sgprs.saturating_sub(SCALAR_SLACK);
         let sgprs = if info.kernel.is_some() { free_sgprs } else { free_sgprs.min(CALLEE_SGPRS) };
         let mut context = Context::new(self.target, &self.function.temps, self.assembly);
         for &block in chosen {
             let insts = &mut self.function.blocks[block].insts;
             let needed = self.pressure[block];
-            let peak = profile::dwords(scalar_pressure[block], needed);
-            let limits = profile::dwords(sgprs, vgprs.max(vgprs_with_agprs(info, needed)));
+            let needed_agprs = agpr_pressure.as_ref().map_or(0, |pressure| pressure[block]);
+            let peak = profile::dwords(scalar_pressure[block], needed, needed_agprs);
+            let with_spills = vgprs_with_spills(info, spare_agprs, needed);
+            let limits = profile::dwords(sgprs, vgprs.max(with_spills), agprs);
             let order = list::reorder(&context.graph(insts), peak, limits);
             permute(insts, order);
-            if insts.iter().any(|it| matches!(it.kind, Kind::Schedule(Directive::Group { .. }))) {
+            if insts.iter().any(asks_for_pipeline) {
                 let order = groups::reorder(&context.graph(insts));
                 permute(insts, order);
             }
@@ -258,16 +291,20 @@ impl Scheduler<'_> {
 }
 
 /// A block that spills anyway may spill more, as long as that is only to AGPRs. Any other gets none.
-fn vgprs_with_agprs(info: &FunctionInfo, needed: u32) -> u32 {
+fn vgprs_with_spills(info: &FunctionInfo, spare_agprs: u32, needed: u32) -> u32 {
     if needed <= info.budget.vgprs {
         return 0;
     }
-    let both = info.budget.vgprs + info.budget.agprs;
+    let both = info.budget.vgprs + spare_agprs;
     both.saturating_sub(ROOM_FOR_LOADS).min(needed + ROOM_FOR_LOADS - TILE_SLACK)
 }
 
 fn is_product(inst: &Inst) -> bool {
     matches!(inst.kind, Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA))
+}
+
+fn asks_for_pipeline(inst: &Inst) -> bool {
+    matches!(inst.kind, Kind::Schedule(Directive::Group { .. } | Directive::Interleave { .. }))
 }
 
 fn is_vector_load(inst: &Inst) -> bool {

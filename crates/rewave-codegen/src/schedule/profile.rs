@@ -6,9 +6,9 @@ use crate::{index::Table, mir::Bank};
 /// A count of dwords for each [`Bank`].
 pub(super) type Dwords = [i16; Bank::ALL.len()];
 
-pub(super) fn dwords(sgprs: u32, vgprs: u32) -> Dwords {
+pub(super) fn dwords(sgprs: u32, vgprs: u32, agprs: u32) -> Dwords {
     // No file is nearly as large, and this leaves room for sums.
-    [sgprs, vgprs].map(|count| count.min(1 << 14) as i16)
+    [sgprs, vgprs, agprs].map(|count| count.min(1 << 14) as i16)
 }
 
 pub(super) struct Profile<'a> {
@@ -39,7 +39,7 @@ impl<'a> Profile<'a> {
                 *change = change.saturating_sub(data.dwords);
             }
         }
-        for (live, peak) in live.iter_mut().zip(peak) {
+        for (live, peak) in live.iter_mut().zip(peak).filter(|&(_, peak)| peak > 0) {
             for at in 1..live.len() {
                 live[at] = live[at].saturating_add(live[at - 1]);
             }

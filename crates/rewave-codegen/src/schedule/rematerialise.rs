@@ -64,10 +64,10 @@ impl Plan {
 
     fn survey(function: &Function) -> Plan {
         let mut facts = Table::<Temp, Facts>::filled(Facts::default(), function.temps.len());
-        let in_loop = blocks_in_loops(function);
+        let depths = function.loop_depths();
         for (block, data) in function.blocks.entries() {
             for (index, inst) in (0..).zip(&data.insts) {
-                if !in_loop[block]
+                if depths[block] == 0
                     && is_cheap(inst)
                     && let Some((temp, _)) = inst.operands[0].temp_in(Bank::Vector)
                 {
@@ -78,7 +78,7 @@ impl Plan {
                     facts.reads += 1;
                     if facts.recipe.is_some_and(|(home, _)| home != block) {
                         facts.is_needed_itself |= !reads_own_lane(inst);
-                        facts.is_read_in_loop |= in_loop[block];
+                        facts.is_read_in_loop |= depths[block] > 0;
                     }
                 }
             }
@@ -213,18 +213,6 @@ impl Copier {
         self.copies.insert(temp, (copy, self.insts.len()));
         copy
     }
-}
-
-/// Loops are contiguous, so each is the blocks that an edge jumps back over.
-fn blocks_in_loops(function: &Function) -> Table<Block, bool> {
-    let mut in_loop = Table::filled(false, function.blocks.len());
-    let mut first_header = Block(u32::MAX);
-    for (block, data) in function.blocks.entries().rev() {
-        let targets = data.linear.edges.iter().map(|edge| edge.target);
-        first_header = targets.fold(first_header, Block::min);
-        in_loop[block] = first_header <= block;
-    }
-    in_loop
 }
 
 /// Whether it is one quick integer instruction on a lane's own values.

@@ -199,7 +199,7 @@ fn follow_scc(function: &Function, inst: &Inst, is_set: &mut bool) -> Verdict {
     require!(*is_set || !inst.is(Flags::READS_SCC), "SCC may not hold what it reads");
     let keeps_scc = match inst.kind {
         Kind::Machine(opcode) => opcode.format().is_salu(),
-        Kind::Collect | Kind::Split => !inst.has_temps_in(Bank::Vector),
+        Kind::Collect | Kind::Split => inst.operands.iter().all(|it| !it.is_vector()),
         Kind::Moves(list) => {
             function.moves[list as usize].iter().all(|it| it.bank() == Bank::Scalar)
         }

@@ -16,19 +16,20 @@ pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict
         Kind::Machine(opcode) => return machine(target, function, opcode, inst),
         Kind::Collect | Kind::Split => return copy(function, inst),
         Kind::MoveDpp(_) => {
-            let is_vgpr = |operand: &Operand| operand.is_vector() && operand.dwords() == 1;
+            let is_vgpr = |operand: &Operand| operand.reg().is_vgpr() && operand.dwords() == 1;
             definitions.len() == 1 && uses.len() == 2 && inst.operands.iter().all(is_vgpr)
         }
         Kind::Accumulate(..) => match (definitions, uses) {
             ([result], [.., accumulator]) => {
-                result.is_vector()
-                    && (!accumulator.is_register() || accumulator.dwords() == result.dwords())
+                let is_alike = accumulator.dwords() == result.dwords()
+                    && Bank::of(accumulator.reg()) == Bank::of(result.reg());
+                result.is_vector() && (!accumulator.is_register() || is_alike)
             }
             _ => false,
         },
         Kind::Buffer(..) => match uses {
             [address, resource, offset, data @ ..] => {
-                (address.is_vector() || !address.is_register())
+                (address.reg().is_vgpr() || !address.is_register())
                     && resource.is_register()
                     && !resource.is_vector()
                     && resource.dwords() == 4
@@ -114,6 +115,7 @@ fn machine_operand(
     let class = match bank {
         Bank::Scalar => Accepts::SCALAR,
         Bank::Vector => Accepts::VGPR,
+        Bank::Accumulator => Accepts::AGPR,
     };
     require!(about.accepts.contains(class), "cannot be {bank:?}");
 

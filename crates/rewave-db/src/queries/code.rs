@@ -1,6 +1,7 @@
 //! A function's code, from whichever [`Producer`] the module has.
 
 pub(crate) mod batches;
+pub(crate) mod callers;
 pub(crate) mod llc;
 pub(crate) mod native;
 pub(crate) mod panics;
@@ -16,10 +17,7 @@ use crate::{database::Db, inputs::Item};
 /// `None` if the function has errors, or the symbol is none of the module's functions.
 pub(crate) fn code(db: &dyn Db, function: Item) -> Option<&MachineCode> {
     match producer(db) {
-        Producer::Native => match batches::batched(db, function) {
-            Some(batched) => Some(&batched.code),
-            None => native::code(db, function_ir(db, function)?),
-        },
+        Producer::Native => callers::code(db, function),
         Producer::Spirv => None,
         Producer::Llc | Producer::Clang | Producer::Assembly | Producer::Binary => {
             Some(&recovered(db, function)?.code)

@@ -167,6 +167,13 @@ impl Lowerer<'_> {
                 self.b.effect(Op::Schedule(Directive::Group { mask, size }), &[]);
                 return Ok(Some(Parts::new()));
             }
+            IglpOpt => {
+                let [strategy] = site.exactly()?;
+                if let Some(directive) = Directive::of_strategy(self.immediate(site, strategy)?) {
+                    self.b.effect(Op::Schedule(directive), &[]);
+                }
+                return Ok(Some(Parts::new()));
+            }
             WaveBarrier => {
                 // A wait for nothing is no instruction, but the scheduler moves no access across it.
                 self.b.effect(Op::Wait(Default::default()), &[]);

@@ -77,7 +77,7 @@ impl Lowerer<'_> {
         // No instruction takes metadata, a token or an empty struct.
         let is_empty = |&it: &ir::Value| self.types.store_size(self.source.ty(it)) == 0;
         let lowered = match (intrinsic.role(), intrinsic) {
-            (_, &Intrinsic::Amdgcn(op @ ir::Amdgcn::SchedGroupBarrier)) => {
+            (_, &Intrinsic::Amdgcn(op @ (ir::Amdgcn::SchedGroupBarrier | ir::Amdgcn::IglpOpt))) => {
                 self.amdgcn_intrinsic(site, op)?
             }
             (Role::Hint, _) => Some(Parts::new()),

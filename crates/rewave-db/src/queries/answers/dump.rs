@@ -9,8 +9,8 @@ use crate::{
     inputs::Item,
     model::Stage,
     queries::{
-        code::{code, native::info, panics::unless_it_panics},
-        source::{Scope, function_body, function_target},
+        code::{callers::footprints, code, native::info, panics::unless_it_panics},
+        source::{Scope, function_body, function_ir, function_target},
     },
 };
 
@@ -31,7 +31,8 @@ pub(crate) fn dump(db: &dyn Db, function: Item, stage: Stage) -> Option<String> 
         Stage::Vgprs => rewave_codegen::Stage::AllocateVgprs,
     };
     let info = info(db, function)?;
-    unless_it_panics(|| rewave_codegen::dump(target?, ir, info, &Scope(db), after))
+    let footprints = footprints(db, function_ir(db, function)?);
+    unless_it_panics(|| rewave_codegen::dump(target?, ir, info, &Scope(db), &footprints, after))
 }
 
 fn disassemble(target: Target, code: &MachineCode) -> Option<String> {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::native::{compiled, consulted, info, register_budget, settings};
+use super::native::{consulted, info, machine_code, register_budget, settings, summarised_callees};
 use crate::{
     database::Db,
     inputs::{Batch, Item},
@@ -23,7 +23,8 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub(crate) struct BatchCode {
     reads: Vec<(Key, Digest)>,
-    /// `None` for a function that has diagnostics, which need its positions.
+    /// `None` for a function that has diagnostics, which need its positions, or whose code depends
+    /// on other bodies.
     functions: Vec<Option<BatchedFunction>>,
 }
 
@@ -71,7 +72,10 @@ fn compile_batch(db: &dyn Db, functions: &[Item]) -> Option<BatchCode> {
 
 fn compile_function(db: &dyn Db, function: Item) -> Option<BatchedFunction> {
     let ir = function_ir(db, function)?;
-    let compiled = compiled(db, ir)?;
+    if !summarised_callees(db, ir.function(db)).is_empty() {
+        return None;
+    }
+    let compiled = machine_code(db, ir)?.as_ref().ok()?;
     if !compiled.diagnostics.is_empty() || !parsed_function(db, function).errors.is_empty() {
         return None;
     }

@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
-use rewave_codegen::{Compiled, Diagnostic, FunctionInfo, ModuleFacts, Severity};
-use rewave_ir::{Amdgcn, Function, SymbolFacts};
-use rewave_isa::code::{MachineCode, RegisterCounts};
+use rewave_codegen::{Compiled, Diagnostic, Footprints, FunctionInfo, ModuleFacts, Pass, Severity};
+use rewave_ir::{Amdgcn, Function, SymbolFacts, SymbolKind};
+use rewave_isa::code::RegisterCounts;
 
 use super::panics::{Failure, contain};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     queries::source::{Ir, Scope, facts, function_ir, function_target, source_version, target},
 };
 
-type Outcome<T> = Result<T, Failure<Diagnostic>>;
+pub(crate) type Outcome<T> = Result<T, Failure<Diagnostic>>;
 
 impl ModuleFacts for Scope<'_> {
     fn symbol(&self, name: &str) -> Option<&SymbolFacts> {
@@ -44,14 +44,22 @@ pub(crate) fn register_budget(info: &FunctionInfo) -> RegisterCounts {
     RegisterCounts { vgprs: budget.vgprs, agprs: budget.agprs, sgprs: budget.sgprs, vcc: true }
 }
 
-/// `None` if there is no target.
+/// That of a function which knows only its callees' headers. `None` if there is no target.
 #[salsa::tracked(returns(as_ref))]
-pub(crate) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<Compiled>> {
+pub(super) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<Compiled>> {
+    generate(db, ir, &Footprints::default())
+}
+
+pub(super) fn generate<'db>(
+    db: &'db dyn Db,
+    ir: Ir<'db>,
+    footprints: &Footprints,
+) -> Option<Outcome<Compiled>> {
     let target = function_target(db, ir.item(db))?;
     let function = ir.function(db);
     let inputs = || {
         let symbols: Vec<_> = consulted(db, function).map(|symbol| facts(db, symbol)).collect();
-        Some((settings(db), function, symbols))
+        Some((settings(db), function, symbols, footprints))
     };
     let has_code = |outcome: &Outcome<Compiled>| outcome.as_ref().is_ok_and(|it| it.code.is_some());
     let generate = || {
@@ -59,7 +67,7 @@ pub(crate) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<
         let info = info.as_ref().map_err(Clone::clone)?;
         let compile = || {
             check_hidden_arguments(function, source_version(db))?;
-            Ok(rewave_codegen::compile(target, function, info, &Scope(db)))
+            Ok(rewave_codegen::compile(target, function, info, &Scope(db), footprints))
         };
         let compiled = db.stopwatch().time("finish", || contain(compile))?;
         if compiled.code.is_some() {
@@ -70,12 +78,18 @@ pub(crate) fn machine_code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<
     Some(db.cached_locally(inputs, has_code, generate))
 }
 
-pub(crate) fn compiled<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<&'db Compiled> {
-    machine_code(db, ir)?.as_ref().ok()
-}
-
-pub(super) fn code<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<&'db MachineCode> {
-    compiled(db, ir)?.code.as_ref()
+/// The functions whose footprints a kernel is to be told. Only an internal one cannot be replaced
+/// when the module is linked or loaded.
+pub(super) fn summarised_callees(db: &dyn Db, function: &Function) -> Vec<Item> {
+    if !function.is_kernel() || !db.module().passes(db).contains(Pass::CalleeFootprints) {
+        return Vec::new();
+    }
+    let is_internal = |facts: &SymbolFacts| {
+        facts.linkage.is_local() && matches!(facts.kind, SymbolKind::Function { kernel: false, .. })
+    };
+    let mut callees: Vec<_> = function.globals.values().map(|name| db.symbol(name)).collect();
+    callees.retain(|&symbol| facts(db, symbol).is_some_and(is_internal));
+    if !callees.is_empty() && Footprints::can_help(function) { callees } else { Vec::new() }
 }
 
 /// The only symbols through which the back end learns of the module.

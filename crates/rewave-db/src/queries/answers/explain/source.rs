@@ -11,11 +11,7 @@ use crate::{
     inputs::Item,
     model::{Location, Place},
     queries::{
-        code::{
-            llc,
-            native::{compiled, info},
-            recovered,
-        },
+        code::{callers::compiled, llc, native::info, recovered},
         source::{
             Producer, Scope, function_body, function_ir, function_target, parsed_function, producer,
         },

@@ -12,7 +12,7 @@ use crate::{
     inputs::Item,
     model::DiagnosticCode::{CannotCompile, CodeGeneration, UndecodableCode, UnresolvedSymbol},
     queries::{
-        code::{batches::batched, native::machine_code, panics::Failure, spirv::is_definition},
+        code::{batches::batched, callers::outcome, panics::Failure, spirv::is_definition},
         resources::local::local_usage,
         source::{
             Producer, check_references, facts, function_ir, is_defined, is_directive,
@@ -69,7 +69,7 @@ fn check_function(db: &dyn Db, function: Item, found: &mut Vec<Finding>) {
     let positions = &parsed_function(db, function).positions;
     found.extend(settings::check_named_target(db, function, positions.name));
     let placed = |diagnostic| place(diagnostic, positions);
-    match function_ir(db, function).and_then(|ir| machine_code(db, ir)) {
+    match function_ir(db, function).and_then(|ir| outcome(db, ir)) {
         Some(Ok(compiled)) => found.extend(compiled.diagnostics.iter().map(placed)),
         Some(Err(Failure::Refused(diagnostic))) => found.push(placed(diagnostic)),
         Some(Err(Failure::Panicked(cause))) => found.push(Finding::panic(positions.name, cause)),
