@@ -54,3 +54,35 @@ define amdgpu_kernel void @high_halves(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+; Four accumulators do not fit in 16 VGPRs. Each gains the product of lane 0's factor and its own.
+; gives: 12 24 36 48
+define amdgpu_kernel void @use_agprs(ptr addrspace(1) %out) "amdgpu-num-vgpr"="56" "amdgpu-agpr-alloc"="96" {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %count = add i32 %lane, 1
+  %x = uitofp i32 %count to float
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %a = phi <4 x float> [ zeroinitializer, %entry ], [ %a1, %loop ]
+  %b = phi <4 x float> [ zeroinitializer, %entry ], [ %b1, %loop ]
+  %c = phi <4 x float> [ zeroinitializer, %entry ], [ %c1, %loop ]
+  %d = phi <4 x float> [ zeroinitializer, %entry ], [ %d1, %loop ]
+  %a1 = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> %a, i32 0, i32 0, i32 0)
+  %b1 = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> %b, i32 0, i32 0, i32 0)
+  %c1 = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> %c, i32 0, i32 0, i32 0)
+  %d1 = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> %d, i32 0, i32 0, i32 0)
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  %ab = fadd <4 x float> %a1, %b1
+  %cd = fadd <4 x float> %c1, %d1
+  %all = fadd <4 x float> %ab, %cd
+  %first = extractelement <4 x float> %all, i32 0
+  %result = fptosi float %first to i32
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}

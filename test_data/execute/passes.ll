@@ -227,3 +227,31 @@ define amdgpu_kernel void @dual_issue(ptr addrspace(1) %out) #0 {
   store i32 %result, ptr addrspace(1) %at
   ret void
 }
+
+define internal i32 @overwrites_what_it_may(i32 %x) {
+  call void asm sideeffect "v_mov_b32 v39, 0", "~{v39}"()
+  ret i32 %x
+}
+
+; More values live through the call than the convention keeps, and none has to be spilled.
+; gives: 56 57 58 59
+define amdgpu_kernel void @callee_footprints(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %one = insertelement <1 x i32> poison, i32 %lane, i32 0
+  %lanes = shufflevector <1 x i32> %one, <1 x i32> poison, <57 x i32> zeroinitializer
+  %steps = call <57 x i32> @llvm.stepvector.v57i32()
+  %sums = add <57 x i32> %lanes, %steps
+  %memory = alloca <57 x i32>, addrspace(5)
+  store volatile <57 x i32> %sums, ptr addrspace(5) %memory
+  %kept = load volatile <57 x i32>, ptr addrspace(5) %memory
+  %zero = call i32 @overwrites_what_it_may(i32 0)
+  %first = insertelement <57 x i32> poison, i32 %zero, i32 0
+  %zeros = shufflevector <57 x i32> %first, <57 x i32> poison, <57 x i32> zeroinitializer
+  %added = add <57 x i32> %kept, %zeros
+  %flipped = xor <57 x i32> %added, %zeros
+  %lowered = sub <57 x i32> %flipped, %zeros
+  %result = call i32 @llvm.vector.reduce.umax.v57i32(<57 x i32> %lowered)
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}

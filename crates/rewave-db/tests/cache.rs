@@ -68,6 +68,41 @@ define amdgpu_kernel void @third(float %x) {
     assert_eq!(compiled(&cache, &with("_Z4cbrtf")), ["third"]);
 }
 
+#[test]
+fn a_large_kernel_is_compiled_again_only_if_a_callees_footprint_changes() {
+    const CALLING: &str = r#"
+define internal void @leaf() {
+  call void asm sideeffect "", "~{v10}"()
+  ret void
+}
+define amdgpu_kernel void @large(ptr addrspace(1) %p) "amdgpu-flat-work-group-size"="1,64" {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr <512 x i32>, ptr addrspace(1) %p, i32 %lane
+  %kept = load <512 x i32>, ptr addrspace(1) %own
+  call void @leaf()
+  store <512 x i32> %kept, ptr addrspace(1) %own
+  ret void
+}"#;
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path(), 1 << 30);
+    let mut running = host(None);
+    for (old, new, wanted) in [
+        ("v10", "v10", &["large", "leaf"][..]),
+        ("v10", "v39", &["leaf"]),
+        ("v10", "v20", &["leaf"]),
+        ("v10", "v50", &["large", "leaf"]),
+        ("v10", "v99", &["leaf"]),
+        ("  call void asm", "  call void @leaf()\n  call void asm", &["large", "leaf"]),
+        ("v10", "a0", &["leaf"]),
+    ] {
+        let text = CALLING.replace(old, new);
+        assert_eq!(compiled(&cache, &text), wanted, "{new}");
+        running.set_text(FILE, text);
+        running.snapshot(FILE).report().unwrap();
+        assert_eq!(running.take_compiled(FILE), wanted, "{new}");
+    }
+}
+
 /// In each pair the functions' text is the same, and only what it names differs.
 #[test]
 fn what_a_function_reads_is_part_of_its_key() {

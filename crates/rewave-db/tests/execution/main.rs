@@ -1,5 +1,6 @@
 //! Compiles kernels, runs them in the simulator, and compares their results with known values.
 
+mod accumulators;
 mod allocas;
 mod arguments;
 mod floats;
@@ -56,6 +57,13 @@ fn load_with_options(
     let built = snapshot.build(Emit::CodeObject);
     let bytes = built.map_err(|_| format!("{:?}", snapshot.diagnostics()))?;
     Ok(Simulator::load(&bytes).unwrap())
+}
+
+fn assembly(module: &str, target: &str, mut options: Options) -> String {
+    options.target = Some(target.parse().unwrap());
+    let mut host = Host::new(options);
+    host.set_text(FILE, module.to_owned());
+    String::from_utf8(host.snapshot(FILE).build(Emit::Assembly).unwrap()).unwrap()
 }
 
 /// Runs a kernel whose arguments are these buffers, and gives what it leaves in the first.

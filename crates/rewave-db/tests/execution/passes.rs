@@ -1,10 +1,12 @@
 //! Each optional pass can be left out by itself, and none needs another.
 
-use rewave_db::{Emit, Host, Options, Pass};
+use rewave_db::{Options, Pass};
 
-use crate::{FILE, programs};
+use crate::programs;
 
 const SAMPLES: &str = include_str!("../../../../test_data/execute/passes.ll");
+/// Has the samples that only CDNA can run.
+const CDNA: &str = include_str!("../../../../test_data/execute/cdna.ll");
 
 fn without(passes: impl IntoIterator<Item = Pass>) -> Options {
     let mut options = Options::default();
@@ -13,11 +15,8 @@ fn without(passes: impl IntoIterator<Item = Pass>) -> Options {
 }
 
 /// The instructions of one function.
-fn code(function: &str, target: &str, mut options: Options) -> String {
-    options.target = Some(target.parse().unwrap());
-    let mut host = Host::new(options);
-    host.set_text(FILE, programs::module(SAMPLES, "nounwind"));
-    let assembly = String::from_utf8(host.snapshot(FILE).build(Emit::Assembly).unwrap()).unwrap();
+fn code(program: &str, function: &str, target: &str, options: Options) -> String {
+    let assembly = crate::assembly(&programs::module(program, "nounwind"), target, options);
     let (_, from_start) = assembly.split_once(&format!("\n{function}:")).expect(function);
     from_start.split_once("s_endpgm").unwrap().0.to_owned()
 }
@@ -27,8 +26,12 @@ fn leaving_out_a_pass_changes_its_sample_on_some_target() {
     let is_unchanged = |pass: &&Pass| {
         let kernel = pass.name().replace('-', "_");
         // A pass need not apply to every target.
-        crate::TARGETS.into_iter().all(|target| {
-            code(&kernel, target, without([])) == code(&kernel, target, without([**pass]))
+        let is_for_cdna = CDNA.contains(&format!("@{kernel}("));
+        let (program, targets) =
+            if is_for_cdna { (CDNA, &["gfx942"][..]) } else { (SAMPLES, &crate::TARGETS[..]) };
+        targets.iter().all(|target| {
+            code(program, &kernel, target, without([]))
+                == code(program, &kernel, target, without([**pass]))
         })
     };
     let unchanged: Vec<_> = Pass::ALL.iter().filter(is_unchanged).collect();
