@@ -11,10 +11,12 @@ macro_rules! id {
         pub(crate) struct $name(pub(crate) u32);
 
         impl $crate::index::Id for $name {
+            #[inline]
             fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
+            #[inline]
             fn index(self) -> usize {
                 self.0 as usize
             }

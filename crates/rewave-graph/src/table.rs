@@ -63,15 +63,18 @@ impl<I: Id, T> Table<I, T> {
         Self(Vec::with_capacity(capacity), PhantomData)
     }
 
+    #[inline]
     pub fn add(&mut self, value: T) -> I {
         self.0.push(value);
         I::new(self.0.len() - 1)
     }
 
+    #[inline]
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
         (0..self.0.len()).map(I::new)
     }
 
+    #[inline]
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
         self.0.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }
@@ -92,12 +95,14 @@ impl<I, T> FromIterator<T> for Table<I, T> {
 impl<I, T> Deref for Table<I, T> {
     type Target = Vec<T>;
 
+    #[inline]
     fn deref(&self) -> &Vec<T> {
         &self.0
     }
 }
 
 impl<I, T> DerefMut for Table<I, T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Vec<T> {
         &mut self.0
     }
@@ -106,12 +111,14 @@ impl<I, T> DerefMut for Table<I, T> {
 impl<I: Id, T> Index<I> for Table<I, T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, id: I) -> &T {
         &self.0[id.index()]
     }
 }
 
 impl<I: Id, T> IndexMut<I> for Table<I, T> {
+    #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]
     }
@@ -145,6 +152,7 @@ impl<I: Id, T: Copy> Groups<I, T> {
 impl<I: Id, T> Index<I> for Groups<I, T> {
     type Output = [T];
 
+    #[inline]
     fn index(&self, id: I) -> &[T] {
         &self.values[self.starts[id] as usize..self.starts[I::new(id.index() + 1)] as usize]
     }

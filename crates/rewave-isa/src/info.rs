@@ -80,6 +80,7 @@ pub struct OpcodeInfo {
 }
 
 impl OpcodeInfo {
+    #[inline]
     pub fn sources(&self) -> &'static [OperandInfo] {
         &self.operands[usize::from(self.definitions)..]
     }
@@ -208,15 +209,18 @@ impl Format {
     pub(crate) const COUNT: usize = Format::Mtbuf as usize + 1;
 
     /// Scalar arithmetic and program control.
+    #[inline]
     pub const fn is_salu(self) -> bool {
         matches!(self, Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp)
     }
 
+    #[inline]
     pub const fn is_valu(self) -> bool {
         matches!(self, Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p)
     }
 
     /// Flat, global, scratch and buffer accesses.
+    #[inline]
     pub const fn is_vmem(self) -> bool {
         matches!(self, Format::Flat | Format::Global | Format::Scratch) || self.is_buffer()
     }

@@ -73,6 +73,7 @@ impl Inst {
         &self.operands[..self.operands.len().min(self.opcode.info().definitions.into())]
     }
 
+    #[inline]
     pub fn sources(&self) -> &[Operand] {
         &self.operands[self.definitions().len()..]
     }
@@ -222,6 +223,7 @@ impl Inst {
         Some([half(self.opcode, operands.0), half(second, operands.1)])
     }
 
+    #[inline]
     fn second_of_dual(&self) -> Option<Opcode> {
         match self.encoding {
             Encoding::Dual(second) if self.operands.len() == 6 => Some(second),
@@ -244,6 +246,7 @@ pub enum Operand {
 }
 
 impl Operand {
+    #[inline]
     pub fn reg(self) -> Option<Reg> {
         match self {
             Operand::Reg(reg) => Some(reg),

@@ -50,6 +50,7 @@ bitflags::bitflags! {
 
 impl Forms {
     /// Whether the opcode has an encoding. Which opcodes may be issued in pairs is not told here.
+    #[inline]
     pub const fn has(self, encoding: Encoding) -> bool {
         match encoding {
             Encoding::Base => !self.contains(Forms::E64_ONLY),
@@ -62,6 +63,7 @@ impl Forms {
     }
 
     /// The bits of `op_sel` that choose register halves.
+    #[inline]
     pub const fn half_mask(self) -> u8 {
         (self.bits() >> 12) as u8 & 15
     }
@@ -130,6 +132,7 @@ impl Numbering {
         rows.filter(|row| !row.2.is_empty()).map(|&(opcode, _, spelling)| (spelling, opcode))
     }
 
+    #[inline]
     pub(crate) fn number(&self, opcode: Opcode) -> Option<(u16, Forms)> {
         self.by_opcode[opcode as usize]
     }

@@ -44,6 +44,7 @@ impl Reg {
     pub const EXECZ: Reg = Reg::new(144, 1);
     pub const SCC: Reg = Reg::new(146, 1);
 
+    #[inline]
     pub const fn new(first: u16, dwords: u8) -> Reg {
         Reg { first, dwords }
     }
@@ -53,58 +54,71 @@ impl Reg {
         Reg::new(148, dwords)
     }
 
+    #[inline]
     pub const fn is_null(self) -> bool {
         self.first == Reg::null(1).first
     }
 
+    #[inline]
     pub const fn sgpr(index: u16, dwords: u8) -> Reg {
         Reg::new(index, dwords)
     }
 
+    #[inline]
     pub const fn vgpr(index: u16, dwords: u8) -> Reg {
         Reg::new(Reg::FIRST_VGPR + index, dwords)
     }
 
+    #[inline]
     pub const fn agpr(index: u16, dwords: u8) -> Reg {
         Reg::new(Reg::FIRST_AGPR + index, dwords)
     }
 
     /// Whether this is a numbered SGPR; `vcc`, `exec` and the like are only [scalar](Self::is_scalar).
+    #[inline]
     pub const fn is_sgpr(self) -> bool {
         self.first < Reg::SGPR_COUNT
     }
 
+    #[inline]
     pub const fn is_scalar(self) -> bool {
         self.first < Reg::FIRST_VGPR
     }
 
+    #[inline]
     pub const fn is_vector(self) -> bool {
         !self.is_scalar()
     }
 
+    #[inline]
     pub const fn is_vgpr(self) -> bool {
         self.is_vector() && !self.is_agpr()
     }
 
+    #[inline]
     pub const fn is_agpr(self) -> bool {
         self.first >= Reg::FIRST_AGPR
     }
 
     /// The first register's index within its file.
+    #[inline]
     pub const fn index(self) -> u16 {
         self.first % 256
     }
 
     /// The flat numbers that this covers.
+    #[inline]
     pub const fn range(self) -> Range<usize> {
         self.first as usize..self.first as usize + self.dwords as usize
     }
 
     /// The `n`th register of the run.
+    #[inline]
     pub const fn dword(self, n: u8) -> Reg {
         Reg::new(self.first + n as u16, 1)
     }
 
+    #[inline]
     pub const fn overlaps(self, other: Reg) -> bool {
         self.range().start < other.range().end && other.range().start < self.range().end
     }

@@ -79,10 +79,12 @@ impl Function {
         Some([size(x)?, size(y)?, size(z)?])
     }
 
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self[value].ty
     }
 
+    #[inline]
     pub fn instruction(&self, value: Value) -> Option<&Instruction> {
         match &self[value].kind {
             ValueKind::Instruction(instruction) => Some(instruction),
@@ -213,6 +215,7 @@ impl Graph for Function {
 impl Index<Value> for Function {
     type Output = ValueData;
 
+    #[inline]
     fn index(&self, value: Value) -> &ValueData {
         &self.values[value]
     }
@@ -221,6 +224,7 @@ impl Index<Value> for Function {
 impl Index<Block> for Function {
     type Output = BlockData;
 
+    #[inline]
     fn index(&self, block: Block) -> &BlockData {
         &self.blocks[block]
     }

@@ -275,6 +275,7 @@ impl Types {
     }
 
     /// The size in bits: 1 for `i1`, 96 for `<3 x i32>`.
+    #[inline]
     pub fn bits(&self, ty: Type) -> u64 {
         self.data(ty).bits
     }
@@ -324,6 +325,7 @@ impl Types {
     }
 
     /// A vector's element type, or the type itself.
+    #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
         match *self.kind(ty) {
             TypeKind::Vector { element, .. } => element,
@@ -331,6 +333,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn vector_len(&self, ty: Type) -> Option<u32> {
         match *self.kind(ty) {
             TypeKind::Vector { len, .. } => Some(len),
@@ -345,6 +348,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn address_space(&self, ty: Type) -> Option<u32> {
         match *self.kind(ty) {
             TypeKind::Ptr(space) => Some(space),
