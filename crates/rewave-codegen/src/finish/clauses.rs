@@ -1,29 +1,15 @@
 //! Clauses: runs of memory instructions that the hardware takes as one.
 
-use rewave_isa::{Flags, Format, Inst, Reg};
+use rewave_isa::{Flags, Format, Inst};
 
 use super::{
     item::{Block, Item},
     padding::Padding,
+    registers::Registers,
 };
 
 /// The most instructions that every RDNA processor takes in one `s_clause`.
 const LONGEST: u8 = 32;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Registers([u64; Reg::COUNT / 64]);
-
-impl Registers {
-    fn extend(&mut self, regs: impl Iterator<Item = Reg>) {
-        for number in regs.flat_map(Reg::range).filter(|&number| number < Reg::COUNT) {
-            self.0[number / 64] |= 1 << (number % 64);
-        }
-    }
-
-    fn intersects(&self, other: &Registers) -> bool {
-        self.0.iter().zip(other.0).any(|(a, b)| a & b != 0)
-    }
-}
 
 #[derive(Default)]
 struct Clause {

@@ -2,7 +2,7 @@
 
 use rewave_isa::Reg;
 
-use super::dataflow::join_nearest;
+use super::{dataflow::join_nearest, registers::Registers};
 
 /// The count that waits for nothing.
 pub(super) const NO_WAIT: u8 = u8::MAX;
@@ -29,7 +29,9 @@ bitflags::bitflags! {
 #[derive(Clone, Default)]
 pub(super) struct Counter {
     /// The registers yet to be written, each with the fewest operations issued since.
-    pub(super) writes: Vec<(Reg, u8)>,
+    writes: Vec<(Reg, u8)>,
+    /// At least those registers. Most that are asked about are none of them.
+    pending: Registers,
     /// The kinds that may be outstanding.
     pub(super) events: Events,
 }
@@ -44,8 +46,17 @@ impl Counter {
         self.events == Events::ORDERED
     }
 
+    #[inline]
+    pub(super) fn may_write(&self, reg: Reg) -> bool {
+        !self.writes.is_empty() && self.pending.overlaps(reg)
+    }
+
     /// The count at which `reg` has its value.
+    #[inline]
     pub(super) fn count_for(&self, reg: Reg) -> u8 {
+        if !self.may_write(reg) {
+            return NO_WAIT;
+        }
         let writes = self.writes.iter().filter(|(written, _)| written.overlaps(reg));
         match writes.map(|&(_, later)| later).min() {
             None => NO_WAIT,
@@ -57,9 +68,12 @@ impl Counter {
     pub(super) fn wait(&mut self, count: u8) {
         if count == 0 {
             self.writes.clear();
+            self.pending = Registers::default();
             self.events = Events::empty();
         } else if count != NO_WAIT && self.is_ordered() {
             self.writes.retain(|&(_, later)| later < count);
+            self.pending = Registers::default();
+            self.pending.extend(self.writes.iter().map(|&(reg, _)| reg));
         }
     }
 
@@ -72,6 +86,7 @@ impl Counter {
             Some(*reg) != written
         });
         self.writes.extend(written.map(|reg| (reg, 0)));
+        self.pending.extend(written);
     }
 
     /// Closes a group of asynchronous loads, which makes every earlier mark one older.
@@ -85,6 +100,7 @@ impl Counter {
         let marks: Vec<_> = self.writes.iter().filter_map(aged).collect();
         self.writes.retain(|(reg, _)| !reg.overlaps(MARKS));
         join_nearest(&mut self.writes, &marks);
+        self.pending.insert(MARKS);
     }
 
     /// The count at which only the newest `pending` marks can be incomplete.
@@ -96,6 +112,7 @@ impl Counter {
     pub(super) fn join(&mut self, other: &Counter) -> bool {
         let adds_events = !self.events.contains(other.events);
         self.events |= other.events;
+        self.pending.insert_all(&other.pending);
         join_nearest(&mut self.writes, &other.writes) | adds_events
     }
 }

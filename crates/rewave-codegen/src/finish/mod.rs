@@ -11,6 +11,7 @@ mod delays;
 mod dependencies;
 mod item;
 mod padding;
+mod registers;
 mod rules;
 mod scalar_writes;
 #[cfg(test)]

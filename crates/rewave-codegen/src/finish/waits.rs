@@ -109,20 +109,21 @@ impl Scoreboard {
         let is_arithmetic = format.is_valu()
             || matches!(format, Format::Sop2 | Format::Sopc)
             || matches!(opcode, Opcode::s_mov_b32 | Opcode::s_mov_b64 | Opcode::s_movk_i32);
-        let is_named = |&(pending, _): &(Reg, u8)| {
-            pending.overlaps(Reg::VCC)
-                || inst.operands.iter().any(|it| it.reg().is_some_and(|reg| reg.overlaps(pending)))
-        };
+        let is_pending =
+            |reg| self.vm.may_write(reg) || self.lgkm.may_write(reg) || self.km.may_write(reg);
         is_arithmetic
             && !opcode.is(Flags::CALL | Flags::NO_FALLTHROUGH)
             && !self.is_unknown
-            && ![&self.vm, &self.lgkm, &self.km].iter().any(|it| it.writes.iter().any(is_named))
+            && !is_pending(Reg::VCC)
+            && !inst.operands.iter().any(|it| it.reg().is_some_and(is_pending))
     }
 
     fn note_vcc(&mut self, target: Target, inst: &Inst) {
+        if !Rules::of(target).vccz_goes_stale {
+            return;
+        }
         for reg in inst.written().filter(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = Rules::of(target).vccz_goes_stale
-                && (reg != Reg::VCC || inst.opcode.format() == Format::Smem);
+            self.vccz_is_stale = reg != Reg::VCC || inst.opcode.format() == Format::Smem;
         }
     }
 
