@@ -92,6 +92,7 @@ struct Analysis<'a> {
     function: &'a Function,
     order: &'a Order,
     predecessors: Table<Block, SmallVec<[Block; 4]>>,
+    /// Of each value, the users whose class may yet rise. `None` if no class can.
     users: Option<Groups<Value, Value>>,
     escapes: Table<Loop, Vec<Value>>,
     result: Divergence,
@@ -102,35 +103,18 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
     let escapes = insert_escapes(function, &order.forest);
     let values = function.nodes.len();
     let blocks = function.blocks.len();
-    let mut use_counts = Table::filled(0, values);
-    let mut uses = Vec::with_capacity(2 * values);
-    for data in function.blocks.iter() {
-        for &user in &data.body {
-            function.nodes[user].args.iter().for_each(|&arg| uses.push((arg, user)));
-        }
-        for edge in data.terminator.edges() {
-            uses.extend(
-                edge.args.iter().copied().zip(function.blocks[edge.target].params.iter().copied()),
-            );
-        }
-        data.terminator.operands().iter().for_each(|&value| use_counts[value] += 1);
-    }
-    uses.iter().for_each(|&(value, _)| use_counts[value] += 1);
     let result = Divergence {
         class: Table::filled(Class::Scalar, values),
         visits: Table::filled(Visit::default(), blocks),
         is_divergent_loop: Table::filled(false, order.forest.loops.len()),
         is_captured: Table::filled(false, values),
-        use_counts,
+        use_counts: Table::filled(0, values),
     };
-    // Only a parameter or an escape makes a class rise again.
-    let has_params = function.blocks.iter().any(|data| !data.params.is_empty());
-    let users = (has_params || !escapes.is_empty()).then(|| Groups::new(values, &uses));
     let mut analysis = Analysis {
         function,
         order,
         predecessors: function.predecessors(),
-        users,
+        users: None,
         escapes,
         result,
         changed: true,
@@ -144,18 +128,30 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
 }
 
 impl Analysis<'_> {
-    /// Follows the flow of values alone: in order first, which leaves only what loops carry.
+    /// Follows the flow of values alone: in order first, which leaves only what loops carry. Also
+    /// finds each value's uses.
     fn classify(&mut self) {
         let function = self.function;
         let mut carried = Vec::new();
+        let mut uses = Vec::new();
         for (block, data) in function.blocks.entries() {
             for &value in &data.body {
-                let args = function.nodes[value].args.iter();
-                let operand = args.fold(Class::Scalar, |most, &arg| most.max(self.as_operand(arg)));
-                self.result.class[value] = self.class_given(value, operand);
+                let args = &function.nodes[value].args[..];
+                let mut operand = Class::Scalar;
+                for &arg in args {
+                    operand = operand.max(self.as_operand(arg));
+                    self.result.use_counts[arg] += 1;
+                }
+                let class = self.class_given(value, operand);
+                self.result.class[value] = class;
+                if class != Class::Divergent {
+                    uses.extend(args.iter().map(|&arg| (arg, value)));
+                }
             }
             for edge in data.terminator.edges() {
                 for (&arg, &param) in edge.args.iter().zip(&function.blocks[edge.target].params) {
+                    self.result.use_counts[arg] += 1;
+                    uses.push((arg, param));
                     if edge.target > block {
                         self.result.class[param] =
                             self.result.class[param].max(self.as_operand(arg));
@@ -164,6 +160,13 @@ impl Analysis<'_> {
                     }
                 }
             }
+            for &value in data.terminator.operands() {
+                self.result.use_counts[value] += 1;
+            }
+        }
+        // Only a parameter or an escape makes a class rise again.
+        if !self.escapes.is_empty() || function.blocks.iter().any(|data| !data.params.is_empty()) {
+            self.users = Some(Groups::new(function.nodes.len(), &uses));
         }
         carried.into_iter().for_each(|(arg, param)| self.raise(param, self.as_operand(arg)));
     }

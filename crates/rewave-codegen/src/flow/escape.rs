@@ -5,6 +5,7 @@
 //! looking through to operands that the wave has since overwritten.
 
 use rewave_graph::{Loop, LoopForest};
+use rustc_hash::FxHashMap;
 
 use crate::{
     index::Table,
@@ -21,19 +22,24 @@ pub(super) fn insert_escapes(
         return leaving;
     }
     let mut home = Table::<Value, Block>::filled(Function::ENTRY, function.nodes.len());
+    // The last block in which a value can be read without leaving a loop.
+    let mut reach = Table::<Value, Block>::filled(Block(u32::MAX), function.nodes.len());
     for (block, data) in function.blocks.entries() {
-        data.params.iter().chain(&data.body).for_each(|&value| home[value] = block);
+        let Some(inner) = forest.innermost[block] else { continue };
+        for &value in data.params.iter().chain(&data.body) {
+            home[value] = block;
+            reach[value] = forest.loops[inner].latch;
+        }
     }
     // Each value's escape, and the outermost loop that it is listed under.
-    let mut escapes =
-        Table::<Value, Option<(Value, Option<Loop>)>>::filled(None, function.nodes.len());
+    let mut escapes = FxHashMap::<Value, (Value, Option<Loop>)>::default();
     let mut appended = Vec::new();
     let mut redirect = |function: &mut Function, value: Value, user: Block| {
-        let is_inside = |inner: Loop| user <= forest.loops[inner].latch;
-        if forest.innermost[home[value]].is_none_or(is_inside) {
+        if user <= reach[value] {
             return value;
         }
-        let (escape, listed) = escapes[value].get_or_insert_with(|| {
+        let is_inside = |inner: Loop| user <= forest.loops[inner].latch;
+        let (escape, listed) = escapes.entry(value).or_insert_with(|| {
             let escape = function.add_node(Op::Escape, function.nodes[value].ty, &[value]);
             function.nodes[escape].known = function.nodes[value].known;
             appended.push((home[value], escape));
@@ -50,6 +56,9 @@ pub(super) fn insert_escapes(
     for block in function.blocks.ids() {
         let mut data = std::mem::take(&mut function.blocks[block]);
         for &user in &data.body {
+            if function.nodes[user].args.iter().all(|&arg| block <= reach[arg]) {
+                continue;
+            }
             for position in 0..function.nodes[user].args.len() {
                 function.nodes[user].args[position] =
                     redirect(function, function.nodes[user].args[position], block);

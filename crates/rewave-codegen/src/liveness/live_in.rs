@@ -70,22 +70,23 @@ fn walk_to_definitions(
     uses.dedup();
     // With each temporary's uses together, one mark for each block tells whether it was visited.
     uses.sort_unstable_by_key(|&(temp, _)| temp);
-    let mut last_visitor = Table::<Block, Option<Temp>>::filled(None, function.blocks.len());
+    let mut last_visitor = Table::<Block, Temp>::filled(Temp(u32::MAX), function.blocks.len());
+    // What has been found is also the worklist, from `followed` on.
     let mut live_in = Vec::with_capacity(4 * uses.len());
-    let mut worklist = Vec::new();
+    let mut followed = 0;
     for (temp, block) in uses {
-        worklist.push(block);
-        while let Some(block) = worklist.pop() {
-            if block == defined_in[temp] || last_visitor[block] == Some(temp) {
-                continue;
+        last_visitor[defined_in[temp]] = temp;
+        let mut blocks = std::slice::from_ref(&block);
+        loop {
+            for &block in blocks {
+                if std::mem::replace(&mut last_visitor[block], temp) != temp {
+                    live_in.push((block, temp));
+                }
             }
-            last_visitor[block] = Some(temp);
-            live_in.push((block, temp));
-            let before = &predecessors[block];
-            assert!(!before.is_empty(), "{temp:?} is read on a path that does not define it");
-            for &from in before {
-                worklist.push(from);
-            }
+            let Some(&(block, _)) = live_in.get(followed) else { break };
+            followed += 1;
+            blocks = &predecessors[block];
+            assert!(!blocks.is_empty(), "{temp:?} is read on a path that does not define it");
         }
     }
     BankLiveIn { predecessors, temps: Groups::new(function.blocks.len(), &live_in) }
