@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::numbering::{Forms, Numbering};
 use crate::target::Processor;
 use crate::{Field, Flags, Format, Opcode, OperandInfo, Target, generated};
@@ -95,14 +97,11 @@ impl Target {
 impl Opcode {
     /// Looks up a mnemonic that has no encoding suffix, as any target spells it.
     pub fn from_name(name: &str) -> Option<Opcode> {
-        static SORTED: LazyLock<Vec<(&str, Opcode)>> = LazyLock::new(|| {
-            let mut all: Vec<_> =
-                Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode)).collect();
-            all.extend(Target::all().flat_map(|target| target.numbering().other_spellings()));
-            all.sort_unstable();
-            all.dedup();
-            all
+        static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
+            let names = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
+            let others = Target::all().flat_map(|target| target.numbering().other_spellings());
+            names.chain(others).collect()
         });
-        SORTED.binary_search_by_key(&name, |&(name, _)| name).ok().map(|index| SORTED[index].1)
+        BY_NAME.get(name).copied()
     }
 }

@@ -24,7 +24,7 @@ fn mnemonics(name: &str) -> impl Iterator<Item = String> {
         rest.split_at(rest.find(|c: char| c != 'x' && !c.is_ascii_digit()).unwrap_or(rest.len()));
     let inputs = inputs.trim_start_matches('.').replace('.', "_");
     let old = format!("v_{family}_{result}_{shape}{inputs}");
-    let new = ["", "_2b", "_4b", "_16b"].map(|blocks| {
+    let new = ["", "_2b", "_4b", "_16b"].into_iter().map(move |blocks| {
         format!("v_{family}_{result}_{shape}{blocks}_{}", inputs.trim_end_matches("_1k"))
     });
     [old].into_iter().chain(new)
