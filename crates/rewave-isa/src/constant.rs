@@ -2,6 +2,9 @@
 
 use crate::OperandType;
 
+/// The integers from 0 to the largest are inline, and have the codes from the first on.
+pub(crate) const FIRST_INTEGER: u32 = 128;
+pub(crate) const LARGEST_INTEGER: u32 = 64;
 const FIRST_FLOAT: u32 = 240;
 
 /// The inline floats in the order of their codes: spelling, then bits as f16, f32, f64 and bf16.
@@ -48,7 +51,7 @@ pub(crate) fn narrow(bits: u64, width: u32) -> Option<u64> {
 pub(crate) fn inline_code(bits: u64, ty: OperandType) -> Option<u32> {
     let narrowed = narrow(bits, ty.bits());
     match narrowed.map(|bits| sign_extend(bits, ty.bits())) {
-        Some(value @ 0..=64) => Some(128 + value as u32),
+        Some(value @ 0..=64) => Some(FIRST_INTEGER + value as u32),
         Some(value @ -16..0) => Some((192 - value) as u32),
         _ => {
             let bits = narrowed.unwrap_or(bits);

@@ -4,7 +4,8 @@ use super::bits::Bits;
 use super::codes::{LITERAL_CODE, has_saddr, off_code, scalar_code, vector_dwords};
 use super::layout::{self, Shape, Storage};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
-use super::{EncodeError, Encoded, modifiers, plain};
+use super::template::Template;
+use super::{EncodeError, Encoded, modifiers};
 use crate::constant::{inline_code, literal_for, narrow};
 use crate::target::Features;
 use crate::{Accepts, Encoding, Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
@@ -12,7 +13,8 @@ use crate::{Accepts, Encoding, Field, Flags, Format, Inst, Operand, OperandInfo,
 /// For an instruction that is neither dual nor scaled.
 #[inline]
 pub(super) fn single(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
-    let Some(encoded) = plain::encode(target, inst) else { return general(target, inst) };
+    let quick = Template::of(target, inst).and_then(|template| template.encode(inst));
+    let Some(encoded) = quick else { return general(target, inst) };
     debug_assert_eq!(Ok(encoded), general(target, inst), "{inst:?}");
     Ok(encoded)
 }
@@ -31,12 +33,12 @@ pub(super) fn shape_of(target: Target, inst: &Inst) -> Result<Shape, EncodeError
     Ok(shape)
 }
 
-fn general(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+pub(super) fn general(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
     let info = inst.opcode.info();
     let shape = shape_of(target, inst)?;
     let (word, len) = shape.opcode_bits();
     let word = word | modifier_bits(shape, inst)?;
-    let mut writer = Writer { target, shape, inst, word, file_bits: 0, literal: None };
+    let mut writer = Writer::new(shape, inst, word);
     for (index, operand) in info.operands.iter().enumerate() {
         writer.operand(index, operand)?;
     }
@@ -46,7 +48,7 @@ fn general(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
     Ok(Encoded::new(writer.word, len, writer.literal))
 }
 
-fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeError> {
+pub(super) fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeError> {
     let info = inst.opcode.info();
     let mut wanted = inst.modifiers;
     wanted.op_sel_hi |= inst.idle_op_sel_hi(shape.target);
@@ -68,18 +70,23 @@ fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeError> {
     Ok(word)
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     target: Target,
     shape: Shape,
     inst: &'a Inst,
-    word: u128,
+    pub(super) word: u128,
     /// The bits that choose between VGPRs and AGPRs and that an operand has already decided.
     file_bits: u128,
-    literal: Option<u32>,
+    pub(super) literal: Option<u32>,
 }
 
-impl Writer<'_> {
-    fn operand(&mut self, index: usize, info: &OperandInfo) -> Result<(), EncodeError> {
+impl<'a> Writer<'a> {
+    #[inline]
+    pub(super) fn new(shape: Shape, inst: &'a Inst, word: u128) -> Self {
+        Writer { target: shape.target, shape, inst, word, file_bits: 0, literal: None }
+    }
+
+    pub(super) fn operand(&mut self, index: usize, info: &OperandInfo) -> Result<(), EncodeError> {
         let inst = self.inst;
         let operand = inst.operands[index];
         let wrong_kind = EncodeError::WrongKind(index);

@@ -223,13 +223,6 @@ impl Shape {
         })
     }
 
-    /// The same shape, for a caller that has found these two and can give them as constants.
-    #[inline(always)]
-    pub(super) fn known_as(self, format: Format, encoding: Encoding) -> Shape {
-        debug_assert_eq!((format, encoding), (self.format, self.encoding));
-        Shape { format, encoding, ..self }
-    }
-
     /// The marking bits and the opcode's number, and the length without a literal.
     #[inline(always)]
     pub(super) fn opcode_bits(self) -> (u128, usize) {

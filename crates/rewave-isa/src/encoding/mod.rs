@@ -11,9 +11,9 @@ mod error;
 mod layout;
 mod legalise;
 mod modifiers;
-mod plain;
 mod restrictions;
 mod scaled;
+mod template;
 
 pub use encoded::Encoded;
 pub use error::{DecodeError, EncodeError};

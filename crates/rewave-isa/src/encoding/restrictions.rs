@@ -123,6 +123,13 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
     }
 }
 
+/// Whether [`operand_applies`] may refuse a numbered SGPR.
+pub(super) fn takes_only_special_registers(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt)
+        || matches!(opcode, s_barrier_signal | s_barrier_signal_isfirst)
+}
+
 /// Whether the operand with this index can be a constant with these bits, if it can be any.
 pub(super) fn constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
     match shape.family {
