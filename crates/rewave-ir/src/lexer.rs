@@ -139,7 +139,10 @@ impl<'a> Lexer<'a> {
             let start = self.position as u32 - 1;
             return Some(Token { kind: Kind::Punctuation(b','), start, text: "," });
         }
-        let gap = if window.starts_with(b"\n  ") { 3 } else { usize::from(window[0] == b' ') };
+        let gap = match window {
+            [b'\n', b' ', b' ', ..] => 3,
+            [first, ..] => usize::from(*first == b' '),
+        };
         let start = self.position + gap;
         let window = &window[gap..][..=SHORT];
         let Start { kind, sigil, has_name } = COMMON_STARTS[usize::from(window[0])]?;

@@ -43,8 +43,9 @@ impl Attributes {
 
     /// Whether `target-features` turns a feature on or off, if it names it.
     pub fn feature(&self, name: &str) -> Option<bool> {
-        let mut features = self.get("target-features")?.rsplit(',');
-        features.find_map(|feature| match feature.trim().strip_suffix(name)? {
+        // The list is long and mostly lacks the name, which a search tells sooner than splitting.
+        let features = self.get("target-features").filter(|list| list.contains(name))?;
+        features.rsplit(',').find_map(|feature| match feature.trim().strip_suffix(name)? {
             "+" => Some(true),
             "-" => Some(false),
             _ => None,

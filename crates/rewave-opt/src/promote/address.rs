@@ -23,22 +23,31 @@ pub(super) struct Term {
 }
 
 /// The alloca that a pointer points into, and where.
-pub(super) fn trace(function: &Function, mut pointer: Value) -> Option<(Value, Offset)> {
+pub(super) fn trace(function: &Function, pointer: Value) -> Option<(Value, Offset)> {
     function.types.address_space(function.ty(pointer))?;
+    // Most pointers lead to no alloca, and their offsets are not worth adding up.
+    let is_alloca =
+        |&it: &Value| matches!(function.instruction(it), Some(Instruction::Alloca { .. }));
+    let alloca = origins(function, pointer).find(is_alloca)?;
     let mut sum = Offset::default();
-    for _ in 0..LOOK_BACK {
-        pointer = match *function.instruction(pointer)? {
-            Instruction::Alloca { .. } => return Some((pointer, sum)),
-            Instruction::Cast { op: CastOp::AddrSpaceCast, value, .. } => value,
-            Instruction::GetElementPtr { source, base, ref indices, .. } => {
-                let offsets = Offsets::of(function, source, indices);
-                sum.constant = sum.constant.wrapping_add(offsets.constant);
-                let term = |(index, stride)| Term { index, stride, added_by: pointer };
-                sum.terms.extend(offsets.scaled.into_iter().map(term));
-                base
-            }
-            _ => return None,
-        };
+    for step in origins(function, pointer) {
+        if let Some(Instruction::GetElementPtr { source, indices, .. }) = function.instruction(step)
+        {
+            let offsets = Offsets::of(function, *source, indices);
+            sum.constant = sum.constant.wrapping_add(offsets.constant);
+            let term = |(index, stride)| Term { index, stride, added_by: step };
+            sum.terms.extend(offsets.scaled.into_iter().map(term));
+        }
     }
-    None
+    Some((alloca, sum))
+}
+
+/// A pointer, and those that it is derived from.
+fn origins(function: &Function, pointer: Value) -> impl Iterator<Item = Value> {
+    let origin = |&pointer: &Value| match *function.instruction(pointer)? {
+        Instruction::Cast { op: CastOp::AddrSpaceCast, value, .. } => Some(value),
+        Instruction::GetElementPtr { base, .. } => Some(base),
+        _ => None,
+    };
+    std::iter::successors(Some(pointer), origin).take(LOOK_BACK)
 }
