@@ -19,3 +19,31 @@ done:
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }
+
+@table = internal addrspace(3) global [256 x i16] poison
+
+; Two halves are loaded into one register, whose reader could also fold their `or` in.
+; gives: 6619137 6553856 6750723 6685442
+define amdgpu_kernel void @loaded_in_place(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i16, ptr addrspace(3) @table, i32 %lane
+  %own.far = getelementptr i16, ptr addrspace(3) %own, i32 100
+  %small = trunc i32 %lane to i16
+  %large = add i16 %small, 100
+  store i16 %small, ptr addrspace(3) %own
+  store i16 %large, ptr addrspace(3) %own.far
+  fence syncscope("workgroup") acq_rel
+  %neighbour = xor i32 %lane, 1
+  %near = getelementptr i16, ptr addrspace(3) @table, i32 %neighbour
+  %far = getelementptr i16, ptr addrspace(3) %near, i32 100
+  %a = load i16, ptr addrspace(3) %near
+  %b = load i16, ptr addrspace(3) %far
+  %low = zext i16 %a to i32
+  %wide = zext i16 %b to i32
+  %high = shl i32 %wide, 16
+  %joined = or i32 %high, %low
+  %mark = shl i32 %lane, 8
+  %result = or i32 %joined, %mark
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -343,3 +343,89 @@ define amdgpu_kernel void @rounded_downward(ptr addrspace(1) %out) #0 {
   call void @put(ptr addrspace(1) %out, i32 %bits)
   ret void
 }
+
+; Sums of products of parts are dot products, where the target has one for their signs.
+; gives: -4879 3500 -6145 -7435
+define amdgpu_kernel void @dot_signed_bytes(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scaled = mul i32 %lane, u0x3b9ac9ff
+  %a = add i32 %scaled, u0x80ff7f01
+  %b = mul i32 %a, u0x01000193
+  %a.parts = bitcast i32 %a to <4 x i8>
+  %b.parts = bitcast i32 %b to <4 x i8>
+  %a.wide = sext <4 x i8> %a.parts to <4 x i32>
+  %b.wide = sext <4 x i8> %b.parts to <4 x i32>
+  %products = mul <4 x i32> %a.wide, %b.wide
+  %sum = call i32 @llvm.vector.reduce.add(<4 x i32> %products)
+  %result = add i32 %sum, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; gives: 46065 94892 85503 124149
+define amdgpu_kernel void @dot_unsigned_bytes(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scaled = mul i32 %lane, u0x3b9ac9ff
+  %a = add i32 %scaled, u0x80ff7f01
+  %b = mul i32 %a, u0x01000193
+  %a.parts = bitcast i32 %a to <4 x i8>
+  %b.parts = bitcast i32 %b to <4 x i8>
+  %a.wide = zext <4 x i8> %a.parts to <4 x i32>
+  %b.wide = zext <4 x i8> %b.parts to <4 x i32>
+  %products = mul <4 x i32> %a.wide, %b.wide
+  %sum = call i32 @llvm.vector.reduce.add(<4 x i32> %products)
+  %result = add i32 %sum, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; gives: 27889 -21332 9983 -4107
+define amdgpu_kernel void @dot_mixed_bytes(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scaled = mul i32 %lane, u0x3b9ac9ff
+  %a = add i32 %scaled, u0x80ff7f01
+  %b = mul i32 %a, u0x01000193
+  %a.parts = bitcast i32 %a to <4 x i8>
+  %b.parts = bitcast i32 %b to <4 x i8>
+  %a.wide = sext <4 x i8> %a.parts to <4 x i32>
+  %b.wide = zext <4 x i8> %b.parts to <4 x i32>
+  %products = mul <4 x i32> %a.wide, %b.wide
+  %sum = call i32 @llvm.vector.reduce.add(<4 x i32> %products)
+  %result = add i32 %sum, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; gives: -304874401 10511041 4877969 -321744489
+define amdgpu_kernel void @dot_signed_halves(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scaled = mul i32 %lane, u0x3b9ac9ff
+  %a = add i32 %scaled, u0x80ff7f01
+  %b = mul i32 %a, u0x01000193
+  %a.parts = bitcast i32 %a to <2 x i16>
+  %b.parts = bitcast i32 %b to <2 x i16>
+  %a.wide = sext <2 x i16> %a.parts to <2 x i32>
+  %b.wide = sext <2 x i16> %b.parts to <2 x i32>
+  %products = mul <2 x i32> %a.wide, %b.wide
+  %sum = call i32 @llvm.vector.reduce.add(<2 x i32> %products)
+  %result = add i32 %sum, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}
+
+; gives: -2146894753 -317037887 -972394863 -512126569
+define amdgpu_kernel void @dot_unsigned_halves(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scaled = mul i32 %lane, u0x3b9ac9ff
+  %a = add i32 %scaled, u0x80ff7f01
+  %b = mul i32 %a, u0x01000193
+  %a.parts = bitcast i32 %a to <2 x i16>
+  %b.parts = bitcast i32 %b to <2 x i16>
+  %a.wide = zext <2 x i16> %a.parts to <2 x i32>
+  %b.wide = zext <2 x i16> %b.parts to <2 x i32>
+  %products = mul <2 x i32> %a.wide, %b.wide
+  %sum = call i32 @llvm.vector.reduce.add(<2 x i32> %products)
+  %result = add i32 %sum, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -194,15 +194,17 @@ exit:
 }
 
 ; The second load need not wait for the first.
-; gives: 12 5 21 3
+; gives: 30 5 73 3
 define amdgpu_kernel void @schedule_latency(ptr addrspace(1) %out) #0 {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %first = getelementptr i32, ptr addrspace(1) @table, i32 %lane
   %a = load i32, ptr addrspace(1) %first
   %square = mul i32 %a, %a
+  %odd = or i32 %square, 1
+  %product = mul i32 %odd, %a
   %second = getelementptr i64, ptr addrspace(1) @table, i32 %lane
   %b = load i32, ptr addrspace(1) %second
-  %result = add i32 %square, %b
+  %result = add i32 %product, %b
   %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
   store i32 %result, ptr addrspace(1) %at
   ret void
@@ -251,6 +253,58 @@ define amdgpu_kernel void @callee_footprints(ptr addrspace(1) %out) #0 {
   %flipped = xor <57 x i32> %added, %zeros
   %lowered = sub <57 x i32> %flipped, %zeros
   %result = call i32 @llvm.vector.reduce.umax.v57i32(<57 x i32> %lowered)
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; The two arrays are never alive together, while the third is alive beside both.
+; gives: 111 114 117 120
+define amdgpu_kernel void @share_slots(ptr addrspace(1) %out) #0 {
+  %first = alloca [80 x i32], addrspace(5)
+  %second = alloca [80 x i32], addrspace(5)
+  %third = alloca [80 x i32], addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %in.first = getelementptr i32, ptr addrspace(5) %first, i32 %lane
+  %in.second = getelementptr i32, ptr addrspace(5) %second, i32 %lane
+  %in.third = getelementptr i32, ptr addrspace(5) %third, i32 %lane
+  %x = add i32 %lane, 1
+  %y = add i32 %lane, 10
+  %z = add i32 %lane, 100
+  call void @llvm.lifetime.start(ptr addrspace(5) %first)
+  store volatile i32 %x, ptr addrspace(5) %in.first
+  call void @llvm.lifetime.start(ptr addrspace(5) %third)
+  store volatile i32 %z, ptr addrspace(5) %in.third
+  %a = load volatile i32, ptr addrspace(5) %in.first
+  call void @llvm.lifetime.end(ptr addrspace(5) %first)
+  call void @llvm.lifetime.start(ptr addrspace(5) %second)
+  store volatile i32 %y, ptr addrspace(5) %in.second
+  %b = load volatile i32, ptr addrspace(5) %in.second
+  %c = load volatile i32, ptr addrspace(5) %in.third
+  %ab = add i32 %a, %b
+  %result = add i32 %ab, %c
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
+; Lanes leave after 1, 1, 2 and 3 iterations, and each adds its last product to the sum of all.
+; gives: 0 2000000006 -589934560 -179869099
+define amdgpu_kernel void @reduce_strength(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %factor = add i32 %lane, 1000000002
+  br label %loop
+loop:
+  %sum = phi i32 [0, %0], [%total, %loop]
+  %count = phi i32 [0, %0], [%next, %loop]
+  %index = add i32 %count, %lane
+  %product = mul i32 %index, %factor
+  %total = add i32 %sum, %product
+  %next = add i32 %count, 1
+  %again = icmp ult i32 %next, %lane
+  br i1 %again, label %loop, label %done
+done:
+  %result = add i32 %total, %product
   %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
   store i32 %result, ptr addrspace(1) %at
   ret void

@@ -51,3 +51,21 @@ define amdgpu_kernel void @wave_id(ptr addrspace(1) %out) {
   call void @put(ptr addrspace(1) %out, i32 %wave)
   ret void
 }
+
+; The scalar unit computes floats that are the same in all lanes: floor(max(-2.5 * 3 + 20, 3)) = 12.
+; gives: 12 13
+define amdgpu_kernel void @scalar_floats(ptr addrspace(1) %out) #0 {
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %zero = uitofp i32 %group to float
+  %a = fadd float %zero, 2.5
+  %b = fsub float 5.5, %a
+  %negated = fneg float %a
+  %fused = call float @llvm.fma(float %negated, float %b, float 20.0)
+  %larger = call float @llvm.maxnum(float %fused, float %b)
+  %whole = call float @llvm.floor(float %larger)
+  %integer = fptosi float %whole to i32
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = add i32 %integer, %lane
+  call void @put(ptr addrspace(1) %out, i32 %result)
+  ret void
+}

@@ -29,6 +29,7 @@ macro_rules! passes {
 passes! {
     PromoteAllocas "promote-allocas" "Keeps small allocas in registers",
     FoldLibraryCalls "fold-library-calls" "Replaces calls of known library functions",
+    ShareSlots "share-slots" "Gives allocas that are never alive together the same bytes",
     ShareLoads "share-loads" "Reuses what was loaded or stored, and loads narrow neighbours as a dword",
     ConstantParams "constant-params" "Removes block parameters that always get one value",
     Narrow "narrow" "Makes 64-bit arithmetic 32-bit where only one half is read",
@@ -37,12 +38,13 @@ passes! {
     TrimLoads "trim-loads" "Shrinks loads to what is read",
     MergeAccesses "merge-accesses" "Joins neighbouring loads, and stores",
     MoveCode "move-code" "Hoists arithmetic out of loops, or sinks it to its readers",
+    ReduceStrength "reduce-strength" "Turns products of a loop's counter into sums",
     SchedulePressure "schedule-pressure" "Orders each block for fewer registers",
     UseAgprs "use-agprs" "Keeps the operands of matrix products in AGPRs, where VGPRs are short",
     Rematerialise "rematerialise" "Computes addresses again instead of spilling them",
     ScheduleLatency "schedule-latency" "Orders each block for less waiting",
     CalleeFootprints "callee-footprints" "Keeps a large kernel's values in the registers that its callees leave alone",
-    DualIssue "dual-issue" "Pairs neighbouring vector instructions, in waves of 32",
+    DualIssue "dual-issue" "Pairs nearby vector instructions, in waves of 32",
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

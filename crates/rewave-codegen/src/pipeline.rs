@@ -121,13 +121,19 @@ impl Pipeline<'_> {
 
         let order = flow::put_in_order(&mut low);
         optimise::remove_dead_code(&mut low);
-        let divergence = flow::analyse(&mut low, &order);
+        let mut divergence = flow::analyse(target, &mut low, &order);
         divergence.check_nesting(&low)?;
         verify::after("order", || verify::ordered_lir(target, &low, &order, &divergence));
 
         if info.passes.contains(Pass::MoveCode) {
             optimise::move_code(&mut low, &order, &divergence);
             verify::after(Pass::MoveCode.name(), || {
+                verify::ordered_lir(target, &low, &order, &divergence)
+            });
+        }
+        if info.passes.contains(Pass::ReduceStrength) {
+            optimise::reduce_strength(&mut low, &order, &mut divergence);
+            verify::after(Pass::ReduceStrength.name(), || {
                 verify::ordered_lir(target, &low, &order, &divergence)
             });
         }

@@ -32,7 +32,7 @@ pub fn is_uniform(
     // The optimiser is left out, so that the value's parts stay in their blocks.
     flow::simplify(&mut low);
     let order = flow::put_in_order(&mut low);
-    let divergence = flow::analyse(&mut low, &order);
+    let divergence = flow::analyse(target, &mut low, &order);
     let is_placed = |part| {
         matches!(low.nodes[part].op, Op::Const(_))
             || low

@@ -1,4 +1,5 @@
-//! Passes from IR to IR, on one function at a time, and [alias analysis](alias).
+//! Passes from IR to IR, on one function at a time, and the analyses of [aliases](alias)
+//! and of allocas' [lifetimes].
 //!
 //! A pass is a function that takes a verified [`Function`], with what it needs to know of the target
 //! and the module, and gives a [`Rewritten`] one if it changes anything. To add one, write it with
@@ -8,6 +9,7 @@
 
 pub mod alias;
 mod library;
+pub mod lifetimes;
 mod promote;
 
 use rewave_ir::{Function, Rewritten};

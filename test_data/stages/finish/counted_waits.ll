@@ -5,6 +5,9 @@ define float @f(ptr addrspace(1) %p, ptr addrspace(1) %q) {
   %a = load float, ptr addrspace(1) %p
   %b = load float, ptr addrspace(1) %q
   %square = fmul float %a, %a
-  %r = fadd float %square, %b
+  %fourth = fmul float %square, %square
+  %eighth = fmul float %fourth, %fourth
+  %sixteenth = fmul float %eighth, %eighth
+  %r = fadd float %sixteenth, %b
   ret float %r
 }

@@ -2,8 +2,9 @@
 //!
 //! 1. a free one that costs no wave, best of all one that makes a copy unnecessary;
 //! 2. for a tuple, a run that is cleared by moving others into the gaps;
-//! 3. one above the present limit, which costs a wave;
-//! 4. one that is cleared by spilling what is needed latest.
+//! 3. the VGPR of a constant, which can be made again;
+//! 4. one above the present limit, which costs a wave;
+//! 5. one that is cleared by spilling what is needed latest.
 
 use std::cmp::Reverse;
 
@@ -17,7 +18,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     index::Table,
     liveness::Liveness,
-    mir::{Function, Temp, TempData},
+    mir::{Bank, Function, Temp, TempData},
 };
 
 /// Others are moved to keep the parts of a tuple of this many dwords together.
@@ -66,6 +67,8 @@ pub(super) struct Placer<'a> {
     pub(super) occupied_on_entry: RegisterSet,
     /// The registers that can be had without losing a wave. It rises only when moving cannot help.
     limit: RegisterSet,
+    /// Whether constants give up their registers before that.
+    drops_constants: bool,
     pub(super) is_spilled: Table<Temp, bool>,
 }
 
@@ -75,7 +78,12 @@ impl<'a> Placer<'a> {
         constraints: &'a Constraints<'a>,
         liveness: &'a Liveness<'a>,
     ) -> Self {
-        let pressure = liveness.pressure.iter().copied().max().unwrap_or(0);
+        let mut pressure = liveness.pressure.iter().copied().max().unwrap_or(0);
+        // Tile code spends waves on a shorter loop.
+        let drops_constants = constraints.bank == Bank::Vector && !function.has_products;
+        if drops_constants {
+            pressure = pressure.saturating_sub(function.vgprs_of_constants.into());
+        }
         Placer {
             temps: &function.temps,
             constraints,
@@ -86,6 +94,7 @@ impl<'a> Placer<'a> {
             current: Current::default(),
             occupied_on_entry: RegisterSet::EMPTY,
             limit: constraints.as_cheap_as(pressure.min(RegisterSet::CAPACITY.into())),
+            drops_constants,
             is_spilled: Table::filled(false, function.temps.len()),
         }
     }
@@ -103,7 +112,7 @@ impl<'a> Placer<'a> {
                 return Ok(register);
             }
             // Each round allows more registers or empties some, so this ends.
-            if !self.raise_limit() && !self.spill_for(temp, role) {
+            if !self.drop_constant(role) && !self.raise_limit() && !self.spill_for(temp, role) {
                 return Err(self.out_of_registers());
             }
         }
@@ -246,6 +255,20 @@ impl<'a> Placer<'a> {
             return Some(start + offset);
         }
         self.lowest_start(temp, best)
+    }
+
+    /// Frees the VGPRs of a constant, where the only other way costs a wave. Says whether it did.
+    fn drop_constant(&mut self, role: Role) -> bool {
+        let is_at_budget = (self.constraints.allocatable - self.limit).is_empty();
+        if !self.drops_constants || is_at_budget {
+            return false;
+        }
+        let residents = self.file.residents(self.in_the_way(role) - self.current.claimed);
+        let is_idle_constant = |temp: &Temp| {
+            self.temps[*temp].constant.is_some() && !self.current.operands.contains(temp)
+        };
+        let victim = residents.into_iter().find(is_idle_constant);
+        victim.map(|constant| self.spill(constant)).is_some()
     }
 
     /// Says whether there was more to allow.

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     diagnostic::{Result, unsupported},
     finish::Item,
-    lir::{Assembly, Async, Constraint},
+    lir::{Assembly, Async, Author, Constraint},
     mir,
 };
 
@@ -72,10 +72,18 @@ impl Emitter<'_> {
             .map_err(|problem| error(format_args!("{problem}, in `{line}`")))?;
         let opcode = parsed.inst.opcode;
         match parsed.expression {
-            None if !opcode.is(Flags::BRANCH) => {
-                if assembly.is_async && opcode.format().is_vmem() {
-                    self.code.item(Item::Async(Async::Load));
+            None if assembly.author != Author::Program => {
+                if opcode.format().is_vmem() {
+                    // The load needs a wait state after the write of `m0`.
+                    self.code.fill_wait_state();
+                    if assembly.is_async() {
+                        self.code.item(Item::Async(Async::Load));
+                    }
                 }
+                self.code.push(parsed.inst);
+                Ok(None)
+            }
+            None if !opcode.is(Flags::BRANCH) => {
                 self.code.item(Item::Asm(parsed.inst));
                 Ok(None)
             }

@@ -1,8 +1,8 @@
 //! Expands each machine instruction into those of the hardware.
 
 use rewave_isa::{
-    Dpp, Encoding, Flags, Inst, Modifiers, Opcode, Operand, Reg, Waitcnt, convention,
-    target::Features,
+    Dpp, Encoding, Flags, Inst, Modifiers, Opcode, Operand, Reg, SdwaSelect, SdwaUnused, Waitcnt,
+    convention, target::Features,
 };
 
 use super::emitter::Emitter;
@@ -45,7 +45,14 @@ fn translate(inst: &mir::Inst, machine: &mut Inst) {
     modifiers.clamp = clamp;
     set_cache_policy(modifiers, cache);
     match selection {
-        Selection::Whole => {}
+        Selection::Whole | Selection::WithLowHalf(_) => {}
+        Selection::HighHalves(mask) => modifiers.op_sel = mask,
+        Selection::Table(table) => modifiers.bitop3 = table,
+        Selection::SdwaHighResult => {
+            machine.encoding = Encoding::Sdwa;
+            modifiers.sdwa.dst_sel = SdwaSelect::Word1;
+            modifiers.sdwa.dst_unused = SdwaUnused::Preserve;
+        }
         Selection::Packed(Swizzle { low, high, neg }) => {
             // By convention the bits of sources that it does not have are set.
             let unused = 0b111 << inst.uses().len() & 0b111;
@@ -106,6 +113,12 @@ impl Emitter<'_> {
             }
             Kind::Machine(opcode) => {
                 self.fill_accumulator(inst);
+                if let Selection::WithLowHalf(offset) = inst.modifiers.selection {
+                    self.code.build(Opcode::ds_read_u16_d16, |low| {
+                        low.operands.extend([&operands[0], &operands[2]].map(physical));
+                        low.modifiers.offset = offset.into();
+                    });
+                }
                 self.code.build(opcode, |machine| translate(inst, machine));
             }
             Kind::MoveDpp(dpp) => self.move_dpp(inst, dpp),
@@ -119,8 +132,12 @@ impl Emitter<'_> {
                 self.with_fixup(Inst::new(Opcode::s_mov_b32, operands), fixup, 0);
             }
             Kind::Wait(counters) => self.wait(counters),
-            Kind::Schedule(_) => {}
+            Kind::Schedule(_) => self.code.keep_order(),
             Kind::Async(step) => self.code.item(Item::Async(step)),
+            Kind::Call { address: None, is_tail: false } => {
+                let operands = [convention::RETURN_ADDRESS.into(), physical(&inst.uses()[0])];
+                self.code.add(Opcode::s_swappc_b64, operands);
+            }
             Kind::Call { address, is_tail } => self.call(address, is_tail),
             Kind::Return if self.info.kernel.is_some() => self.code.add(Opcode::s_endpgm, []),
             Kind::Return => self.leave_to(convention::RETURN_ADDRESS),
@@ -195,8 +212,12 @@ impl Emitter<'_> {
             // The accumulator has come last, and the scales belong there.
             machine.operands[3..].rotate_right(1);
         }
-        let Fields { neg, op_sel, clamp, cbsz, abid, blgp } = fields;
+        let Fields { neg, op_sel, scale_bytes: [a, b], clamp, cbsz, abid, blgp } = fields;
         machine.modifiers = Modifiers { neg, op_sel, clamp, cbsz, abid, blgp, ..machine.modifiers };
+        if opcode.unscaled().is_some() {
+            machine.modifiers.op_sel = (a % 2) | (b % 2) << 1;
+            machine.modifiers.op_sel_hi = (a / 2) | (b / 2) << 1;
+        }
         self.code.push(machine);
     }
 

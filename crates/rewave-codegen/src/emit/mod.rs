@@ -12,6 +12,7 @@ mod kernel_entry;
 mod layout;
 mod moves;
 mod prologue;
+mod reorder;
 mod stream;
 mod template;
 mod trap;

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use rewave_isa::{Flags, Format, Inst};
+use rewave_isa::{Flags, Format, Inst, Waitcnt};
 
 use super::{
     item::{Block, Item},
@@ -20,26 +20,40 @@ const SALU_CYCLE_1: usize = 9;
 /// How many instructions on a delay's second half can apply.
 const REACH: usize = 5;
 
+struct Producer<'a> {
+    inst: &'a Inst,
+    /// Its place in the block.
+    index: usize,
+}
+
 /// The results of one pipeline that may not be ready, the newest first.
 struct InFlight<'a> {
-    producers: VecDeque<&'a Inst>,
+    producers: VecDeque<Producer<'a>>,
+    /// How many of them a delay can name.
     depth: usize,
+    /// This many instructions on, a reader stalls for no longer than a delay takes to issue.
+    latency: usize,
     first_code: usize,
 }
 
 impl<'a> InFlight<'a> {
-    fn new(depth: usize, first_code: usize) -> Self {
-        InFlight { producers: VecDeque::new(), depth, first_code }
+    fn plain() -> Self {
+        InFlight { producers: VecDeque::new(), depth: 4, latency: 4, first_code: VALU_DEP_1 }
     }
 
-    fn issue(&mut self, inst: &'a Inst) {
-        self.producers.push_front(inst);
+    fn transcendental() -> Self {
+        InFlight { producers: VecDeque::new(), depth: 3, latency: 10, first_code: TRANS32_DEP_1 }
+    }
+
+    fn issue(&mut self, inst: &'a Inst, index: usize) {
+        self.producers.push_front(Producer { inst, index });
         self.producers.truncate(self.depth);
     }
 
     /// The code of the newest that `reader` needs. It and all before it are then done.
-    fn wait_for(&mut self, reader: &Inst) -> Option<usize> {
-        let age = self.producers.iter().position(|producer| producer.feeds(reader))?;
+    fn wait_for(&mut self, reader: &Inst, index: usize) -> Option<usize> {
+        let mut pending = self.producers.iter().take_while(|it| index - it.index < self.latency);
+        let age = pending.position(|it| it.inst.feeds(reader))?;
         self.producers.truncate(age);
         Some(self.first_code + age)
     }
@@ -51,20 +65,28 @@ pub(super) fn insert(blocks: &[Block], padding: &mut [Vec<Padding>]) {
     }
 }
 
+/// How many instructions the padding is, if that is plain.
+fn instructions_in(padding: Padding) -> Option<usize> {
+    let only_waits = |wait| padding == Padding { wait, ..Padding::NONE };
+    let Waitcnt { vm, lgkm, .. } = padding.wait;
+    let has_one_counter = only_waits(Waitcnt { vm, ..Waitcnt::NONE })
+        || only_waits(Waitcnt { lgkm, ..Waitcnt::NONE });
+    has_one_counter.then_some(usize::from(padding != Padding::NONE))
+}
+
 fn insert_in_block(block: &Block, padding: &mut [Padding]) {
-    let mut plain = InFlight::new(4, VALU_DEP_1);
-    let mut transcendental = InFlight::new(3, TRANS32_DEP_1);
-    // The last delay, while its second half is free and only instructions have followed.
-    let mut half_full: Option<usize> = None;
+    let mut plain = InFlight::plain();
+    let mut transcendental = InFlight::transcendental();
+    // The last delay, while its second half is free, and how many instructions on this one is.
+    let mut half_full: Option<(usize, usize)> = None;
     for (index, item) in block.iter().enumerate() {
         // Anything else may be any number of instructions, so the distance would not be known.
         let Item::Inst(inst) = item else {
             half_full = None;
             continue;
         };
-        if padding[index] != Padding::NONE || item.inst().is_none() {
-            half_full = None;
-        }
+        let added = instructions_in(padding[index]);
+        half_full = half_full.zip(added).map(|((first, gap), added)| (first, gap + added + 1));
         // These wait for all vector results anyway.
         let format = inst.opcode.format();
         if format.is_vmem() || format == Format::Ds || padding[index].depctr >> 12 == 0 {
@@ -79,23 +101,25 @@ fn insert_in_block(block: &Block, padding: &mut [Padding]) {
             let previous = block[..index].last()?.inst()?;
             (previous.opcode.format().is_salu() && previous.feeds(inst)).then_some(SALU_CYCLE_1)
         };
-        let delay =
-            transcendental.wait_for(inst).or_else(|| plain.wait_for(inst)).or_else(after_scalar);
+        let delay = transcendental
+            .wait_for(inst, index)
+            .or_else(|| plain.wait_for(inst, index))
+            .or_else(after_scalar);
         if let Some(delay) = delay {
             match half_full.take() {
-                Some(first) if index - first <= REACH => {
-                    padding[first].delay |= ((index - first) << 4 | delay << 7) as u16;
+                Some((first, gap)) if gap <= REACH => {
+                    padding[first].delay |= (gap << 4 | delay << 7) as u16;
                 }
                 _ => {
                     padding[index].delay = delay as u16;
-                    half_full = Some(index);
+                    half_full = Some((index, 0));
                 }
             }
         }
         if inst.opcode.is(Flags::TRANS) {
-            transcendental.issue(inst);
+            transcendental.issue(inst, index);
         } else {
-            plain.issue(inst);
+            plain.issue(inst, index);
         }
     }
 }

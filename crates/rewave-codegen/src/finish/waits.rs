@@ -15,6 +15,9 @@ use super::{
 };
 use crate::lir::Async;
 
+/// How many instructions in a row one wait may serve.
+const SHARING_A_WAIT: usize = 4;
+
 #[derive(Clone, Default)]
 struct Scoreboard {
     vm: Counter,
@@ -69,6 +72,9 @@ pub(super) fn insert(
         }
 
         let mut wait = scoreboard.needed(target, items);
+        if wait != Waitcnt::NONE {
+            wait = scoreboard.with_next_waits(target, items, wait);
+        }
         if scoreboard.is_unknown {
             wait = wait.and(Waitcnt::ALL);
             scoreboard.is_unknown = false;
@@ -152,8 +158,33 @@ impl Scoreboard {
                     wait.and(self.before(target, inst))
                 })
             }
+            // Selection makes it only right after the load of its register's low half, which has done
+            // any waiting. Loads from LDS land in order, so as in LLVM 23 it need not wait for that one.
+            Item::Inst(inst) if inst.opcode == Opcode::ds_read_u16_d16_hi => {
+                let address = inst.sources().iter().filter_map(|it| it.reg());
+                address.fold(Waitcnt::NONE, |wait, reg| wait.and(self.count_for(reg)))
+            }
             Item::Inst(inst) | Item::Fixup(inst, ..) | Item::Asm(inst) => self.before(target, inst),
         }
+    }
+
+    /// Makes a wait serve the next few instructions too. That holds back only a little arithmetic.
+    fn with_next_waits(&self, target: Target, items: &[Item], mut wait: Waitcnt) -> Waitcnt {
+        let arithmetic = items.iter().take(SHARING_A_WAIT).map_while(|item| match item {
+            Item::Inst(inst) if inst.opcode.format().is_valu() => {
+                (!inst.opcode.is(Flags::MFMA | Flags::WMMA)).then_some(inst)
+            }
+            _ => None,
+        });
+        for inst in arithmetic.skip(1) {
+            let next = self.before(target, inst);
+            for (count, next) in [(&mut wait.vm, next.vm), (&mut wait.lgkm, next.lgkm)] {
+                if *count != NO_WAIT {
+                    *count = next.min(*count);
+                }
+            }
+        }
+        wait
     }
 
     /// The part of a wait that has something to wait for.

@@ -5,13 +5,14 @@
 //! fixed point.
 
 use rewave_graph::Loop;
+use rewave_isa::Target;
 use smallvec::SmallVec;
 
 use super::{escape::insert_escapes, order::Order};
 use crate::{
     diagnostic::{Result, unsupported},
     index::{Groups, Table},
-    lir::{Block, Function, Op, Space, Terminator, Ty, Value},
+    lir::{Block, Function, Op, Space, Terminator, Ty, Value, scalar_twin},
 };
 
 /// Where a value can be kept. A boolean is always a mask in scalar registers, and of its class only
@@ -50,6 +51,13 @@ pub(crate) struct Divergence {
 const MAX_WAITING_BLOCKS: i32 = 512;
 
 impl Divergence {
+    /// Describes the node that a pass has just added.
+    pub(crate) fn add(&mut self, class: Class, uses: u32) {
+        self.class.add(class);
+        self.is_captured.add(false);
+        self.use_counts.add(uses);
+    }
+
     pub(crate) fn check_nesting(&self, function: &Function) -> Result<()> {
         let mut changes = Table::<Block, i32>::filled(0, function.blocks.len());
         let mut is_open = Table::filled(false, function.blocks.len());
@@ -89,6 +97,7 @@ impl Divergence {
 }
 
 struct Analysis<'a> {
+    target: Target,
     function: &'a Function,
     order: &'a Order,
     predecessors: Table<Block, SmallVec<[Block; 4]>>,
@@ -99,7 +108,7 @@ struct Analysis<'a> {
     changed: bool,
 }
 
-pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
+pub(crate) fn analyse(target: Target, function: &mut Function, order: &Order) -> Divergence {
     let escapes = insert_escapes(function, &order.forest);
     let values = function.nodes.len();
     let blocks = function.blocks.len();
@@ -111,6 +120,7 @@ pub(crate) fn analyse(function: &mut Function, order: &Order) -> Divergence {
         use_counts: Table::filled(0, values),
     };
     let mut analysis = Analysis {
+        target,
         function,
         order,
         predecessors: function.predecessors(),
@@ -194,6 +204,11 @@ impl Analysis<'_> {
             Op::Atomic(..) | Op::Call(_) | Op::Buffer(..) | Op::Accumulate(..) => Class::Divergent,
             Op::ReadFirstLane | Op::ReadLane | Op::Ballot | Op::Salu(_) => Class::Scalar,
             Op::PreferScalar if operand == Class::Uniform => Class::Scalar,
+            Op::Valu(opcode)
+                if operand == Class::Scalar && scalar_twin(self.target, opcode).is_some() =>
+            {
+                Class::Scalar
+            }
             Op::Valu(_) | Op::Clamped(_) | Op::Packed(..) => in_vector_unit,
             Op::Load(access) if matches!(access.space, Space::Private | Space::Flat) => {
                 Class::Divergent

@@ -20,6 +20,13 @@ pub(crate) struct Order {
     pub(crate) exits: Table<Loop, Vec<Block>>,
 }
 
+impl Order {
+    /// A block and its dominators, from the nearest. The entry repeats without end.
+    pub(crate) fn dominators(&self, block: Block) -> impl Iterator<Item = Block> {
+        std::iter::successors(Some(block), |&it| Some(self.idom[it]))
+    }
+}
+
 /// Expects the blocks in reverse postorder.
 pub(crate) fn put_in_order(function: &mut Function) -> Order {
     let mut forest = find_loops(function);

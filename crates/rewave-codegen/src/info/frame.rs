@@ -3,6 +3,9 @@
 use std::cmp::Reverse;
 
 use rewave_ir::{Function, Instruction, Rewritten, Value, ValueKind};
+use rewave_opt::lifetimes::Overlaps;
+
+use crate::{Pass, PassSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
@@ -26,23 +29,43 @@ pub struct FrameObject {
     pub align: u32,
 }
 
-pub(super) fn lay_out(source: &Function, rewritten: Option<&Rewritten>) -> Frame {
+/// Bytes of the frame, and the allocas that take turns in them.
+struct Slot {
+    objects: Vec<FrameObject>,
+    size: u64,
+    align: u32,
+}
+
+impl Slot {
+    fn of(object: FrameObject) -> Slot {
+        Slot { objects: vec![object], size: object.size, align: object.align }
+    }
+}
+
+pub(super) fn lay_out(passes: PassSet, source: &Function, rewritten: Option<&Rewritten>) -> Frame {
     let mut frame = Frame { align: 4, ..Frame::default() };
     let function = rewritten.map_or(source, |rewritten| &rewritten.function);
-    let mut objects: Vec<_> = fixed_allocas(function).collect();
+    let objects: Vec<_> = fixed_allocas(function).collect();
     let all = function.values.values();
     let allocas =
         all.filter(|data| matches!(data.kind, ValueKind::Instruction(Instruction::Alloca { .. })));
     frame.is_dynamic = allocas.count() > objects.len();
 
+    let mut slots = if passes.contains(Pass::ShareSlots) && objects.len() > 1 {
+        shared_slots(function, objects)
+    } else {
+        objects.into_iter().map(Slot::of).collect()
+    };
     // Small objects go first, where an instruction's offset field reaches them.
-    objects.sort_by_key(|object| {
-        (object.size > 64, Reverse(object.align), object.size, object.alloca)
+    slots.sort_by_key(|slot| {
+        (slot.size > 64, Reverse(slot.align), slot.size, slot.objects[0].alloca)
     });
-    for object in &mut objects {
-        object.offset = frame.bytes.next_multiple_of(object.align.into());
-        frame.bytes = object.offset.saturating_add(object.size).min(u32::MAX.into());
-        frame.align = frame.align.max(object.align);
+    let mut objects = Vec::new();
+    for slot in slots {
+        let offset = frame.bytes.next_multiple_of(slot.align.into());
+        frame.bytes = offset.saturating_add(slot.size).min(u32::MAX.into());
+        frame.align = frame.align.max(slot.align);
+        objects.extend(slot.objects.into_iter().map(|object| FrameObject { offset, ..object }));
     }
     if let Some(rewritten) = rewritten {
         let is_gone = |object: &FrameObject| rewritten.successor(object.alloca).is_none();
@@ -52,6 +75,27 @@ pub(super) fn lay_out(source: &Function, rewritten: Option<&Rewritten>) -> Frame
     }
     frame.objects = objects.into();
     frame
+}
+
+/// From the largest on, each object joins the first slot where it meets no other.
+fn shared_slots(function: &Function, mut objects: Vec<FrameObject>) -> Vec<Slot> {
+    objects.sort_by_key(|object| (Reverse(object.size), object.alloca));
+    let allocas: Vec<_> = objects.iter().take(Overlaps::CAPACITY).map(|it| it.alloca).collect();
+    let overlaps = Overlaps::find(function, &allocas);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for index in 0..allocas.len() {
+        let has_room = |group: &&mut Vec<_>| group.iter().all(|&it| overlaps.take_turns(it, index));
+        match groups.iter_mut().find(has_room) {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
+        }
+    }
+    let shared = groups.into_iter().map(|group| {
+        let objects: Vec<_> = group.into_iter().map(|index| objects[index]).collect();
+        let align = objects.iter().map(|object| object.align).fold(1, u32::max);
+        Slot { size: objects[0].size, align, objects }
+    });
+    shared.chain(objects[allocas.len()..].iter().copied().map(Slot::of)).collect()
 }
 
 /// Those of the entry block whose size is a constant, not yet placed.

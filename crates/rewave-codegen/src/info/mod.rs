@@ -76,7 +76,7 @@ pub fn function_info(
     let waves = budget::waves_per_eu(target, function, workgroup_size, lds.bytes, &mut warnings);
     let budget = budget::registers(target, function, waves, has_calls, &mut warnings);
     let rewritten = rewrite::rewrite(passes, function, module, unused_inputs).map(Box::new);
-    let frame = frame::lay_out(function, rewritten.as_deref());
+    let frame = frame::lay_out(passes, function, rewritten.as_deref());
     let kernel = function.is_kernel().then(|| {
         let has_stack = has_calls || frame.bytes > 0 || frame.is_dynamic;
         let mut kernel = kernel::lay_out(target, function, unused_inputs, has_stack);

@@ -173,8 +173,18 @@ pub(crate) struct Assembly {
     pub(crate) outputs: Vec<Constraint>,
     pub(crate) inputs: Vec<Constraint>,
     pub(crate) clobbers: Vec<Reg>,
-    /// It is a load to LDS for which the program waits by its marks.
-    pub(crate) is_async: bool,
+    pub(crate) author: Author,
+}
+
+/// Who wrote a piece of assembly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Author {
+    Program,
+    /// Lowering, as a write of `m0` and then a load to LDS. The program waits for an asynchronous one
+    /// by its marks.
+    LoadToLds {
+        is_async: bool,
+    },
 }
 
 impl Assembly {
@@ -184,6 +194,10 @@ impl Assembly {
             Constraint::Fixed(reg) | Constraint::Staged(reg) if reg != Reg::M0 => Some(reg),
             _ => None,
         })
+    }
+
+    pub(crate) fn is_async(&self) -> bool {
+        self.author == Author::LoadToLds { is_async: true }
     }
 
     pub(crate) fn names_agprs(&self) -> bool {
@@ -280,6 +294,15 @@ impl Function {
             Op::Call(site) => Some(&self.calls[site as usize]),
             _ => None,
         })
+    }
+
+    /// The block of each value. A constant counts as the entry's.
+    pub(crate) fn homes(&self) -> Table<Value, Block> {
+        let mut homes = Table::filled(Function::ENTRY, self.nodes.len());
+        for (block, data) in self.blocks.entries() {
+            data.params.iter().chain(&data.body).for_each(|&value| homes[value] = block);
+        }
+        homes
     }
 
     pub(crate) fn predecessors(&self) -> Table<Block, SmallVec<[Block; 4]>> {

@@ -1,7 +1,7 @@
 //! The operations of the low IR.
 
 use rewave_ir::IntPredicate;
-use rewave_isa::{Dpp, Opcode, Reg};
+use rewave_isa::{Dpp, Opcode, Reg, Target};
 use rewave_opt::alias::Memories;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -377,10 +377,39 @@ impl Swizzle {
 pub(crate) struct Fields {
     pub(crate) neg: u8,
     pub(crate) op_sel: u8,
+    /// For a scaled product, the byte of each of its two scales that it reads.
+    pub(crate) scale_bytes: [u8; 2],
     pub(crate) clamp: bool,
     pub(crate) cbsz: u8,
     pub(crate) abid: u8,
     pub(crate) blgp: u8,
+}
+
+/// The scalar instruction that does what an [`Op::Valu`] does, if the target has scalar floats.
+/// Comparisons stay with the vector unit, which gives their mask in one step.
+pub(crate) fn scalar_twin(target: Target, opcode: Opcode) -> Option<Opcode> {
+    use Opcode::*;
+    let twin = match opcode {
+        v_add_f32 => s_add_f32,
+        v_sub_f32 => s_sub_f32,
+        v_mul_f32 => s_mul_f32,
+        v_fma_f32 => s_fmac_f32,
+        v_min_f32 => s_min_f32,
+        v_max_f32 => s_max_f32,
+        v_minimum_f32 => s_minimum_f32,
+        v_maximum_f32 => s_maximum_f32,
+        v_ceil_f32 => s_ceil_f32,
+        v_floor_f32 => s_floor_f32,
+        v_trunc_f32 => s_trunc_f32,
+        v_rndne_f32 => s_rndne_f32,
+        v_cvt_f32_f16 => s_cvt_f32_f16,
+        v_cvt_f32_i32 => s_cvt_f32_i32,
+        v_cvt_f32_u32 => s_cvt_f32_u32,
+        v_cvt_i32_f32 => s_cvt_i32_f32,
+        v_cvt_u32_f32 => s_cvt_u32_f32,
+        _ => return None,
+    };
+    target.forms(twin).map(|_| twin)
 }
 
 /// The buffer load and the store of this many bytes.

@@ -7,7 +7,7 @@ use super::{Lowerer, Parts};
 use crate::{
     Diagnostic,
     diagnostic::{Result, unsupported},
-    lir::{Assembly, Constraint, Op, Ty},
+    lir::{Assembly, Author, Constraint, Op, Ty},
 };
 
 /// The widest register tuple.
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
             outputs: vec![],
             inputs: vec![],
             clobbers: vec![],
-            is_async: false,
+            author: Author::Program,
         };
         self.check_named_registers(&source.constraints)?;
         let mut output_types = Vec::new();

@@ -84,7 +84,11 @@ pub(crate) struct Function {
     pub(crate) makes_calls: bool,
     /// Whether it has a frame pointer apart from the stack pointer.
     pub(crate) has_frame_pointer: bool,
+    /// Whether it has matrix products.
+    pub(crate) has_products: bool,
     pub(crate) uses_agprs: bool,
+    /// The most that constants take throughout a loop.
+    pub(crate) vgprs_of_constants: u8,
 }
 
 impl Function {

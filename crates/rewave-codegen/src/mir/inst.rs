@@ -70,6 +70,14 @@ pub(crate) enum Selection {
         selects: [SdwaSelect; 2],
         signed: u8,
     },
+    /// Asks for the SDWA encoding, to write the high half of the result and keep the low one.
+    SdwaHighResult,
+    /// The 16-bit sources that are high halves. Bit 3 stands for the result.
+    HighHalves(u8),
+    /// For a load of a high half: the low one is loaded too, from its last operand and this offset.
+    WithLowHalf(u16),
+    /// The truth table of `v_bitop3_b32`.
+    Table(u8),
 }
 
 // Anything larger is moved by a call of `memcpy`.

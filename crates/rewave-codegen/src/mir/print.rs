@@ -97,7 +97,7 @@ impl Printer<'_> {
             (["", " se", " dev", " sys"][usize::from(it.cache.scope)], true),
         ];
         text.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
-        if matches!(it.selection, Selection::Mixed { .. } | Selection::Sdwa { .. }) {
+        if !matches!(it.selection, Selection::Whole | Selection::Packed(_)) {
             text += &format!(" {:?}", it.selection);
         }
         text

@@ -3,6 +3,7 @@
 mod accesses;
 mod branches;
 mod dead_code;
+mod induction;
 mod motion;
 mod narrow;
 mod params;
@@ -10,7 +11,7 @@ mod trim_loads;
 
 use rewave_opt::alias::AliasAnalysis;
 
-pub(crate) use self::{dead_code::remove_dead_code, motion::move_code};
+pub(crate) use self::{dead_code::remove_dead_code, induction::reduce_strength, motion::move_code};
 use crate::{
     flow,
     lir::Function,

@@ -6,7 +6,7 @@ use rewave_isa::Opcode;
 use crate::{
     flow::{Class, Divergence, Order},
     index::Table,
-    lir::{Block, Function, Node, Op, Ty, Value},
+    lir::{Author, Block, Function, Node, Op, Ty, Value},
 };
 
 /// The dwords of each bank that one loop may be given to keep, over those that hoisting frees.
@@ -35,19 +35,13 @@ pub(crate) fn move_code(function: &mut Function, order: &Order, divergence: &Div
     if function.blocks.len() == 1 {
         return;
     }
-    let mut homes = Table::filled(Function::ENTRY, function.nodes.len());
-    let mut changes_mode = false;
-    for (block, data) in function.blocks.entries() {
-        for &value in data.params.iter().chain(&data.body) {
-            homes[value] = block;
-            changes_mode |= match function.nodes[value].op {
-                Op::Salu(opcode) => {
-                    matches!(opcode, Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32)
-                }
-                op => matches!(op, Op::Assembly(_)),
-            };
-        }
-    }
+    let homes = function.homes();
+    let mut values = function.blocks.iter().flat_map(|data| &data.body);
+    let changes_mode = values.any(|&value| match function.nodes[value].op {
+        Op::Salu(opcode) => matches!(opcode, Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32),
+        Op::Assembly(site) => function.assembly[site as usize].author == Author::Program,
+        _ => false,
+    });
     let mut mover = Mover { order, divergence, homes, changes_mode };
     mover.hoist(function);
     mover.sink(function);
@@ -152,6 +146,9 @@ impl Mover<'_> {
         home: Block,
     ) -> Option<Block> {
         let node = &function.nodes[value];
+        if node.op == Op::Escape && !self.divergence.is_captured[value] {
+            return self.last_inside(readers[value]?.top, home);
+        }
         let target = self.outside_loops(readers[value]?.top, home);
         if target <= home || !self.is_movable(node) {
             return None;
@@ -201,6 +198,13 @@ impl Mover<'_> {
                 data.body.splice(0..0, given.iter().rev().copied());
             }
         }
+    }
+
+    /// The last block of `home`'s loop that dominates `reader`, if that is near and not `home`.
+    fn last_inside(&self, reader: Block, home: Block) -> Option<Block> {
+        let innermost = &self.order.forest.innermost;
+        let mut later = self.order.dominators(reader).take(CLIMB).take_while(|&it| it > home);
+        later.find(|&it| innermost[it] == innermost[home])
     }
 
     /// `target`, or the block before those loops round it that `home` is not in.

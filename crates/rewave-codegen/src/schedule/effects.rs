@@ -51,7 +51,7 @@ pub(super) fn constraint(inst: &Inst, assembly: &[Assembly]) -> Constraint {
         Kind::Schedule(_) => Constraint::Barrier { lets_pass: u16::MAX },
         Kind::Wait(_) | Kind::Async(_) => Constraint::Fence,
         Kind::Machine(s_barrier | s_barrier_signal | s_barrier_wait) => Constraint::Fence,
-        Kind::Assembly(site) if assembly[site as usize].is_async => Constraint::Fence,
+        Kind::Assembly(site) if assembly[site as usize].is_async() => Constraint::Fence,
         // These write back or invalidate a cache.
         Kind::Machine(opcode) if opcode.format().is_vmem() && inst.operands.is_empty() => {
             Constraint::Fence

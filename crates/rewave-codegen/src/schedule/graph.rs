@@ -169,7 +169,7 @@ impl Builder {
         let insts = &block[range.clone()];
         let first = &insts[0];
         let unit = match first.kind {
-            Kind::Assembly(site) if context.assembly[site as usize].is_async => Unit::MemoryRead,
+            Kind::Assembly(site) if context.assembly[site as usize].is_async() => Unit::MemoryRead,
             _ => Unit::of(first),
         };
         // What it waits for was started in an earlier iteration.

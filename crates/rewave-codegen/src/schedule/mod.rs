@@ -23,7 +23,7 @@ mod sink;
 mod stalls;
 mod unit;
 
-use rewave_isa::{Flags, Target};
+use rewave_isa::Target;
 
 use self::{
     effects::{is_load, is_scalar_load},
@@ -94,7 +94,6 @@ pub(crate) fn schedule(
         scheduler.hoist_what_frees();
     }
     let is_tight = scheduler.is_tight();
-    let peak_as_written = scheduler.peak();
     if is_tight && for_pressure {
         scheduler.sink();
     }
@@ -105,11 +104,7 @@ pub(crate) fn schedule(
         scheduler.rematerialise();
     }
     if for_latency {
-        let vgprs = if is_tight {
-            scheduler.vgprs_for_tiles(peak_as_written)
-        } else {
-            scheduler.vgprs_to_spend()
-        };
+        let vgprs = if is_tight { scheduler.vgprs_for_tiles() } else { scheduler.vgprs_to_spend() };
         scheduler.hide_latency(is_tight, vgprs);
     }
 }
@@ -131,8 +126,7 @@ impl Scheduler<'_> {
     /// Whether it would spill, or is tile code. That is written as all loads and then all products,
     /// and leaves it to the compiler to mix them.
     fn is_tight(&self) -> bool {
-        let mut insts = self.function.blocks.iter().flat_map(|data| &data.insts);
-        self.peak() > self.info.budget.vgprs || insts.any(is_product)
+        self.peak() > self.info.budget.vgprs || self.function.has_products
     }
 
     /// Reorders the blocks that need more than the VGPRs that cost nothing.
@@ -280,10 +274,9 @@ impl Scheduler<'_> {
         within_free.max(within_peak)
     }
 
-    /// The same after sinking, which has left no load ahead of its reader. Some of the registers that
-    /// it saved are given back.
-    fn vgprs_for_tiles(&self, peak_as_written: u32) -> u32 {
-        let wanted = peak_as_written.clamp(self.peak(), self.peak() + ROOM_FOR_LOADS);
+    /// The same after sinking, which has left no load ahead of its reader. Room for some is worth a wave.
+    fn vgprs_for_tiles(&self) -> u32 {
+        let wanted = self.peak() + ROOM_FOR_LOADS;
         let free = if self.info.kernel.is_some() { self.free_vgprs(wanted) } else { wanted };
         let vgprs = free.min(self.info.budget.vgprs);
         vgprs.saturating_sub((vgprs / 12).clamp(SLACK, TILE_SLACK))
@@ -297,10 +290,6 @@ fn vgprs_with_spills(info: &FunctionInfo, spare_agprs: u32, needed: u32) -> u32 
     }
     let both = info.budget.vgprs + spare_agprs;
     both.saturating_sub(ROOM_FOR_LOADS).min(needed + ROOM_FOR_LOADS - TILE_SLACK)
-}
-
-fn is_product(inst: &Inst) -> bool {
-    matches!(inst.kind, Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA))
 }
 
 fn asks_for_pipeline(inst: &Inst) -> bool {

@@ -5,7 +5,7 @@ use rewave_isa::Opcode::{self, *};
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{IntOp, Op, Value},
-    mir::Operand,
+    mir::{Modifiers, Operand, Selection},
 };
 
 /// How many operations deep the bytes of a permutation are followed.
@@ -66,6 +66,29 @@ impl Selector<'_> {
                 .or_else(|| self.permutation(op, args)),
             _ => None,
         }
+    }
+
+    /// Two bitwise operations on three values, by their truth table.
+    pub(super) fn by_truth_table(&mut self, op: IntOp, args: &[Value]) -> Option<Operand> {
+        // The table of each source by itself.
+        const TABLES: [u8; 3] = [0xf0, 0xcc, 0xaa];
+        let apply = |op, a: u8, b: u8| match op {
+            IntOp::And => Some(a & b),
+            IntOp::Or => Some(a | b),
+            IntOp::Xor => Some(a ^ b),
+            _ => None,
+        };
+        apply(op, 0, 0)?;
+        self.target.forms(v_bitop3_b32)?;
+        let (table, sources) = orders(args).into_iter().find_map(|(inner, other)| {
+            let node = self.foldable(inner).filter(|_| !self.is_scalar(inner))?;
+            let Op::Int(inner_op) = node.op else { return None };
+            let table = apply(op, apply(inner_op, TABLES[0], TABLES[1])?, TABLES[2])?;
+            let sources = [node.args[0], node.args[1], other].map(|it| self.locations[it]);
+            self.fits_long_encoding(&sources).then_some((table, sources))
+        })?;
+        let modifiers = Modifiers { selection: Selection::Table(table), ..Modifiers::default() };
+        Some(self.valu_with(v_bitop3_b32, &sources, modifiers))
     }
 
     /// Sees `a op b` as taking the bits of a mask from one value, and the others from a second.

@@ -128,9 +128,9 @@ impl Selector<'_> {
             _ => None,
         };
         if address.is_none() {
-            let reg =
-                if is_tail { convention::TAIL_CALL_ADDRESS } else { convention::RETURN_ADDRESS };
-            uses.push(self.in_temp(Bank::Scalar, self.locations[args[0]]).precoloured(reg));
+            let pair = self.in_temp(Bank::Scalar, self.locations[args[0]]);
+            // Before a jump, the epilogue restores the registers that the address might be in.
+            uses.push(if is_tail { pair.precoloured(convention::TAIL_CALL_ADDRESS) } else { pair });
         }
         for (&arg, &reg) in args[1..].iter().zip(&site.arguments) {
             uses.extend(self.in_register(arg, reg));

@@ -1,11 +1,14 @@
 //! Integer arithmetic, on either unit.
 
-use rewave_isa::Opcode::{self, *};
+use rewave_isa::{
+    Opcode::{self, *},
+    OperandType, Reg, is_inline_constant,
+};
 
 use super::{Selector, operands::Operands};
 use crate::{
     lir::{IntOp, Op, Ty, Value},
-    mir::{Bank, Modifiers, Operand},
+    mir::{Bank, Kind, Modifiers, Operand, Source},
 };
 
 /// `v_lshl_add_u64` shifts by no more than this.
@@ -77,9 +80,24 @@ impl Selector<'_> {
             {
                 result
             }
+            (Ty::B32, false) if let Some(result) = self.on_whole_dwords(op, args) => {
+                // A reader that folded it in would need the parts cut out again.
+                self.homes[value] = None;
+                result
+            }
             (Ty::B32, false) => self.vector_dword(op, args),
             (_, true) => self.scalar_pair(op, args[0], args[1]),
             (_, false) => self.vector_pair(op, args[0], args[1]),
+        }
+    }
+
+    /// One instruction for an operation on bytes or halves, and for what takes those out or joins them.
+    fn on_whole_dwords(&mut self, op: IntOp, args: &[Value]) -> Option<Operand> {
+        match op {
+            IntOp::Add => self.dot_product(args),
+            IntOp::Or => (self.narrow_into_high_half(args[0], args[1]))
+                .or_else(|| self.join_halves(args[0], args[1])),
+            _ => None,
         }
     }
 
@@ -179,16 +197,22 @@ impl Selector<'_> {
             let opcode = if op == IntOp::And { v_bfe_u32 } else { v_bfe_i32 };
             return self.valu(opcode, &[source, Operand::dword(start), Operand::dword(width)]);
         }
-        if op == IntOp::Or
-            && let Some(result) = self.narrow_into_high_half(args[0], args[1])
-        {
-            return result;
-        }
         if let Some((opcode, sources)) = self.vector_bitwise(op, args) {
             return self.valu(opcode, &sources);
         }
         if let Some((opcode, sources)) = self.three_operand_form(op, args) {
             return self.valu(opcode, &sources);
+        }
+        if let Some(sources) = self.moving_field(op, args) {
+            return self.valu(v_bfe_u32, &sources);
+        }
+        if let Some(result) = self.by_truth_table(op, args) {
+            return result;
+        }
+        if let (IntOp::Add, &[a, b]) = (op, args)
+            && let Some(sum) = self.multiply_and_add(a, b).or_else(|| self.multiply_and_add(b, a))
+        {
+            return sum;
         }
         let opcode = opcodes(op)[1];
         let &[a, b] = args else {
@@ -233,17 +257,50 @@ impl Selector<'_> {
                 _ => fused(op, inner_op).filter(|&it| self.target.forms(it).is_some())?,
             };
             let sources = [node.args[0], node.args[1], other].map(|source| self.locations[source]);
-            // The long encoding has no literal and reads one scalar, so more would cost a copy.
-            let costs = |source: &&Operand| match source.source() {
-                crate::mir::Source::Const(bits) => {
-                    !rewave_isa::is_inline_constant(bits, rewave_isa::OperandType::B32)
-                }
-                _ => !source.is_vector(),
-            };
-            let fits =
-                sources.iter().filter(costs).count() <= self.target.limits().constant_bus as usize;
-            fits.then_some((opcode, sources))
+            self.fits_long_encoding(&sources).then_some((opcode, sources))
         })
+    }
+
+    /// Whether the constant bus can bring all the scalars and literals, so that none costs a copy.
+    pub(super) fn fits_long_encoding(&self, sources: &[Operand]) -> bool {
+        let costs = |source: &&Operand| match source.as_constant() {
+            Some(bits) => !is_inline_constant(bits, OperandType::B32),
+            None => !source.is_vector(),
+        };
+        sources.iter().filter(costs).count() <= self.target.limits().constant_bus as usize
+    }
+
+    /// `(x >> start) & mask`, for any `start`. The shift and the extraction both read five bits of it.
+    fn moving_field(&self, op: IntOp, args: &[Value]) -> Option<[Operand; 3]> {
+        let (IntOp::And, &[shifted, mask]) = (op, args) else { return None };
+        let mask = self.source.constant(mask).filter(|&it| (it + 1).is_power_of_two())?;
+        let shift = self.operands_of(shifted, IntOp::LShr).filter(|_| !self.is_scalar(shifted))?;
+        let width = Operand::dword(mask.count_ones());
+        let sources = [self.locations[shift[0]], self.locations[shift[1]], width];
+        (mask < u32::MAX.into() && self.fits_long_encoding(&sources)).then_some(sources)
+    }
+
+    /// `a * b + c` as the low half of a wide product and sum, which the high half of `c` does not reach.
+    fn multiply_and_add(&mut self, product: Value, addend: Value) -> Option<Operand> {
+        let factors = self.operands_of(product, IntOp::Mul).filter(|_| !self.is_scalar(product))?;
+        let [a, b, low] = [factors[0], factors[1], addend].map(|it| self.locations[it]);
+        // The addend must start a pair, and one that lives on would be copied there.
+        let is_inline = |bits| is_inline_constant(bits, OperandType::B64);
+        let is_free = self.foldable(addend).is_some() || low.as_constant().is_some_and(is_inline);
+        if !is_free || !self.fits_long_encoding(&[a, b, low]) {
+            return None;
+        }
+        let pair = match low.as_constant() {
+            Some(bits) => Operand::constant(bits, 2),
+            None => {
+                let padding = Operand::new(Source::Undef, Reg::new(0, 1));
+                self.collect(Bank::of(low.reg()), &[low, padding])
+            }
+        };
+        let wide = self.valu(v_mad_u64_u32, &[a, b, pair]);
+        let halves = [(); 2].map(|()| self.function.new_temp(Bank::Vector, 1));
+        self.push(Kind::Split, &halves, &[wide]);
+        Some(halves[0])
     }
 
     /// Whether both are constants, and the first is not above the second.
@@ -304,7 +361,10 @@ impl Selector<'_> {
                 self.valu(opcode, &sources)
             }
             IntOp::Add if self.target.forms(v_lshl_add_u64).is_some() => {
-                self.valu(v_lshl_add_u64, &[x, Operand::dword(0), y])
+                let sum = self.valu(v_lshl_add_u64, &[x, Operand::dword(0), y]);
+                self.read_from_tuple(a);
+                self.read_from_tuple(b);
+                sum
             }
             IntOp::Add | IntOp::Sub => {
                 let opcodes = if op == IntOp::Add {
@@ -338,8 +398,11 @@ impl Selector<'_> {
             _ if self.source.as_immediate(high, IntOp::AShr) == Some((low, 31)) => v_mad_i64_i32,
             _ => return None,
         };
-        // The pair takes no copy if the index is not needed apart from it.
+        // The pair takes no copy if the index is not needed apart from it. That is
+        // the quicker way, but outside loops the shorter one counts for more.
         let is_cheap_as_pair = self.target.forms(v_lshl_add_u64).is_some()
+            && (self.order.forest.innermost[self.here].is_some()
+                || self.divergence.use_counts[term] > 1)
             && shift <= MAX_ADDRESS_SHIFT
             && (self.divergence.use_counts[low] <= 2 || self.divergence.use_counts[term] > 2);
         (!is_cheap_as_pair).then(|| (opcode, [self.locations[low], Operand::dword(1 << shift)]))

@@ -136,6 +136,7 @@ impl Selector<'_> {
             let inst = self.machine(opcode, &[result], &address.around(&[]));
             inst.modifiers = address.modifiers;
             inst.is_pinned = access.ordered;
+            self.note_half_load(value, access);
         }
         self.split(value, result);
         result
@@ -148,7 +149,12 @@ impl Selector<'_> {
         let address = self.address(args[0], access);
         let (opcode, data) = match PairOffsets::of(self.target, access) {
             Some(pair) => (pair_opcodes(access, pair)[1], self.pair_data(&args[1..]).to_vec()),
-            None => (memory_opcode(access.space, access.bytes, true), vec![self.data(args[1])]),
+            None => {
+                let opcode = memory_opcode(access.space, access.bytes, true);
+                let (opcode, data) =
+                    self.store_of_high_half(opcode, args[1]).unwrap_or((opcode, args[1]));
+                (opcode, vec![self.data(data)])
+            }
         };
         let inst = self.machine(opcode, &[], &address.around(&data));
         inst.modifiers = address.modifiers;

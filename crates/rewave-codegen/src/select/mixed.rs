@@ -3,7 +3,7 @@
 //! Widening is exact, so each form still rounds once: `a + b` is `1 * a + b`, and `a * b` is
 //! `a * b + -0`. That addend leaves a zero of either sign as it is, unless rounding is downward.
 
-use rewave_isa::{Encoding, Opcode, SdwaSelect};
+use rewave_isa::{Opcode, SdwaSelect};
 
 use super::Selector;
 use crate::{
@@ -54,10 +54,6 @@ impl Selector<'_> {
         let node = &self.source.nodes[value];
         let Op::Valu(opcode) = node.op else { return None };
         let mut terms = match (opcode, &node.args[..]) {
-            // Without SDWA, this is the way to a high half.
-            (v_cvt_f32_f16, &[half]) if !self.target.forms(opcode)?.has(Encoding::Sdwa) => {
-                [ONE, self.half_term(half).filter(|term| term.is_high)?, MINUS_ZERO]
-            }
             (v_fma_f32 | v_mul_f32 | v_add_f32 | v_sub_f32, args)
                 if args.iter().any(|&arg| self.widened(arg).is_some()) =>
             {

@@ -4,7 +4,10 @@
 
 mod bitwise;
 mod call;
+mod constants;
 mod control;
+mod dot;
+mod high_half;
 mod integer;
 mod lanes;
 mod logic;
@@ -18,9 +21,13 @@ mod tuple;
 mod vector_unit;
 
 use rewave_isa::{Accepts, Flags, Opcode, Reg, Target};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::call::check_required_tail_calls;
-use self::{control::Arrivals, operands::Copied};
+use self::{
+    control::Arrivals,
+    operands::{Copied, Operands},
+};
 use crate::{
     flow::{Class, Divergence, Order},
     index::Table,
@@ -39,7 +46,7 @@ struct Selector<'a> {
     function: mir::Function,
     current: mir::Block,
     locations: Table<Value, Operand>,
-    /// The block of each node that has been selected.
+    /// The block of each node that has been selected, unless its readers must not fold it in.
     homes: Table<Value, Option<lir::Block>>,
     here: lir::Block,
     origin: Option<rewave_ir::Value>,
@@ -51,6 +58,16 @@ struct Selector<'a> {
     /// readers, since the code that spills a vector register can overwrite it.
     scc: Option<Value>,
     tail_calls: Vec<Value>,
+    /// How many nodes with an effect have been selected.
+    effects: u32,
+    half_loads: FxHashMap<Value, high_half::HalfLoad>,
+    /// How many nodes have been selected.
+    clock: u32,
+    /// Whether a block's body is being selected, which unlike the parts of its terminator is sure to run.
+    is_in_body: bool,
+    /// The least recently used first.
+    scalar_constants: Vec<constants::ScalarConstant>,
+    preheader: Option<constants::Preheader>,
 }
 
 pub(crate) fn select(
@@ -90,6 +107,12 @@ pub(crate) fn select(
         copies: Vec::new(),
         scc: None,
         tail_calls,
+        effects: 0,
+        half_loads: FxHashMap::default(),
+        clock: 0,
+        is_in_body: false,
+        scalar_constants: Vec::new(),
+        preheader: None,
     };
     selector.function.temps.reserve(source.nodes.len());
     selector.function.blocks.reserve(3 * source.blocks.len());
@@ -100,13 +123,18 @@ pub(crate) fn select(
             selector.entry(&data.body);
         }
         selector.insts().reserve(data.body.len() + 4);
+        selector.is_in_body = true;
         for &value in &data.body {
+            selector.clock += 1;
             selector.homes[value] = Some(block);
             selector.origin = source.nodes[value].origin.or(selector.origin);
+            selector.effects += u32::from(source.nodes[value].op.has_effect());
             if let Some(location) = selector.node(value) {
                 selector.locations[value] = location;
             }
         }
+        selector.is_in_body = false;
+        selector.note_preheader();
         selector.end_block(block);
     }
     selector.function
@@ -147,6 +175,7 @@ impl Selector<'_> {
             Op::FunnelRight => self.funnel_right(value, args),
             Op::Select => self.choose(value, args),
             Op::FNeg(format) | Op::FAbs(format) => self.change_sign(value, format),
+            Op::Valu(opcode) if self.is_scalar(value) => self.scalar_float(opcode, args),
             Op::Valu(opcode) | Op::Clamped(opcode) | Op::PerLane(opcode) => {
                 return self.vector_node(value, opcode);
             }
@@ -184,6 +213,18 @@ impl Selector<'_> {
             Op::Call(site) => return self.call(value, &self.source.calls[site as usize]),
             Op::Assembly(site) => return self.assembly(value, site),
         })
+    }
+
+    fn scalar_float(&mut self, vector: Opcode, args: &[Value]) -> Operand {
+        let opcode = lir::scalar_twin(self.target, vector).expect("only such a node is scalar");
+        let mut operands: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
+        let is_tied = opcode == Opcode::s_fmac_f32;
+        if is_tied {
+            operands[2] = self.in_temp(Bank::Scalar, operands[2]);
+        }
+        let result = self.salu(opcode, &operands);
+        self.last_inst().is_tied = is_tied;
+        result
     }
 
     fn scalar_effect(&mut self, value: Value, opcode: Opcode) -> Operand {

@@ -45,6 +45,23 @@ impl Selector<'_> {
     }
 
     fn shared_copy(&mut self, bank: Bank, original: Operand) -> Operand {
+        // It costs nothing, and an instruction that updates it needs it to itself.
+        if original.is_undefined() {
+            return self.copy(bank, original);
+        }
+        if original.as_constant().is_some()
+            && let Some(copy) = self.kept_constant(bank, original)
+        {
+            return copy;
+        }
+        // What a call would overwrite is better made again.
+        if original.as_constant().is_some()
+            && bank == Bank::Scalar
+            && self.is_in_body
+            && !self.function.makes_calls
+        {
+            return self.scalar_constant(original);
+        }
         let now = self.insts().len();
         self.copies.retain(|copied| now - copied.last_use <= REUSE_DISTANCE);
         let is_same = |it: &&mut Copied| it.original == original && Bank::of(it.copy.reg()) == bank;
@@ -105,6 +122,17 @@ impl Selector<'_> {
         let mut operands: Operands = sources.iter().map(|&source| defined(source)).collect();
         if let Some(mask) = operands.get_mut(listed.len()) {
             *mask = self.in_vcc(*mask);
+        }
+        let is_literal = |it: &Operand| {
+            it.as_constant().is_some_and(|bits| !is_inline_constant(bits, OperandType::F32))
+        };
+        // With the addend in a VGPR, a short form has room for the constant factor.
+        if opcode == Opcode::v_fma_f32
+            && is_literal(&operands[2])
+            && operands[..2].iter().any(is_literal)
+            && !has_modifiers
+        {
+            operands[2] = self.in_vgprs(operands[2]);
         }
         let mut kinds = SmallVec::<[_; 4]>::new();
         for (operand, about) in operands.iter_mut().zip(listed) {

@@ -58,7 +58,7 @@ impl Selector<'_> {
         self.locations[dword].is_vector().then_some(Part { dword, select, is_signed })
     }
 
-    /// The SDWA form of an instruction, if the target has it and it saves cutting out a part.
+    /// The form of an instruction that reads parts, if the target has it and it saves cutting out a part.
     pub(super) fn on_parts(
         &mut self,
         opcode: Opcode,
@@ -66,8 +66,12 @@ impl Selector<'_> {
         modifiers: Modifiers,
     ) -> Option<Operand> {
         let about = opcode.info().sources();
-        if !self.target.forms(opcode)?.has(Encoding::Sdwa) || args.len() != about.len() {
+        let forms = self.target.forms(opcode)?;
+        if args.len() != about.len() {
             return None;
+        }
+        if !forms.has(Encoding::Sdwa) {
+            return self.on_high_halves(opcode, forms.half_mask(), args, modifiers);
         }
         let mut selects = [SdwaSelect::Dword; 2];
         let mut signed = 0;
@@ -91,6 +95,29 @@ impl Selector<'_> {
         }
         let selection = Selection::Sdwa { selects, signed };
         Some(self.valu_with(opcode, &sources, Modifiers { selection, ..modifiers }))
+    }
+
+    /// Where registers have halves, the sources in `halves` can name the high one.
+    fn on_high_halves(
+        &mut self,
+        opcode: Opcode,
+        halves: u8,
+        args: &[Value],
+        modifiers: Modifiers,
+    ) -> Option<Operand> {
+        if halves == 0 {
+            return None;
+        }
+        let mut high = 0;
+        let mut sources = Operands::new();
+        for (index, &arg) in args.iter().enumerate() {
+            let is_high = |it: &Part| it.select == SdwaSelect::Word1 && halves >> index & 1 != 0;
+            let part = self.part(arg).filter(is_high);
+            high |= u8::from(part.is_some()) << index;
+            sources.push(self.locations[part.map_or(arg, |it| it.dword)]);
+        }
+        let selection = Selection::HighHalves(high);
+        (high != 0).then(|| self.valu_with(opcode, &sources, Modifiers { selection, ..modifiers }))
     }
 
     fn part_for(&self, arg: Value, about: &OperandInfo) -> Option<Part> {

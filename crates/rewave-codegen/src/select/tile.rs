@@ -26,13 +26,19 @@ impl Selector<'_> {
             _ => self.data(arg),
         };
         let operands: Operands = args.iter().enumerate().map(operand).collect();
+        self.function.has_products |= opcode.is(Flags::MFMA | Flags::WMMA);
         let result = self.result(value);
         self.define(Kind::Accumulate(opcode, fields), result, &operands);
         self.split(value, result);
         result
     }
 
-    pub(super) fn buffer(&mut self, value: Value, opcode: Opcode, access: BufferAccess) -> Operand {
+    pub(super) fn buffer(
+        &mut self,
+        value: Value,
+        mut opcode: Opcode,
+        access: BufferAccess,
+    ) -> Operand {
         let node = &self.source.nodes[value];
         let takes_constant = self.target.buffer_takes_constant_soffset();
         let offset = match self.uniform(self.locations[node.args[2]]) {
@@ -51,7 +57,10 @@ impl Selector<'_> {
         let vector = self.data(node.args[0]);
         let resource = self.in_sgprs(self.locations[node.args[1]]);
         let mut operands = Operands::from_slice(&[vector, resource, offset]);
-        operands.extend(node.args.get(3).map(|&data| self.data(data)));
+        if let Some(&(mut data)) = node.args.get(3) {
+            (opcode, data) = self.store_of_high_half(opcode, data).unwrap_or((opcode, data));
+            operands.push(self.data(data));
+        }
         let result = if node.ty == Ty::None { Operand::OFF } else { self.result(value) };
         self.define(Kind::Buffer(opcode, access), result, &operands);
         self.last_inst().is_pinned = access.is_ordered;

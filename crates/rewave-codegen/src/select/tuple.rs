@@ -4,7 +4,7 @@
 use super::{Selector, operands::Operands};
 use crate::{
     index::Table,
-    lir::{Function, Op, Ty, Value},
+    lir::{Function, IntOp, Op, Ty, Value},
     mir::{Bank, Kind, Operand, Source},
 };
 
@@ -103,6 +103,26 @@ impl Selector<'_> {
             return pieces[0].slice(0, count);
         }
         self.collect(bank, &pieces)
+    }
+
+    /// Makes later readers of a tuple's pieces find them in it. A piece that lived on beside the
+    /// tuple would have to be copied there.
+    pub(super) fn read_from_tuple(&mut self, tuple: Value) {
+        let node = &self.source.nodes[tuple];
+        let whole = self.locations[tuple];
+        // The low half of an extension tends to outlive it by far.
+        let extends = |&high: &Value| {
+            self.source.constant(high).is_some()
+                || self.source.nodes[high].op == Op::Int(IntOp::AShr)
+        };
+        if node.op != Op::Pack || !whole.is_vector() || node.args.last().is_some_and(extends) {
+            return;
+        }
+        for (index, &piece) in (0..).zip(&node.args) {
+            if self.homes[piece] == Some(self.here) && self.locations[piece].is_vector() {
+                self.locations[piece] = whole.slice(index, 1);
+            }
+        }
     }
 
     /// After a divergent loop each lane needs its own last value, which a vector register keeps.

@@ -134,6 +134,7 @@ impl Selector<'_> {
         let sources: Operands = args.iter().map(|&arg| self.locations[arg]).collect();
         let modifiers = Modifiers { selection: Selection::Packed(swizzle), ..Modifiers::default() };
         let result = self.valu_with(opcode, &sources, modifiers);
+        args.iter().for_each(|&arg| self.read_from_tuple(arg));
         self.split(value, result);
         result
     }

@@ -3,7 +3,7 @@
 use rewave_isa::{Accepts, Field, Flags, Format, Opcode, OperandInfo, Target};
 
 use super::Verdict;
-use crate::mir::{Bank, Function, Inst, Kind, Operand, Source};
+use crate::mir::{Bank, Function, Inst, Kind, Operand, Selection, Source};
 
 /// Expects the temporaries to exist.
 pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict {
@@ -40,6 +40,10 @@ pub(super) fn check(target: Target, function: &Function, inst: &Inst) -> Verdict
         },
         Kind::Entry => uses.is_empty() && definitions.iter().all(is_precoloured),
         Kind::Return => definitions.is_empty() && uses.iter().all(is_precoloured),
+        Kind::Call { address: None, is_tail: false } => {
+            matches!(uses, [address, ..] if !address.is_vector() && address.dwords() == 2)
+                && definitions.iter().chain(&uses[1..]).all(is_precoloured)
+        }
         Kind::Call { .. } => inst.operands.iter().all(is_precoloured),
         Kind::Assembly(_) => true,
         Kind::Address(_) | Kind::Linked(_) => {
@@ -85,7 +89,9 @@ fn machine(target: Target, function: &Function, opcode: Opcode, inst: &Inst) -> 
     let defined = inst.definition_count;
     let wanted = info.definitions;
     require!(defined == wanted, "it has {defined} results, and needs {wanted}");
-    let is_implicit = opcode.is(Flags::READS_VCC) || inst.accumulator().is_some();
+    let is_implicit = opcode.is(Flags::READS_VCC)
+        || inst.accumulator().is_some()
+        || matches!(inst.modifiers.selection, Selection::WithLowHalf(_));
     let wanted = info.operands.len() + usize::from(is_implicit);
     let count = inst.operands.len();
     require!(count == wanted, "it has {count} operands, and needs {wanted}");

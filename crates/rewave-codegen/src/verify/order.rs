@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     flow::{Class, Divergence, Order},
-    lir::{Block, Function, Op, Space, Terminator, Ty, Value},
+    lir::{Block, Function, Op, Space, Terminator, Ty, Value, scalar_twin},
 };
 
 /// What holds once divergence has been analysed.
@@ -27,7 +27,7 @@ pub(crate) fn ordered_lir(
         for &value in &data.body {
             let node = &function.nodes[value];
             stay_in_loops(&node.args)
-                .and_then(|()| class(function, divergence, value))
+                .and_then(|()| class(target, function, divergence, value))
                 .map_err(|problem| format!("{value:?} ({:?}) in {block:?}: {problem}", node.op))?;
         }
         stay_in_loops(data.terminator.operands())
@@ -95,7 +95,7 @@ fn passed_on(function: &Function, divergence: &Divergence, value: Value) -> Clas
     }
 }
 
-fn class(function: &Function, divergence: &Divergence, value: Value) -> Verdict {
+fn class(target: Target, function: &Function, divergence: &Divergence, value: Value) -> Verdict {
     let node = &function.nodes[value];
     let of_operands = node.args.iter().map(|&arg| passed_on(function, divergence, arg)).max();
     let of_operands = of_operands.unwrap_or(Class::Scalar);
@@ -112,6 +112,7 @@ fn class(function: &Function, divergence: &Divergence, value: Value) -> Verdict 
         }
         Op::Atomic(..) | Op::Buffer(..) | Op::Call(_) => Class::Divergent,
         op if op.sees_other_lanes() => Class::Divergent,
+        Op::Valu(opcode) if scalar_twin(target, opcode).is_some() => of_operands,
         // The scalar unit cannot do these.
         Op::Valu(_) | Op::Clamped(_) | Op::Packed(..) => of_operands.max(Class::Uniform),
         Op::Load(access) if !access.suits_scalar_load() => of_operands.max(Class::Uniform),

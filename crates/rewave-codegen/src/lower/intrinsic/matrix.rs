@@ -11,7 +11,7 @@ use rewave_isa::{Flags, Opcode};
 use super::{Lowered, Site};
 use crate::{
     diagnostic::Result,
-    lir::{Fields, Op, Ty, Value, Values},
+    lir::{Fields, IntOp, Op, Ty, Value, Values},
     lower::{Lowerer, Parts},
 };
 
@@ -183,6 +183,7 @@ impl Lowerer<'_> {
         let blgp = self.immediate(site, b_format)?;
         let mut operands = Values::new();
         let mut scales = Values::new();
+        let mut scale_bytes = [0; 2];
         for (factor, format, scale, byte) in
             [(a, cbsz, a_scales, a_byte), (b, blgp, b_scales, b_byte)]
         {
@@ -195,7 +196,14 @@ impl Lowerer<'_> {
             let Some(dwords) = dwords else { return site.unsupported_type(self.types, ty) };
             operands.push(self.b.pack(dwords));
             let scale = self.tuple(site, scale, 1)?;
-            scales.push(self.b.lshr(scale, 8 * (self.immediate(site, byte)? % 4)));
+            let scale = self.b.lshr(scale, 8 * (self.immediate(site, byte)? % 4));
+            // The instruction picks the byte itself.
+            let (dword, byte) = match self.b.function.as_immediate(scale, IntOp::LShr) {
+                Some((dword, bits @ (8 | 16 | 24))) => (dword, bits as u8 / 8),
+                _ => (scale, 0),
+            };
+            scale_bytes[scales.len()] = byte;
+            scales.push(dword);
         }
         // As in LLVM, two scales of zero mean none.
         let is_plain = [a_scales, b_scales].iter().all(|&it| self.source.int(it) == Some(0));
@@ -205,7 +213,8 @@ impl Lowerer<'_> {
         }
         let dwords = opcode.info().operands[0].dwords;
         operands.push(self.tuple(site, accumulator, dwords)?);
-        let fields = Fields { cbsz: cbsz as u8, blgp: blgp as u8, ..Fields::default() };
+        let fields =
+            Fields { scale_bytes, cbsz: cbsz as u8, blgp: blgp as u8, ..Fields::default() };
         Ok(self.b.emit(Op::Accumulate(opcode, fields), Ty::Dwords(dwords), &operands))
     }
 

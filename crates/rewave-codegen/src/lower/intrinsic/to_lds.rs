@@ -2,11 +2,12 @@
 //! back end as inline assembly does, and no pass moves an access of memory across it.
 
 use rewave_ir::{Amdgcn, BufferIntrinsic, Type};
+use rewave_isa::{OperandType, is_inline_constant};
 
 use super::{Lowered, Site, buffer::VOLATILE};
 use crate::{
     diagnostic::Result,
-    lir::{Assembly, Async, Builder, Constraint, Op, Ty, Value, Values},
+    lir::{Assembly, Async, Author, Builder, Constraint, IntOp, Op, Ty, Value, Values},
     lower::{Lowerer, Parts},
 };
 
@@ -70,10 +71,18 @@ impl Lowerer<'_> {
         };
         rewave_isa::parse(self.target, &format!("{mnemonic}_{size} {sample}"))
             .map_err(|_| self.lacks(site))?;
-        let text = format!("s_mov_b32 m0, $0\n{mnemonic}_{size} {}", spell(operands));
 
         let lds = self.tuple(site, lds, 1)?;
-        let lds = self.b.emit(Op::ReadFirstLane, Ty::B32, &[lds]);
+        let (lds, set_m0) = match self.b.function.as_immediate(lds, IntOp::Add) {
+            // It writes SCC, which any assembly is taken to do.
+            Some((base, term)) => (base, format!("s_add_i32 m0, $0, {term:#x}")),
+            None => (lds, "s_mov_b32 m0, $0".to_owned()),
+        };
+        let text = format!("{set_m0}\n{mnemonic}_{size} {}", spell(operands));
+        let lds = match self.b.as_constant(lds) {
+            Some(_) => lds,
+            None => self.b.emit(Op::ReadFirstLane, Ty::B32, &[lds]),
+        };
         let Some((&scalar_offset, vector_offsets)) = offsets.split_last() else {
             let address = self.tuple(site, source, 2)?;
             self.b.load_to_lds(&text, &[lds, address], is_async);
@@ -98,15 +107,22 @@ impl Lowerer<'_> {
 impl Builder {
     /// The second operand is the only one that differs by lane.
     fn load_to_lds(&mut self, text: &str, operands: &[Value], is_async: bool) {
-        let constraint = |index| if index == 1 { Constraint::Vector } else { Constraint::Scalar };
-        let inputs = (0..operands.len()).map(constraint).collect();
+        let constraint = |(index, &operand)| match self.as_constant(operand) {
+            _ if index == 1 => Constraint::Vector,
+            // Only the write of `m0` has room for a literal.
+            Some(bits) if index == 0 || is_inline_constant(bits, OperandType::B32) => {
+                Constraint::Immediate((bits as i32).into())
+            }
+            _ => Constraint::Scalar,
+        };
+        let inputs = operands.iter().enumerate().map(constraint).collect();
         let site = self.function.assembly.len() as u32;
         self.function.assembly.push(Assembly {
             template: text.into(),
             outputs: vec![],
             inputs,
             clobbers: vec![],
-            is_async,
+            author: Author::LoadToLds { is_async },
         });
         self.emit_results(Op::Assembly(site), &[], operands);
     }

@@ -14,7 +14,7 @@ pub(super) enum Role {
     Copied,
 }
 
-pub(super) fn is_product(inst: &Inst) -> bool {
+pub(super) fn is_mfma(inst: &Inst) -> bool {
     matches!(inst.kind, Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA))
 }
 
@@ -30,7 +30,7 @@ fn is_plain_access(inst: &Inst, direction: Flags) -> bool {
 
 pub(super) fn can_define_agprs(inst: &Inst) -> bool {
     matches!(inst.kind, Kind::Collect | Kind::Split)
-        || is_product(inst)
+        || is_mfma(inst)
         || is_plain_access(inst, Flags::LOAD)
 }
 
@@ -39,8 +39,8 @@ pub(super) fn role(inst: &Inst, index: usize) -> Role {
     let is_last = index + 1 == inst.uses().len();
     let takes_either = match inst.kind {
         Kind::Collect | Kind::Split => return Role::Copied,
-        _ if is_product(inst) && is_last => return Role::Accumulator,
-        _ if is_product(inst) => index < 2,
+        _ if is_mfma(inst) && is_last => return Role::Accumulator,
+        _ if is_mfma(inst) => index < 2,
         _ if !is_plain_access(inst, Flags::STORE) => false,
         Kind::Machine(opcode) => opcode.info().sources()[index].accepts.contains(Accepts::AGPR),
         _ => is_last,

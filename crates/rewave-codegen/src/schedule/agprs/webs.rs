@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::roles::{Role, can_define_agprs, is_product, role};
+use super::roles::{Role, can_define_agprs, is_mfma, role};
 use crate::{
     index::{Table, id},
     liveness::Liveness,
@@ -105,7 +105,7 @@ fn number_webs(function: &Function) -> (Table<Temp, Option<Web>>, Table<Web, Web
     let mut sets = Sets::of(function);
     let mut webs = Table::default();
     let mut of_root = Table::<Temp, Option<Web>>::filled(None, function.temps.len());
-    let products = function.blocks.iter().flat_map(|data| &data.insts).filter(|it| is_product(it));
+    let products = function.blocks.iter().flat_map(|data| &data.insts).filter(|it| is_mfma(it));
     for temp in products.flat_map(|inst| &inst.operands).filter_map(vector_temp) {
         if let Some(root) = sets.find(temp) {
             of_root[root].get_or_insert_with(|| webs.add(WebData::default()));

@@ -85,7 +85,7 @@ fn ordered_sample() -> Ordered {
     let mut function = sample();
     let order = flow::put_in_order(&mut function);
     optimise::remove_dead_code(&mut function);
-    let divergence = flow::analyse(&mut function, &order);
+    let divergence = flow::analyse(TARGET, &mut function, &order);
     Ordered { function, order, divergence }
 }
 
