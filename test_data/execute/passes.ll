@@ -309,3 +309,27 @@ done:
   store i32 %result, ptr addrspace(1) %at
   ret void
 }
+
+; A load of a dead array gives poison. It must not stand for one of the array that now has its bytes.
+; gives: 222 222 222 222
+define amdgpu_kernel void @load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
+  %dead = alloca [100 x i32], addrspace(5)
+  %alive = alloca [100 x i32], addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %zero = lshr i32 %lane, 4
+  call void @llvm.lifetime.start(ptr addrspace(5) %dead)
+  %in.dead = getelementptr i32, ptr addrspace(5) %dead, i32 %zero
+  store volatile i32 111, ptr addrspace(5) %in.dead
+  call void @llvm.lifetime.end(ptr addrspace(5) %dead)
+  call void @llvm.lifetime.start(ptr addrspace(5) %alive)
+  %speculated = load i32, ptr addrspace(5) %dead
+  %in.alive = getelementptr i32, ptr addrspace(5) %alive, i32 %zero
+  store i32 222, ptr addrspace(5) %in.alive
+  %stored = load i32, ptr addrspace(5) %alive
+  call void @llvm.lifetime.end(ptr addrspace(5) %alive)
+  %never = icmp eq i32 %lane, 7
+  %result = select i1 %never, i32 %speculated, i32 %stored
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}

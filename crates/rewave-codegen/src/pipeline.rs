@@ -7,7 +7,6 @@ use rewave_isa::{
     Reg, Target,
     code::{Address, FixupKind, MachineCode},
 };
-use rewave_opt::alias::AliasAnalysis;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -115,7 +114,7 @@ impl Pipeline<'_> {
         verify::after("lower", || verify::lir(target, &low));
 
         let rewritten = info.rewritten.as_ref().map_or(function, |it| &it.function);
-        let aliases = AliasAnalysis::new(rewritten, |name| module.symbol(name).copied());
+        let aliases = info.aliases(rewritten, module);
         optimise::improve(target, info.passes, &aliases, &mut low);
         self.reach(Stage::Optimise, "optimise", &low);
 

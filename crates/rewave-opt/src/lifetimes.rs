@@ -12,7 +12,7 @@ struct Marker {
     is_start: bool,
 }
 
-/// For some allocas, by their index, those that may be alive together.
+/// For some allocas, by their index, those that may be alive together. It is empty if that is not known.
 pub struct Overlaps(Vec<Set>);
 
 impl Overlaps {

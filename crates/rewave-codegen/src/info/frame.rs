@@ -27,6 +27,8 @@ pub struct FrameObject {
     pub offset: u64,
     pub size: u64,
     pub align: u32,
+    /// The alloca, at least as large, in whose bytes it lies.
+    pub host: Option<Value>,
 }
 
 /// Bytes of the frame, and the allocas that take turns in them.
@@ -91,7 +93,9 @@ fn shared_slots(function: &Function, mut objects: Vec<FrameObject>) -> Vec<Slot>
         }
     }
     let shared = groups.into_iter().map(|group| {
-        let objects: Vec<_> = group.into_iter().map(|index| objects[index]).collect();
+        let mut objects: Vec<_> = group.into_iter().map(|index| objects[index]).collect();
+        let host = objects[0].alloca;
+        objects[1..].iter_mut().for_each(|guest| guest.host = Some(host));
         let align = objects.iter().map(|object| object.align).fold(1, u32::max);
         Slot { size: objects[0].size, align, objects }
     });
@@ -104,6 +108,6 @@ fn fixed_allocas(function: &Function) -> impl Iterator<Item = FrameObject> {
         let Instruction::Alloca { allocated, count, align } = *instruction else { return None };
         let count = count.map_or(Some(1), |count| function.int(count))?;
         let size = function.types.alloc_size(allocated).saturating_mul(count).max(1);
-        Some(FrameObject { alloca, offset: 0, size, align })
+        Some(FrameObject { alloca, offset: 0, size, align, host: None })
     })
 }

@@ -11,6 +11,7 @@ mod yaml;
 
 use rewave_ir::{Callee, Function, Instruction, Rewritten, Role, UnusedInputs};
 use rewave_isa::{Target, kernel::FloatMode};
+use rewave_opt::alias::AliasAnalysis;
 
 pub(crate) use self::inputs::{Input, WORKGROUP_IDS, WORKITEM_IDS};
 pub use self::{
@@ -52,6 +53,21 @@ impl FunctionInfo {
     /// The function after the passes on IR, if they changed it.
     pub fn rewritten(&self) -> Option<&Function> {
         self.rewritten.as_ref().map(|rewritten| &rewritten.function)
+    }
+
+    /// Alias analysis of the function that is lowered, which knows its frame.
+    pub(crate) fn aliases<'a>(
+        &self,
+        function: &'a Function,
+        module: &dyn ModuleFacts,
+    ) -> AliasAnalysis<'a> {
+        let mut aliases = AliasAnalysis::new(function, |name| module.symbol(name).copied());
+        for object in &self.frame.objects {
+            if let Some(host) = object.host {
+                aliases.share_bytes(object.alloca, host);
+            }
+        }
+        aliases
     }
 
     /// The value of the source that stands for one of the rewritten function in diagnostics.

@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
             contents: info
                 .passes
                 .contains(crate::Pass::ShareLoads)
-                .then(|| Contents::new(source, module)),
+                .then(|| Contents::new(source, info.aliases(source, module))),
             forwarded: None,
             first_node: Value(0),
             fixups: FxHashMap::default(),

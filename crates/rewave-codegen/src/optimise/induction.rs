@@ -6,6 +6,7 @@
 use rewave_graph::LoopData;
 use rustc_hash::FxHashMap;
 
+use super::dead_code::sweep;
 use crate::{
     flow::{Class, Divergence, Order},
     index::Table,
@@ -55,12 +56,13 @@ pub(crate) fn reduce_strength(function: &mut Function, order: &Order, divergence
     }
     let replace = |value: &mut Value| *value = counters.get(value).copied().unwrap_or(*value);
     for data in function.blocks.iter_mut() {
-        data.body.retain(|value| !counters.contains_key(value));
         for &value in &data.body {
             function.nodes[value].args.iter_mut().for_each(replace);
         }
         data.terminator.for_each_use_mut(replace);
     }
+    // The products go, and with them the counters that nothing else reads.
+    sweep(function);
 }
 
 fn is_slow_product(function: &Function, divergence: &Divergence, value: Value) -> bool {
@@ -79,15 +81,15 @@ impl Reducer<'_> {
 
         let before = Block(self.header.0 - 1);
         if let Some(offset) = offset {
-            first = self.add(before, IntOp::Add, [first, offset], product);
+            first = self.emit(before, IntOp::Add, [first, offset], product);
         }
-        let first = self.add(before, IntOp::Mul, [first, factor], product);
-        let step = self.add(before, IntOp::Mul, [step, factor], product);
+        let first = self.emit(before, IntOp::Mul, [first, factor], product);
+        let step = self.emit(before, IntOp::Mul, [step, factor], product);
 
         let counter = self.function.add_param(self.header, Ty::B32);
         self.function.nodes[counter].known = self.function.nodes[product].known;
         self.divergence.add(self.divergence.class[product], self.divergence.use_counts[product]);
-        let next = self.add(self.latch, IntOp::Add, [counter, step], product);
+        let next = self.emit(self.latch, IntOp::Add, [counter, step], product);
         for (from, value) in [(before, first), (self.latch, next)] {
             let edges = self.function.blocks[from].terminator.edges_mut();
             edges
@@ -123,7 +125,7 @@ impl Reducer<'_> {
     }
 
     /// Computes an operation at the end of a block, unless one operand settles it.
-    fn add(&mut self, block: Block, op: IntOp, [a, b]: [Value; 2], purpose: Value) -> Value {
+    fn emit(&mut self, block: Block, op: IntOp, [a, b]: [Value; 2], purpose: Value) -> Value {
         match (op, self.function.constant(a)) {
             (IntOp::Add, Some(0)) | (IntOp::Mul, Some(1)) => return b,
             (IntOp::Mul, Some(0)) => return a,

@@ -48,6 +48,7 @@ impl Selector<'_> {
         use Opcode::*;
         let [a_is_signed, b_is_signed] = factors.are_signed;
         if !factors.are_halves && self.target.forms(v_dot4_i32_iu8).is_some() {
+            // As in a matrix product, `neg` says which factors are signed.
             let neg = u8::from(a_is_signed) | u8::from(b_is_signed) << 1;
             let kind = Kind::Accumulate(v_dot4_i32_iu8, Fields { neg, ..Fields::default() });
             let operands: Operands = sources.into_iter().map(|it| self.in_vgprs(it)).collect();

@@ -222,6 +222,10 @@ impl Selector<'_> {
         if is_tied {
             operands[2] = self.in_temp(Bank::Scalar, operands[2]);
         }
+        // LLVM takes an inline constant here for a `float`, and on the vector unit for a `half`.
+        if opcode == Opcode::s_cvt_f32_f16 {
+            operands[0] = self.in_sgprs(operands[0]);
+        }
         let result = self.salu(opcode, &operands);
         self.last_inst().is_tied = is_tied;
         result

@@ -13,6 +13,7 @@ use rewave_ir::{
     Annotation, CastOp, Constant, Function, Global, Instruction, ParameterFlags, ScopeList,
     SymbolFacts, TbaaTag, Value, ValueKind,
 };
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub use self::effects::{Memories, clobbered};
@@ -71,6 +72,8 @@ impl Location {
 pub struct AliasAnalysis<'a> {
     function: &'a Function,
     symbols: Table<Global, Object>,
+    /// For each alloca that lies in the bytes of another, that one.
+    hosts: FxHashMap<Value, Value>,
 }
 
 impl<'a> AliasAnalysis<'a> {
@@ -82,7 +85,14 @@ impl<'a> AliasAnalysis<'a> {
             Some(variable) if variable.is_lds() && variable.size > 0 => Object::Lds(global),
             _ => Object::Symbol,
         };
-        Self { function, symbols: function.globals.iter().map(object).collect() }
+        let symbols = function.globals.iter().map(object).collect();
+        Self { function, symbols, hosts: FxHashMap::default() }
+    }
+
+    /// Makes an alloca one object with the one whose bytes it is given. Though they are never alive
+    /// together, a load of the dead one is allowed, and must not stand for a load of the other.
+    pub fn share_bytes(&mut self, alloca: Value, host: Value) {
+        self.hosts.insert(alloca, host);
     }
 
     /// `None` unless the instruction is a load or a store of at least `bytes`. A back end may widen
@@ -141,7 +151,9 @@ impl<'a> AliasAnalysis<'a> {
 
     fn object(&self, pointer: Value) -> Object {
         match self.function[pointer].kind {
-            ValueKind::Instruction(Instruction::Alloca { .. }) => Object::Alloca(pointer),
+            ValueKind::Instruction(Instruction::Alloca { .. }) => {
+                Object::Alloca(self.hosts.get(&pointer).copied().unwrap_or(pointer))
+            }
             ValueKind::Constant(Constant::Global(global)) => self.symbols[global],
             ValueKind::Parameter(index) => {
                 let flags = self.function.signature.parameters[index as usize].attributes.flags;

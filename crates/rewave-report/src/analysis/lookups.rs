@@ -116,6 +116,8 @@ pub enum SpillCode {
 pub struct Alloca {
     pub value: Value,
     pub bytes: u64,
+    /// The one in whose bytes it lies.
+    pub host: Option<Value>,
 }
 
 /// The largest workgroup that a function is compiled for.

@@ -31,7 +31,7 @@ pub(super) fn frame<P: Source>(program: &P, function: P::Function) -> Option<Fra
     };
 
     let mut allocas = program.allocas(function);
-    allocas.sort_by_key(|alloca| Reverse(alloca.bytes));
+    allocas.sort_by_key(|alloca| (alloca.host.is_some(), Reverse(alloca.bytes)));
     if recovered.is_some() {
         // llc moves small arrays to registers, so only those that the frame has room for are named.
         keep_those_that_fit(&mut allocas, code.frame_bytes - spill_bytes.unwrap_or(0));
@@ -62,10 +62,13 @@ fn arrays<P: Source>(program: &P, function: P::Function, allocas: &[Alloca]) -> 
         return Vec::new();
     }
     let places = program.places(function);
-    let array = |alloca: &Alloca| {
-        let place = places.value(alloca.value);
-        let name = places.name(&place).unwrap_or_else(|| "an unnamed array".into());
-        StackArray { name, bytes: alloca.bytes, place }
+    let name =
+        |value| places.name(&places.value(value)).unwrap_or_else(|| "an unnamed array".into());
+    let array = |alloca: &Alloca| StackArray {
+        name: name(alloca.value),
+        bytes: alloca.bytes,
+        place: places.value(alloca.value),
+        inside: alloca.host.map(name),
     };
     allocas.iter().map(array).collect()
 }

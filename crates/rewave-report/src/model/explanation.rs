@@ -193,6 +193,9 @@ pub struct StackArray {
     pub bytes: u64,
     /// Where it is allocated.
     pub place: Place,
+    /// The array whose bytes it borrows, since the two are never alive together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inside: Option<String>,
 }
 
 /// One function's own spills.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::model::{
     AccessCause, Cycle, DEFAULT_STACK_BYTES, Explanation, Frame, Generator, Hints, LdsStep, LdsUse,
     Limiter, LiveValue, NextWave, Occupancy, Peak, Place, RegisterCap, RegisterFile, Resources,
-    SpillSite, Spills,
+    SpillSite, Spills, StackArray,
 };
 
 /// Longer lists are cut off.
@@ -266,13 +266,18 @@ fn frame(frame: &Frame, engine: Generator, spell: Spell<'_>) -> Vec<String> {
     let dynamic = if frame.is_dynamic { ", and allocates more at run time" } else { "" };
     let mut lines = vec![format!("{function} has a frame of {bytes} bytes{dynamic}")];
     lines.extend(first_few(&frame.arrays, "  ", |array| {
-        [format!("{} in {}{}", array.bytes, array.name, at(&array.place))]
+        let (StackArray { name, bytes, .. }, place) = (array, at(&array.place));
+        [match &array.inside {
+            Some(host) => format!("0 in {name}{place}, which borrows {bytes} of {host}"),
+            None => format!("{bytes} in {name}{place}"),
+        }]
     }));
     let in_spills = u64::from(frame.spill_bytes.unwrap_or(0));
     if in_spills > 0 {
         lines.push(format!("  {in_spills} in spills"));
     }
-    let in_arrays: u64 = frame.arrays.iter().map(|array| array.bytes).sum();
+    let hosts = frame.arrays.iter().filter(|array| array.inside.is_none());
+    let in_arrays: u64 = hosts.map(|array| array.bytes).sum();
     let rest = u64::from(bytes).saturating_sub(in_spills + in_arrays);
     // With no other part named, the rest would only repeat the size.
     if rest > 0 && lines.len() > 1 {

@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use super::Place;
 use crate::{
-    ModuleFacts,
     index::{Groups, Table},
     lir::{Builder, Space, Ty, Value},
     lower::Parts,
@@ -89,10 +88,10 @@ pub(in crate::lower) struct Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
-    pub(in crate::lower) fn new(function: &'a ir::Function, module: &dyn ModuleFacts) -> Self {
+    pub(in crate::lower) fn new(function: &'a ir::Function, aliases: AliasAnalysis<'a>) -> Self {
         Contents {
             function,
-            aliases: AliasAnalysis::new(function, |name| module.symbol(name).copied()),
+            aliases,
             facts: Vec::new(),
             above: Vec::new(),
             ahead: &[],

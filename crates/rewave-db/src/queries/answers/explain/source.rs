@@ -68,11 +68,16 @@ impl Source for Scope<'_> {
 
     fn allocas(&self, function: Item) -> Vec<Alloca> {
         let Some(info) = info(self.0, function) else { return Vec::new() };
-        // Another compiler may leave on the stack what ours moves to registers.
+        // Another compiler may leave on the stack what ours moves to registers, and shares other bytes.
         let is_foreign = recovered(self.0, function).is_some();
         let promoted = if is_foreign { &*info.frame.promoted } else { &[] };
         let objects = info.frame.objects.iter().chain(promoted);
-        objects.map(|object| Alloca { value: object.alloca, bytes: object.size }).collect()
+        let alloca = |object: &rewave_codegen::FrameObject| Alloca {
+            value: object.alloca,
+            bytes: object.size,
+            host: object.host.filter(|_| !is_foreign),
+        };
+        objects.map(alloca).collect()
     }
 
     fn function_target(&self, function: Item) -> Option<Target> {
