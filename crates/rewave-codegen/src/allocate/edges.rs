@@ -41,14 +41,15 @@ pub(super) fn resolve_edges(
         }
 
         for (side, copy) in copies.iter().enumerate() {
-            if copy.changes.is_empty() {
+            let moves = slots.moves_for(&copy.changes);
+            if moves.is_empty() {
                 continue;
             }
             let other_side = copies.get(1 - side).map_or(RegisterSet::EMPTY, |it| it.registers);
             let edge = &mut function.blocks[block].links_mut(cfg).edges[side];
             // Another bank may have moves here already.
             edge.needs_mask |= copy.may_overwrite(other_side);
-            edge.moves.extend(slots.moves_for(&copy.changes));
+            edge.moves.extend(moves);
         }
     }
 }

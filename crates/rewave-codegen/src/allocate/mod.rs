@@ -25,6 +25,7 @@ mod placement;
 mod register_file;
 mod register_set;
 mod rewrite;
+mod slot_webs;
 mod slots;
 
 pub(crate) use self::{

@@ -1,4 +1,4 @@
-//! The spill area: a slot for each spilled temporary, and after them those that copies borrow.
+//! The spill area: a slot for each web of spilled temporaries, and after them those that copies borrow.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -6,6 +6,7 @@ use super::{
     assignment::{Assignment, Home},
     constraints::Constraints,
     parallel_copy::{Input, Scratch, sequentialise},
+    slot_webs::{self, Web},
 };
 use crate::{
     index::Table,
@@ -22,7 +23,7 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    /// A linear scan for each size: temporaries share a slot if their intervals do not overlap.
+    /// A linear scan for each size: webs share a slot if their intervals do not overlap.
     pub(super) fn assign(
         function: &Function,
         constraints: &Constraints,
@@ -30,35 +31,42 @@ impl Slots {
         assignment: &Assignment,
     ) -> Slots {
         let dwords = |temp: Temp| u32::from(function.temps[temp].dwords);
-        let mut spilled: Vec<Temp> =
-            function.temps.ids().filter(|&temp| assignment.is_spilled[temp]).collect();
-        spilled.sort_by_key(|&temp| (Reverse(dwords(temp)), liveness.intervals[temp].start));
+        let interval = |temps: &[Temp]| {
+            let intervals = temps.iter().map(|&temp| liveness.intervals[temp].clone());
+            let hull = intervals.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+            hull.expect("no web is empty")
+        };
+        let mut webs =
+            slot_webs::find(function, constraints.bank, liveness, &assignment.is_spilled);
+        webs.sort_by_cached_key(|web| (Reverse(dwords(web.temps[0])), interval(&web.temps).start));
 
-        let mut first = Table::filled(0, if spilled.is_empty() { 0 } else { function.temps.len() });
+        let mut first = Table::filled(0, if webs.is_empty() { 0 } else { function.temps.len() });
         let mut count = 0;
-        for same_size in spilled.chunk_by(|&a, &b| dwords(a) == dwords(b)) {
+        for same_size in webs.chunk_by(|a, b| dwords(a.temps[0]) == dwords(b.temps[0])) {
             // Each slot with the position from which it is free, the earliest first.
             let mut by_end = BinaryHeap::<Reverse<(u32, u32)>>::new();
-            for &temp in same_size {
-                let interval = &liveness.intervals[temp];
-                match by_end.peek() {
+            for Web { temps, .. } in same_size {
+                let interval = interval(temps);
+                let slot = match by_end.peek() {
                     Some(&Reverse((end, slot))) if end <= interval.start => {
                         by_end.pop();
-                        first[temp] = slot;
+                        slot
                     }
                     _ => {
-                        first[temp] = count;
-                        count += dwords(temp);
+                        count += dwords(temps[0]);
+                        count - dwords(temps[0])
                     }
-                }
-                by_end.push(Reverse((interval.end, first[temp])));
+                };
+                temps.iter().for_each(|&temp| first[temp] = slot);
+                by_end.push(Reverse((interval.end, slot)));
             }
         }
 
         let bank = constraints.bank;
         let register = bank.base() + constraints.allocatable.first().unwrap_or(0);
         let scratch = Scratch { register, first_slot: count, slots_used: 0 };
-        Slots { bank, first, scratch, spilled_dwords: spilled.into_iter().map(dwords).sum() }
+        let spilled = webs.iter().flat_map(|web| &web.temps);
+        Slots { bank, first, scratch, spilled_dwords: spilled.copied().map(dwords).sum() }
     }
 
     /// The size of the area so far, in dwords.
