@@ -310,7 +310,8 @@ done:
   ret void
 }
 
-; A load of a dead array gives poison. It must not stand for one of the array that now has its bytes.
+; A load of a dead array gives poison. It must not stand for one of the array that now has its bytes,
+; even where scopes tell the two apart.
 ; gives: 222 222 222 222
 define amdgpu_kernel void @load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
   %dead = alloca [100 x i32], addrspace(5)
@@ -322,9 +323,9 @@ define amdgpu_kernel void @load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
   store volatile i32 111, ptr addrspace(5) %in.dead
   call void @llvm.lifetime.end(ptr addrspace(5) %dead)
   call void @llvm.lifetime.start(ptr addrspace(5) %alive)
-  %speculated = load i32, ptr addrspace(5) %dead
+  %speculated = load i32, ptr addrspace(5) %dead, !alias.scope !900
   %in.alive = getelementptr i32, ptr addrspace(5) %alive, i32 %zero
-  store i32 222, ptr addrspace(5) %in.alive
+  store i32 222, ptr addrspace(5) %in.alive, !noalias !900
   %stored = load i32, ptr addrspace(5) %alive
   call void @llvm.lifetime.end(ptr addrspace(5) %alive)
   %never = icmp eq i32 %lane, 7
@@ -333,3 +334,7 @@ define amdgpu_kernel void @load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
   store i32 %result, ptr addrspace(1) %at
   ret void
 }
+
+!900 = !{!901}
+!901 = distinct !{!901, !902}
+!902 = distinct !{!902}

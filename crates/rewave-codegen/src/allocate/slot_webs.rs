@@ -1,5 +1,8 @@
 //! Joins a spilled parameter with its spilled arguments, where they are never live together. With
 //! one slot for all of them, their edges need not copy from memory to memory.
+//!
+//! An edge may then write a slot that is still live along the edge beside it. That is safe because
+//! `edges` confines every write of a slot to the lanes that take its edge.
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
@@ -51,17 +54,22 @@ pub(super) fn find(
         return webs;
     }
     let mut web_of: FxHashMap<Temp, usize> = webs.iter().map(|web| web.temps[0]).zip(0..).collect();
+    let mut is_copied = Table::filled(false, function.temps.len());
+    copies.iter().flatten().for_each(|&temp| is_copied[temp] = true);
     for block in function.blocks.ids().rev().filter(|&block| liveness.has_block(block)) {
-        for (temp, range) in live_ranges(function, bank, liveness, is_spilled, block) {
+        for (temp, range) in live_ranges(function, bank, liveness, &is_copied, block) {
             webs[web_of[&temp]].prepend(range);
         }
     }
 
     for pair in copies {
         let mut indices = pair.map(|temp| web_of[&temp]);
-        // Only the smaller is walked, so a long chain takes no more than n log n.
+        // Only the smaller is walked, which keeps a long chain of joins quick.
         indices.sort_by_key(|&index| webs[index].ranges.len() + webs[index].temps.len());
-        let Ok([smaller, larger]) = webs.get_disjoint_mut(indices) else { continue };
+        let Ok([smaller, larger]) = webs.get_disjoint_mut(indices) else {
+            // They are one web already.
+            continue;
+        };
         if !larger.meets(smaller) {
             web_of.extend(smaller.temps.iter().map(|&temp| (temp, indices[1])));
             larger.temps.append(&mut smaller.temps);
@@ -95,23 +103,23 @@ fn copies_between_slots(
     copies.into_iter().map(|(_, pair)| pair).collect()
 }
 
-/// Where each spilled temporary is live in a block. A reload comes before its reader and a store after
+/// Where each wanted temporary is live in a block. A reload comes before its reader and a store after
 /// its definition, so one range may end at the position where another starts.
 fn live_ranges(
     function: &Function,
     bank: Bank,
     liveness: &Liveness,
-    is_spilled: &Table<Temp, bool>,
+    is_wanted: &Table<Temp, bool>,
     block: Block,
 ) -> FxHashMap<Temp, Range<u32>> {
     let data = &function.blocks[block];
     let links = data.links(bank.cfg());
     let Range { start, end } = liveness.positions[block];
-    let own = |operand: &Operand| Some(operand.temp_in(bank)?.0).filter(|&temp| is_spilled[temp]);
+    let own = |operand: &Operand| Some(operand.temp_in(bank)?.0).filter(|&temp| is_wanted[temp]);
 
     let mut ranges = FxHashMap::default();
     for edge in &links.edges {
-        let live_on = liveness.live_in[edge.target].iter().copied().filter(|&it| is_spilled[it]);
+        let live_on = liveness.live_in[edge.target].iter().copied().filter(|&it| is_wanted[it]);
         let live_out = edge.args.iter().filter_map(own).chain(live_on);
         ranges.extend(live_out.map(|temp| (temp, start..end)));
     }

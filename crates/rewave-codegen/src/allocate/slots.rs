@@ -47,16 +47,14 @@ impl Slots {
             let mut by_end = BinaryHeap::<Reverse<(u32, u32)>>::new();
             for Web { temps, .. } in same_size {
                 let interval = interval(temps);
-                let slot = match by_end.peek() {
-                    Some(&Reverse((end, slot))) if end <= interval.start => {
+                let mut slot = count;
+                match by_end.peek() {
+                    Some(&Reverse((end, free))) if end <= interval.start => {
                         by_end.pop();
-                        slot
+                        slot = free;
                     }
-                    _ => {
-                        count += dwords(temps[0]);
-                        count - dwords(temps[0])
-                    }
-                };
+                    _ => count += dwords(temps[0]),
+                }
                 temps.iter().for_each(|&temp| first[temp] = slot);
                 by_end.push(Reverse((interval.end, slot)));
             }

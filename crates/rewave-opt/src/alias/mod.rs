@@ -108,9 +108,12 @@ impl<'a> AliasAnalysis<'a> {
         }
         let (object, memories) = self.trace(pointer);
         let mut location = Location { memories, object, tag: None, scopes: None, noalias: None };
+        // Scopes would set apart allocas that have the same bytes.
+        let may_be_shared = !self.hosts.is_empty() && memories.contains(Memories::PRIVATE);
         for annotation in self.function.annotations.of(instruction) {
             match annotation {
                 Annotation::Tbaa(tag) => location.tag = Some(tag),
+                Annotation::Scopes(_) | Annotation::NoAlias(_) if may_be_shared => {}
                 Annotation::Scopes(list) => location.scopes = Some(list),
                 Annotation::NoAlias(list) => location.noalias = Some(list),
                 Annotation::Loop(_) => {}
