@@ -24,14 +24,14 @@ pub(super) fn is_plain_arithmetic(inst: &Inst) -> bool {
 /// Whether it leaves `exec`, the mode and the flow of control alone.
 fn is_passable(inst: &Inst) -> bool {
     let opcode = inst.opcode;
-    match opcode.format() {
-        _ if opcode.is(Flags::WRITES_EXEC | Flags::CALL | Flags::NO_FALLTHROUGH) => false,
-        Format::Sop1 | Format::Sop2 | Format::Sopc => {
-            !inst.written().any(|reg| reg.overlaps(Reg::EXEC))
-        }
-        format if format.is_valu() => !inst.written().any(|reg| reg.overlaps(Reg::EXEC)),
-        format => format.is_vmem() || format == Format::Ds || opcode == Opcode::s_barrier,
+    if opcode.is(Flags::WRITES_EXEC | Flags::CALL | Flags::NO_FALLTHROUGH) {
+        return false;
     }
+    let format = opcode.format();
+    if format.is_valu() || matches!(format, Format::Sop1 | Format::Sop2 | Format::Sopc) {
+        return !inst.written().any(|reg| reg.overlaps(Reg::EXEC));
+    }
+    format.is_vmem() || format == Format::Ds || opcode == Opcode::s_barrier
 }
 
 /// Whether one writes a register that the other reads or writes.

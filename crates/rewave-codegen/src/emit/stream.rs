@@ -177,9 +177,9 @@ impl Stream {
             _ => false,
         };
         // The one that fills an earlier wait state stays there.
-        let follows_m0 = |index: usize| matches!(items[..index].last(), Some(Item::Inst(it)) if it.written().eq([Reg::M0]));
-        if let Some(index) = (start..items.len()).rev().filter(|&it| !follows_m0(it)).find(can_sink)
-        {
+        let writes_m0 = |item: &Item| matches!(item, Item::Inst(it) if it.written().eq([Reg::M0]));
+        let is_free = |&index: &usize| !items[..index].last().is_some_and(writes_m0);
+        if let Some(index) = (start..items.len()).rev().filter(is_free).find(can_sink) {
             let filler = self.remove(index);
             self.item(filler);
         }

@@ -75,8 +75,6 @@ pub(super) fn bind_params(function: &mut Function, block: Block, values: &[Value
         } else {
             value
         };
-        let node = &mut function.nodes[param];
-        node.op = Op::Copy;
-        node.args = [value].into_iter().collect();
+        function.nodes[param].become_copy_of(value);
     }
 }

@@ -31,16 +31,20 @@ pub struct FrameObject {
     pub host: Option<Value>,
 }
 
-/// Bytes of the frame, and the allocas that take turns in them.
-struct Slot {
-    objects: Vec<FrameObject>,
-    size: u64,
-    align: u32,
-}
+/// The allocas that take turns in some bytes of the frame, the largest first.
+struct Slot(Vec<FrameObject>);
 
 impl Slot {
     fn of(object: FrameObject) -> Slot {
-        Slot { objects: vec![object], size: object.size, align: object.align }
+        Slot(vec![object])
+    }
+
+    fn size(&self) -> u64 {
+        self.0[0].size
+    }
+
+    fn align(&self) -> u32 {
+        self.0.iter().map(|object| object.align).fold(1, u32::max)
     }
 }
 
@@ -60,14 +64,14 @@ pub(super) fn lay_out(passes: PassSet, source: &Function, rewritten: Option<&Rew
     };
     // Small objects go first, where an instruction's offset field reaches them.
     slots.sort_by_key(|slot| {
-        (slot.size > 64, Reverse(slot.align), slot.size, slot.objects[0].alloca)
+        (slot.size() > 64, Reverse(slot.align()), slot.size(), slot.0[0].alloca)
     });
     let mut objects = Vec::new();
     for slot in slots {
-        let offset = frame.bytes.next_multiple_of(slot.align.into());
-        frame.bytes = offset.saturating_add(slot.size).min(u32::MAX.into());
-        frame.align = frame.align.max(slot.align);
-        objects.extend(slot.objects.into_iter().map(|object| FrameObject { offset, ..object }));
+        let offset = frame.bytes.next_multiple_of(slot.align().into());
+        frame.bytes = offset.saturating_add(slot.size()).min(u32::MAX.into());
+        frame.align = frame.align.max(slot.align());
+        objects.extend(slot.0.into_iter().map(|object| FrameObject { offset, ..object }));
     }
     if let Some(rewritten) = rewritten {
         let is_gone = |object: &FrameObject| rewritten.successor(object.alloca).is_none();
@@ -96,8 +100,7 @@ fn shared_slots(function: &Function, mut objects: Vec<FrameObject>) -> Vec<Slot>
         let mut objects: Vec<_> = group.into_iter().map(|index| objects[index]).collect();
         let host = objects[0].alloca;
         objects[1..].iter_mut().for_each(|guest| guest.host = Some(host));
-        let align = objects.iter().map(|object| object.align).fold(1, u32::max);
-        Slot { size: objects[0].size, align, objects }
+        Slot(objects)
     });
     shared.chain(objects[allocas.len()..].iter().copied().map(Slot::of)).collect()
 }

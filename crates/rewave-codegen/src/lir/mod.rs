@@ -12,7 +12,7 @@ mod op;
 mod pair;
 mod print;
 
-use rewave_isa::{Reg, code::FixupKind};
+use rewave_isa::{Opcode, Reg, code::FixupKind};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -229,6 +229,14 @@ pub(crate) struct Function {
     pub(crate) stack: Stack,
 }
 
+impl Node {
+    /// Makes it stand for another value, which its readers take once dead code is removed.
+    pub(crate) fn become_copy_of(&mut self, value: Value) {
+        self.op = Op::Copy;
+        self.args = Values::from_slice(&[value]);
+    }
+}
+
 impl Function {
     pub(crate) const ENTRY: Block = Block(0);
     /// The block that returns, until the blocks are put in order.
@@ -270,6 +278,16 @@ impl Function {
     pub(crate) fn as_immediate(&self, value: Value, op: IntOp) -> Option<(Value, u64)> {
         let (lhs, rhs) = self.as_binary(value, op)?;
         Some((lhs, self.constant(rhs)?))
+    }
+
+    /// The full-rate multiplication, and the one that also adds, if the factors have 24 bits.
+    pub(crate) fn narrow_product(&self, factors: &[Value]) -> Option<[Opcode; 2]> {
+        use Opcode::*;
+        let known = [0, 1].map(|index| self.nodes[factors[index]].known);
+        if known.iter().all(|it| it.fits_unsigned(24)) {
+            return Some([v_mul_u32_u24, v_mad_u32_u24]);
+        }
+        known.iter().all(|it| it.fits_signed(24)).then_some([v_mul_i32_i24, v_mad_i32_i24])
     }
 
     /// The types of a node's several results, which are the nodes right after it.

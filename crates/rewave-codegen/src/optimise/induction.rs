@@ -4,9 +4,8 @@
 //! Only the vector unit's full multiplication is replaced, which takes four times as long as a sum.
 
 use rewave_graph::LoopData;
-use rustc_hash::FxHashMap;
 
-use super::dead_code::sweep;
+use super::remove_dead_code;
 use crate::{
     flow::{Class, Divergence, Order},
     index::Table,
@@ -38,7 +37,7 @@ pub(crate) fn reduce_strength(function: &mut Function, order: &Order, divergence
         return;
     }
     let homes = function.homes();
-    let mut counters = FxHashMap::default();
+    let mut counters = Vec::new();
     for &LoopData { header, latch, .. } in order.forest.loops.iter() {
         let innermost = &order.forest.innermost;
         let dominators = order.dominators(latch).take(CLIMB).take_while(|&it| it >= header);
@@ -54,23 +53,16 @@ pub(crate) fn reduce_strength(function: &mut Function, order: &Order, divergence
     if counters.is_empty() {
         return;
     }
-    let replace = |value: &mut Value| *value = counters.get(value).copied().unwrap_or(*value);
-    for data in function.blocks.iter_mut() {
-        for &value in &data.body {
-            function.nodes[value].args.iter_mut().for_each(replace);
-        }
-        data.terminator.for_each_use_mut(replace);
+    for (product, counter) in counters {
+        function.nodes[product].become_copy_of(counter);
     }
     // The products go, and with them the counters that nothing else reads.
-    sweep(function);
+    remove_dead_code(function);
 }
 
 fn is_slow_product(function: &Function, divergence: &Divergence, value: Value) -> bool {
     let Some((a, b)) = function.as_binary(value, IntOp::Mul) else { return false };
-    let known = [a, b].map(|factor| function.nodes[factor].known);
-    let is_narrow =
-        known.iter().all(|it| it.fits_unsigned(24)) || known.iter().all(|it| it.fits_signed(24));
-    divergence.class[value] != Class::Scalar && !is_narrow
+    divergence.class[value] != Class::Scalar && function.narrow_product(&[a, b]).is_none()
 }
 
 impl Reducer<'_> {

@@ -1,7 +1,7 @@
 //! Removes the block parameters that get the same value on every edge, such as the elements of a
 //! vector that a loop leaves alone.
 
-use crate::lir::{Block, Function, Op, Value, Values};
+use crate::lir::{Block, Function, Op, Value};
 
 /// Each sweep frees the parameters of one more enclosing loop.
 const SWEEPS: usize = 3;
@@ -16,9 +16,7 @@ pub(super) fn remove_constant_params(function: &mut Function) {
         for (block, data) in function.blocks.entries() {
             for (position, &param) in data.params.iter().enumerate() {
                 if let Some(only) = only_argument(function, &predecessors[block], block, position) {
-                    let node = &mut function.nodes[param];
-                    node.op = Op::Copy;
-                    node.args = Values::from_slice(&[only]);
+                    function.nodes[param].become_copy_of(only);
                     changed = true;
                 }
             }

@@ -225,20 +225,13 @@ impl Selector<'_> {
         };
         let (opcode, args) = match op {
             IntOp::Shl | IntOp::LShr | IntOp::AShr => (opcode, [b, a]),
-            IntOp::Mul if let Some([multiply, _]) = self.narrow_product(args) => (multiply, [a, b]),
+            IntOp::Mul if let Some([multiply, _]) = self.source.narrow_product(args) => {
+                (multiply, [a, b])
+            }
             _ => (opcode, [a, b]),
         };
         self.on_parts(opcode, &args, Modifiers::default())
             .unwrap_or_else(|| self.valu(opcode, &args.map(|arg| self.locations[arg])))
-    }
-
-    /// The full-rate multiplication, and the one that also adds, if the factors have 24 bits.
-    fn narrow_product(&self, factors: &[Value]) -> Option<[Opcode; 2]> {
-        let known = [0, 1].map(|index| self.source.nodes[factors[index]].known);
-        if known.iter().all(|it| it.fits_unsigned(24)) {
-            return Some([v_mul_u32_u24, v_mad_u32_u24]);
-        }
-        known.iter().all(|it| it.fits_signed(24)).then_some([v_mul_i32_i24, v_mad_i32_i24])
     }
 
     fn three_operand_form(&self, op: IntOp, args: &[Value]) -> Option<(Opcode, [Operand; 3])> {
@@ -252,7 +245,7 @@ impl Selector<'_> {
             }
             let Op::Int(inner_op) = node.op else { return None };
             let opcode = match (op, inner_op) {
-                (IntOp::Add, IntOp::Mul) => self.narrow_product(&node.args)?[1],
+                (IntOp::Add, IntOp::Mul) => self.source.narrow_product(&node.args)?[1],
                 (IntOp::SMin, IntOp::SMax) if self.are_ordered(node.args[1], other) => v_med3_i32,
                 _ => fused(op, inner_op).filter(|&it| self.target.forms(it).is_some())?,
             };

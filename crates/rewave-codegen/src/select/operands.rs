@@ -49,18 +49,14 @@ impl Selector<'_> {
         if original.is_undefined() {
             return self.copy(bank, original);
         }
-        if original.as_constant().is_some()
-            && let Some(copy) = self.kept_constant(bank, original)
-        {
-            return copy;
-        }
-        // What a call would overwrite is better made again.
-        if original.as_constant().is_some()
-            && bank == Bank::Scalar
-            && self.is_in_body
-            && !self.function.makes_calls
-        {
-            return self.scalar_constant(original);
+        if original.as_constant().is_some() {
+            if let Some(copy) = self.kept_constant(bank, original) {
+                return copy;
+            }
+            // What a call would overwrite is better made again.
+            if bank == Bank::Scalar && self.is_in_body && !self.function.makes_calls {
+                return self.scalar_constant(original);
+            }
         }
         let now = self.insts().len();
         self.copies.retain(|copied| now - copied.last_use <= REUSE_DISTANCE);

@@ -62,13 +62,11 @@ fn arrays<P: Source>(program: &P, function: P::Function, allocas: &[Alloca]) -> 
         return Vec::new();
     }
     let places = program.places(function);
-    let name =
-        |value| places.name(&places.value(value)).unwrap_or_else(|| "an unnamed array".into());
-    let array = |alloca: &Alloca| StackArray {
-        name: name(alloca.value),
-        bytes: alloca.bytes,
-        place: places.value(alloca.value),
-        inside: alloca.host.map(name),
+    let name = |place: &_| places.name(place).unwrap_or_else(|| "an unnamed array".into());
+    let array = |alloca: &Alloca| {
+        let place = places.value(alloca.value);
+        let inside = alloca.host.map(|host| name(&places.value(host)));
+        StackArray { name: name(&place), bytes: alloca.bytes, place, inside }
     };
     allocas.iter().map(array).collect()
 }

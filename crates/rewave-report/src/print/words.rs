@@ -266,8 +266,9 @@ fn frame(frame: &Frame, engine: Generator, spell: Spell<'_>) -> Vec<String> {
     let dynamic = if frame.is_dynamic { ", and allocates more at run time" } else { "" };
     let mut lines = vec![format!("{function} has a frame of {bytes} bytes{dynamic}")];
     lines.extend(first_few(&frame.arrays, "  ", |array| {
-        let (StackArray { name, bytes, .. }, place) = (array, at(&array.place));
-        [match &array.inside {
+        let StackArray { name, bytes, place, inside } = array;
+        let place = at(place);
+        [match inside {
             Some(host) => format!("0 in {name}{place}, which borrows {bytes} of {host}"),
             None => format!("{bytes} in {name}{place}"),
         }]
