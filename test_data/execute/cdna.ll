@@ -86,3 +86,26 @@ exit:
   store i32 %result, ptr addrspace(1) %at
   ret void
 }
+
+; A literal reaches an accumulator through a VGPR, and the only one that assembly leaves is that of the id.
+; gives: 1000 1001 1002 1003
+define amdgpu_kernel void @literal_beside_the_id(ptr addrspace(1) %out) "amdgpu-num-vgpr"="60" "amdgpu-agpr-alloc"="96" {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %sum = phi <16 x float> [ splat (float 1000.0), %entry ], [ %more, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %more = call <16 x float> @llvm.amdgcn.mfma.f32.16x16x1f32(float 0.0, float 0.0, <16 x float> %sum, i32 0, i32 0, i32 0)
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, 3
+  br i1 %again, label %loop, label %done
+done:
+  %element = extractelement <16 x float> %more, i32 0
+  %thousand = fptosi float %element to i32
+  %result = add i32 %lane, %thousand
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  call void asm sideeffect "", "~{v[1:15]},~{v[16:23]}"()
+  ret void
+}

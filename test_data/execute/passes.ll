@@ -335,6 +335,31 @@ define amdgpu_kernel void @load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
   ret void
 }
 
+; The same through a flat pointer.
+; gives: 222 222 222 222
+define amdgpu_kernel void @flat_load_of_a_dead_slot(ptr addrspace(1) %out) #0 {
+  %dead = alloca [100 x i32], addrspace(5)
+  %alive = alloca [100 x i32], addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %zero = lshr i32 %lane, 4
+  call void @llvm.lifetime.start(ptr addrspace(5) %dead)
+  %in.dead = getelementptr i32, ptr addrspace(5) %dead, i32 %zero
+  store volatile i32 111, ptr addrspace(5) %in.dead
+  call void @llvm.lifetime.end(ptr addrspace(5) %dead)
+  call void @llvm.lifetime.start(ptr addrspace(5) %alive)
+  %flat = addrspacecast ptr addrspace(5) %dead to ptr
+  %speculated = load i32, ptr %flat, !alias.scope !900
+  %in.alive = getelementptr i32, ptr addrspace(5) %alive, i32 %zero
+  store i32 222, ptr addrspace(5) %in.alive, !noalias !900
+  %stored = load i32, ptr addrspace(5) %alive
+  call void @llvm.lifetime.end(ptr addrspace(5) %alive)
+  %never = icmp eq i32 %lane, 7
+  %result = select i1 %never, i32 %speculated, i32 %stored
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}
+
 !900 = !{!901}
 !901 = distinct !{!901, !902}
 !902 = distinct !{!902}

@@ -18,6 +18,8 @@ pub const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
 /// Keeps the incoming stack pointer when the frame is realigned.
 pub const BASE_POINTER: Reg = Reg::sgpr(34, 1);
 pub const WORKITEM_IDS: Reg = Reg::vgpr(31, 1);
+/// Where a kernel finds them, with [`Features::PACKED_WORKITEM_IDS`].
+pub const KERNEL_WORKITEM_IDS: Reg = Reg::vgpr(0, 1);
 
 /// With [`Features::WORKGROUP_IDS_IN_TTMP`]: the id in x, those in y and z, and the wave's own.
 pub const TTMP_WORKGROUP_ID_X: Reg = Reg::new(Reg::FIRST_TTMP + 9, 1);

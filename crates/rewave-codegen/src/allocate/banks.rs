@@ -85,6 +85,12 @@ impl Allocator<'_> {
         RegisterSet::in_file(bank.base(), self.source.named_registers())
     }
 
+    /// Those of them that hold its operands.
+    fn assembly_operands(&self, bank: Bank) -> RegisterSet {
+        let operands = self.source.assembly.iter().flat_map(|it| it.operand_registers());
+        RegisterSet::in_file(bank.base(), operands)
+    }
+
     /// Those of the bank's registers that the function's calls leave as they were.
     fn preserved_by_calls(&self, bank: Bank) -> RegisterSet {
         let by_convention = RegisterSet::callee_saved(bank.base());
@@ -106,8 +112,7 @@ impl Allocator<'_> {
             reserved |= RegisterSet::of(convention::RETURN_ADDRESS);
             reserved |= RegisterSet::of(convention::STACK_POINTER);
         }
-        let precoloured = self.source.assembly.iter().flat_map(|it| it.operand_registers());
-        if !(RegisterSet::in_file(0, precoloured) & reserved).is_empty() {
+        if !(self.assembly_operands(Bank::Scalar) & reserved).is_empty() {
             let message = "an operand of inline assembly is in a reserved register";
             return Err(Diagnostic::error(message));
         }
@@ -173,9 +178,7 @@ impl Allocator<'_> {
         };
         let mut staging = RegisterSet::EMPTY;
         if function.uses_agprs {
-            // The highest is never one that an argument has to be in.
-            let free = budget - lane_vgprs - self.named(Bank::Vector);
-            staging = free.iter().last().into_iter().collect();
+            staging = RegisterSet::run(self.choose_staging(function, budget - lane_vgprs)?, 1);
         }
         let (accumulator, spare_agprs) = self.accumulator(function)?;
         let allocatable = budget - lane_vgprs - staging;
@@ -202,6 +205,15 @@ impl Allocator<'_> {
             staging_vgpr,
             warning,
             lane_vgprs,
+        })
+    }
+
+    /// It holds nothing from one move to the next, so inline assembly may clobber it.
+    fn choose_staging(&self, function: &Function, free: RegisterSet) -> Result<u16> {
+        let operands = self.assembly_operands(Bank::Vector);
+        let candidates = free - self.passed_vgprs(function) - operands;
+        candidates.iter().last().ok_or_else(|| {
+            Diagnostic::error("the operands of inline assembly leave no VGPR for moves to AGPRs")
         })
     }
 
@@ -251,13 +263,20 @@ impl Allocator<'_> {
 
     /// The VGPRs of a budget that nothing else is bound to, and so can hold SGPRs throughout.
     fn lane_candidates(&self, function: &Function, budget: RegisterSet) -> RegisterSet {
-        let unnamed = budget - self.named(Bank::Vector);
+        let unbound = budget - self.named(Bank::Vector) - self.passed_vgprs(function);
         if function.makes_calls {
-            unnamed & RegisterSet::callee_saved(Reg::FIRST_VGPR)
-        } else if self.is_callable() {
-            unnamed - RegisterSet::of(convention::PASSED_VGPRS)
+            unbound & RegisterSet::callee_saved(Reg::FIRST_VGPR)
         } else {
-            unnamed
+            unbound
+        }
+    }
+
+    /// Those in which values arrive or leave, whether or not the allocator may use them.
+    fn passed_vgprs(&self, function: &Function) -> RegisterSet {
+        if self.is_callable() || function.makes_calls {
+            RegisterSet::of(convention::PASSED_VGPRS)
+        } else {
+            RegisterSet::of(convention::KERNEL_WORKITEM_IDS)
         }
     }
 

@@ -2,7 +2,8 @@
 //! one slot for all of them, their edges need not copy from memory to memory.
 //!
 //! An edge may then write a slot that is still live along the edge beside it. That is safe because
-//! `edges` confines every write of a slot to the lanes that take its edge.
+//! `edges` confines every write of a vector slot to the lanes that take its edge, and SGPRs follow
+//! the wave's own branches, of which it takes only one.
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 

@@ -61,6 +61,6 @@ impl FunctionInfo {
             Input { what, arrives_in, passed_on_in }
         };
         let enabled = scalars.filter(|input| kernel.setup.inputs.contains(input.2));
-        enabled.map(place).chain([ids(Reg::vgpr(0, 1))]).collect()
+        enabled.map(place).chain([ids(convention::KERNEL_WORKITEM_IDS)]).collect()
     }
 }

@@ -60,4 +60,4 @@ programs!(["gfx950"] => cdna4);
 programs!(["gfx1100", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);
 programs!(["gfx1100"] => rdna3);
 programs!(["gfx1201"] => rdna4);
-programs!(crate::TARGETS => aliasing joined_accesses);
+programs!(crate::TARGETS => aliasing joined_accesses spills);
