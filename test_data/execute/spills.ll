@@ -48,26 +48,28 @@ done:
   ret void
 }
 
-; The back edge writes the slot of %sum, which the lanes that leave the loop still need. %first is an
-; argument that outlives its parameter.
-; gives: 105 115 125 135
-define amdgpu_kernel void @slot_of_the_lanes_that_leave(ptr addrspace(1) %out) #0 {
+; The parameters outnumber the registers. The back edge writes their slots, which the lanes that leave
+; the loop still need. %first is an argument that outlives its parameter.
+; gives: 260 580 900 1220
+define amdgpu_kernel void @slots_of_the_lanes_that_leave(ptr addrspace(1) %out) #0 {
 entry:
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %first = call i32 asm sideeffect "v_mov_b32 $0, 5", "=v"()
+  %inserted = insertelement <32 x i32> poison, i32 %first, i32 0
+  %firsts = shufflevector <32 x i32> %inserted, <32 x i32> poison, <32 x i32> zeroinitializer
   br label %loop
 loop:
-  %sum = phi i32 [ %first, %entry ], [ %more, %loop ]
+  %sums = phi <32 x i32> [ %firsts, %entry ], [ %more, %loop ]
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %more = add <32 x i32> %sums, splat (i32 10)
   call void asm sideeffect "", "~{v[0:15]}"()
-  %more = add i32 %sum, 10
   %next = add i32 %i, 1
   %again = icmp ult i32 %i, %lane
   br i1 %again, label %loop, label %done
 done:
-  call void asm sideeffect "", "~{v[0:15]}"()
+  %total = call i32 @llvm.vector.reduce.add.v32i32(<32 x i32> %sums)
   %hundred = mul i32 %first, 20
-  %result = add i32 %sum, %hundred
+  %result = add i32 %total, %hundred
   %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
   store i32 %result, ptr addrspace(1) %at
   ret void
