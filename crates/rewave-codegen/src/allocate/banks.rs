@@ -85,7 +85,7 @@ impl Allocator<'_> {
         RegisterSet::in_file(bank.base(), self.source.named_registers())
     }
 
-    /// Those of them that hold its operands.
+    /// Those of the bank's registers in which inline assembly wants an operand.
     fn assembly_operands(&self, bank: Bank) -> RegisterSet {
         let operands = self.source.assembly.iter().flat_map(|it| it.operand_registers());
         RegisterSet::in_file(bank.base(), operands)
@@ -184,6 +184,7 @@ impl Allocator<'_> {
         let allocatable = budget - lane_vgprs - staging;
         let vector = self.allocate(function, Bank::Vector, allocatable, &round_up)?;
         if !function.makes_calls {
+            // A VGPR in which a value is really passed is among those used.
             let unused = budget - self.named(Bank::Vector) - vector.used - staging;
             lane_vgprs = unused.iter().take(lane_count as usize).collect();
         }
@@ -208,7 +209,7 @@ impl Allocator<'_> {
         })
     }
 
-    /// It holds nothing from one move to the next, so inline assembly may clobber it.
+    /// The staging VGPR holds nothing from one move to the next, so inline assembly may clobber it.
     fn choose_staging(&self, function: &Function, free: RegisterSet) -> Result<u16> {
         let operands = self.assembly_operands(Bank::Vector);
         let candidates = free - self.passed_vgprs(function) - operands;
