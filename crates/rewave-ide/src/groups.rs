@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use rewave_db::{Definition, FunctionReport, Generator, Namespace, Target};
+use rewave_report::print::names;
 
 use crate::{
     figures::{BEFORE_ERRORS, Standing},
     history::History,
-    names,
+    labels::labels,
     view::{Result, View},
 };
 
@@ -89,7 +90,7 @@ impl View {
     pub fn name(&self, symbol: &str) -> String {
         match self.source {
             Some(_) => names::short(symbol),
-            None => rewave_report::print::names::readable(symbol),
+            None => names::readable(symbol),
         }
     }
 
@@ -153,7 +154,7 @@ impl View {
     fn group(&self, placed: &[(Range<usize>, String, Standing)]) -> Group {
         let symbols: Vec<_> = placed.iter().map(|(_, symbol, _)| symbol.as_str()).collect();
         // In IR and assembly, each function has a place of its own.
-        let labels = if self.source.is_some() { names::labels(&symbols) } else { Vec::new() };
+        let labels = if self.source.is_some() { labels(&symbols) } else { Vec::new() };
         let mut labels = labels.into_iter();
         let members = placed.iter().map(|(_, symbol, standing)| Member {
             symbol: symbol.clone(),

@@ -6,7 +6,7 @@
 //! The modules form layers, from the lowest:
 //!
 //! 1. `language`, `drift`, `source`, `figures`, `remarks` and `history` are what is kept of a
-//!    document, and `names` shortens C++'s names.
+//!    document, and `labels` tells a line's functions apart.
 //! 2. `view` holds those for one answer, and `workspace` changes them.
 //! 3. `navigation` finds names in the text, and `groups` places functions in it.
 //! 4. `lenses`, `code`, `symbols`, `hover` and `problems` build on those two.
@@ -19,9 +19,9 @@ mod figures;
 mod groups;
 mod history;
 mod hover;
+mod labels;
 mod language;
 mod lenses;
-mod names;
 mod navigation;
 mod problems;
 mod remarks;

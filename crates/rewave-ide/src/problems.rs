@@ -3,11 +3,11 @@
 use std::{cmp::Reverse, ops::Range};
 
 use rewave_db::{DiagnosticCode, Namespace, Severity};
+use rewave_report::print::names;
 use rewave_tools::Message;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    names,
     remarks::{Level, Topic},
     source::Source,
     view::{Result, View},

@@ -1,12 +1,9 @@
 //! The part of `rewave.toml` that holds kernels to their budgets.
 
-use std::fmt;
-
 use serde::Deserialize;
-use wildmatch::WildMatch;
 
 use super::rule::Rule;
-use crate::print::names::{as_typed, spellings};
+use crate::print::names::Pattern;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -86,53 +83,5 @@ pub(super) struct Baseline {
 impl Default for Baseline {
     fn default() -> Self {
         Baseline { rules: Rule::MEASURED.into() }
-    }
-}
-
-/// With `*` and `?`. It matches a symbol, or the C++ name that the symbol stands for.
-#[derive(Deserialize)]
-#[serde(from = "String")]
-pub(super) struct Pattern {
-    written: WildMatch,
-    /// For names as `why` takes them.
-    typed: WildMatch,
-}
-
-impl From<String> for Pattern {
-    fn from(text: String) -> Self {
-        Pattern { written: WildMatch::new(&text), typed: WildMatch::new(&as_typed(&text)) }
-    }
-}
-
-impl Default for Pattern {
-    fn default() -> Self {
-        String::from("*").into()
-    }
-}
-
-impl fmt::Display for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.written.fmt(f)
-    }
-}
-
-impl Pattern {
-    pub(super) fn matches(&self, symbol: &str) -> bool {
-        let is_match =
-            |name: &String| self.written.matches(name) || self.typed.matches(&as_typed(name));
-        // Demangling is slow, and the usual pattern is `*`.
-        self.written.matches(symbol) || spellings(symbol).iter().any(is_match)
-    }
-}
-
-#[cfg(test)]
-mod patterns {
-    use super::Pattern;
-
-    #[test]
-    fn a_space_before_a_word_counts() {
-        let pattern = Pattern::from(String::from("* gemm<*"));
-        assert!(pattern.matches("_Z4gemmILi1EEvPi"));
-        assert!(!pattern.matches("_Z12batched_gemmILi1EEvPi"));
     }
 }

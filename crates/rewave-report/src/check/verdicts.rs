@@ -6,7 +6,7 @@ use super::{config::Config, rule::Rule};
 use crate::{
     figures::{Bound, Figure, Figures},
     model::{DefectKind, Explanation, FunctionKind, FunctionReport, Generator, RegisterFile},
-    print::names::{readable, some_of},
+    print::names::{Spell, respell, some_of},
     saved::Described,
 };
 
@@ -21,10 +21,10 @@ pub struct Violation {
 pub struct Verdicts {
     pub kernels: usize,
     pub violations: Vec<Violation>,
-    /// About the configuration and the baseline.
+    /// About the baseline.
     pub warnings: Vec<String>,
-    /// Warnings that count only if they hold on every target.
-    pub idle_waivers: Vec<String>,
+    /// Warnings that count only if they hold for every file and target.
+    pub idle: Vec<String>,
 }
 
 /// A rule that a function breaks.
@@ -39,6 +39,7 @@ pub fn judge<E>(
     described: &Described,
     config: &Config,
     baseline: Option<&Described>,
+    spell: Spell<'_>,
     explain: impl Fn(&str) -> Result<Option<Explanation>, E>,
 ) -> Result<Verdicts, E> {
     let before = baseline.map(figures_by_name).unwrap_or_default();
@@ -59,19 +60,27 @@ pub fn judge<E>(
         if breaches.is_empty() {
             continue;
         }
-        let explanation = explain(kernel)?;
+        let has_callees =
+            !function.callees.is_empty() || function.local.is_some_and(|it| it.has_indirect_call);
+        let explanation = if has_callees { explain(kernel)? } else { None };
         for Breach { rule, predicate } in breaches {
-            let mut message = format!("`{}` {predicate}", readable(kernel));
-            let culprits = explanation.as_ref().map(|it| culprits(it, rule)).unwrap_or_default();
-            if culprits.iter().any(|&culprit| culprit != kernel) {
-                message += &format!(" (see {})", some_of(&culprits));
+            let mut message = format!("`{kernel}` {predicate}");
+            if let Some(explanation) = &explanation
+                && let culprits = culprits(explanation, rule)
+                && culprits.iter().any(|&culprit| culprit != explanation.report.name)
+            {
+                message += &format!(" (see {})", some_of(&culprits, spell));
             }
             violations.push(Violation::new(function, rule, message));
         }
     }
 
-    let idle_waivers = waive(config, &mut violations);
-    let mut warnings = warnings_on_budgets(config, &kernels);
+    for violation in &mut violations {
+        violation.message = respell(&violation.message, spell);
+    }
+    let mut idle = warnings_on_budgets(config, &kernels);
+    idle.extend(waive(config, &mut violations));
+    let mut warnings = Vec::new();
     if let Some(baseline) = baseline {
         let old = baseline.provenance();
         let new = described.provenance();
@@ -82,10 +91,10 @@ pub fn judge<E>(
         }
         let added: Vec<_> = kernels.iter().filter(|&kernel| !before.contains_key(kernel)).collect();
         if !added.is_empty() {
-            warnings.push(format!("the baseline lacks {}", some_of(&added)));
+            warnings.push(format!("the baseline lacks {}", some_of(&added, spell)));
         }
     }
-    Ok(Verdicts { kernels: kernels.len(), violations, warnings, idle_waivers })
+    Ok(Verdicts { kernels: kernels.len(), violations, warnings, idle })
 }
 
 /// For an editor: what a kernel has too much of, unless that is waived.
@@ -122,7 +131,7 @@ fn defects(described: &Described, function: &FunctionReport) -> Vec<Violation> {
     }
     // In text this is an error of the input.
     if function.local.is_none() && described.report.generator() == Generator::Binary {
-        let name = readable(&function.name);
+        let name = &function.name;
         let message = format!("`{name}` cannot be decoded, and so cannot be checked");
         found.push(Violation::new(function, Rule::Undecodable, message));
     }
@@ -131,7 +140,7 @@ fn defects(described: &Described, function: &FunctionReport) -> Vec<Violation> {
         && let Some(obstacle) = &launch.obstacle
         && found.iter().all(|violation| violation.rule != Rule::Launch)
     {
-        let message = format!("`{}` cannot launch: {obstacle}", readable(&function.name));
+        let message = format!("`{}` cannot launch: {obstacle}", function.name);
         found.push(Violation::new(function, Rule::Launch, message));
     }
     found

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     columns::{Row, columns},
-    names::{printable, readable, some_of},
+    names::{Labels, Spell, printable, readable, some_of},
     words::lds_steps,
 };
 use crate::{
@@ -46,14 +46,22 @@ impl fmt::Display for Report {
 /// The function's row of that table, with the headings above it and its notes below.
 impl fmt::Display for FunctionReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        columns(&[heading_row(self.kind), row(self, None)]).fmt(f)?;
-        write_notes(f, &notes(self, None))
+        columns(&[heading_row(self.kind), row(self, None, &readable)]).fmt(f)?;
+        write_notes(f, &notes(self, None, &readable))
     }
 }
 
 impl fmt::Display for Described {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let report = &self.report;
+        let labels = Labels::new(self.report.functions().map(|function| &*function.name));
+        table(self, &|symbol| labels.of(symbol)).fmt(f)
+    }
+}
+
+/// The table of one report, with its notes.
+pub fn table(described: &Described, spell: Spell<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let report = &described.report;
         let Some(target) = report.target() else { return Ok(()) };
         let origin = origin(report.generator());
         writeln!(f, "{target}, {origin}. Figures include callees; sizes are in bytes.")?;
@@ -63,13 +71,15 @@ impl fmt::Display for Described {
         for kind in [FunctionKind::Kernel, FunctionKind::Function] {
             let functions = report.functions().filter(|function| function.kind == kind);
             let mut rows = vec![heading_row(kind)];
-            rows.extend(functions.map(|function| row(function, self.launch_of(function))));
+            rows.extend(
+                functions.map(|function| row(function, described.launch_of(function), spell)),
+            );
             if rows.len() > 1 {
                 write!(f, "\n{}", columns(&rows))?;
             }
         }
-        write_notes(f, &all_notes(self))
-    }
+        write_notes(f, &all_notes(described, spell))
+    })
 }
 
 fn heading_row(kind: FunctionKind) -> Row {
@@ -77,9 +87,9 @@ fn heading_row(kind: FunctionKind) -> Row {
     Row::new(headings(kind).iter().copied(), label)
 }
 
-fn row(function: &FunctionReport, launch: Option<&TritonLaunch>) -> Row {
+fn row(function: &FunctionReport, launch: Option<&TritonLaunch>, spell: Spell<'_>) -> Row {
     let cells = cells(function, launch).into_iter().take(headings(function.kind).len());
-    Row::new(cells, readable(&function.name))
+    Row::new(cells, spell(&function.name))
 }
 
 fn write_notes(f: &mut fmt::Formatter<'_>, notes: &[String]) -> fmt::Result {
@@ -122,38 +132,42 @@ pub fn cells(function: &FunctionReport, launch: Option<&TritonLaunch>) -> [Strin
 }
 
 /// The lines below the table: why kernels' figures are marked, and their hints.
-pub fn all_notes(described: &Described) -> Vec<String> {
+pub fn all_notes(described: &Described, spell: Spell<'_>) -> Vec<String> {
     let functions = described.report.functions();
-    functions.flat_map(|function| notes(function, described.launch_of(function))).collect()
+    functions.flat_map(|function| notes(function, described.launch_of(function), spell)).collect()
 }
 
-fn notes(kernel: &FunctionReport, launch: Option<&TritonLaunch>) -> Vec<String> {
+fn notes(kernel: &FunctionReport, launch: Option<&TritonLaunch>, spell: Spell<'_>) -> Vec<String> {
     if kernel.kind != FunctionKind::Kernel {
         return Vec::new();
     }
     let mut lines = Vec::new();
     if let Some(resources) = kernel.resources {
-        lines.extend(note_on_callees(kernel, resources));
+        lines.extend(note_on_callees(kernel, resources, spell));
         lines.extend(note_on_stack(kernel, resources));
         lines.extend(notes_on_launch(kernel, launch));
     }
     if let Some(hints) = &kernel.hints {
-        lines.extend(hints.lines(&readable).into_iter().take(1 + SHOWN_ACCESSES));
+        lines.extend(hints.lines(spell).into_iter().take(1 + SHOWN_ACCESSES));
     }
     let named = |line: &String| {
         // An indented line is a detail of the one before, which has the name.
         if line.starts_with(' ') {
             printable(line)
         } else {
-            format!("{}: {}", readable(&kernel.name), printable(line))
+            format!("{}: {}", spell(&kernel.name), printable(line))
         }
     };
     lines.iter().map(named).collect()
 }
 
-fn note_on_callees(kernel: &FunctionReport, resources: Resources) -> Option<String> {
+fn note_on_callees(
+    kernel: &FunctionReport,
+    resources: Resources,
+    spell: Spell<'_>,
+) -> Option<String> {
     if !kernel.unknown_callees.is_empty() {
-        let callees = some_of(&kernel.unknown_callees);
+        let callees = some_of(&kernel.unknown_callees, spell);
         return Some(if kernel.reached.is_some() {
             format!("what it declares may not cover {callees}, for which there is no code.")
         } else {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::names::{Spell, respell};
 use crate::model::{
     AccessCause, Cycle, DEFAULT_STACK_BYTES, Explanation, Frame, Generator, Hints, LdsStep, LdsUse,
     Limiter, LiveValue, NextWave, Occupancy, Peak, Place, RegisterCap, RegisterFile, Resources,
@@ -23,13 +24,10 @@ pub struct Paragraph {
     pub lines: Vec<String>,
 }
 
-/// Turns a symbol into what is shown.
-type Spell<'a> = &'a dyn Fn(&str) -> String;
-
 impl Explanation {
     /// The topics that there is anything to say about. `spell` turns a symbol into what is shown.
     pub fn paragraphs(&self, spell: &dyn Fn(&str) -> String) -> Vec<Paragraph> {
-        let defects = self.report.defects.iter().map(|defect| format!("{}.", defect.message));
+        let defects = self.report.defects.iter().map(|it| respell(&it.message, spell) + ".");
         let topics = [
             ("Unsafe", defects.collect()),
             ("Occupancy", self.waves(spell)),

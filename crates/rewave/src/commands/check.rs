@@ -113,7 +113,7 @@ fn check_target(
     let target = described.target();
     let baseline = baselines.map(|all| baseline_for(all, &target, input)).transpose()?;
     let explain = |kernel: &str| snapshot.why(kernel, WhatIf::default());
-    let mut verdicts = judge(&described, config, baseline, explain)?;
+    let mut verdicts = judge(&described, config, baseline, &readable, explain)?;
     let mut errors = snapshot.diagnostics()?;
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     if input.has_several_targets() {
@@ -146,8 +146,8 @@ fn warnings(all: &[Checked]) -> Vec<String> {
     let by_target = all.iter().map(|it| (it.target.clone(), it.verdicts.warnings.clone()));
     let mut warnings = merged(by_target.collect());
     // A waiver that any target needs is needed.
-    let is_idle = |waiver: &&String| all.iter().all(|it| it.verdicts.idle_waivers.contains(waiver));
-    warnings.extend(all[0].verdicts.idle_waivers.iter().filter(is_idle).cloned());
+    let is_idle = |waiver: &&String| all.iter().all(|it| it.verdicts.idle.contains(waiver));
+    warnings.extend(all[0].verdicts.idle.iter().filter(is_idle).cloned());
     warnings
 }
 

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use rewave_db::Report;
 use rewave_report::print::{
-    names::{as_typed, printable, readable, some_of, spellings},
+    names::{Labels, as_typed, printable, readable, some_of, spellings},
     table::origin,
 };
 
@@ -18,7 +18,7 @@ use crate::input::{Input, Metadata};
 pub(crate) struct Options {
     #[command(flatten)]
     input: Input,
-    /// The function's symbol, or its C++ name with or without parameters
+    /// The function's symbol, its label in a table, or its name in C++ or Rust with or without parameters
     function: String,
     /// Explain a launch with this many work-items in a workgroup
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -40,7 +40,8 @@ enum Format {
 pub(crate) fn why(options: &Options) -> Result<ExitCode> {
     let (snapshot, is_sound) = options.input.analyse()?;
     let report = snapshot.report()?;
-    let symbol = find(&report, options.function.trim_start_matches('@'))?;
+    let labels = Labels::new(report.functions().map(|function| &*function.name));
+    let symbol = find(&report, &labels, options.function.trim_start_matches('@'))?;
     let triton = Metadata::beside(&options.input.path)?;
     let mut what_if = triton.map(|metadata| metadata.what_if(symbol)).unwrap_or_default();
     what_if.workgroup_size = options.workgroup_size.or(what_if.workgroup_size);
@@ -53,7 +54,7 @@ pub(crate) fn why(options: &Options) -> Result<ExitCode> {
         Format::Text => {
             let target = report.target().map(|it| format!("{it}, ")).unwrap_or_default();
             writeln!(out, "{} ({target}{})", readable(symbol), origin(report.generator()))?;
-            for paragraph in explanation.paragraphs(&readable) {
+            for paragraph in explanation.paragraphs(&|symbol| labels.of(symbol)) {
                 writeln!(out, "\n{}", paragraph.heading)?;
                 for line in &paragraph.lines {
                     writeln!(out, "  {}", printable(line))?;
@@ -65,23 +66,30 @@ pub(crate) fn why(options: &Options) -> Result<ExitCode> {
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn find<'a>(report: &'a Report, wanted: &str) -> Result<&'a str> {
+fn find<'a>(report: &'a Report, labels: &Labels, wanted: &str) -> Result<&'a str> {
     if let Some(function) = report.function(wanted) {
         return Ok(&function.name);
     }
     let symbols: Vec<_> = report.functions().map(|function| function.name.as_str()).collect();
     let typed = as_typed(wanted);
+    if let Some(labelled) = symbols.iter().find(|symbol| as_typed(&labels.of(symbol)) == typed) {
+        return Ok(labelled);
+    }
     let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
     let mut named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
-    // A function's name stands for its first version, if a source's parts have made several.
-    let is_copy = |symbol: &&str| symbol.contains(".copy.");
+    // A function's name stands for its first version, if a source's parts or a library's code objects
+    // have several.
+    let is_copy = |symbol: &&str| symbol.contains(".copy.") || symbol.contains('#');
     if !named.iter().all(is_copy) {
         named.retain(|symbol| !is_copy(symbol));
     }
     match named[..] {
         [only] => Ok(only),
         [] if symbols.is_empty() => bail!("the input defines no function"),
-        [] => bail!("there is no function `{wanted}`; there are {}", some_of(&symbols)),
+        [] => bail!(
+            "there is no function `{wanted}`; there are {}",
+            some_of(&symbols, &|it| labels.of(it))
+        ),
         _ => {
             let line = |symbol: &&str| format!("\n  {} ({})", readable(symbol), printable(symbol));
             bail!("`{wanted}` may be any of:{}", named.iter().map(line).collect::<String>())

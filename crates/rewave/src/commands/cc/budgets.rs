@@ -5,7 +5,11 @@ use std::{cell::LazyCell, fmt::Write};
 use anyhow::Result;
 use rewave_cc::Launcher;
 use rewave_db::{FileId, Host, Options, WhatIf};
-use rewave_report::{check::judge, print::names::printable, saved::Described};
+use rewave_report::{
+    check::judge,
+    print::names::{printable, readable},
+    saved::Described,
+};
 use rewave_tools::Footprint;
 
 use crate::config;
@@ -26,7 +30,7 @@ pub(super) fn check(launcher: &Launcher, code_objects: &[Vec<u8>]) -> Result<Str
         let snapshot = host.snapshot(FILE);
         let described = Described::from(snapshot.report()?);
         let explain = |kernel: &str| snapshot.why(kernel, WhatIf::default());
-        let verdicts = judge(&described, &config, None, explain)?;
+        let verdicts = judge(&described, &config, None, &readable, explain)?;
         // Finding the lines takes another run of the front end.
         let lines = LazyCell::new(|| launcher.lines_of_functions(device));
         for violation in verdicts.violations.iter().filter(|it| it.waiver.is_none()) {

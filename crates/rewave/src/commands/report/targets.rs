@@ -31,7 +31,8 @@ pub(super) fn write(out: &mut impl Write, all: &[Described]) -> io::Result<()> {
         write!(out, "\n{}", columns(&rows))?;
     }
 
-    let notes = merged(all.iter().map(|each| (each.target(), all_notes(each))).collect());
+    let notes =
+        merged(all.iter().map(|each| (each.target(), all_notes(each, &readable))).collect());
     if !notes.is_empty() {
         writeln!(out)?;
     }

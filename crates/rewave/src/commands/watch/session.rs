@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_db::{FunctionChange, Host, Report};
-use rewave_report::print::names::{printable, some_of};
+use rewave_report::print::names::{printable, readable, some_of};
 use rewave_source::Generated;
 use rewave_tools::Footprint;
 use serde::Serialize;
@@ -272,8 +272,11 @@ impl<'a> Session<'a> {
             write!(out, "{}: ", printable(&built.input))?;
         }
         let outcome = if built.ok { "built" } else { "failed" };
-        let compiled =
-            if built.compiled.is_empty() { "nothing".to_owned() } else { some_of(&built.compiled) };
+        let compiled = if built.compiled.is_empty() {
+            "nothing".to_owned()
+        } else {
+            some_of(&built.compiled, &readable)
+        };
         writeln!(out, "{outcome} in {:.1} ms; compiled {compiled}", built.elapsed_ms)?;
         out.write_all(&built.table)
     }
