@@ -172,7 +172,7 @@ mod tests {
         let page = std::fs::read_to_string(path).unwrap();
         let row = |erratum: &Erratum| {
             let Description { name, processors, trigger, cure, source } = erratum.description();
-            let processors: Vec<_> = processors.iter().map(|it| it.limits().name).collect();
+            let processors: Vec<_> = processors.iter().map(|it| it.name()).collect();
             format!("| `{name}` | {} | {trigger} | {cure} | {source} |\n", processors.join(", "))
         };
         let table: String = Erratum::ALL.iter().map(row).collect();

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use crate::target::Family;
+use crate::target::{Family, Features};
 use crate::{Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OperandInfo, Reg, Target};
 
 pub const MAX_OPERANDS: usize = 6;
@@ -426,14 +426,16 @@ impl Dpp {
             ("wave_ror", 0x13c..=0x13c, Some(1)),
             ("row_bcast", 0x142..=0x142, Some(15)),
             ("row_bcast", 0x143..=0x143, Some(31)),
-            ("row_newbcast", Dpp::ROW_NEWBCAST, Some(0)),
         ];
-        const GFX11: &[Pattern] =
+        const CDNA2: &[Pattern] = &[("row_newbcast", Dpp::ROW_NEWBCAST, Some(0))];
+        const RDNA: &[Pattern] =
             &[("row_share", Dpp::ROW_NEWBCAST, Some(0)), ("row_xmask", 0x160..=0x16f, Some(0))];
-        COMMON.iter().chain(match target.family() {
-            Family::Gfx9 => GFX9,
-            Family::Gfx11 | Family::Gfx12 => GFX11,
-        })
+        let own: &[_] = match target.family() {
+            Family::Gfx9 if target.has(Features::WIDE_DPP) => &[COMMON, GFX9, CDNA2],
+            Family::Gfx9 => &[COMMON, GFX9],
+            Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => &[COMMON, RDNA],
+        };
+        own.iter().copied().flatten()
     }
 
     pub fn is_valid(self, target: Target) -> bool {

@@ -3,15 +3,23 @@
 use crate::{Encoding, Format, Opcode};
 
 /// Defines a processor's `NUMBERING` from groups of `[forms] opcode = number as spelling, ...;`.
-/// The spelling stands only where it is not the opcode's name.
+/// The spelling stands only where it is not the opcode's name. A table may start with
+/// `as other without [opcode ...]`, and then lists only the rows that the other does not have.
 macro_rules! numbering {
-    ($([$($form:ident)*] $($name:ident = $number:literal $(as $spelling:ident)?),+;)+) => {
+    (
+        $(as $parent:ident without [$($lost:ident)*])?
+        $([$($form:ident)*] $($name:ident = $number:literal $(as $spelling:ident)?),+;)*
+    ) => {
         use crate::numbering::Numbering;
-        use crate::{Forms, Opcode};
 
-        pub(crate) static NUMBERING: Numbering = Numbering::new(&[
-            $((Forms::empty()$(.union(Forms::$form))*, &[$((Opcode::$name, $number, [$(stringify!($spelling),)? ""][0])),+]),)+
-        ]);
+        pub(crate) static NUMBERING: Numbering = Numbering::new(
+            [$(Some(&super::$parent::NUMBERING),)? None][0],
+            &[$($(crate::Opcode::$lost),*)?],
+            &[$((
+                crate::Forms::empty()$(.union(crate::Forms::$form))*,
+                &[$((crate::Opcode::$name, $number, [$(stringify!($spelling),)? ""][0])),+],
+            ),)*],
+        );
     };
 }
 
@@ -88,30 +96,43 @@ type Group = (Forms, &'static [(Opcode, u16, &'static str)]);
 pub(crate) struct Numbering {
     by_opcode: [Option<(u16, Forms)>; Opcode::ALL.len()],
     by_number: [[Option<Opcode>; NUMBERS]; Format::COUNT],
+    parent: Option<&'static Numbering>,
     groups: &'static [Group],
-    /// Each opcode's group and row.
+    /// Each opcode's group and row, unless its row is the parent's.
     rows: [[u16; 2]; Opcode::ALL.len()],
 }
 
 impl Numbering {
-    pub(crate) const fn new(groups: &'static [Group]) -> Numbering {
+    pub(crate) const fn new(
+        parent: Option<&'static Numbering>,
+        lost: &[Opcode],
+        groups: &'static [Group],
+    ) -> Numbering {
         let mut table = Numbering {
             by_opcode: [None; _],
             by_number: [[None; _]; _],
+            parent,
             groups,
             rows: [[u16::MAX; 2]; _],
         };
+        if let Some(parent) = parent {
+            table.by_opcode = parent.by_opcode;
+            table.by_number = parent.by_number;
+        }
+        let mut index = 0;
+        while index < lost.len() {
+            table.remove(lost[index]);
+            index += 1;
+        }
         let mut group = 0;
         while group < groups.len() {
             let (forms, rows) = groups[group];
             let mut row = 0;
             while row < rows.len() {
                 let (opcode, number, _) = rows[row];
-                let format =
-                    if forms.contains(Forms::E64_ONLY) { Format::Vop3 } else { opcode.format() };
                 table.rows[opcode as usize] = [group as u16, row as u16];
                 table.by_opcode[opcode as usize] = Some((number, forms));
-                table.by_number[format as usize][number as usize] = Some(opcode);
+                *table.slot(opcode, number, forms) = Some(opcode);
                 row += 1;
             }
             group += 1;
@@ -119,10 +140,22 @@ impl Numbering {
         table
     }
 
+    const fn remove(&mut self, opcode: Opcode) {
+        if let Some((number, forms)) = self.by_opcode[opcode as usize].take() {
+            *self.slot(opcode, number, forms) = None;
+        }
+    }
+
+    const fn slot(&mut self, opcode: Opcode, number: u16, forms: Forms) -> &mut Option<Opcode> {
+        let format = if forms.contains(Forms::E64_ONLY) { Format::Vop3 } else { opcode.format() };
+        &mut self.by_number[format as usize][number as usize]
+    }
+
     pub(crate) fn spelling(&self, opcode: Opcode) -> &'static str {
         let [group, row] = self.rows[opcode as usize].map(usize::from);
         match self.groups.get(group).map(|(_, rows)| rows[row].2) {
-            None | Some("") => opcode.name(),
+            None => self.parent.map_or(opcode.name(), |parent| parent.spelling(opcode)),
+            Some("") => opcode.name(),
             Some(other) => other,
         }
     }

@@ -5,21 +5,13 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::numbering::{Forms, Numbering};
-use crate::target::Processor;
+use crate::target::Features;
 use crate::{Field, Flags, Format, Opcode, OperandInfo, Target, generated};
 
 impl Target {
     #[inline]
     pub(crate) fn numbering(self) -> &'static Numbering {
-        match self.processor {
-            Processor::Gfx942 => &generated::gfx942::NUMBERING,
-            Processor::Gfx90a => &generated::gfx90a::NUMBERING,
-            Processor::Gfx950 => &generated::gfx950::NUMBERING,
-            Processor::Gfx1100 | Processor::Gfx1101 | Processor::Gfx1102 | Processor::Gfx1103 => {
-                &generated::gfx1100::NUMBERING
-            }
-            Processor::Gfx1200 | Processor::Gfx1201 => &generated::gfx1201::NUMBERING,
-        }
+        self.limits().numbering
     }
 
     /// What this target's assembly calls an opcode.
@@ -76,6 +68,14 @@ impl Target {
         }
     }
 
+    /// Whether an atomic operation can return the old value.
+    pub fn returns_from(self, opcode: Opcode) -> bool {
+        use Opcode::*;
+        let adds_floats = matches!(opcode, global_atomic_add_f32 | global_atomic_pk_add_f16)
+            || matches!(opcode, buffer_atomic_add_f32 | buffer_atomic_pk_add_f16);
+        !adds_floats || !self.has(Features::ONE_WAY_FLOAT_ATOMICS)
+    }
+
     /// Whether the opcode's first operand can only be `exec`, and is left out in assembly.
     pub(crate) fn implies_exec(self, opcode: Opcode) -> bool {
         opcode.format() == Format::Vopc
@@ -99,7 +99,7 @@ impl Opcode {
     pub fn from_name(name: &str) -> Option<Opcode> {
         static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
             let names = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
-            let others = Target::all().flat_map(|target| target.numbering().other_spellings());
+            let others = generated::ALL.iter().flat_map(|table| table.other_spellings());
             names.chain(others).collect()
         });
         BY_NAME.get(name).copied()

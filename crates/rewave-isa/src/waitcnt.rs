@@ -32,7 +32,7 @@ impl Waitcnt {
     /// Waits for scalar memory.
     pub const fn scalar(target: Target) -> Waitcnt {
         match target.family() {
-            Family::Gfx9 | Family::Gfx11 => Waitcnt { lgkm: 0, ..Waitcnt::NONE },
+            Family::Gfx9 | Family::Gfx10 | Family::Gfx11 => Waitcnt { lgkm: 0, ..Waitcnt::NONE },
             Family::Gfx12 => Waitcnt { km: 0, ..Waitcnt::NONE },
         }
     }
@@ -41,7 +41,7 @@ impl Waitcnt {
     pub const fn limits(target: Target) -> Waitcnt {
         let lgkm = match target.family() {
             Family::Gfx9 => 15,
-            Family::Gfx11 | Family::Gfx12 => 63,
+            Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => 63,
         };
         Waitcnt { vm: 63, exp: 7, lgkm, vs: 63, km: 31 }
     }
@@ -61,7 +61,7 @@ impl Waitcnt {
         Some(match inst.opcode {
             s_wait_idle => everything,
             s_waitcnt => match target.family() {
-                Family::Gfx9 | Family::Gfx11 => Waitcnt::from_bits(target, bits),
+                Family::Gfx9 | Family::Gfx10 | Family::Gfx11 => Waitcnt::from_bits(target, bits),
                 // It keeps the opcode and ignores its operand.
                 Family::Gfx12 => everything,
             },
@@ -80,7 +80,7 @@ impl Waitcnt {
     /// The fewest instructions that wait for this.
     pub fn instructions(self, target: Target) -> ArrayVec<Inst, 7> {
         match target.family() {
-            Family::Gfx9 | Family::Gfx11 => self.combined_instructions(target),
+            Family::Gfx9 | Family::Gfx10 | Family::Gfx11 => self.combined_instructions(target),
             Family::Gfx12 => self.split_instructions(),
         }
     }
@@ -143,7 +143,7 @@ impl Waitcnt {
         let exp = u16::from(exp);
         let lgkm = u16::from(lgkm);
         match target.family() {
-            Family::Gfx9 => vm & 15 | exp << 4 | lgkm << 8 | vm >> 4 << 14,
+            Family::Gfx9 | Family::Gfx10 => vm & 15 | exp << 4 | lgkm << 8 | vm >> 4 << 14,
             Family::Gfx11 | Family::Gfx12 => exp | lgkm << 4 | vm << 10,
         }
     }
@@ -151,7 +151,7 @@ impl Waitcnt {
     pub fn from_bits(target: Target, bits: u16) -> Waitcnt {
         let limits = Waitcnt::limits(target);
         let (vm, exp, lgkm) = match target.family() {
-            Family::Gfx9 => (bits & 15 | bits >> 14 << 4, bits >> 4, bits >> 8),
+            Family::Gfx9 | Family::Gfx10 => (bits & 15 | bits >> 14 << 4, bits >> 4, bits >> 8),
             Family::Gfx11 | Family::Gfx12 => (bits >> 10, bits, bits >> 4),
         };
         Waitcnt {
@@ -182,6 +182,8 @@ pub mod depctr {
     pub const VA_SDST: u16 = 0xf19f;
     /// Vector arithmetic has written `vcc`.
     pub const VA_VCC: u16 = 0xff9d;
+    /// Vector memory has read its source registers.
+    pub const VM_VSRC: u16 = 0xff83;
     /// Scalar arithmetic has written its SGPRs.
     pub const SA_SDST: u16 = 0xff9e;
 }

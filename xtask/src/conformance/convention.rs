@@ -12,7 +12,7 @@ use crate::{llvm, processors, project_root};
 const FILE: FileId = FileId(0);
 
 pub(super) fn check() -> Result<String> {
-    let targets: Vec<_> = processors::targets_with_own_table().collect();
+    let targets: Vec<_> = processors::compiled_with_own_table().collect();
     for &target in &targets {
         mix(target).with_context(|| format!("on {target}"))?;
     }

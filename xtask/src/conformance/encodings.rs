@@ -15,10 +15,10 @@ const STEPS: usize = 150;
 
 pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
-    for target in processors::targets_with_own_table() {
+    for target in processors::targets_with_own_table().filter(|it| !it.has(Features::LONG_DUALS)) {
         let mut samples = Vec::new();
         let mut random = Rng::with_seed(1);
-        for &opcode in Opcode::ALL {
+        for opcode in processors::opcodes_to_check(target, &mut random) {
             for encoding in
                 [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp, Encoding::E64Dpp]
             {
@@ -30,7 +30,7 @@ pub(super) fn check() -> Result<String> {
         }
         for first in ["fmac_f32", "mov_b32", "cndmask_b32", "mul_dx9_zero_f32"]
             .into_iter()
-            .filter(|_| target.wave_size() == 32)
+            .filter(|_| target.has_dual_issue() && target.wave_size() == 32)
         {
             for second in [
                 "add_nc_u32 v1, 0x99, v3",
@@ -76,6 +76,12 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
             Field::Src0 if opcode.name().starts_with("s_barrier") => Reg::M0.into(),
             Field::Addr if opcode.format().is_buffer() => Operand::Off,
             Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
+            Field::Vdst | Field::Src2
+                if opcode.is(Flags::MFMA) && !target.has(Features::INTERCHANGEABLE_AGPRS) =>
+            {
+                Reg::agpr(32 * place, operand.dwords).into()
+            }
+            Field::Vdst if !target.returns_from(opcode) => Operand::Off,
             _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
                 if opcode.format() == Format::Vop3p || opcode.name().contains("pk32") {
                     32
@@ -96,6 +102,9 @@ fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
     let mut inst = Inst { encoding, ..Inst::new(opcode, operands) };
     if encoding.is_dpp() {
         inst.modifiers.dpp.ctrl = *Dpp::ROW_NEWBCAST.start();
+        if !inst.modifiers.dpp.is_valid(target) {
+            inst.modifiers.dpp.ctrl = 0;
+        }
     }
     inst.modifiers.gds = opcode.is(Flags::GWS);
     inst
@@ -121,6 +130,9 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
             matches!(inst.operands[1], Operand::Const(bits) if bits > 64 && is_inline_constant(bits, OperandType::B32))
         }
         // It refuses the rest.
+        Opcode::v_dot2c_f32_f16 if target.has(Features::REGISTER_HALVES) => {
+            matches!(inst.operands[1], Operand::Literal(_))
+        }
         _ if signs_odd_literal(inst) => true,
         _ if inst.opcode.is(Flags::ATOMIC) && inst.modifiers.scope == 3 => {
             inst.modifiers.temporal_hint() == 3

@@ -13,10 +13,7 @@ use rewave_db::{Emit, Engine, FileId, Host, Llc, Options, Report, WhatIf};
 use rewave_isa::target::Processor;
 use rewave_object::image::{Image, Section, SectionKind};
 
-use crate::{
-    llvm::{TRIPLE, run},
-    processors,
-};
+use crate::llvm::{TRIPLE, run};
 
 const FILE: FileId = FileId(0);
 
@@ -48,6 +45,12 @@ fn files(folders: &[&str], extension: &str) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// One of each generation.
+const PROCESSORS: &[Processor] = {
+    use Processor::*;
+    &[Gfx900, Gfx908, Gfx90a, Gfx942, Gfx950, Gfx1030, Gfx1100, Gfx1201]
+};
+
 pub(super) fn check() -> Result<String> {
     let scratch = tempfile::tempdir()?;
     let [text, object] = ["llc.s", "llc.o"].map(|name| scratch.path().join(name));
@@ -58,9 +61,9 @@ pub(super) fn check() -> Result<String> {
     for path in &modules {
         // IR that names a processor is for gfx942 alone.
         let is_tied = fs::read_to_string(path)?.contains("target-cpu");
-        let chosen = if is_tied { vec![Processor::Gfx942] } else { processors::with_own_table() };
+        let chosen = if is_tied { vec![Processor::Gfx942] } else { PROCESSORS.to_vec() };
         for processor in chosen {
-            let id = processor.limits().name;
+            let id = processor.name();
             let cpu = format!("-mcpu={id}");
             run("llc-22", &[&"-O2", &cpu, path, &"-o", &text])?;
             assemble(&cpu, &text, &object)
@@ -200,7 +203,7 @@ fn wrappings(folder: &Path) -> Result<()> {
     let [source, out, stripped] = ["fill.hip", "out", "stripped"].map(|name| folder.join(name));
     fs::write(&source, HIP)?;
     let common =
-        "-x hip --offload-arch=gfx908 --offload-arch=gfx942 -nogpuinc -nogpulib -O2 -g -fPIC -c";
+        "-x hip --offload-arch=gfx803 --offload-arch=gfx942 -nogpuinc -nogpulib -O2 -g -fPIC -c";
     for flags in
         ["", "--offload-compress", "--cuda-device-only --offload-compress", "--cuda-device-only"]
     {

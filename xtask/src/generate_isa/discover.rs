@@ -76,6 +76,15 @@ const RDNA: &[Space] = &[
     space("Ds", 0..256, 18, &[&[0xd800_0000, 0]]),
 ];
 
+const GFX10: &[Space] = &[
+    space("Vop3", 320..384, 16, &[&[0xd400_0000, V0[2]], &[0xd400_0000, V0[1]]]),
+    space("Smem", 0..256, 18, &[&[0xf400_0000, 0xfa00_0000], &[0xf400_0000, 0]]),
+    space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7d_0000]]),
+    space("Scratch", 0..128, 18, &[&[0xdc00_4000, 0]]),
+    space("Global", 0..128, 18, &[&[0xdc00_8000, 0]]),
+    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0], &[0xe000_4000, 0]]),
+];
+
 const GFX11: &[Space] = &[
     space("Smem", 0..256, 18, &[&[0xf400_0000, 0xf800_0000], &[0xf400_0000, 0]]),
     space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7c_0000]]),
@@ -97,6 +106,7 @@ pub(super) fn opcodes(processor: Processor, tool: &str) -> Result<Vec<Row>> {
     let family = processor.limits().family;
     let spaces: &[_] = match family {
         Family::Gfx9 => &[COMMON, GFX9],
+        Family::Gfx10 => &[COMMON, RDNA, GFX10],
         Family::Gfx11 => &[COMMON, RDNA, GFX11],
         Family::Gfx12 => &[COMMON, RDNA, GFX12],
     };

@@ -25,7 +25,7 @@ const RULES: &[(&str, &str)] = &[
          v_cvt_scalef32_pk_fp8_* v_cvt_scalef32_pk_bf8_* v_cvt_scalef32_pk_fp4_* \
          v_cvt_scalef32_f16_* v_cvt_scalef32_sr_fp8_* v_cvt_scalef32_sr_bf8_* \
          v_cvt_scalef32_sr_pk_fp4_* s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
-         *_swap_b* v_permlane*16_b32 v_fma_mixlo_* v_fma_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
+         *_swap_b* v_permlane*16_b32 v_*_mixlo_* v_*_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),
     ("LOAD", "*_load_* ds_read*"),
@@ -42,7 +42,7 @@ const RULES: &[(&str, &str)] = &[
     ("DOT", "v_dot*"),
     ("MFMA", "v_mfma_* v_smfmac_*"),
     ("WMMA", "v_wmma_* v_swmmac_*"),
-    ("MIX", "v_fma_mix*"),
+    ("MIX", "v_fma_mix* v_mad_mix*"),
     ("CALL", "s_call_b64 s_swappc_b64"),
     ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_*"),
 ];

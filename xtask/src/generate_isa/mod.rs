@@ -10,11 +10,11 @@ mod names;
 mod operands;
 mod probe;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rewave_isa::target::{Family, Processor};
 
 use crate::{llvm, processors, project_root};
@@ -56,23 +56,30 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     let folder = project_root().join("crates/rewave-isa/src/generated");
     let mut files = Vec::new();
     let mut tables = Vec::new();
-    for processor in processors::with_own_table() {
-        let tool = &with_features(processor);
+    for (processor, parent) in processors::TABLES {
+        let tool = &with_features(if processor.name().starts_with("gfx125") {
+            Processor::Gfx1201
+        } else {
+            processor
+        });
         let mut rows = discover::opcodes(processor, tool)?;
         rows.iter_mut().for_each(operands::assign);
         probe::forms(processor, tool, &mut rows)?;
         probe::modifiers_and_types(tool, &mut rows)?;
         let scaled: Vec<Row> = rows.iter().filter_map(with_scales).collect();
         rows.extend(scaled);
-        tables.push((processor.limits().name, rows));
+        tables.push((processor, parent, rows));
     }
     // An opcode that some processor has in a short format counts as short on all of them.
     let mut short = BTreeMap::new();
-    for row in tables.iter().flat_map(|(_, rows)| rows).filter(|row| row.forms.contains(&"E64")) {
+    for row in tables.iter().flat_map(|(_, _, rows)| rows).filter(|row| row.forms.contains(&"E64"))
+    {
         short.insert(row.name.clone(), row.format);
     }
     let mut opcodes = BTreeMap::<String, Row>::new();
-    for (cpu, mut rows) in tables {
+    let mut conflicts = Vec::new();
+    let mut finished = HashMap::<Processor, Vec<Row>>::new();
+    for (processor, parent, mut rows) in tables {
         for row in &mut rows {
             if let Some(format) = short.get(&row.name).filter(|_| row.format == "Vop3") {
                 row.format = format;
@@ -87,23 +94,43 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
                 );
             }
         }
-        files.push((folder.join(format!("{cpu}.rs")), numbering(&rows)));
-        for row in rows {
-            opcodes.entry(row.name.clone()).or_insert(row);
+        let parent = parent.map(|parent| (parent, &finished[&parent][..]));
+        let file = format!("{}.rs", module_name(processor));
+        files.push((folder.join(file), numbering(&rows, parent)));
+        for row in &rows {
+            let first = opcodes.entry(row.name.clone()).or_insert_with(|| row.clone());
+            if !agree(first, row) {
+                conflicts.push(format!("{} on {}", row.spelling, processor.name()));
+            }
         }
+        finished.insert(processor, rows);
     }
+    ensure!(conflicts.is_empty(), "these need names of their own: {}", conflicts.join(", "));
     files.push((folder.join("opcode.rs"), signatures(&opcodes)));
     Ok(files)
 }
 
 /// A processor's name, with the features that llvm-mc is to be given.
 fn with_features(processor: Processor) -> String {
-    let limits = processor.limits();
-    match limits.family {
-        Family::Gfx9 | Family::Gfx11 => limits.name.into(),
+    match processor.limits().family {
+        Family::Gfx9 | Family::Gfx10 | Family::Gfx11 => processor.name().into(),
         // llvm-mc hides these register halves by default.
-        Family::Gfx12 => format!("{}:{}", limits.name, llvm::REGISTER_HALVES),
+        Family::Gfx12 => format!("{}:{}", processor.name(), llvm::REGISTER_HALVES),
     }
+}
+
+fn module_name(processor: Processor) -> String {
+    processor.name().replace('-', "_")
+}
+
+/// Whether one signature serves both rows. The widths of a WMMA's operands are told by its forms.
+fn agree(first: &Row, other: &Row) -> bool {
+    let shape = |row: &Row| {
+        let operands = row.definitions.iter().chain(&row.sources);
+        let dwords = |operand: &Operand| if row.name.contains("wmma") { 0 } else { operand.dwords };
+        (row.format, operands.map(|operand| (operand.field, dwords(operand))).collect::<Vec<_>>())
+    };
+    shape(first) == shape(other)
 }
 
 /// A scaled product is a prefix and a plain product. Its number is none that the format has.
@@ -137,35 +164,50 @@ fn signatures(opcodes: &BTreeMap<String, Row>) -> String {
             None => (signature, format!("{},", row.name)),
         }
     });
-    grouped("opcodes", entries)
+    grouped("opcodes", "", entries)
 }
 
-fn numbering(rows: &[Row]) -> String {
+/// A table that amends another lists only what differs.
+fn numbering(rows: &[Row], parent: Option<(Processor, &[Row])>) -> String {
     let entry = |row: &Row| {
         let spelled =
             if row.spelling == row.name { String::new() } else { format!(" as {}", row.spelling) };
         (format!("[{}]", row.forms.join(" ")), format!("{} = {}{spelled},", row.name, row.number))
     };
-    grouped("crate::numbering::numbering", rows.iter().map(entry))
+    let mut preface = String::new();
+    let mut inherited = HashSet::new();
+    if let Some((parent, parent_rows)) = parent {
+        let own: HashSet<_> = rows.iter().map(entry).collect();
+        let lost = parent_rows.iter().filter(|row| !own.contains(&entry(row)));
+        let lost = wrapped(lost.map(|row| row.name.clone()));
+        preface = format!("    as {} without\n       [{lost}]\n", module_name(parent));
+        inherited.extend(parent_rows.iter().map(entry));
+    }
+    let entries = rows.iter().map(entry).filter(|entry| !inherited.contains(entry));
+    grouped("crate::numbering::numbering", &preface, entries)
 }
 
 /// A macro call that lists, under each distinct heading, the entries that share it.
-fn grouped(name: &str, entries: impl Iterator<Item = (String, String)>) -> String {
+fn grouped(name: &str, preface: &str, entries: impl Iterator<Item = (String, String)>) -> String {
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (heading, entry) in entries {
-        let lines = groups.entry(heading).or_default();
-        match lines.last_mut() {
-            Some(line) if line.len() + entry.len() < 110 => *line = format!("{line} {entry}"),
-            _ => lines.push(entry),
-        }
+        groups.entry(heading).or_default().push(entry);
     }
-    let mut text = format!("{HEADER}{name}! {{\n");
-    for (heading, lines) in groups {
-        let _ = writeln!(
-            text,
-            "    {heading}\n        {};",
-            lines.join("\n        ").trim_end_matches(',')
-        );
+    let mut text = format!("{HEADER}{name}! {{\n{preface}");
+    for (heading, entries) in groups {
+        let lines = wrapped(entries.into_iter());
+        let _ = writeln!(text, "    {heading}\n        {};", lines.trim_end_matches(','));
     }
     text + "}\n"
+}
+
+fn wrapped(words: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < 110 => *line = format!("{line} {word}"),
+            _ => lines.push(word),
+        }
+    }
+    lines.join("\n        ")
 }

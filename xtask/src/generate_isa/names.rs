@@ -1,32 +1,42 @@
 //! An operation has one name in rewave, the one that gfx942 gives it.
 
-use rewave_isa::target::{Family, Processor};
+use rewave_isa::Target;
+use rewave_isa::target::{Family, Features, Processor};
 
 use super::effects::any_matches;
 
 /// What rewave leaves out: graphics, and what no compiler emits for a kernel.
 const LEFT_OUT: &str = "v_mfma_ld_scale_* ds_bvh_* s_subvector_* s_version s_wait_event v_pipeflush v_mullit_* \
-    v_swaprel_* *_movrelsd_2_* global_*_addtid_*";
+    v_swaprel_* *_movrelsd_2_* v_interp_* ds_ordered_* ds_*_src2_* buffer_store_lds_* global_*_addtid*";
 const LEFT_OUT_OF_RDNA: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_* s_*prefetch_data* \
     s_prefetch_* *_block *_ordered_add_* s_alloc_vgpr s_barrier_init s_barrier_join s_barrier_leave s_get_barrier_*";
 
 pub(super) fn is_left_out(family: Family, spelling: &str) -> bool {
     let of_family = match family {
         Family::Gfx9 => false,
-        Family::Gfx11 | Family::Gfx12 => any_matches(LEFT_OUT_OF_RDNA, spelling),
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => any_matches(LEFT_OUT_OF_RDNA, spelling),
     };
     of_family || any_matches(LEFT_OUT, spelling)
 }
 
 pub(super) fn canonical(processor: Processor, spelling: &str) -> String {
-    use Processor::*;
-    let renamed = match processor {
-        Gfx942 | Gfx950 => None,
-        Gfx90a => matrix(spelling),
-        Gfx1100 | Gfx1101 | Gfx1102 | Gfx1103 => memory(spelling).or_else(|| arithmetic(spelling)),
-        Gfx1200 | Gfx1201 => Some(canonical(Gfx1100, &as_on_gfx11(spelling))),
-    };
-    renamed.unwrap_or_else(|| spelling.into())
+    match processor.limits().family {
+        Family::Gfx9 if Target::new(processor).has(Features::CDNA3_ARITHMETIC) => spelling.into(),
+        Family::Gfx9 => matrix(spelling).unwrap_or_else(|| spelling.into()),
+        Family::Gfx10 => arithmetic(&as_on_gfx11_atomics(spelling)),
+        Family::Gfx11 => from_gfx11(spelling),
+        Family::Gfx12 => from_gfx11(&as_on_gfx11(spelling)),
+    }
+}
+
+fn from_gfx11(spelling: &str) -> String {
+    memory(spelling).unwrap_or_else(|| arithmetic(spelling))
+}
+
+fn as_on_gfx11_atomics(spelling: &str) -> String {
+    const PARTS: &str = "_fmin_x2:_min_f64 _fmax_x2:_max_f64 _fcmpswap_x2:_cmpswap_f64 _fmin:_min_f32 \
+        _fmax:_max_f32 _fcmpswap:_cmpswap_f32";
+    replaced(spelling, PARTS)
 }
 
 fn as_on_gfx11(spelling: &str) -> String {
@@ -35,7 +45,7 @@ fn as_on_gfx11(spelling: &str) -> String {
     replaced(spelling, PARTS)
 }
 
-/// gfx90a does not say into how many blocks an operation falls.
+/// Before gfx942, a mnemonic does not say into how many blocks an operation falls.
 fn matrix(spelling: &str) -> Option<String> {
     const BLOCKS: &str = "32x32x1f32:2 16x16x1f32:4 4x4x1f32:16 32x32x4f16:2 16x16x4f16:4 4x4x4f16:16 32x32x4i8:2 \
         16x16x4i8:4 4x4x4i8:16 32x32x4bf16_1k:2 16x16x4bf16_1k:4 4x4x4bf16_1k:16 4x4x4f64:4";
@@ -72,12 +82,12 @@ fn memory(spelling: &str) -> Option<String> {
     any_matches("*_load *_store", access).then(|| format!("{access}_{size}{half}"))
 }
 
-fn arithmetic(spelling: &str) -> Option<String> {
+fn arithmetic(spelling: &str) -> String {
     const PARTS: &str = "_not1_:n2_ _not0_:n1_ _nc_:_ add_co_ci:addc_co sub_co_ci:subb_co subrev_co_ci:subbrev_co \
         s_ctz:s_ff1 s_clz_i32_u:s_flbit_i32_b s_cls:s_flbit v_clz_i32_u32:v_ffbh_u32 v_ctz_i32_b32:v_ffbl_b32 \
         v_cls_i32:v_ffbh_i32 dx9_zero:legacy dot2acc:dot2c pk_rtz:pkrtz pk_norm:pknorm cvt_nearest:cvt_rpi \
         cvt_floor:cvt_flr _t_f:_tru_f";
-    Some(replaced(spelling, PARTS))
+    replaced(spelling, PARTS)
 }
 
 fn pairs(list: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -133,7 +133,7 @@ fn scalar_memory(row: &Row) -> (usize, Vec<Role>) {
     } else if !row.name.contains("dcache") {
         roles.insert(0, ("Sdata", "SCALAR"));
     }
-    (usize::from(row.name.contains("load") || row.name.contains("time")), roles)
+    (usize::from(["load", "time", "waveid"].iter().any(|word| row.name.contains(word))), roles)
 }
 
 fn vector(row: &Row) -> (usize, Vec<Role>) {

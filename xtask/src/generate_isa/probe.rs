@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use rewave_isa::target::{Family, Processor};
+use rewave_isa::Target;
+use rewave_isa::target::{Family, Features, Processor};
 
 use super::Row;
 use crate::llvm;
@@ -30,9 +31,11 @@ impl Probes {
 }
 
 pub(super) fn forms(processor: Processor, tool: &str, rows: &mut [Row]) -> Result<()> {
+    // Only these patterns take 64-bit sources.
     let pattern = match processor.limits().family {
-        Family::Gfx9 => "row_newbcast:1",
-        Family::Gfx11 | Family::Gfx12 => "row_share:1",
+        Family::Gfx9 if Target::new(processor).has(Features::WIDE_DPP) => "row_newbcast:1",
+        Family::Gfx9 => "row_shl:1",
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => "row_share:1",
     };
     let forms = [
         ("E64", "_e64", "", 8),

@@ -45,7 +45,7 @@ impl Rules {
                 has_wide_wave_hazards: false,
                 has_sgpr_write_hazard: false,
             },
-            Family::Gfx11 => Rules {
+            Family::Gfx10 | Family::Gfx11 => Rules {
                 cure: Cure::DependencyCounters,
                 counts_scalar_memory_apart: false,
                 loads_write_in_order: true,

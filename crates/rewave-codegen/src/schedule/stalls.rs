@@ -10,7 +10,7 @@ pub(super) fn after(target: Target, inst: &Inst) -> u32 {
         Kind::Accumulate(opcode, _) if opcode.is(Flags::MFMA | Flags::WMMA) => 4,
         Kind::Machine(opcode) if opcode.format().is_valu() => match target.family() {
             Family::Gfx9 => wait_states(opcode, inst),
-            Family::Gfx11 | Family::Gfx12 => pipeline_depth(opcode),
+            Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => pipeline_depth(opcode),
         },
         _ => 0,
     }

@@ -117,6 +117,6 @@ impl Unit {
 fn slot(target: Target) -> u32 {
     match target.family() {
         Family::Gfx9 => 4,
-        Family::Gfx11 | Family::Gfx12 => 1,
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => 1,
     }
 }

@@ -219,10 +219,10 @@ fn bundles_in_a_host_program() {
     let mut other = object.clone();
     other[48] = 0x30;
     let at = other.windows(6).position(|it| it == b"gfx942").unwrap();
-    other[at..at + 6].copy_from_slice(b"gfx908");
+    other[at..at + 6].copy_from_slice(b"gfx803");
     let both = bundle(&[
         ("host-x86_64", b""),
-        ("hipv4-amdgcn--gfx908", &other),
+        ("hipv4-amdgcn--gfx803", &other),
         ("hipv4-amdgcn--gfx942", &object),
     ]);
     let program =
@@ -230,7 +230,7 @@ fn bundles_in_a_host_program() {
     let report = binary(&program).unwrap();
     assert_eq!(report.function("start#2").unwrap().callees, ["descend#2"]);
 
-    assert!(binary(&other).unwrap_err().starts_with("unknown target `gfx908`"));
+    assert!(binary(&other).unwrap_err().starts_with("unknown target `gfx803`"));
     assert_eq!(
         binary(&both[..both.len() - 1]).unwrap_err(),
         "the offload bundle is truncated or corrupt"

@@ -24,6 +24,9 @@ pub(super) struct Bits(pub(super) Word, pub(super) u32, pub(super) u32);
 pub(super) const VGPR_GRANULES: Bits = Bits(Rsrc1, 0, 6);
 pub(super) const SGPR_GRANULES: Bits = Bits(Rsrc1, 6, 4);
 pub(super) const USER_SGPR_COUNT: Bits = Bits(Rsrc2, 1, 5);
+/// Where there are 32 user SGPRs, the count has one more bit.
+pub(super) const WIDE_USER_SGPR_COUNT: Bits = Bits(Rsrc2, 1, 6);
+pub(super) const BARRIER_GRANULES: Bits = Bits(Rsrc3, 14, 3);
 pub(super) const ACCUM_GRANULES: Bits = Bits(Rsrc3, 0, 6);
 
 macro_rules! directives {
@@ -91,6 +94,7 @@ directives! {
     SharedVgprCount "shared_vgpr_count" Some(Bits(Rsrc3, 0, 4)),
     InstPrefSize "inst_pref_size" Some(Bits(Rsrc3, 4, 8)),
     RoundRobinScheduling "round_robin_scheduling" Some(Bits(Rsrc1, 21, 1)),
+    NamedBarrierCount "named_barrier_count" None,
     NextFreeVgpr "next_free_vgpr" None,
     NextFreeSgpr "next_free_sgpr" None,
     AccumOffset "accum_offset" None,
@@ -126,6 +130,7 @@ impl Directive {
             WavefrontSize32 => target.has(Features::WAVE32),
             WorkgroupProcessorMode => target.has(Features::WORKGROUP_PROCESSORS),
             MemoryOrdered | ForwardProgress => target.has_ordering_modes(),
+            NamedBarrierCount => target.has(Features::NAMED_BARRIERS),
             InstPrefSize => target.prefetch_size_bits() > 0,
             _ => true,
         }

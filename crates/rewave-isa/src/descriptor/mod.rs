@@ -25,6 +25,8 @@ pub struct KernelDescriptor {
 /// The units in which the descriptor counts SGPRs, and the VGPRs before the AGPRs.
 const SGPR_GRANULE: u32 = 8;
 const ACCUM_GRANULE: u32 = 4;
+/// The unit in which it counts named barriers.
+const BARRIER_GRANULE: u32 = 4;
 
 impl KernelDescriptor {
     pub const SIZE: usize = 64;
@@ -81,9 +83,13 @@ impl KernelDescriptor {
                 descriptor.put(bits, value(directive));
             }
         }
-        descriptor.put(layout::USER_SGPR_COUNT, value(Directive::UserSgprCount));
-
         let limits = target.limits();
+        let is_wide = limits.max_user_sgprs >= 32;
+        let count = if is_wide { layout::WIDE_USER_SGPR_COUNT } else { layout::USER_SGPR_COUNT };
+        descriptor.put(count, value(Directive::UserSgprCount));
+        let barriers = value(Directive::NamedBarrierCount);
+        descriptor.put(layout::BARRIER_GRANULES, barriers.div_ceil(BARRIER_GRANULE));
+
         let granules = |count: u32, granule: u32| count.max(1).div_ceil(granule) - 1;
         let vgprs = value(Directive::NextFreeVgpr);
         descriptor.put(layout::VGPR_GRANULES, granules(vgprs, limits.vgpr_encoding_granule));

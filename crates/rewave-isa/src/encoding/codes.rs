@@ -7,12 +7,13 @@ use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 pub(super) const SDWA_CODE: u32 = 249;
 pub(super) const DPP_CODE: u32 = 250;
 pub(super) const LITERAL_CODE: u32 = 255;
-/// After GFX9, where `m0` has made way for it.
-pub(super) const NULL_CODE: u32 = 124;
+/// The saddr of a scratch access in GFX10 that has no VGPR either.
+pub(super) const NO_ADDRESS_CODE: u32 = 127;
 
 /// The code of a scalar register that is absent.
 pub(super) fn off_code(target: Target) -> u32 {
-    if target.has_null_register() { NULL_CODE } else { 0x7f }
+    let [_, null] = target.m0_and_null_codes();
+    null
 }
 
 /// The scalar registers whose code is not their flat number.
@@ -34,20 +35,24 @@ pub(super) fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
     let first = u32::from(reg.first);
     let end = reg.range().end;
     let has_null = target.has_null_register();
+    let [m0, null] = target.m0_and_null_codes();
     let sgprs = target.limits().addressable_sgprs;
     let limit = match first {
         _ if first < sgprs => sgprs as usize,
-        124 if has_null => return (reg == Reg::M0).then_some(125),
-        _ if reg.is_null() => return (has_null && reg.dwords <= 2).then_some(NULL_CODE),
+        124 => return (reg == Reg::M0).then_some(m0),
+        _ if reg.is_null() => return (has_null && reg.dwords <= 2).then_some(null),
         106..108 => 108,
         108..124 => 124,
-        124 => 125,
         126..128 => 128,
         _ => {
             let &(named, code) =
                 RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
-            let fits =
-                end <= named.range().start + 2 && (!has_null || matches!(code, 235..=238 | 253));
+            let exists = match code {
+                102 | 104 => target.allocates_flat_scratch(),
+                235..=238 | 253 => true,
+                _ => target.has_status_sources(),
+            };
+            let fits = exists && end <= named.range().start + 2;
             return fits.then_some(code + first - u32::from(named.first));
         }
     };
@@ -56,9 +61,10 @@ pub(super) fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
 
 pub(super) fn scalar_register(target: Target, code: u32, dwords: u8) -> Option<Reg> {
     let has_null = target.has_null_register();
+    let [m0, null] = target.m0_and_null_codes();
     let first = match code {
-        NULL_CODE if has_null => Reg::null(dwords).first,
-        125 if has_null => Reg::M0.first,
+        _ if code == null && has_null => Reg::null(dwords).first,
+        _ if code == m0 => Reg::M0.first,
         102..106 if has_null => code as u16,
         0..102 | 106..128 => code as u16,
         _ => {

@@ -1,7 +1,9 @@
 //! Bytes to an instruction.
 
 use super::bits::Bits;
-use super::codes::{DPP_CODE, LITERAL_CODE, SDWA_CODE, off_code, scalar_register, vector_dwords};
+use super::codes::{
+    DPP_CODE, LITERAL_CODE, NO_ADDRESS_CODE, SDWA_CODE, off_code, scalar_register, vector_dwords,
+};
 use super::layout::{self, Shape, Storage};
 use super::{DecodeError, modifiers};
 use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
@@ -80,7 +82,8 @@ impl Reader {
         let word = self.word;
         let shape = self.shape;
         let target = self.shape.target;
-        let operand = &OperandInfo { dwords: inst.operand_dwords(target, operand), ..*operand };
+        let dwords = inst.operand_dwords(target, operand);
+        let operand = &OperandInfo { dwords, accepts: shape.accepts(operand), ..*operand };
         let scalar = |code| scalar_register(target, code, operand.dwords).map(Operand::Reg);
         let decoded = match shape.storage(operand.field) {
             Storage::Exec(_) => Some(target.exec().into()),
@@ -119,6 +122,11 @@ impl Reader {
             Storage::OptionalScalar(bits) if bits.get(word) == off_code(target) => {
                 Some(Operand::Off)
             }
+            Storage::OptionalScalar(bits)
+                if bits.get(word) == NO_ADDRESS_CODE && shape.marks_absent_address() =>
+            {
+                Some(Operand::Off)
+            }
             Storage::OptionalScalar(bits) => scalar(bits.get(word)),
             Storage::SmemOffset if layout::SMEM_HAS_REGISTER.get(word) != 0 => {
                 scalar(layout::SMEM_REGISTER.get(word))
@@ -133,15 +141,15 @@ impl Reader {
                 Some(Operand::Const(literal_value(self.literal, operand.ty)))
             }
         }?;
-        shape.accepts(operand).admits(decoded).then_some(decoded)
+        operand.accepts.admits(decoded).then_some(decoded)
     }
 
     fn vector(&self, index: u32, agpr: Bits, operand: &OperandInfo, dwords: u8) -> Option<Operand> {
         if dwords == 0 {
             return Some(Operand::Off);
         }
-        let is_agpr = operand.accepts == Accepts::AGPR
-            || operand.accepts.contains(Accepts::AGPR) && agpr.get(self.word) != 0;
+        let is_agpr = operand.accepts.contains(Accepts::AGPR)
+            && (!operand.accepts.contains(Accepts::VGPR) || agpr.get(self.word) != 0);
         let reg =
             if is_agpr { Reg::agpr(index as u16, dwords) } else { Reg::vgpr(index as u16, dwords) };
         (index + u32::from(dwords) <= 256).then_some(reg.into())

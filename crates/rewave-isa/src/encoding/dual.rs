@@ -44,13 +44,16 @@ fn source_bits(opcode: Opcode) -> Bits {
     Bits(0, if opcode == Opcode::v_mov_b32 { 9 } else { 17 })
 }
 
+fn can_pair(target: Target) -> bool {
+    target.has_dual_issue() && target.wave_size() == 32
+}
+
 pub(super) fn is_dual(target: Target, word: u32) -> bool {
-    word >> 26 == MARK >> 26 && target.wave_size() == 32
+    word >> 26 == MARK >> 26 && can_pair(target)
 }
 
 pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
-    let halves =
-        inst.halves().filter(|_| target.wave_size() == 32).ok_or(EncodeError::NoSuchEncoding)?;
+    let halves = inst.halves().filter(|_| can_pair(target)).ok_or(EncodeError::NoSuchEncoding)?;
     let (mut word, mut literal, mut dsts) = (u128::from(MARK), None, [0; 2]);
     for (index, (half, (opcode, sources))) in halves.iter().zip(FIELDS).enumerate() {
         let known =

@@ -1,7 +1,9 @@
 //! An instruction to bytes, refusing whatever the hardware would not run as meant.
 
 use super::bits::Bits;
-use super::codes::{LITERAL_CODE, has_saddr, off_code, scalar_code, vector_dwords};
+use super::codes::{
+    LITERAL_CODE, NO_ADDRESS_CODE, has_saddr, off_code, scalar_code, vector_dwords,
+};
 use super::layout::{self, Shape, Storage};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
 use super::template::Template;
@@ -119,15 +121,25 @@ impl<'a> Writer<'a> {
             (Operand::Const(_) | Operand::Literal(_), Storage::Sdwa { bits, scalar }) => {
                 bits.put(self.constant(index, info)?) | scalar.put(1)
             }
+            (Operand::Off, Storage::OptionalScalar(bits)) if self.lacks_address() => {
+                bits.put(NO_ADDRESS_CODE)
+            }
             (Operand::Off, Storage::OptionalScalar(bits)) => bits.put(off_code(self.target)),
             (Operand::Off, Storage::SmemOffset) if !inst.modifiers.no_offset => {
                 layout::SMEM_HAS_CONSTANT.put(1)
             }
             (Operand::Off, Storage::OptionalVector { .. }) => 0,
             (Operand::Off, _) if dwords == 0 => 0,
+            (Operand::Off, _) if info.field == Field::Addr && self.lacks_address() => 0,
             _ => return Err(wrong_kind),
         };
         Ok(())
+    }
+
+    fn lacks_address(&self) -> bool {
+        let address = || self.inst.opcode.info().position(Field::Addr);
+        self.shape.marks_absent_address()
+            && address().is_some_and(|at| self.inst.operands[at] == Operand::Off)
     }
 
     fn vector(
@@ -210,7 +222,9 @@ impl<'a> Writer<'a> {
             Storage::Mask { bits, other } if other.max() != 0 => {
                 put(bits, code).map(|bits| bits | other.put(1))
             }
-            Storage::Tuple { bits, shift } => put(bits, code >> shift),
+            Storage::Tuple { bits, shift } if code.trailing_zeros() >= shift.into() => {
+                put(bits, code >> shift)
+            }
             Storage::OptionalScalar(bits)
                 if !reg.is_null()
                     && (info.field == Field::Soffset || !reg.overlaps(Reg::EXEC_HI)) =>

@@ -1,7 +1,7 @@
 //! Where the formats keep their opcode, operands and modifiers.
 
 use super::bits::Bits;
-use super::codes::{DPP_CODE, NULL_CODE, SDWA_CODE};
+use super::codes::{DPP_CODE, SDWA_CODE, off_code};
 use super::modifiers::Modifier::*;
 use super::modifiers::{Piece, Pieces};
 use crate::target::{Family, Features};
@@ -80,6 +80,7 @@ const VCC: Storage = Storage::Mask { bits: NONE, other: NONE };
 pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
     match family {
         Family::Gfx9 => gfx9_frame(format),
+        Family::Gfx10 => gfx10_frame(format),
         Family::Gfx11 => gfx11_frame(format),
         Family::Gfx12 => gfx12_frame(format),
     }
@@ -101,14 +102,22 @@ const fn gfx12_frame(format: Format) -> (u128, Bits, usize) {
 #[inline]
 const fn gfx11_frame(format: Format) -> (u128, Bits, usize) {
     match format {
+        Format::Flat => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
+        Format::Scratch => (0xdc01_0000, Bits(18, 7), 8),
+        Format::Global => (0xdc02_0000, Bits(18, 7), 8),
+        _ => gfx10_frame(format),
+    }
+}
+
+#[inline]
+const fn gfx10_frame(format: Format) -> (u128, Bits, usize) {
+    match format {
         Format::Smem => (0xf400_0000, Bits(18, 8), 8),
         Format::Vop3 => (0xd400_0000, Bits(16, 10), 8),
         Format::Vop3p => (0xcc00_0000, Bits(16, 7), 8),
         Format::Ds => (0xd800_0000, Bits(18, 8), 8),
         // Its absent saddr is `null`.
-        Format::Flat => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
-        Format::Scratch => (0xdc01_0000, Bits(18, 7), 8),
-        Format::Global => (0xdc02_0000, Bits(18, 7), 8),
+        Format::Flat => (0x7d_0000_dc00_0000, Bits(18, 7), 8),
         Format::Mubuf => (0xe000_0000, Bits(18, 8), 8),
         _ => gfx9_frame(format),
     }
@@ -162,10 +171,10 @@ pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
                 0x1d0..0x1d8 => Format::Mtbuf,
                 _ => return None,
             },
-            Family::Gfx11 => match mark {
+            Family::Gfx10 | Family::Gfx11 => match mark {
                 0x198 => Format::Vop3p,
                 0x1a8..0x1b0 => Format::Vop3,
-                0x1b8..0x1c0 => segment(16)?,
+                0x1b8..0x1c0 => segment(if let Family::Gfx10 = family { 14 } else { 16 })?,
                 0x1c0..0x1c8 => Format::Mubuf,
                 0x1d0..0x1d8 => Format::Mtbuf,
                 0x1e8..0x1f0 => Format::Smem,
@@ -187,7 +196,7 @@ pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
 pub(super) fn e64_numbers(family: Family) -> [(Format, std::ops::Range<u32>); 3] {
     let vop1 = match family {
         Family::Gfx9 => 320..448,
-        Family::Gfx11 | Family::Gfx12 => 384..512,
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => 384..512,
     };
     [(Format::Vopc, 0..256), (Format::Vop2, 256..320), (Format::Vop1, vop1)]
 }
@@ -240,7 +249,7 @@ impl Shape {
             Encoding::Dpp => (word | u128::from(DPP_CODE), 8),
             Encoding::E64Dpp => (word | u128::from(DPP_CODE) << 32, 12),
             _ if self.format == Format::Global && self.opcode.info().operands.is_empty() => {
-                (word | self.saddr().put(NULL_CODE), len)
+                (word | self.saddr().put(off_code(self.target)), len)
             }
             _ => (word, len),
         }
@@ -262,8 +271,24 @@ impl Shape {
             Field::Soffset if !self.target.buffer_takes_constant_soffset() => {
                 operand.accepts - Accepts::INLINE
             }
+            _ if self.target.has(Features::INTERCHANGEABLE_AGPRS) => operand.accepts,
+            Field::Vdst | Field::Src2 if self.opcode.is(Flags::MFMA) => {
+                // An inline constant gives wrong results there.
+                operand.accepts - Accepts::VGPR - Accepts::INLINE
+            }
+            Field::Src0 if self.opcode == Opcode::v_accvgpr_write_b32 => {
+                operand.accepts - Accepts::SCALAR
+            }
+            _ if !self.format.is_valu() => operand.accepts - Accepts::AGPR,
             _ => operand.accepts,
         }
+    }
+
+    /// Whether a scratch access that has neither address register says so in its saddr.
+    pub(super) fn marks_absent_address(self) -> bool {
+        self.format == Format::Scratch
+            && self.target.has(Features::SCRATCH_WITHOUT_ADDRESS)
+            && !self.target.has(Features::ARCHITECTED_FLAT_SCRATCH)
     }
 
     pub(super) fn saddr(self) -> Bits {
@@ -281,10 +306,15 @@ impl Shape {
         let Shape { target, encoding, format, .. } = self;
         let info = self.opcode.info();
         let matrix = |at| if info.flags.contains(Flags::MFMA) { bit(at) } else { NONE };
-        // The bit that makes a memory access's data AGPRs, and the one that gives scratch a VGPR.
-        let (agpr, has_scratch_vgpr) = match self.family {
-            Family::Gfx9 => (bit(if format == Ds { 25 } else { 55 }), bit(13)),
-            Family::Gfx11 | Family::Gfx12 => (NONE, bit(55)),
+        // The bit that makes a memory access's data AGPRs, and the one that does so for a product.
+        let (agpr, accumulator) = if target.has(Features::INTERCHANGEABLE_AGPRS) {
+            (bit(if format == Ds { 25 } else { 55 }), matrix(15))
+        } else {
+            (NONE, NONE)
+        };
+        let has_scratch_vgpr = match self.family {
+            Family::Gfx9 | Family::Gfx10 => bit(13),
+            Family::Gfx11 | Family::Gfx12 => bit(55),
         };
         let is_long_access = format.is_vmem() && target.has_long_vector_memory();
         match (field, format) {
@@ -318,7 +348,7 @@ impl Shape {
             (Field::Sdata, _) => code(6, 7),
 
             (Field::Vdst, Vop1 | Vop2) => vector(17, NONE),
-            (Field::Vdst, Vop3 | Vop3p) => vector(0, matrix(15)),
+            (Field::Vdst, Vop3 | Vop3p) => vector(0, accumulator),
             (Field::Vdst, _) => vector(56, agpr),
             (Field::MaskDst, Vop3) if info.format == Vopc => code(0, 7),
             (Field::MaskDst, Vop3) => code(8, 7),
@@ -330,7 +360,7 @@ impl Shape {
 
             (Field::Src0, Vop3 | Vop3p) => Storage::Code { bits: Bits(32, 9), agpr: matrix(59) },
             (Field::Src1, Vop3 | Vop3p) => Storage::Code { bits: Bits(41, 9), agpr: matrix(60) },
-            (Field::Src2, _) => Storage::Code { bits: Bits(50, 9), agpr: matrix(15) },
+            (Field::Src2, _) => Storage::Code { bits: Bits(50, 9), agpr: accumulator },
             (Field::Src0, Vop1 | Vop2 | Vopc) => match encoding {
                 Encoding::Sdwa => Storage::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
                 Encoding::Dpp => vector(32, NONE),
@@ -360,6 +390,7 @@ impl Shape {
     pub(super) fn modifier_pieces(self) -> Pieces {
         let own = match self.family {
             Family::Gfx9 => None,
+            Family::Gfx10 => gfx10_memory_pieces(self.opcode.info()),
             Family::Gfx11 => gfx11_memory_pieces(self.opcode.info()),
             Family::Gfx12 => gfx12_memory_pieces(self.opcode.info()),
         };
@@ -384,6 +415,23 @@ macro_rules! pieces {
 }
 
 const E64_DPP: &[Piece] = pieces![DppCtrl: 72 + 9, FetchInactive: 82 + 1, BoundCtrl: 83 + 1, BankMask: 88 + 4, RowMask: 92 + 4];
+
+#[rustfmt::skip]
+fn gfx10_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
+    use Format::*;
+    Some(match info.format {
+        Smem if info.operands.len() < 2 => &[],
+        Smem if info.operands[info.operands.len() - 2].dwords == 4 => pieces![Sc1: 14 + 1, Sc0: 16 + 1, Offset: 32 + 20],
+        Smem => pieces![Sc1: 14 + 1, Sc0: 16 + 1, SignedOffset: 32 + 21],
+        Ds => return gfx11_memory_pieces(info),
+        Flat => pieces![Offset: 0 + 11, Sc1: 12 + 1, Sc0: 16 + 1, Nt: 17 + 1],
+        Global | Scratch => pieces![SignedOffset: 0 + 12, Sc1: 12 + 1, Sc0: 16 + 1, Nt: 17 + 1],
+        Mubuf => pieces![
+            Offset: 0 + 12, Offen: 12 + 1, Idxen: 13 + 1, Sc0: 14 + 1, Sc1: 15 + 1, Lds: 16 + 1, Nt: 54 + 1,
+        ],
+        _ => return None,
+    })
+}
 
 #[rustfmt::skip]
 fn gfx11_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {

@@ -21,17 +21,24 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
         {
             false
         }
+        _ if m.sc0 && !target.returns_from(inst.opcode) => false,
+        _ if m.sc1 && !target.has(Features::THIRD_CACHE_BIT) => false,
         _ if m.sc1 && inst.opcode.is(Flags::ATOMIC) => match target.family() {
             Family::Gfx9 => true,
             // The bit is `dlc`, which atomics lack.
-            Family::Gfx11 => false,
+            Family::Gfx10 | Family::Gfx11 => false,
             // The bit asks for a cascade, which returns nothing and needs the device's scope.
             Family::Gfx12 => !m.sc0 && m.scope >= 2,
         },
-        Format::Smem => !m.sc0 || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC),
-        // Only the synchronisation instructions remain of the global data share.
+        Format::Smem => {
+            !(m.sc0 || m.sc1) || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC)
+        }
         Format::Ds => {
-            m.gds == inst.opcode.is(Flags::GWS) && (inst.opcode != Opcode::ds_nop || m.offset == 0)
+            use Opcode::*;
+            let is_local = matches!(inst.opcode, ds_nop | ds_permute_b32 | ds_bpermute_b32);
+            let has_choice = target.has(Features::GDS) && !is_local;
+            let gds_applies = if inst.opcode.is(Flags::GWS) { m.gds } else { has_choice || !m.gds };
+            gds_applies && (inst.opcode != ds_nop || m.offset == 0)
         }
         Format::Mubuf if info.operands.is_empty() => {
             target.has(Features::SCOPED_CACHE_POLICY)
@@ -95,7 +102,7 @@ fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
 pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
     match shape.family {
         Family::Gfx9 => true,
-        Family::Gfx11 | Family::Gfx12 => rdna_operand_applies(shape, inst, index),
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => rdna_operand_applies(shape, inst, index),
     }
 }
 
@@ -134,7 +141,7 @@ pub(super) fn takes_only_special_registers(opcode: Opcode) -> bool {
 pub(super) fn constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
     match shape.family {
         Family::Gfx9 => true,
-        Family::Gfx11 | Family::Gfx12 => rdna_constant_applies(shape, index, bits),
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => rdna_constant_applies(shape, index, bits),
     }
 }
 
@@ -148,7 +155,7 @@ fn rdna_constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
             bits < 0x400 || matches!(bits as i32, -16..0)
         }
         // Here an inline constant fills both halves, unlike anywhere else.
-        v_pk_fmac_f16 => bits == 0,
+        v_pk_fmac_f16 if shape.target.has(Features::REGISTER_HALVES) => bits == 0,
         _ => true,
     }
 }
@@ -170,7 +177,9 @@ fn needs_vgpr(shape: Shape, field: Field) -> bool {
             matches!(shape.format, Format::Vop2 | Format::Vopc)
         }
         _ if encoding != Encoding::E64Dpp => false,
-        (_, Field::Src1) => target.e64_dpp_needs_vgpr_src1() || opcode.format() == Format::Vop3p,
+        (_, Field::Src1) => {
+            !target.has(Features::SCALAR_DPP_SOURCE) || opcode.format() == Format::Vop3p
+        }
         (
             v_dot4_f32_fp8_fp8 | v_dot4_f32_fp8_bf8 | v_dot4_f32_bf8_fp8 | v_dot4_f32_bf8_bf8,
             Field::Src2,

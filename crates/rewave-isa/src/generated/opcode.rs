@@ -84,7 +84,7 @@ opcodes! {
     (Flat [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
         flat_atomic_cmpswap, flat_atomic_cmpswap_f32;
     (Flat [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4] [ATOMIC])
-        flat_atomic_cmpswap_x2;
+        flat_atomic_cmpswap_f64, flat_atomic_cmpswap_x2;
     (Flat [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2] [ATOMIC])
         flat_atomic_add_f64, flat_atomic_add_x2, flat_atomic_and_x2, flat_atomic_dec_x2, flat_atomic_inc_x2,
         flat_atomic_max_f64, flat_atomic_min_f64, flat_atomic_or_x2, flat_atomic_smax_x2, flat_atomic_smin_x2,
@@ -116,7 +116,7 @@ opcodes! {
     (Global [Vdst OPTIONAL_VECTOR B32 1] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
         global_atomic_cmpswap, global_atomic_cmpswap_f32;
     (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B32 4, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
-        global_atomic_cmpswap_x2;
+        global_atomic_cmpswap_f64, global_atomic_cmpswap_x2;
     (Global [Vdst OPTIONAL_VECTOR B64 2] [Addr VGPR B64 2, Data0 VECTOR B64 2, Saddr OPTIONAL_SCALAR B64 2] [ATOMIC])
         global_atomic_add_f64, global_atomic_add_x2, global_atomic_and_x2, global_atomic_dec_x2, global_atomic_inc_x2,
         global_atomic_max_f64, global_atomic_min_f64, global_atomic_or_x2, global_atomic_smax_x2,
@@ -193,7 +193,7 @@ opcodes! {
     (Mubuf [] [Data0 VECTOR B32 3, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [STORE])
         buffer_store_dwordx3, buffer_store_format_xyz;
     (Mubuf [] [Data0 VECTOR B32 4, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
-        buffer_atomic_cmpswap_x2;
+        buffer_atomic_cmpswap_f64, buffer_atomic_cmpswap_x2;
     (Mubuf [] [Data0 VECTOR B32 4, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [STORE])
         buffer_store_dwordx4, buffer_store_format_xyzw;
     (Mubuf [] [Data0 VECTOR B64 2, Addr OPTIONAL_VGPR B32 1, Sbase SCALAR B32 4, Soffset SCALAR_INLINE B32 1] [ATOMIC])
@@ -237,6 +237,8 @@ opcodes! {
         s_buffer_load_dword, s_buffer_load_sbyte, s_buffer_load_sshort, s_buffer_load_ubyte, s_buffer_load_ushort;
     (Smem [Sdata SCALAR B32 1] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
         s_load_dword, s_load_sbyte, s_load_sshort, s_load_ubyte, s_load_ushort, s_scratch_load_dword;
+    (Smem [Sdata SCALAR B32 1] [] [])
+        s_get_waveid_in_workgroup;
     (Smem [Sdata SCALAR B32 3] [Sbase SCALAR B32 4, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
         s_buffer_load_dwordx3;
     (Smem [Sdata SCALAR B32 3] [Sbase SCALAR B64 2, Soffset OPTIONAL_SCALAR B32 1] [LOAD])
@@ -450,10 +452,10 @@ opcodes! {
     (Sopp [] [Imm16 IMMEDIATE B16 1] [READS_M0])
         s_sendmsg, s_sendmsghalt;
     (Sopp [] [Imm16 IMMEDIATE B16 1] [])
-        s_barrier_wait, s_clause, s_decperflevel, s_delay_alu, s_denorm_mode, s_incperflevel, s_nop, s_round_mode,
-        s_set_inst_prefetch_distance, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap, s_ttracedata_imm,
-        s_wait_bvhcnt, s_wait_dscnt, s_wait_expcnt, s_wait_kmcnt, s_wait_loadcnt, s_wait_loadcnt_dscnt,
-        s_wait_samplecnt, s_wait_storecnt, s_wait_storecnt_dscnt, s_waitcnt, s_waitcnt_depctr;
+        s_barrier_wait, s_clause, s_decperflevel, s_delay_alu, s_denorm_mode, s_incperflevel, s_inst_prefetch, s_nop,
+        s_round_mode, s_set_inst_prefetch_distance, s_sethalt, s_setkill, s_setprio, s_sleep, s_trap,
+        s_ttracedata_imm, s_wait_bvhcnt, s_wait_dscnt, s_wait_expcnt, s_wait_kmcnt, s_wait_loadcnt,
+        s_wait_loadcnt_dscnt, s_wait_samplecnt, s_wait_storecnt, s_wait_storecnt_dscnt, s_waitcnt, s_waitcnt_depctr;
     (Sopp [] [Imm4 IMMEDIATE B32 1] [READS_M0 WRITES_M0])
         s_set_gpr_idx_mode;
     (Sopp [] [Label IMMEDIATE B16 1] [BRANCH])
@@ -574,7 +576,8 @@ opcodes! {
         v_add_f32 ~ v_add_f32, v_max_f32 ~ v_max_f32, v_min_f32 ~ v_min_f32, v_mul_f32 ~ v_mul_f32,
         v_mul_legacy_f32 ~ v_mul_legacy_f32, v_sub_f32 ~ v_subrev_f32, v_subrev_f32 ~ v_sub_f32;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [TIED HAS_E64])
-        v_fmac_f32 ~ v_fmac_f32, v_fmac_legacy_f32 ~ v_fmac_legacy_f32, v_mac_f32 ~ v_mac_f32;
+        v_fmac_f32 ~ v_fmac_f32, v_fmac_legacy_f32 ~ v_fmac_legacy_f32, v_mac_f32 ~ v_mac_f32,
+        v_mac_legacy_f32 ~ v_mac_legacy_f32;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1] [TIED DOT HAS_E64])
         v_dot2c_f32_bf16 ~ v_dot2c_f32_bf16;
     (Vop2 [Vdst VGPR F32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1] [TIED DOT HAS_E64])
@@ -622,8 +625,8 @@ opcodes! {
         v_sad_u8, v_xad_u32, v_xor3_b32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1] [])
         v_add_i32 ~ v_add_i32, v_bcnt_u32_b32, v_bfm_b32, v_cvt_pk_i16_i32, v_cvt_pk_u16_u32, v_mbcnt_hi_u32_b32,
-        v_mbcnt_lo_u32_b32, v_mul_hi_i32 ~ v_mul_hi_i32, v_mul_hi_u32 ~ v_mul_hi_u32, v_mul_lo_u32 ~ v_mul_lo_u32,
-        v_sub_i32;
+        v_mbcnt_lo_u32_b32, v_mul_hi_i32 ~ v_mul_hi_i32, v_mul_hi_u32 ~ v_mul_hi_u32, v_mul_lo_i32 ~ v_mul_lo_i32,
+        v_mul_lo_u32 ~ v_mul_lo_u32, v_sub_i32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE Bf16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
         v_cvt_scalef32_sr_bf8_bf16, v_cvt_scalef32_sr_fp8_bf16;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F16 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [TIED])
@@ -817,7 +820,7 @@ opcodes! {
     (Vop3p [Vdst VGPR B64 2] [Src0 SOURCE B32 2, Src1 SOURCE B32 2] [])
         v_pk_mov_b32;
     (Vop3p [Vdst VGPR F16 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [TIED MIX])
-        v_fma_mixhi_f16, v_fma_mixlo_f16;
+        v_fma_mixhi_f16, v_fma_mixlo_f16, v_mad_mixhi_f16, v_mad_mixlo_f16;
     (Vop3p [Vdst VGPR F16 4] [Src0 VGPR B32 4, Src1 VGPR B32 8, Src2 VGPR B32 1] [TIED WMMA])
         v_swmmac_f16_16x16x32_f16;
     (Vop3p [Vdst VGPR F16 8] [Src0 VGPR B32 8, Src1 VGPR B32 8, Src2 VECTOR_INLINE B32 8] [WMMA])
@@ -825,7 +828,7 @@ opcodes! {
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE B32 1, Src1 SOURCE B32 1, Src2 SOURCE F32 1] [DOT])
         v_dot4_f32_bf8_bf8, v_dot4_f32_bf8_fp8, v_dot4_f32_fp8_bf8, v_dot4_f32_fp8_fp8;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE F16 1, Src1 SOURCE F16 1, Src2 SOURCE F16 1] [MIX])
-        v_fma_mix_f32;
+        v_fma_mix_f32, v_mad_mix_f32;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE F32 1] [DOT])
         v_dot2_f32_bf16;
     (Vop3p [Vdst VGPR F32 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F32 1] [DOT])

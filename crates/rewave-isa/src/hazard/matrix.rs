@@ -103,14 +103,8 @@ pub(super) fn timing(target: Target, opcode: Opcode) -> Timing {
     match target.processor {
         Processor::Gfx90a => gfx90a(opcode),
         Processor::Gfx950 => gfx950(opcode),
-        Processor::Gfx942 => gfx942(opcode),
-        // These have no MFMA. One that is asked about all the same gets the usual figures.
-        Processor::Gfx1100
-        | Processor::Gfx1101
-        | Processor::Gfx1102
-        | Processor::Gfx1103
-        | Processor::Gfx1200
-        | Processor::Gfx1201 => gfx942(opcode),
+        // One that has no MFMA and is asked about all the same gets the usual figures.
+        _ => gfx942(opcode),
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) fn after(target: Target, cause: Cause) -> &'static [(Uses, u8)] {
         Family::Gfx9 if target.has(Features::VALU_FORWARDING_HAZARDS) => gfx942(cause),
         Family::Gfx9 => gfx90a(cause),
         // Wait states cure nothing there.
-        Family::Gfx11 | Family::Gfx12 => &[],
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => &[],
     }
 }
 

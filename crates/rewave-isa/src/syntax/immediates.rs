@@ -26,6 +26,16 @@ const HARDWARE_REGISTERS: [(&str, u32); 17] = [
     ("HW_REG_SQ_PERF_SNAPSHOT_PC_HI", 24),
 ];
 
+const GFX10_HARDWARE_REGISTERS: [(&str, u32); 7] = [
+    ("HW_REG_FLAT_SCR_LO", 20),
+    ("HW_REG_FLAT_SCR_HI", 21),
+    ("HW_REG_XNACK_MASK", 22),
+    ("HW_REG_HW_ID1", 23),
+    ("HW_REG_HW_ID2", 24),
+    ("HW_REG_POPS_PACKER", 25),
+    ("HW_REG_SHADER_CYCLES", 29),
+];
+
 const GFX11_HARDWARE_REGISTERS: [(&str, u32); 8] = [
     ("HW_REG_PERF_SNAPSHOT_PC_LO", 18),
     ("HW_REG_PERF_SNAPSHOT_PC_HI", 19),
@@ -69,6 +79,11 @@ fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
         Family::Gfx9 => {
             older.filter(|&(_, id)| id < 20 || target.has(Features::CDNA3_ARITHMETIC)).collect()
         }
+        Family::Gfx10 => {
+            let known = older.filter(|&(_, id)| id != 4 && id < 20).chain(GFX10_HARDWARE_REGISTERS);
+            let absent = if target.has(Features::SHADER_CYCLES) { 22 } else { 29 };
+            known.filter(|&(_, id)| id != absent).collect()
+        }
         Family::Gfx11 => {
             older.filter(|&(_, id)| id != 4 && id < 16).chain(GFX11_HARDWARE_REGISTERS).collect()
         }
@@ -95,25 +110,27 @@ const SKIPS: [&str; 6] = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"
 /// A field's name, lowest bit and width, and the names of its values if they have some.
 type Subfield = (&'static str, u32, u32, &'static [&'static str]);
 
+const DEPENDENCY_COUNTERS: [Subfield; 7] = [
+    ("depctr_hold_cnt", 7, 1, &[]),
+    ("depctr_sa_sdst", 0, 1, &[]),
+    ("depctr_va_vdst", 12, 4, &[]),
+    ("depctr_va_sdst", 9, 3, &[]),
+    ("depctr_va_ssrc", 8, 1, &[]),
+    ("depctr_va_vcc", 1, 1, &[]),
+    ("depctr_vm_vsrc", 2, 3, &[]),
+];
+
 /// For an operand that is written as a list of fields: its value with none given, and the fields.
-pub(super) fn subfields(opcode: Opcode) -> Option<(u16, &'static [Subfield])> {
+pub(super) fn subfields(target: Target, opcode: Opcode) -> Option<(u16, &'static [Subfield])> {
     match opcode {
         Opcode::s_delay_alu => Some((
             0,
             &[("instid0", 0, 4, &DELAYS), ("instskip", 4, 3, &SKIPS), ("instid1", 7, 4, &DELAYS)],
         )),
-        Opcode::s_waitcnt_depctr => Some((
-            depctr::NONE,
-            &[
-                ("depctr_hold_cnt", 7, 1, &[]),
-                ("depctr_sa_sdst", 0, 1, &[]),
-                ("depctr_va_vdst", 12, 4, &[]),
-                ("depctr_va_sdst", 9, 3, &[]),
-                ("depctr_va_ssrc", 8, 1, &[]),
-                ("depctr_va_vcc", 1, 1, &[]),
-                ("depctr_vm_vsrc", 2, 3, &[]),
-            ],
-        )),
+        Opcode::s_waitcnt_depctr if target.has(Features::HOLD_COUNTER) => {
+            Some((depctr::NONE, &DEPENDENCY_COUNTERS))
+        }
+        Opcode::s_waitcnt_depctr => Some((depctr::NONE & !0x80, &DEPENDENCY_COUNTERS[1..])),
         _ => None,
     }
 }
@@ -129,8 +146,8 @@ pub(super) fn parse_subfield(fields: &[Subfield], word: &str, bits: u16) -> Opti
 }
 
 /// `None` if the fields cannot spell these bits.
-fn spell_subfields(opcode: Opcode, bits: u16) -> Option<String> {
-    let (default, fields) = subfields(opcode)?;
+fn spell_subfields(target: Target, opcode: Opcode, bits: u16) -> Option<String> {
+    let (default, fields) = subfields(target, opcode)?;
     let mut words = Vec::new();
     let mut unspelled = bits ^ default;
     for &(name, low, width, names) in fields {
@@ -208,7 +225,7 @@ pub(super) fn print(
     opcode: Opcode,
     bits: u16,
 ) -> fmt::Result {
-    if let Some(text) = spell_subfields(opcode, bits) {
+    if let Some(text) = spell_subfields(target, opcode, bits) {
         return f.write_str(&text);
     }
     match opcode {

@@ -26,7 +26,7 @@ fn lists_negation(opcode: Opcode) -> bool {
 /// How a target spells `sc0`, `nt` and `sc1`.
 fn cache_policy_names(target: Target) -> [&'static str; 3] {
     match target.family() {
-        Family::Gfx11 | Family::Gfx12 => ["glc", "slc", "dlc"],
+        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => ["glc", "slc", "dlc"],
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => ["sc0", "nt", "sc1"],
         Family::Gfx9 => ["glc", "slc", "scc"],
     }

@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
             self.inst.operands.push(Operand::Const(wait.to_bits(self.target).into()));
             return Ok(());
         }
-        if let Some((mut bits, fields)) = immediates::subfields(opcode)
+        if let Some((mut bits, fields)) = immediates::subfields(self.target, opcode)
             && words.first().is_some_and(|word| integer(word).is_none())
         {
             for &word in words.iter().filter(|word| **word != "|") {

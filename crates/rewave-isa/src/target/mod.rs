@@ -1,7 +1,9 @@
 //! Processors, their limits, and the occupancy that follows from them.
 
 mod family;
+mod features;
 mod limits;
+mod processors;
 mod triple;
 
 use std::fmt;
@@ -9,8 +11,10 @@ use std::str::FromStr;
 
 use crate::Reg;
 pub use family::Family;
-use limits::*;
-pub use limits::{Features, Limits};
+pub use features::Features;
+use limits::Modes;
+pub use limits::{Limits, Support};
+pub use processors::Processor;
 pub use triple::Triple;
 
 /// A processor with its settings, as in the target id `gfx942:sramecc+:xnack-`.
@@ -25,19 +29,6 @@ pub struct Target {
     pub cu_mode: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Processor {
-    Gfx90a,
-    Gfx942,
-    Gfx950,
-    Gfx1100,
-    Gfx1101,
-    Gfx1102,
-    Gfx1103,
-    Gfx1200,
-    Gfx1201,
-}
-
 /// A feature of the target id. Code built for `Any` runs either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Setting {
@@ -47,46 +38,29 @@ pub enum Setting {
     On,
 }
 
+/// The version of every generic target, which grows when a new member needs other code.
+const GENERIC_VERSION: u32 = 1;
 /// SGPRs of each wave that belong to the trap handler.
 const TRAP_SGPRS: u32 = 16;
 /// The unit in which the hardware hands out SGPRs.
 const SGPR_GRANULE: u32 = 16;
 
-/// [`Processor::modes`] as a table, so that finding a target's limits takes no branch.
+/// The limits of every processor in every mode, so that finding a target's limits takes no branch.
 static LIMITS: [Modes; Processor::ALL.len()] = {
-    let mut table = [Processor::ALL[0].modes(); Processor::ALL.len()];
+    let mut table = [Processor::ALL[0].usual_limits().in_every_mode(); Processor::ALL.len()];
     let mut index = 0;
     while index < table.len() {
         let processor = Processor::ALL[index];
-        table[processor as usize] = processor.modes();
+        table[processor as usize] = processor.usual_limits().in_every_mode();
         index += 1;
     }
     table
 };
 
 impl Processor {
-    pub const ALL: [Processor; 9] = {
-        use Processor::*;
-        [Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1103, Gfx1200, Gfx1201]
-    };
-
     #[inline]
     pub const fn limits(self) -> &'static Limits {
         Target::new(self).limits()
-    }
-
-    const fn modes(self) -> Modes {
-        match self {
-            Processor::Gfx90a => with_one_mode(GFX90A),
-            Processor::Gfx942 => with_one_mode(GFX942),
-            Processor::Gfx950 => with_one_mode(GFX950),
-            Processor::Gfx1100 => with_every_mode(GFX1100),
-            Processor::Gfx1101 => with_every_mode(GFX1101),
-            Processor::Gfx1102 => with_every_mode(GFX1102),
-            Processor::Gfx1103 => with_every_mode(GFX1103),
-            Processor::Gfx1200 => with_every_mode(GFX1200),
-            Processor::Gfx1201 => with_every_mode(GFX1201),
-        }
     }
 }
 
@@ -111,9 +85,15 @@ impl Target {
             .flatten()
     }
 
+    /// Whether rewave generates and simulates its code, besides reading it.
+    pub fn is_compiled(self) -> bool {
+        self.limits().support == Support::Full
+    }
+
     /// `None` if the processor has no such waves.
     pub fn with_wave_size(self, lanes: u32) -> Option<Target> {
-        let target = Target { wide_waves: lanes == 64 && self.has(Features::WAVE32), ..self };
+        let target =
+            Target { wide_waves: lanes == 64 && self.has(Features::CHOICE_OF_WAVE_SIZE), ..self };
         (target.wave_size() == lanes).then_some(target)
     }
 
@@ -149,7 +129,7 @@ impl Target {
 
     /// The processor's name, without settings.
     pub const fn name(self) -> &'static str {
-        self.limits().name
+        self.processor.name()
     }
 
     #[inline]
@@ -169,14 +149,14 @@ impl Target {
     /// The `e_flags` of a code object of version 4 or later.
     pub fn elf_flags(self) -> u32 {
         let field = |feature, setting| if self.has(feature) { setting as u32 + 1 } else { 0 };
-        self.limits().elf_machine
+        self.processor.elf_machine()
+            | if self.processor.is_generic() { GENERIC_VERSION << 24 } else { 0 }
             | field(Features::XNACK, self.xnack) << 8
             | field(Features::SRAMECC, self.sramecc) << 10
     }
 
     pub fn from_elf_flags(flags: u32) -> Option<Target> {
-        let processor =
-            Processor::ALL.into_iter().find(|p| p.limits().elf_machine == flags & 0xff)?;
+        let processor = Processor::ALL.into_iter().find(|p| p.elf_machine() == flags & 0xff)?;
         let setting = |shift: u32| match flags >> shift & 3 {
             2 => Setting::Off,
             3 => Setting::On,
@@ -200,7 +180,7 @@ impl Target {
             && (uses_flat_scratch || self.has(Features::ARCHITECTED_FLAT_SCRATCH))
         {
             6
-        } else if self.may_replay() {
+        } else if self.allocates_flat_scratch() && self.may_replay() {
             4
         } else {
             2 * u32::from(uses_vcc)
@@ -323,7 +303,7 @@ pub enum ParseTargetError {
     UnknownProcessor(String),
     #[error(
         "unknown target feature `{0}`; gfx9 targets have sramecc+, sramecc-, xnack+ and xnack-, \
-         and gfx11 and gfx12 targets have cumode+ and wavefrontsize64+"
+         and RDNA targets have cumode+ and wavefrontsize64+"
     )]
     UnknownSetting(String),
     #[error("target feature `{0}` is given twice")]
@@ -331,7 +311,7 @@ pub enum ParseTargetError {
 }
 
 fn known_processors() -> String {
-    Processor::ALL.map(|processor| processor.limits().name).join(", ")
+    Processor::ALL.map(|processor| processor.name()).join(", ")
 }
 
 impl FromStr for Target {
@@ -340,14 +320,15 @@ impl FromStr for Target {
     fn from_str(id: &str) -> Result<Target, ParseTargetError> {
         let mut parts = id.split(':');
         let name = parts.next().unwrap_or_default();
-        let processor =
-            Processor::ALL.into_iter().find(|processor| processor.limits().name == name);
+        let processor = Processor::ALL.into_iter().find(|processor| processor.name() == name);
         let mut target =
             Target::new(processor.ok_or_else(|| ParseTargetError::UnknownProcessor(name.into()))?);
         for part in parts {
             let repeated = || ParseTargetError::RepeatedSetting(part[..part.len() - 1].into());
             let mode = match part {
-                "wavefrontsize64+" if target.has(Features::WAVE32) => Some(&mut target.wide_waves),
+                "wavefrontsize64+" if target.has(Features::CHOICE_OF_WAVE_SIZE) => {
+                    Some(&mut target.wide_waves)
+                }
                 "cumode+" if target.has(Features::WORKGROUP_PROCESSORS) => {
                     Some(&mut target.cu_mode)
                 }
@@ -386,9 +367,8 @@ mod tests {
         assert_eq!((T.elf_flags(), target.elf_flags()), (0x54c, 0xe4c));
         assert_eq!(Target::from_elf_flags(0xe4c), Some(target));
         let error = |id: &str| id.parse::<Target>().unwrap_err().to_string();
-        assert_eq!(
-            error("gfx1"),
-            "unknown target `gfx1`; the known targets are: gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1102, gfx1103, gfx1200, gfx1201"
+        assert!(
+            error("gfx1").starts_with("unknown target `gfx1`; the known targets are: gfx900, ")
         );
         assert_eq!(error("gfx942:xnack+:xnack-"), "target feature `xnack` is given twice");
         assert!(error("gfx942:xnack").starts_with("unknown target feature `xnack`"));

@@ -100,7 +100,7 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
                     MODE_REGISTER => wave.mode.bits,
                     CYCLES_REGISTER => match target.family() {
                         Family::Gfx9 => 0,
-                        Family::Gfx11 | Family::Gfx12 => wave.timing.clock() as u32,
+                        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => wave.timing.clock() as u32,
                     },
                     _ => 0,
                 };

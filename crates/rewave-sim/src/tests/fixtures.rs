@@ -139,7 +139,8 @@ fn check(name: &str) -> Vec<(Target, Finding)> {
 #[test]
 fn every_rule_of_wait_states_is_caught_on_every_target_that_has_it() {
     let found = ["hazards", "matrix", "gfx9", "errata"].map(check).concat();
-    for (target, rule) in Target::all().flat_map(|it| rules_of(it).map(move |rule| (it, rule))) {
+    let targets = Target::all().filter(|target| target.is_compiled());
+    for (target, rule) in targets.flat_map(|it| rules_of(it).map(move |rule| (it, rule))) {
         let is_caught = found.iter().any(|(on, it)| *on == target && it.message.starts_with(rule));
         assert!(is_caught, "no fixture for {target} has: {rule}");
     }

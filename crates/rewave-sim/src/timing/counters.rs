@@ -210,7 +210,9 @@ impl Counters {
                 Family::Gfx9 => {
                     (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
                 }
-                Family::Gfx11 => (count(fields >> 10, 63), count(fields >> 4, 63), None),
+                Family::Gfx10 | Family::Gfx11 => {
+                    (count(fields >> 10, 63), count(fields >> 4, 63), None)
+                }
                 Family::Gfx12 => everything,
             },
             s_waitcnt_vmcnt | s_wait_loadcnt => (count(fields, 63), None, None),

@@ -30,7 +30,7 @@ impl Cost {
         let name = inst.opcode.name();
         let is_rdna = match target.family() {
             Family::Gfx9 => false,
-            Family::Gfx11 | Family::Gfx12 => true,
+            Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => true,
         };
         let slot = if is_rdna { 1 } else { 4 };
         let vector = if is_rdna { u64::from(target.wave_size()) / 32 } else { slot };

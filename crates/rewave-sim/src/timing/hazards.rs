@@ -47,12 +47,7 @@ impl Rule {
             Processor::Gfx90a => self.states[0],
             Processor::Gfx942 => self.states[1],
             Processor::Gfx950 => self.states[2],
-            Processor::Gfx1100
-            | Processor::Gfx1101
-            | Processor::Gfx1102
-            | Processor::Gfx1103
-            | Processor::Gfx1200
-            | Processor::Gfx1201 => 0,
+            _ => 0,
         }
     }
 }

@@ -47,7 +47,7 @@ impl Core {
             Gfx90a => Some(Core::Cdna2),
             Gfx942 => Some(Core::Cdna3),
             Gfx950 => Some(Core::Cdna4),
-            Gfx1100 | Gfx1101 | Gfx1102 | Gfx1103 | Gfx1200 | Gfx1201 => None,
+            _ => None,
         }
     }
 }

@@ -114,7 +114,7 @@ impl Timing {
             Family::Gfx9 => {
                 self.products.issue(target, self.clock(), usage, profile.matrix.as_ref(), concerns)
             }
-            Family::Gfx11 => {
+            Family::Gfx10 | Family::Gfx11 => {
                 self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
             }
             Family::Gfx12 => {

@@ -37,7 +37,7 @@ impl Model {
                 reads_masks_late: false,
                 forwards_partly: false,
             },
-            Family::Gfx11 => Model {
+            Family::Gfx10 | Family::Gfx11 => Model {
                 family,
                 has_kmcnt: false,
                 counts_stores_apart: true,

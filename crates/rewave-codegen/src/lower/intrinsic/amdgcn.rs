@@ -222,7 +222,7 @@ impl Lowerer<'_> {
         let b = &mut self.b;
         Ok(Some(Parts::from_slice(&match self.target.family() {
             Family::Gfx9 => return self.read_clock(site, Opcode::s_memtime),
-            Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
+            Family::Gfx10 | Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
             Family::Gfx12 => {
                 // If the low half wraps between the readings, that moment is the answer.
                 let [before, low, high] =

@@ -88,7 +88,7 @@ fn model(target: Target) -> &'static Model {
     match target.family() {
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => &GFX942,
         Family::Gfx9 => &GFX90A,
-        Family::Gfx11 => &GFX11,
+        Family::Gfx10 | Family::Gfx11 => &GFX11,
         Family::Gfx12 => &GFX12,
     }
 }

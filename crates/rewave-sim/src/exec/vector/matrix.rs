@@ -241,7 +241,7 @@ impl Product {
     ) -> Position {
         match self.family {
             Family::Gfx9 => {}
-            Family::Gfx11 => return (line, k),
+            Family::Gfx10 | Family::Gfx11 => return (line, k),
             // A and B order `k` alike, so their product does not depend on that order.
             Family::Gfx12 => {
                 let per_lane =
@@ -286,7 +286,7 @@ impl Product {
         let lanes = self.lanes;
         match self.family {
             Family::Gfx9 => self.mfma_result_place(block, i, j),
-            Family::Gfx11 => {
+            Family::Gfx10 | Family::Gfx11 => {
                 let lane = j + 16 * (i % (lanes / 16));
                 let dword = i / (lanes / 16);
                 let half = usize::from(m.op_sel >> 2 & 1);
