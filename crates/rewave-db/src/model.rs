@@ -10,7 +10,7 @@ pub use rewave_report::{
     AccessCause, Cycle, Defect, DefectKind, Explanation, Frame, FunctionChange, FunctionKind,
     FunctionReport, Generator, HintedAccess, Hints, Instruction, LdsStep, LdsUse, Limiter, Listing,
     LiveValue, Maxima, Maximum, NextWave, Occupancy, Paragraph, Peak, Place, RegisterCap,
-    RegisterFile, Report, Resources, SourceLine, SpillSite, Spills, StackArray, Target,
+    RegisterFile, Report, Resources, Site, SourceLine, SpillSite, Spills, StackArray, Target,
     UnknownTarget, WhatIf,
 };
 

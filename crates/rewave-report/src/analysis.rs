@@ -4,6 +4,7 @@
 //! `rewave-db` each lookup is a dependency of the query that calls, so they ask only for what they
 //! need.
 
+mod audit;
 mod explanation;
 mod figures;
 mod foreign;
@@ -16,8 +17,11 @@ mod reached;
 mod scratch;
 
 pub use self::{
+    audit::{each_finding, findings_by_rule},
     explanation::explanation,
-    figures::{OwnCode, ReportPage, function_report, report, with_hints, with_spills},
+    figures::{
+        OwnCode, ReportPage, function_report, report, with_defects, with_hints, with_spills,
+    },
     foreign::{defects, unknowns_by_component},
     hints::hints,
     launch::{foreign_launch, occupancy},

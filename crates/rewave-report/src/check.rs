@@ -2,6 +2,7 @@
 
 mod config;
 mod diff;
+mod named;
 mod rule;
 mod verdicts;
 

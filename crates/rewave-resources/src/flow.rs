@@ -10,19 +10,19 @@ use crate::UndecodableCode;
 pub struct Flow {
     pub steps: Vec<Step>,
     /// In the order of the code.
-    pub(crate) blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
 }
 
 pub struct Step {
     pub offset: u32,
     pub inst: Inst,
     /// For a branch within the function, long ones included, the index of its target.
-    pub(crate) target: Option<usize>,
+    pub target: Option<usize>,
 }
 
-pub(crate) struct Block {
-    pub(crate) steps: Range<usize>,
-    pub(crate) successors: Vec<usize>,
+pub struct Block {
+    pub steps: Range<usize>,
+    pub successors: Vec<usize>,
     pub(crate) predecessors: Vec<usize>,
 }
 

@@ -17,7 +17,7 @@ pub mod recover;
 pub use rewave_object::write::{Maxima, Resources};
 
 pub use self::{
-    flow::{Flow, Step},
+    flow::{Block, Flow, Step},
     join::{Reach, join},
     lds::{KernelLds, LdsVariable},
     local::{LocalUsage, UndecodableCode, maxima},

@@ -28,6 +28,13 @@ pub(super) enum Engine {
     Llvm,
 }
 
+impl Engine {
+    /// LLVM 22 is older than some of the errata.
+    fn answers_for(self, finding: &Value) -> bool {
+        self == Engine::Native || finding["kind"] != "erratum"
+    }
+}
+
 /// One way of compiling a program for the GPU.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Variant {
@@ -73,6 +80,8 @@ pub(super) enum Symptom {
     /// The compiler gave a diagnostic.
     Refused,
     Crashed,
+    /// The static audit found something in the code.
+    Audit,
     Faulted,
     Finding,
     Wrong,
@@ -185,6 +194,13 @@ impl Checker {
             Some(1) => return Ok(Some((Symptom::Refused, built.complaint()))),
             _ => return Ok(Some((Symptom::Crashed, built.complaint()))),
         }
+        let reported = execute(rewave().args(["report", &code, "--format", "json"]), folder)?;
+        let Ok(report) = serde_json::from_str(&reported.stdout) else {
+            return Ok(Some((Symptom::Crashed, reported.complaint())));
+        };
+        if let Some(message) = first_defect(&report, self.engine) {
+            return Ok(Some((Symptom::Audit, message)));
+        }
         let ran = execute(
             rewave().args(["run", &code, "--launch", "launch.json", "--format", "json"]),
             folder,
@@ -200,13 +216,19 @@ impl Checker {
     }
 }
 
+fn first_defect(report: &Value, engine: Engine) -> Option<String> {
+    let functions = report["functions"].as_array()?.iter();
+    let mut defects = functions.filter_map(|function| function["defects"].as_array()).flatten();
+    let defect = defects.find(|it| it["rule"].is_string() && engine.answers_for(it))?;
+    Some(defect["message"].to_string())
+}
+
 /// `lanes` has the words that each should give.
 fn judge(result: &Value, lanes: &[Vec<u64>], engine: Engine) -> Option<(Symptom, String)> {
     if let Some(error) = result["error"].as_str() {
         return Some((Symptom::Faulted, error.to_owned()));
     }
-    // LLVM 22 is older than some of the errata.
-    let counts = |finding: &&Value| engine == Engine::Native || finding["kind"] != "erratum";
+    let counts = |finding: &&Value| engine.answers_for(finding);
     if let Some(finding) = result["findings"].as_array().into_iter().flatten().find(counts) {
         return Some((Symptom::Finding, finding.to_string()));
     }

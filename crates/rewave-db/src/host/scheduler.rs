@@ -17,7 +17,10 @@ use crate::{
     inputs::{Batch, Item},
     progress::Progress,
     queries::{
-        answers::{findings::page_findings, output::page_resources, report::page_figures},
+        answers::{
+            audit::audit_defects, findings::page_findings, output::page_resources,
+            report::page_figures,
+        },
         code::{batches::batch_code, llc, slices, spirv},
         resources::{
             hints,
@@ -150,6 +153,9 @@ impl Scheduler {
     pub(super) fn prepare_report(&self, db: &Database) {
         let mut pending = self.pending();
         if pending.are_figures_stale {
+            if producer(db).is_foreign() {
+                self.audit(db);
+            }
             self.for_each_page(db, |db, page| _ = page_figures(db, page));
             pending.are_figures_stale = false;
         }
@@ -170,6 +176,13 @@ impl Scheduler {
         let numbers = Vec::from_iter(0..pages.len());
         threads::for_each(db, self.jobs, &numbers, micros, |db, &number| {
             ask(db, symbol_pages(db)[number]);
+        });
+    }
+
+    pub(super) fn audit(&self, db: &Database) {
+        let micros = |&function: &Item| micros_to_compile(db, function);
+        threads::for_each(db, self.jobs, functions(db), micros, |db, &function| {
+            audit_defects(db, function);
         });
     }
 

@@ -15,7 +15,7 @@ use crate::{
     progress::Progress,
     queries::{
         self,
-        answers::{dump, explain, outline, output},
+        answers::{dump, explain, outline, output, report},
         source::{Producer, producer},
     },
     text::Text,
@@ -80,9 +80,21 @@ impl Snapshot {
         })
     }
 
-    /// [`report`](Self::report), with the [`Hints`](crate::Hints) of each function that has IR.
+    /// [`report`](Self::report), whose [`Defect`](crate::Defect)s have the audit's findings even
+    /// for rewave's own code. Other code is audited for any report.
+    pub fn audited_report(&self) -> Result<Report, Cancelled> {
+        self.query(|db| {
+            self.scheduler.audit(&self.db);
+            self.scheduler.prepare_report(&self.db);
+            report::audited_report(db).clone()
+        })
+    }
+
+    /// [`audited_report`](Self::audited_report), with the [`Hints`](crate::Hints) of each function
+    /// that has IR.
     pub fn report_with_hints(&self) -> Result<Report, Cancelled> {
         self.query(|db| {
+            self.scheduler.audit(&self.db);
             self.scheduler.prepare_report(&self.db);
             self.scheduler.survey(&self.db);
             explain::report_with_hints(db).clone()

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Those that are reported on. The others only pick from these, or pass their results on.
-const QUERIES: [&str; 22] = [
+const QUERIES: [&str; 23] = [
     "parsed_declaration",
     "parsed_function",
     "function_info",
@@ -32,6 +32,7 @@ const QUERIES: [&str; 22] = [
     "maxima",
     "spill_totals",
     "descriptor",
+    "audit",
     "page_figures",
     "report",
     "page_findings",

@@ -12,7 +12,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// Its kind, which keeps its meaning from release to release as the message may not.
     pub code: DiagnosticCode,
-    /// One sentence, with no place in it.
+    /// What is wrong, without its own place.
     pub message: String,
     /// The function or variable that it is about, if any.
     pub symbol: Option<String>,
@@ -79,6 +79,12 @@ pub enum DiagnosticCode {
     DeclaredRegisters,
     /// A kernel declares less stack than its code reaches.
     DeclaredStack,
+    /// Code goes on before a load is sure to have answered.
+    Wait,
+    /// Two instructions are closer than the hardware allows.
+    Hazard,
+    /// Code meets a fault of the hardware.
+    Erratum,
     /// A bug in rewave.
     InternalError,
 }

@@ -1,5 +1,6 @@
 //! What hosts ask for.
 
+pub(crate) mod audit;
 pub(crate) mod diagnostics;
 pub(crate) mod dump;
 pub(crate) mod explain;

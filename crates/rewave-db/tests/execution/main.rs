@@ -1,8 +1,10 @@
 //! Compiles kernels, runs them in the simulator, and compares their results with known values.
+//! The audit must find nothing in any of them.
 
 mod accumulators;
 mod allocas;
 mod arguments;
+mod audit;
 mod floats;
 mod integers;
 mod library;
@@ -56,7 +58,11 @@ fn load_with_options(
     let snapshot = host.snapshot(FILE);
     let built = snapshot.build(Emit::CodeObject);
     let bytes = built.map_err(|_| format!("{:?}", snapshot.diagnostics()))?;
-    Ok(Simulator::load(&bytes).unwrap())
+    let report = snapshot.audited_report().unwrap();
+    match report.functions().flat_map(|function| &function.defects).next() {
+        Some(defect) => Err(defect.message.clone()),
+        None => Ok(Simulator::load(&bytes).unwrap()),
+    }
 }
 
 fn assembly(module: &str, target: &str, mut options: Options) -> String {

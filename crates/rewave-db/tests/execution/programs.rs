@@ -20,15 +20,19 @@ pub(crate) fn module(program: &str, attributes: &str) -> String {
     format!("{program}{PRELUDE}\nattributes #0 = {{ {attributes} }}")
 }
 
+/// Each kernel's name, and what its work-items must store.
+pub(crate) fn kernels(program: &str) -> impl Iterator<Item = (&str, Vec<i32>)> {
+    assert!(program.contains("; gives:"));
+    program.split("; gives:").skip(1).map(|expectation| {
+        let (values, rest) = expectation.split_once('\n').unwrap();
+        let wanted = values.split_whitespace().map(|value| value.parse().unwrap());
+        (rest.split(['@', '(']).nth(1).unwrap(), wanted.collect())
+    })
+}
+
 /// Runs every kernel of a program. `how` says how it was built.
 pub(crate) fn run_kernels(program: &str, simulator: &mut Simulator, how: &str) {
-    let expectations: Vec<_> = program.split("; gives:").skip(1).collect();
-    assert!(!expectations.is_empty());
-    for expectation in expectations {
-        let (values, rest) = expectation.split_once('\n').unwrap();
-        let wanted: Vec<i32> =
-            values.split_whitespace().map(|value| value.parse().unwrap()).collect();
-        let kernel = rest.split(['@', '(']).nth(1).unwrap();
+    for (kernel, wanted) in kernels(program) {
         assert_eq!(crate::run_lanes(simulator, kernel, wanted.len()), wanted, "{kernel} {how}");
     }
 }

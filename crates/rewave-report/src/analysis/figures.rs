@@ -9,8 +9,8 @@ use rewave_resources::{
 
 use super::{launch, lookups::Totals};
 use crate::model::{
-    FunctionKind, FunctionReport, Generator, Hints, LdsStep, Maxima, Pages, Report, Resources,
-    Target,
+    Defect, FunctionKind, FunctionReport, Generator, Hints, LdsStep, Maxima, Pages, Report,
+    Resources, Target,
 };
 
 /// Neighbouring functions of a report. Reports that share one are compared without looking into it.
@@ -34,6 +34,15 @@ pub fn report(
 pub fn with_hints(report: &Report, hints: impl Iterator<Item = Option<Hints>>) -> Report {
     let pairs = report.functions().zip(hints);
     let functions = pairs.map(|(function, hints)| FunctionReport { hints, ..function.clone() });
+    Report { functions: functions.collect(), ..report.clone() }
+}
+
+/// Takes further defects of each function, in the report's order.
+pub fn with_defects<'a>(report: &Report, defects: impl Iterator<Item = &'a [Defect]>) -> Report {
+    let functions = report.functions().zip(defects).map(|(function, defects)| FunctionReport {
+        defects: [&function.defects, defects].concat(),
+        ..function.clone()
+    });
     Report { functions: functions.collect(), ..report.clone() }
 }
 
@@ -111,6 +120,7 @@ fn add_foreign<P: Totals>(
         report.resources = Some(declared_resources(declared, report.reached));
         report.defects = program.defects(function).to_vec();
     }
+    report.defects.extend_from_slice(program.audit_defects(function));
 }
 
 /// The flags that a descriptor lacks are those of the code, if that can be decoded.

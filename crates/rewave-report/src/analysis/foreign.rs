@@ -45,7 +45,7 @@ pub fn defects<P: Program>(program: &P, kernel: P::Function) -> Vec<Defect> {
     let mut defects = Vec::new();
     let mut add = |kind, predicate: String| {
         let message = format!("`{}` {predicate}", program.name(kernel));
-        defects.push(Defect { kind, message });
+        defects.push(Defect::new(kind, message));
     };
     for file in RegisterFile::ALL {
         if let Some(shortfall) = audit.register_shortfall(file) {

@@ -51,6 +51,9 @@ pub trait Totals: Program {
 
     fn defects(&self, kernel: Self::Function) -> &[Defect];
 
+    /// What the audit finds in its own code.
+    fn audit_defects(&self, function: Self::Function) -> &[Defect];
+
     /// `None` unless it is a kernel with code.
     fn launch(&self, kernel: Self::Function) -> Option<Launch>;
 }

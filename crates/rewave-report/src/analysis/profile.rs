@@ -48,7 +48,7 @@ pub(super) fn peak<P: Source>(program: &P, function: P::Function) -> Option<Peak
 
 /// A function's decoded instructions, which the other fields number in the same way.
 pub(super) struct Profile<'a> {
-    target: Target,
+    pub(super) target: Target,
     pub(super) flow: Flow,
     pub(super) loop_depths: Vec<u16>,
     pub(super) spill_code: Vec<Option<SpillCode>>,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::rule::Rule;
+use super::{named::Named, rule::Rule};
 use crate::print::names::Pattern;
 
 #[derive(Default, Deserialize)]
@@ -13,6 +13,7 @@ pub struct Config {
     #[serde(rename = "waiver")]
     pub(super) waivers: Vec<Waiver>,
     pub(super) baseline: Baseline,
+    audit: Audit,
     /// Flags for source files, which are read elsewhere.
     #[serde(rename = "clang")]
     _clang: serde::de::IgnoredAny,
@@ -32,8 +33,19 @@ impl Config {
     }
 
     /// The index of the first waiver that lets a function break a rule.
-    pub(super) fn waiver_for(&self, symbol: &str, rule: Rule) -> Option<usize> {
-        self.waivers.iter().position(|it| it.rules.contains(&rule) && it.name.matches(symbol))
+    pub(super) fn waiver_for(
+        &self,
+        symbol: &str,
+        rule: Rule,
+        audited: Option<rewave_audit::Rule>,
+    ) -> Option<usize> {
+        let covers = |waiver: &Waiver| waiver.rules.iter().any(|it| it.covers(rule, audited));
+        self.waivers.iter().position(|waiver| covers(waiver) && waiver.name.matches(symbol))
+    }
+
+    /// Whether breaking a rule of the audit fails the check, and is not just warned of.
+    pub(super) fn fails(&self, rule: Rule, audited: rewave_audit::Rule) -> bool {
+        audited.is_grave() || self.audit.fail.iter().any(|it| it.covers(rule, Some(audited)))
     }
 }
 
@@ -70,8 +82,15 @@ impl Budget {
 #[serde(deny_unknown_fields)]
 pub(super) struct Waiver {
     pub(super) name: Pattern,
-    rules: Vec<Rule>,
+    rules: Vec<Named>,
     pub(super) reason: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Audit {
+    /// The errata that are raised from warnings to failures.
+    fail: Vec<Named>,
 }
 
 #[derive(Deserialize)]

@@ -18,6 +18,9 @@ pub enum Rule {
     DeclaredStack,
     Launch,
     Undecodable,
+    Wait,
+    Hazard,
+    Erratum,
 }
 
 impl Rule {
@@ -46,6 +49,9 @@ impl Rule {
             Self::DeclaredStack => "declared-stack",
             Self::Launch => "launch",
             Self::Undecodable => "undecodable",
+            Self::Wait => "wait",
+            Self::Hazard => "hazard",
+            Self::Erratum => "erratum",
         }
     }
 
@@ -59,9 +65,13 @@ impl Rule {
             Self::Lds => figures.lds,
             Self::Spills => figures.spills(),
             Self::Occupancy => figures.waves,
-            Self::DeclaredRegisters | Self::DeclaredStack | Self::Launch | Self::Undecodable => {
-                None
-            }
+            Self::DeclaredRegisters
+            | Self::DeclaredStack
+            | Self::Launch
+            | Self::Undecodable
+            | Self::Wait
+            | Self::Hazard
+            | Self::Erratum => None,
         }
     }
 

@@ -13,6 +13,8 @@ use crate::{
 pub struct Violation {
     pub symbol: String,
     pub rule: Rule,
+    /// Which wait, hazard or erratum it is.
+    pub audited: Option<rewave_audit::Rule>,
     pub message: String,
     /// The reason for which it is waived.
     pub waiver: Option<String>,
@@ -21,7 +23,7 @@ pub struct Violation {
 pub struct Verdicts {
     pub kernels: usize,
     pub violations: Vec<Violation>,
-    /// About the baseline.
+    /// About the baseline, and the errata that fail nothing.
     pub warnings: Vec<String>,
     /// Warnings that count only if they hold for every file and target.
     pub idle: Vec<String>,
@@ -80,7 +82,7 @@ pub fn judge<E>(
     }
     let mut idle = warnings_on_budgets(config, &kernels);
     idle.extend(waive(config, &mut violations));
-    let mut warnings = Vec::new();
+    let mut warnings = warnings_on_errata(config, &mut violations);
     if let Some(baseline) = baseline {
         let old = baseline.provenance();
         let new = described.provenance();
@@ -103,13 +105,13 @@ pub fn broken_budgets(config: &Config, function: &FunctionReport) -> Vec<String>
         return Vec::new();
     }
     let mut breaches = overruns(config, &function.name, &Figures::comparable(function, None));
-    breaches.retain(|breach| config.waiver_for(&function.name, breach.rule).is_none());
+    breaches.retain(|breach| config.waiver_for(&function.name, breach.rule, None).is_none());
     breaches.iter().map(|breach| format!("this kernel {}", breach.predicate)).collect()
 }
 
 impl Violation {
     fn new(function: &FunctionReport, rule: Rule, message: String) -> Self {
-        Violation { symbol: function.name.clone(), rule, message, waiver: None }
+        Violation { symbol: function.name.clone(), rule, audited: None, message, waiver: None }
     }
 }
 
@@ -118,7 +120,7 @@ fn figures_by_name(described: &Described) -> FxHashMap<&str, Figures> {
     functions.map(|it| (&*it.name, Figures::comparable(it, described.launch_of(it)))).collect()
 }
 
-/// What fails with no configuration.
+/// What is wrong whatever the configuration.
 fn defects(described: &Described, function: &FunctionReport) -> Vec<Violation> {
     let mut found = Vec::new();
     for defect in &function.defects {
@@ -126,8 +128,12 @@ fn defects(described: &Described, function: &FunctionReport) -> Vec<Violation> {
             DefectKind::DeclaredRegisters => Rule::DeclaredRegisters,
             DefectKind::DeclaredStack => Rule::DeclaredStack,
             DefectKind::Launch => Rule::Launch,
+            DefectKind::Wait => Rule::Wait,
+            DefectKind::Hazard => Rule::Hazard,
+            DefectKind::Erratum => Rule::Erratum,
         };
-        found.push(Violation::new(function, rule, defect.message.clone()));
+        let violation = Violation::new(function, rule, defect.message.clone());
+        found.push(Violation { audited: defect.audited_rule(), ..violation });
     }
     // In text this is an error of the input.
     if function.local.is_none() && described.report.generator() == Generator::Binary {
@@ -217,13 +223,35 @@ fn culprits(explanation: &Explanation, rule: Rule) -> Vec<&str> {
 fn waive(config: &Config, violations: &mut [Violation]) -> Vec<String> {
     let mut is_used = vec![false; config.waivers.len()];
     for violation in violations {
-        if let Some(index) = config.waiver_for(&violation.symbol, violation.rule) {
+        if let Some(index) = config.waiver_for(&violation.symbol, violation.rule, violation.audited)
+        {
             is_used[index] = true;
             violation.waiver = Some(config.waivers[index].reason.clone());
         }
     }
     let idle = config.waivers.iter().zip(is_used).filter(|(_, is_used)| !is_used);
     idle.map(|(waiver, _)| format!("the waiver for `{}` is not needed", waiver.name)).collect()
+}
+
+/// Takes out the errata that are neither waived nor fail, and gives one warning for each.
+fn warnings_on_errata(config: &Config, violations: &mut Vec<Violation>) -> Vec<String> {
+    let only_warns = |violation: &mut Violation| {
+        let fails = violation.audited.is_none_or(|it| config.fails(violation.rule, it));
+        !fails && violation.waiver.is_none()
+    };
+    let mut groups: Vec<(Violation, usize)> = Vec::new();
+    for violation in violations.extract_if(.., only_warns) {
+        match groups.iter_mut().find(|(first, _)| first.audited == violation.audited) {
+            Some((_, others)) => *others += 1,
+            None => groups.push((violation, 0)),
+        }
+    }
+    let warning = |(first, others): (Violation, usize)| match others {
+        0 => format!("erratum: {}", first.message),
+        1 => format!("erratum: {}. One more function breaks it", first.message),
+        _ => format!("erratum: {}. {others} more functions break it", first.message),
+    };
+    groups.into_iter().map(warning).collect()
 }
 
 fn warnings_on_budgets(config: &Config, kernels: &[&str]) -> Vec<String> {

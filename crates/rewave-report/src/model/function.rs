@@ -1,10 +1,10 @@
 //! One function's resource usage.
 
-use std::num::NonZeroU32;
+use std::{fmt, num::NonZeroU32};
 
 use serde::{Deserialize, Serialize};
 
-use super::hints::Hints;
+use super::{hints::Hints, place::Place};
 
 /// One function's figures. Each is `None` where it does not apply or the function has errors.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,8 @@ pub struct FunctionReport {
     /// For a kernel that rewave did not generate: what its instructions and callees need.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reached: Option<Resources>,
-    /// What makes such a kernel unsafe to launch. In rewave's own code these are errors.
+    /// What makes such a kernel unsafe to launch, and what the audit finds in any function's code.
+    /// rewave's own code is audited only for `Snapshot::audited_report` and `report_with_hints`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defects: Vec<Defect>,
     /// Only in `Snapshot::report_with_hints`, and only for IR.
@@ -150,14 +151,67 @@ impl From<StoredResources> for Resources {
     }
 }
 
-/// A reason not to launch a kernel.
+/// A reason not to run a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Defect {
     /// What is wrong.
     pub kind: DefectKind,
-    /// One sentence, which names the function at fault.
+    /// All of it in words, with the name of the function at fault and with no final full stop.
     pub message: String,
+    /// The name of the audit's rule. This and the rest are only for the audit's kinds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// What to change, in a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cure: Option<String>,
+    /// The first instruction of the function that breaks the rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instruction: Option<Box<Site>>,
+    /// The instruction that it comes too soon after, if the rule is about two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Box<Site>>,
+    /// The offsets of the other instructions that break the rule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<u32>,
+}
+
+impl Defect {
+    pub(crate) fn new(kind: DefectKind, message: String) -> Defect {
+        let (rule, cure, instruction, after, repeats) = Default::default();
+        Defect { kind, message, rule, cure, instruction, after, repeats }
+    }
+
+    pub(crate) fn audited_rule(&self) -> Option<rewave_audit::Rule> {
+        rewave_audit::Rule::named(self.rule.as_ref()?)
+    }
+
+    /// Whether it fails a check that has no configuration. Only an erratum that has not been seen on
+    /// hardware does not.
+    pub fn is_grave(&self) -> bool {
+        self.kind != DefectKind::Erratum || self.audited_rule().is_some_and(|it| it.is_grave())
+    }
+}
+
+/// An instruction that a [`Defect`] is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Site {
+    /// In bytes from the start of its function.
+    pub offset: u32,
+    /// In the syntax of assembly.
+    pub text: String,
+    /// Where it comes from.
+    pub place: Place,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place.is_known() {
+            true => write!(f, "`{}` ({})", self.text, self.place),
+            false => write!(f, "`{}` (at +{:#x})", self.text, self.offset),
+        }
+    }
 }
 
 /// The kinds of [`Defect`].
@@ -171,6 +225,12 @@ pub enum DefectKind {
     DeclaredStack,
     /// Its largest workgroup does not fit a compute unit.
     Launch,
+    /// It goes on before a load is sure to have answered.
+    Wait,
+    /// Two instructions are closer than the hardware allows.
+    Hazard,
+    /// It meets a fault of the hardware.
+    Erratum,
 }
 
 /// What limits a kernel's occupancy.

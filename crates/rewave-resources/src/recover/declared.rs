@@ -26,6 +26,8 @@ pub struct Declared {
     /// The kernel's own spilled VGPRs and SGPRs.
     pub spills: Option<[u32; 2]>,
     pub demand: Demand,
+    /// Without its distance from the code.
+    pub descriptor: KernelDescriptor,
 }
 
 /// By the address of their code.
@@ -117,6 +119,7 @@ fn declared(
         has_dynamic_stack: descriptor.uses_dynamic_stack(),
         has_dynamic_lds: note.is_some_and(|it| it.arguments.iter().any(|it| is_dynamic(&it.kind))),
         spills: note.and_then(|note| Some([note.vgpr_spills?, note.sgpr_spills?])),
+        descriptor: KernelDescriptor { entry_offset: 0, ..*descriptor },
         demand: Demand {
             vector_registers: target.total_vgprs(vgprs, agprs),
             scalar_registers: sgprs,

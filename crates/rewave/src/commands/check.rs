@@ -109,7 +109,7 @@ fn check_target(
     snapshot: &Snapshot,
 ) -> Result<Checked> {
     let input = &options.input;
-    let described = reports::describe(input, snapshot, snapshot.report()?)?;
+    let described = reports::describe(input, snapshot, snapshot.audited_report()?)?;
     let target = described.target();
     let baseline = baselines.map(|all| baseline_for(all, &target, input)).transpose()?;
     let explain = |kernel: &str| snapshot.why(kernel, WhatIf::default());

@@ -5,7 +5,7 @@ mod source;
 use rewave_report::analysis;
 
 pub use self::source::start;
-use super::report::{function_report, report};
+use super::report::{audited_report, function_report};
 use crate::{
     database::Db,
     inputs::Item,
@@ -46,7 +46,8 @@ pub(crate) fn occupancy(db: &dyn Db, kernel: Item, what_if: WhatIf) -> Option<Oc
 
 #[salsa::tracked]
 pub(crate) fn report_with_hints(db: &dyn Db) -> Report {
-    analysis::with_hints(report(db), functions(db).iter().map(|&function| hints(db, function)))
+    let hints = functions(db).iter().map(|&function| hints(db, function));
+    analysis::with_hints(audited_report(db), hints)
 }
 
 /// `None` if the function has no IR.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rewave_report::analysis::{self, Launch, OwnCode, ReportPage, Totals, Unknowns};
 
+use super::audit::audit_defects;
 use crate::{
     database::Db,
     inputs::Item,
@@ -16,7 +17,7 @@ use crate::{
             local::{Spills, Summary, page_summaries},
             totals::{maxima, spill_totals, spills},
         },
-        source::{Page, Scope, producer, symbol_pages, target},
+        source::{Page, Producer, Scope, functions, producer, symbol_pages, target},
     },
 };
 
@@ -25,6 +26,17 @@ use crate::{
 pub fn report(db: &dyn Db) -> Report {
     let pages = symbol_pages(db).iter().map(|&page| page_report(db, page).clone());
     analysis::report(target(db), producer(db).generator(), maxima(db), pages.collect())
+}
+
+/// The report, with what the audit finds even in rewave's own code. That is left out of [`report`],
+/// which every edit waits for.
+#[salsa::tracked]
+pub(crate) fn audited_report(db: &dyn Db) -> Report {
+    if producer(db) != Producer::Native {
+        return report(db).clone();
+    }
+    let defects = functions(db).iter().map(|&function| audit_defects(db, function));
+    analysis::with_defects(report(db), defects)
 }
 
 /// One function's part of the report. It changes only when one of its figures does.
@@ -78,6 +90,10 @@ impl Totals for Scope<'_> {
 
     fn defects(&self, kernel: Item) -> &[Defect] {
         defects(self.0, kernel)
+    }
+
+    fn audit_defects(&self, function: Item) -> &[Defect] {
+        audit_defects(self.0, function)
     }
 
     fn launch(&self, kernel: Item) -> Option<Launch> {

@@ -1,17 +1,23 @@
 //! What llc says of a symbol, and what is wrong with code that rewave did not generate.
 
+use rewave_report::analysis;
+
 use super::{finding::Finding, settings::check_named_target};
 use crate::{
     database::Db,
     inputs::Item,
-    model::{DefectKind, DiagnosticCode, Severity},
+    model::{Defect, DefectKind, DiagnosticCode, Severity},
     queries::{
+        answers::{
+            audit::{audit_defects, audit_findings},
+            explain::start,
+        },
         code::{
             llc,
             slices::{members, owner},
         },
         resources::{foreign::defects, local::local_usage},
-        source::{Producer, is_kernel, producer},
+        source::{Producer, Scope, is_function, is_kernel, producer},
     },
 };
 
@@ -38,14 +44,47 @@ pub(super) fn check(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
     }
     if is_kernel(db, symbol) {
         for defect in defects(db, symbol) {
-            let code = match defect.kind {
-                DefectKind::DeclaredRegisters => DiagnosticCode::DeclaredRegisters,
-                DefectKind::DeclaredStack => DiagnosticCode::DeclaredStack,
-                _ => DiagnosticCode::CannotLaunch,
-            };
-            found.push(Finding::warning(code, 0, &defect.message));
+            found.push(warning(defect, 0));
         }
     }
+    if is_function(db, symbol) {
+        add_audit(db, symbol, found);
+    }
+}
+
+/// Assembly has a line for each finding. Of a compiler's code, only what fails a check is told here,
+/// and of a binary nothing, since a library may have thousands: the report has them all.
+fn add_audit(db: &dyn Db, function: Item, found: &mut Vec<Finding>) {
+    match producer(db) {
+        Producer::Assembly => {
+            for defect in
+                analysis::each_finding(&Scope(db), function, &audit_findings(db, function))
+            {
+                let offset = defect.instruction.as_ref().and_then(|site| site.place.offset);
+                let offset = offset.unwrap_or(0).saturating_sub(start(db, function).offset);
+                found.push(warning(&defect, offset as u32));
+            }
+        }
+        Producer::Llc | Producer::Clang => {
+            if audit_findings(db, function).iter().any(|finding| finding.rule.is_grave()) {
+                let grave = audit_defects(db, function).iter().filter(|defect| defect.is_grave());
+                found.extend(grave.map(|defect| warning(defect, 0)));
+            }
+        }
+        Producer::Binary | Producer::Native | Producer::Spirv => {}
+    }
+}
+
+fn warning(defect: &Defect, offset: u32) -> Finding {
+    let code = match defect.kind {
+        DefectKind::DeclaredRegisters => DiagnosticCode::DeclaredRegisters,
+        DefectKind::DeclaredStack => DiagnosticCode::DeclaredStack,
+        DefectKind::Wait => DiagnosticCode::Wait,
+        DefectKind::Hazard => DiagnosticCode::Hazard,
+        DefectKind::Erratum => DiagnosticCode::Erratum,
+        _ => DiagnosticCode::CannotLaunch,
+    };
+    Finding::warning(code, offset, &defect.message)
 }
 
 fn add_llc_messages(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
