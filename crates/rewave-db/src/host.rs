@@ -11,6 +11,7 @@ mod threads;
 use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
 use rewave_ir::split::{self, Key};
+use rewave_object::image::Image;
 use rewave_source::Generated;
 use smol_str::SmolStr;
 
@@ -89,6 +90,14 @@ impl Host {
     /// is now, picks among several. After an error the file is as it was.
     pub fn set_binary(&mut self, file: FileId, bytes: &[u8]) -> Result<(), BinaryError> {
         let binary = Import::binary(bytes, self.target(file).map(Into::into))?;
+        self.file(file).set_binary(binary);
+        Ok(())
+    }
+
+    /// [`set_binary`](Self::set_binary) with code objects for one target that are read already.
+    #[doc(hidden)]
+    pub fn set_images(&mut self, file: FileId, images: Vec<Image>) -> Result<(), BinaryError> {
+        let binary = Import::images(images)?;
         self.file(file).set_binary(binary);
         Ok(())
     }

@@ -15,5 +15,9 @@ pub mod figures;
 pub mod print;
 
 pub mod check;
+pub mod join;
+pub mod summary;
+
+pub mod select;
 
 pub use self::{model::*, print::Paragraph};

@@ -8,7 +8,7 @@ use crate::model::{FunctionReport, Generator, Limiter, Maxima, Report, Target};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Described {
     pub report: Report,
-    /// Only in the report on a folder.
+    /// Only in a report on several files.
     pub file: Option<String>,
     pub launch: Option<TritonLaunch>,
 }
@@ -105,7 +105,7 @@ pub fn read(json: &str) -> Result<Vec<Described>, ReadError> {
 const SCHEMA: u32 = 1;
 
 /// A field that can hold only [`SCHEMA`].
-struct Schema;
+pub(crate) struct Schema;
 
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -15,7 +15,8 @@ pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-pub(crate) fn show(path: &str, text: &str, diagnostics: &[Diagnostic]) {
+pub(crate) fn render(path: &str, text: &str, diagnostics: &[Diagnostic]) -> String {
+    let mut rendered = String::new();
     let (mut errors, mut warnings) = (0, 0);
     for diagnostic in diagnostics {
         let (level, count) = match diagnostic.severity {
@@ -24,25 +25,31 @@ pub(crate) fn show(path: &str, text: &str, diagnostics: &[Diagnostic]) {
         };
         *count += 1;
         if *count <= SHOWN {
-            print(snippet(level, path, text, diagnostic), "\n\n");
+            rendered += &styled(snippet(level, path, text, diagnostic));
+            rendered += "\n";
         }
     }
     for (count, what) in [(errors, "errors"), (warnings, "warnings")] {
         if count > SHOWN {
             let title = format!("{} more {what} are not shown", count - SHOWN);
-            print(Group::with_title(Level::NOTE.primary_title(title)), "\n");
+            rendered += &styled(Group::with_title(Level::NOTE.primary_title(title)));
         }
     }
+    rendered
 }
 
 /// An error that has no place in the input.
 pub(crate) fn show_failure(error: &anyhow::Error) {
-    print(Group::with_title(Level::ERROR.primary_title(format!("{error:#}"))), "\n");
+    print(&render_failure(&format!("{error:#}")));
+}
+
+pub(crate) fn render_failure(message: &str) -> String {
+    styled(Group::with_title(Level::ERROR.primary_title(message)))
 }
 
 /// A warning that has no place in the input.
 pub(crate) fn show_warning(message: &str) {
-    print(Group::with_title(Level::WARNING.primary_title(printable(message))), "\n");
+    print(&styled(Group::with_title(Level::WARNING.primary_title(printable(message)))));
 }
 
 fn snippet<'a>(
@@ -70,7 +77,12 @@ fn snippet<'a>(
     title.element(Snippet::source(line).path(path).line_start(location.line).annotation(mark))
 }
 
-fn print(group: Group<'_>, end: &str) {
+fn styled(group: Group<'_>) -> String {
+    Renderer::styled().render(&[group]) + "\n"
+}
+
+/// Takes what has been rendered, and drops its colours if they are not wanted.
+pub(crate) fn print(rendered: &str) {
     // There is nowhere left to report a failure to write to standard error.
-    let _ = write!(anstream::stderr(), "{}{end}", Renderer::styled().render(&[group]));
+    let _ = write!(anstream::stderr(), "{rendered}");
 }

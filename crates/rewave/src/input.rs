@@ -18,9 +18,10 @@ mod spirv;
 mod triton;
 
 pub(crate) use self::{
-    flags::Input,
+    flags::{Input, Mcpu},
     module::{FILE, Module, ending},
     placed::Placed,
+    read::{Content, names_target},
     spirv::Flags as SpirvFlags,
     triton::Metadata,
 };

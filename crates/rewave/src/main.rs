@@ -10,6 +10,8 @@ mod markup;
 mod output;
 mod progress;
 mod reports;
+mod selection;
+mod survey;
 mod text;
 mod usage;
 mod user_cache;

@@ -27,8 +27,13 @@ impl Import {
     }
 
     pub(crate) fn binary(bytes: &[u8], target: Option<Target>) -> Result<Import, BinaryError> {
-        let unreadable = |error: read::ReadError| BinaryError(error.to_string());
-        let images = read::images(bytes, target).map_err(unreadable)?;
+        Import::images(read::images(&bytes, target).map_err(unreadable)?)
+    }
+
+    pub(crate) fn images(images: Vec<Image>) -> Result<Import, BinaryError> {
+        if images.is_empty() {
+            return Err(unreadable(read::ReadError::Empty));
+        }
         let program = recover(&images).map_err(unreadable)?;
         Ok(Import::new(images, program))
     }
@@ -59,4 +64,8 @@ impl Import {
     pub(crate) fn label(&self, span: &Span) -> Option<usize> {
         Some(*self.labels.get(span.symbol?)? as usize)
     }
+}
+
+fn unreadable(error: read::ReadError) -> BinaryError {
+    BinaryError(error.to_string())
 }

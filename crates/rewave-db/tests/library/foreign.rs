@@ -217,7 +217,7 @@ fn a_host_changes_between_kinds_of_input() {
 fn bundles_in_a_host_program() {
     let (_, object) = built("recursion_frame", Emit::CodeObject);
     let mut other = object.clone();
-    other[48] = 0x30;
+    other[48] = 0x2a;
     let at = other.windows(6).position(|it| it == b"gfx942").unwrap();
     other[at..at + 6].copy_from_slice(b"gfx803");
     let both = bundle(&[

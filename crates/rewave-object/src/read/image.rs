@@ -34,7 +34,7 @@ pub(super) fn target_id(data: &[u8]) -> Result<String, ReadError> {
     Ok(id.unwrap_or_else(|| format!("processor {:#x}", flags & 0xff)))
 }
 
-pub(super) fn parse(data: &[u8]) -> Result<Image, ReadError> {
+pub fn parse(data: &[u8]) -> Result<Image, ReadError> {
     let file = open(data)?;
     let header = file.elf_header();
     let mut image = Image::new(target_id(data)?.parse()?);

@@ -5,15 +5,23 @@ mod bundle;
 mod compression;
 mod image;
 mod lines;
+mod marks;
 mod metadata;
+mod search;
+mod source;
+mod targets;
 
 use object::read::elf::{ElfFile64, ElfSymbol64, FileHeader, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol, ObjectSymbolTable};
 use object::{RelocationFlags, RelocationTarget, SymbolKind, elf};
 use rewave_isa::descriptor::KernelDescriptor;
 
-pub use bundle::{images, is_binary};
+pub use image::parse as parse_image;
+pub use marks::{HEADER_BYTES, is_binary};
 pub use metadata::{ArgumentMetadata, KernelMetadata, Metadata};
+pub use search::{Address, Found, Search};
+pub use source::{OpenFile, Source};
+pub use targets::{Held, SoleTarget, agree, images};
 
 type Elf<'data> = ElfFile64<'data, LittleEndian>;
 
@@ -24,6 +32,8 @@ const NT_AMDGPU_METADATA: elf::NoteType = elf::NoteType(32);
 pub enum ReadError {
     #[error("not a valid ELF file: {0}")]
     Elf(#[from] object::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
     #[error("not an AMDGPU code object for the HSA runtime")]
     NotAmdgpu,
     #[error("a relocatable object cannot be loaded; link it with `ld.lld -shared` first")]

@@ -33,7 +33,7 @@ impl Pages {
         Self { length: pages.iter().map(|page| page.len()).sum(), pages }
     }
 
-    fn iter(&self) -> impl ExactSizeIterator<Item = &Arc<FunctionReport>> + Clone {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Arc<FunctionReport>> + Clone {
         let mut functions = self.pages.iter().flat_map(|page| page.iter());
         (0..self.length).map(move |_| functions.next().expect("they were counted"))
     }

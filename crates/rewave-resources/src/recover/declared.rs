@@ -84,20 +84,25 @@ fn declared(
 ) -> Declared {
     let limits = target.limits();
     let allocated = descriptor.vector_registers(target);
-    let has_agprs = target.has(Features::UNIFIED_AGPRS);
-    let first_agpr = if has_agprs { descriptor.accum_offset().min(allocated) } else { allocated };
+    let is_unified = target.has(Features::UNIFIED_AGPRS);
+    let first_agpr = if is_unified { descriptor.accum_offset().min(allocated) } else { allocated };
     let sgprs = match limits.sgpr_file {
         Some(_) => descriptor.scalar_registers(),
         None => limits.addressable_sgprs + target.extra_sgprs(true, true),
     };
-    let mut counts = [first_agpr, allocated - first_agpr, sgprs];
+    // Of a file of their own, a wave gets as many AGPRs as it gets VGPRs.
+    let agprs =
+        if is_unified { allocated - first_agpr } else { allocated.min(limits.addressable_agprs) };
+    let mut counts = [first_agpr, agprs, sgprs];
     let mut workgroup_size = (1, limits.max_workgroup_size);
     if let Some(note) = note {
-        let agprs = note.agprs.unwrap_or(0);
+        // Older compilers do not tell those of a separate file.
+        let agprs = note.agprs.unwrap_or(if is_unified { 0 } else { agprs.min(note.vgprs) });
         // Beside AGPRs the metadata has the VGPRs only rounded up.
         let exact = vgpr_symbol
             .filter(|&it| it <= first_agpr && target.total_vgprs(it, agprs.min(256)) == note.vgprs);
-        let stated = [exact.unwrap_or(note.vgprs.saturating_sub(agprs)), agprs, note.sgprs];
+        let vgprs = note.vgprs.saturating_sub(if is_unified { agprs } else { 0 });
+        let stated = [exact.unwrap_or(vgprs), agprs, note.sgprs];
         counts = std::array::from_fn(|file| stated[file].min(counts[file]));
         let required =
             note.required_workgroup_size.map(|it| it.into_iter().fold(1, u32::saturating_mul));

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rewave_db::{Emit, Host, Snapshot};
+use rewave_object::read::images;
 
 use super::{
     flags::Input,
     module::{FILE, Module},
+    read::Content,
 };
 use crate::{diagnostics, progress};
 
@@ -22,7 +24,16 @@ fn leaked(host: Host) -> &'static mut Host {
 impl Input {
     /// Analyses the input once, shows its diagnostics, and says whether it is free of errors.
     pub(crate) fn analyse(&self) -> Result<(Snapshot, bool)> {
-        self.analyse_module(self.read_module()?)
+        match self.open()? {
+            Content::Text(bytes) => self.analyse_bytes(bytes),
+            Content::Binary(source) => {
+                let host = leaked(self.host()?);
+                let unreadable = || format!("cannot read {}", self.name());
+                let images = images(&*source, host.target(FILE).map(Into::into));
+                host.set_images(FILE, images.with_context(unreadable)?).with_context(unreadable)?;
+                self.diagnose(host.snapshot(FILE))
+            }
+        }
     }
 
     pub(crate) fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
@@ -32,6 +43,10 @@ impl Input {
     pub(crate) fn analyse_module(&self, module: Module) -> Result<(Snapshot, bool)> {
         let host = leaked(self.host()?);
         self.load(host, FILE, module)?;
+        self.diagnose(self.snapshot(host)?)
+    }
+
+    fn snapshot(&self, host: &Host) -> Result<Snapshot> {
         let snapshot = host.snapshot(FILE);
         if snapshot.is_spirv()? && !self.is_for_spirv {
             bail!(
@@ -40,6 +55,10 @@ impl Input {
                 self.name()
             );
         }
+        Ok(snapshot)
+    }
+
+    fn diagnose(&self, snapshot: Snapshot) -> Result<(Snapshot, bool)> {
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         self.show(&snapshot, &self.place(&snapshot, found)?);
@@ -59,24 +78,40 @@ impl Input {
     }
 
     /// Analyses the input for each target in turn, shows its diagnostics, and gives what `ask` makes
-    /// of each snapshot and of whether it is free of errors. IR is parsed once.
+    /// of each snapshot and of whether it is free of errors.
     pub(crate) fn on_each_target<T>(
         &self,
         mut ask: impl FnMut(&Snapshot, bool) -> Result<T>,
     ) -> Result<Vec<T>> {
-        if !self.has_several_targets() {
-            let (snapshot, is_sound) = self.analyse()?;
-            return Ok(vec![ask(&snapshot, is_sound)?]);
-        }
-        let host = leaked(self.for_target(None).host()?);
-        let mut bytes = self.read()?;
-        let mut is_loaded = false;
         let mut shown = HashSet::new();
         let mut answers = Vec::new();
-        for &target in &self.mcpu {
-            let input = self.for_target(Some(target));
+        self.for_each_target(self.read()?, |input, snapshot| {
+            let mut found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
+            let is_sound = !diagnostics::has_errors(&found);
+            found.retain(|it| shown.insert((it.location, it.message.clone())));
+            input.show(snapshot, &input.place(snapshot, found)?);
+            answers.push(ask(snapshot, is_sound)?);
+            Ok(())
+        })?;
+        Ok(answers)
+    }
+
+    /// Visits the input on each target that is listed, or else on its own. IR is parsed once.
+    pub(crate) fn for_each_target(
+        &self,
+        mut bytes: Vec<u8>,
+        mut visit: impl FnMut(&Input, &Snapshot) -> Result<()>,
+    ) -> Result<()> {
+        let mut targets: Vec<_> = self.targets()?.into_iter().map(Some).collect();
+        if targets.is_empty() {
+            targets.push(self.target()?);
+        }
+        let mut host = self.host_for(targets[0])?;
+        let mut is_loaded = false;
+        for target in targets {
+            let input = self.for_target(target);
             let mut options = host.options().clone();
-            options.target = Some(target);
+            options.target = target;
             host.set_options(options);
             // clang's IR, and which of a binary's code objects is meant, depend on the target.
             if !is_loaded {
@@ -85,15 +120,12 @@ impl Input {
                     Module::Binary(binary) => bytes.clone_from(binary),
                     _ => is_loaded = !self.is_source(),
                 }
-                input.load(host, FILE, module)?;
+                input.load(&mut host, FILE, module)?;
             }
-            let snapshot = host.snapshot(FILE);
-            let mut found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
-            let is_sound = !diagnostics::has_errors(&found);
-            found.retain(|it| shown.insert((it.location, it.message.clone())));
-            input.show(&snapshot, &input.place(&snapshot, found)?);
-            answers.push(ask(&snapshot, is_sound)?);
+            visit(&input, &input.snapshot(&host)?)?;
         }
-        Ok(answers)
+        // That frees it on another thread, which the end of the process does not wait for.
+        host.remove(FILE);
+        Ok(())
     }
 }

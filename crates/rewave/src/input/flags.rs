@@ -2,13 +2,14 @@
 
 use std::{
     num::NonZeroUsize,
+    str::FromStr,
     sync::{Arc, OnceLock},
 };
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rewave_db::{Cache, Effort, Engine, Host, Options, Pass, SpirvOptions, Target};
+use rewave_db::{Cache, Effort, Engine, Host, Options, Pass, SpirvOptions, Target, UnknownTarget};
 use rewave_source::Goal;
 
 use super::{engine, module::ending, source, spirv, triton::Metadata};
@@ -20,9 +21,9 @@ pub(crate) struct Input {
     #[arg(value_name = "INPUT")]
     pub(crate) path: Utf8PathBuf,
     /// The target, as in `gfx942` or `gfx942:xnack-`; for `report`, `check` and a bundle, a list
-    /// with commas [default: what the input names, or gfx942]
+    /// with commas; for the first two, `all` that the inputs hold [default: what the input names, or gfx942]
     #[arg(long, value_name = "CPU", value_delimiter = ',')]
-    pub(crate) mcpu: Vec<Target>,
+    pub(crate) mcpu: Vec<Mcpu>,
     #[command(flatten)]
     pub(super) engine: engine::Flags,
     #[command(flatten)]
@@ -57,6 +58,27 @@ pub(crate) struct Input {
     pub(crate) is_for_assembly: bool,
 }
 
+/// One entry of `--mcpu`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mcpu {
+    All,
+    One(Target),
+}
+
+impl Mcpu {
+    pub(crate) fn target(&self) -> Option<Target> {
+        if let Mcpu::One(target) = self { Some(*target) } else { None }
+    }
+}
+
+impl FromStr for Mcpu {
+    type Err = UnknownTarget;
+
+    fn from_str(text: &str) -> Result<Mcpu, UnknownTarget> {
+        if text == "all" { Ok(Mcpu::All) } else { text.parse().map(Mcpu::One) }
+    }
+}
+
 fn pass_parser() -> impl TypedValueParser<Value = Pass> {
     let names = Pass::ALL.iter().map(|pass| pass.name());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Pass>())
@@ -77,7 +99,17 @@ impl Input {
     }
 
     pub(crate) fn has_several_targets(&self) -> bool {
-        self.mcpu.len() > 1
+        self.mcpu.len() > 1 || self.wants_all_targets()
+    }
+
+    pub(crate) fn wants_all_targets(&self) -> bool {
+        self.mcpu.contains(&Mcpu::All)
+    }
+
+    /// Those that `--mcpu` lists.
+    pub(super) fn targets(&self) -> Result<Vec<Target>> {
+        let listed = self.mcpu.iter().map(Mcpu::target).collect::<Option<_>>();
+        listed.ok_or_else(|| usage_error("only `report` and `check` take `--mcpu all`"))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -85,7 +117,12 @@ impl Input {
     }
 
     pub(crate) fn for_target(&self, target: Option<Target>) -> Input {
-        Input { mcpu: Vec::from_iter(target), ..self.clone() }
+        Input { mcpu: Vec::from_iter(target.map(Mcpu::One)), ..self.clone() }
+    }
+
+    /// The same flags, for a file that is read beside others.
+    pub(crate) fn for_file(&self, path: &Utf8Path) -> Input {
+        Input { path: path.into(), clang: self.clang.unshared(), ..self.clone() }
     }
 
     /// The same flags, for a file that will be read after each save.
@@ -95,7 +132,7 @@ impl Input {
 
     /// The one that is asked for, unless it is left to the input's own text.
     pub(crate) fn target(&self) -> Result<Option<Target>> {
-        match self.mcpu[..] {
+        match self.targets()?[..] {
             [] if self.is_triton_ir() => {
                 Metadata::beside(&self.path)?.map(|metadata| metadata.target()).transpose()
             }

@@ -50,11 +50,16 @@ impl Input {
     }
 
     pub(crate) fn show(&self, snapshot: &Snapshot, found: &[Placed]) {
+        diagnostics::print(&self.render(snapshot, found));
+    }
+
+    pub(crate) fn render(&self, snapshot: &Snapshot, found: &[Placed]) -> String {
+        let mut rendered = String::new();
         for group in found.chunk_by(|a, b| a.file == b.file) {
             let file = &group[0].file;
             let mut all: Vec<_> = group.iter().map(|it| it.diagnostic.clone()).collect();
             if !self.is_source() {
-                return diagnostics::show(file, snapshot.text(), &all);
+                return diagnostics::render(file, snapshot.text(), &all);
             }
             all.retain(|it| {
                 it.code != DiagnosticCode::UnknownCallee
@@ -63,8 +68,9 @@ impl Input {
             let text = self.clang.text_of(file.as_ref()).unwrap_or_default();
             // The file may have changed since the diagnostics were placed.
             let fits = all.iter().all(|it| text.get(it.range()).is_some());
-            diagnostics::show(file, if fits { &text } else { "" }, &all);
+            rendered += &diagnostics::render(file, if fits { &text } else { "" }, &all);
         }
+        rendered
     }
 }
 

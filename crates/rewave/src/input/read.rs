@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rewave_db::{FileId, Host, MAX_MODULE_BYTES};
+use rewave_object::read::{HEADER_BYTES, OpenFile, Source};
 use rewave_source::Request;
 use rewave_tools::{
     Footprint, SPIRV, bitcode,
@@ -22,7 +23,41 @@ use super::{
 /// Standard input has no ending, so it is assembly if one of this many lines names its target.
 const LINES_TO_TELL: usize = 100;
 
+/// An input that has been opened.
+pub(crate) enum Content {
+    /// Only the parts that are needed are read.
+    Binary(Box<dyn Source>),
+    Text(Vec<u8>),
+}
+
 impl Input {
+    pub(crate) fn open(&self) -> Result<Content> {
+        // A pipe can be read only once.
+        if !self.is_standard_input() && self.path.is_file() {
+            let opened = self.open_if_binary();
+            if let Some(file) = opened.with_context(|| format!("cannot read {}", self.name()))? {
+                return Ok(Content::Binary(Box::new(file)));
+            }
+        }
+        let bytes = self.read()?;
+        Ok(if self.is_binary(&bytes) {
+            Content::Binary(Box::new(bytes))
+        } else {
+            Content::Text(bytes)
+        })
+    }
+
+    fn open_if_binary(&self) -> io::Result<Option<OpenFile>> {
+        let file = File::open(&self.path)?;
+        let mut header = Vec::new();
+        (&file).take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+        self.is_binary(&header).then(|| OpenFile::new(file)).transpose()
+    }
+
+    fn is_binary(&self, start: &[u8]) -> bool {
+        rewave_db::is_binary(start) || matches!(&*ending(&self.path), "hsaco" | "co" | "hipfb")
+    }
+
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
         let limit = MAX_MODULE_BYTES as u64;
         let mut bytes = Vec::new();
@@ -78,7 +113,7 @@ impl Input {
 
     pub(super) fn module(&self, mut bytes: Vec<u8>) -> Result<Module> {
         let ending = ending(&self.path);
-        if rewave_db::is_binary(&bytes) || matches!(&*ending, "hsaco" | "co" | "hipfb") {
+        if self.is_binary(&bytes) {
             return Ok(Module::Binary(bytes));
         }
         if self.is_source() {
@@ -126,7 +161,7 @@ impl Input {
     }
 }
 
-fn names_target(text: &[u8]) -> bool {
+pub(crate) fn names_target(text: &[u8]) -> bool {
     let mut lines = text.split(|&byte| byte == b'\n').take(LINES_TO_TELL);
     lines.any(|line| line.trim_ascii_start().starts_with(b".amdgcn_target"))
 }

@@ -41,6 +41,11 @@ impl ClangFlags {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The same flags, with nothing of clang's last run.
+    pub(super) fn unshared(&self) -> ClangFlags {
+        ClangFlags { clang_arg: self.clang_arg.clone(), state: Arc::default() }
+    }
+
     /// The same flags, for a file that will be read after each save.
     pub(super) fn watching(&self, path: &Utf8Path) -> ClangFlags {
         let state = State { source: Some(Source::new(path.into())), ..State::default() };

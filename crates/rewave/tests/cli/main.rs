@@ -4,6 +4,7 @@
 mod files;
 mod folder;
 mod inputs;
+mod libraries;
 mod lsp;
 #[cfg(unix)]
 mod rocm;

@@ -9,7 +9,7 @@ use rewave_db::{FunctionKind, FunctionReport};
 use rewave_report::{
     print::{
         Row, columns,
-        names::readable,
+        names::Spell,
         table::{HEADINGS, all_notes, cells, headings, origin},
     },
     saved::Described,
@@ -17,13 +17,13 @@ use rewave_report::{
 
 use crate::text::merged;
 
-pub(super) fn write(out: &mut impl Write, all: &[Described]) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, all: &[Described], spell: Spell<'_>) -> io::Result<()> {
     let engine = origin(all[0].report.generator());
     writeln!(out, "{} targets, {engine}. Figures include callees; sizes are in bytes.", all.len())?;
     let targets: Vec<_> = all.iter().map(cells_by_name).collect();
     let missing = HEADINGS.map(|_| "-".to_owned());
     for function in functions(all) {
-        let mut rows = vec![Row::new(all.iter().map(Described::target), readable(&function.name))];
+        let mut rows = vec![Row::new(all.iter().map(Described::target), spell(&function.name))];
         for (figure, heading) in headings(function.kind).iter().enumerate() {
             let on_each = targets.iter().map(|it| it.get(&*function.name).unwrap_or(&missing));
             rows.push(Row::new(on_each.map(|cells| &cells[figure]), format!("  {heading}")));
@@ -31,8 +31,7 @@ pub(super) fn write(out: &mut impl Write, all: &[Described]) -> io::Result<()> {
         write!(out, "\n{}", columns(&rows))?;
     }
 
-    let notes =
-        merged(all.iter().map(|each| (each.target(), all_notes(each, &readable))).collect());
+    let notes = merged(all.iter().map(|each| (each.target(), all_notes(each, spell))).collect());
     if !notes.is_empty() {
         writeln!(out)?;
     }
