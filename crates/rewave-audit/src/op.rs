@@ -9,7 +9,7 @@ use rewave_isa::{
 use crate::class::Class;
 
 /// Registers, or the same half of each.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Part {
     pub(crate) reg: Reg,
     halves: u8,

@@ -1,13 +1,14 @@
 //! What the editor remembers between edits. It is updated only for the functions that changed.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rewave_db::{FunctionReport, Generator, Report};
+use rewave_report::check::Config;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     figures::{BEFORE_ERRORS, FigureRow, Standing},
-    remarks::{Budgets, Remark, remarks_on},
+    remarks::{Remark, remarks_on},
 };
 
 #[derive(Default)]
@@ -15,7 +16,7 @@ pub(crate) struct History {
     last: Option<Report>,
     /// Whose figures are remembered.
     generator: Option<Generator>,
-    budgets: Option<Budgets>,
+    config: Option<Arc<Config>>,
     /// The functions that have errors.
     broken: FxHashSet<String>,
     /// The last figures of those, and of their callers, whose own would only be guesses meanwhile.
@@ -30,11 +31,15 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn set_budgets(&mut self, budgets: Option<Budgets>) {
-        self.budgets = budgets;
+    pub(crate) fn set_config(&mut self, config: Config) {
+        self.config = Some(Arc::new(config));
         // The next report is then taken as new throughout.
         self.last = None;
         self.remarks.clear();
+    }
+
+    pub(crate) fn config(&self) -> Option<Arc<Config>> {
+        self.config.clone()
     }
 
     /// A partial report lacks functions that will be in a later one of the same edit.
@@ -42,7 +47,7 @@ impl History {
         // One engine's figures must not pass for the other's, behind an arrow or during errors.
         let generator = Some(report.generator());
         if self.generator != generator {
-            *self = Self { generator, budgets: self.budgets.take(), ..Self::default() };
+            *self = Self { generator, config: self.config.take(), ..Self::default() };
         }
         let last = self.last.replace(report.clone());
         let changes: Vec<_> = match &last {
@@ -74,7 +79,8 @@ impl History {
             {
                 moved.insert(name.into(), before);
             }
-            let remarks = after.map(|it| remarks_on(it, self.budgets.as_ref())).unwrap_or_default();
+            let remarks =
+                after.map(|it| remarks_on(it, self.config.as_deref())).unwrap_or_default();
             if remarks.is_empty() {
                 self.remarks.remove(name);
             } else {

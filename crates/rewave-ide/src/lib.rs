@@ -39,7 +39,7 @@ pub use self::{
     lenses::Lens,
     navigation::Reference,
     problems::Problem,
-    remarks::{Budgets, Level},
+    remarks::Level,
     symbols::{Call, Symbol, SymbolKind},
     view::{Result, View},
     workspace::Workspace,

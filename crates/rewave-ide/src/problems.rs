@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use rewave_db::{DiagnosticCode, Namespace, Severity};
+use rewave_db::{Diagnostic, DiagnosticCode, Namespace, Severity};
 use rewave_report::print::names;
 use rewave_tools::Message;
 use rustc_hash::FxHashMap;
@@ -66,6 +66,11 @@ impl View {
     fn diagnostics(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         let mut diagnostics = self.snapshot.diagnostics()?;
+        if let Some(config) = self.history()?.config() {
+            let is_waived =
+                |it: &Diagnostic| Some(config.waives(it.symbol.as_ref()?, it.rule.as_ref()?));
+            diagnostics.retain(|diagnostic| is_waived(diagnostic) != Some(true));
+        }
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
         for diagnostic in diagnostics.into_iter().take(self.most_findings()) {
             let range = match &self.source {

@@ -1,11 +1,7 @@
 //! What is said of a function's figures, beside the compiler's own diagnostics.
 
-use std::sync::Arc;
-
 use rewave_db::{DiagnosticCode, FunctionKind, FunctionReport};
-
-/// Gives a sentence for each budget that a function breaks.
-pub type Budgets = Arc<dyn Fn(&FunctionReport) -> Vec<String> + Send + Sync>;
+use rewave_report::check::{Config, broken_budgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
@@ -31,12 +27,12 @@ pub(crate) struct Remark {
     pub(crate) message: String,
 }
 
-pub(crate) fn remarks_on(function: &FunctionReport, budgets: Option<&Budgets>) -> Vec<Remark> {
+pub(crate) fn remarks_on(function: &FunctionReport, config: Option<&Config>) -> Vec<Remark> {
     let mut remarks = Vec::new();
     let mut remark = |level, topic, weight, message| {
         remarks.push(Remark { level, topic, weight, message });
     };
-    for message in budgets.map(|budgets| budgets(function)).unwrap_or_default() {
+    for message in config.map(|config| broken_budgets(config, function)).unwrap_or_default() {
         remark(Level::Error, Topic::Budget, 0, message);
     }
     let is_kernel = function.kind == FunctionKind::Kernel;

@@ -7,10 +7,11 @@ use std::{
 
 use camino::Utf8Path;
 use rewave_db::{BadRange, FileId, Host, Options, Progress, Text};
+use rewave_report::check::Config;
 use rewave_source::{Compiled, Generated};
 use rustc_hash::FxHashMap;
 
-use crate::{history::History, language::Language, remarks::Budgets, source::Source, view::View};
+use crate::{history::History, language::Language, source::Source, view::View};
 
 /// The open documents. Each method but `open` expects one that is open.
 pub struct Workspace {
@@ -108,9 +109,10 @@ impl Workspace {
         self.host.set_options(options);
     }
 
-    pub fn set_budgets(&mut self, file: FileId, budgets: Option<Budgets>) {
+    /// The budgets and waivers that a file's problems follow.
+    pub fn set_config(&mut self, file: FileId, config: Config) {
         let history = self.documents[&file].history.lock();
-        history.unwrap_or_else(PoisonError::into_inner).set_budgets(budgets);
+        history.unwrap_or_else(PoisonError::into_inner).set_config(config);
     }
 
     pub fn progress(&self, file: FileId) -> Progress {

@@ -1,5 +1,6 @@
 //! Checks that need LLVM's tools, one to a file.
 
+mod audit;
 mod cmake;
 mod convention;
 mod descriptors;
@@ -30,6 +31,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("descriptors", descriptors::check),
     ("objects", objects::check),
     ("foreign", foreign::check),
+    ("audit", audit::check),
     ("page", page::check),
     ("kernel-metadata", kernel_metadata::check),
     ("convention", convention::check),

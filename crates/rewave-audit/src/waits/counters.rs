@@ -6,7 +6,7 @@ use rewave_isa::{Flags, Opcode, Target, Waitcnt};
 use crate::{class::Class, code::Code, generation::Generation, op::Op};
 
 /// The counters that a result can be waited for on.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Counter {
     /// GFX12's `loadcnt`.
     Vm,
@@ -16,7 +16,7 @@ pub(super) enum Counter {
 }
 
 /// An access's place on a counter.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ticket {
     pub(super) counter: Counter,
     /// Whether it completes in order with the others on the counter that do. If not, only a count of

@@ -20,6 +20,10 @@ pub(super) struct Load {
 }
 
 impl Load {
+    fn key(&self) -> (Part, Ticket) {
+        (self.result, self.ticket)
+    }
+
     /// Of two loads to a register the younger matters, and of two to LDS the older.
     fn replaces(&self, other: &Load) -> bool {
         if self.result == LDS { self.younger > other.younger } else { self.younger < other.younger }
@@ -33,7 +37,7 @@ impl Load {
 
 #[derive(Clone, Default)]
 pub(super) struct Pending {
-    /// One for each result and ticket.
+    /// Sorted by result and ticket, with one for each.
     pub(super) loads: Vec<Load>,
     /// On some path, something has been put into LDS.
     pub(super) is_lds_filled: bool,
@@ -51,16 +55,17 @@ impl Pending {
             younger: 0,
             by: None,
         };
-        Pending { loads: vectors.chain([scalars]).map(load).collect(), is_lds_filled: true }
+        let mut loads: Vec<_> = vectors.chain([scalars]).map(load).collect();
+        loads.sort_by_key(Load::key);
+        Pending { loads, is_lds_filled: true }
     }
 
     /// Tells whether that was anything new.
     pub(super) fn add(&mut self, load: Load) -> bool {
-        let is_alike = |it: &&mut Load| (it.result, it.ticket) == (load.result, load.ticket);
-        match self.loads.iter_mut().find(is_alike) {
-            Some(known) if !load.replaces(known) => return false,
-            Some(known) => *known = load,
-            None => self.loads.push(load),
+        match self.loads.binary_search_by_key(&load.key(), Load::key) {
+            Ok(index) if !load.replaces(&self.loads[index]) => return false,
+            Ok(index) => self.loads[index] = load,
+            Err(index) => self.loads.insert(index, load),
         }
         true
     }

@@ -12,6 +12,9 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// Its kind, which keeps its meaning from release to release as the message may not.
     pub code: DiagnosticCode,
+    /// For a finding of the audit, the name of its rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     /// What is wrong, without its own place.
     pub message: String,
     /// The function or variable that it is about, if any.

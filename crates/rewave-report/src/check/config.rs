@@ -43,8 +43,15 @@ impl Config {
         self.waivers.iter().position(|waiver| covers(waiver) && waiver.name.matches(symbol))
     }
 
+    /// Whether a function may break the audit's rule of this name.
+    pub fn waives(&self, symbol: &str, rule: &str) -> bool {
+        let Some(audited) = rewave_audit::Rule::named(rule) else { return false };
+        self.waiver_for(symbol, Rule::kind_of(audited), Some(audited)).is_some()
+    }
+
     /// Whether breaking a rule of the audit fails the check, and is not just warned of.
-    pub(super) fn fails(&self, rule: Rule, audited: rewave_audit::Rule) -> bool {
+    pub(super) fn fails(&self, audited: rewave_audit::Rule) -> bool {
+        let rule = Rule::kind_of(audited);
         audited.is_grave() || self.audit.fail.iter().any(|it| it.covers(rule, Some(audited)))
     }
 }

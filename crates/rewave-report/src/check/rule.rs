@@ -35,6 +35,14 @@ impl Rule {
         Self::Occupancy,
     ];
 
+    pub(super) fn kind_of(audited: rewave_audit::Rule) -> Rule {
+        match audited {
+            rewave_audit::Rule::Wait(_) => Self::Wait,
+            rewave_audit::Rule::Hazard(_) => Self::Hazard,
+            rewave_audit::Rule::Erratum(_) => Self::Erratum,
+        }
+    }
+
     /// As `rewave.toml` spells it.
     pub fn name(self) -> &'static str {
         match self {

@@ -236,7 +236,7 @@ fn waive(config: &Config, violations: &mut [Violation]) -> Vec<String> {
 /// Takes out the errata that are neither waived nor fail, and gives one warning for each.
 fn warnings_on_errata(config: &Config, violations: &mut Vec<Violation>) -> Vec<String> {
     let only_warns = |violation: &mut Violation| {
-        let fails = violation.audited.is_none_or(|it| config.fails(violation.rule, it));
+        let fails = violation.audited.is_none_or(|it| config.fails(it));
         !fails && violation.waiver.is_none()
     };
     let mut groups: Vec<(Violation, usize)> = Vec::new();

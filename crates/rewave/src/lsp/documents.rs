@@ -1,10 +1,6 @@
 //! The open documents, and the analyses that follow their changes.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, mpsc::Sender},
-    thread,
-};
+use std::{collections::BTreeMap, sync::mpsc::Sender, thread};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -15,8 +11,7 @@ use lsp_types::{
     VersionedTextDocumentIdentifier,
 };
 use rewave_db::{BadRange, FileId, Options};
-use rewave_ide::{Budgets, Language, Level, Problem, View, Workspace};
-use rewave_report::check::broken_budgets;
+use rewave_ide::{Language, Level, Problem, View, Workspace};
 use rewave_source::Compiled;
 use rewave_tools::Footprint;
 use serde::Deserialize;
@@ -251,9 +246,7 @@ impl Documents {
         let config = config::load(None, &document.path, &mut footprint);
         self.follower.follow((file, Basis::Budgets), footprint);
         if config.is_ok() || document.is_ours {
-            let config = config?;
-            let budgets: Budgets = Arc::new(move |it| broken_budgets(&config, it));
-            self.workspace.set_budgets(file, Some(budgets));
+            self.workspace.set_config(file, config?);
         }
         Ok(())
     }

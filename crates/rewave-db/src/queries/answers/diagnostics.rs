@@ -61,6 +61,7 @@ fn place(document: &Document, (start, key, finding): Anchored<'_>) -> Diagnostic
     Diagnostic {
         severity: finding.severity,
         code: finding.code,
+        rule: finding.rule,
         message: finding.message,
         symbol: match key {
             Some(Key::Symbol(name)) => Some(name.to_string()),

@@ -204,6 +204,22 @@ fn assembly_has_figures_and_navigation() {
 }
 
 #[test]
+fn assembly_is_audited_as_it_is_typed() {
+    let text =
+        ".type k,@function\nk:\nds_read_b32 v0, v1\ns_waitcnt 0\nv_rcp_f32 v2, v0\ns_endpgm\n";
+    let mut editor = Editor::open("k.s", text, json!({}));
+    let found = editor.replace("s_waitcnt 0", "");
+    assert_eq!(all(&found, "/code"), json!(["wait"]));
+    assert_eq!(all(&found, "/range"), json!([range([4, 0], [4, 9])]));
+
+    let waiver = "waiver = [{ name = 'k', rules = ['read-before-wait'], reason = 'Meant.' }]";
+    fs::write(editor.folder.path().join("rewave.toml"), waiver).unwrap();
+    assert_eq!(editor.client.diagnostics(), json!([]));
+    let found = editor.replace("s_endpgm", "v_mov_b32 v3, v2\ns_endpgm");
+    assert_eq!(all(&found, "/code"), json!(["hazard"]));
+}
+
+#[test]
 fn columns_are_counted_in_the_agreed_encoding() {
     let text = format!(
         "\u{feff}{}",

@@ -6,6 +6,8 @@ use crate::model::{DiagnosticCode, Severity};
 pub(crate) struct Finding {
     pub(crate) severity: Severity,
     pub(crate) code: DiagnosticCode,
+    /// Of the audit.
+    pub(crate) rule: Option<String>,
     /// In bytes from the start of its item.
     pub(crate) offset: u32,
     pub(crate) message: String,
@@ -13,7 +15,7 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(crate) fn error(code: DiagnosticCode, offset: u32, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, offset, message: message.into() }
+        Self { severity: Severity::Error, code, rule: None, offset, message: message.into() }
     }
 
     pub(super) fn warning(code: DiagnosticCode, offset: u32, message: impl Into<String>) -> Self {

@@ -6,7 +6,7 @@ use super::{finding::Finding, settings::check_named_target};
 use crate::{
     database::Db,
     inputs::Item,
-    model::{Defect, DefectKind, DiagnosticCode, Severity},
+    model::{Defect, DefectKind, DiagnosticCode},
     queries::{
         answers::{
             audit::{audit_defects, audit_findings},
@@ -31,12 +31,7 @@ pub(super) fn check(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
         && let Some(why) = generated.unreadable(symbol.name(db))
     {
         let message = format!("clang's assembly {why}");
-        found.push(Finding {
-            severity: Severity::Error,
-            code: DiagnosticCode::Llc,
-            offset: 0,
-            message,
-        });
+        found.push(Finding::error(DiagnosticCode::Llc, 0, message));
     }
     if let Some(Err(error)) = local_usage(db, symbol).map(|node| &node.usage) {
         let message = format!("the figures of `{}` are unknown: {error}", symbol.name(db));
@@ -84,7 +79,7 @@ fn warning(defect: &Defect, offset: u32) -> Finding {
         DefectKind::Erratum => DiagnosticCode::Erratum,
         _ => DiagnosticCode::CannotLaunch,
     };
-    Finding::warning(code, offset, &defect.message)
+    Finding { rule: defect.rule.clone(), ..Finding::warning(code, offset, &defect.message) }
 }
 
 fn add_llc_messages(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
@@ -96,6 +91,7 @@ fn add_llc_messages(db: &dyn Db, symbol: Item, found: &mut Vec<Finding>) {
             found.push(Finding {
                 severity: message.severity,
                 code: DiagnosticCode::Llc,
+                rule: None,
                 offset: first_word_of_line(symbol.text(db), line),
                 message: message.text.clone(),
             });
