@@ -100,3 +100,8 @@ v_cmpx_eq_u32 v0, v1
 ; on gfx1010 gfx1030
 global_atomic_fmax v1, v0, s[4:5]
 s_denorm_mode 0                     ; needs 3: atomic-denorm-mode
+
+; on gfx1201
+v_mov_b32 v2, s6
+s_mov_b32 s6, 0
+s_swappc_b64 s[30:31], s[4:5]       ; sgpr-write

@@ -12,7 +12,7 @@ const FILE: FileId = FileId(0);
 
 /// Those of `test_data/` that have no inline assembly, which llc does not pad.
 const PORTABLE: &[&str] =
-    &["execute/calls", "execute/control_flow", "execute/halves", "execute/memory"];
+    &["execute/lanes", "execute/control_flow", "execute/halves", "execute/memory", "execute/operands"];
 const MATRIX: &str = "audit/products";
 /// What the programs leave to their runner.
 const EPILOGUE: &str = "declare void @put(ptr addrspace(1), i32)\nattributes #0 = { nounwind }";

@@ -1,6 +1,6 @@
 //! The hazards of RDNA 4, and those of gfx1250.
 
-use rewave_isa::{Opcode, Reg};
+use rewave_isa::{Flags, Opcode, Reg};
 
 use super::{
     depctr::Depctr,
@@ -87,7 +87,9 @@ fn check_uses(code: &Code<'_>, writer: &Op<'_>, reg: Reg, findings: &mut Vec<Fin
         if is_interlocked || flushes || counter.is_drained_by(op) {
             return None;
         }
-        if op.is(C::SALU | C::VALU) && reads.any(|read| read.overlaps(reg)) {
+        // The other side of a call or a return cannot know of the write.
+        let hands_over = op.opcode().is(Flags::CALL) || code.is_exit(op);
+        if hands_over || op.is(C::SALU | C::VALU) && reads.any(|read| read.overlaps(reg)) {
             let cure = format!("s_wait_alu {}", counter.operand());
             findings.push(Finding::between(SgprWrite, writer, op).cured_by(&cure));
             return None;
