@@ -11,8 +11,13 @@ use crate::llvm::run;
 const FILE: FileId = FileId(0);
 
 /// Those of `test_data/` that have no inline assembly, which llc does not pad.
-const PORTABLE: &[&str] =
-    &["execute/lanes", "execute/control_flow", "execute/halves", "execute/memory", "execute/operands"];
+const PORTABLE: &[&str] = &[
+    "execute/lanes",
+    "execute/control_flow",
+    "execute/halves",
+    "execute/memory",
+    "execute/operands",
+];
 const MATRIX: &str = "audit/products";
 /// What the programs leave to their runner.
 const EPILOGUE: &str = "declare void @put(ptr addrspace(1), i32)\nattributes #0 = { nounwind }";

@@ -18,12 +18,14 @@ pub struct Violation {
     pub message: String,
     /// The reason for which it is waived.
     pub waiver: Option<String>,
+    /// An erratum that hardware has not shown, and that the configuration does not raise.
+    pub only_warns: bool,
 }
 
 pub struct Verdicts {
     pub kernels: usize,
     pub violations: Vec<Violation>,
-    /// About the baseline, and the errata that fail nothing.
+    /// About the baseline.
     pub warnings: Vec<String>,
     /// Warnings that count only if they hold for every file and target.
     pub idle: Vec<String>,
@@ -79,10 +81,11 @@ pub fn judge<E>(
 
     for violation in &mut violations {
         violation.message = respell(&violation.message, spell);
+        violation.only_warns = violation.audited.is_some_and(|rule| !config.fails(rule));
     }
     let mut idle = warnings_on_budgets(config, &kernels);
     idle.extend(waive(config, &mut violations));
-    let mut warnings = warnings_on_errata(config, &mut violations);
+    let mut warnings = Vec::new();
     if let Some(baseline) = baseline {
         let old = baseline.provenance();
         let new = described.provenance();
@@ -110,8 +113,19 @@ pub fn broken_budgets(config: &Config, function: &FunctionReport) -> Vec<String>
 }
 
 impl Violation {
+    pub fn fails(&self) -> bool {
+        self.waiver.is_none() && !self.only_warns
+    }
+
     fn new(function: &FunctionReport, rule: Rule, message: String) -> Self {
-        Violation { symbol: function.name.clone(), rule, audited: None, message, waiver: None }
+        Violation {
+            symbol: function.name.clone(),
+            rule,
+            audited: None,
+            message,
+            waiver: None,
+            only_warns: false,
+        }
     }
 }
 
@@ -231,27 +245,6 @@ fn waive(config: &Config, violations: &mut [Violation]) -> Vec<String> {
     }
     let idle = config.waivers.iter().zip(is_used).filter(|(_, is_used)| !is_used);
     idle.map(|(waiver, _)| format!("the waiver for `{}` is not needed", waiver.name)).collect()
-}
-
-/// Takes out the errata that are neither waived nor fail, and gives one warning for each.
-fn warnings_on_errata(config: &Config, violations: &mut Vec<Violation>) -> Vec<String> {
-    let only_warns = |violation: &mut Violation| {
-        let fails = violation.audited.is_none_or(|it| config.fails(it));
-        !fails && violation.waiver.is_none()
-    };
-    let mut groups: Vec<(Violation, usize)> = Vec::new();
-    for violation in violations.extract_if(.., only_warns) {
-        match groups.iter_mut().find(|(first, _)| first.audited == violation.audited) {
-            Some((_, others)) => *others += 1,
-            None => groups.push((violation, 0)),
-        }
-    }
-    let warning = |(first, others): (Violation, usize)| match others {
-        0 => format!("erratum: {}", first.message),
-        1 => format!("erratum: {}. One more function breaks it", first.message),
-        _ => format!("erratum: {}. {others} more functions break it", first.message),
-    };
-    groups.into_iter().map(warning).collect()
 }
 
 fn warnings_on_budgets(config: &Config, kernels: &[&str]) -> Vec<String> {

@@ -1,12 +1,13 @@
 //! `rewave check`: a gate for budgets, regressions and unsafe binaries.
 //!
 //! `baselines` and `configs` find what each subject is held to, `checked` judges it, `verdict`
-//! gathers all that is to be said, and `formats` writes that.
+//! gathers all that is to be said, `repeats` shortens that, and `formats` writes it.
 
 mod baselines;
 mod checked;
 mod configs;
 mod formats;
+mod repeats;
 mod tables;
 mod verdict;
 

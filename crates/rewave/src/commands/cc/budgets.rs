@@ -33,7 +33,7 @@ pub(super) fn check(launcher: &Launcher, code_objects: &[Vec<u8>]) -> Result<Str
         let verdicts = judge(&described, &config, None, &readable, explain)?;
         // Finding the lines takes another run of the front end.
         let lines = LazyCell::new(|| launcher.lines_of_functions(device));
-        for violation in verdicts.violations.iter().filter(|it| it.waiver.is_none()) {
+        for violation in verdicts.violations.iter().filter(|it| it.fails()) {
             let place = (*lines).get(&violation.symbol).map_or(launcher.source(), String::as_str);
             let error = format!("{place}: error: {} [{}]", violation.message, described.target());
             writeln!(errors, "{}", printable(&error))?;

@@ -61,11 +61,15 @@ pub(super) struct Finding {
 
 impl Finding {
     pub(super) fn fails(&self) -> bool {
-        self.violation.waiver.is_none()
+        self.violation.fails()
     }
 
     pub(super) fn outcome(&self) -> &'static str {
-        if self.fails() { "failed" } else { "waived" }
+        match self.violation.waiver {
+            Some(_) => "waived",
+            None if self.fails() => "failed",
+            None => "warning",
+        }
     }
 }
 

@@ -60,7 +60,11 @@ fn write_markdown(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
 
 fn write_annotations(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     for Line { outcome, rule, message, place } in verdict.errors.iter().chain(&verdict.findings) {
-        let level = if *outcome == "failed" { "error" } else { "notice" };
+        let level = match *outcome {
+            "failed" => "error",
+            "warning" => "warning",
+            _ => "notice",
+        };
         let place = place.as_ref().map(|(file, line)| (file.as_str(), *line));
         writeln!(out, "{}", annotation(level, place, rule, message))?;
     }

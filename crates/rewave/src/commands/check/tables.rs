@@ -10,8 +10,10 @@ use super::checked::Checked;
 pub(super) fn side_by_side(all: &[Checked]) -> Vec<Row> {
     let mut broken = BTreeMap::new();
     for (column, checked) in all.iter().enumerate() {
-        for each in &checked.findings {
-            let label = format!("{}: {}", each.label, each.violation.rule.name());
+        for each in checked.findings.iter().filter(|it| !it.violation.only_warns) {
+            let violation = &each.violation;
+            let rule = violation.audited.map_or(violation.rule.name(), |rule| rule.name());
+            let label = format!("{}: {rule}", each.label);
             let cells = broken.entry(label).or_insert_with(|| vec!["-".to_owned(); all.len()]);
             cells[column] = each.outcome().into();
         }

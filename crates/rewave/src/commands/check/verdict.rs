@@ -16,6 +16,7 @@ use rewave_report::{
 use super::{
     baselines::Baselines,
     checked::{Checked, Finding, Gate},
+    repeats::{Repeats, fold},
     tables::{result, side_by_side, summed_up},
 };
 use crate::{
@@ -44,6 +45,11 @@ pub(super) struct Line {
 }
 
 impl Line {
+    fn of_repeats(repeats: &Repeats<'_>) -> Line {
+        let (outcome, rule) = (repeats.first.outcome(), repeats.first.violation.rule.name());
+        Line { outcome, rule, message: repeats.sentence(), place: None }
+    }
+
     fn of_input(message: String, place: Option<(String, usize)>) -> Line {
         Line { outcome: "failed", rule: "input", message, place }
     }
@@ -108,9 +114,13 @@ impl Verdict {
         if selection.worst.is_some() {
             rank(&mut found);
         }
+        // Whoever chooses what to see gets all of it.
+        let is_chosen = shown != usize::MAX || selection.has_names();
+        let repeats = if is_chosen { Vec::new() } else { fold(&mut found) };
         let found =
             found.into_iter().take(shown).map(|(checked, finding)| scope.line(checked, finding));
-        let findings = gaps.into_iter().map(|gap| Line::of_input(gap, None)).chain(found).collect();
+        let gaps = gaps.into_iter().map(|gap| Line::of_input(gap, None));
+        let findings = gaps.chain(found).chain(repeats.iter().map(Line::of_repeats)).collect();
 
         let is_side_by_side = !scope.files
             && inputs.first.mcpu.len() > 1
