@@ -21,7 +21,7 @@ pub(crate) use self::{
     flags::{Input, Mcpu},
     module::{FILE, Module, ending},
     placed::Placed,
-    read::{Content, names_target},
+    read::Content,
     spirv::Flags as SpirvFlags,
     triton::Metadata,
 };

@@ -22,7 +22,7 @@ export class Occupancy {
     const mostX = steps[steps.length - 1][0];
     const mostY = steps[0][1];
     const label = "waves per SIMD, by VGPRs and AGPRs together";
-    const { root, x, y, tick } = chart({ width: 520, height: 250, mostX, mostY, stepY: 2, label });
+    const { root, x, y, tick } = chart({ width: 380, height: 250, mostX, mostY, stepY: 2, label });
     for (let part = 0; part <= 8; part++) tick(Math.round((mostX * part) / 8));
     const stairs = steps.map(([registers, waves]) => `V${y(waves)}H${x(registers)}`);
     root.append(svg("path", { d: `M${x(0)} ${y(mostY)}${stairs.join("")}` }));

@@ -19,7 +19,7 @@ use rewave_report::{
 };
 
 use crate::{
-    input::Input,
+    input::{Content, Input},
     markup::{Format, annotation, markdown},
     reports,
     usage::usage_error,
@@ -76,14 +76,15 @@ pub(crate) fn diff(options: &Options) -> Result<ExitCode> {
 
 /// Also says whether the input is free of errors.
 fn read(input: &Input) -> Result<(Described, bool)> {
-    let bytes = input.read()?;
-    if reports::is_saved(&bytes) {
-        let Ok([saved]) = <[_; 1]>::try_from(reports::read_saved(bytes, input.name())?) else {
-            bail!("{} does not hold exactly one report", input.name());
-        };
-        return Ok((saved, true));
-    }
-    let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
+    let (snapshot, is_sound) = match input.open()? {
+        Content::Text(bytes) if reports::is_saved(&bytes) => {
+            let Ok([saved]) = <[_; 1]>::try_from(reports::read_saved(bytes, input.name())?) else {
+                bail!("{} does not hold exactly one report", input.name());
+            };
+            return Ok((saved, true));
+        }
+        content => input.analyse_content(content)?,
+    };
     Ok((reports::describe(input, &snapshot, snapshot.report()?)?, is_sound))
 }
 

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use rewave_db::Report;
 use rewave_report::print::{
-    names::{Labels, as_typed, printable, readable, some_of, spellings},
+    names::{Labels, Pattern, as_typed, printable, readable, some_of, spellings},
     table::origin,
 };
 
@@ -75,7 +75,12 @@ fn find<'a>(report: &'a Report, labels: &Labels, wanted: &str) -> Result<&'a str
     if let Some(labelled) = symbols.iter().find(|symbol| as_typed(&labels.of(symbol)) == typed) {
         return Ok(labelled);
     }
-    let is_named = |symbol: &&str| spellings(symbol).iter().any(|name| as_typed(name) == typed);
+    // A label from a table of other functions too may leave out other arguments.
+    let label = wanted.contains('…').then(|| Pattern::from(wanted.to_owned()));
+    let is_named = |symbol: &&str| match &label {
+        Some(label) => label.matches(symbol),
+        None => spellings(symbol).iter().any(|name| as_typed(name) == typed),
+    };
     let mut named: Vec<_> = symbols.iter().copied().filter(is_named).collect();
     // A function's name stands for its first version, if a source's parts or a library's code objects
     // have several.

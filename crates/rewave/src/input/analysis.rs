@@ -24,7 +24,11 @@ fn leaked(host: Host) -> &'static mut Host {
 impl Input {
     /// Analyses the input once, shows its diagnostics, and says whether it is free of errors.
     pub(crate) fn analyse(&self) -> Result<(Snapshot, bool)> {
-        match self.open()? {
+        self.analyse_content(self.open()?)
+    }
+
+    pub(crate) fn analyse_content(&self, content: Content) -> Result<(Snapshot, bool)> {
+        match content {
             Content::Text(bytes) => self.analyse_bytes(bytes),
             Content::Binary(source) => {
                 let host = leaked(self.host()?);
@@ -36,7 +40,7 @@ impl Input {
         }
     }
 
-    pub(crate) fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
+    fn analyse_bytes(&self, bytes: Vec<u8>) -> Result<(Snapshot, bool)> {
         self.analyse_module(self.module(bytes)?)
     }
 

@@ -161,7 +161,7 @@ impl Input {
     }
 }
 
-pub(crate) fn names_target(text: &[u8]) -> bool {
+fn names_target(text: &[u8]) -> bool {
     let mut lines = text.split(|&byte| byte == b'\n').take(LINES_TO_TELL);
     lines.any(|line| line.trim_ascii_start().starts_with(b".amdgcn_target"))
 }

@@ -3,19 +3,21 @@
 use std::{
     collections::{BTreeMap, HashSet},
     fs,
-    io::Read,
+    io::{self, Read},
+    path::Path,
 };
 
 use anyhow::{Context, Error, Result, anyhow};
 use camino::{Utf8Path, Utf8PathBuf};
+use rewave_object::read::HEADER_BYTES;
 
-use crate::input::{ending, names_target};
+use crate::input::ending;
 
 /// Files that differ only in these endings are one configuration, read from the first that is there.
 /// Machine code is what runs, and assembly tells more of it than a binary.
 const ENDINGS: [&str; 5] = ["amdgcn", "hsaco", "co", "llir", "ll"];
-/// Enough to tell a binary, or assembly for a GPU.
-const TELLING_BYTES: u64 = 1 << 13;
+/// Assembly for a GPU names its target within this many.
+const TELLING_BYTES: usize = 1 << 16;
 
 pub(super) struct File {
     pub(super) path: Utf8PathBuf,
@@ -69,15 +71,23 @@ fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>) -> Vec<File> {
     let mut files = Vec::new();
     let mut configurations = BTreeMap::<_, BTreeMap<_, _>>::new();
     let mut add = |entry: walkdir::Result<walkdir::DirEntry>| -> Result<()> {
-        let path = Utf8PathBuf::try_from(entry?.into_path())?;
-        if !path.is_file() {
+        let path = entry?.into_path();
+        let unreadable = || format!("cannot read {}", path.display());
+        let rank = ENDINGS.iter().position(|it| has_ending(&path, it));
+        if !path.is_file() || rank.is_none() && !may_hold_code(&path).with_context(unreadable)? {
             return Ok(());
         }
-        if let Some(rank) = ENDINGS.iter().position(|&it| it == ending(&path)) {
-            let configuration = configurations.entry(path.with_extension("")).or_default();
-            configuration.insert((rank, path.clone()), File::new(path, folder, Origin::Ending));
-        } else if may_hold_code(&path).with_context(|| format!("cannot read {path}"))? {
-            files.push(File::new(path, folder, Origin::Content));
+        let path =
+            Utf8Path::from_path(&path).context("its name is not UTF-8").with_context(unreadable)?;
+        match rank {
+            Some(rank) => {
+                let configuration = configurations.entry(path.with_extension("")).or_default();
+                configuration.insert(
+                    (rank, path.to_owned()),
+                    File::new(path.into(), folder, Origin::Ending),
+                );
+            }
+            None => files.push(File::new(path.into(), folder, Origin::Content)),
         }
         Ok(())
     };
@@ -97,12 +107,19 @@ fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>) -> Vec<File> {
     files
 }
 
-fn may_hold_code(path: &Utf8Path) -> Result<bool> {
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+}
+
+fn may_hold_code(path: &Path) -> io::Result<bool> {
+    let is_assembly = has_ending(path, "s");
     let mut start = Vec::new();
-    fs::File::open(path)?.take(TELLING_BYTES).read_to_end(&mut start)?;
-    Ok(match &*ending(path) {
-        "s" => names_target(&start),
-        "hipfb" => true,
-        _ => rewave_db::is_binary(&start),
-    })
+    let telling = if is_assembly { TELLING_BYTES } else { HEADER_BYTES };
+    fs::File::open(path)?.take(telling as u64).read_to_end(&mut start)?;
+    if !is_assembly {
+        return Ok(has_ending(path, "hipfb") || rewave_db::is_binary(&start));
+    }
+    // This passes over the zeros of UTF-16.
+    start.retain(|&byte| byte != 0);
+    Ok(String::from_utf8_lossy(&start).contains(".amdgcn_target"))
 }

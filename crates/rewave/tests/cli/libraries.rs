@@ -48,6 +48,20 @@ fn an_unknown_target_is_named_and_the_others_are_checked() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_folders_links_and_other_files_change_nothing() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let folder = Folder::new();
+    folder.write("lib/libk.so.1", [HOST, &bundle(&folder, "gfx942", 71)].concat());
+    for (name, target) in [("lib/libk.so", "libk.so.1"), ("lib/up", ".."), ("lib/gone", "absent")] {
+        folder.link(name, target);
+    }
+    std::fs::write(folder.path("lib").join(OsStr::from_bytes(b"caf\xe9.txt")), "").unwrap();
+    folder.expect("check lib", 0, &["passed: 1 file", "Kernels: 1"]);
+}
+
+#[test]
 fn a_name_that_comes_again_is_numbered_and_still_judged() {
     let folder = Folder::new();
     let first = bundle(&folder, "gfx942", 71);

@@ -21,6 +21,7 @@ pub fn spellings(symbol: &str) -> Vec<String> {
         let unnested = |name: &str| name.replace("(anonymous namespace)::", "");
         let short = short(first);
         spellings.extend([&unnested(&name), &short].map(|it| without_template_arguments(it)));
+        spellings.extend(demangled(first, Detail::Hashes).filter(|it| *it != whole));
         spellings.extend(short_parameters(first).map(|list| format!("{short}{list}")));
         spellings.extend([unnested(&signature), unnested(&name), whole, signature, name, short]);
     }
