@@ -1,7 +1,8 @@
 ; gives: 40 41
 define amdgpu_kernel void @other_files(ptr addrspace(1) %out) #0 {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
-  %moved = call i32 asm "v_accvgpr_mov_b32 $0, $1", "=a,a"(i32 %lane)
+  %kept = call i32 asm "v_accvgpr_write_b32 $0, $1", "=a,v"(i32 %lane)
+  %moved = call i32 asm "v_accvgpr_read_b32 $0, $1", "=v,a"(i32 %kept)
   %result = call i32 asm "v_add_u32 $0, m0, $1", "=v,v,{m0}"(i32 %moved, i32 40)
   call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
@@ -107,5 +108,25 @@ done:
   %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
   store i32 %result, ptr addrspace(1) %at
   call void asm sideeffect "", "~{v[1:15]},~{v[16:23]}"()
+  ret void
+}
+
+; Its result is 2 * %x more than %tile. On gfx908 both pass through AGPRs, and none survives a call.
+define hidden <4 x float> @add_product(<4 x float> %tile, float %x) #0 {
+  %sum = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 2.0, float %x, <4 x float> %tile, i32 0, i32 0, i32 0)
+  ret <4 x float> %sum
+}
+
+; gives: 0 5 10 15
+define amdgpu_kernel void @products_around_a_call(ptr addrspace(1) %out) #0 {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %x = uitofp i32 %lane to float
+  %first = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 1.0, float %x, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)
+  %second = call <4 x float> @add_product(<4 x float> %first, float %x)
+  %third = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 1.0, float %x, <4 x float> %first, i32 0, i32 0, i32 0)
+  %both = fadd <4 x float> %second, %third
+  %element = extractelement <4 x float> %both, i32 0
+  %result = fptosi float %element to i32
+  call void @put(ptr addrspace(1) %out, i32 %result)
   ret void
 }

@@ -35,7 +35,7 @@ v_cvt_f32_fp8_sdwa v2, v0 src0_sel:BYTE_0
 v_cvt_f32_fp8 v3, v0                                        ; finding: without SDWA
 v_cvt_f32_bf8_e64 v4, v0                                    ; finding: without SDWA
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_mov_b64 s[8:9], s[4:5]
 s_load_dwordx2 s[8:9], s[8:9], 8
 s_waitcnt 0
@@ -50,16 +50,22 @@ s_load_dwordx2 s[8:9], s[8:9], 4
 s_mov_b32 s6, 8
 scratch_load_dword v2, off, s6 offset:-4                    ; finding: negative constant
 
-; on gfx90a
+; on gfx908 gfx90a
 s_add_u32 flat_scratch_lo, s6, s9
 s_addc_u32 flat_scratch_hi, s7, 0
 s_mov_b32 s6, 8
 scratch_load_dword v2, off, s6 offset:-4                    ; finding: negative constant
 
-; on gfx1100 gfx1101 gfx1102 gfx1103
+; on gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153
 v_dual_mul_f32 v2, v4, v7 :: v_dual_mul_f32 v3, v5, v8
 v_dual_mul_f32 v2, v4, v7 :: v_dual_mul_f32 v3, v6, v8      ; finding: one parity
 v_dual_mul_f32 v2, v4, v7 :: v_dual_mul_f32 v3, v5, v9      ; finding: one parity
+
+; on gfx1151
+v_mad_u64_u32 v[2:3], null, v2, v4, 0
+s_trap 2                                                    ; fault: trap 2
+
+; on gfx1100 gfx1101 gfx1102 gfx1103
 v_mad_u64_u32 v[2:3], null, v2, v4, 0                       ; finding: multiply-add overwrites
 s_clause 31
 s_trap 2                                                    ; finding: a trap does nothing
@@ -69,13 +75,13 @@ s_trap 2
 s_mov_b32 m0, 0x400
 s_sendmsg sendmsg(MSG_INTERRUPT)                            ; fault: trap 2
 
-; on gfx1100 gfx1101 gfx1102 gfx1103
+; on gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153
 v_mov_b32 v2, 3
 s_mov_b32 s6, 4
 scratch_load_u8 v3, v2, s6
 scratch_load_u8 v4, v2, s6 offset:1                         ; finding: carries
 
-; on gfx1100 gfx1101 gfx1102 gfx1103 gfx1200 gfx1201
+; on gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1200 gfx1201
 s_clause 32                                                 ; finding: more than 32
 ds_load_u16_d16 v2, v1
 ds_load_u16_d16_hi v2, v1 offset:2

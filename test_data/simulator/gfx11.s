@@ -75,3 +75,13 @@ s_mov_b64 s[8:9], 0
 s_mov_b32 s10, s8 ; finding: overwritten while in use
 s_waitcnt_depctr depctr_sa_sdst(0)
 s_mov_b32 s10, s8
+
+; on gfx1151
+; RDNA 3.5 interlocks transcendental results, and has scalar floats.
+v_rcp_f32 v2, v0
+v_mov_b32 v3, v2
+s_add_f32 s6, 1.0, 2.0 ; s6 = 3.0
+
+; on gfx11-generic
+v_rcp_f32 v2, v0
+v_mov_b32 v3, v2 ; finding: result of a transcendental

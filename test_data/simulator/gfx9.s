@@ -1,4 +1,4 @@
-; on gfx90a
+; on gfx908 gfx90a
 ; A scalar offset counts bytes of the whole wave, and flat_scratch leads to the same memory.
 s_add_u32 flat_scratch_lo, s6, s9
 s_addc_u32 flat_scratch_hi, s7, 0
@@ -10,14 +10,14 @@ v_mov_b32 v2, 12
 buffer_load_dword v3, v2, s[0:3], 0 offen ; v3 = 0, 1, 2
 scratch_load_dword v4, v2, off ; v4 = 0, 1, 2
 
-; on gfx90a
+; on gfx908 gfx90a
 buffer_store_dword v0, off, s[0:3], 0 ; fault: does not lead to this wave's share
 
-; on gfx90a
+; on gfx908 gfx90a
 v_mov_b32 v2, 0
 scratch_store_dword v2, v0, off ; fault: flat_scratch that does not lead
 
-; on gfx90a
+; on gfx908 gfx90a
 v_cmp_eq_u32 vcc, 1, v0
 v_cndmask_b32 v2, 1.0, 2.0, vcc
 v_rcp_f32 v2, v2

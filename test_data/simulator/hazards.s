@@ -2,15 +2,15 @@
 v_readfirstlane_b32 s6, v0
 scratch_load_dword v2, off, s6              ; needs 5: vector memory reads an SGPR
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 v_cmpx_gt_u32 vcc, 8, v0
 global_load_dword v2, v1, s[4:5]            ; needs 5: vector memory reads an SGPR or EXEC
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 v_readfirstlane_b32 s6, v0
 v_readlane_b32 s7, v1, s6                   ; needs 4: a lane is selected
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 v_cmp_eq_u32 vcc, 0, v0
 v_div_fmas_f32 v2, v0, v0, v0               ; needs 4: v_div_fmas
 
@@ -26,16 +26,16 @@ v_writelane_b32 v2, 0, 0                    ; needs 4: after a VALU wrote EXEC
 v_mov_b32 v2, 0
 v_readfirstlane_b32 s6, v2                  ; needs 1: a lane is read from a VGPR
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 v_mov_b32 v2, 0
 v_mov_b32_dpp v3, v2 row_shr:1 row_mask:0xf bank_mask:0xf ; needs 2: DPP instruction reads
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 ; The old destination counts as a source.
 v_mov_b32 v2, 0
 v_mov_b32_dpp v2, v0 row_shr:1 row_mask:0xf bank_mask:0xf ; needs 2: DPP instruction reads
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 v_cmpx_gt_u32 vcc, 8, v0
 v_mov_b32_dpp v2, v0 row_shr:1 row_mask:0xf bank_mask:0xf ; needs 5: DPP instruction follows
 
@@ -85,15 +85,15 @@ v_dot2c_i32_i16 v2, v0, v0                  ; needs 3: another opcode
 v_dot4c_i32_i8 v2, v0, v0
 v_mov_b32 v2, 0                             ; needs 3: another opcode
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_mov_b32 m0, 0
 s_movrels_b32 s6, s4                        ; needs 1: M0
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_mov_b32 m0, 0
 s_sendmsg sendmsg(MSG_INTERRUPT)            ; needs 1: M0
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_mov_b32 m0, 0
 ds_read_addtid_b32 v2                       ; needs 1: M0
 
@@ -101,20 +101,20 @@ ds_read_addtid_b32 v2                       ; needs 1: M0
 s_mov_b32 m0, 0
 global_load_lds_dword v1, s[4:5]            ; needs 1: M0
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 0
 s_getreg_b32 s6, hwreg(HW_REG_MODE, 4, 2)   ; needs 2: s_setreg
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 ; Clauses. A lone load may overwrite its own address.
 global_load_dword v2, v1, s[4:5]
 global_store_dword v1, v0, s[4:5]           ; needs 1: a store joins a clause
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 global_load_dword v2, v1, s[4:5]
 global_load_dword v1, v1, s[4:5]            ; needs 1: overwrites a register that it reads
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_load_dword s6, s[4:5], 0
 s_load_dword s4, s[4:5], 4                  ; needs 1: overwrites a register that it reads
 
@@ -125,13 +125,13 @@ s_branch 1
 s_nop 7
 v_cndmask_b32 v2, v0, v1, vcc               ; finding: with 1 of 2 wait states
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 s_mov_b32 vcc_lo, 0
 s_cbranch_vccz 0                            ; finding: half of it
 s_mov_b64 vcc, vcc
 s_cbranch_vccz 0
 
-; on gfx90a gfx942 gfx950
+; on gfx908 gfx90a gfx942 gfx950
 global_store_dword v1, v0, s[4:5]
 s_waitcnt 0
 s_load_dword s6, s[4:5], 0                  ; finding: its cache may be stale

@@ -123,8 +123,7 @@ fn check_counts(target: Target, values: &[(Directive, u32)]) -> Result<()> {
             None => Err(format!("`.amdhsa_{name}` is missing")),
         }
     };
-    let vgprs =
-        within(Directive::NextFreeVgpr, limits.addressable_vgprs + limits.addressable_agprs)?;
+    let vgprs = within(Directive::NextFreeVgpr, target.addressable_vectors())?;
     within(Directive::NextFreeSgpr, limits.addressable_sgprs)?;
     if Directive::AccumOffset.exists_on(target) {
         let offset = within(Directive::AccumOffset, vgprs.max(1).next_multiple_of(4).min(256))?;

@@ -24,8 +24,9 @@ impl Generation {
             Gfx900 | Gfx902 | Gfx904 | Gfx906 | Gfx909 | Gfx90c | Gfx9Generic => Generation::Vega,
             Gfx908 => Generation::Cdna1,
             Gfx90a => Generation::Cdna2,
-            Gfx942 | Gfx9_4Generic => Generation::Cdna3,
-            Gfx950 => Generation::Cdna4,
+            Gfx942 => Generation::Cdna3,
+            // A generic target has the hazards of the member that has the most.
+            Gfx950 | Gfx9_4Generic => Generation::Cdna4,
             Gfx1010 | Gfx1011 | Gfx1012 | Gfx1013 | Gfx10_1Generic => Generation::Rdna1,
             Gfx1030 | Gfx1031 | Gfx1032 | Gfx1033 | Gfx1034 | Gfx1035 | Gfx1036
             | Gfx10_3Generic => Generation::Rdna2,

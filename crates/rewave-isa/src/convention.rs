@@ -18,8 +18,13 @@ pub const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
 /// Keeps the incoming stack pointer when the frame is realigned.
 pub const BASE_POINTER: Reg = Reg::sgpr(34, 1);
 pub const WORKITEM_IDS: Reg = Reg::vgpr(31, 1);
-/// Where a kernel finds them, with [`Features::PACKED_WORKITEM_IDS`].
-pub const KERNEL_WORKITEM_IDS: Reg = Reg::vgpr(0, 1);
+/// Each work-item id has this many bits where the three share a register.
+pub const WORKITEM_ID_BITS: u32 = 10;
+
+/// Where a kernel finds its work-item ids: all in one register, or one in each.
+pub fn kernel_workitem_ids(target: Target) -> Reg {
+    Reg::vgpr(0, if target.has(Features::PACKED_WORKITEM_IDS) { 1 } else { 3 })
+}
 
 /// With [`Features::WORKGROUP_IDS_IN_TTMP`]: the id in x, those in y and z, and the wave's own.
 pub const TTMP_WORKGROUP_ID_X: Reg = Reg::new(Reg::FIRST_TTMP + 9, 1);
@@ -51,7 +56,12 @@ pub fn argument_sgprs(target: Target) -> impl Iterator<Item = Reg> {
     (0..4).filter(move |_| !has_buffer_stack(target)).chain(16..30).map(|index| Reg::sgpr(index, 1))
 }
 
-/// Whether the register with this flat number survives a call.
+/// Whether any AGPR survives a call.
+pub fn saves_agprs(target: Target) -> bool {
+    !target.has_separate_agprs()
+}
+
+/// Whether the register with this flat number survives a call. For an AGPR, see [`saves_agprs`] too.
 pub const fn is_callee_saved(number: u16) -> bool {
     let reg = Reg::new(number, 1);
     let index = reg.index();

@@ -13,10 +13,13 @@ pub struct Description {
     pub source: &'static str,
 }
 
-const CDNA: &[Processor] = &[Gfx90a, Gfx942, Gfx950];
+const GFX9: &[Processor] =
+    &[Gfx900, Gfx902, Gfx904, Gfx906, Gfx908, Gfx909, Gfx90a, Gfx90c, Gfx942, Gfx950];
 const CDNA3: &[Processor] = &[Gfx942, Gfx950];
 const RDNA3: &[Processor] = &[Gfx1100, Gfx1101, Gfx1102, Gfx1103];
-const RDNA: &[Processor] = &[Gfx1100, Gfx1101, Gfx1102, Gfx1103, Gfx1200, Gfx1201];
+const GFX11: &[Processor] = Gfx11Generic.members();
+const GFX11_AND_12: &[Processor] =
+    &[Gfx1100, Gfx1101, Gfx1102, Gfx1103, Gfx1150, Gfx1151, Gfx1152, Gfx1153, Gfx1200, Gfx1201];
 
 macro_rules! errata {
     ($($erratum:ident { $($field:ident: $value:expr,)* })*) => {
@@ -61,7 +64,7 @@ errata! {
     }
     Shift64Amount {
         name: "shift64-amount",
-        processors: CDNA,
+        processors: &[Gfx90a, Gfx942, Gfx950],
         trigger: "A 64-bit shift takes its amount from the last VGPR that the wave has.",
         cure: "Keep the amount in an even register.",
         source: "LLVM's `fixShift64HighRegBug`, which pull request 183839 extends past gfx90a.",
@@ -76,7 +79,7 @@ errata! {
     }
     ScalarLoadReplay {
         name: "scalar-load-replay",
-        processors: CDNA,
+        processors: GFX9,
         trigger: "Unless the target has `xnack-`, a scalar load that is not aligned to its size \
             overwrites its own address. If only its second page faults, it cannot be replayed.",
         cure: "Keep the result apart from the address.",
@@ -84,14 +87,14 @@ errata! {
     }
     NegativeScratchOffset {
         name: "negative-scratch-offset",
-        processors: CDNA,
+        processors: GFX9,
         trigger: "A scratch access adds a negative constant to an SGPR, and faults.",
         cure: "Add the constant beforehand.",
         source: "LLVM's feature `negative-scratch-offset-bug`.",
     }
     DualSourceParity {
         name: "dual-source-parity",
-        processors: RDNA3,
+        processors: GFX11,
         trigger: "The two first sources of a dual instruction, or its two second sources, \
             are VGPRs of equal parity. One may be read before it is written.",
         cure: "Pair only sources of unlike parity.",
@@ -113,7 +116,7 @@ errata! {
     }
     ScratchSwizzleCarry {
         name: "scratch-swizzle-carry",
-        processors: RDNA3,
+        processors: GFX11,
         trigger: "A scratch access has both a VGPR and an SGPR, and adding the VGPR carries out of \
             the address's two low bits. It reaches the wrong dword.",
         cure: "Use one address register.",
@@ -129,7 +132,7 @@ errata! {
     }
     HalfLoadWritesWhole {
         name: "half-load-writes-whole",
-        processors: RDNA,
+        processors: GFX11_AND_12,
         trigger: "While a load into half of a VGPR is pending, the other half is used by a vector \
             instruction or by an access that is counted apart. The load may overwrite it.",
         cure: "Wait as if the load wrote the whole register.",
@@ -137,7 +140,7 @@ errata! {
     }
     LongClause {
         name: "long-clause",
-        processors: RDNA,
+        processors: GFX11_AND_12,
         trigger: "`s_clause` announces more than 32 instructions.",
         cure: "End the clause at 32.",
         source: "LLVM's feature `max-hard-clause-length-32`.",
@@ -151,6 +154,7 @@ impl Erratum {
 }
 
 impl Target {
+    /// A generic target has the errata of all its members.
     #[inline]
     pub fn has_erratum(self, erratum: Erratum) -> bool {
         let is_exposed = match erratum {
@@ -158,13 +162,22 @@ impl Target {
             Erratum::FewInitialSgprs => self.wave_size() == 32,
             _ => true,
         };
-        is_exposed && erratum.description().processors.contains(&self.processor)
+        let is_listed = |processor| erratum.description().processors.contains(processor);
+        is_exposed && (is_listed(&self.processor) || self.processor.members().iter().any(is_listed))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_generic_target_has_the_errata_of_any_member() {
+        let has = |processor, erratum| Target::new(processor).has_erratum(erratum);
+        assert!(has(Gfx11Generic, Erratum::FewInitialSgprs));
+        assert!(has(Gfx9_4Generic, Erratum::PackedF32OpSel));
+        assert!(!has(Gfx12Generic, Erratum::IgnoredTrap));
+    }
 
     #[test]
     fn the_manual_has_every_row() {

@@ -73,6 +73,15 @@ impl KernelInputs {
             + 2 * (self & pairs).bits().count_ones()
     }
 
+    /// How many of the work-item ids are set up, from x on.
+    pub fn workitem_ids(self) -> u8 {
+        if self.contains(Self::WORKITEM_ID_Z) {
+            3
+        } else {
+            1 + u8::from(self.contains(Self::WORKITEM_ID_Y))
+        }
+    }
+
     /// How many SGPRs the workgroup ids take.
     pub fn workgroup_id_sgprs(self, target: Target) -> u32 {
         if target.has(Features::WORKGROUP_IDS_IN_TTMP) {

@@ -61,8 +61,8 @@ pub(crate) struct Allocation {
     pub(crate) accumulator: Usage,
     /// The AGPRs that nothing else writes and that need no saving, so that they can hold VGPRs.
     pub(crate) spare_agprs: RegisterSet,
-    /// Left free for swaps and literals, which an AGPR cannot take directly.
-    pub(crate) staging_vgpr: Option<Reg>,
+    /// Left free for the moves that an AGPR cannot take part in directly.
+    pub(crate) staging_vgprs: Vec<Reg>,
     /// Says that the budget was raised, if spilled SGPRs need more lanes than it has.
     pub(crate) warning: Option<Diagnostic>,
     /// The VGPRs whose lanes hold SGPRs.
@@ -70,10 +70,14 @@ pub(crate) struct Allocation {
 }
 
 impl Allocator<'_> {
-    /// A pair that no input arrives in.
+    /// A pair that no input arrives in, and that is clear of the stack pointer.
     pub(crate) fn choose_far_branch_pair(info: &FunctionInfo) -> Reg {
-        let last_pair = (info.budget.sgprs as u16 - 2) / 2 * 2;
-        Reg::sgpr(if info.kernel.is_some() { last_pair } else { 36 }, 2)
+        if info.kernel.is_none() {
+            return Reg::sgpr(36, 2);
+        }
+        let mut pairs = (0..info.budget.sgprs as u16 / 2).map(|index| Reg::sgpr(2 * index, 2));
+        let last = pairs.rfind(|pair| !pair.overlaps(convention::STACK_POINTER));
+        last.expect("a budget has several pairs")
     }
 
     fn is_callable(&self) -> bool {
@@ -93,7 +97,7 @@ impl Allocator<'_> {
 
     /// Those of the bank's registers that the function's calls leave as they were.
     fn preserved_by_calls(&self, bank: Bank) -> RegisterSet {
-        let by_convention = RegisterSet::callee_saved(bank.base());
+        let by_convention = RegisterSet::callee_saved(self.target, bank.base());
         let all = RegisterSet::below(RegisterSet::CAPACITY);
         match (bank, self.footprint) {
             (Bank::Scalar, _) | (_, None) => by_convention,
@@ -129,7 +133,7 @@ impl Allocator<'_> {
         let mut saved = RegisterSet::EMPTY;
         if self.is_callable() {
             // The epilogue needs the return address back, and works the stack pointer out.
-            let mut preserved = RegisterSet::callee_saved(0);
+            let mut preserved = RegisterSet::callee_saved(self.target, 0);
             preserved |= RegisterSet::of(convention::RETURN_ADDRESS);
             preserved -= RegisterSet::of(convention::STACK_POINTER);
             saved = (usage.used | overwritten | self.named(Bank::Scalar)) & preserved;
@@ -178,7 +182,7 @@ impl Allocator<'_> {
         };
         let mut staging = RegisterSet::EMPTY;
         if function.uses_agprs {
-            staging = RegisterSet::run(self.choose_staging(function, budget - lane_vgprs)?, 1);
+            staging = self.choose_staging(function, budget - lane_vgprs)?;
         }
         let (accumulator, spare_agprs) = self.accumulator(function)?;
         let allocatable = budget - lane_vgprs - staging;
@@ -197,25 +201,37 @@ impl Allocator<'_> {
             ))
         });
         let lane_vgprs = lane_vgprs.iter().map(|index| Reg::vgpr(index, 1)).collect();
-        let staging_vgpr = staging.first().map(|index| Reg::vgpr(index, 1));
+        let staging_vgprs = staging.iter().map(|index| Reg::vgpr(index, 1)).collect();
         Ok(Allocation {
             scalar,
             vector,
             accumulator,
             spare_agprs,
-            staging_vgpr,
+            staging_vgprs,
             warning,
             lane_vgprs,
         })
     }
 
-    /// The staging VGPR holds nothing from one move to the next, so inline assembly may clobber it.
-    fn choose_staging(&self, function: &Function, free: RegisterSet) -> Result<u16> {
+    /// A staging VGPR holds nothing from one move to the next, so inline assembly may clobber it.
+    fn choose_staging(&self, function: &Function, free: RegisterSet) -> Result<RegisterSet> {
         let operands = self.assembly_operands(Bank::Vector);
-        let candidates = free - self.passed_vgprs(function) - operands;
-        candidates.iter().last().ok_or_else(|| {
-            Diagnostic::error("the operands of inline assembly leave no VGPR for moves to AGPRs")
-        })
+        let mut candidates = free - self.passed_vgprs(function) - operands;
+        if self.is_callable() {
+            candidates -= RegisterSet::callee_saved(self.target, Reg::FIRST_VGPR);
+        }
+        // No move goes from one separate AGPR to another, so a swap takes two. And while a function
+        // with unified AGPRs has all its VGPRs anyway, here a high one could cost waves.
+        let (count, skipped) = if self.target.has_separate_agprs() {
+            (2, 0)
+        } else {
+            (1, candidates.len().saturating_sub(1))
+        };
+        if candidates.len() < count {
+            let message = "the operands of inline assembly leave no VGPR for moves to AGPRs";
+            return Err(Diagnostic::error(message));
+        }
+        Ok(candidates.iter().skip(skipped as usize).take(count as usize).collect())
     }
 
     /// Also gives the AGPRs that are spare.
@@ -224,15 +240,19 @@ impl Allocator<'_> {
         let mut agprs = RegisterSet::below(self.info.budget.agprs as u16) - self.named(bank);
         let mut usage = Usage::default();
         if function.uses_agprs {
-            // A function that needs AGPRs has no wave left to lose.
-            usage = self.allocate(function, bank, agprs, &|_| RegisterSet::CAPACITY.into())?;
+            let round_up = |count| match self.target.has_separate_agprs() {
+                true => self.target.vgprs_at_same_occupancy(count),
+                // A function that needs them has no wave left to lose.
+                false => RegisterSet::CAPACITY.into(),
+            };
+            usage = self.allocate(function, bank, agprs, &round_up)?;
         }
         if function.makes_calls {
             agprs = agprs & self.preserved_by_calls(bank);
         }
         if self.is_callable() {
             // Saving one in order to spill to it would gain nothing.
-            agprs -= RegisterSet::callee_saved(bank.base());
+            agprs -= RegisterSet::callee_saved(self.target, bank.base());
         }
         Ok((usage, agprs - usage.used))
     }
@@ -247,7 +267,8 @@ impl Allocator<'_> {
     ) -> Result<RegisterSet> {
         let asked = self.info.budget;
         let waves = self.target.min_waves_for_workgroup(self.info.workgroup_size.1);
-        let most = self.target.vector_budget(waves).saturating_sub(asked.agprs);
+        let taken = if self.target.has_separate_agprs() { 0 } else { asked.agprs };
+        let most = self.target.vector_budget(waves).saturating_sub(taken);
         let most = most.clamp(asked.vgprs, self.target.limits().addressable_vgprs);
         for size in asked.vgprs..=most {
             let budget = RegisterSet::below(size as u16);
@@ -266,7 +287,7 @@ impl Allocator<'_> {
     fn lane_candidates(&self, function: &Function, budget: RegisterSet) -> RegisterSet {
         let unbound = budget - self.named(Bank::Vector) - self.passed_vgprs(function);
         if function.makes_calls {
-            unbound & RegisterSet::callee_saved(Reg::FIRST_VGPR)
+            unbound & RegisterSet::callee_saved(self.target, Reg::FIRST_VGPR)
         } else {
             unbound
         }
@@ -277,7 +298,7 @@ impl Allocator<'_> {
         if self.is_callable() || function.makes_calls {
             RegisterSet::of(convention::PASSED_VGPRS)
         } else {
-            RegisterSet::of(convention::KERNEL_WORKITEM_IDS)
+            RegisterSet::of(convention::kernel_workitem_ids(self.target))
         }
     }
 

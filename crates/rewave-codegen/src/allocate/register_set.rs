@@ -5,7 +5,7 @@ use std::{
     sync::LazyLock,
 };
 
-use rewave_isa::{Reg, convention};
+use rewave_isa::{Reg, Target, convention};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RegisterSet([u64; 4]);
@@ -46,13 +46,16 @@ impl RegisterSet {
     }
 
     /// The registers of the file that starts at `base` that a call leaves as they were.
-    pub(crate) fn callee_saved(base: u16) -> Self {
+    pub(crate) fn callee_saved(target: Target, base: u16) -> Self {
         static FILES: LazyLock<[RegisterSet; 3]> = LazyLock::new(|| {
             [0, Reg::FIRST_VGPR, Reg::FIRST_AGPR].map(|base| {
                 let indices = 0..RegisterSet::CAPACITY;
                 indices.filter(|&index| convention::is_callee_saved(base + index)).collect()
             })
         });
+        if base == Reg::FIRST_AGPR && !convention::saves_agprs(target) {
+            return RegisterSet::EMPTY;
+        }
         FILES[usize::from(base / Self::CAPACITY)]
     }
 

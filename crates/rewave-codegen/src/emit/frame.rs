@@ -56,7 +56,7 @@ impl Frame {
         let mut saved = Vec::new();
         let mut base = None;
         if info.kernel.is_none() {
-            saved = saved_vector_registers(source, allocation);
+            saved = saved_vector_registers(target, source, allocation);
             save_end += 4 * (saved.len() + allocation.lane_vgprs.len()) as u32;
             base = Some(if function.has_frame_pointer { FRAME_POINTER } else { STACK_POINTER });
         }
@@ -90,13 +90,17 @@ impl Frame {
 }
 
 /// The callee-saved VGPRs and AGPRs that the function writes.
-fn saved_vector_registers(source: &lir::Function, allocation: &Allocation) -> Vec<Reg> {
+fn saved_vector_registers(
+    target: Target,
+    source: &lir::Function,
+    allocation: &Allocation,
+) -> Vec<Reg> {
     let mut saved = Vec::new();
     for (base, allocated) in
         [(Reg::FIRST_VGPR, allocation.vector.used), (Reg::FIRST_AGPR, RegisterSet::EMPTY)]
     {
         let written = allocated | RegisterSet::in_file(base, source.named_registers());
-        let indices = (written & RegisterSet::callee_saved(base)).iter();
+        let indices = (written & RegisterSet::callee_saved(target, base)).iter();
         saved.extend(indices.map(|index| Reg::new(base + index, 1)));
     }
     saved

@@ -12,6 +12,10 @@ use crate::{
     info::FunctionInfo,
 };
 
+/// All the bits of the hardware registers `FLAT_SCR_LO` and `FLAT_SCR_HI`.
+const FLAT_SCRATCH_FIELDS: [Operand; 2] =
+    [Operand::Const(20 | 31 << 11), Operand::Const(21 | 31 << 11)];
+
 impl Emitter<'_> {
     pub(super) fn kernel_prologue(&mut self, setup: &KernelSetup) {
         let has_stack = self.frame.bytes > 0 || self.function.makes_calls;
@@ -32,9 +36,19 @@ impl Emitter<'_> {
         if setup.inputs.contains(KernelInputs::FLAT_SCRATCH_INIT) {
             // It is the last of the inputs.
             let initial = Reg::sgpr(setup.inputs.user_sgprs() as u16 - 2, 2);
-            self.add_to_address(Reg::FLAT_SCRATCH, initial, wave_offset);
+            self.set_flat_scratch(initial, wave_offset);
         }
         self.add_to_address(STACK_BUFFER, STACK_BUFFER, wave_offset);
+    }
+
+    fn set_flat_scratch(&mut self, initial: Reg, wave_offset: Reg) {
+        if self.target.allocates_flat_scratch() {
+            return self.add_to_address(Reg::FLAT_SCRATCH, initial, wave_offset);
+        }
+        self.add_to_address(initial, initial, wave_offset);
+        for (field, half) in FLAT_SCRATCH_FIELDS.into_iter().zip(0..) {
+            self.code.add(Opcode::s_setreg_b32, [field, initial.dword(half).into()]);
+        }
     }
 
     fn add_to_address(&mut self, sum: Reg, address: Reg, offset: Reg) {

@@ -6,6 +6,7 @@ use rewave_isa::{
     Inst, Opcode, Operand, OperandType, Reg,
     convention::{STACK_BUFFER, has_buffer_stack, stack_scale},
     is_inline_constant,
+    target::Features,
 };
 
 use super::emitter::Emitter;
@@ -152,10 +153,8 @@ impl Emitter<'_> {
     }
 
     fn move_into(&mut self, to: Reg, from: Operand) {
-        if to.is_agpr()
-            && matches!(from, Operand::Const(bits) if !is_inline_constant(bits, OperandType::B32))
-        {
-            let staging = self.staging_vgpr();
+        if to.is_agpr() && !self.agpr_takes(from) {
+            let staging = self.staging_vgprs()[0];
             self.move_into(staging, from);
             return self.move_into(to, staging.into());
         }
@@ -172,8 +171,18 @@ impl Emitter<'_> {
         self.code.add(opcode, [to.into(), from]);
     }
 
-    fn staging_vgpr(&self) -> Reg {
-        self.allocation.staging_vgpr.expect("a function that has AGPRs keeps a VGPR free")
+    /// Whether one instruction moves this to an AGPR.
+    fn agpr_takes(&self, from: Operand) -> bool {
+        match from {
+            Operand::Const(bits) => is_inline_constant(bits, OperandType::B32),
+            Operand::Reg(reg) if reg.is_vgpr() => true,
+            _ => self.target.has(Features::INTERCHANGEABLE_AGPRS),
+        }
+    }
+
+    /// Empty unless the function has temporaries in AGPRs.
+    fn staging_vgprs(&self) -> &[Reg] {
+        &self.allocation.staging_vgprs
     }
 
     fn swap(&mut self, a: Reg, b: Reg) {
@@ -182,7 +191,12 @@ impl Emitter<'_> {
             return;
         }
         // SGPRs go through `m0`, since exclusive ors would overwrite SCC.
-        let spare = if a.is_scalar() { Reg::M0 } else { self.staging_vgpr() };
+        // AGPRs take the last staging VGPR, as the move between them may need the first.
+        let spare = if a.is_scalar() {
+            Reg::M0
+        } else {
+            self.staging_vgprs()[self.staging_vgprs().len() - 1]
+        };
         for (to, from) in [(spare, a), (a, b), (b, spare)] {
             self.move_into(to, from.into());
         }
@@ -206,10 +220,26 @@ impl Emitter<'_> {
         } else {
             self.frame.spill_offset + 4 * (slot - self.frame.spill_agprs.len() as u32)
         };
+        if regs.is_agpr() && !self.target.has(Features::INTERCHANGEABLE_AGPRS) {
+            self.access_frame_by_vgpr(first, offset, direction);
+            return 1;
+        }
         // A buffer interleaves the lanes' stacks dword by dword.
         let regs = if has_buffer_stack(self.target) { first } else { regs };
         self.access_frame(regs, self.frame.base, offset, direction);
         regs.dwords
+    }
+
+    /// For an AGPR that memory instructions cannot reach.
+    fn access_frame_by_vgpr(&mut self, agpr: Reg, offset: u32, direction: Direction) {
+        let staging = self.staging_vgprs()[0];
+        if direction == Direction::Store {
+            self.move_into(staging, agpr.into());
+        }
+        self.access_frame(staging, self.frame.base, offset, direction);
+        if direction == Direction::Load {
+            self.move_into(agpr, staging.into());
+        }
     }
 
     /// An SGPR's slot is one lane of a VGPR.

@@ -50,9 +50,13 @@ pub(crate) fn finish(
             if rules.has_sgpr_write_hazard {
                 scalar_writes::insert(is_kernel, &blocks, &mut padding);
             }
-            clauses::announce(&blocks, &mut padding);
-            delays::insert(&blocks, &mut padding);
         }
+    }
+    if rules.announces_clauses {
+        clauses::announce(&blocks, &mut padding);
+    }
+    if rules.announces_delays {
+        delays::insert(&blocks, &mut padding);
     }
     if target.may_replay() {
         clauses::break_unsafe(&blocks, &mut padding);

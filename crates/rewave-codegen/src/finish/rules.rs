@@ -3,11 +3,18 @@
 //! They are kept here, and not with the target's other data, so that the simulator cannot share
 //! them. It checks the finished code against rules of its own.
 
-use rewave_isa::{Target, target::Family};
+use rewave_isa::{
+    Target,
+    target::{Family, Features},
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
     pub(super) cure: Cure,
+    /// `s_clause` keeps a run of loads together.
+    pub(super) announces_clauses: bool,
+    /// `s_delay_alu` says how long a result takes.
+    pub(super) announces_delays: bool,
     /// Scalar memory and messages count on `kmcnt`, and not with LDS.
     pub(super) counts_scalar_memory_apart: bool,
     /// Loads that are counted in order also write their results in order.
@@ -28,7 +35,7 @@ pub(super) struct Rules {
 pub(super) enum Cure {
     /// By `s_nop`.
     WaitStates,
-    /// By `s_waitcnt_depctr`. Such a family also takes `s_clause` and `s_delay_alu`.
+    /// By `s_waitcnt_depctr`.
     DependencyCounters,
 }
 
@@ -38,6 +45,8 @@ impl Rules {
         match target.family() {
             Family::Gfx9 => Rules {
                 cure: Cure::WaitStates,
+                announces_clauses: false,
+                announces_delays: false,
                 counts_scalar_memory_apart: false,
                 loads_write_in_order: true,
                 vccz_goes_stale: true,
@@ -45,17 +54,33 @@ impl Rules {
                 has_wide_wave_hazards: false,
                 has_sgpr_write_hazard: false,
             },
-            Family::Gfx10 | Family::Gfx11 => Rules {
-                cure: Cure::DependencyCounters,
+            // Those of RDNA 2. RDNA 1 has many more hazards, and is only read.
+            Family::Gfx10 => Rules {
+                cure: Cure::WaitStates,
+                announces_clauses: true,
+                announces_delays: false,
                 counts_scalar_memory_apart: false,
                 loads_write_in_order: true,
                 vccz_goes_stale: false,
-                has_trans_use_hazard: true,
+                has_trans_use_hazard: false,
+                has_wide_wave_hazards: false,
+                has_sgpr_write_hazard: false,
+            },
+            Family::Gfx11 => Rules {
+                cure: Cure::DependencyCounters,
+                announces_clauses: true,
+                announces_delays: true,
+                counts_scalar_memory_apart: false,
+                loads_write_in_order: true,
+                vccz_goes_stale: false,
+                has_trans_use_hazard: target.has(Features::TRANS_USE_HAZARD),
                 has_wide_wave_hazards: target.wave_size() == 64,
                 has_sgpr_write_hazard: false,
             },
             Family::Gfx12 => Rules {
                 cure: Cure::DependencyCounters,
+                announces_clauses: true,
+                announces_delays: true,
                 counts_scalar_memory_apart: true,
                 loads_write_in_order: false,
                 vccz_goes_stale: false,

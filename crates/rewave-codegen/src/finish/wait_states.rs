@@ -111,8 +111,10 @@ impl Hazards {
             Some((_, since)) => *since = 0,
             None => {
                 let duration = hazard.duration(target);
-                let concerns = hazard.concerns(target);
-                self.0.push((Window { hazard, duration, concerns }, 0));
+                if duration > 0 {
+                    let concerns = hazard.concerns(target);
+                    self.0.push((Window { hazard, duration, concerns }, 0));
+                }
             }
         }
     }

@@ -139,11 +139,11 @@ impl Scoreboard {
             Item::Inst(inst) if inst.opcode == Opcode::s_waitcnt => {
                 Waitcnt::of(target, inst).unwrap_or(Waitcnt::NONE)
             }
-            &Item::SoftWait(wait) if target.has(Features::STORE_COUNTER) => self.if_pending(wait),
             &Item::SoftWait(wait) => {
                 // What orders LDS orders the loads to it too.
                 let to_lds = if wait.lgkm == 0 { self.vm.count_for(LDS) } else { NO_WAIT };
-                self.if_pending(Waitcnt { vm: wait.vm.min(wait.vs).min(to_lds), ..wait })
+                let stores = if target.has(Features::STORE_COUNTER) { NO_WAIT } else { wait.vs };
+                self.if_pending(Waitcnt { vm: wait.vm.min(stores).min(to_lds), ..wait })
             }
             _ if self.vm.is_idle() && self.lgkm.is_idle() && self.km.is_idle() => Waitcnt::NONE,
             Item::Branch(opcode, _) => self.implicit_operands(*opcode),
@@ -218,6 +218,9 @@ impl Scoreboard {
         let format = opcode.format();
         if opcode == Opcode::s_setpc_b64 {
             // Whoever comes next knows nothing of what is pending here.
+            return self.if_pending(Waitcnt::ALL);
+        }
+        if opcode == Opcode::s_barrier && target.has(Features::UNINTERRUPTIBLE_BARRIER) {
             return self.if_pending(Waitcnt::ALL);
         }
         let mut wait = self.implicit_operands(opcode);

@@ -2,7 +2,7 @@
 //! compiled apart still fit one kernel together.
 
 use rewave_ir::{Function, UnusedInputs};
-use rewave_isa::Target;
+use rewave_isa::{Target, target::Features};
 
 use crate::Diagnostic;
 
@@ -84,10 +84,12 @@ pub(super) fn registers(
     let mut vector = target.vector_budget(min_waves);
     if let Some(count) = asked("amdgpu-num-vgpr") {
         // Where the files are one, the attribute counts VGPRs and as many AGPRs again.
-        let files = if limits.addressable_agprs > 0 { 2 } else { 1 };
+        let files = if target.has(Features::UNIFIED_AGPRS) { 2 } else { 1 };
         vector = bounded("amdgpu-num-vgpr", count.saturating_mul(files), least.vgprs, vector);
     }
     let (min_agprs, max_agprs) = match bounds(function, "amdgpu-agpr-alloc") {
+        // The attributes only say how to divide one file.
+        _ if target.has_separate_agprs() => (0, u32::MAX),
         Some((low, high)) => {
             let low = low.min(limits.addressable_agprs).next_multiple_of(4);
             (low, high.unwrap_or(u32::MAX).max(low))
@@ -101,7 +103,8 @@ pub(super) fn registers(
         let left = vector.saturating_sub(min_agprs) / 4 * 4;
         vgprs = bounded("amdgpu-agpr-alloc", left.min(vgprs), least.vgprs, vgprs);
     }
-    let agprs = (vector - vgprs).min(limits.addressable_agprs).min(max_agprs);
+    let left = if target.has_separate_agprs() { vector } else { vector - vgprs };
+    let agprs = left.min(limits.addressable_agprs).min(max_agprs);
 
     let mut sgprs = target.sgpr_budget(min_waves);
     if let Some(count) = asked("amdgpu-num-sgpr") {

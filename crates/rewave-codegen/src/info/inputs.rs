@@ -28,10 +28,17 @@ pub(crate) const WORKGROUP_IDS: UnusedInputs = UnusedInputs::WORKGROUP_ID_X
 
 #[derive(Clone, Copy)]
 pub(crate) struct Input {
-    /// One flag, or all three of the work-item ids, which share a register.
+    /// One flag, or all three of the work-item ids, which are passed on in one register.
     pub(crate) what: UnusedInputs,
     pub(crate) arrives_in: Reg,
     pub(crate) passed_on_in: Reg,
+}
+
+impl Input {
+    /// Whether it is several work-item ids, each in a register of its own.
+    pub(crate) fn has_separate_ids(self) -> bool {
+        self.arrives_in.dwords > self.passed_on_in.dwords
+    }
 }
 
 impl FunctionInfo {
@@ -61,6 +68,8 @@ impl FunctionInfo {
             Input { what, arrives_in, passed_on_in }
         };
         let enabled = scalars.filter(|input| kernel.setup.inputs.contains(input.2));
-        enabled.map(place).chain([ids(convention::KERNEL_WORKITEM_IDS)]).collect()
+        let Reg { first, dwords } = convention::kernel_workitem_ids(target);
+        let filled = Reg::new(first, dwords.min(kernel.setup.inputs.workitem_ids()));
+        enabled.map(place).chain([ids(filled)]).collect()
     }
 }

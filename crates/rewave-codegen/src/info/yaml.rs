@@ -6,7 +6,10 @@ use std::fmt::{self, Display};
 use rewave_ir::{Function, UnusedInputs};
 use rewave_isa::{Reg, Target};
 
-use super::{FunctionInfo, inputs::WORKITEM_IDS};
+use super::{
+    FunctionInfo,
+    inputs::{Input, WORKITEM_IDS},
+};
 use crate::convention;
 
 /// MIR's spelling: `$sgpr4_sgpr5`.
@@ -72,6 +75,22 @@ impl FunctionInfo {
         })
     }
 
+    fn write_workitem_ids(&self, input: Input, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for ((id, axis), dimension) in WORKITEM_IDS.iter().zip(["X", "Y", "Z"]).zip(0..) {
+            if self.unused_inputs.contains(id) {
+                continue;
+            }
+            write!(f, "    workItemID{axis}: {{ reg: ")?;
+            if input.has_separate_ids() {
+                writeln!(f, "{} }}", register(input.arrives_in.dword(dimension)))?;
+            } else {
+                let mask = 0x3ff << (convention::WORKITEM_ID_BITS * u32::from(dimension));
+                writeln!(f, "{}, mask: {mask} }}", register(input.arrives_in))?;
+            }
+        }
+        Ok(())
+    }
+
     fn write_inputs(&self, target: Target, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if convention::has_buffer_stack(target) {
             writeln!(
@@ -91,17 +110,7 @@ impl FunctionInfo {
                 UnusedInputs::WORKGROUP_ID_Y => "workGroupIDY",
                 UnusedInputs::WORKGROUP_ID_Z => "workGroupIDZ",
                 _ => {
-                    let ids = WORKITEM_IDS.iter().zip(["X", "Y", "Z"]).zip([0, 10, 20]);
-                    for ((_, axis), shift) in
-                        ids.filter(|((id, _), _)| !self.unused_inputs.contains(*id))
-                    {
-                        writeln!(
-                            f,
-                            "    workItemID{axis}: {{ reg: {}, mask: {} }}",
-                            register(input.arrives_in),
-                            0x3ff << shift
-                        )?;
-                    }
+                    self.write_workitem_ids(input, f)?;
                     continue;
                 }
             };

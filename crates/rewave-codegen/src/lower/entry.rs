@@ -44,6 +44,11 @@ impl Lowerer<'_> {
             self.inputs.trap_temporaries = Some(ids);
         }
         for input in self.info.inputs(self.target) {
+            if input.has_separate_ids() {
+                let packed = self.receive_separate_ids(input.arrives_in);
+                self.inputs.implicit.push((input, packed));
+                continue;
+            }
             let mut value = self.b.input(input.arrives_in);
             if input.arrives_in.dwords == 2 && input.what != UnusedInputs::DISPATCH_ID {
                 self.b.function.nodes[value].known = Known::new(!3, 1, Ty::B64);
@@ -62,6 +67,19 @@ impl Lowerer<'_> {
             }
             self.inputs.implicit.push((input, value));
         }
+    }
+
+    /// Gives the work-item ids packed, as a callee takes them.
+    fn receive_separate_ids(&mut self, regs: Reg) -> Value {
+        let mut packed = self.b.dword(0);
+        for dimension in 0..regs.dwords {
+            let id = self.b.input(regs.dword(dimension));
+            self.b.bound(id, self.largest_workitem_id(dimension.into()).into());
+            self.inputs.separate_workitem_ids.push(id);
+            let field = self.b.shl(id, convention::WORKITEM_ID_BITS * u32::from(dimension));
+            packed = self.b.or(packed, field);
+        }
+        packed
     }
 
     fn enter_kernel(&mut self, kernel: &KernelInfo) -> Result<()> {

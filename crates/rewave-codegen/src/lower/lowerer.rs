@@ -57,6 +57,8 @@ pub(super) struct Lowerer<'a> {
 pub(super) struct Inputs {
     pub(super) implicit: Vec<(Input, Value)>,
     pub(super) kernarg: Option<Value>,
+    /// A kernel's work-item ids from x on, where each arrives in a register of its own.
+    pub(super) separate_workitem_ids: Vec<Value>,
     /// Where the ids are in trap temporaries: the workgroup's x, its y and z together, and the wave's.
     pub(super) trap_temporaries: Option<[Value; 3]>,
     /// In a callable function, which kernel is running.

@@ -35,7 +35,7 @@ use crate::{
     info::{Budget, FunctionInfo},
     lir::{Assembly, Directive},
     liveness::{LiveIn, Liveness},
-    mir::{self, Bank, Block, Function, Inst, Kind},
+    mir::{self, Bank, Block, Function, Inst, Kind, Temp},
     passes::Pass,
     verify,
 };
@@ -85,7 +85,9 @@ pub(crate) fn schedule(
         [Pass::SchedulePressure, Pass::UseAgprs, Pass::Rematerialise, Pass::ScheduleLatency]
             .map(|pass| info.passes.contains(pass));
     let [for_pressure, may_use_agprs, may_recompute, for_latency] = passes;
-    if !passes.contains(&true) {
+    // This much is not optional: such a target's products write nothing but AGPRs.
+    let needs_agprs = function.has_products && target.has_separate_agprs();
+    if !passes.contains(&true) && !needs_agprs {
         return;
     }
     let pressure = Liveness::compute(function, Bank::Vector, live_in).pressure;
@@ -97,7 +99,9 @@ pub(crate) fn schedule(
     if is_tight && for_pressure {
         scheduler.sink();
     }
-    if is_tight && may_use_agprs {
+    if needs_agprs {
+        scheduler.confine_accumulators();
+    } else if is_tight && may_use_agprs {
         scheduler.use_agprs();
     }
     if is_tight && may_recompute {
@@ -180,8 +184,19 @@ impl Scheduler<'_> {
             agprs: agprs - TILE_SLACK,
         };
         let liveness = Liveness::compute(self.function, Bank::Vector, self.live_in);
-        let Some(chosen) = agprs::choose(self.function, &liveness, limits) else { return };
-        agprs::rewrite(self.function, &chosen);
+        let Some(chosen) = agprs::choose(self.target, self.function, &liveness, limits) else {
+            return;
+        };
+        self.move_to_agprs(&chosen);
+    }
+
+    fn confine_accumulators(&mut self) {
+        self.find_pressure(Bank::Vector);
+        self.move_to_agprs(&agprs::accumulators(self.target, self.function));
+    }
+
+    fn move_to_agprs(&mut self, chosen: &Table<Temp, bool>) {
+        agprs::rewrite(self.target, self.function, chosen);
         self.verify(Pass::UseAgprs);
         *self.live_in = LiveIn::find(self.function);
         self.pressure = self.find_pressure(Bank::Vector);

@@ -15,9 +15,11 @@ impl Selector<'_> {
             matches!(pack.op, Op::Pack)
                 && pack.args.iter().all(|&dword| self.source.constant(dword) == Some(0))
         };
-        // An accumulator of zeros can be an inline constant, unless it is the result's own registers.
-        let starts_at_zero =
-            !opcode.is(Flags::TIED) && is_zero(&self.source.nodes[args[args.len() - 1]]);
+        // An accumulator of zeros can be an inline constant, unless it is the result's own registers
+        // or the product takes only AGPRs there.
+        let needs_agprs = opcode.is(Flags::MFMA) && self.target.has_separate_agprs();
+        let takes_constant = !opcode.is(Flags::TIED) && !needs_agprs;
+        let starts_at_zero = takes_constant && is_zero(&self.source.nodes[args[args.len() - 1]]);
         let operand = |(index, &arg)| match opcode.info().sources().get(index) {
             _ if index + 1 == args.len() && starts_at_zero => Operand::dword(0),
             Some(&OperandInfo { accepts, .. }) if !accepts.contains(Accepts::VGPR) => {

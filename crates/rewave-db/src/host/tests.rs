@@ -413,6 +413,7 @@ fn another_target_parses_nothing() {
     page_figures
     report
     page_findings
+    diagnostics
     explanation @bystander @caller
     listing @bystander @caller
     output

@@ -142,7 +142,8 @@ fn products_in_agprs_give_the_same_values() {
     let input: Vec<u8> =
         (0..16 * LANES).flat_map(|n| ((n % 13) as f32 - 5.0).to_le_bytes()).collect();
     let mut with_agprs = 0;
-    for (seed, target) in (0..PROGRAMS).zip(["gfx90a", "gfx942", "gfx950"].iter().cycle()) {
+    for (seed, target) in (0..PROGRAMS).zip(["gfx908", "gfx90a", "gfx942", "gfx950"].iter().cycle())
+    {
         let (program, tiles) = program(seed);
         let module = |attributes: &str| format!("{program}\nattributes #0 = {{ {attributes} }}");
         let run = |module: &str, effort| {

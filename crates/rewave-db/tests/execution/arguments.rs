@@ -24,3 +24,34 @@ fn a_boolean_and_a_number_in_eight_bytes() {
         }
     }
 }
+
+/// Some targets give a kernel each id in a register of its own, and a callee all three in one.
+#[test]
+fn a_kernel_and_its_callee_see_the_same_three_workitem_ids() {
+    const IDS: &str = "%x = call i32 @llvm.amdgcn.workitem.id.x()
+        %y = call i32 @llvm.amdgcn.workitem.id.y()
+        %z = call i32 @llvm.amdgcn.workitem.id.z()
+        %row = mul i32 %y, 5
+        %plane = mul i32 %z, 15
+        %start = add i32 %row, %plane
+        %item = add i32 %start, %x";
+    let module = format!(
+        "define internal i32 @item() {{ {IDS} ret i32 %item }}
+         define amdgpu_kernel void @k(ptr addrspace(1) %out) {{ {IDS}
+           %seen = call i32 @item()
+           %byte = trunc i32 %seen to i8
+           %at = getelementptr i8, ptr addrspace(1) %out, i32 %item
+           store i8 %byte, ptr addrspace(1) %at
+           ret void
+         }}"
+    );
+    let file = rewave_sim::LaunchFile::parse(
+        r#"{"kernel": "k", "grid": [5, 3, 7], "workgroup": [5, 3, 7],
+            "args": [{"type": "u8", "buffer": 105}]}"#,
+    );
+    let launch = file.unwrap().launches()[0].clone();
+    for target in crate::TARGETS {
+        let outcome = crate::load(&module, target).run(&launch).unwrap();
+        assert_eq!(outcome.buffers[&0].bytes, (0..105).collect::<Vec<u8>>(), "{target}");
+    }
+}

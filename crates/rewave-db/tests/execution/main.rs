@@ -6,6 +6,7 @@ mod allocas;
 mod arguments;
 mod audit;
 mod floats;
+mod generic;
 mod integers;
 mod library;
 mod operation;
@@ -22,12 +23,16 @@ use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
 const FILE: FileId = FileId(0);
 
 /// One of each kind of processor and wave.
-const TARGETS: [&str; 7] = [
+const TARGETS: [&str; 11] = [
     "gfx942",
+    "gfx908",
     "gfx90a",
     "gfx950",
+    "gfx1030",
+    "gfx1030:wavefrontsize64+",
     "gfx1100",
     "gfx1100:wavefrontsize64+",
+    "gfx1151",
     "gfx1201",
     "gfx1201:wavefrontsize64+",
 ];
@@ -47,11 +52,11 @@ fn try_load(module: &str, target: Target, effort: Effort) -> Result<Simulator, S
     load_with_options(module, target, options)
 }
 
-fn load_with_options(
-    module: &str,
-    target: Target,
-    mut options: Options,
-) -> Result<Simulator, String> {
+fn load_with_options(module: &str, target: Target, options: Options) -> Result<Simulator, String> {
+    Ok(Simulator::load(&build(module, target, options)?).unwrap())
+}
+
+fn build(module: &str, target: Target, mut options: Options) -> Result<Vec<u8>, String> {
     options.target = Some(target.to_string().parse().unwrap());
     let mut host = Host::new(options);
     host.set_text(FILE, module.to_owned());
@@ -61,7 +66,7 @@ fn load_with_options(
     let report = snapshot.audited_report().unwrap();
     match report.functions().flat_map(|function| &function.defects).next() {
         Some(defect) => Err(defect.message.clone()),
-        None => Ok(Simulator::load(&bytes).unwrap()),
+        None => Ok(bytes),
     }
 }
 

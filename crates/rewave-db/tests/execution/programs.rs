@@ -59,9 +59,9 @@ macro_rules! programs {
 }
 
 programs!(crate::TARGETS => assembly atomics buffers calls control_flow halves lanes memory operands parts passes schedule);
-programs!(["gfx90a", "gfx942", "gfx950"] => cdna);
+programs!(["gfx908", "gfx90a", "gfx942", "gfx950"] => cdna);
 programs!(["gfx950"] => cdna4);
-programs!(["gfx1100", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);
-programs!(["gfx1100"] => rdna3);
+programs!(["gfx1100", "gfx1151", "gfx1201", "gfx1201:wavefrontsize64+"] => rdna);
+programs!(["gfx1100", "gfx1151"] => rdna3);
 programs!(["gfx1201"] => rdna4);
 programs!(crate::TARGETS => aliasing joined_accesses spills);

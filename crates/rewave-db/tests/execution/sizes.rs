@@ -19,9 +19,10 @@ fn check(body: &str, wanted: impl Fn(i32) -> i32) {
     }
 }
 
-#[test]
-fn a_branch_too_far_for_its_field() {
-    const STEPS: i32 = 9000;
+const STEPS: i32 = 9000;
+
+/// The even lanes branch over more code than the field of a branch reaches.
+fn far_branch() -> String {
     let mut body = "%odd = trunc i32 %lane to i1  br i1 %odd, label %long, label %join  long: %v0 = add i32 %lane, 0".to_owned();
     for step in 0..STEPS {
         write!(
@@ -32,15 +33,47 @@ fn a_branch_too_far_for_its_field() {
         )
         .unwrap();
     }
-    body +=
-        &format!("\nbr label %join  join: %result = phi i32 [ %v{STEPS}, %long ], [ -1, %entry ]");
-    check(&body, |lane| {
-        if lane % 2 == 1 {
-            (0..STEPS).fold(lane, |v, step| v.wrapping_mul(lane) ^ (step + 100))
-        } else {
-            -1
-        }
-    });
+    body + &format!(
+        "\nbr label %join  join: %result = phi i32 [ %v{STEPS}, %long ], [ -1, %entry ]"
+    )
+}
+
+fn after_far_branch(lane: i32) -> i32 {
+    if lane % 2 == 1 {
+        (0..STEPS).fold(lane, |v, step| v.wrapping_mul(lane) ^ (step + 100))
+    } else {
+        -1
+    }
+}
+
+#[test]
+fn a_branch_too_far_for_its_field() {
+    check(&far_branch(), after_far_branch);
+}
+
+/// The last pair of this budget holds the stack pointer.
+#[test]
+fn a_far_branch_leaves_the_stack_pointer_alone() {
+    let module = format!(
+        r#"define amdgpu_kernel void @k(ptr addrspace(1) %out) "amdgpu-num-sgpr"="40" {{
+         entry:
+           %lane = call i32 @llvm.amdgcn.workitem.id.x()
+           {}
+           %count = add i32 %lane, 1
+           %slot = alloca i32, i32 %count, addrspace(5)
+           store volatile i32 %result, ptr addrspace(5) %slot
+           %kept = load volatile i32, ptr addrspace(5) %slot
+           %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+           store i32 %kept, ptr addrspace(1) %at
+           ret void
+         }}"#,
+        far_branch()
+    );
+    let assembly = crate::assembly(&module, "gfx942", Default::default());
+    let far_jump = assembly.lines().find(|line| line.contains("s_setpc_b64")).unwrap();
+    assert!(!far_jump.contains("s[32:33]"), "{far_jump}");
+    let results = crate::run_lanes(&mut crate::load(&module, "gfx942"), "k", 1);
+    assert_eq!(results, [after_far_branch(0)]);
 }
 
 #[test]

@@ -12,8 +12,9 @@ use crate::{
 pub type Touches = ArrayVec<(Reg, Uses), { MAX_OPERANDS + 3 }>;
 
 /// State that is no register borrows numbers that no register has.
-const DOUBLE_MULTIPLIERS: Reg = Reg::new(191, 1);
+const MATRIX_UNIT: Reg = Reg::new(191, 1);
 const FIRST_HARDWARE_REGISTER: u16 = 192;
+const MODE: Reg = Reg::new(FIRST_HARDWARE_REGISTER + 1, 1);
 const TRAP_STATUS: Reg = Reg::new(FIRST_HARDWARE_REGISTER + 3, 1);
 
 fn hardware_register(inst: &Inst) -> Option<Reg> {
@@ -53,6 +54,18 @@ fn writes_part(inst: &Inst) -> bool {
     }
 }
 
+fn agpr_move(opcode: Opcode) -> Option<Cause> {
+    match opcode {
+        Opcode::v_accvgpr_write_b32 => Some(Cause::AgprWrite),
+        Opcode::v_accvgpr_read_b32 => Some(Cause::AgprRead),
+        _ => None,
+    }
+}
+
+fn is_float_atomic(opcode: Opcode) -> bool {
+    opcode.is(Flags::ATOMIC) && opcode.name().contains("_f")
+}
+
 pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
     let mut leave = |cause, reg| leave(Hazard { cause, reg });
     let opcode = inst.opcode;
@@ -63,7 +76,7 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
             leave(Cause::MatrixAccumulator(opcode), *reg);
         }
         if opcode.info().operands[0].ty == OperandType::F64 {
-            leave(Cause::DoubleMatrixIssue, DOUBLE_MULTIPLIERS);
+            leave(Cause::DoubleMatrixIssue, MATRIX_UNIT);
         }
     } else if format.is_valu() {
         for reg in inst.written() {
@@ -85,6 +98,10 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
             if writes_part(inst) {
                 leave(Cause::PartialWrite, reg);
             }
+            if let Some(cause) = agpr_move(opcode) {
+                leave(cause, reg);
+                leave(Cause::AgprMoveIssue, MATRIX_UNIT);
+            }
         }
         if opcode.is(Flags::WRITES_EXEC) {
             leave(Cause::ValuScalarWrite, Reg::EXEC);
@@ -100,6 +117,9 @@ pub fn hazards_left_by(inst: &Inst, mut leave: impl FnMut(Hazard)) {
         }
     } else if format != Format::Smem {
         inst.written().for_each(|reg| leave(Cause::LoadVectorWrite, reg));
+        if format.is_vmem() && is_float_atomic(opcode) {
+            leave(Cause::FloatAtomic, MODE);
+        }
         if format.is_vmem() && opcode.is(Flags::STORE | Flags::ATOMIC) {
             let data = opcode
                 .info()
@@ -129,6 +149,8 @@ pub fn possible_uses(inst: &Inst) -> Uses {
         | v_permlane32_swap_b32
         | v_fma_f64
         | v_fmac_f64
+        | v_accvgpr_write_b32
+        | s_denorm_mode
         | s_getreg_b32
         | s_setreg_b32
         | s_setreg_imm32_b32
@@ -160,7 +182,7 @@ pub fn touches(inst: &Inst) -> Touches {
         );
         touches.extend(inst.written().map(|reg| (reg, Uses::LOAD_WRITE)));
         touches.push((Reg::EXEC, scalar));
-        touches.push((DOUBLE_MULTIPLIERS, Uses::DOUBLE_MEMORY));
+        touches.push((MATRIX_UNIT, Uses::MEMORY_ISSUE));
     } else if matches!(
         opcode,
         Opcode::s_getreg_b32 | Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32
@@ -168,6 +190,8 @@ pub fn touches(inst: &Inst) -> Touches {
         touches.extend(hardware_register(inst).map(|reg| (reg, Uses::HARDWARE_REGISTER)));
     } else if matches!(opcode, Opcode::s_rfe_b64 | Opcode::s_rfe_restore_b64) {
         touches.push((TRAP_STATUS, Uses::RETURN_FROM_TRAP));
+    } else if opcode == Opcode::s_denorm_mode {
+        touches.push((MODE, Uses::DENORMAL_MODE));
     }
     if opcode.is(Flags::READS_M0) || inst.modifiers.lds || inst.modifiers.gds {
         touches.push((
@@ -189,7 +213,9 @@ fn vector_touches(inst: &Inst, touches: &mut Touches) {
         Opcode::v_readlane_b32 | Opcode::v_readfirstlane_b32 | Opcode::v_writelane_b32
     );
     let is_swap = matches!(opcode, Opcode::v_permlane16_swap_b32 | Opcode::v_permlane32_swap_b32);
+    let fills_agpr = opcode == Opcode::v_accvgpr_write_b32;
     let read = Uses::VALU_READ
+        | when(fills_agpr, Uses::AGPR_SOURCE)
         | when(is_swap, Uses::SWAP_READ)
         | when(!opcode.is(Flags::TRANS), Uses::NON_TRANS_READ)
         | when(!is_matrix, Uses::PLAIN_READ);
@@ -213,18 +239,19 @@ fn vector_touches(inst: &Inst, touches: &mut Touches) {
         }
         touches.push((reg, uses));
     }
-    if is_lane || is_swap || is_dpp || is_matrix {
+    if is_lane || is_swap || is_dpp || is_matrix || fills_agpr {
         touches.push((
             Reg::EXEC,
             when(is_lane || is_swap, Uses::LANE_EXEC)
                 | when(is_dpp, Uses::DPP_EXEC)
-                | when(is_matrix, Uses::MATRIX_EXEC),
+                | when(is_matrix, Uses::MATRIX_EXEC)
+                | when(fills_agpr, Uses::AGPR_SOURCE),
         ));
     }
     if opcode.is(Flags::READS_VCC) {
         touches.push((Reg::VCC, Uses::DIV_FMAS_VCC));
     }
     if matches!(opcode, Opcode::v_fma_f64 | Opcode::v_fmac_f64) {
-        touches.push((DOUBLE_MULTIPLIERS, Uses::DOUBLE_FMA));
+        touches.push((MATRIX_UNIT, Uses::DOUBLE_FMA));
     }
 }

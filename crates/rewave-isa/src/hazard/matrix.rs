@@ -1,7 +1,7 @@
 //! The hazards of matrix operations, which grow with their number of passes.
 
 use super::Uses;
-use crate::target::Processor;
+use crate::target::MatrixCore;
 use crate::{Erratum, Inst, Opcode, Target};
 
 /// Which matrix operation an instruction is. Each pair of widths of `f8f6f4` counts as its own.
@@ -40,7 +40,8 @@ impl Product {
         let when =
             |wanted: Uses, wait_states: u8| if uses.intersects(wanted) { wait_states } else { 0 };
         accumulate
-            .max(when(Uses::PLAIN_READ | Uses::MATRIX_FACTOR, own.read))
+            .max(when(Uses::PLAIN_READ, own.read))
+            .max(when(Uses::MATRIX_FACTOR, own.factor_read.unwrap_or(own.read)))
             .max(when(Uses::MEMORY_READ, own.memory_read))
             .max(when(Uses::PLAIN_WRITE | Uses::LOAD_WRITE, own.write))
     }
@@ -52,6 +53,8 @@ pub(super) struct Timing {
     /// Whether it runs on the XDL unit, and not on the f32 or f64 multipliers.
     is_xdl: bool,
     read: u8,
+    /// Before another matrix operation multiplies it, if that differs from any other read.
+    factor_read: Option<u8>,
     memory_read: u8,
     write: u8,
     /// Before its own accumulator is overwritten.
@@ -66,6 +69,7 @@ const fn xdl(passes: u8) -> Timing {
     Timing {
         is_xdl: true,
         read: passes + 3,
+        factor_read: None,
         memory_read: passes + 3,
         write: passes + 3,
         accumulator_write: passes - 1,
@@ -91,6 +95,7 @@ const fn double(read: u8, memory_read: u8, same_accumulator: u8, overlap: u8) ->
     Timing {
         is_xdl: false,
         read,
+        factor_read: None,
         memory_read,
         write: read,
         accumulator_write: 0,
@@ -100,22 +105,45 @@ const fn double(read: u8, memory_read: u8, same_accumulator: u8, overlap: u8) ->
 }
 
 pub(super) fn timing(target: Target, opcode: Opcode) -> Timing {
-    match target.processor {
-        Processor::Gfx90a => gfx90a(opcode),
-        Processor::Gfx950 => gfx950(opcode),
-        // One that has no MFMA and is asked about all the same gets the usual figures.
-        _ => gfx942(opcode),
+    match target.limits().matrix_core {
+        Some(MatrixCore::Cdna1) => gfx908(opcode),
+        Some(MatrixCore::Cdna2) => gfx90a(opcode),
+        // Without a matrix core the encoder refuses the instruction, whatever its padding.
+        Some(MatrixCore::Cdna3) | None => gfx942(opcode),
+        Some(MatrixCore::Cdna4) => gfx950(opcode),
+    }
+}
+
+/// Until gfx942 they follow from the size of a block alone.
+fn passes_by_shape(opcode: Opcode) -> u8 {
+    match opcode.name() {
+        name if name.contains("_4x4x") => 2,
+        name if name.contains("_16x16x") => 8,
+        _ => 16,
+    }
+}
+
+/// Only `v_accvgpr_*` and other matrix operations reach a result.
+fn gfx908(opcode: Opcode) -> Timing {
+    let passes = passes_by_shape(opcode);
+    Timing {
+        is_xdl: true,
+        read: passes + 2,
+        factor_read: Some(4),
+        memory_read: 0,
+        write: passes - 1,
+        accumulator_write: passes.saturating_sub(3),
+        same_accumulator: 0,
+        overlap: (2, 2),
     }
 }
 
 /// All but the f64 operations run on one unit.
 fn gfx90a(opcode: Opcode) -> Timing {
-    let passes = match opcode.name() {
-        name if name.contains("f64") => return gfx942(opcode),
-        name if name.contains("_4x4x") => 2,
-        name if name.contains("_16x16x") => 8,
-        _ => 16,
-    };
+    if opcode.name().contains("f64") {
+        return gfx942(opcode);
+    }
+    let passes = passes_by_shape(opcode);
     Timing { same_accumulator: 0, overlap: (passes, passes + 1), ..xdl(passes) }
 }
 

@@ -41,6 +41,14 @@ pub enum Cause {
     MatrixAccumulator(Opcode),
     /// An f64 matrix operation occupies the f64 multipliers.
     DoubleMatrixIssue,
+    /// `v_accvgpr_write_b32` wrote an AGPR.
+    AgprWrite,
+    /// `v_accvgpr_read_b32` wrote a VGPR.
+    AgprRead,
+    /// Either of those two occupies the matrix unit.
+    AgprMoveIssue,
+    /// An atomic operation on floats has yet to read the denormal mode.
+    FloatAtomic,
 }
 
 bitflags::bitflags! {
@@ -78,9 +86,12 @@ bitflags::bitflags! {
         const DOUBLE_FMA = 1 << 21;
         /// Either register of `v_permlane*_swap_b32`.
         const SWAP_READ = 1 << 22;
-        /// Vector memory or LDS, which must not directly follow an f64 matrix operation on gfx90a:
-        /// it could miss a result from just before that.
-        const DOUBLE_MEMORY = 1 << 23;
+        /// Vector memory or LDS. Directly after an f64 matrix operation on gfx90a, or a move of an
+        /// AGPR on gfx908, it could miss a result from just before that.
+        const MEMORY_ISSUE = 1 << 23;
+        /// The VGPR that `v_accvgpr_write_b32` reads, or its `exec`.
+        const AGPR_SOURCE = 1 << 24;
+        const DENORMAL_MODE = 1 << 25;
     }
 }
 
@@ -97,6 +108,7 @@ impl Hazard {
             // A chain of one dot product forwards its accumulator.
             Cause::DotWrite(producer)
                 if producer == user.opcode
+                    && !uses.contains(Uses::DPP_READ)
                     && (uses.contains(Uses::DOT_ACCUMULATOR)
                         || !uses.contains(Uses::VALU_READ)) =>
             {

@@ -64,6 +64,8 @@ questions! {
     has_dual_issue: bool = [false, false, true, true];
     /// Whether a wave's SGPRs include `flat_scratch` and `xnack_mask`, after `vcc`.
     allocates_flat_scratch: bool = [true, false, false, false];
+    /// Whether a 16-bit result leaves the other half of its register as it was.
+    half_results_keep_other_half: bool = [false, true, true, true];
     /// Whether `v_cmpx_*` writes `exec` and no other mask.
     cmpx_writes_only_exec: bool = [false, true, true, true];
     /// Whether assembly has `byte_sel` and `index_key`, which stand for bits of `op_sel`.

@@ -80,5 +80,11 @@ bitflags::bitflags! {
         const SHADER_CYCLES = 1 << 35;
         /// `s_waitcnt_depctr` has `hold_cnt`.
         const HOLD_COUNTER = 1 << 36;
+
+        // Hazards that only some of a family have. They count down from the last bit.
+        /// Vector arithmetic can read a transcendental's result before it is there.
+        const TRANS_USE_HAZARD = 1 << 63;
+        /// A wave cannot leave a barrier to take an exception, so no access may be pending there.
+        const UNINTERRUPTIBLE_BARRIER = 1 << 62;
     }
 }

@@ -12,6 +12,15 @@ pub enum Support {
     Full,
 }
 
+/// A generation of the unit that runs MFMA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatrixCore {
+    Cdna1,
+    Cdna2,
+    Cdna3,
+    Cdna4,
+}
+
 /// A processor's fixed figures.
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -19,6 +28,8 @@ pub struct Limits {
     pub features: Features,
     pub support: Support,
     pub(crate) numbering: &'static Numbering,
+    /// For a generic target, that of the member which needs the most wait states.
+    pub matrix_core: Option<MatrixCore>,
     pub wave_size: u32,
     /// Per SIMD.
     pub max_waves: u32,

@@ -13,7 +13,7 @@ use crate::Reg;
 pub use family::Family;
 pub use features::Features;
 use limits::Modes;
-pub use limits::{Limits, Support};
+pub use limits::{Limits, MatrixCore, Support};
 pub use processors::Processor;
 pub use triple::Triple;
 
@@ -174,6 +174,16 @@ impl Target {
         }
     }
 
+    /// The most that [`Target::total_vgprs`] can come to.
+    pub fn addressable_vectors(self) -> u32 {
+        self.total_vgprs(self.limits().addressable_vgprs, self.limits().addressable_agprs)
+    }
+
+    /// Whether there are AGPRs as a file of their own. A wave gets as many of them as of VGPRs.
+    pub const fn has_separate_agprs(self) -> bool {
+        self.limits().addressable_agprs > 0 && !self.has(Features::UNIFIED_AGPRS)
+    }
+
     /// The SGPRs that a wave takes beyond the numbered ones.
     pub fn extra_sgprs(self, uses_vcc: bool, uses_flat_scratch: bool) -> u32 {
         if self.allocates_flat_scratch()
@@ -191,8 +201,7 @@ impl Target {
     pub fn vector_budget(self, waves: u32) -> u32 {
         let limits = self.limits();
         let share = limits.vector_file / waves.max(1);
-        (share - share % limits.vgpr_granule)
-            .min(limits.addressable_vgprs + limits.addressable_agprs)
+        (share - share % limits.vgpr_granule).min(self.addressable_vectors())
     }
 
     /// The most SGPRs, extras included, that a function built for `waves` waves may take.
@@ -215,7 +224,7 @@ impl Target {
         let limits = self.limits();
         let share =
             |waves: u32| limits.vector_file / waves / limits.vgpr_granule * limits.vgpr_granule;
-        let addressable = limits.addressable_vgprs + limits.addressable_agprs;
+        let addressable = self.addressable_vectors();
         let waves = waves.clamp(self.waves_for_vgprs(addressable), limits.max_waves);
         if share(waves) == share(limits.max_waves) {
             return 0;

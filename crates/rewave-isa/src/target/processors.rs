@@ -1,6 +1,6 @@
 //! Each processor, as data.
 
-use super::{Family, Features, Limits, Support};
+use super::{Family, Features, Limits, MatrixCore, Support};
 use crate::generated::*;
 
 /// Defines `Processor` from rows of its variant, its name, its `EF_AMDGPU_MACH` and its limits.
@@ -100,9 +100,10 @@ macro_rules! features {
 
 const GFX900: Limits = Limits {
     family: Family::Gfx9,
-    features: features!(XNACK | GDS | TEXTURE_FAULTS),
+    features: features!(XNACK | GDS | TEXTURE_FAULTS | UNINTERRUPTIBLE_BARRIER),
     support: Support::Read,
     numbering: &gfx900::NUMBERING,
+    matrix_core: None,
     wave_size: 64,
     max_waves: 10,
     vector_file: 256,
@@ -132,7 +133,9 @@ const GFX906: Limits = Limits {
 /// Its AGPRs are a file of their own, of which a wave gets as many as it gets VGPRs.
 const GFX908: Limits = Limits {
     features: GFX906.features.union(Features::ONE_WAY_FLOAT_ATOMICS),
+    support: Support::Full,
     numbering: &gfx908::NUMBERING,
+    matrix_core: Some(MatrixCore::Cdna1),
     addressable_agprs: 256,
     ..GFX906
 };
@@ -141,8 +144,8 @@ const GFX90A: Limits = Limits {
     features: features!(XNACK | SRAMECC | PACKED_WORKITEM_IDS | KERNARG_PRELOAD)
         .union(features!(UNIFIED_AGPRS | INTERCHANGEABLE_AGPRS | ALIGNED_VGPR_TUPLES))
         .union(features!(WIDE_DPP | THIRD_CACHE_BIT)),
-    support: Support::Full,
     numbering: &gfx90a::NUMBERING,
+    matrix_core: Some(MatrixCore::Cdna2),
     max_waves: 8,
     vector_file: 512,
     vgpr_granule: 8,
@@ -157,12 +160,14 @@ const GFX942: Limits = Limits {
         .union(features!(CDNA3_ARITHMETIC | VALU_FORWARDING_HAZARDS | SCOPED_CACHE_POLICY))
         .union(features!(REMOTE_AGENT_ATOMICS | ATOMIC_F32_DENORMALS)),
     numbering: &gfx942::NUMBERING,
+    matrix_core: Some(MatrixCore::Cdna3),
     ..GFX90A
 };
 
 const GFX950: Limits = Limits {
     features: GFX942.features.union(Features::OCP_FP8),
     numbering: &gfx950::NUMBERING,
+    matrix_core: Some(MatrixCore::Cdna4),
     lds_bytes: 163840,
     lds_pool_bytes: 163840,
     lds_granule: 1280,
@@ -170,7 +175,7 @@ const GFX950: Limits = Limits {
 };
 
 const GFX9_4_GENERIC: Limits =
-    Limits { support: Support::Read, numbering: &gfx9_4_generic::NUMBERING, ..GFX942 };
+    Limits { numbering: &gfx9_4_generic::NUMBERING, matrix_core: GFX950.matrix_core, ..GFX942 };
 
 const RDNA: Features = features!(WAVE32 | CHOICE_OF_WAVE_SIZE | WORKGROUP_PROCESSORS)
     .union(features!(VOP3_LITERAL | STORE_COUNTER | THIRD_CACHE_BIT | TEXTURE_FAULTS));
@@ -180,6 +185,7 @@ const GFX1010: Limits = Limits {
     features: RDNA.union(features!(XNACK | GDS)),
     support: Support::Read,
     numbering: &gfx1010::NUMBERING,
+    matrix_core: None,
     wave_size: 32,
     max_waves: 20,
     vector_file: 1024,
@@ -204,6 +210,7 @@ const GFX1011: Limits = Limits { numbering: &gfx1011::NUMBERING, ..GFX1010 };
 
 const GFX1030: Limits = Limits {
     features: RDNA.union(features!(GDS | SCRATCH_WITHOUT_ADDRESS | SHADER_CYCLES | HOLD_COUNTER)),
+    support: Support::Full,
     numbering: &gfx1030::NUMBERING,
     max_waves: 16,
     vgpr_granule: 16,
@@ -216,8 +223,7 @@ const GFX1102: Limits = Limits {
     features: GFX1030
         .features
         .union(features!(ARCHITECTED_FLAT_SCRATCH | PACKED_WORKITEM_IDS))
-        .union(features!(REGISTER_HALVES | ATOMIC_F32_DENORMALS)),
-    support: Support::Full,
+        .union(features!(REGISTER_HALVES | ATOMIC_F32_DENORMALS | TRANS_USE_HAZARD)),
     numbering: &gfx1100::NUMBERING,
     max_frame_bytes: 262136,
     ..GFX1030
@@ -226,8 +232,10 @@ const GFX1102: Limits = Limits {
 const GFX1100: Limits = with_larger_file(GFX1102);
 
 const GFX1150: Limits = Limits {
-    features: GFX1102.features.union(Features::SCALAR_DPP_SOURCE),
-    support: Support::Read,
+    features: GFX1102
+        .features
+        .difference(Features::TRANS_USE_HAZARD)
+        .union(Features::SCALAR_DPP_SOURCE),
     numbering: &gfx1150::NUMBERING,
     ..GFX1102
 };

@@ -50,7 +50,7 @@ impl Descriptor {
         let input_vgprs = if target.has(Features::PACKED_WORKITEM_IDS) {
             0
         } else {
-            last_workitem_id(setup.inputs) + 1
+            setup.inputs.workitem_ids().into()
         };
         let vgprs = resources.num_vgpr.max(input_vgprs);
         let vgpr_count = target.total_vgprs(vgprs, resources.num_agpr);
@@ -105,7 +105,7 @@ impl Descriptor {
             (SystemSgprWorkgroupIdX, input(KernelInputs::WORKGROUP_ID_X)),
             (SystemSgprWorkgroupIdY, input(KernelInputs::WORKGROUP_ID_Y)),
             (SystemSgprWorkgroupIdZ, input(KernelInputs::WORKGROUP_ID_Z)),
-            (SystemVgprWorkitemId, last_workitem_id(inputs)),
+            (SystemVgprWorkitemId, u32::from(inputs.workitem_ids()) - 1),
             (NextFreeVgpr, self.next_free_vgpr),
             (NextFreeSgpr, self.next_free_sgpr),
             (ReserveVcc, self.uses_vcc.into()),
@@ -124,13 +124,5 @@ impl Descriptor {
             (ForwardProgress, 1),
         ];
         settings.into_iter().filter(move |(directive, _)| directive.exists_on(target))
-    }
-}
-
-fn last_workitem_id(inputs: KernelInputs) -> u32 {
-    if inputs.contains(KernelInputs::WORKITEM_ID_Z) {
-        2
-    } else {
-        inputs.contains(KernelInputs::WORKITEM_ID_Y).into()
     }
 }

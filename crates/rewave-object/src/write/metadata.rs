@@ -87,7 +87,7 @@ impl Serialize for KernelEntry<'_> {
         let arguments = arguments(interface, descriptor.setup.kernarg_bytes);
         let symbol = format!("{}.kd", self.name);
         map! { serializer;
-            ".agpr_count" => self.target.has(Features::UNIFIED_AGPRS).then_some(descriptor.agpr_count),
+            ".agpr_count" => (self.target.limits().addressable_agprs > 0).then_some(descriptor.agpr_count),
             ".args" => Some(&arguments),
             ".group_segment_fixed_size" => Some(descriptor.lds_bytes),
             ".kernarg_segment_align" => Some(descriptor.setup.kernarg_align.max(4)),

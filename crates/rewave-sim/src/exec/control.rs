@@ -1,6 +1,6 @@
 //! Branches, calls, waits, hardware registers and relative addressing.
 
-use rewave_isa::target::{Family, Features};
+use rewave_isa::target::Features;
 use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
 use super::bits::{ones, signed};
@@ -9,6 +9,7 @@ use crate::fault::Cause;
 use crate::wave::{Status, Wave};
 
 const MODE_REGISTER: u64 = 1;
+const FLAT_SCRATCH_REGISTERS: [u64; 2] = [20, 21];
 const CYCLES_REGISTER: u64 = 29;
 const WORKGROUP_BARRIER: u16 = u16::MAX;
 /// The message that asks for the time.
@@ -98,19 +99,21 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
                 let (id, offset, mask) = hardware_field(wave.uniform(b));
                 let whole = match id {
                     MODE_REGISTER => wave.mode.bits,
-                    CYCLES_REGISTER => match target.family() {
-                        Family::Gfx9 => 0,
-                        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => wave.timing.clock() as u32,
-                    },
-                    _ => 0,
+                    CYCLES_REGISTER if target.has(Features::SHADER_CYCLES) => {
+                        wave.timing.clock() as u32
+                    }
+                    _ => flat_scratch_half(target, id).map_or(0, |half| wave.scalar(half) as u32),
                 };
                 wave.set_scalar(dst, ((whole & mask) >> offset).into());
             })
         }
         s_setreg_b32 | s_setreg_imm32_b32 => reads_all().does(move |wave, _| {
             let (id, offset, mask) = hardware_field(wave.uniform(a));
+            let field = (wave.uniform(b) as u32) << offset & mask;
             if id == MODE_REGISTER {
-                wave.mode.bits = wave.mode.bits & !mask | (wave.uniform(b) as u32) << offset & mask;
+                wave.mode.bits = wave.mode.bits & !mask | field;
+            } else if let Some(half) = flat_scratch_half(target, id) {
+                wave.set_scalar(half, (wave.scalar(half) as u32 & !mask | field).into());
             }
         }),
 
@@ -168,6 +171,7 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         | s_wait_samplecnt
         | s_wait_bvhcnt
         | s_sleep_var
+        | s_inst_prefetch
         | s_set_inst_prefetch_distance
         | s_ttracedata_imm
         | s_gl1_inv => reads_all().does(|_, _| {}),
@@ -186,6 +190,15 @@ fn hardware_field(field: u64) -> (u64, u32, u32) {
     let offset = field as u32 >> 6 & 31;
     let width = (field as u32 >> 11 & 31) + 1;
     (field & 63, offset, (ones(width) << offset) as u32)
+}
+
+/// Where a kernel sets `flat_scratch` up and it is no SGPR pair, it is two hardware registers.
+fn flat_scratch_half(target: Target, id: u64) -> Option<Reg> {
+    if target.allocates_flat_scratch() || target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+        return None;
+    }
+    let half = FLAT_SCRATCH_REGISTERS.iter().position(|&it| it == id)?;
+    Some(Reg::FLAT_SCRATCH.dword(half as u8))
 }
 
 fn set_in_m0(wave: &mut Wave, mask: u64, bits: u64) {

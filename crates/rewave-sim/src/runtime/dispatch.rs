@@ -132,8 +132,6 @@ impl<'a> Dispatch<'a> {
         let [nx, ny, nz] = std::array::from_fn(|axis| {
             (grid.0[axis] - id[axis] * workgroup.0[axis]).min(workgroup.0[axis])
         });
-        let given = (1u64 << (10 * self.descriptor.workitem_ids())) - 1;
-        let packed = |item: u32| (item % nx) | (item / nx % ny) << 10 | (item / nx / ny) << 20;
         let items = nx * ny * nz;
         let width = self.target.wave_size();
         let count = items.div_ceil(width);
@@ -142,12 +140,23 @@ impl<'a> Dispatch<'a> {
             let lanes = (items - index * width).min(width);
             wave.set_scalar(Reg::EXEC, u64::MAX >> (64 - lanes));
             for lane in 0..lanes {
-                let ids = u64::from(packed(index * width + lane)) & given;
-                wave.set_lane(Reg::vgpr(0, 1), lane as usize, ids);
+                let item = index * width + lane;
+                self.set_workitem_ids(&mut wave, lane, [item % nx, item / nx % ny, item / nx / ny]);
             }
             wave
         };
         (0..count).map(start).collect()
+    }
+
+    fn set_workitem_ids(&self, wave: &mut Wave, lane: u32, ids: [u32; 3]) {
+        let mut set =
+            |index, value: u32| wave.set_lane(Reg::vgpr(index, 1), lane as usize, value.into());
+        let given = ids.into_iter().zip(0..).take(self.descriptor.workitem_ids() as usize);
+        if self.target.has(Features::PACKED_WORKITEM_IDS) {
+            set(0, given.map(|(id, axis): (_, u16)| id << (10 * axis)).sum());
+        } else {
+            given.for_each(|(id, axis)| set(axis, id));
+        }
     }
 
     fn wave(&self, id: [u32; 3], index: u32, workgroup_info: u32) -> Wave {
@@ -212,7 +221,8 @@ fn allocation(target: Target, descriptor: &KernelDescriptor) -> Allocation {
         Some(_) => (sgprs - target.extra_sgprs(true, false)).min(limits.addressable_sgprs),
         None => limits.addressable_sgprs,
     };
-    let agprs = (vectors - vgprs).min(limits.addressable_agprs);
+    let agprs = if target.has_separate_agprs() { vectors } else { vectors - vgprs };
+    let agprs = agprs.min(limits.addressable_agprs);
     Allocation { sgprs: sgprs as u16, vgprs: vgprs as u16, agprs: agprs as u16 }
 }
 

@@ -21,6 +21,8 @@ pub enum LoadError {
     Read(#[from] ReadError),
     #[error("the simulator does not know the target `{0}`")]
     UnknownTarget(String),
+    #[error("the simulator does not run code for {0}, which rewave only reads")]
+    OnlyRead(&'static str),
     #[error("the segments overlap or span more than {} GiB", image::MAX_BYTES >> 30)]
     Layout,
     #[error("the dynamic relocation at {0:#x} is outside every segment")]
@@ -45,6 +47,9 @@ impl Simulator {
             let name = object.target.unwrap_or_else(|| format!("{:#x}", object.flags & 0xff));
             return Err(LoadError::UnknownTarget(name));
         };
+        if !target.is_compiled() {
+            return Err(LoadError::OnlyRead(target.name()));
+        }
         let is_wide = object.kernels.first().is_some_and(|kernel| !kernel.descriptor.wave32());
         let target = target.with_wave_size(if is_wide { 64 } else { 32 }).unwrap_or(target);
         let image = Image::load(&object)?;

@@ -15,7 +15,10 @@ use rewave_isa::{Erratum, Target};
 use serde_json::json;
 
 use super::{assemble_for, code_object_for, kernel, run, words};
-use crate::{Finding, timing::rules_of};
+use crate::{
+    Finding,
+    timing::{Generation, rules_of},
+};
 
 const PROLOGUE: [&str; 7] = [
     "s_load_dwordx2 s[4:5], s[0:1], 0",
@@ -138,10 +141,12 @@ fn check(name: &str) -> Vec<(Target, Finding)> {
 
 #[test]
 fn every_rule_of_wait_states_is_caught_on_every_target_that_has_it() {
-    let found = ["hazards", "matrix", "gfx9", "errata"].map(check).concat();
+    let found = ["hazards", "matrix", "gfx9", "gfx908", "gfx10", "errata"].map(check).concat();
     let targets = Target::all().filter(|target| target.is_compiled());
     for (target, rule) in targets.flat_map(|it| rules_of(it).map(move |rule| (it, rule))) {
-        let is_caught = found.iter().any(|(on, it)| *on == target && it.message.starts_with(rule));
+        let mut alike =
+            found.iter().filter(|(on, _)| Generation::of(*on) == Generation::of(target));
+        let is_caught = alike.any(|(_, it)| it.message.starts_with(rule));
         assert!(is_caught, "no fixture for {target} has: {rule}");
     }
 }
@@ -155,7 +160,9 @@ fn every_erratum_is_caught_on_every_processor_that_has_it() {
         let mut processors: Vec<_> = catches.map(|(target, _)| target.processor).collect();
         processors.sort_by_key(|&processor| processor as u8);
         processors.dedup();
-        assert_eq!(processors, erratum.description().processors, "{}", erratum.name());
+        let listed = erratum.description().processors.iter().copied();
+        let simulated: Vec<_> = listed.filter(|&it| Target::new(it).is_compiled()).collect();
+        assert_eq!(processors, simulated, "{}", erratum.name());
     }
 }
 

@@ -13,11 +13,12 @@ const OTHER: u16 = 128;
 const FACTORS: u16 = 192;
 
 /// A sparse product accumulates in its result, and so has no place for `accumulator`.
-fn product(opcode: Opcode, result: u16, factor: u16, accumulator: u16) -> Inst {
+fn product(target: Target, opcode: Opcode, result: u16, factor: u16, accumulator: u16) -> Inst {
     let third = if opcode.is(Flags::TIED) { FACTORS } else { accumulator };
     let places = [result, factor, FACTORS, third, FACTORS, FACTORS];
     let operands = opcode.info().operands.iter().zip(places);
-    Inst::new(opcode, operands.map(|(operand, index)| Reg::vgpr(index, operand.dwords)))
+    let file = if target.has_separate_agprs() { Reg::agpr } else { Reg::vgpr };
+    Inst::new(opcode, operands.map(|(operand, index)| file(index, operand.dwords)))
 }
 
 fn padding(target: Target, first: &Inst, second: &Inst) -> u8 {
@@ -44,22 +45,30 @@ fn is_caught(target: Target, first: &Inst, states: u8, second: &Inst) -> bool {
 
 #[test]
 fn one_wait_state_too_few_is_caught() {
-    for target in ["gfx90a", "gfx942", "gfx950"].map(|name| name.parse::<Target>().unwrap()) {
-        let plain =
-            ["v_mov_b32 v128, v0", "ds_write_b32 v128, v0", "v_mov_b32 v0, 0", "v_mov_b32 v64, 0"]
-                .map(|text| parse(target, text).unwrap().inst);
+    for target in Target::all().filter(|target| target.limits().matrix_core.is_some()) {
+        let plain: &[_] = if target.has_separate_agprs() {
+            &[
+                "v_accvgpr_read_b32 v0, a0",
+                "v_accvgpr_write_b32 a0, 0",
+                "v_accvgpr_write_b32 a64, 0",
+            ]
+        } else {
+            &["v_mov_b32 v128, v0", "ds_write_b32 v128, v0", "v_mov_b32 v0, 0", "v_mov_b32 v64, 0"]
+        };
+        let plain: Vec<_> = plain.iter().map(|text| parse(target, text).unwrap().inst).collect();
         let is_product = |&&it: &&Opcode| it.is(Flags::MFMA) && target.forms(it).is_some();
         for &opcode in Opcode::ALL.iter().filter(is_product) {
-            let first = product(opcode, RESULT, FACTORS, ACCUMULATOR);
+            let first = product(target, opcode, RESULT, FACTORS, ACCUMULATOR);
             let products = [
-                product(opcode, OTHER, RESULT, ACCUMULATOR),
-                product(opcode, RESULT, FACTORS, RESULT),
-                product(opcode, OTHER, FACTORS, RESULT + 2),
+                product(target, opcode, OTHER, RESULT, ACCUMULATOR),
+                product(target, opcode, RESULT, FACTORS, RESULT),
+                product(target, opcode, OTHER, FACTORS, RESULT + 2),
             ];
             let dwords = |it: Opcode| it.info().operands[0].dwords;
             let alike =
                 Opcode::ALL.iter().filter(is_product).filter(|&&it| dwords(it) == dwords(opcode));
-            let chains: Vec<_> = alike.map(|&it| product(it, RESULT, FACTORS, RESULT)).collect();
+            let chains: Vec<_> =
+                alike.map(|&it| product(target, it, RESULT, FACTORS, RESULT)).collect();
             assert!(padding(target, &first, &plain[0]) > 0);
             for second in plain.iter().chain(&products).chain(&chains) {
                 let states = padding(target, &first, second);

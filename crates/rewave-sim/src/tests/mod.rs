@@ -79,10 +79,14 @@ fn code_object_for(target: Target, mut kernel: Kernel, code: &[u8]) -> CodeObjec
     if !target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
         descriptor.properties |= 1 | 1 << 5;
         descriptor.rsrc2 += 6 << 1;
+    } else if target.has(Features::WAVE32) {
+        descriptor.rsrc2 += 13 << 1;
+    }
+    if target.has_separate_agprs() {
+        descriptor.rsrc1 |= 7;
     }
     if target.has(Features::WAVE32) {
         descriptor.rsrc1 |= 15;
-        descriptor.rsrc2 += 13 << 1;
         descriptor.properties |= u16::from(target.wave_size() == 32) << 10;
     }
     CodeObject { flags: target.elf_flags(), ..code_object(kernel, code) }

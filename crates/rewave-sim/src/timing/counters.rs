@@ -174,6 +174,11 @@ impl Counters {
             }
         }
 
+        let is_pending = || self.progress().iter().any(|(issued, done)| issued != done);
+        if opcode == Opcode::s_barrier && model.barrier_needs_idle && is_pending() {
+            concerns.raise(Concern::wait("a barrier is entered while an access is pending"));
+        }
+
         let at = concerns.at;
         let is_apart = model.counts_stores_apart && writes.is_empty();
         match unit {
@@ -210,9 +215,10 @@ impl Counters {
                 Family::Gfx9 => {
                     (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 15), None)
                 }
-                Family::Gfx10 | Family::Gfx11 => {
-                    (count(fields >> 10, 63), count(fields >> 4, 63), None)
+                Family::Gfx10 => {
+                    (count(fields & 15 | fields >> 14 << 4, 63), count(fields >> 8, 63), None)
                 }
+                Family::Gfx11 => (count(fields >> 10, 63), count(fields >> 4, 63), None),
                 Family::Gfx12 => everything,
             },
             s_waitcnt_vmcnt | s_wait_loadcnt => (count(fields, 63), None, None),

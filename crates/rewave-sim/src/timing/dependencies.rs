@@ -165,7 +165,7 @@ impl Dependencies {
         self.recent.truncate(DEPTH - 1);
         self.recent.push_front(Recent {
             writes: traits.writes.clone(),
-            is_transcendental: traits.is_transcendental,
+            is_transcendental: traits.is_transcendental && Model::of(target).transcendentals_lag,
             exec_changed: false,
             address: concerns.at,
         });

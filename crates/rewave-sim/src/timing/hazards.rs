@@ -1,22 +1,26 @@
-//! The pairs of instructions that the gfx9 family needs wait states between.
+//! The pairs of instructions that need wait states between them.
 
-use rewave_isa::target::Processor;
+use rewave_isa::target::{Family, MatrixCore};
 use rewave_isa::{Encoding, Erratum, Inst, Opcode, Reg, SdwaSelect, Target};
 
+use self::Generation::*;
 use super::{Concern, Concerns, immediate};
 use crate::usage::{Regs, Unit, Usage};
 
 /// A producer marks registers, which a consumer may not touch for some wait states.
 struct Rule {
     what: &'static str,
-    /// On gfx90a, gfx942 and gfx950.
-    states: [u64; 3],
+    /// For each [`Generation`].
+    states: [u64; 5],
     producer: fn(&View<'_>) -> Regs,
     consumer: fn(&View<'_>) -> Regs,
+    /// An instruction in between that makes the rest of the wait needless.
+    cancelled_by: fn(&View<'_>) -> bool,
     exempts_same_opcode: bool,
     erratum: Option<Erratum>,
 }
 
+/// One that holds throughout CDNA.
 const fn rule(
     what: &'static str,
     states: u64,
@@ -25,40 +29,107 @@ const fn rule(
 ) -> Rule {
     Rule {
         what,
-        states: [states; 3],
+        states: [states, states, states, states, 0],
         producer,
         consumer,
+        cancelled_by: |_| false,
         exempts_same_opcode: false,
         erratum: None,
     }
 }
 
-impl Rule {
-    const fn on_gfx90a(self, states: u64) -> Rule {
-        Rule { states: [states, self.states[1], self.states[2]], ..self }
-    }
+/// The processors that need wait states, in groups that need the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Generation {
+    Gfx908,
+    Gfx90a,
+    Gfx942,
+    Gfx950,
+    Gfx10,
+}
 
-    const fn only_on_gfx950(self) -> Rule {
-        Rule { states: [0, 0, self.states[2]], ..self }
-    }
-
-    fn states_on(&self, target: Target) -> u64 {
-        match target.processor {
-            Processor::Gfx90a => self.states[0],
-            Processor::Gfx942 => self.states[1],
-            Processor::Gfx950 => self.states[2],
-            _ => 0,
+impl Generation {
+    pub(crate) fn of(target: Target) -> Option<Generation> {
+        match target.family() {
+            Family::Gfx9 => target.limits().matrix_core.map(|core| match core {
+                MatrixCore::Cdna1 => Gfx908,
+                MatrixCore::Cdna2 => Gfx90a,
+                MatrixCore::Cdna3 => Gfx942,
+                MatrixCore::Cdna4 => Gfx950,
+            }),
+            Family::Gfx10 => Some(Gfx10),
+            Family::Gfx11 | Family::Gfx12 => None,
         }
     }
 }
 
-static RULES: [Rule; 21] = [
+impl Rule {
+    const fn before_gfx942(mut self, states: u64) -> Rule {
+        self.states[Gfx908 as usize] = states;
+        self.states[Gfx90a as usize] = states;
+        self
+    }
+
+    const fn not_on_gfx908(mut self) -> Rule {
+        self.states[Gfx908 as usize] = 0;
+        self
+    }
+
+    const fn only_on(self, generation: Generation) -> Rule {
+        let mut states = [0; 5];
+        states[generation as usize] = self.states[Gfx950 as usize];
+        Rule { states, ..self }
+    }
+
+    fn states_on(&self, target: Target) -> u64 {
+        Generation::of(target).map_or(0, |generation| self.states[generation as usize])
+    }
+}
+
+static RULES: [Rule; 27] = [
     rule(
         "a matrix operation reads what a VALU wrote",
         2,
         |i| only_if(i.is_valu() && !i.is_matrix(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_matrix(), i.reads(Reg::is_vector)),
-    ),
+    )
+    .not_on_gfx908(),
+    rule(
+        "the matrix unit reads a VGPR that a VALU wrote",
+        2,
+        |i| only_if(i.is_valu(), i.writes(Reg::is_vgpr)),
+        |i| only_if(i.is_matrix() || i.fills_agpr(), i.reads(Reg::is_vgpr)),
+    )
+    .only_on(Gfx908),
+    rule("an AGPR is written after a VALU wrote EXEC", 4, scalar_results, |i| {
+        only_if(i.fills_agpr(), [Reg::EXEC])
+    })
+    .only_on(Gfx908),
+    rule("an AGPR that was just written is read", 3, filled_agprs, |i| {
+        only_if(i.is_valu(), [1, 2].into_iter().filter_map(|index| i.operand(index)))
+    })
+    .only_on(Gfx908),
+    rule("a matrix operation accumulates on an AGPR that was just written", 1, filled_agprs, |i| {
+        only_if(i.is_matrix(), i.operand(3))
+    })
+    .only_on(Gfx908),
+    rule(
+        "memory reads what was just taken from an AGPR",
+        2,
+        |i| only_if(i.inst.opcode == Opcode::v_accvgpr_read_b32, i.writes(Reg::is_vgpr)),
+        |i| only_if(i.is_vmem() || i.usage.unit == Unit::Lds, i.reads(Reg::is_vgpr)),
+    )
+    .only_on(Gfx908),
+    Rule {
+        cancelled_by: |i| i.is_valu() || i.name.starts_with("s_wait"),
+        ..rule(
+            "s_denorm_mode follows an atomic operation on floats",
+            3,
+            |i| only_if(i.is_float_atomic(), [Reg::EXEC]),
+            |i| only_if(i.inst.opcode == Opcode::s_denorm_mode, [Reg::EXEC]),
+        )
+        .only_on(Gfx10)
+    },
     rule("a matrix operation follows a VALU that wrote EXEC", 4, scalar_results, |i| {
         only_if(i.is_matrix(), [Reg::EXEC])
     }),
@@ -67,18 +138,19 @@ static RULES: [Rule; 21] = [
         2,
         |i| only_if(i.name.starts_with("v_mfma_f64"), [Reg::EXEC]),
         |i| only_if(matches!(i.name, "v_fma_f64" | "v_fmac_f64"), [Reg::EXEC]),
-    ),
+    )
+    .not_on_gfx908(),
     rule(
         "lanes are swapped in a VGPR that a VALU wrote",
         2,
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
         |i| only_if(i.swaps_lanes(), i.reads(Reg::is_vector)),
     )
-    .only_on_gfx950(),
+    .only_on(Gfx950),
     rule("lanes are swapped after a VALU wrote EXEC", 4, scalar_results, |i| {
         only_if(i.swaps_lanes(), [Reg::EXEC])
     })
-    .only_on_gfx950(),
+    .only_on(Gfx950),
     rule("vector memory reads an SGPR or EXEC that a VALU wrote", 5, scalar_results, |i| {
         only_if(i.is_vmem(), i.reads(Reg::is_scalar).into_iter().chain([Reg::EXEC]))
     }),
@@ -91,21 +163,21 @@ static RULES: [Rule; 21] = [
     rule("a lane is read or written after a VALU wrote EXEC", 4, scalar_results, |i| {
         only_if(i.is_lane_access(), [Reg::EXEC])
     })
-    .on_gfx90a(0),
+    .before_gfx942(0),
     rule("a DPP instruction follows a VALU that wrote EXEC", 5, scalar_results, |i| {
         only_if(i.is_dpp(), [Reg::EXEC])
     }),
     rule("a VALU reads an SGPR that a VALU wrote", 2, scalar_results, |i| {
         only_if(i.is_valu(), i.reads(Reg::is_scalar))
     })
-    .on_gfx90a(0),
+    .before_gfx942(0),
     rule(
         "a lane is read from a VGPR that a VALU wrote",
         1,
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_lane_access(), i.reads(Reg::is_vector)),
     )
-    .on_gfx90a(0),
+    .before_gfx942(0),
     rule(
         "a DPP instruction reads a VGPR that was just written",
         2,
@@ -118,21 +190,21 @@ static RULES: [Rule; 21] = [
         |i| only_if(i.is_transcendental(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_valu() && !i.is_transcendental(), i.reads(Reg::is_vector)),
     )
-    .on_gfx90a(0),
+    .before_gfx942(0),
     rule(
         "a VALU touches a VGPR after a partial write",
         1,
         |i| only_if(i.writes_partially(), i.writes(Reg::is_vector)),
         |i| only_if(i.is_valu(), i.usage.registers().filter(|reg| reg.is_vector())),
     )
-    .on_gfx90a(0),
+    .before_gfx942(0),
     rule(
         "a VALU overwrites the data of a store of more than 64 bits",
         2,
         |i| only_if(!i.has_offset_register(), i.wide_store_data()),
         |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
     )
-    .on_gfx90a(1),
+    .before_gfx942(1),
     Rule {
         erratum: Some(Erratum::BufferStoreData),
         ..rule(
@@ -141,19 +213,21 @@ static RULES: [Rule; 21] = [
             |i| only_if(i.has_offset_register(), i.wide_store_data()),
             |i| only_if(i.is_valu(), i.writes(Reg::is_vector)),
         )
-        .on_gfx90a(0)
+        .before_gfx942(0)
     },
     rule("the result of a dot product is read", 3, dot_results, |i| {
         // A dot product's accumulator falls under the next rule.
         let sources = if i.is_dot() { 2 } else { i.inst.operands.len() };
         let operands = (0..sources).filter_map(|n| i.operand(i.usage.definitions + n));
         only_if(true, operands.filter(|reg| reg.is_vector()))
-    }),
+    })
+    .not_on_gfx908(),
     Rule {
         exempts_same_opcode: true,
         ..rule("another opcode accumulates on or overwrites a dot product", 3, dot_results, |i| {
             only_if(true, i.usage.registers().filter(|reg| reg.is_vector()))
         })
+        .not_on_gfx908()
     },
     rule(
         "M0 is used after an SALU wrote it",
@@ -181,6 +255,10 @@ fn only_if(condition: bool, regs: impl IntoIterator<Item = Reg>) -> Regs {
 
 fn scalar_results(i: &View<'_>) -> Regs {
     only_if(i.is_valu(), i.writes(Reg::is_scalar))
+}
+
+fn filled_agprs(i: &View<'_>) -> Regs {
+    only_if(i.fills_agpr(), i.writes(Reg::is_agpr))
 }
 
 fn dot_results(i: &View<'_>) -> Regs {
@@ -221,6 +299,14 @@ impl View<'_> {
 
     fn is_matrix(&self) -> bool {
         self.name.contains("mfma")
+    }
+
+    fn fills_agpr(&self) -> bool {
+        self.inst.opcode == Opcode::v_accvgpr_write_b32
+    }
+
+    fn is_float_atomic(&self) -> bool {
+        self.is_vmem() && self.name.split_once("_atomic").is_some_and(|(_, it)| it.contains("_f"))
     }
 
     fn swaps_lanes(&self) -> bool {
@@ -289,6 +375,8 @@ pub(super) struct Roles {
     /// With the wait states that the target needs.
     marks: Box<[(u8, Reg, u64)]>,
     checks: Box<[(u8, Reg)]>,
+    /// A bit for each rule whose marks it wipes.
+    cancels: u32,
 }
 
 impl Roles {
@@ -296,6 +384,7 @@ impl Roles {
         let view = View { inst, usage, name: inst.opcode.name() };
         let mut marks = Vec::new();
         let mut checks = Vec::new();
+        let mut cancels = 0;
         for (rule, index) in RULES.iter().zip(0..) {
             let states = rule.states_on(target);
             if states == 0 {
@@ -303,8 +392,9 @@ impl Roles {
             }
             marks.extend((rule.producer)(&view).into_iter().map(|reg| (index, reg, states)));
             checks.extend((rule.consumer)(&view).into_iter().map(|reg| (index, reg)));
+            cancels |= u32::from((rule.cancelled_by)(&view)) << index;
         }
-        Roles { marks: marks.into(), checks: checks.into() }
+        Roles { marks: marks.into(), checks: checks.into(), cancels }
     }
 }
 
@@ -352,7 +442,7 @@ impl Hazards {
             }
         }
         self.clock += states;
-        self.marks.retain(|mark| mark.clear_at > self.clock);
+        self.marks.retain(|mark| mark.clear_at > self.clock && roles.cancels >> mark.rule & 1 == 0);
         self.marks.extend(roles.marks.iter().map(|&(rule, reg, states)| Mark {
             rule,
             reg,

@@ -1,6 +1,6 @@
 //! An MFMA reads its accumulator, and writes its result, many cycles after it issues.
 
-use rewave_isa::target::Processor;
+use rewave_isa::target::MatrixCore as Core;
 use rewave_isa::{Erratum, Inst, Opcode, Reg, Target};
 
 use super::{Concern, Concerns};
@@ -23,6 +23,8 @@ pub(super) struct Operation {
     factors: [Option<Reg>; 4],
     accumulator: Option<Reg>,
     read: u64,
+    /// Before an MFMA takes it as a factor.
+    multiplied: u64,
     memory_read: u64,
     write: u64,
     accumulator_write: u64,
@@ -30,26 +32,6 @@ pub(super) struct Operation {
     chained: u64,
     /// Before one accumulates on part of it, for each pipe.
     overlapped: [u64; 3],
-}
-
-/// A generation of the matrix core.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Core {
-    Cdna2,
-    Cdna3,
-    Cdna4,
-}
-
-impl Core {
-    fn of(target: Target) -> Option<Core> {
-        use Processor::*;
-        match target.processor {
-            Gfx90a => Some(Core::Cdna2),
-            Gfx942 => Some(Core::Cdna3),
-            Gfx950 => Some(Core::Cdna4),
-            _ => None,
-        }
-    }
 }
 
 impl Operation {
@@ -61,10 +43,11 @@ impl Operation {
         }
         let reg = |index: usize| inst.operands.get(index)?.reg();
         let result = reg(0)?;
-        let core = Core::of(target)?;
+        let core = target.limits().matrix_core?;
+        let has_one_pipe = matches!(core, Core::Cdna1 | Core::Cdna2);
         let pipe = match name {
             _ if name.starts_with("f64") => Pipe::Double,
-            _ if name.ends_with("_f32") && core != Core::Cdna2 => Pipe::Single,
+            _ if name.ends_with("_f32") && !has_one_pipe => Pipe::Single,
             _ => Pipe::Xdl,
         };
         let is_small = name.contains("_4x4x");
@@ -73,7 +56,7 @@ impl Operation {
             _ if name.ends_with("f8f6f4") && inst.modifiers.cbsz.min(inst.modifiers.blgp) < 2 => {
                 u64::from(result.dwords).max(8)
             }
-            Pipe::Xdl if core != Core::Cdna2 => u64::from(result.dwords / 2).max(4),
+            Pipe::Xdl if !has_one_pipe => u64::from(result.dwords / 2).max(4),
             _ if name.contains("_16x16x") => 8,
             _ => 16,
         };
@@ -84,6 +67,9 @@ impl Operation {
             Pipe::Double if is_small => ([6, 9, 6], 0, 4, [0, 4, 4]),
             Pipe::Double => ([11 + 8 * late, 18, 11], 0, 0, [0, 9 + 8 * late, 9 + 8 * late]),
             Pipe::Single => (all(passes + 2), 0, chained, [0, passes, passes]),
+            Pipe::Xdl if core == Core::Cdna1 => {
+                ([passes + 2, 0, passes - 1], passes.saturating_sub(3), 0, all(2))
+            }
             Pipe::Xdl if core == Core::Cdna2 => {
                 (all(passes + 3), passes - 1, 0, [passes, passes, passes + 1])
             }
@@ -97,6 +83,7 @@ impl Operation {
             factors: [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)],
             accumulator: reg(if is_sparse { 0 } else { 3 }),
             read,
+            multiplied: if core == Core::Cdna1 { 4 } else { read },
             memory_read,
             write,
             accumulator_write,
@@ -129,7 +116,7 @@ impl Operation {
                 [
                     (
                         next.factors[..2].iter().any(|&reg| meets(&[self.result], reg)),
-                        self.read,
+                        self.multiplied,
                         read,
                     ),
                     (
@@ -171,7 +158,7 @@ pub(super) struct InFlight {
     operations: Vec<(Operation, u64, u64)>,
     /// What the last instruction wrote, if it was a plain VALU.
     just_written: Regs,
-    /// On gfx90a: the same, with an f64 operation since.
+    /// The same, with an instruction since that hides it from memory instructions.
     overtaken: Regs,
 }
 
@@ -180,6 +167,7 @@ impl InFlight {
         &mut self,
         target: Target,
         clock: u64,
+        opcode: Opcode,
         usage: &Usage,
         next: Option<&Operation>,
         concerns: &mut Concerns,
@@ -204,9 +192,17 @@ impl InFlight {
             }
         }
         self.operations.extend(next.map(|&next| (next, clock + 1, concerns.at)));
-        if Core::of(target) != Some(Core::Cdna2) {
-            return;
-        }
+        let (hides, what) = match target.limits().matrix_core {
+            Some(Core::Cdna1) => (
+                matches!(opcode, Opcode::v_accvgpr_read_b32 | Opcode::v_accvgpr_write_b32),
+                "memory reads what a VALU wrote just before an AGPR was moved",
+            ),
+            Some(Core::Cdna2) => (
+                next.is_some_and(|next| next.pipe == Pipe::Double),
+                "memory reads what a VALU wrote just before an f64 matrix operation",
+            ),
+            Some(Core::Cdna3 | Core::Cdna4) | None => return,
+        };
         let is_memory = matches!(usage.unit, Unit::Vmem | Unit::Flat | Unit::Lds);
         if is_memory
             && usage
@@ -214,15 +210,13 @@ impl InFlight {
                 .iter()
                 .any(|read| self.overtaken.iter().any(|it| it.is_vector() && it.overlaps(*read)))
         {
-            concerns.raise(Concern::hazard(
-                "memory reads what a VALU wrote just before an f64 matrix operation",
-            ));
+            concerns.raise(Concern::hazard(what));
         }
         self.overtaken = self.just_written.take();
-        if next.is_none_or(|next| next.pipe != Pipe::Double) {
+        if !hides {
             self.overtaken.clear();
         }
-        if usage.unit == Unit::Valu && next.is_none() {
+        if usage.unit == Unit::Valu && next.is_none() && !hides {
             self.just_written = usage.writes.clone();
         }
     }

@@ -27,7 +27,7 @@ use dependencies::{Dependencies, Traits};
 use estimate::{Cost, Estimate};
 use halves::Halves;
 #[cfg(test)]
-pub(crate) use hazards::rules_of;
+pub(crate) use hazards::{Generation, rules_of};
 use hazards::{Hazards, Roles};
 use scalar_writes::ScalarWrites;
 
@@ -112,9 +112,12 @@ impl Timing {
         self.counters.wait(opcode, profile.immediate);
         match target.family() {
             Family::Gfx9 => {
-                self.products.issue(target, self.clock(), usage, profile.matrix.as_ref(), concerns)
+                let next = profile.matrix.as_ref();
+                self.products.issue(target, self.clock(), opcode, usage, next, concerns)
             }
-            Family::Gfx10 | Family::Gfx11 => {
+            // RDNA 2 interlocks all of its arithmetic.
+            Family::Gfx10 => {}
+            Family::Gfx11 => {
                 self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
             }
             Family::Gfx12 => {

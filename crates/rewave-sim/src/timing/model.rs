@@ -3,7 +3,8 @@
 //! The back end has a table like this one. Neither is derived from the other, so that the simulator
 //! can find a mistake in it.
 
-use rewave_isa::{Target, target::Family};
+use rewave_isa::Target;
+use rewave_isa::target::{Family, Features};
 
 #[derive(Clone, Copy)]
 pub(super) struct Model {
@@ -21,42 +22,39 @@ pub(super) struct Model {
     pub(super) reads_masks_late: bool,
     /// A vector result may be missed by the few vector instructions that follow it.
     pub(super) forwards_partly: bool,
+    /// That holds of any transcendental result.
+    pub(super) transcendentals_lag: bool,
+    /// A page fault could never be served while the wave is at a barrier.
+    pub(super) barrier_needs_idle: bool,
 }
 
 impl Model {
     pub(super) fn of(target: Target) -> Model {
         let family = target.family();
+        let rdna = Model {
+            family,
+            has_kmcnt: false,
+            counts_stores_apart: true,
+            flat_keeps_order: true,
+            answers_in_order: true,
+            vccz_lags: false,
+            reads_masks_late: false,
+            forwards_partly: false,
+            transcendentals_lag: target.has(Features::TRANS_USE_HAZARD),
+            barrier_needs_idle: target.has(Features::UNINTERRUPTIBLE_BARRIER),
+        };
         match family {
             Family::Gfx9 => Model {
-                family,
-                has_kmcnt: false,
                 counts_stores_apart: false,
                 flat_keeps_order: false,
-                answers_in_order: true,
                 vccz_lags: true,
-                reads_masks_late: false,
-                forwards_partly: false,
+                ..rdna
             },
-            Family::Gfx10 | Family::Gfx11 => Model {
-                family,
-                has_kmcnt: false,
-                counts_stores_apart: true,
-                flat_keeps_order: true,
-                answers_in_order: true,
-                vccz_lags: false,
-                reads_masks_late: target.wave_size() == 64,
-                forwards_partly: true,
-            },
-            Family::Gfx12 => Model {
-                family,
-                has_kmcnt: true,
-                counts_stores_apart: true,
-                flat_keeps_order: true,
-                answers_in_order: false,
-                vccz_lags: false,
-                reads_masks_late: false,
-                forwards_partly: false,
-            },
+            Family::Gfx10 => rdna,
+            Family::Gfx11 => {
+                Model { reads_masks_late: target.wave_size() == 64, forwards_partly: true, ..rdna }
+            }
+            Family::Gfx12 => Model { has_kmcnt: true, answers_in_order: false, ..rdna },
         }
     }
 }

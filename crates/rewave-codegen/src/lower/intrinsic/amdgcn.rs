@@ -5,7 +5,7 @@ use rewave_ir::{
     Amdgcn::{self, *},
     Constant, IntPredicate, Type, UnusedInputs,
 };
-use rewave_isa::{Opcode, code::FixupKind, target::Family};
+use rewave_isa::{Opcode, code::FixupKind, convention::WORKITEM_ID_BITS, target::Family};
 
 use super::{Lowered, Site};
 use crate::{
@@ -221,8 +221,8 @@ impl Lowerer<'_> {
         let zero = self.b.dword(0);
         let b = &mut self.b;
         Ok(Some(Parts::from_slice(&match self.target.family() {
-            Family::Gfx9 => return self.read_clock(site, Opcode::s_memtime),
-            Family::Gfx10 | Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
+            Family::Gfx9 | Family::Gfx10 => return self.read_clock(site, Opcode::s_memtime),
+            Family::Gfx11 => [b.hardware_register(29 | 19 << 11), zero],
             Family::Gfx12 => {
                 // If the low half wraps between the readings, that moment is the answer.
                 let [before, low, high] =
@@ -266,11 +266,15 @@ impl Lowerer<'_> {
                 _ => self.b.lshr(y_and_z, 16),
             };
         }
+        let dimension = WORKITEM_IDS.iter().position(|id| id == input);
+        if let Some(&id) = dimension.and_then(|it| self.inputs.separate_workitem_ids.get(it)) {
+            return id;
+        }
         let found = self.inputs.implicit.iter().find(|(it, _)| it.what.contains(input));
         let &(.., value) = found.expect("function info enables every input that is read");
-        let Some(dimension) = WORKITEM_IDS.iter().position(|id| id == input) else { return value };
+        let Some(dimension) = dimension else { return value };
         let mask = (self.largest_workitem_id(dimension) + 1).next_power_of_two().min(1024) - 1;
-        let shifted = self.b.lshr(value, 10 * dimension as u32);
+        let shifted = self.b.lshr(value, WORKITEM_ID_BITS * dimension as u32);
         self.b.and(shifted, mask)
     }
 

@@ -3,11 +3,11 @@
 use rewave_ir::{
     Amdgcn, BinaryOp, BufferAtomic, BufferIntrinsic, BufferOperation, Flags, Instruction, Type,
 };
-use rewave_isa::Opcode;
+use rewave_isa::{Opcode, target::Features};
 
 use super::{Lowered, Site};
 use crate::{
-    diagnostic::Result,
+    diagnostic::{Result, unsupported},
     lir::{BufferAccess, CachePolicy, IntOp, Op, Ty, Value, Values, buffer_opcodes},
     lower::{Lowerer, Parts},
 };
@@ -80,7 +80,19 @@ impl Lowerer<'_> {
             let tuple = self.tuple(site, value, dwords)?;
             image.extend(self.b.dwords(tuple));
         }
-        let result = self.buffer_access(site, self.available(site, opcode)?, address, &image)?;
+        let opcode = self.available(site, opcode)?;
+        let is_one_way = !self.target.returns_from(opcode);
+        if is_one_way && self.is_used(site.this) {
+            let target = self.target.name();
+            return unsupported(format_args!(
+                "using the result of `llvm.{}` on {target}",
+                site.name
+            ));
+        }
+        let mut result = self.buffer_access(site, opcode, address, &image)?;
+        if is_one_way {
+            result.push(self.b.undef(Ty::B32));
+        }
         Ok(Some(self.b.read_image(self.types, site.ty, &result, 0)))
     }
 
@@ -89,7 +101,8 @@ impl Lowerer<'_> {
         let policy = CachePolicy {
             sc0: bits & 1 != 0,
             nt: bits & 2 != 0,
-            sc1: bits & self.target.intrinsic_sc1_bit() != 0,
+            sc1: bits & self.target.intrinsic_sc1_bit() != 0
+                && self.target.has(Features::THIRD_CACHE_BIT),
             scope: if self.target.has_temporal_hints() { bits as u8 >> 3 & 3 } else { 0 },
         };
         if bits & VOLATILE == 0 { policy } else { policy.made_volatile(self.target, is_load) }
@@ -134,10 +147,10 @@ impl Lowerer<'_> {
         vector_address.push(offset);
 
         let is_atomic = opcode.is(rewave_isa::Flags::ATOMIC);
-        let returns = site.ty != Type::VOID;
+        let returns = site.ty != Type::VOID && self.target.returns_from(opcode);
         let is_volatile = policy & VOLATILE != 0;
         let cache = match is_atomic {
-            true => CachePolicy { sc0: true, ..self.cache_policy(policy & 31, false) },
+            true => CachePolicy { sc0: returns, ..self.cache_policy(policy & 31, false) },
             false => self.cache_policy(policy, data.is_empty()),
         };
         let access = BufferAccess {

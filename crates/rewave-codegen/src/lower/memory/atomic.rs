@@ -337,7 +337,9 @@ impl Lowerer<'_> {
         };
         let len = types.vector_len(ty).unwrap_or(1);
         let opcodes = native(op, types.scalar(ty), len, bytes).filter(|opcodes| {
-            self.target.forms(opcodes.in_space(place.space, returns)).is_some()
+            let opcode = opcodes.in_space(place.space, returns);
+            self.target.forms(opcode).is_some()
+                && (!returns || self.target.returns_from(opcode))
                 && works_natively(self.target, op, ty, place.space, atomic.scope, access.flags)
         });
         self.b.release(sync);

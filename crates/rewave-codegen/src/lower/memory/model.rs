@@ -45,6 +45,12 @@ const GFX90A: Model = Model {
     ],
 };
 
+/// Its L2 is coherent with the system, and has no instructions to control it.
+const GFX908: Model = {
+    const FIRST_LEVEL: &[(Opcode, CachePolicy)] = &[(buffer_wbinvl1_vol, NONE)];
+    Model { write_back: [&[]; 3], invalidate: [&[], FIRST_LEVEL, FIRST_LEVEL], ..GFX90A }
+};
+
 const GFX942: Model = Model {
     workgroup_shares_cache: true,
     atomic: [[SC0; 2], [SC1; 2], [BOTH; 2]],
@@ -68,6 +74,14 @@ const GFX11: Model = {
     }
 };
 
+/// `dlc` makes a load miss the second level too. From GFX11 on, `glc` does that.
+const GFX10: Model = Model {
+    atomic: [[NONE, SC0], [NONE, BOTH], [NONE, BOTH]],
+    volatile: [NONE, BOTH],
+    nontemporal: [CachePolicy { nt: true, ..SC0 }, CachePolicy { nt: true, ..NONE }],
+    ..GFX11
+};
+
 const GFX12: Model = {
     const ENGINE: CachePolicy = CachePolicy { scope: 1, ..NONE };
     const DEVICE: CachePolicy = CachePolicy { scope: 2, ..NONE };
@@ -87,8 +101,10 @@ const GFX12: Model = {
 fn model(target: Target) -> &'static Model {
     match target.family() {
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => &GFX942,
-        Family::Gfx9 => &GFX90A,
-        Family::Gfx10 | Family::Gfx11 => &GFX11,
+        Family::Gfx9 if target.forms(buffer_wbl2).is_some() => &GFX90A,
+        Family::Gfx9 => &GFX908,
+        Family::Gfx10 => &GFX10,
+        Family::Gfx11 => &GFX11,
         Family::Gfx12 => &GFX12,
     }
 }

@@ -3,10 +3,14 @@
 //! Products, loads and stores take either file, and other arithmetic only VGPRs. So temporaries change
 //! their bank as whole `webs`, which need no copy within them. Those that cost the fewest copies for
 //! the room that they make go first, and `rewrite` adds those copies.
+//!
+//! Where a product can only write AGPRs there is no choice: all the `accumulators` go there.
 
 mod rewrite;
 mod roles;
 mod webs;
+
+use rewave_isa::Target;
 
 use self::webs::{Span, Survey, Web, WebData};
 use crate::{
@@ -15,7 +19,7 @@ use crate::{
     mir::{Function, Temp},
 };
 
-pub(super) use self::rewrite::rewrite;
+pub(super) use self::{rewrite::rewrite, webs::accumulators};
 
 /// The most dwords that should be live at once.
 #[derive(Clone, Copy)]
@@ -26,11 +30,12 @@ pub(super) struct Limits {
 
 /// Says which temporaries go to AGPRs, if any do. `liveness` is that of the VGPRs.
 pub(super) fn choose(
+    target: Target,
     function: &Function,
     liveness: &Liveness,
     limits: Limits,
 ) -> Option<Table<Temp, bool>> {
-    let Survey { web_of, webs, vgprs } = Survey::new(function, liveness);
+    let Survey { web_of, webs, vgprs } = Survey::new(target, function, liveness);
     let mut files = Files { agprs: vec![0; vgprs.len()], vgprs, limits };
 
     let price = |(web, data): (Web, &WebData)| {

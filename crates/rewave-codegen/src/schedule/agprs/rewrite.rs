@@ -1,5 +1,6 @@
 //! Changes the bank of the chosen temporaries, and copies each value that is wanted in the other file.
 
+use rewave_isa::Target;
 use rustc_hash::FxHashMap;
 
 use super::roles::{Role, role};
@@ -13,7 +14,11 @@ use crate::{
 const REACH: usize = 128;
 
 /// Both ends of an edge must be chosen alike, unless its argument comes from arithmetic.
-pub(in crate::schedule) fn rewrite(function: &mut Function, is_chosen: &Table<Temp, bool>) {
+pub(in crate::schedule) fn rewrite(
+    target: Target,
+    function: &mut Function,
+    is_chosen: &Table<Temp, bool>,
+) {
     for (data, _) in function.temps.iter_mut().zip(is_chosen.iter()).filter(|(_, chosen)| **chosen)
     {
         data.bank = Bank::Accumulator;
@@ -21,7 +26,7 @@ pub(in crate::schedule) fn rewrite(function: &mut Function, is_chosen: &Table<Te
     function.uses_agprs = true;
     let passed = rewrite_edges(function);
     let mut rewriter =
-        Rewriter { function, passed, copies: FxHashMap::default(), insts: Vec::new() };
+        Rewriter { target, function, passed, copies: FxHashMap::default(), insts: Vec::new() };
     for block in rewriter.function.blocks.ids() {
         for inst in std::mem::take(&mut rewriter.function.blocks[block].insts) {
             rewriter.instruction(inst);
@@ -77,6 +82,7 @@ fn rewrite_edges(function: &mut Function) -> FxHashMap<Temp, Operand> {
 }
 
 struct Rewriter<'a> {
+    target: Target,
     function: &'a mut Function,
     passed: FxHashMap<Temp, Operand>,
     /// Those of this block, by what they copy, each with where it was last read.
@@ -91,7 +97,7 @@ impl Rewriter<'_> {
         let mut operands = inst.operands.clone();
         for at in 0..operands.len() {
             let operand = moved(self.function, operands[at]);
-            let bank = match at.checked_sub(count).map(|index| role(&inst, index)) {
+            let bank = match at.checked_sub(count).map(|index| role(self.target, &inst, index)) {
                 Some(Role::OnlyVgpr) => Some(Bank::Vector),
                 Some(Role::Accumulator) => Some(Bank::of(operands[0].reg())),
                 Some(Role::EitherFile | Role::Copied) | None => None,

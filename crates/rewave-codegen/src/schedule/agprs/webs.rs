@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use rewave_isa::Target;
+
 use super::roles::{Role, can_define_agprs, is_mfma, role};
 use crate::{
     index::{Table, id},
@@ -75,18 +77,18 @@ impl Sets {
         }
     }
 
-    fn of(function: &Function) -> Sets {
+    fn of(target: Target, function: &Function) -> Sets {
         let mut sets = Sets(Table::filled(None, function.temps.len()));
         for data in function.blocks.iter() {
             sets.add(function, &data.logical.params);
         }
         for data in function.blocks.iter() {
-            for inst in data.insts.iter().filter(|inst| can_define_agprs(inst)) {
+            for inst in data.insts.iter().filter(|inst| can_define_agprs(target, inst)) {
                 sets.add(function, inst.definitions());
                 // An operand that lives on has to be copied anyway.
                 for (index, operand) in inst.uses().iter().enumerate() {
                     if operand.is_last()
-                        && matches!(role(inst, index), Role::Copied | Role::Accumulator)
+                        && matches!(role(target, inst, index), Role::Copied | Role::Accumulator)
                     {
                         inst.definitions().iter().for_each(|result| sets.join(operand, result));
                     }
@@ -101,12 +103,29 @@ impl Sets {
     }
 }
 
-fn number_webs(function: &Function) -> (Table<Temp, Option<Web>>, Table<Web, WebData>) {
-    let mut sets = Sets::of(function);
+fn products(function: &Function) -> impl Iterator<Item = &Inst> {
+    function.blocks.iter().flat_map(|data| &data.insts).filter(|it| is_mfma(it))
+}
+
+/// Says which temporaries are in a web with the result of a product. It needs the last uses marked.
+pub(in crate::schedule) fn accumulators(target: Target, function: &Function) -> Table<Temp, bool> {
+    let mut sets = Sets::of(target, function);
+    let mut has_result = Table::<Temp, bool>::filled(false, function.temps.len());
+    let results = products(function).flat_map(Inst::definitions).filter_map(vector_temp);
+    for root in results.filter_map(|temp| sets.find(temp)) {
+        has_result[root] = true;
+    }
+    function.temps.ids().map(|temp| sets.find(temp).is_some_and(|root| has_result[root])).collect()
+}
+
+fn number_webs(
+    target: Target,
+    function: &Function,
+) -> (Table<Temp, Option<Web>>, Table<Web, WebData>) {
+    let mut sets = Sets::of(target, function);
     let mut webs = Table::default();
     let mut of_root = Table::<Temp, Option<Web>>::filled(None, function.temps.len());
-    let products = function.blocks.iter().flat_map(|data| &data.insts).filter(|it| is_mfma(it));
-    for temp in products.flat_map(|inst| &inst.operands).filter_map(vector_temp) {
+    for temp in products(function).flat_map(|inst| &inst.operands).filter_map(vector_temp) {
         if let Some(root) = sets.find(temp) {
             of_root[root].get_or_insert_with(|| webs.add(WebData::default()));
         }
@@ -116,9 +135,10 @@ fn number_webs(function: &Function) -> (Table<Temp, Option<Web>>, Table<Web, Web
 }
 
 impl Survey {
-    pub(super) fn new(function: &Function, liveness: &Liveness) -> Survey {
-        let (web_of, webs) = number_webs(function);
+    pub(super) fn new(target: Target, function: &Function, liveness: &Liveness) -> Survey {
+        let (web_of, webs) = number_webs(target, function);
         let mut walk = Walk {
+            target,
             function,
             survey: Survey { web_of, webs, vgprs: Vec::new() },
             weight: 1.0,
@@ -136,6 +156,7 @@ impl Survey {
 }
 
 struct Walk<'a> {
+    target: Target,
     function: &'a Function,
     survey: Survey,
     weight: f32,
@@ -212,7 +233,7 @@ impl Walk<'_> {
 
     fn count_copies(&mut self, block: Block, inst: &Inst) {
         for (index, operand) in inst.uses().iter().enumerate() {
-            match role(inst, index) {
+            match role(self.target, inst, index) {
                 Role::EitherFile => {}
                 Role::Copied | Role::Accumulator => self.count_copy(operand, &inst.operands[0]),
                 Role::OnlyVgpr => {

@@ -2,7 +2,7 @@
 
 use rewave_ir::{limits::MODULE_BYTES, split::Key};
 
-use super::findings::{Finding, module_findings};
+use super::findings::{Finding, check_engine, module_findings};
 use crate::{
     database::Db,
     inputs::{Document, Import},
@@ -22,6 +22,7 @@ pub fn diagnostics(db: &dyn Db) -> Vec<Diagnostic> {
         let message = format!("the module is over {MODULE_BYTES} bytes");
         found.push((0, None, Finding::error(DiagnosticCode::TooLarge, 0, message)));
     }
+    found.extend(check_engine(db).map(|finding| (0, None, finding)));
     found.extend(document.import.iter().flat_map(assembly_errors));
     // Where assembly has errors, they are why a function cannot be decoded.
     let is_garbled = document.import.as_ref().is_some_and(|import| !import.errors.is_empty());

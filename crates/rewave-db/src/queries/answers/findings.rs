@@ -9,7 +9,7 @@ mod symbols;
 
 use rewave_ir::split::Key;
 
-pub(crate) use self::finding::Finding;
+pub(crate) use self::{finding::Finding, settings::check_engine};
 use crate::{
     database::Db,
     inputs::Item,

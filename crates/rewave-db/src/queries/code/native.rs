@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rewave_codegen::{Compiled, Diagnostic, Footprints, FunctionInfo, ModuleFacts, Pass, Severity};
 use rewave_ir::{Amdgcn, Function, SymbolFacts, SymbolKind};
-use rewave_isa::code::RegisterCounts;
+use rewave_isa::{Target, code::RegisterCounts};
 
 use super::panics::{Failure, contain};
 use crate::{
@@ -26,10 +26,15 @@ impl ModuleFacts for Scope<'_> {
     }
 }
 
+/// `None` also if the target is one that rewave only reads.
+fn native_target(db: &dyn Db, ir: Ir<'_>) -> Option<Target> {
+    function_target(db, ir.item(db)).filter(|target| target.is_compiled())
+}
+
 /// A function's inputs, frame, mode and budget. `None` if there is no target.
 #[salsa::tracked(returns(as_ref))]
 fn function_info<'db>(db: &'db dyn Db, ir: Ir<'db>) -> Option<Outcome<FunctionInfo>> {
-    let target = function_target(db, ir.item(db))?;
+    let target = native_target(db, ir)?;
     let passes = db.module().passes(db);
     let find = || Ok(rewave_codegen::function_info(target, passes, ir.function(db), &Scope(db)));
     Some(db.stopwatch().time("function info", || contain(find)))
@@ -55,7 +60,7 @@ pub(super) fn generate<'db>(
     ir: Ir<'db>,
     footprints: &Footprints,
 ) -> Option<Outcome<Compiled>> {
-    let target = function_target(db, ir.item(db))?;
+    let target = native_target(db, ir)?;
     let function = ir.function(db);
     let inputs = || {
         let symbols: Vec<_> = consulted(db, function).map(|symbol| facts(db, symbol)).collect();

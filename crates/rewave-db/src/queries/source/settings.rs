@@ -111,7 +111,9 @@ pub(crate) fn source_version(db: &dyn Db) -> u32 {
 
 /// The version that is written.
 pub(crate) fn code_object_version(db: &dyn Db) -> u32 {
-    source_version(db).clamp(5, 6)
+    // Version 6 is version 5 with generic targets, so IR for the one suits the other.
+    let is_generic = target(db).is_some_and(|target| target.processor.is_generic());
+    if is_generic { 6 } else { source_version(db).clamp(5, 6) }
 }
 
 pub(crate) fn named_metadata(db: &dyn Db, name: &str) -> Vec<Metadata> {

@@ -13,7 +13,6 @@ mod operation;
 mod scaled;
 
 use arrayvec::ArrayVec;
-use rewave_isa::target::Features;
 use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused, Target};
 
 use super::bits::ones;
@@ -35,7 +34,7 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let Some(mut operation) = operation(target, inst.opcode) else {
         return matrix::behaviour(target, inst).or_else(|| cross_lane::behaviour(inst));
     };
-    if target.has(Features::REGISTER_HALVES)
+    if target.half_results_keep_other_half()
         && operation.layout == Layout::Plain
         && operation.result_width == 16
     {

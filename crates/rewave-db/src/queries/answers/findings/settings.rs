@@ -16,6 +16,17 @@ use crate::{
 
 const NEWEST_CODE_OBJECT_VERSION: u32 = 6;
 
+/// Whether the native engine is asked for a target that rewave only reads.
+pub(crate) fn check_engine(db: &dyn Db) -> Option<Finding> {
+    if producer(db) != Producer::Native {
+        return None;
+    }
+    let name = target(db).filter(|target| !target.is_compiled())?.name();
+    let message =
+        format!("rewave's own engine does not compile for {name}: `--engine llvm` takes it");
+    Some(Finding::error(UnsupportedTarget, 0, message))
+}
+
 pub(super) fn check_setting(db: &dyn Db, key: &Key) -> Option<Finding> {
     match key {
         Key::Triple if producer(db) != Producer::Spirv => check_triple(db),
