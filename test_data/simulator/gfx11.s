@@ -23,6 +23,7 @@ v_cmpx_gt_u32 2, v0 ; s20 = 3; vcc_lo = 0
 
 ; on gfx1100
 v_mov_b32 v2, v0 row_xmask:3 ; v2 = 3, 2, 1, 0, 7
+v_mov_b32 v2, v0 dpp8:[7,7,0,1,2,3,4,5] ; v2 = 7, 7, 0, 1, 2, 3, 4, 5, 15
 v_permlanex16_b32 v2, v0, 0x21, 0 ; v2 = 17, 18, 16; v2@16 = 1, 2, 0
 s_mov_b32 m0, 1
 v_movrels_b32 v2, v0 ; v2 = 0, 4, 8

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use rewave_isa::Target;
 use rewave_tools::{find_program, process};
 
 pub(crate) const RELEASE: u32 = 22;
@@ -40,27 +41,60 @@ const SEPARATOR: (&str, [u8; 4]) = ("s_movk_i32 ttmp0, 0x7357", [0x57, 0x73, 0x6
 
 /// Assembles each line alone; `None` where llvm-mc refuses it.
 pub(crate) fn assemble(cpu: &str, lines: &[String]) -> Result<Vec<Option<Listed>>> {
-    let input: String = lines.iter().map(|line| format!("{line}\n{}\n", SEPARATOR.0)).collect();
-    listing(cpu, "--assemble", &input, lines.len())
+    let inputs: Vec<String> =
+        lines.iter().map(|line| format!("{line}\n{}\n", SEPARATOR.0)).collect();
+    ask(cpu, "--assemble", &inputs)
 }
 
 /// Disassembles each byte string alone; `None` unless it is exactly one instruction.
 pub(crate) fn disassemble(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Option<Listed>>> {
     // Brackets make a group that the disassembler takes or drops whole.
-    let input: String =
+    let inputs: Vec<String> =
         encodings.iter().map(|bytes| format!("{bytes:?}\n{:?}\n", SEPARATOR.1)).collect();
-    listing(cpu, "--disassemble", &input, encodings.len())
+    ask(cpu, "--disassemble", &inputs)
 }
 
 /// A setting that follows a processor's name, as `:wavefrontsize64+` does.
 pub(crate) const REGISTER_HALVES: &str = "real-true16+";
 
-fn listing(cpu: &str, mode: &str, input: &str, count: usize) -> Result<Vec<Option<Listed>>> {
+/// The target, with what llvm-mc needs to show the halves of its registers.
+pub(crate) fn with_register_halves(target: Target) -> String {
+    match target.always_names_halves() {
+        true => target.to_string(),
+        false => format!("{target}:{REGISTER_HALVES}"),
+    }
+}
+
+/// Some inputs crash llvm-mc, which takes the answers just before with it. They count as refused.
+fn ask(cpu: &str, mode: &str, inputs: &[String]) -> Result<Vec<Option<Listed>>> {
+    /// More answers than llvm-mc's buffer holds.
+    const AFTER_A_CRASH: usize = 128;
+    let mut answers = Vec::new();
+    let mut batch = inputs.len();
+    while answers.len() < inputs.len() {
+        let rest = &inputs[answers.len()..];
+        let asked = &rest[..batch.min(rest.len())];
+        let given = listing(cpu, mode, &asked.concat())?;
+        batch = match asked.len() - given.len() {
+            0 => batch.saturating_add(1),
+            _ if asked.len() == 1 => {
+                answers.push(None);
+                inputs.len()
+            }
+            missing => missing.div_ceil(2).min(AFTER_A_CRASH),
+        };
+        answers.extend(given);
+    }
+    Ok(answers)
+}
+
+fn listing(cpu: &str, mode: &str, input: &str) -> Result<Vec<Option<Listed>>> {
     let mut settings = cpu.split(':');
     let cpu = format!("-mcpu={}", settings.next().unwrap_or_default());
     let mut command = Command::new("llvm-mc-22");
     command.args([TRIPLE, &cpu, mode, "--show-encoding"]);
     command.args(settings.map(|setting| format!("-mattr=+{}", setting.trim_end_matches('+'))));
+    command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     let stdout = process::run(&mut command, input.as_bytes())?.stdout;
     let mut answers = Vec::new();
     let mut group = Vec::new();
@@ -76,6 +110,5 @@ fn listing(cpu: &str, mode: &str, input: &str, count: usize) -> Result<Vec<Optio
             group.push(Listed { text: text.trim().into(), bytes: bytes.collect() });
         }
     }
-    ensure!(answers.len() == count, "llvm-mc-22 answered {} of {count} probes", answers.len());
     Ok(answers)
 }

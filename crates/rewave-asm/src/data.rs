@@ -14,7 +14,7 @@ use crate::{
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_ZEROES: u64 = 1 << 40;
 /// `s_nop 0`, which pads code.
-const NOP: [u8; 4] = 0xbf80_0000_u32.to_le_bytes();
+pub(crate) const NOP: [u8; 4] = 0xbf80_0000_u32.to_le_bytes();
 
 #[derive(Default)]
 pub(crate) struct Sections {

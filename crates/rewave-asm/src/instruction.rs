@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use rewave_isa::{Encoded, Flags, Parsed, encode, parse};
+use rewave_isa::{Encoded, Flags, Operand, Parsed, encode, parse};
 use rewave_object::image::{Row, SectionKind};
 
 use crate::{
     Assembler, Result,
+    data::NOP,
     expression::{Expression, Value},
     resolve::{Field, Fixup},
     symbols::{NEXT_FREE_SGPR, NEXT_FREE_VGPR},
@@ -42,6 +43,9 @@ impl Assembler<'_> {
         self.emit(encoded.bytes(), encoded.bytes().len() as u64)?;
         if let Some((field, expression)) = pending {
             let offset = start + u64::from(encoded.literal_offset().unwrap_or(0));
+            if self.padding.follows(self.fixups.len()) {
+                self.emit(&NOP, 4)?;
+            }
             self.fixups.push(Fixup { section, offset, field, expression, at: self.at });
         }
         Ok(())
@@ -66,7 +70,7 @@ impl Assembler<'_> {
         if let Some((_, name)) = expression.filter(|&(_, text)| text != PLACEHOLDER) {
             pending = Some(self.expression(name)?);
         }
-        for reg in inst.operands.iter().filter_map(|operand| operand.reg()) {
+        for reg in inst.operands.iter().flat_map(|operand| operand.registers()) {
             let end = i64::from(reg.index()) + i64::from(reg.dwords);
             if reg.is_vgpr() || reg.is_sgpr() {
                 self.symbols
@@ -74,7 +78,12 @@ impl Assembler<'_> {
             }
         }
         let encoded = encode(target, &inst).map_err(|error| error.to_string())?;
-        let field = if inst.opcode.is(Flags::BRANCH) { Field::Branch } else { Field::Literal };
+        let is_wide = inst.operands.iter().any(|it| matches!(it, Operand::WideLiteral(_)));
+        let field = match inst.opcode.is(Flags::BRANCH) {
+            true => Field::Branch,
+            false if is_wide => Field::WideLiteral,
+            false => Field::Literal,
+        };
         if pending.is_some() && field == Field::Literal && encoded.literal_offset().is_none() {
             return Err("this operand must be known here".into());
         }

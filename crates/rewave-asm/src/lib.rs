@@ -16,6 +16,7 @@ mod instruction;
 mod lines;
 mod macros;
 mod metadata;
+mod padding;
 mod resolve;
 mod symbols;
 mod text;
@@ -29,6 +30,7 @@ use crate::{
     data::Sections,
     descriptor::Kernel,
     macros::{Expander, Line},
+    padding::Padding,
     resolve::Fixup,
     symbols::Symbols,
 };
@@ -55,6 +57,17 @@ pub struct Error {
 /// The text must be under 4 GiB. The target is that which it names, or else `requested`, or else
 /// gfx942.
 pub fn assemble(text: &str, requested: Option<Target>) -> Assembled {
+    // Padding one branch lengthens those that pass over it, which may then need padding too.
+    let mut padding = Padding::default();
+    loop {
+        let assembled = assemble_once(text, requested, &mut padding);
+        if !padding.start_over() {
+            return assembled;
+        }
+    }
+}
+
+fn assemble_once(text: &str, requested: Option<Target>, padding: &mut Padding) -> Assembled {
     let mut assembler = Assembler {
         image: Image::new(requested.unwrap_or(Target::GFX942)),
         requested,
@@ -63,6 +76,7 @@ pub fn assemble(text: &str, requested: Option<Target>) -> Assembled {
         symbols: Symbols::new(),
         sections: Sections::default(),
         fixups: Vec::new(),
+        padding,
         kernels: Vec::new(),
         files: FxHashMap::default(),
         source: None,
@@ -92,6 +106,7 @@ struct Assembler<'a> {
     symbols: Symbols,
     sections: Sections,
     fixups: Vec<Fixup>,
+    padding: &'a mut Padding,
     kernels: Vec<Kernel>,
     /// The files of `.file`, by number.
     files: FxHashMap<i64, SmolStr>,

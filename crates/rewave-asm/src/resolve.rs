@@ -24,6 +24,7 @@ pub(crate) enum Field {
     /// Of so many bytes.
     Data(u8),
     Literal,
+    WideLiteral,
     /// The distance in dwords from the next instruction.
     Branch,
 }
@@ -33,6 +34,7 @@ impl Field {
         match self {
             Field::Data(size) => size.into(),
             Field::Literal => 4,
+            Field::WideLiteral => 8,
             Field::Branch => 2,
         }
     }
@@ -59,9 +61,9 @@ impl Assembler<'_> {
             self.note(result);
         }
         let mut is_relocated = vec![false; self.symbols.all.len()];
-        for fixup in std::mem::take(&mut self.fixups) {
+        for (index, fixup) in std::mem::take(&mut self.fixups).iter().enumerate() {
             self.at = fixup.at;
-            let result = self.apply(&fixup, &mut is_relocated);
+            let result = self.apply(index, fixup, &mut is_relocated);
             self.note(result);
         }
 
@@ -106,7 +108,7 @@ impl Assembler<'_> {
         }
     }
 
-    fn apply(&mut self, fixup: &Fixup, is_relocated: &mut [bool]) -> Result<()> {
+    fn apply(&mut self, index: usize, fixup: &Fixup, is_relocated: &mut [bool]) -> Result<()> {
         let Fixup { section, offset, field, .. } = *fixup;
         let value = self.evaluate(&fixup.expression)?;
         let number = match (value, self.symbols.place(value)) {
@@ -116,7 +118,9 @@ impl Assembler<'_> {
             (_, Some((within, target))) if field == Field::Branch && within == section => {
                 let distance = target.wrapping_sub(offset as i64 + 4) / 4;
                 let far = |_| "this branch is too far from its label".to_owned();
-                i16::try_from(distance).map_err(far)?.into()
+                let distance = i16::try_from(distance).map_err(far)?;
+                self.padding.note(self.image.target, index, distance)?;
+                distance.into()
             }
             (Value::Address { symbol, addend, relocation: asked }, _) => {
                 let data = &self.symbols.all[symbol];
@@ -128,6 +132,7 @@ impl Assembler<'_> {
                     (Field::Data(8), None) => relocation::ABS64,
                     (Field::Data(4), None) => relocation::ABS32,
                     (Field::Literal, None) => relocation::REL32,
+                    (Field::WideLiteral, None) => relocation::REL64,
                     (_, Some(kind @ (relocation::ABS64 | relocation::REL64)))
                         if field.size() == 8 =>
                     {
@@ -136,7 +141,7 @@ impl Assembler<'_> {
                     (_, Some(relocation::ABS64 | relocation::REL64)) => {
                         return Err("a 64-bit address does not fit here".into());
                     }
-                    (_, Some(kind)) if field.size() == 4 => kind,
+                    (_, Some(kind)) if field.size() == 4 || field == Field::WideLiteral => kind,
                     _ => return Err(format!("the address of `{}` does not fit here", data.name)),
                 };
                 is_relocated[symbol] = true;

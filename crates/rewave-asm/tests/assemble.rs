@@ -102,3 +102,15 @@ fn a_file_cut_anywhere_is_read_to_its_end() {
         assert!(image.sections.iter().map(|it| it.bytes.len()).sum::<usize>() <= whole);
     }
 }
+
+#[test]
+fn a_branch_over_63_dwords_is_lengthened_where_it_would_go_astray() {
+    let branch = |processor: &str, nops: u32| {
+        let target = format!(".amdgcn_target \"amdgcn-amd-amdhsa--{processor}\"");
+        let code =
+            bytes(&format!("{target}\ns_branch end\n.rept {nops}\nv_nop\n.endr\nend: s_endpgm"));
+        (code[0], code.len() / 4)
+    };
+    assert_eq!([62, 63, 64].map(|nops| branch("gfx1010", nops)), [(62, 64), (64, 66), (64, 66)]);
+    assert_eq!(branch("gfx1030", 63), (63, 65));
+}

@@ -130,6 +130,8 @@ fn unit(opcode: Opcode) -> Class {
         Format::Smem => Class::SMEM,
         Format::Ds => Class::LDS,
         Format::Flat => Class::FLAT,
+        // Their counters are not followed.
+        Format::Export | Format::Ldsdir | Format::Tensor => Class::empty(),
         format if format.is_salu() => Class::SALU,
         format if format.is_valu() => Class::VALU,
         _ if opcode.info().operands.is_empty() => Class::CACHE,

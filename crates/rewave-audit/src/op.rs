@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use rewave_isa::{
     Encoding, Field, Flags, Inst, MAX_OPERANDS, Opcode, Operand, OperandInfo, Reg, Target,
-    target::Features,
+    VgprList, target::Features,
 };
 
 use crate::class::Class;
@@ -39,7 +39,7 @@ pub(crate) struct Op<'a> {
     pub(crate) index: usize,
     pub(crate) class: Class,
     /// Without the EXEC that masks a vector instruction, and the half that a load leaves alone.
-    pub(crate) reads: ArrayVec<Part, { MAX_OPERANDS + 3 }>,
+    pub(crate) reads: ArrayVec<Part, { VgprList::MAX + MAX_OPERANDS }>,
     pub(crate) writes: ArrayVec<Part, 4>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Op<'a> {
         self.writes.extend(inst.written().map(Part::whole));
         let is_named = |reg: &Reg| !reg.is_null();
         if self.is(Class::LANE_MEMORY) {
-            let sources = inst.sources().iter().filter_map(|operand| operand.reg());
+            let sources = inst.sources().iter().flat_map(|operand| operand.registers());
             self.reads.extend(sources.filter(is_named).map(Part::whole));
         } else {
             self.reads.extend(inst.read().filter(is_named).map(Part::whole));

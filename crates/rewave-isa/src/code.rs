@@ -49,7 +49,7 @@ impl Mentions {
     #[inline]
     pub fn add(&mut self, inst: &Inst) {
         self.registers.vcc |= inst.opcode.is(Flags::READS_VCC);
-        for reg in inst.operands.iter().filter_map(|operand| operand.reg()) {
+        for reg in inst.operands.iter().flat_map(|operand| operand.registers()) {
             self.registers.add(reg);
             self.flat_scratch |= reg.overlaps(Reg::FLAT_SCRATCH);
         }

@@ -91,3 +91,10 @@ pub fn literal_value(literal: u32, ty: OperandType) -> u64 {
         _ => truncate(u64::from(literal), ty.bits()),
     }
 }
+
+/// Whether assembly gives a constant a 64-bit literal, where there is one. A shorter one serves
+/// an integer only if its extensions with and without a sign agree.
+pub(crate) fn needs_wide_literal(bits: u64, ty: OperandType) -> bool {
+    let fits = if ty == OperandType::F64 { bits as u32 == 0 } else { bits < 1 << 31 };
+    ty.bits() == 64 && ty != OperandType::Mask && !fits && !is_inline_constant(bits, ty)
+}

@@ -36,6 +36,9 @@ pub const INCOMING_SGPRS: Reg = Reg::sgpr(0, 30);
 /// The arguments and the work-item ids on the way in, and the results on the way out.
 pub const PASSED_VGPRS: Reg = Reg::vgpr(0, 32);
 
+/// The same registers, [as code with banks has them](crate::VgprBanks).
+pub const PASSED_BANKED_VGPRS: Reg = Reg::banked(0, PASSED_VGPRS.dwords);
+
 pub const STACK_ALIGN: u32 = 16;
 pub const ARGUMENT_VGPRS: u16 = 31;
 pub const RESULT_VGPRS: usize = 32;

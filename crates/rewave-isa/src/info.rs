@@ -129,17 +129,20 @@ impl Opcode {
         match self {
             Opcode::v_mfma_scale_f32_16x16x128_f8f6f4 => Some(Opcode::v_mfma_f32_16x16x128_f8f6f4),
             Opcode::v_mfma_scale_f32_32x32x64_f8f6f4 => Some(Opcode::v_mfma_f32_32x32x64_f8f6f4),
+            Opcode::v_wmma_scale_f32_16x16x128_f8f6f4
+            | Opcode::v_wmma_scale16_f32_16x16x128_f8f6f4 => {
+                Some(Opcode::v_wmma_f32_16x16x128_f8f6f4)
+            }
+            Opcode::v_wmma_scale_f32_32x16x128_f4 | Opcode::v_wmma_scale16_f32_32x16x128_f4 => {
+                Some(Opcode::v_wmma_f32_32x16x128_f4)
+            }
             _ => None,
         }
     }
 
     /// Whether `cbsz` and `blgp` give the formats of a matrix product's factors.
     pub const fn has_formats(self) -> bool {
-        self.unscaled().is_some()
-            || matches!(
-                self,
-                Opcode::v_mfma_f32_16x16x128_f8f6f4 | Opcode::v_mfma_f32_32x32x64_f8f6f4
-            )
+        self.is(Flags::FORMATS)
     }
 
     pub const fn is_wide_shift(self) -> bool {
@@ -152,6 +155,10 @@ impl Opcode {
             self,
             v_permlane16_b32 | v_permlanex16_b32 | v_permlane16_var_b32 | v_permlanex16_var_b32
         )
+    }
+
+    pub(crate) const fn swaps_rows(self) -> bool {
+        matches!(self, Opcode::v_permlane16_swap_b32 | Opcode::v_permlane32_swap_b32)
     }
 
     /// The bits of `op_sel` that it can have, in the order in which assembly lists them.
@@ -203,10 +210,20 @@ pub enum Format {
     Scratch,
     Mubuf,
     Mtbuf,
+    Image,
+    /// A copy of a tile between memory and LDS, which scalar registers describe.
+    Tensor,
+    Export,
+    /// Interpolation from LDS, before GFX11.
+    Vintrp,
+    /// Interpolation from registers.
+    Vinterp,
+    /// A load of a pixel's parameters from LDS.
+    Ldsdir,
 }
 
 impl Format {
-    pub(crate) const COUNT: usize = Format::Mtbuf as usize + 1;
+    pub(crate) const COUNT: usize = Format::Ldsdir as usize + 1;
 
     /// Scalar arithmetic and program control.
     #[inline]
@@ -217,12 +234,14 @@ impl Format {
     #[inline]
     pub const fn is_valu(self) -> bool {
         matches!(self, Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p)
+            || matches!(self, Format::Vintrp | Format::Vinterp)
     }
 
-    /// Flat, global, scratch and buffer accesses.
+    /// Flat, global, scratch, buffer and image accesses.
     #[inline]
     pub const fn is_vmem(self) -> bool {
-        matches!(self, Format::Flat | Format::Global | Format::Scratch) || self.is_buffer()
+        matches!(self, Format::Flat | Format::Global | Format::Scratch | Format::Image)
+            || self.is_buffer()
     }
 
     pub const fn is_buffer(self) -> bool {
@@ -265,6 +284,12 @@ bitflags::bitflags! {
         /// Synchronises waves across the device; always has `gds`.
         const GWS = 1 << 21;
         const WMMA = 1 << 22;
+        /// See [`Inst::is_opaque`](crate::Inst::is_opaque).
+        const OPAQUE = 1 << 23;
+        /// It is counted on gfx1250's `asynccnt` or `tensorcnt`, or on nothing as a prefetch is.
+        const COUNTED_APART = 1 << 24;
+        /// A matrix product whose factors may have 8, 6 or 4 bits.
+        const FORMATS = 1 << 25;
     }
 }
 
@@ -302,6 +327,15 @@ pub enum Field {
     /// A literal that is always there.
     Imm32,
     Label,
+    /// The signed offset of a scalar prefetch.
+    Imm24,
+    /// Four times the number of a pixel's attribute, and its channel.
+    Attribute,
+    /// Which of an attribute's three values `v_interp_mov_f32` takes.
+    Parameter,
+    /// Where an export goes.
+    ExportTarget,
+    Sampler,
     Sdata,
     /// The base address or the buffer resource.
     Sbase,
@@ -310,6 +344,8 @@ pub enum Field {
     Addr,
     Data0,
     Data1,
+    Data2,
+    Data3,
 }
 
 bitflags::bitflags! {
@@ -330,6 +366,8 @@ bitflags::bitflags! {
         const SCALAR_INLINE = Self::SCALAR.bits() | Self::INLINE.bits();
         const SCALAR_SOURCE = Self::SCALAR_INLINE.bits() | Self::LITERAL.bits();
         const SOURCE = Self::SCALAR_SOURCE.bits() | Self::VGPR.bits();
+        const REGISTER = Self::SCALAR.bits() | Self::VGPR.bits();
+        const INLINE_SOURCE = Self::SCALAR_INLINE.bits() | Self::VGPR.bits();
         const OPTIONAL_SCALAR = Self::SCALAR.bits() | Self::OFF.bits();
         const OPTIONAL_VGPR = Self::VGPR.bits() | Self::OFF.bits();
         const OPTIONAL_VECTOR = Self::VECTOR.bits() | Self::OFF.bits();

@@ -11,6 +11,7 @@ use std::ops::Range;
 /// | 106..256 | `vcc`, trap temporaries, `m0`, `exec`, apertures and status bits |
 /// | 256..512 | VGPRs |
 /// | 512..768 | AGPRs |
+/// | 768..1792 | gfx1250's VGPRs, once their [banks](crate::VgprBanks) are known |
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Reg {
     pub first: u16,
@@ -22,8 +23,11 @@ impl Reg {
     pub const FIRST_TTMP: u16 = 108;
     pub const FIRST_VGPR: u16 = 256;
     pub const FIRST_AGPR: u16 = 512;
-    /// One past the highest register number.
+    const FIRST_BANKED: u16 = 768;
+    /// One past the highest number that an instruction can encode.
     pub const COUNT: usize = 768;
+    /// One past the highest number of all, with room for a tuple that starts at the last.
+    pub const COUNT_WITH_BANKS: usize = Reg::COUNT + 1024 + 64;
 
     pub const VCC: Reg = Reg::new(106, 2);
     pub const VCC_LO: Reg = Reg::new(106, 1);
@@ -43,6 +47,10 @@ impl Reg {
     pub const VCCZ: Reg = Reg::new(142, 1);
     pub const EXECZ: Reg = Reg::new(144, 1);
     pub const SCC: Reg = Reg::new(146, 1);
+    pub const FLAT_SCRATCH_BASE_LO: Reg = Reg::new(170, 1);
+    pub const FLAT_SCRATCH_BASE_HI: Reg = Reg::new(172, 1);
+    /// The dword of LDS that `m0` addresses.
+    pub const LDS_DIRECT: Reg = Reg::new(174, 1);
 
     #[inline]
     pub const fn new(first: u16, dwords: u8) -> Reg {
@@ -74,6 +82,11 @@ impl Reg {
         Reg::new(Reg::FIRST_AGPR + index, dwords)
     }
 
+    /// One of gfx1250's 1,024 VGPRs.
+    pub const fn banked(index: u16, dwords: u8) -> Reg {
+        Reg::new(Reg::FIRST_BANKED + index, dwords)
+    }
+
     /// Whether this is a numbered SGPR; `vcc`, `exec` and the like are only [scalar](Self::is_scalar).
     #[inline]
     pub const fn is_sgpr(self) -> bool {
@@ -97,13 +110,17 @@ impl Reg {
 
     #[inline]
     pub const fn is_agpr(self) -> bool {
-        self.first >= Reg::FIRST_AGPR
+        self.first >= Reg::FIRST_AGPR && self.first < Reg::FIRST_BANKED
     }
 
     /// The first register's index within its file.
     #[inline]
     pub const fn index(self) -> u16 {
-        self.first % 256
+        if self.first < Reg::FIRST_BANKED {
+            self.first % 256
+        } else {
+            self.first - Reg::FIRST_BANKED
+        }
     }
 
     /// The flat numbers that this covers.
@@ -133,7 +150,7 @@ pub(crate) const NAMED_PAIRS: [(&str, Reg); 4] = [
 ];
 
 /// Read-only values, which are spelled alike at any width.
-pub(crate) const NAMED_SOURCES: [(&str, Reg); 8] = [
+pub(crate) const NAMED_SOURCES: [(&str, Reg); 11] = [
     ("src_shared_base", Reg::SHARED_BASE),
     ("src_shared_limit", Reg::SHARED_LIMIT),
     ("src_private_base", Reg::PRIVATE_BASE),
@@ -142,6 +159,9 @@ pub(crate) const NAMED_SOURCES: [(&str, Reg); 8] = [
     ("src_vccz", Reg::VCCZ),
     ("src_execz", Reg::EXECZ),
     ("src_scc", Reg::SCC),
+    ("src_flat_scratch_base_lo", Reg::FLAT_SCRATCH_BASE_LO),
+    ("src_flat_scratch_base_hi", Reg::FLAT_SCRATCH_BASE_HI),
+    ("src_lds_direct", Reg::LDS_DIRECT),
 ];
 
 impl fmt::Display for Reg {
@@ -149,8 +169,8 @@ impl fmt::Display for Reg {
         let (prefix, index) = match self.first {
             0..Reg::SGPR_COUNT => ("s", self.first),
             Reg::FIRST_TTMP..124 => ("ttmp", self.first - Reg::FIRST_TTMP),
-            Reg::FIRST_VGPR..Reg::FIRST_AGPR => ("v", self.index()),
-            Reg::FIRST_AGPR.. => ("a", self.first - Reg::FIRST_AGPR),
+            Reg::FIRST_VGPR..Reg::FIRST_AGPR | Reg::FIRST_BANKED.. => ("v", self.index()),
+            Reg::FIRST_AGPR..Reg::FIRST_BANKED => ("a", self.first - Reg::FIRST_AGPR),
             _ if self.is_null() => return f.write_str("null"),
             _ if *self == Reg::M0 => return f.write_str("m0"),
             _ => {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use crate::numbering::{Forms, Numbering};
@@ -53,8 +54,13 @@ impl Target {
         use Opcode::*;
         match opcode {
             _ if !self.has_operand_selectors() => None,
-            v_cvt_f32_fp8 | v_cvt_f32_bf8 => Some(("byte_sel", &[1, 0])),
-            v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 => Some(("byte_sel", &[2, 3])),
+            v_cvt_f32_fp8 | v_cvt_f32_bf8 | v_cvt_f16_fp8 | v_cvt_f16_bf8 => {
+                Some(("byte_sel", &[1, 0]))
+            }
+            _ if opcode.name().starts_with("v_cvt_scale_") => Some(("scale_sel", &[0, 1, 2, 3])),
+            v_cvt_sr_fp8_f32 | v_cvt_sr_bf8_f32 | v_cvt_sr_fp8_f16 | v_cvt_sr_bf8_f16 => {
+                Some(("byte_sel", &[2, 3]))
+            }
             _ if opcode.is(Flags::WMMA) && opcode.is(Flags::TIED) => {
                 // The index register holds as many sets of indices as fit.
                 let sets = if opcode.name().ends_with("iu4") {
@@ -97,11 +103,23 @@ impl Target {
 impl Opcode {
     /// Looks up a mnemonic that has no encoding suffix, as any target spells it.
     pub fn from_name(name: &str) -> Option<Opcode> {
-        static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
+        Opcode::all_named(name).first().copied()
+    }
+
+    /// The opcode that has this name, and those that some target spells so.
+    pub(crate) fn all_named(name: &str) -> &'static [Opcode] {
+        static BY_NAME: LazyLock<FxHashMap<&str, ArrayVec<Opcode, 4>>> = LazyLock::new(|| {
             let names = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
             let others = generated::ALL.iter().flat_map(|table| table.other_spellings());
-            names.chain(others).collect()
+            let mut by_name = FxHashMap::<_, ArrayVec<_, _>>::default();
+            for (name, opcode) in names.chain(others) {
+                let opcodes = by_name.entry(name).or_default();
+                if !opcodes.contains(&opcode) {
+                    opcodes.push(opcode);
+                }
+            }
+            by_name
         });
-        BY_NAME.get(name).copied()
+        BY_NAME.get(name).map_or(&[], |opcodes| opcodes)
     }
 }

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rewave_isa::target::Processor;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target, decode, encode, parse, shrink};
 
 const T: Target = Target::GFX942;
@@ -20,15 +21,29 @@ fn legal_text(inst: &Inst) -> String {
     inst.display(T).to_string()
 }
 
+/// The bytes of an instruction that prints as it is written, and decodes as it was.
+fn round_trip(target: Target, text: &str) -> String {
+    let inst = parse(target, text).unwrap_or_else(|error| panic!("{text}: {error}")).inst;
+    let encoded = encode(target, &inst).unwrap();
+    let bytes = encoded.bytes();
+    assert_eq!(inst.display(target).to_string(), text);
+    assert_eq!(decode(target, bytes), Ok((inst.clone(), bytes.len())));
+    let cut = decode(target, &bytes[..bytes.len() - 1]);
+    // The prefix of a scaled product is an instruction of its own.
+    assert!(cut.is_err() || inst.opcode.unscaled().is_some());
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 #[test]
 fn encodings() {
-    check("encodings.txt", |text| {
-        let inst = parse(T, text).unwrap().inst;
-        let encoded = encode(T, &inst).unwrap();
-        assert_eq!(inst.display(T).to_string(), text);
-        assert_eq!(decode(T, encoded.bytes()), Ok((inst, encoded.bytes().len())));
-        assert!(decode(T, &encoded.bytes()[..encoded.bytes().len() - 1]).is_err());
-        encoded.bytes().iter().map(|byte| format!("{byte:02x}")).collect()
+    check("encodings.txt", |text| round_trip(T, text));
+}
+
+#[test]
+fn encodings_of_other_targets() {
+    check("targets.txt", |line| {
+        let (target, text) = line.split_once(' ').unwrap();
+        round_trip(target.parse().unwrap(), text)
     });
 }
 
@@ -41,6 +56,15 @@ fn spellings() {
         },
         Err(error) => error.to_string(),
     });
+}
+
+#[test]
+fn the_halves_of_a_dual_instruction_share_no_third_source_on_rdna4() {
+    let pair =
+        |addend| format!("v_dual_fmac_f32 v3, v4, v33 :: v_dual_fmamk_f32 v0, v4, 0x99, {addend}");
+    let target = Target::new(Processor::Gfx1201);
+    assert!(parse(target, &pair("v2")).is_ok());
+    assert!(parse(target, &pair("v3")).is_err());
 }
 
 #[test]
@@ -90,13 +114,30 @@ proptest! {
     }
 
     #[test]
+    fn any_bytes_on_any_target_decode_or_are_refused(target: prop::sample::Index, bytes: [u8; 20], sparse: [u8; 16]) {
+        let target = Target::new(*target.get(&Processor::ALL));
+        let mut bytes = bytes;
+        bytes[4..].iter_mut().zip(sparse).for_each(|(byte, mask)| *byte &= mask);
+        let Ok((inst, _)) = decode(target, &bytes) else { return Ok(()) };
+        let text = inst.display(target).to_string();
+        if let Ok(encoded) = encode(target, &inst) {
+            prop_assert_eq!(&decode(target, encoded.bytes()).unwrap().0, &inst);
+            prop_assert!(parse(target, &text).is_ok(), "{}: {}", target, text);
+        }
+    }
+
+    #[test]
     fn damaged_text_is_refused_or_legal(line: prop::sample::Index, at: prop::sample::Index, junk in prop::sample::select(&["", "-", "|", "(", ")", "[", ":", "\"", "é", ",", " ", "99999999999", "off", " sext(v0) "][..])) {
-        let lines: Vec<&str> = include_str!("../../../test_data/isa/encodings.txt").lines().filter_map(|line| Some(line.split_once(" => ")?.0)).collect();
-        let mut text = line.get(&lines).to_string();
+        let inputs = |fixture: &'static str| fixture.lines().filter_map(|line| Some(line.split_once(" => ")?.0));
+        let usual = inputs(include_str!("../../../test_data/isa/encodings.txt")).map(|text| ("gfx942", text));
+        let others = inputs(include_str!("../../../test_data/isa/targets.txt")).filter_map(|line| line.split_once(' '));
+        let lines: Vec<_> = usual.chain(others).collect();
+        let (target, text) = line.get(&lines);
+        let (target, mut text) = (target.parse().unwrap(), text.to_string());
         let at = at.index(text.len());
         text.replace_range(at..=at, junk);
-        match parse(T, &text) {
-            Ok(parsed) => prop_assert!(encode(T, &parsed.inst).is_ok()),
+        match parse(target, &text) {
+            Ok(parsed) => prop_assert!(encode(target, &parsed.inst).is_ok()),
             Err(error) => prop_assert!(text.get(error.span).is_some()),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rewave_graph::{Graph, loop_depths};
-use rewave_isa::{Flags, Inst, Opcode, Operand, Target, decode};
+use rewave_isa::{Flags, Inst, Opcode, Operand, Target, VgprBanks, decode};
 
 use crate::UndecodableCode;
 
@@ -28,27 +28,26 @@ pub struct Block {
 
 /// The bits of a constant operand.
 pub(crate) fn constant(operand: Operand) -> Option<u32> {
-    match operand {
-        Operand::Const(bits) => Some(bits as u32),
-        Operand::Literal(bits) => Some(bits),
-        _ => None,
-    }
+    operand.constant().map(|bits| bits as u32)
 }
 
 impl Flow {
     pub fn new(target: Target, bytes: &[u8]) -> Result<Flow, UndecodableCode> {
         let mut steps = Vec::with_capacity(bytes.len() / 6);
         let mut offset = 0;
+        let mut banks = VgprBanks::default();
         while offset < bytes.len() {
-            let (inst, size) = decode(target, &bytes[offset..])
+            let (mut inst, size) = decode(target, &bytes[offset..])
                 .map_err(|cause| UndecodableCode { offset, cause })?;
+            banks.resolve(target, &mut inst);
             steps.push(Step { offset: offset as u32, inst, target: None });
             offset += size;
         }
         let mut starts = vec![0, steps.len()];
         for index in 0..steps.len() {
             if steps[index].inst.opcode.is(Flags::BRANCH | Flags::NO_FALLTHROUGH) {
-                steps[index].target = destination(&steps[..=index])
+                let next = steps.get(index + 1).map_or(bytes.len() as u32, |step| step.offset);
+                steps[index].target = destination(&steps[..=index], next)
                     .and_then(|to| steps.binary_search_by_key(&to, |step| step.offset).ok());
                 starts.extend(steps[index].target.into_iter().chain([index + 1]));
             }
@@ -102,17 +101,18 @@ impl Graph for Flow {
     }
 }
 
-/// The offset that the last of these instructions jumps to. A long branch adds a distance to the
-/// program counter just before; a distance of zero is one that a relocation has yet to fill in.
-fn destination(steps: &[Step]) -> Option<u32> {
+/// The offset that the last of these instructions jumps to, where `next` is the one after it. A long
+/// branch adds a distance to the program counter just before; a distance
+/// of zero is one that a relocation has yet to fill in.
+fn destination(steps: &[Step], next: u32) -> Option<u32> {
     const LONG_BRANCH_STEPS: usize = 10;
     let (last, before) = steps.split_last()?;
     if last.inst.opcode != Opcode::s_setpc_b64 {
         if last.inst.opcode.is(Flags::CALL) {
             return None;
         }
-        let distance = last.inst.branch_distance()?;
-        return (last.offset + 4).checked_add_signed(distance);
+        let distance = last.inst.branch_distance().or_else(|| last.inst.long_branch_distance())?;
+        return next.checked_add_signed(distance);
     }
     let pair = last.inst.operands[0].reg()?;
     let mut writers = before.iter().rev().take(LONG_BRANCH_STEPS);
@@ -120,8 +120,8 @@ fn destination(steps: &[Step]) -> Option<u32> {
         || writers.find(|step| step.inst.written().any(|it| it.overlaps(pair.dword(0))));
     let add = writer()?;
     let counter = writer()?;
-    let is_pattern =
-        (counter.inst.opcode, add.inst.opcode) == (Opcode::s_getpc_b64, Opcode::s_add_u32);
+    let is_pattern = counter.inst.opcode == Opcode::s_getpc_b64
+        && matches!(add.inst.opcode, Opcode::s_add_u32 | Opcode::s_add_u64);
     let distance = constant(*add.inst.operands.get(2)?).filter(|&it| is_pattern && it != 0)?;
     Some((counter.offset + 4).wrapping_add(distance)).filter(|&offset| offset != 0)
 }

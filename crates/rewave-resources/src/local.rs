@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rewave_isa::{
-    DecodeError, Target,
+    DecodeError, Target, VgprBanks,
     code::{MachineCode, Mentions, RegisterCounts},
     decode,
 };
@@ -68,10 +68,12 @@ impl LocalUsage {
 
 fn read_mentions(target: Target, bytes: &[u8]) -> Result<Mentions, UndecodableCode> {
     let mut mentions = Mentions::default();
+    let mut banks = VgprBanks::default();
     let mut offset = 0;
     while offset < bytes.len() {
-        let (inst, size) =
+        let (mut inst, size) =
             decode(target, &bytes[offset..]).map_err(|cause| UndecodableCode { offset, cause })?;
+        banks.resolve(target, &mut inst);
         mentions.add(&inst);
         offset += size;
     }

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use rewave_isa::convention::PASSED_VGPRS;
+use rewave_isa::convention::{PASSED_BANKED_VGPRS, PASSED_VGPRS};
 use rewave_isa::{Flags, Opcode, Reg};
 
 use crate::Flow;
@@ -37,12 +37,12 @@ pub struct Pressure {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Set([u64; Reg::COUNT / 64]);
+struct Set([u64; Reg::COUNT_WITH_BANKS / 64]);
 
 impl Set {
     fn of(registers: impl IntoIterator<Item = Reg>) -> Set {
         let mut set = Set::default();
-        for number in registers.into_iter().flat_map(Reg::range).filter(|&it| it < Reg::COUNT) {
+        for number in registers.into_iter().flat_map(Reg::range) {
             set.0[number / 64] |= 1 << (number % 64);
         }
         set
@@ -67,13 +67,17 @@ impl Set {
     fn counts(self) -> Live {
         let count = |words: &[u64]| words.iter().map(|word| word.count_ones()).sum();
         let numbered = [self.0[0], self.0[1] & ((1 << (Reg::SGPR_COUNT - 64)) - 1)];
-        Live { vgprs: count(&self.0[4..8]), agprs: count(&self.0[8..]), sgprs: count(&numbered) }
+        Live {
+            vgprs: count(&self.0[4..8]) + count(&self.0[12..]),
+            agprs: count(&self.0[8..12]),
+            sgprs: count(&numbered),
+        }
     }
 }
 
 /// Each instruction's reads, the writes that end a value, and all that it may write.
 fn effects(flow: &Flow, block: usize) -> Vec<[Set; 3]> {
-    let arguments = Set::of([PASSED_VGPRS]);
+    let arguments = Set::of([PASSED_VGPRS, PASSED_BANKED_VGPRS]);
     let mut unread = Set::default();
     let effect = |step: &crate::Step| {
         let mut reads = Set::of(step.inst.read());
@@ -110,8 +114,8 @@ impl Pressure {
             spread(needed, &blocks[block].predecessors, &mut needed_after, &mut pending);
         }
         let inputs = match is_kernel {
-            true => [Reg::sgpr(0, 20), Reg::vgpr(0, 1)],
-            false => [Reg::sgpr(0, Reg::SGPR_COUNT as u8), PASSED_VGPRS],
+            true => [Reg::sgpr(0, 20), Reg::vgpr(0, 1), Reg::banked(0, 1)],
+            false => [Reg::sgpr(0, Reg::SGPR_COUNT as u8), PASSED_VGPRS, PASSED_BANKED_VGPRS],
         };
         let mut written_before = vec![Set::of(inputs); blocks.len()];
         pending.extend(0..blocks.len());
@@ -156,12 +160,12 @@ fn spread(set: Set, to: &[usize], sets: &mut [Set], pending: &mut BTreeSet<usize
 
 /// Vector registers first.
 fn runs(flow: &Flow, at: usize, live: Set) -> Vec<LiveRun> {
-    let mut writers = [None; Reg::COUNT];
+    let mut writers = [None; Reg::COUNT_WITH_BANKS];
     for (index, step) in flow.steps[..at].iter().enumerate() {
-        let written = step.inst.written().flat_map(Reg::range).filter(|&it| it < Reg::COUNT);
+        let written = step.inst.written().flat_map(Reg::range);
         written.for_each(|number| writers[number] = Some(index));
     }
-    let numbers = (Reg::FIRST_VGPR..Reg::COUNT as u16).chain(0..Reg::SGPR_COUNT);
+    let numbers = (Reg::FIRST_VGPR..Reg::COUNT_WITH_BANKS as u16).chain(0..Reg::SGPR_COUNT);
     let mut runs: Vec<LiveRun> = Vec::new();
     for number in numbers.filter(|&it| live.0[usize::from(it / 64)] >> (it % 64) & 1 == 1) {
         let writer = writers[usize::from(number)];

@@ -136,9 +136,7 @@ impl Wave {
                 let dwords = self.rows(reg).iter().take(2).rev();
                 dwords.fold(0, |value, row| value << 32 | u64::from(row[lane]))
             }
-            Operand::Const(bits) => bits,
-            Operand::Literal(bits) => bits.into(),
-            Operand::Off => 0,
+            _ => operand.constant().unwrap_or(0),
         }
     }
 

@@ -4,10 +4,11 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rewave_isa::target::{Features, Processor};
 use rewave_isa::{
-    Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Opcode, Operand, OperandType, Reg, Target,
-    decode, encode, is_inline_constant, parse,
+    Encoding, Extra, Flags, Inst, Opcode, Operand, OperandType, Reg, Target, decode, encode,
+    is_inline_constant, parse,
 };
 
+use super::forms;
 use crate::{llvm, processors};
 
 /// How often each form is mutated.
@@ -15,44 +16,28 @@ const STEPS: usize = 150;
 
 pub(super) fn check() -> Result<String> {
     let (mut forms, mut instructions, mut faults) = (0, 0, Vec::new());
-    for target in processors::targets_with_own_table().filter(|it| !it.has(Features::LONG_DUALS)) {
-        let mut samples = Vec::new();
+    for target in processors::targets_with_own_table() {
+        let mut varied = Vec::new();
         let mut random = Rng::with_seed(1);
-        for opcode in processors::opcodes_to_check(target, &mut random) {
-            for encoding in
-                [Encoding::Base, Encoding::E64, Encoding::Sdwa, Encoding::Dpp, Encoding::E64Dpp]
-            {
-                if target.forms(opcode).is_some_and(|forms| forms.has(encoding)) {
-                    vary(target, plain(target, opcode, encoding), &mut random, &mut samples)?;
-                    forms += 1;
-                }
+        let plain = forms::of(target, &mut random)?;
+        for form in &plain {
+            if let Err(error) = vary(target, form.clone(), &mut random, &mut varied) {
+                faults.push(format!("{target}: {error:#}"));
             }
         }
-        for first in ["fmac_f32", "mov_b32", "cndmask_b32", "mul_dx9_zero_f32"]
-            .into_iter()
-            .filter(|_| target.has_dual_issue() && target.wave_size() == 32)
-        {
-            for second in [
-                "add_nc_u32 v1, 0x99, v3",
-                "fmamk_f32 v1, v2, 0x99, v3",
-                "fmaak_f32 v1, v2, v3, 0x99",
-                "mov_b32 v1, s0",
-            ] {
-                let sources = if first == "mov_b32" { "v4" } else { "v4, v5" };
-                let pair =
-                    parse(target, &format!("v_dual_{first} v0, {sources} :: v_dual_{second}"))?
-                        .inst;
-                vary(target, pair, &mut random, &mut samples)?;
-            }
-        }
-        instructions += samples.len();
+        forms += plain.len();
+        instructions += plain.len() + varied.len();
+        let may_be_refused =
+            |inst: &Inst| is_loosely_checked(target, inst) && !plain.contains(inst);
         let names_halves = |inst: &Inst| {
-            target.forms(inst.opcode).is_some_and(|it| it.half_mask() & inst.modifiers.op_sel != 0)
-                || matches!(inst.opcode, Opcode::v_mov_b16 | Opcode::v_swap_b16)
+            let text = inst.display(target).to_string();
+            let halves = target.forms(inst.opcode).map_or(0, |forms| forms.half_mask());
+            halves & inst.modifiers.op_sel != 0 || text.contains(".l") || text.contains(".h")
         };
-        let (halves, whole): (Vec<_>, Vec<_>) = samples.into_iter().partition(names_halves);
-        compare(target, &target.to_string(), &whole, &mut faults)?;
-        compare(target, &format!("{target}:{}", llvm::REGISTER_HALVES), &halves, &mut faults)?;
+        let (halves, whole): (Vec<_>, Vec<_>) =
+            plain.iter().cloned().chain(varied).partition(names_halves);
+        compare(target, &target.to_string(), &whole, may_be_refused, &mut faults)?;
+        compare(target, &llvm::with_register_halves(target), &halves, may_be_refused, &mut faults)?;
     }
     ensure!(
         faults.is_empty(),
@@ -63,51 +48,13 @@ pub(super) fn check() -> Result<String> {
     Ok(format!("{instructions} instructions in {forms} forms agree with llvm-mc"))
 }
 
-/// The form with a different register in each place.
-fn plain(target: Target, opcode: Opcode, encoding: Encoding) -> Inst {
-    let operands =
-        opcode.info().operands.iter().zip(1..).map(|(operand, place)| match operand.field {
-            Field::MaskDst if opcode.is(Flags::WRITES_EXEC) && target.cmpx_writes_only_exec() => {
-                target.exec().into()
-            }
-            Field::MaskDst | Field::MaskSrc => target.vcc().into(),
-            Field::Saddr => Operand::Off,
-            Field::Sdst if opcode.name().starts_with("s_waitcnt") => Reg::null(1).into(),
-            Field::Src0 if opcode.name().starts_with("s_barrier") => Reg::M0.into(),
-            Field::Addr if opcode.format().is_buffer() => Operand::Off,
-            Field::Src1 if opcode == Opcode::v_writelane_b32 => Operand::Const(1),
-            Field::Vdst | Field::Src2
-                if opcode.is(Flags::MFMA) && !target.has(Features::INTERCHANGEABLE_AGPRS) =>
-            {
-                Reg::agpr(32 * place, operand.dwords).into()
-            }
-            Field::Vdst if !target.returns_from(opcode) => Operand::Off,
-            _ if operand.accepts.contains(Accepts::VGPR) => Reg::vgpr(
-                if opcode.format() == Format::Vop3p || opcode.name().contains("pk32") {
-                    32
-                } else {
-                    16
-                } * place,
-                target.operand_dwords(opcode, operand),
-            )
-            .into(),
-            _ if operand.accepts.contains(Accepts::AGPR) => {
-                Reg::agpr(32 * place, operand.dwords).into()
-            }
-            _ if operand.accepts.contains(Accepts::SCALAR) => {
-                Reg::sgpr(16 * place, operand.dwords).into()
-            }
-            _ => Operand::Const(1),
-        });
-    let mut inst = Inst { encoding, ..Inst::new(opcode, operands) };
-    if encoding.is_dpp() {
-        inst.modifiers.dpp.ctrl = *Dpp::ROW_NEWBCAST.start();
-        if !inst.modifiers.dpp.is_valid(target) {
-            inst.modifiers.dpp.ctrl = 0;
-        }
-    }
-    inst.modifiers.gds = opcode.is(Flags::GWS);
-    inst
+/// Whether rewave only reads it, and so takes some mixes of operands that llvm-mc refuses.
+fn is_loosely_checked(target: Target, inst: &Inst) -> bool {
+    let is_dot = |half: &Inst| half.opcode.is(Flags::DOT);
+    let pairs_dot = inst.halves().is_some_and(|halves| halves.iter().any(is_dot));
+    let has_scalar_scale = inst.opcode.unscaled().is_some()
+        && inst.operands[4..].iter().any(|scale| !scale.reg().is_some_and(Reg::is_vgpr));
+    inst.is_opaque() || target.has(Features::LONG_DUALS) || pairs_dot || has_scalar_scale
 }
 
 /// Instructions that llvm-mc 22 mishandles, though it takes their siblings.
@@ -129,8 +76,14 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
         Opcode::s_setreg_imm32_b32 => {
             matches!(inst.operands[1], Operand::Const(bits) if bits > 64 && is_inline_constant(bits, OperandType::B32))
         }
+        // It widens these literals, or misreads these operands.
+        _ if target.has(Features::WIDE_LITERALS) && has_short_wide_literal(inst) => true,
+        Opcode::v_cvt_pk_fp8_f16 | Opcode::v_cvt_pk_bf8_f16 => inst.operands[1].reg().is_none(),
+        Opcode::v_wmma_f32_16x16x4_f32 => inst.modifiers.neg_hi & 3 != 0,
+        // It takes the 64-bit encoding for any pair that has one.
+        _ if fits_short_dual(target, inst) => true,
         // It refuses the rest.
-        Opcode::v_dot2c_f32_f16 if target.has(Features::REGISTER_HALVES) => {
+        Opcode::v_dot2c_f32_f16 if target.has(Features::WAVE32) => {
             matches!(inst.operands[1], Operand::Literal(_))
         }
         _ if signs_odd_literal(inst) => true,
@@ -145,6 +98,9 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
         {
             inst.operands[1].reg().is_none()
         }
+        Opcode::v_wmma_i32_16x16x16_iu8 | Opcode::v_wmma_i32_16x16x16_iu4 => {
+            has_constant(0x3e22_f983)
+        }
         Opcode::v_wmma_bf16_16x16x16_bf16 => inst.operands[3].reg().is_none(),
         Opcode::global_atomic_add_f32 | Opcode::global_atomic_pk_add_f16 => returns_agpr,
         Opcode::v_ldexp_f16 => {
@@ -157,6 +113,27 @@ fn trips_llvm(target: Target, inst: &Inst) -> bool {
                 && has_constant(0x3e22_f983)
         }
     }
+}
+
+/// A 32-bit literal for a 64-bit operand, which is forced or has its top bit set.
+fn has_short_wide_literal(inst: &Inst) -> bool {
+    inst.operands.iter().zip(inst.opcode.info().operands).any(|(&operand, about)| {
+        about.ty.bits() == 64
+            && match operand {
+                Operand::Const(bits) => {
+                    bits >> 31 != 0
+                        && !is_inline_constant(bits, about.ty)
+                        && about.ty != OperandType::F64
+                }
+                other => matches!(other, Operand::Literal(_)),
+            }
+    })
+}
+
+fn fits_short_dual(target: Target, inst: &Inst) -> bool {
+    let is_long = |inst: &Inst| inst.modifiers.extras.has(Extra::LongDual);
+    is_long(inst)
+        && parse(target, &inst.display(target).to_string()).is_ok_and(|it| !is_long(&it.inst))
 }
 
 /// A sign on `lit(...)`, which llvm-mc makes inline, or on an f64 that has no decimal spelling.
@@ -191,8 +168,7 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
         0x4008 << 48,
     ];
     let mut bytes = encode(target, &inst)
-        .with_context(|| format!("cannot encode `{}`", inst.display(target)))?;
-    samples.push(inst.clone());
+        .with_context(|| format!("cannot encode: {}", inst.display(target)))?;
     for (index, operand) in inst.opcode.info().operands.iter().enumerate() {
         for special in [
             Reg::VCC,
@@ -215,10 +191,11 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
             let constant = CONSTANTS[random.usize(..CONSTANTS.len())];
             next.operands[random.usize(..inst.operands.len())] = Operand::Const(constant);
         } else {
-            let mut word = [0; 16];
-            word[..bytes.bytes().len()].copy_from_slice(bytes.bytes());
-            let flipped = u128::from_le_bytes(word) ^ 1 << random.usize(..8 * bytes.bytes().len());
-            next = decode(target, &flipped.to_le_bytes()).map_or(next, |(decoded, _)| decoded);
+            let mut flipped = bytes.bytes().to_vec();
+            let bit = random.usize(..8 * flipped.len());
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            flipped.extend([0; 16]);
+            next = decode(target, &flipped).map_or(next, |(decoded, _)| decoded);
         }
         if let Ok(encoded) = encode(target, &next)
             && (next.opcode, next.encoding) == (inst.opcode, inst.encoding)
@@ -232,7 +209,13 @@ fn vary(target: Target, mut inst: Inst, random: &mut Rng, samples: &mut Vec<Inst
     Ok(())
 }
 
-fn compare(target: Target, cpu: &str, samples: &[Inst], faults: &mut Vec<String>) -> Result<()> {
+fn compare(
+    target: Target,
+    cpu: &str,
+    samples: &[Inst],
+    may_be_refused: impl Fn(&Inst) -> bool,
+    faults: &mut Vec<String>,
+) -> Result<()> {
     let bytes_of = |inst: &Inst| encode(target, inst).ok().map(|encoded| encoded.bytes().to_vec());
     let reparse = |text: &str| bytes_of(&parse(target, text).ok()?.inst);
     let texts: Vec<String> = samples.iter().map(|inst| inst.display(target).to_string()).collect();
@@ -250,6 +233,7 @@ fn compare(target: Target, cpu: &str, samples: &[Inst], faults: &mut Vec<String>
         let ours = bytes_of(inst);
         let decoded = ours.as_ref().and_then(|bytes| bytes_of(&decode(target, bytes).ok()?.0));
         let fault = match theirs {
+            None if may_be_refused(inst) => continue,
             None => "llvm-mc refuses",
             Some(theirs) if Some(&theirs.bytes) != ours.as_ref() => "llvm-mc encodes differently",
             _ if decoded != ours => "decoding loses something",

@@ -48,7 +48,7 @@ fn files(folders: &[&str], extension: &str) -> Result<Vec<PathBuf>> {
 /// One of each generation.
 const PROCESSORS: &[Processor] = {
     use Processor::*;
-    &[Gfx900, Gfx908, Gfx90a, Gfx942, Gfx950, Gfx1030, Gfx1100, Gfx1201]
+    &[Gfx900, Gfx908, Gfx90a, Gfx942, Gfx950, Gfx1010, Gfx1030, Gfx1100, Gfx1201, Gfx1250]
 };
 
 pub(super) fn check() -> Result<String> {

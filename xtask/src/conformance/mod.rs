@@ -3,10 +3,12 @@
 mod audit;
 mod cmake;
 mod convention;
+mod decoding;
 mod descriptors;
 mod editors;
 mod encodings;
 mod foreign;
+mod forms;
 mod kernel_metadata;
 mod launcher;
 mod objects;
@@ -28,6 +30,7 @@ const CHECKS: &[(&str, Check)] = &[
     // In the order in which each rests on the last.
     ("tables", tables::check),
     ("encodings", encodings::check),
+    ("decoding", decoding::check),
     ("descriptors", descriptors::check),
     ("objects", objects::check),
     ("foreign", foreign::check),

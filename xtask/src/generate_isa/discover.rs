@@ -1,7 +1,8 @@
 //! Finds a processor's opcodes by disassembling every number of every format.
 
 use anyhow::Result;
-use rewave_isa::target::{Family, Processor};
+use rewave_isa::Target;
+use rewave_isa::target::{Family, Features, Processor};
 
 use super::{Row, names};
 use crate::llvm;
@@ -13,6 +14,8 @@ struct Space {
     shift: u32,
     /// The rest of the instruction, tried in turn: unused fields must often be zero.
     fillers: &'static [&'static [u32]],
+    /// What a bit of the fillers adds to the numbers.
+    first_number: u32,
 }
 
 const fn space(
@@ -21,7 +24,13 @@ const fn space(
     shift: u32,
     fillers: &'static [&'static [u32]],
 ) -> Space {
-    Space { format, numbers, shift, fillers }
+    Space { format, numbers, shift, fillers, first_number: 0 }
+}
+
+impl Space {
+    const fn numbered_from(self, first_number: u32) -> Space {
+        Space { first_number, ..self }
+    }
 }
 
 /// `v0` as the first one, two or three sources of a 64-bit vector format.
@@ -33,7 +42,7 @@ const COMMON: &[Space] = &[
     space("Sop1", 0..256, 8, &[&[0xbe80_0000]]),
     space("Sopc", 0..128, 16, &[&[0xbf00_0000]]),
     space("Sopp", 0..128, 16, &[&[0xbf80_0000]]),
-    space("Vop2", 0..62, 25, &[&[256], &[256, 0]]),
+    space("Vop2", 0..62, 25, &[&[256], &[256, 0], &[256, 0, 0], &[0]]),
     space("Vop1", 0..256, 9, &[&[0x7e00_0100], &[0x7e00_0000]]),
     space("Vopc", 0..256, 17, &[&[0x7c00_0100]]),
 ];
@@ -44,7 +53,14 @@ const GFX9: &[Space] = &[
         "Vop3",
         448..896,
         16,
-        &[&[0xd000_0000, V0[2]], &[0xd000_0000, V0[1]], &[0xd000_0000, V0[0]], &[0xd000_0000, 0]],
+        &[
+            &[0xd000_0000, V0[2]],
+            &[0xd000_0000, V0[1]],
+            &[0xd000_0000, V0[0]],
+            &[0xd000_0000, 0],
+            &[0xd000_0000, 256 << 9],
+            &[0xd000_0000, V0[2] - 256],
+        ],
     ),
     space(
         "Vop3p",
@@ -56,8 +72,17 @@ const GFX9: &[Space] = &[
     space("Flat", 0..128, 18, &[&[0xdc00_0000, 0]]),
     space("Scratch", 0..128, 18, &[&[0xdc00_4000, 0]]),
     space("Global", 0..128, 18, &[&[0xdc00_8000, 0]]),
-    space("Mubuf", 0..128, 18, &[&[0xe000_0000, 0]]),
+    space("Mubuf", 0..128, 18, &[&[0xe000_0000, 0], &[0xe001_0000, 0]]),
     space("Mtbuf", 0..16, 15, &[&[0xe800_0000, 0]]),
+    space("Image", 0..128, 18, &[&[0xf000_0100, 0], &[0xf000_0300, 0]]),
+    space("Export", 0..1, 0, &[&[0xc400_000f, 0]]),
+    space("Vintrp", 0..4, 16, &[&[0xd400_0000]]),
+];
+
+/// Where the hardware does not set up `flat_scratch`, a bit makes these load to LDS.
+const TO_LDS: &[Space] = &[
+    space("Scratch", 0..128, 18, &[&[0xdc00_6000, 0]]).numbered_from(128),
+    space("Global", 0..128, 18, &[&[0xdc00_a000, 0]]).numbered_from(128),
 ];
 
 const RDNA: &[Space] = &[
@@ -65,15 +90,30 @@ const RDNA: &[Space] = &[
         "Vop3",
         512..1024,
         16,
-        &[&[0xd400_0000, V0[2]], &[0xd400_0000, V0[1]], &[0xd400_0000, V0[0]], &[0xd400_0000, 0]],
+        &[
+            &[0xd400_0000, V0[2]],
+            &[0xd400_0000, V0[1]],
+            &[0xd400_0000, V0[0]],
+            &[0xd400_0000, 0],
+            &[0xd400_0000, 256 << 9],
+            &[0xd400_0000, V0[2] - 256],
+        ],
     ),
     space(
         "Vop3p",
-        0..128,
+        0..256,
         16,
-        &[&[0xcc00_0000, V0[2]], &[0xcc00_4000, V0[1]], &[0xcc00_4000, V0[2] | 3 << 27]],
+        &[
+            &[0xcc00_0000, V0[2]],
+            &[0xcc00_4000, V0[1]],
+            &[0xcc00_4000, V0[2] | 3 << 27],
+            &[0xcc00_0000, V0[2] | 3 << 27],
+        ],
     ),
-    space("Ds", 0..256, 18, &[&[0xd800_0000, 0]]),
+    space("Ds", 0..256, 18, &[&[0xd800_0000, 0], &[0xd802_0000, 0]]),
+    space("Export", 0..1, 0, &[&[0xf800_000f, 0]]),
+    space("Vinterp", 0..32, 16, &[&[0xcd00_0000, V0[2]]]),
+    space("Ldsdir", 0..4, 20, &[&[0xce00_0000]]),
 ];
 
 const GFX10: &[Space] = &[
@@ -83,6 +123,11 @@ const GFX10: &[Space] = &[
     space("Scratch", 0..128, 18, &[&[0xdc00_4000, 0]]),
     space("Global", 0..128, 18, &[&[0xdc00_8000, 0]]),
     space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0], &[0xe000_4000, 0]]),
+    space("Mtbuf", 0..8, 16, &[&[0xe800_0000, 0]]),
+    space("Mtbuf", 0..8, 16, &[&[0xe800_0000, 1 << 21]]).numbered_from(8),
+    space("Image", 0..128, 18, &[&[0xf000_0100, 0], &[0xf000_0300, 0]]),
+    space("Image", 0..128, 18, &[&[0xf000_0101, 0], &[0xf000_9f01, 0]]).numbered_from(128),
+    space("Vintrp", 0..4, 16, &[&[0xc800_0000]]),
 ];
 
 const GFX11: &[Space] = &[
@@ -90,7 +135,9 @@ const GFX11: &[Space] = &[
     space("Flat", 0..128, 18, &[&[0xdc00_0000, 0x7c_0000]]),
     space("Scratch", 0..128, 18, &[&[0xdc01_0000, 0]]),
     space("Global", 0..128, 18, &[&[0xdc02_0000, 0]]),
-    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0]]),
+    space("Mubuf", 0..256, 18, &[&[0xe000_0000, 0], &[0xe000_4000, 0]]),
+    space("Mtbuf", 0..16, 15, &[&[0xe800_0000, 0]]),
+    space("Image", 0..256, 18, &[&[0xf000_0100, 0], &[0xf000_8f80, 0]]),
 ];
 
 const GFX12: &[Space] = &[
@@ -98,7 +145,11 @@ const GFX12: &[Space] = &[
     space("Flat", 0..256, 14, &[&[0xec00_007c, 0, 0]]),
     space("Scratch", 0..256, 14, &[&[0xed00_0000, 0, 0]]),
     space("Global", 0..256, 14, &[&[0xee00_0000, 0, 0], &[0xee00_007c, 0, 0]]),
-    space("Mubuf", 0..256, 14, &[&[0xc400_0000, 0x80_0000, 0]]),
+    space("Flat", 0..256, 14, &[&[0xec00_0000, 0, 0]]).numbered_from(256),
+    space("Mubuf", 0..128, 14, &[&[0xc400_0000, 0x80_0000, 0]]),
+    space("Mtbuf", 0..16, 14, &[&[0xc420_0000, 0x80_0000, 0]]),
+    space("Image", 0..192, 14, &[&[0xd040_0000, 0, 0], &[0xd3c0_0010, 0, 0], &[0xe440_0000, 0, 0]]),
+    space("Tensor", 192..256, 14, &[&[0xd040_0001, 0x7c00_0000, 0]]),
 ];
 
 /// `tool` is the processor's name with the features that llvm-mc is to be given.
@@ -110,11 +161,14 @@ pub(super) fn opcodes(processor: Processor, tool: &str) -> Result<Vec<Row>> {
         Family::Gfx11 => &[COMMON, RDNA, GFX11],
         Family::Gfx12 => &[COMMON, RDNA, GFX12],
     };
+    let is_architected = Target::new(processor).has(Features::ARCHITECTED_FLAT_SCRATCH);
+    let to_lds = if is_architected { &[] } else { TO_LDS };
     let candidates = || {
         spaces
             .iter()
             .copied()
             .flatten()
+            .chain(to_lds)
             .flat_map(|space| space.numbers.clone().map(move |number| (space, number)))
     };
     let mut encodings = Vec::new();
@@ -132,19 +186,29 @@ pub(super) fn opcodes(processor: Processor, tool: &str) -> Result<Vec<Row>> {
         if let Some(listed) = tried.iter().find(|listed| !listed.text.contains("/*")) {
             let (name, rest) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
             let spelling = name.trim_end_matches("_e32");
-            if names::is_left_out(family, spelling) {
-                continue;
-            }
-            let mut sample = operands(rest);
+            let rest = if space.format == "Export" { &rest.replacen(' ', ",", 1) } else { rest };
+            let mut sample = operands(rest.trim_start());
             if spelling == "v_cndmask_b16" {
                 sample[3] = "s0".into();
             }
 
+            let mut name = names::canonical(processor, spelling);
+            match (space.format, space.first_number) {
+                ("Flat", 1..) if rest.contains("s[") => name += "_saddr",
+                ("Scratch" | "Global", 1..) if rest.ends_with("lds") => {
+                    name = name.replace("_load_", "_load_lds_")
+                }
+                ("Flat" | "Scratch" | "Global", 1..) => continue,
+                // The disassembler ignores the top bit of a number that has only seven.
+                ("Vop3p", _) if rows.iter().any(|row: &Row| row.name == name) => continue,
+                ("Vinterp", _) => name += "_inreg",
+                _ => {}
+            }
             rows.push(Row {
-                name: names::canonical(processor, spelling),
+                name,
                 spelling: spelling.into(),
                 format: space.format,
-                number,
+                number: space.first_number + number,
                 sample,
                 definitions: Vec::new(),
                 sources: Vec::new(),
@@ -155,12 +219,12 @@ pub(super) fn opcodes(processor: Processor, tool: &str) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Splits at the commas outside parentheses, and drops the modifiers.
+/// Splits at the commas outside brackets, and drops the modifiers.
 fn operands(text: &str) -> Vec<String> {
     let mut operands = vec![String::new()];
     let mut depth = 0;
     for c in text.replace(", ", ",").chars() {
-        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
         match c {
             ' ' => break,
             ',' if depth == 0 => operands.push(String::new()),

@@ -8,15 +8,15 @@ const RULES: &[(&str, &str)] = &[
     (
         "WRITES_SCC",
         "s_add* s_sub* s_min_* s_max_* s_and* s_or* s_xor_* s_nand_* s_nor_* s_xnor_* s_not_* s_lsh* s_ashr_* \
-         s_bfe_* s_abs* s_wqm_* s_bcnt* s_quadmask_* s_cmp* s_bitcmp* s_*_isfirst",
+         s_bfe_* s_abs* s_wqm_* s_bcnt* s_quadmask_* s_cmp* s_bitcmp* s_*_isfirst s_alloc_vgpr s_barrier_leave",
     ),
     ("READS_VCC", "v_div_fmas_* s_cbranch_vcc*"),
-    ("READS_EXEC", "s_*exec* s_cbranch_*fork"),
-    ("WRITES_EXEC", "s_*exec_b* v_cmpx_* s_cbranch_*fork s_cbranch_join"),
+    ("READS_EXEC", "s_*exec* s_cbranch_*fork s_subvector_*"),
+    ("WRITES_EXEC", "s_*exec_b* v_cmpx_* s_cbranch_*fork s_cbranch_join s_subvector_*"),
     (
         "READS_M0",
-        "*_movrel* s_sendmsg s_sendmsghalt s_ttracedata s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode ds_*addtid* \
-         ds_gws_* ds_append ds_consume *_load_lds_*",
+        "*_movrel* v_swaprel_* s_sendmsg s_sendmsghalt s_ttracedata s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode ds_*addtid* \
+         ds_gws_* ds_append ds_consume *_load_lds_* *_store_lds_* *_block* ds_ordered_* lds_*_load v_interp_*_f32 v_interp_*_f16 v_interp_*_e64",
     ),
     ("WRITES_M0", "s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode"),
     (
@@ -25,11 +25,11 @@ const RULES: &[(&str, &str)] = &[
          v_cvt_scalef32_pk_fp8_* v_cvt_scalef32_pk_bf8_* v_cvt_scalef32_pk_fp4_* \
          v_cvt_scalef32_f16_* v_cvt_scalef32_sr_fp8_* v_cvt_scalef32_sr_bf8_* \
          v_cvt_scalef32_sr_pk_fp4_* s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
-         *_swap_b* v_permlane*16_b32 v_*_mixlo_* v_*_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
+         *_swap_b* v_swaprel_* v_interp_p2_f32 v_interp_p2_f32_e64 v_cvt_pk_*f8_f16 v_permlane*16_b32 v_*_mixlo_* v_*_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),
-    ("LOAD", "*_load_* ds_read*"),
-    ("STORE", "*_store_* ds_write*"),
+    ("LOAD", "*_load_* ds_read* image_*load image_sample* image_gather4* image_get_* image_bvh*"),
+    ("STORE", "*_store_* ds_write* image_store tensor_save"),
     (
         "ATOMIC",
         "*_atomic_* ds_*_rtn_* ds_add_* ds_sub_* ds_rsub_* ds_inc_* ds_dec_* ds_min_* ds_max_* ds_and_* ds_or_* \
@@ -37,17 +37,24 @@ const RULES: &[(&str, &str)] = &[
     ),
     ("LOADS_TO_LDS", "*_load_lds_*"),
     ("TWO_OFFSETS", "ds_read2* ds_write2* ds_wrxchg2*"),
-    ("GWS", "ds_gws_*"),
-    ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_* v_s_*"),
+    ("GWS", "ds_gws_* ds_ordered_* ds_*_gs_reg_*"),
+    ("TRANS", "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_tanh_* v_cos_* v_s_*"),
     ("DOT", "v_dot*"),
-    ("MFMA", "v_mfma_* v_smfmac_*"),
-    ("WMMA", "v_wmma_* v_swmmac_*"),
+    ("MFMA", "v_mfma_*x* v_smfmac_*"),
+    ("WMMA", "v_wmma_*x* v_swmmac_*"),
     ("MIX", "v_fma_mix* v_mad_mix*"),
     ("CALL", "s_call_b64 s_swappc_b64"),
-    ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_*"),
+    ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_* s_add_pc_i64 v_illegal"),
+    ("FORMATS", "*_f8f6f4"),
+    ("COUNTED_APART", "*_async_*_lds_* tensor_* *_prefetch_b8 ds_atomic_async_*"),
+    (
+        "OPAQUE",
+        "image_* tensor_* exp v_interp_* lds_*_load ds_bvh_* ds_ordered_* ds_*_gs_reg_* ds_*_src2_* *_block* \
+         buffer_store_lds_* s_subvector_* s_alloc_vgpr v_swaprel_* *_movrelsd_2_* *_ld_scale*",
+    ),
 ];
 
-const KEEPS_SCC: &str = "s_*_f16 s_*_f32 s_add_u64 s_sub_u64";
+const KEEPS_SCC: &str = "s_*_f16 s_*_f32 s_add_u64 s_sub_u64 s_add_pc_i64 s_subvector_*";
 
 pub(super) fn flags(row: &Row) -> Vec<&'static str> {
     let rules = RULES.iter().filter(|(_, patterns)| any_matches(patterns, &row.name));

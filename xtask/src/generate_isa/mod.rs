@@ -15,7 +15,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rewave_isa::target::{Family, Processor};
+use rewave_isa::{Target, target::Processor};
 
 use crate::{llvm, processors, project_root};
 
@@ -57,16 +57,12 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     let mut files = Vec::new();
     let mut tables = Vec::new();
     for (processor, parent) in processors::TABLES {
-        let tool = &with_features(if processor.name().starts_with("gfx125") {
-            Processor::Gfx1201
-        } else {
-            processor
-        });
+        let tool = &llvm::with_register_halves(Target::new(processor));
         let mut rows = discover::opcodes(processor, tool)?;
         rows.iter_mut().for_each(operands::assign);
         probe::forms(processor, tool, &mut rows)?;
         probe::modifiers_and_types(tool, &mut rows)?;
-        let scaled: Vec<Row> = rows.iter().filter_map(with_scales).collect();
+        let scaled: Vec<Row> = rows.iter().flat_map(with_scales).collect();
         rows.extend(scaled);
         tables.push((processor, parent, rows));
     }
@@ -85,7 +81,10 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
                 row.format = format;
                 row.forms.extend(["E64", "E64_ONLY"]);
             }
-            if let Some(first) = opcodes.get(&row.name).filter(|_| row.name.contains("wmma")) {
+            if let Some(first) = opcodes
+                .get(&row.name)
+                .filter(|_| row.name.contains("wmma") && !row.definitions.is_empty())
+            {
                 let narrower = |own: &[Operand], first: &[Operand]| own[0].dwords < first[0].dwords;
                 row.forms
                     .extend(narrower(&row.sources, &first.sources).then_some("NARROW_FACTORS"));
@@ -97,9 +96,10 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
         let parent = parent.map(|parent| (parent, &finished[&parent][..]));
         let file = format!("{}.rs", module_name(processor));
         files.push((folder.join(file), numbering(&rows, parent)));
+        let mut names = HashSet::new();
         for row in &rows {
             let first = opcodes.entry(row.name.clone()).or_insert_with(|| row.clone());
-            if !agree(first, row) {
+            if !agree(first, row) || !names.insert(&row.name) {
                 conflicts.push(format!("{} on {}", row.spelling, processor.name()));
             }
         }
@@ -108,15 +108,6 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     ensure!(conflicts.is_empty(), "these need names of their own: {}", conflicts.join(", "));
     files.push((folder.join("opcode.rs"), signatures(&opcodes)));
     Ok(files)
-}
-
-/// A processor's name, with the features that llvm-mc is to be given.
-fn with_features(processor: Processor) -> String {
-    match processor.limits().family {
-        Family::Gfx9 | Family::Gfx10 | Family::Gfx11 => processor.name().into(),
-        // llvm-mc hides these register halves by default.
-        Family::Gfx12 => format!("{}:{}", processor.name(), llvm::REGISTER_HALVES),
-    }
 }
 
 fn module_name(processor: Processor) -> String {
@@ -134,16 +125,26 @@ fn agree(first: &Row, other: &Row) -> bool {
 }
 
 /// A scaled product is a prefix and a plain product. Its number is none that the format has.
-fn with_scales(plain: &Row) -> Option<Row> {
-    let name = plain.name.replace("v_mfma", "v_mfma_scale");
-    let scale = |field| Operand { field, accepts: "VGPR", ty: "B32", dwords: 1 };
-    plain.name.ends_with("_f8f6f4").then(|| Row {
-        spelling: name.clone(),
-        name,
-        number: plain.number + 128,
-        sources: [&plain.sources[..], &["Scale0", "Scale1"].map(scale)].concat(),
-        ..plain.clone()
-    })
+fn with_scales(plain: &Row) -> Vec<Row> {
+    // The word that the mnemonic gains, the width of a scale, and what the number gains.
+    let kinds: &[_] = match plain.name.as_str() {
+        name if !name.ends_with("_f8f6f4") && !name.ends_with("x128_f4") => &[],
+        name if name.starts_with("v_mfma") => &[("scale", 1, 128)],
+        _ => &[("scale", 1, 256), ("scale16", 2, 512)],
+    };
+    let scaled = |&(word, dwords, offset): &(&str, u32, u32)| {
+        let name = plain.name.replace("ma_f32", &format!("ma_{word}_f32"));
+        let ty = if dwords == 1 { "B32" } else { "B64" };
+        let scale = |field| Operand { field, accepts: "INLINE_SOURCE", ty, dwords };
+        Row {
+            spelling: name.clone(),
+            name,
+            number: plain.number + offset,
+            sources: [&plain.sources[..], &["Scale0", "Scale1"].map(scale)].concat(),
+            ..plain.clone()
+        }
+    };
+    kinds.iter().map(scaled).collect()
 }
 
 fn signatures(opcodes: &BTreeMap<String, Row>) -> String {

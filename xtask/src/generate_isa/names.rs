@@ -5,22 +5,9 @@ use rewave_isa::target::{Family, Features, Processor};
 
 use super::effects::any_matches;
 
-/// What rewave leaves out: graphics, and what no compiler emits for a kernel.
-const LEFT_OUT: &str = "v_mfma_ld_scale_* ds_bvh_* s_subvector_* s_version s_wait_event v_pipeflush v_mullit_* \
-    v_swaprel_* *_movrelsd_2_* v_interp_* ds_ordered_* ds_*_src2_* buffer_store_lds_* global_*_addtid*";
-const LEFT_OUT_OF_RDNA: &str = "*_format_* ds_gws_* ds_ordered_* ds_*_gs_reg_* *_lds_* s_atc_* s_*prefetch_data* \
-    s_prefetch_* *_block *_ordered_add_* s_alloc_vgpr s_barrier_init s_barrier_join s_barrier_leave s_get_barrier_*";
-
-pub(super) fn is_left_out(family: Family, spelling: &str) -> bool {
-    let of_family = match family {
-        Family::Gfx9 => false,
-        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => any_matches(LEFT_OUT_OF_RDNA, spelling),
-    };
-    of_family || any_matches(LEFT_OUT, spelling)
-}
-
 pub(super) fn canonical(processor: Processor, spelling: &str) -> String {
     match processor.limits().family {
+        _ if spelling.starts_with("image_") => image(spelling),
         Family::Gfx9 if Target::new(processor).has(Features::CDNA3_ARITHMETIC) => spelling.into(),
         Family::Gfx9 => matrix(spelling).unwrap_or_else(|| spelling.into()),
         Family::Gfx10 => arithmetic(&as_on_gfx11_atomics(spelling)),
@@ -29,19 +16,27 @@ pub(super) fn canonical(processor: Processor, spelling: &str) -> String {
     }
 }
 
+fn image(spelling: &str) -> String {
+    const PARTS: &str = "_min_int:_smin _max_int:_smax _min_uint:_umin _max_uint:_umax _uint: _min_flt:_fmin \
+        _max_flt:_fmax";
+    replaced(spelling, PARTS)
+}
+
 fn from_gfx11(spelling: &str) -> String {
     memory(spelling).unwrap_or_else(|| arithmetic(spelling))
 }
 
 fn as_on_gfx11_atomics(spelling: &str) -> String {
     const PARTS: &str = "_fmin_x2:_min_f64 _fmax_x2:_max_f64 _fcmpswap_x2:_cmpswap_f64 _fmin:_min_f32 \
-        _fmax:_max_f32 _fcmpswap:_cmpswap_f32";
+        _fmax:_max_f32 _fcmpswap:_cmpswap_f32 _dword_addtid:_addtid_b32";
     replaced(spelling, PARTS)
 }
 
 fn as_on_gfx11(spelling: &str) -> String {
     const PARTS: &str = "_num_:_ s_add_co_ci:s_addc s_sub_co_ci:s_subb s_add_co:s_add s_sub_co:s_sub s_addk_co:s_addk \
-        v_mad_co:v_mad s_wait_alu:s_waitcnt_depctr atomic_sub_clamp:atomic_csub";
+        v_mad_co:v_mad s_wait_alu:s_waitcnt_depctr atomic_sub_clamp:atomic_csub \
+        _pc_i64:pc_b64 s_addpc_b64:s_add_pc_i64 s_call_i64:s_call_b64 s_rfe_i64:s_rfe_b64 export:exp ds_param_:lds_param_ ds_direct_:lds_direct_ \
+        v_mad_nc_:v_mad_carryless_";
     replaced(spelling, PARTS)
 }
 
@@ -86,7 +81,7 @@ fn arithmetic(spelling: &str) -> String {
     const PARTS: &str = "_not1_:n2_ _not0_:n1_ _nc_:_ add_co_ci:addc_co sub_co_ci:subb_co subrev_co_ci:subbrev_co \
         s_ctz:s_ff1 s_clz_i32_u:s_flbit_i32_b s_cls:s_flbit v_clz_i32_u32:v_ffbh_u32 v_ctz_i32_b32:v_ffbl_b32 \
         v_cls_i32:v_ffbh_i32 dx9_zero:legacy dot2acc:dot2c pk_rtz:pkrtz pk_norm:pknorm cvt_nearest:cvt_rpi \
-        cvt_floor:cvt_flr _t_f:_tru_f";
+        cvt_floor:cvt_flr _d16_hi_format:_format_d16_hi _d16_format:_format_d16 _t_f:_tru_f";
     replaced(spelling, PARTS)
 }
 

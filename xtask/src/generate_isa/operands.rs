@@ -1,5 +1,6 @@
 //! Says which field holds each operand, and what may stand there.
 
+use super::effects::any_matches;
 use super::{Operand, Row};
 
 /// A field and the kinds of operand that it accepts.
@@ -18,12 +19,26 @@ const SRC: [Role; 3] = [("Src0", "SOURCE"), ("Src1", "SOURCE"), ("Src2", "SOURCE
 const LOADED: Role = ("Vdst", "VECTOR");
 const ADDR: Role = ("Addr", "VGPR");
 const DATA: [Role; 2] = [("Data0", "VECTOR"), ("Data1", "VECTOR")];
+const FOUR_FIELDS: [&str; 4] = ["Data0", "Data1", "Data2", "Data3"];
 
 pub(super) fn assign(row: &mut Row) {
     let (definitions, mut roles) = match row.format {
         "Sop1" | "Sop2" | "Sopc" | "Sopk" | "Sopp" => scalar(row),
         "Smem" => scalar_memory(row),
+        _ if row.name.starts_with("v_interp") || row.format == "Ldsdir" => interpolation(row),
         "Vop1" | "Vop2" | "Vopc" | "Vop3" | "Vop3p" => vector(row),
+        "Image" => {
+            let roles = vec![DATA[0], ADDR, ("Sbase", "SCALAR"), ("Sampler", "SCALAR")];
+            (usize::from(!any_matches("*_store* *_atomic_*", &row.name)), roles)
+        }
+        "Tensor" => {
+            let accepts = ["SCALAR", "SCALAR", "OPTIONAL_SCALAR", "OPTIONAL_SCALAR"];
+            (0, FOUR_FIELDS.into_iter().zip(accepts).collect())
+        }
+        "Export" => {
+            let sources = FOUR_FIELDS.map(|field| (field, "OPTIONAL_VGPR"));
+            (0, [&[("ExportTarget", "IMMEDIATE")][..], &sources].concat())
+        }
         "Ds" => data_share(row),
         "Flat" | "Global" | "Scratch" => flat(row),
         _ => buffer(row),
@@ -41,7 +56,9 @@ pub(super) fn assign(row: &mut Row) {
     let operands =
         roles.into_iter().zip(widths).enumerate().map(|(index, ((field, accepts), dwords))| {
             let dwords = match (field, row.format) {
-                ("MaskDst" | "MaskSrc", _) | ("Addr", "Global") => 2,
+                ("MaskDst" | "MaskSrc", _) | ("Addr" | "Saddr", "Global") => 2,
+                // Their modifiers decide.
+                ("Data0" | "Addr", "Image") => 1,
                 _ => dwords,
             };
             Operand {
@@ -81,6 +98,7 @@ fn named_type(name: &str, field: &str, is_definition: bool, dwords: u32) -> &'st
         ("Imm16" | "Label", _) => "B16",
         ("Src0" | "Src1", _) if name.starts_with("s_") && name.ends_with("f16") => "F16",
         ("Imm32", _) if first == "f16" => "F16",
+        ("Imm32", _) if first == "f64" => "F64",
         _ if is_result && first == "f64" => "F64",
         _ if is_result && first == "f32" => "F32",
         _ if is_result && first == "f16" => {
@@ -99,16 +117,16 @@ fn named_type(name: &str, field: &str, is_definition: bool, dwords: u32) -> &'st
 
 fn scalar(row: &Row) -> (usize, Vec<Role>) {
     let name = row.name.as_str();
-    let branches = name.contains("branch") || name == "s_call_b64";
+    let branches = name.contains("branch") || name.contains("subvector") || name == "s_call_b64";
     match (row.format, name) {
-        (_, "s_getpc_b64") => (1, vec![SDST]),
+        (_, "s_getpc_b64" | "s_get_shader_cycles_u64") => (1, vec![SDST]),
         (_, "s_sendmsg_rtn_b32" | "s_sendmsg_rtn_b64") => (1, vec![SDST, ("Imm8", "IMMEDIATE")]),
         (_, "s_setpc_b64" | "s_rfe_b64" | "s_cbranch_join") => (0, vec![("Src0", "SCALAR")]),
         (_, "s_movrels_b32" | "s_movrels_b64") => (1, vec![SDST, ("Src0", "SCALAR")]),
-        (_, "s_barrier_signal" | "s_barrier_signal_isfirst") => {
-            (0, vec![("Src0", "SCALAR_INLINE")])
-        }
-        (_, "s_sleep_var") => (0, vec![SSRC0]),
+        (_, "s_get_barrier_state") => (1, vec![SDST, ("Src0", "SCALAR_INLINE")]),
+        ("Sop1", _) if name.contains("barrier") => (0, vec![("Src0", "SCALAR_INLINE")]),
+        (_, "s_sleep_var" | "s_alloc_vgpr" | "s_add_pc_i64") => (0, vec![SSRC0]),
+        (_, "s_version") => (0, vec![IMM16]),
         (_, "s_fmaak_f32") => (1, vec![SDST, SSRC0, SSRC1, IMM32]),
         (_, "s_fmamk_f32") => (1, vec![SDST, SSRC0, IMM32, SSRC1]),
         (_, "s_cbranch_g_fork") => (0, vec![("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
@@ -127,6 +145,15 @@ fn scalar(row: &Row) -> (usize, Vec<Role>) {
 }
 
 fn scalar_memory(row: &Row) -> (usize, Vec<Role>) {
+    if row.name.contains("prefetch") {
+        let roles = [
+            ("Sbase", "SCALAR"),
+            ("Imm24", "IMMEDIATE"),
+            ("Src0", "SCALAR"),
+            ("Imm7", "IMMEDIATE"),
+        ];
+        return (0, roles[usize::from(row.name.ends_with("pc_rel"))..].to_vec());
+    }
     let mut roles = vec![("Sbase", "SCALAR"), ("Soffset", "OPTIONAL_SCALAR")];
     if row.name.contains("probe") {
         roles.insert(0, ("Imm7", "IMMEDIATE"));
@@ -145,11 +172,17 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
             (1, vec![("Vdst", "SCALAR"), ("Src0", "VGPR"), ("Src1", "SCALAR_INLINE")])
         }
         "v_writelane_b32" => (1, vec![VDST, ("Src0", "SCALAR_INLINE"), ("Src1", "SCALAR_INLINE")]),
-        "v_permlane64_b32" | "v_movrels_b32" | "v_movrelsd_b32" => {
+        "v_permlane64_b32" | "v_movrels_b32" | "v_movrelsd_b32" | "v_movrelsd_2_b32" => {
             (1, vec![VDST, ("Src0", "VGPR")])
         }
-        "v_permlane16_b32" | "v_permlanex16_b32" => {
+        _ if any_matches("v_permlane16_b32 v_permlanex16_b32 v_permlane_*", name) => {
             (1, vec![VDST, ("Src0", "VGPR"), SSRC1, ("Src2", "SCALAR_SOURCE")])
+        }
+        _ if name.contains("_ld_scale") => {
+            (0, vec![("Src0", "INLINE_SOURCE"), ("Src1", "INLINE_SOURCE")])
+        }
+        _ if name.contains("pk8_") || name.contains("_pk16_") && name.starts_with("v_cvt") => {
+            (1, vec![VDST, ("Src0", "VGPR"), src1, src2])
         }
         _ if name.ends_with("_var_b32") || name.starts_with("v_swmmac") => {
             (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VGPR")])
@@ -162,7 +195,7 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
         _ if name.starts_with("v_wmma") => {
             (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VECTOR_INLINE")])
         }
-        _ if name.contains("_swap_") => (2, vec![VDST, ("Src0", "VGPR")]),
+        _ if name.contains("_swap") => (2, vec![VDST, ("Src0", "VGPR")]),
         "v_accvgpr_mov_b32" => (1, vec![("Vdst", "AGPR"), ("Src0", "AGPR")]),
         "v_accvgpr_read_b32" => (1, vec![VDST, ("Src0", "AGPR")]),
         "v_accvgpr_write_b32" => (1, vec![("Vdst", "AGPR"), src0]),
@@ -179,29 +212,53 @@ fn vector(row: &Row) -> (usize, Vec<Role>) {
     }
 }
 
+fn interpolation(row: &Row) -> (usize, Vec<Role>) {
+    let attribute = ("Attribute", "IMMEDIATE");
+    let source = match row.format {
+        _ if row.name.contains("_mov_") => ("Parameter", "IMMEDIATE"),
+        "Vintrp" => ("Src1", "VGPR"),
+        _ => ("Src1", "REGISTER"),
+    };
+    match row.format {
+        "Vinterp" => (1, vec![VDST, ("Src0", "VGPR"), ("Src1", "VGPR"), ("Src2", "VGPR")]),
+        "Ldsdir" => (1, vec![VDST, attribute]),
+        _ => (1, vec![VDST, source, attribute, ("Src2", "REGISTER")]),
+    }
+}
+
 fn data_share(row: &Row) -> (usize, Vec<Role>) {
     let has = |words: &[&str]| words.iter().any(|word| row.name.contains(word));
-    let returns = has(&["rtn", "read", "swizzle", "permute", "consume", "append"]);
+    let returns = has(&["rtn", "read", "swizzle", "permute", "consume", "append", "ordered"]);
     let mut roles = Vec::from_iter(returns.then_some(LOADED));
-    roles.extend((!has(&["addtid"])).then_some(ADDR));
+    // The address's field holds the data of a global synchronisation.
+    let address = if has(&["gws"]) { ("Addr", "VECTOR") } else { ADDR };
+    roles.extend((!has(&["addtid", "gs_reg"])).then_some(address));
     roles.extend(DATA);
     (usize::from(returns), roles)
 }
 
 fn flat(row: &Row) -> (usize, Vec<Role>) {
     let addr = if row.format == "Scratch" { ("Addr", "OPTIONAL_VGPR") } else { ADDR };
-    let saddr = ("Saddr", "OPTIONAL_SCALAR");
+    let saddr = ("Saddr", if row.format == "Flat" { "SCALAR" } else { "OPTIONAL_SCALAR" });
     match &row.name {
+        name if name.starts_with("tensor") => (0, vec![("Saddr", "SCALAR")]),
+        name if name.contains("load_addtid") => (1, vec![LOADED, saddr]),
+        name if name.contains("store_addtid") => (0, vec![DATA[0], saddr]),
+        // The first operand is the address in LDS.
+        name if name.contains("async_to_lds") => (0, vec![VDST, addr, saddr]),
         name if name.contains("atomic") => {
             (1, vec![("Vdst", "OPTIONAL_VECTOR"), addr, DATA[0], saddr])
         }
         name if name.contains("store") => (0, vec![addr, DATA[0], saddr]),
-        name if name.contains("_lds_") => (0, vec![addr, saddr]),
+        name if name.contains("_lds_") || name.contains("prefetch") => (0, vec![addr, saddr]),
         _ => (1, vec![LOADED, addr, saddr]),
     }
 }
 
 fn buffer(row: &Row) -> (usize, Vec<Role>) {
+    if row.name == "buffer_store_lds_dword" {
+        return (0, vec![("Sbase", "SCALAR"), ("Soffset", "SCALAR_INLINE")]);
+    }
     let may_write_lds =
         ["ubyte", "sbyte", "ushort", "sshort", "dword", "dwordx3", "dwordx4", "format_x"]
             .iter()

@@ -74,6 +74,10 @@ pub(super) fn forms(processor: Processor, tool: &str, rows: &mut [Row]) -> Resul
     Ok(())
 }
 
+fn takes_modifiers(row: &Row) -> bool {
+    row.format.starts_with("Vop") || row.format == "Vinterp"
+}
+
 /// Spellings that give the inline constant beside them for just some types.
 const HALF: (&str, &str) = ("0x3800", "0.5");
 const BRAIN: (&str, &str) = ("0x3f00", "0.5");
@@ -82,7 +86,7 @@ const DOUBLE: (&str, &str) = ("0x3fe0000000000000", "0.5");
 
 pub(super) fn modifiers_and_types(tool: &str, rows: &mut [Row]) -> Result<()> {
     let mut probes = Probes::default();
-    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.format.starts_with("Vop")) {
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| takes_modifiers(row)) {
         let suffix = if row.forms.contains(&"E64") { "_e64" } else { "" };
         let line = |operands: &[String], modifier: &str| {
             format!("{}{suffix} {} {modifier}", row.spelling, operands.join(", "))
@@ -120,8 +124,7 @@ pub(super) fn modifiers_and_types(tool: &str, rows: &mut [Row]) -> Result<()> {
         }
     }
     let answers = probes.ask(tool)?;
-    for (index, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.format.starts_with("Vop"))
-    {
+    for (index, row) in rows.iter_mut().enumerate().filter(|(_, row)| takes_modifiers(row)) {
         // The assembler accepts some modifiers only to drop them.
         let plain = answers.get(&(index, "plain", 0));
         let takes = |probe, source| {
@@ -140,14 +143,12 @@ pub(super) fn modifiers_and_types(tool: &str, rows: &mut [Row]) -> Result<()> {
                 row.forms.push(["NEG0", "NEG1", "NEG2"][source]);
             }
             operand.ty = match operand.field {
-                "MaskSrc" => continue,
-                _ if has_literal => {
-                    if row.name.ends_with("f16") {
-                        "F16"
-                    } else {
-                        "F32"
-                    }
-                }
+                "MaskSrc" | "Attribute" | "Parameter" => continue,
+                _ if has_literal => match row.name.rsplit('_').next() {
+                    Some("f16") => "F16",
+                    Some("f64") => "F64",
+                    _ => "F32",
+                },
                 _ if is_inline(HALF, source) => {
                     if is_inline(SHORT, source) {
                         "F16"

@@ -1,7 +1,7 @@
 //! Which counter an access is on, and in which order it completes.
 
 use arrayvec::ArrayVec;
-use rewave_isa::{Flags, Opcode, Target, Waitcnt};
+use rewave_isa::{Flags, Format, Opcode, Target, Waitcnt, target::Features};
 
 use crate::{class::Class, code::Code, generation::Generation, op::Op};
 
@@ -49,11 +49,19 @@ impl Counters {
         if self.is_split { Counter::Km } else { Counter::Lgkm }
     }
 
+    pub(super) fn has_vgpr_banks(&self) -> bool {
+        self.target.has(Features::VGPR_BANKS)
+    }
+
     pub(super) fn tickets(&self, op: &Op<'_>) -> ArrayVec<Ticket, 2> {
         let mut tickets = ArrayVec::new();
         let mut add = |counter, is_in_order| tickets.push(Ticket { counter, is_in_order });
         let answers = !op.writes.is_empty() || op.opcode().is(Flags::LOAD);
-        if op.is(Class::VECTOR_MEMORY) {
+        let is_texture = || op.opcode().samples() || op.opcode().traces_ray();
+        let is_image = op.opcode().format() == Format::Image;
+        if op.opcode().is(Flags::COUNTED_APART) || self.is_split && is_image && is_texture() {
+            // These have counters of their own, which are not followed.
+        } else if op.is(Class::VECTOR_MEMORY) {
             let is_in_order = !op.is(Class::FLAT) || self.keeps_flat_in_order;
             if answers || !self.counts_stores_apart {
                 add(Counter::Vm, is_in_order);

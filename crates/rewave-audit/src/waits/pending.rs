@@ -46,7 +46,8 @@ pub(super) struct Pending {
 impl Pending {
     /// A caller need not wait for anything.
     pub(super) fn on_entry(counters: &Counters) -> Pending {
-        let vectors = (Reg::FIRST_VGPR..Reg::COUNT as u16).step_by(128).map(|it| Reg::new(it, 128));
+        let end = if counters.has_vgpr_banks() { Reg::COUNT_WITH_BANKS } else { Reg::COUNT };
+        let vectors = (Reg::FIRST_VGPR..end as u16).step_by(128).map(|it| Reg::new(it, 128));
         let vectors = vectors.flat_map(|reg| [(reg, Counter::Vm), (reg, Counter::Lgkm)]);
         let scalars = (Reg::sgpr(0, Reg::SGPR_COUNT as u8), counters.scalar());
         let load = |(reg, counter)| Load {

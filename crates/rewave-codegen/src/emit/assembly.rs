@@ -70,6 +70,9 @@ impl Emitter<'_> {
         }
         let parsed = rewave_isa::parse(self.target, line)
             .map_err(|problem| error(format_args!("{problem}, in `{line}`")))?;
+        if parsed.inst.is_opaque() {
+            return unsupported(format_args!("`{line}` in inline assembly"));
+        }
         let opcode = parsed.inst.opcode;
         match parsed.expression {
             None if assembly.author != Author::Program => {

@@ -4,6 +4,13 @@
 #[derive(Clone, Copy)]
 pub(super) struct Bits(pub(super) u8, pub(super) u8);
 
+/// No bits: reads as zero and holds nothing.
+pub(super) const NONE: Bits = Bits(0, 0);
+
+pub(super) const fn bit(at: u8) -> Bits {
+    Bits(at, 1)
+}
+
 impl Bits {
     pub(super) fn get(self, word: u128) -> u32 {
         (word >> self.0) as u32 & self.max()
@@ -11,6 +18,10 @@ impl Bits {
 
     pub(super) fn put(self, value: u32) -> u128 {
         u128::from(value & self.max()) << self.0
+    }
+
+    pub(super) fn replace(self, word: u128, value: u32) -> u128 {
+        word & !self.put(u32::MAX) | self.put(value)
     }
 
     pub(super) fn max(self) -> u32 {

@@ -1,11 +1,14 @@
 //! The numbers by which an instruction names its scalar operands, and the widths of its vector ones.
 
 use crate::target::Features;
-use crate::{Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
+use crate::{Extra, Field, Flags, Format, Inst, Operand, OperandInfo, Reg, Target};
 
 /// Source codes that say that the operand is in the next dword.
 pub(super) const SDWA_CODE: u32 = 249;
 pub(super) const DPP_CODE: u32 = 250;
+/// Without `fi`, and with it.
+pub(super) const DPP8_CODES: [u32; 2] = [233, 234];
+pub(super) const WIDE_LITERAL_CODE: u32 = 254;
 pub(super) const LITERAL_CODE: u32 = 255;
 /// The saddr of a scratch access in GFX10 that has no VGPR either.
 pub(super) const NO_ADDRESS_CODE: u32 = 127;
@@ -17,7 +20,7 @@ pub(super) fn off_code(target: Target) -> u32 {
 }
 
 /// The scalar registers whose code is not their flat number.
-const RENUMBERED: [(Reg, u32); 10] = [
+const RENUMBERED: [(Reg, u32); 13] = [
     (Reg::FLAT_SCRATCH, 102),
     (Reg::XNACK_MASK, 104),
     (Reg::SHARED_BASE.dword(0), 235),
@@ -28,6 +31,9 @@ const RENUMBERED: [(Reg, u32); 10] = [
     (Reg::VCCZ, 251),
     (Reg::EXECZ, 252),
     (Reg::SCC, 253),
+    (Reg::FLAT_SCRATCH_BASE_LO, 230),
+    (Reg::FLAT_SCRATCH_BASE_HI, 231),
+    (Reg::LDS_DIRECT, 254),
 ];
 
 /// The code of a scalar register or tuple, if the hardware has it.
@@ -49,6 +55,8 @@ pub(super) fn scalar_code(target: Target, reg: Reg) -> Option<u32> {
                 RENUMBERED.iter().find(|(named, _)| named.overlaps(reg.dword(0)))?;
             let exists = match code {
                 102 | 104 => target.allocates_flat_scratch(),
+                230 | 231 => target.has(Features::GLOBAL_SCRATCH_BASE),
+                254 => target.has_status_sources() && !target.has(Features::UNIFIED_AGPRS),
                 235..=238 | 253 => true,
                 _ => target.has_status_sources(),
             };
@@ -95,6 +103,8 @@ pub(super) fn vector_dwords(
             u8::from(modifiers.offen) + u8::from(modifiers.idxen)
         }
         (Field::Data0, Format::Mubuf) if modifiers.lds => 0,
+        (Field::Data0, Format::Mubuf) => operand.dwords + modifiers.extras.get(Extra::Tfe),
+        (Field::Data0, Format::Image) => inst.image_data_dwords(target),
         (Field::Vdst, Format::Flat | Format::Global)
             if inst.opcode.is(Flags::ATOMIC) && !modifiers.sc0 =>
         {

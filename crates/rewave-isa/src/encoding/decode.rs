@@ -1,18 +1,28 @@
 //! Bytes to an instruction.
 
-use super::bits::Bits;
+use super::bits::{Bits, NONE};
 use super::codes::{
-    DPP_CODE, LITERAL_CODE, NO_ADDRESS_CODE, SDWA_CODE, off_code, scalar_register, vector_dwords,
+    DPP_CODE, LITERAL_CODE, NO_ADDRESS_CODE, SDWA_CODE, WIDE_LITERAL_CODE, off_code,
+    scalar_register, vector_dwords,
 };
+use super::frame::{FLAT_WITH_SADDR, e64_numbers, format_of, frame, stray_bit};
 use super::layout::{self, Shape, Storage};
 use super::{DecodeError, modifiers};
-use crate::constant::{inline_value, is_inline_constant, literal_value, truncate};
+use crate::constant::{
+    inline_value, is_inline_constant, literal_value, needs_wide_literal, truncate,
+};
+use crate::target::Features;
 use crate::{Accepts, Encoding, Format, Inst, Operand, OperandInfo, Reg, Target};
 
 /// For an instruction that is neither dual nor scaled. Gives its length too.
 pub(super) fn single(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
     let shape = identify(target, word).ok_or(DecodeError::UnknownInstruction(word as u32))?;
-    let Shape { opcode, encoding, .. } = shape;
+    with_shape(shape, word)
+}
+
+#[inline]
+pub(super) fn with_shape(shape: Shape, word: u128) -> Result<(Inst, usize), DecodeError> {
+    let Shape { target, opcode, encoding, .. } = shape;
     let (info, (_, len)) = (opcode.info(), shape.opcode_bits());
     let reserved = DecodeError::Reserved(opcode);
     let mut modifiers = modifiers::unpack(word, shape.modifier_pieces()).ok_or(reserved)?;
@@ -25,8 +35,7 @@ pub(super) fn single(target: Target, word: u128) -> Result<(Inst, usize), Decode
     }
     let mut inst = Inst { opcode, encoding, operands: Default::default(), modifiers };
     inst.modifiers.op_sel_hi |= inst.idle_op_sel_hi(target);
-    let mut reader =
-        Reader { shape, word, literal: (word >> (8 * len)) as u32, has_literal: false };
+    let mut reader = Reader { shape, word, literal: (word >> (8 * len)) as u64, literal_len: 0 };
     for (index, operand) in info.operands.iter().enumerate() {
         let mut decoded = reader.operand(&inst, operand).ok_or(reserved)?;
         let half = shape.halves_in_operands() & info.op_sel_of(index);
@@ -40,17 +49,22 @@ pub(super) fn single(target: Target, word: u128) -> Result<(Inst, usize), Decode
         }
         inst.operands.push(decoded);
     }
-    Ok((inst, len + 4 * usize::from(reader.has_literal)))
+    Ok((inst, len + reader.literal_len))
 }
 
 fn identify(target: Target, word: u128) -> Option<Shape> {
     let family = target.family();
-    let mut format = layout::format_of(family, word as u32)?;
-    let mut number = layout::frame(family, format).1.get(word);
+    let mut format = format_of(family, word as u32)?;
+    let (stray, weight) = stray_bit(target, format);
+    let mut number = frame(family, format).1.get(word) | stray.get(word) << weight;
+    let may_have_saddr = format == Format::Flat && target.has(Features::SCALED_OFFSETS);
+    if may_have_saddr && Bits(0, 7).get(word) != off_code(target) {
+        number += FLAT_WITH_SADDR;
+    }
     let first_source =
         Bits(if matches!(format, Format::Vop3 | Format::Vop3p) { 32 } else { 0 }, 9).get(word);
     let mut encoding = match (format, first_source) {
-        (Format::Vop3 | Format::Vop3p, DPP_CODE) => Encoding::E64Dpp,
+        (Format::Vop3 | Format::Vop3p, DPP_CODE) if target.has_long_dpp() => Encoding::E64Dpp,
         (Format::Vop1 | Format::Vop2 | Format::Vopc, SDWA_CODE) => Encoding::Sdwa,
         (Format::Vop1 | Format::Vop2 | Format::Vopc, DPP_CODE) => Encoding::Dpp,
         _ => Encoding::Base,
@@ -58,7 +72,7 @@ fn identify(target: Target, word: u128) -> Option<Shape> {
     let is_vop3 = format == Format::Vop3;
     if is_vop3
         && let Some((short, numbers)) =
-            layout::e64_numbers(family).into_iter().find(|(_, numbers)| numbers.contains(&number))
+            e64_numbers(family).into_iter().find(|(_, numbers)| numbers.contains(&number))
     {
         (format, number) = (short, number - numbers.start);
     }
@@ -72,9 +86,10 @@ fn identify(target: Target, word: u128) -> Option<Shape> {
 struct Reader {
     shape: Shape,
     word: u128,
-    /// The dword after the instruction proper.
-    literal: u32,
-    has_literal: bool,
+    /// What follows the instruction proper.
+    literal: u64,
+    /// How many bytes of that an operand has read.
+    literal_len: usize,
 }
 
 impl Reader {
@@ -108,13 +123,13 @@ impl Reader {
                 self.vector(bits.get(word), agpr, operand, dwords)
             }
             Storage::OptionalVector { bits, present } => {
-                self.vector(bits.get(word), layout::NONE, operand, present.get(word) as u8)
+                self.vector(bits.get(word), NONE, operand, present.get(word) as u8)
             }
             Storage::Sdwa { bits, scalar } if scalar.get(word) != 0 => {
                 self.source(bits.get(word), operand)
             }
             Storage::Sdwa { bits, .. } => {
-                self.vector(bits.get(word), layout::NONE, operand, operand.dwords)
+                self.vector(bits.get(word), NONE, operand, operand.dwords)
             }
             Storage::Mask { bits, other } if other.get(word) != 0 => scalar(bits.get(word)),
             Storage::Mask { .. } => Some(target.vcc().into()),
@@ -136,9 +151,14 @@ impl Reader {
             }
             Storage::SmemOffset => Some(Operand::Off),
             Storage::Immediate(bits) => Some(Operand::Const(bits.get(word).into())),
+            Storage::Attribute => {
+                let attribute = 4 * layout::ATTRIBUTE.get(word) + layout::CHANNEL.get(word);
+                Some(Operand::Const(attribute.into()))
+            }
+            Storage::Literal if operand.ty.bits() == 64 => Some(self.wide_literal()),
             Storage::Literal => {
-                self.has_literal = true;
-                Some(Operand::Const(literal_value(self.literal, operand.ty)))
+                self.literal_len = 4;
+                Some(Operand::Const(literal_value(self.literal as u32, operand.ty)))
             }
         }?;
         operand.accepts.admits(decoded).then_some(decoded)
@@ -152,10 +172,21 @@ impl Reader {
             && (!operand.accepts.contains(Accepts::VGPR) || agpr.get(self.word) != 0);
         let reg =
             if is_agpr { Reg::agpr(index as u16, dwords) } else { Reg::vgpr(index as u16, dwords) };
-        (index + u32::from(dwords) <= 256).then_some(reg.into())
+        // A tuple may run on into the next bank.
+        let fits = index + u32::from(dwords) <= 256 || self.shape.target.has(Features::VGPR_BANKS);
+        fits.then_some(reg.into())
+    }
+
+    fn wide_literal(&mut self) -> Operand {
+        self.literal_len = 8;
+        Operand::WideLiteral(self.literal)
     }
 
     fn source(&mut self, code: u32, operand: &OperandInfo) -> Option<Operand> {
+        let has_wide_literals = self.shape.target.has(Features::WIDE_LITERALS);
+        if code == WIDE_LITERAL_CODE && has_wide_literals {
+            return self.shape.has_room_for_wide_literal(operand.ty).then(|| self.wide_literal());
+        }
         if code != LITERAL_CODE {
             let constant =
                 if code < 128 { None } else { inline_value(code, operand.ty).map(Operand::Const) };
@@ -163,14 +194,15 @@ impl Reader {
                 scalar_register(self.shape.target, code, operand.dwords).map(Operand::Reg)
             });
         }
-        self.has_literal = true;
-        let literal = truncate(self.literal.into(), operand.ty.bits()) as u32;
+        self.literal_len = self.literal_len.max(4);
+        let literal = truncate(self.literal, operand.ty.bits()) as u32;
         let bits = literal_value(literal, operand.ty);
-        let is_canonical = !is_inline_constant(bits, operand.ty);
-        self.shape.has_room_for_literal().then_some(if is_canonical {
-            Operand::Const(bits)
-        } else {
+        let has_other_form = is_inline_constant(bits, operand.ty)
+            || has_wide_literals && needs_wide_literal(bits, operand.ty);
+        self.shape.has_room_for_literal().then_some(if has_other_form {
             Operand::Literal(literal)
+        } else {
+            Operand::Const(bits)
         })
     }
 }

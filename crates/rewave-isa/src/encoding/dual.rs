@@ -1,14 +1,16 @@
 //! VOPD: two short instructions in one, with their fields moved.
 
 use super::bits::Bits;
+use super::encoded::Literal;
 use super::layout::Shape;
 use super::{DecodeError, EncodeError, Encoded};
-use crate::{Encoding, Flags, Inst, Opcode, Reg, Target};
+use crate::target::Features;
+use crate::{Flags, Inst, Opcode, Reg, Target};
 
 const MARK: u32 = 0xc800_0000;
 
 /// By number. Only the second half has the bit for those from 16 on.
-const OPCODES: [(u32, Opcode); 16] = {
+pub(super) const OPCODES: [(u32, Opcode); 22] = {
     use Opcode::*;
     [
         (0, v_fmac_f32),
@@ -24,11 +26,28 @@ const OPCODES: [(u32, Opcode); 16] = {
         (10, v_max_f32),
         (11, v_min_f32),
         (12, v_dot2c_f32_f16),
+        (13, v_dot2c_f32_bf16),
         (16, v_add_u32),
         (17, v_lshlrev_b32),
         (18, v_and_b32),
+        (20, v_sub_u32),
+        (21, v_lshrrev_b32),
+        (22, v_ashrrev_i32),
+        (23, v_max_i32),
+        (24, v_min_i32),
     ]
 };
+
+pub(super) fn can_be_half(target: Target, opcode: Opcode) -> bool {
+    use Opcode::*;
+    match opcode {
+        v_dot2c_f32_f16 | v_dot2c_f32_bf16 | v_and_b32 => !target.has(Features::LONG_DUALS),
+        v_sub_u32 | v_lshrrev_b32 | v_ashrrev_i32 | v_max_i32 | v_min_i32 => {
+            target.has(Features::LONG_DUALS)
+        }
+        _ => true,
+    }
+}
 
 /// For each half: its opcode, and its sources as a short instruction has them.
 const FIELDS: [(Bits, Bits); 2] = [(Bits(22, 4), Bits(0, 17)), (Bits(17, 5), Bits(32, 17))];
@@ -58,8 +77,15 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
     for (index, (half, (opcode, sources))) in halves.iter().zip(FIELDS).enumerate() {
         let known =
             OPCODES.iter().find(|&&(number, known)| known == half.opcode && number <= opcode.max());
+        let known = known.filter(|_| can_be_half(target, half.opcode));
         let (number, _) = known.ok_or(EncodeError::NoSuchEncoding)?;
-        let short = super::encode::single(target, half)?;
+        let short = match target.forms(half.opcode) {
+            Some(_) => super::encode::single(target, half)?,
+            None => super::encode::with_shape(Shape::of_half(target, half.opcode), half)?,
+        };
+        if short.bytes().len() > 8 {
+            return Err(EncodeError::NoRoomForLiteral(3 * index + 1));
+        }
         word |= opcode.put(*number) | sources.put(source_bits(half.opcode).get(short.word()));
         dsts[index] = SHORT_DST.get(short.word());
         let own = SHORT_LITERAL.get(short.word());
@@ -73,7 +99,8 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
         && halves.iter().all(|half| half.opcode == Opcode::v_mov_b32);
     let clashes = |&port: &usize| {
         let (Some(a), Some(b)) = (first[port], second[port]) else { return false };
-        let is_shared = target.dual_shares_sources() && port > 0 && a == b;
+        let can_share = matches!(port, 1 | 2) || port == 3 && target.has(Features::LONG_DUALS);
+        let is_shared = target.dual_shares_sources() && can_share && a == b;
         a % BANKS[port] == b % BANKS[port] && !is_shared
     };
     let clash = (0..if reads_apart { 1 } else { 4 }).find(clashes);
@@ -91,7 +118,7 @@ pub(super) fn encode(target: Target, inst: &Inst) -> Result<Encoded, EncodeError
         return Err(EncodeError::ConstantBus);
     }
     word |= FIRST_DST.put(dsts[0]) | SECOND_DST.put(dsts[1] >> 1);
-    Ok(Encoded::new(word, 8, literal))
+    Ok(Encoded::new(word, 8, literal.map(Literal::Dword)))
 }
 
 /// How many banks each port tells apart.
@@ -110,12 +137,10 @@ pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), Decode
     let half = |(opcode, sources): (Bits, Bits), dst| {
         let &(_, opcode) =
             OPCODES.iter().find(|(number, _)| *number == opcode.get(word)).ok_or(unknown)?;
-        let (mark, _) = Shape::new(target, opcode, Encoding::Base).ok_or(unknown)?.opcode_bits();
-        let short = mark
-            | source_bits(opcode).put(sources.get(word))
+        let short = source_bits(opcode).put(sources.get(word))
             | SHORT_DST.put(dst)
             | SHORT_LITERAL.put(LITERAL.get(word));
-        super::decode::single(target, short)
+        super::decode::with_shape(Shape::of_half(target, opcode), short)
     };
     let (first, first_len) = half(FIELDS[0], first_dst)?;
     let (second, second_len) = half(FIELDS[1], SECOND_DST.get(word) << 1 | !first_dst & 1)?;

@@ -2,8 +2,10 @@
 
 use super::bits::Bits;
 use super::codes::{
-    LITERAL_CODE, NO_ADDRESS_CODE, has_saddr, off_code, scalar_code, vector_dwords,
+    LITERAL_CODE, NO_ADDRESS_CODE, WIDE_LITERAL_CODE, has_saddr, off_code, scalar_code,
+    vector_dwords,
 };
+use super::encoded::Literal;
 use super::layout::{self, Shape, Storage};
 use super::restrictions::{check_vector_sources, modifiers_apply, operand_applies};
 use super::template::Template;
@@ -36,8 +38,11 @@ pub(super) fn shape_of(target: Target, inst: &Inst) -> Result<Shape, EncodeError
 }
 
 pub(super) fn general(target: Target, inst: &Inst) -> Result<Encoded, EncodeError> {
+    with_shape(shape_of(target, inst)?, inst)
+}
+
+pub(super) fn with_shape(shape: Shape, inst: &Inst) -> Result<Encoded, EncodeError> {
     let info = inst.opcode.info();
-    let shape = shape_of(target, inst)?;
     let (word, len) = shape.opcode_bits();
     let word = word | modifier_bits(shape, inst)?;
     let mut writer = Writer::new(shape, inst, word);
@@ -62,6 +67,7 @@ pub(super) fn modifier_bits(shape: Shape, inst: &Inst) -> Result<u128, EncodeErr
     let pieces = shape.modifier_pieces();
     let word = modifiers::pack(&wanted, pieces);
     let mut kept = modifiers::unpack(word, pieces).ok_or(EncodeError::Modifier)?;
+    kept.op_sel_hi |= inst.idle_op_sel_hi(shape.target);
     kept.no_offset = wanted.no_offset && info.format == Format::Smem && wanted.offset == 0;
     if kept.offset != wanted.offset {
         return Err(EncodeError::OffsetOutOfRange);
@@ -79,7 +85,7 @@ pub(super) struct Writer<'a> {
     pub(super) word: u128,
     /// The bits that choose between VGPRs and AGPRs and that an operand has already decided.
     file_bits: u128,
-    pub(super) literal: Option<u32>,
+    pub(super) literal: Option<Literal>,
 }
 
 impl<'a> Writer<'a> {
@@ -108,11 +114,24 @@ impl<'a> Writer<'a> {
             (Operand::Reg(reg), _) if reg.is_vector() => self.vector(index, reg, info, place)?,
             (Operand::Reg(reg), _) => self.scalar(index, reg, info, place)?,
             (Operand::Const(bits), Storage::Immediate(field)) => {
-                let value =
-                    narrow(bits, 16).map(|bits| bits as u32).filter(|&value| value <= field.max());
+                let value = narrow(bits, field.1.max(16).into())
+                    .map(|bits| bits as u32)
+                    .filter(|&value| value <= field.max());
                 field.put(value.ok_or(EncodeError::ConstantTooWide(index))?)
             }
-            (Operand::Const(_) | Operand::Literal(_), Storage::Literal) => {
+            (Operand::Const(bits), Storage::Attribute) => {
+                let bits = u8::try_from(bits).map_err(|_| EncodeError::ConstantTooWide(index))?;
+                layout::ATTRIBUTE.put(u32::from(bits / 4)) | layout::CHANNEL.put(bits.into())
+            }
+            (Operand::WideLiteral(bits), Storage::Literal | Storage::Code { .. }) => {
+                let literal = Literal::Wide(bits);
+                let has_room = self.shape.has_room_for_wide_literal(info.ty);
+                if !has_room || *self.literal.get_or_insert(literal) != literal {
+                    return Err(EncodeError::NoRoomForLiteral(index));
+                }
+                if let Storage::Code { bits, .. } = place { bits.put(WIDE_LITERAL_CODE) } else { 0 }
+            }
+            (Operand::Const(_) | Operand::Literal(_), Storage::Literal) if info.ty.bits() < 64 => {
                 self.literal(index, info).map(|_| 0)?
             }
             (Operand::Const(_) | Operand::Literal(_), Storage::Code { bits, .. }) => {
@@ -153,10 +172,10 @@ impl<'a> Writer<'a> {
         let half = self.shape.halves_in_operands() & self.inst.opcode.info().op_sel_of(index);
         let count = match half {
             _ if reg.is_agpr() => self.target.limits().addressable_agprs,
-            0 => 256,
+            0 => self.target.limits().addressable_vgprs,
             _ => 128,
         };
-        if reg.range().end > Reg::COUNT || number + u32::from(reg.dwords) > count {
+        if usize::from(reg.first) >= Reg::COUNT || number + u32::from(reg.dwords) > count {
             return Err(EncodeError::NoSuchRegister(index));
         }
         if self.inst.modifiers.op_sel & half != 0 {
@@ -266,7 +285,8 @@ impl<'a> Writer<'a> {
             Operand::Literal(value) => value,
             _ => return Err(EncodeError::WrongKind(index)),
         };
-        if !self.shape.has_room_for_literal() || *self.literal.get_or_insert(value) != value {
+        let literal = Literal::Dword(value);
+        if !self.shape.has_room_for_literal() || *self.literal.get_or_insert(literal) != literal {
             return Err(EncodeError::NoRoomForLiteral(index));
         }
         Ok(LITERAL_CODE)

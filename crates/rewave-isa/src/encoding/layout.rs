@@ -1,20 +1,12 @@
-//! Where the formats keep their opcode, operands and modifiers.
+//! Where the formats keep their operands.
 
-use super::bits::Bits;
+use super::bits::{Bits, NONE, bit};
 use super::codes::{DPP_CODE, SDWA_CODE, off_code};
-use super::modifiers::Modifier::*;
-use super::modifiers::{Piece, Pieces};
+use super::frame::{FLAT_WITH_SADDR, SAMPLE_MARK, e64_numbers, frame, stray_bit};
 use crate::target::{Family, Features};
 use crate::{
-    Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OpcodeInfo, OperandInfo, Target,
+    Accepts, Encoding, Field, Flags, Format, Forms, Opcode, OperandInfo, OperandType, Target,
 };
-
-const fn bit(at: u8) -> Bits {
-    Bits(at, 1)
-}
-
-/// No bits: reads as zero and holds nothing.
-pub(super) const NONE: Bits = Bits(0, 0);
 
 /// How an operand is stored.
 #[derive(Clone, Copy)]
@@ -57,9 +49,13 @@ pub(super) enum Storage {
     /// Scalar memory's offset register, which shares its bits with the constant offset.
     SmemOffset,
     Immediate(Bits),
+    /// In a 64-bit format: an attribute's number, and then its channel.
+    Attribute,
     Literal,
 }
 
+pub(super) const ATTRIBUTE: Bits = Bits(32, 6);
+pub(super) const CHANNEL: Bits = Bits(38, 2);
 pub(super) const SMEM_HAS_CONSTANT: Bits = bit(17);
 pub(super) const SMEM_HAS_REGISTER: Bits = bit(14);
 pub(super) const SMEM_REGISTER: Bits = Bits(57, 7);
@@ -74,132 +70,6 @@ const fn vector(at: u8, agpr: Bits) -> Storage {
 }
 
 const VCC: Storage = Storage::Mask { bits: NONE, other: NONE };
-
-/// The bits that mark a format, where its opcode number stands, and its length in bytes.
-#[inline]
-pub(super) const fn frame(family: Family, format: Format) -> (u128, Bits, usize) {
-    match family {
-        Family::Gfx9 => gfx9_frame(format),
-        Family::Gfx10 => gfx10_frame(format),
-        Family::Gfx11 => gfx11_frame(format),
-        Family::Gfx12 => gfx12_frame(format),
-    }
-}
-
-#[inline]
-const fn gfx12_frame(format: Format) -> (u128, Bits, usize) {
-    match format {
-        Format::Smem => (0xf400_0000, Bits(13, 6), 8),
-        Format::Flat => (0xec00_007c, Bits(14, 8), 12),
-        Format::Scratch => (0xed00_0000, Bits(14, 8), 12),
-        Format::Global => (0xee00_0000, Bits(14, 8), 12),
-        // Untyped accesses have the format 1.
-        Format::Mubuf => (0x80_0000_c400_0000, Bits(14, 8), 12),
-        _ => gfx11_frame(format),
-    }
-}
-
-#[inline]
-const fn gfx11_frame(format: Format) -> (u128, Bits, usize) {
-    match format {
-        Format::Flat => (0x7c_0000_dc00_0000, Bits(18, 7), 8),
-        Format::Scratch => (0xdc01_0000, Bits(18, 7), 8),
-        Format::Global => (0xdc02_0000, Bits(18, 7), 8),
-        _ => gfx10_frame(format),
-    }
-}
-
-#[inline]
-const fn gfx10_frame(format: Format) -> (u128, Bits, usize) {
-    match format {
-        Format::Smem => (0xf400_0000, Bits(18, 8), 8),
-        Format::Vop3 => (0xd400_0000, Bits(16, 10), 8),
-        Format::Vop3p => (0xcc00_0000, Bits(16, 7), 8),
-        Format::Ds => (0xd800_0000, Bits(18, 8), 8),
-        // Its absent saddr is `null`.
-        Format::Flat => (0x7d_0000_dc00_0000, Bits(18, 7), 8),
-        Format::Mubuf => (0xe000_0000, Bits(18, 8), 8),
-        _ => gfx9_frame(format),
-    }
-}
-
-#[inline]
-const fn gfx9_frame(format: Format) -> (u128, Bits, usize) {
-    match format {
-        Format::Sop1 => (0xbe80_0000, Bits(8, 8), 4),
-        Format::Sop2 => (0x8000_0000, Bits(23, 7), 4),
-        Format::Sopc => (0xbf00_0000, Bits(16, 7), 4),
-        Format::Sopk => (0xb000_0000, Bits(23, 5), 4),
-        Format::Sopp => (0xbf80_0000, Bits(16, 7), 4),
-        Format::Smem => (0xc000_0000, Bits(18, 8), 8),
-        Format::Vop1 => (0x7e00_0000, Bits(9, 8), 4),
-        Format::Vop2 => (0, Bits(25, 6), 4),
-        Format::Vopc => (0x7c00_0000, Bits(17, 8), 4),
-        Format::Vop3 => (0xd000_0000, Bits(16, 10), 8),
-        Format::Vop3p => (0xd380_0000, Bits(16, 7), 8),
-        Format::Ds => (0xd800_0000, Bits(17, 8), 8),
-        Format::Flat => (0xdc00_0000, Bits(18, 7), 8),
-        Format::Scratch => (0xdc00_4000, Bits(18, 7), 8),
-        Format::Global => (0xdc00_8000, Bits(18, 7), 8),
-        Format::Mubuf => (0xe000_0000, Bits(18, 7), 8),
-        Format::Mtbuf => (0xe800_0000, Bits(15, 4), 8),
-    }
-}
-
-/// The format that an instruction's first dword announces.
-pub(super) fn format_of(family: Family, word: u32) -> Option<Format> {
-    const SEGMENTS: [Format; 3] = [Format::Flat, Format::Scratch, Format::Global];
-    let segment = |at: u32| SEGMENTS.get(word as usize >> at & 3).copied();
-    let mark = word >> 23;
-    Some(match mark {
-        0x000..0x0f8 => Format::Vop2,
-        0x0f8..0x0fc => Format::Vopc,
-        0x0fc..0x100 => Format::Vop1,
-        0x100..0x160 => Format::Sop2,
-        0x160..0x17d => Format::Sopk,
-        0x17d => Format::Sop1,
-        0x17e => Format::Sopc,
-        0x17f => Format::Sopp,
-        0x1b0..0x1b8 => Format::Ds,
-        _ => match family {
-            Family::Gfx9 => match mark {
-                0x180..0x188 => Format::Smem,
-                0x1a0..0x1a7 => Format::Vop3,
-                0x1a7 => Format::Vop3p,
-                0x1b8..0x1c0 => segment(14)?,
-                0x1c0..0x1c8 => Format::Mubuf,
-                0x1d0..0x1d8 => Format::Mtbuf,
-                _ => return None,
-            },
-            Family::Gfx10 | Family::Gfx11 => match mark {
-                0x198 => Format::Vop3p,
-                0x1a8..0x1b0 => Format::Vop3,
-                0x1b8..0x1c0 => segment(if let Family::Gfx10 = family { 14 } else { 16 })?,
-                0x1c0..0x1c8 => Format::Mubuf,
-                0x1d0..0x1d8 => Format::Mtbuf,
-                0x1e8..0x1f0 => Format::Smem,
-                _ => return None,
-            },
-            Family::Gfx12 => match mark {
-                0x188..0x190 => Format::Mubuf,
-                0x198 => Format::Vop3p,
-                0x1a8..0x1b0 => Format::Vop3,
-                0x1d8..0x1e0 => segment(24)?,
-                0x1e8..0x1f0 => Format::Smem,
-                _ => return None,
-            },
-        },
-    })
-}
-
-/// Where the short formats' opcodes start among VOP3's numbers.
-pub(super) fn e64_numbers(family: Family) -> [(Format, std::ops::Range<u32>); 3] {
-    let vop1 = match family {
-        Family::Gfx9 => 320..448,
-        Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => 384..512,
-    };
-    [(Format::Vopc, 0..256), (Format::Vop2, 256..320), (Format::Vop1, vop1)]
-}
 
 /// An opcode in one of its encodings on one target: all that decides where its parts stand.
 #[derive(Clone, Copy)]
@@ -232,6 +102,13 @@ impl Shape {
         })
     }
 
+    /// The short form of a half of a dual instruction, which need not exist on its own.
+    pub(super) fn of_half(target: Target, opcode: Opcode) -> Shape {
+        let encoding = Encoding::Base;
+        let (format, family) = (opcode.format(), target.family());
+        Shape { target, opcode, encoding, forms: Forms::empty(), format, family, number: 0 }
+    }
+
     /// The marking bits and the opcode's number, and the length without a literal.
     #[inline(always)]
     pub(super) fn opcode_bits(self) -> (u128, usize) {
@@ -243,24 +120,63 @@ impl Shape {
                 .find(|(short, _)| *short == self.opcode.format());
             number += short.map_or(0, |(_, numbers)| numbers.start);
         }
-        let word = mark | place.put(number);
+        let (stray, weight) = stray_bit(self.target, self.format);
+        let word = self.own_mark(mark) | place.put(number) | stray.put(number >> weight);
         match self.encoding {
             Encoding::Sdwa => (word | u128::from(SDWA_CODE), 8),
             Encoding::Dpp => (word | u128::from(DPP_CODE), 8),
             Encoding::E64Dpp => (word | u128::from(DPP_CODE) << 32, 12),
-            _ if self.format == Format::Global && self.opcode.info().operands.is_empty() => {
-                (word | self.saddr().put(off_code(self.target)), len)
-            }
             _ => (word, len),
         }
+    }
+
+    /// A format's mark, with what this opcode adds to it or leaves out.
+    #[inline(always)]
+    fn own_mark(self, mark: u128) -> u128 {
+        use Opcode::*;
+        const OP_SEL_HI: u128 = 3 << 59;
+        let info = self.opcode.info();
+        match self.format {
+            Format::Global if info.operands.is_empty() => {
+                mark | self.saddr().put(off_code(self.target))
+            }
+            Format::Flat if self.number >= FLAT_WITH_SADDR => mark & !self.saddr().put(u32::MAX),
+            Format::Mubuf if self.opcode == buffer_store_lds_dword => mark | bit(16).put(1),
+            Format::Image if self.is_gfx12_sample() => SAMPLE_MARK,
+            Format::Vop3p => match self.opcode {
+                v_wmma_f32_32x16x128_f4 => mark | OP_SEL_HI | bit(14).put(1),
+                // The third source is `v0`.
+                v_wmma_ld_scale_paired_b32 | v_wmma_ld_scale16_paired_b64 => mark | bit(58).put(1),
+                _ if self.reuses_factors() && !self.opcode.has_formats() => mark | OP_SEL_HI,
+                _ => mark,
+            },
+            _ => mark,
+        }
+    }
+
+    pub(super) fn is_gfx12_sample(self) -> bool {
+        self.target.has_long_vector_memory() && self.opcode.samples()
+    }
+
+    pub(super) fn reuses_factors(self) -> bool {
+        let is_inherited = (0x40..=0x5a).contains(&self.number);
+        self.opcode.is(Flags::WMMA) && self.target.has(Features::MATRIX_REUSE) && !is_inherited
     }
 
     pub(super) fn has_room_for_literal(self) -> bool {
         match self.format {
             _ if self.encoding.is_dpp() || self.encoding == Encoding::Sdwa => false,
             Format::Vop3 | Format::Vop3p => self.target.has(Features::VOP3_LITERAL),
+            Format::Vintrp | Format::Vinterp => false,
             format => format.is_salu() || format.is_valu(),
         }
+    }
+
+    pub(super) fn has_room_for_wide_literal(self, ty: OperandType) -> bool {
+        self.target.has(Features::WIDE_LITERALS)
+            && ty.bits() == 64
+            && self.has_room_for_literal()
+            && !matches!(self.format, Format::Vop3 | Format::Vop3p)
     }
 
     pub(super) fn accepts(self, operand: &OperandInfo) -> Accepts {
@@ -297,7 +213,11 @@ impl Shape {
 
     /// The bits of `op_sel` that stand in the top bit of their operand's register number.
     pub(super) fn halves_in_operands(self) -> u8 {
-        if self.format == Format::Vop3 { 0 } else { self.forms.half_mask() }
+        if matches!(self.format, Format::Vop3 | Format::Vinterp) {
+            0
+        } else {
+            self.forms.half_mask()
+        }
     }
 
     #[inline(always)]
@@ -318,7 +238,9 @@ impl Shape {
         };
         let is_long_access = format.is_vmem() && target.has_long_vector_memory();
         match (field, format) {
-            (Field::Vdst, _) | (Field::Data0, Mubuf) if is_long_access => vector(32, NONE),
+            (Field::Vdst, _) | (Field::Data0, Mubuf | Mtbuf | Image) if is_long_access => {
+                vector(32, NONE)
+            }
             (Field::Data0, _) if is_long_access => vector(55, NONE),
             (Field::Addr, Scratch) if is_long_access => {
                 Storage::OptionalVector { bits: Bits(64, 8), present: bit(49) }
@@ -326,6 +248,36 @@ impl Shape {
             (Field::Addr, _) if is_long_access => vector(64, NONE),
             (Field::Sbase, _) if is_long_access => code(41, 7),
             (Field::Soffset, _) if is_long_access => code(0, 7),
+            (Field::Sampler, _) if is_long_access => code(55, 7),
+
+            (Field::Sampler, _) => {
+                let at = if let Family::Gfx11 = self.family { 58 } else { 53 };
+                Storage::Tuple { bits: Bits(at, 5), shift: 2 }
+            }
+            (Field::Data0, Image) if target.has(Features::INTERCHANGEABLE_AGPRS) => {
+                vector(40, bit(16))
+            }
+            (Field::Data0 | Field::Data1 | Field::Data2 | Field::Data3, Export | Tensor) => {
+                let index = field as u8 - Field::Data0 as u8;
+                match format {
+                    Export => Storage::OptionalVector {
+                        bits: Bits(32 + 8 * index, 8),
+                        present: bit(index),
+                    },
+                    _ => Storage::OptionalScalar(Bits(64 + 8 * index, 7)),
+                }
+            }
+            (Field::ExportTarget, _) => Storage::Immediate(Bits(4, 6)),
+            (Field::Attribute, Vop3) => Storage::Attribute,
+            (Field::Attribute, _) => Storage::Immediate(Bits(8, 8)),
+            (Field::Parameter, _) => {
+                Storage::Immediate(Bits(if format == Vop3 { 41 } else { 0 }, 2))
+            }
+            (Field::Vdst, Vintrp) => vector(18, NONE),
+            (Field::Src1, Vintrp) | (Field::Vdst, Vinterp | Ldsdir) => vector(0, NONE),
+            (Field::Imm24, _) => Storage::Immediate(Bits(32, 24)),
+            // The offset of a prefetch.
+            (Field::Src0, Smem) => code(57, 7),
 
             (Field::MaskDst, _) if target.implies_exec(self.opcode) => {
                 Storage::Exec(if format == Vop3 { Bits(0, 8) } else { NONE })
@@ -343,6 +295,7 @@ impl Shape {
             (Field::Imm16 | Field::Label, _) => Storage::Immediate(Bits(0, 16)),
             (Field::Imm4, Sopc) => Storage::Immediate(Bits(8, 4)),
             (Field::Imm4, _) => Storage::Immediate(Bits(0, 4)),
+            (Field::Imm7, _) if target.has_temporal_hints() => Storage::Immediate(Bits(6, 5)),
             (Field::Imm7, _) => Storage::Immediate(Bits(6, 7)),
             (Field::Sdst, _) => code(16, 7),
             (Field::Sdata, _) => code(6, 7),
@@ -358,8 +311,12 @@ impl Shape {
             (Field::MaskSrc, Vop3) => code(50, 8),
             (Field::MaskDst | Field::MaskSrc, _) => VCC,
 
-            (Field::Src0, Vop3 | Vop3p) => Storage::Code { bits: Bits(32, 9), agpr: matrix(59) },
-            (Field::Src1, Vop3 | Vop3p) => Storage::Code { bits: Bits(41, 9), agpr: matrix(60) },
+            (Field::Src0, Vop3 | Vop3p | Vinterp) => {
+                Storage::Code { bits: Bits(32, 9), agpr: matrix(59) }
+            }
+            (Field::Src1, Vop3 | Vop3p | Vinterp) => {
+                Storage::Code { bits: Bits(41, 9), agpr: matrix(60) }
+            }
             (Field::Src2, _) => Storage::Code { bits: Bits(50, 9), agpr: accumulator },
             (Field::Src0, Vop1 | Vop2 | Vopc) => match encoding {
                 Encoding::Sdwa => Storage::Sdwa { bits: Bits(32, 8), scalar: bit(55) },
@@ -381,142 +338,10 @@ impl Shape {
             (Field::Addr, Scratch) => {
                 Storage::OptionalVector { bits: Bits(32, 8), present: has_scratch_vgpr }
             }
+            (Field::Addr, Ds) if info.flags.contains(Flags::GWS) => vector(32, agpr),
             (Field::Addr, _) => vector(32, NONE),
             (Field::Data0, _) => vector(40, agpr),
-            (Field::Data1, _) => vector(48, agpr),
+            (Field::Data1 | Field::Data2 | Field::Data3, _) => vector(48, agpr),
         }
-    }
-
-    pub(super) fn modifier_pieces(self) -> Pieces {
-        let own = match self.family {
-            Family::Gfx9 => None,
-            Family::Gfx10 => gfx10_memory_pieces(self.opcode.info()),
-            Family::Gfx11 => gfx11_memory_pieces(self.opcode.info()),
-            Family::Gfx12 => gfx12_memory_pieces(self.opcode.info()),
-        };
-        let own = own.unwrap_or_else(|| gfx9_pieces(self.opcode, self.encoding, self.format));
-        [
-            own,
-            match self.encoding {
-                Encoding::E64Dpp => E64_DPP,
-                Encoding::Dpp if self.target.has_dpp_fetch_inactive() => {
-                    &[(FetchInactive, 0, Bits(50, 1))]
-                }
-                _ => &[],
-            },
-        ]
-    }
-}
-
-macro_rules! pieces {
-    ($($modifier:ident $(>> $from:literal)? : $at:literal + $width:literal),* $(,)?) => {
-        &[$(($modifier, 0 $(+ $from)?, Bits($at, $width))),*]
-    };
-}
-
-const E64_DPP: &[Piece] = pieces![DppCtrl: 72 + 9, FetchInactive: 82 + 1, BoundCtrl: 83 + 1, BankMask: 88 + 4, RowMask: 92 + 4];
-
-#[rustfmt::skip]
-fn gfx10_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
-    use Format::*;
-    Some(match info.format {
-        Smem if info.operands.len() < 2 => &[],
-        Smem if info.operands[info.operands.len() - 2].dwords == 4 => pieces![Sc1: 14 + 1, Sc0: 16 + 1, Offset: 32 + 20],
-        Smem => pieces![Sc1: 14 + 1, Sc0: 16 + 1, SignedOffset: 32 + 21],
-        Ds => return gfx11_memory_pieces(info),
-        Flat => pieces![Offset: 0 + 11, Sc1: 12 + 1, Sc0: 16 + 1, Nt: 17 + 1],
-        Global | Scratch => pieces![SignedOffset: 0 + 12, Sc1: 12 + 1, Sc0: 16 + 1, Nt: 17 + 1],
-        Mubuf => pieces![
-            Offset: 0 + 12, Offen: 12 + 1, Idxen: 13 + 1, Sc0: 14 + 1, Sc1: 15 + 1, Lds: 16 + 1, Nt: 54 + 1,
-        ],
-        _ => return None,
-    })
-}
-
-#[rustfmt::skip]
-fn gfx11_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
-    use Format::*;
-    Some(match info.format {
-        Smem if info.operands.len() < 2 => &[],
-        Smem if info.operands[1].dwords == 4 => pieces![Sc1: 13 + 1, Sc0: 14 + 1, Offset: 32 + 20],
-        Smem => pieces![Sc1: 13 + 1, Sc0: 14 + 1, SignedOffset: 32 + 21],
-        Ds if info.flags.contains(Flags::TWO_OFFSETS) => pieces![Offset: 0 + 8, Offset1: 8 + 8, Gds: 17 + 1],
-        Ds => pieces![Offset: 0 + 16, Gds: 17 + 1],
-        Flat => pieces![Offset: 0 + 12, Sc1: 13 + 1, Sc0: 14 + 1, Nt: 15 + 1],
-        Global | Scratch => pieces![SignedOffset: 0 + 13, Sc1: 13 + 1, Sc0: 14 + 1, Nt: 15 + 1],
-        Mubuf => pieces![Offset: 0 + 12, Nt: 12 + 1, Sc1: 13 + 1, Sc0: 14 + 1, Offen: 54 + 1, Idxen: 55 + 1],
-        _ => return None,
-    })
-}
-
-#[rustfmt::skip]
-fn gfx12_memory_pieces(info: &OpcodeInfo) -> Option<&'static [Piece]> {
-    use Format::*;
-    Some(match info.format {
-        Smem if info.operands.len() < 2 => &[],
-        Smem if info.operands[1].dwords == 4 => pieces![Scope: 21 + 2, Sc0: 23 + 1, Nt: 24 + 1, Offset: 32 + 23],
-        Smem => pieces![Scope: 21 + 2, Sc0: 23 + 1, Nt: 24 + 1, SignedOffset: 32 + 24],
-        Global if info.operands.is_empty() => pieces![Scope: 50 + 2],
-        Flat | Global | Scratch => pieces![Scope: 50 + 2, Sc0: 52 + 1, Nt: 53 + 1, Sc1: 54 + 1, SignedOffset: 72 + 24],
-        Mubuf => pieces![
-            Scope: 50 + 2, Sc0: 52 + 1, Nt: 53 + 1, Sc1: 54 + 1, Offen: 62 + 1, Idxen: 63 + 1, Offset: 72 + 23,
-        ],
-        _ => return gfx11_memory_pieces(info),
-    })
-}
-
-/// Later families keep these for arithmetic.
-#[rustfmt::skip]
-fn gfx9_pieces(opcode: Opcode, encoding: Encoding, format: Format) -> &'static [Piece] {
-    use Format::*;
-    let info = opcode.info();
-    let has = |flag| info.flags.contains(flag);
-    match (encoding, format) {
-        (Encoding::Dpp, _) => pieces![
-            DppCtrl: 40 + 9, BoundCtrl: 51 + 1, Neg: 52 + 1, Abs: 53 + 1, Neg >> 1: 54 + 1, Abs >> 1: 55 + 1,
-            BankMask: 56 + 4, RowMask: 60 + 4,
-        ],
-        (Encoding::Sdwa, format) => {
-            const SDWA: &[Piece] = pieces![
-                Src1Sel: 56 + 3, Sext >> 1: 59 + 1, Neg >> 1: 60 + 1, Abs >> 1: 61 + 1,
-                Src0Sel: 48 + 3, Sext: 51 + 1, Neg: 52 + 1, Abs: 53 + 1,
-                DstSel: 40 + 3, DstUnused: 43 + 2, Clamp: 45 + 1, OutputMod: 46 + 2,
-            ];
-            match format {
-                _ if info.operands.is_empty() => &[],
-                Vop1 => &SDWA[4..],
-                Vopc => &SDWA[..8],
-                _ => SDWA,
-            }
-        }
-        _ if matches!(opcode, Opcode::v_bitop3_b16 | Opcode::v_bitop3_b32) => {
-            pieces![OpSel: 11 + 4, Bitop3: 61 + 3, Bitop3 >> 3: 8 + 3, Bitop3 >> 6: 59 + 2]
-        }
-        (_, Vop3) => {
-            const VOP3: &[Piece] = pieces![Clamp: 15 + 1, OutputMod: 59 + 2, Neg: 61 + 3, Abs: 8 + 3, OpSel: 11 + 4];
-            // A second destination takes the bits of `abs` and `op_sel`.
-            if info.definitions == 2 { &VOP3[..3] } else { VOP3 }
-        }
-        (_, Vop3p) if has(Flags::MFMA) => pieces![Cbsz: 8 + 3, Abid: 11 + 4, Blgp: 61 + 3],
-        (_, Vop3p) if has(Flags::MIX) => pieces![
-            Abs: 8 + 3, OpSel: 11 + 3, OpSelHi >> 2: 14 + 1, Clamp: 15 + 1, OpSelHi: 59 + 2, Neg: 61 + 3,
-        ],
-        (_, Vop3p) => pieces![
-            NegHi: 8 + 3, OpSel: 11 + 3, OpSelHi >> 2: 14 + 1, Clamp: 15 + 1, OpSelHi: 59 + 2, Neg: 61 + 3,
-        ],
-        (_, Smem) if info.operands.len() < 2 => &[],
-        (_, Smem) if info.operands[info.operands.len() - 2].dwords == 4 => pieces![Sc0: 16 + 1, Offset: 32 + 20],
-        (_, Smem) => pieces![Sc0: 16 + 1, SignedOffset: 32 + 21],
-        (_, Ds) if has(Flags::TWO_OFFSETS) => pieces![Offset: 0 + 8, Offset1: 8 + 8, Gds: 16 + 1],
-        (_, Ds) => pieces![Offset: 0 + 16, Gds: 16 + 1],
-        (_, Flat) => pieces![Offset: 0 + 12, Sc0: 16 + 1, Nt: 17 + 1, Sc1: 25 + 1],
-        (_, Global | Scratch) => pieces![SignedOffset: 0 + 13, Sc0: 16 + 1, Nt: 17 + 1, Sc1: 25 + 1],
-        (_, Mubuf) => pieces![
-            Offset: 0 + 12, Offen: 12 + 1, Idxen: 13 + 1, Sc0: 14 + 1, Sc1: 15 + 1, Lds: 16 + 1, Nt: 17 + 1,
-        ],
-        (_, Mtbuf) => pieces![
-            Offset: 0 + 12, Offen: 12 + 1, Idxen: 13 + 1, Sc0: 14 + 1, BufferFormat: 19 + 7, Sc1: 53 + 1, Nt: 54 + 1,
-        ],
-        _ => &[],
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use crate::constant::sign_extend;
-use crate::{Modifiers, Omod, SdwaSelect, SdwaUnused};
+use crate::{Extra, Modifiers, Omod, SdwaSelect, SdwaUnused};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Modifier {
@@ -39,12 +39,13 @@ pub(super) enum Modifier {
     BoundCtrl,
     FetchInactive,
     Bitop3,
+    Other(Extra),
 }
 
 /// A modifier, the lowest of its bits that are meant, and where those stand.
 pub(super) type Piece = (Modifier, u8, Bits);
 
-/// Those of the format, and those that its DPP dword adds.
+/// Those of the format, and either those of its DPP dword or its extras.
 pub(super) type Pieces = [&'static [Piece]; 2];
 
 /// Drops whatever has no place; unpacking the result again shows whether anything was lost.
@@ -82,6 +83,7 @@ pub(super) fn pack(m: &Modifiers, pieces: Pieces) -> u128 {
         Modifier::BoundCtrl => m.dpp.bound_ctrl.into(),
         Modifier::FetchInactive => m.dpp.fetch_inactive.into(),
         Modifier::Bitop3 => m.bitop3.into(),
+        Modifier::Other(extra) => m.extras.get(extra).into(),
     };
     pieces
         .into_iter()
@@ -119,7 +121,7 @@ pub(super) fn unpack(word: u128, pieces: Pieces) -> Option<Modifiers> {
             Modifier::BufferFormat => m.format = byte,
             Modifier::Cbsz => m.cbsz = byte,
             Modifier::Abid => m.abid = byte,
-            Modifier::Blgp => m.blgp = byte,
+            Modifier::Blgp => m.blgp |= byte,
             Modifier::DstSel => m.sdwa.dst_sel = *SdwaSelect::ALL.get(index)?,
             Modifier::DstUnused => m.sdwa.dst_unused = *SdwaUnused::ALL.get(index)?,
             Modifier::Src0Sel => m.sdwa.src_sel[0] = *SdwaSelect::ALL.get(index)?,
@@ -131,6 +133,7 @@ pub(super) fn unpack(word: u128, pieces: Pieces) -> Option<Modifiers> {
             Modifier::BoundCtrl => m.dpp.bound_ctrl = flag,
             Modifier::FetchInactive => m.dpp.fetch_inactive = flag,
             Modifier::Bitop3 => m.bitop3 |= byte,
+            Modifier::Other(extra) => m.extras.set(extra, byte),
         }
     }
     Some(m)

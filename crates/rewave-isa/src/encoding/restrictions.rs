@@ -5,8 +5,8 @@ use super::bus::ConstantBus;
 use super::layout::Shape;
 use crate::target::{Family, Features};
 use crate::{
-    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode, Operand,
-    Reg, Sdwa, Target, is_inline_constant,
+    Accepts, Dpp, Encoding, Extra, Field, Flags, Format, Forms, Inst, Modifiers, Omod, Opcode,
+    Operand, OperandInfo, Reg, Sdwa, Target, is_inline_constant,
 };
 
 pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
@@ -22,6 +22,11 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
             false
         }
         _ if m.sc0 && !target.returns_from(inst.opcode) => false,
+        _ if m.extras.has(Extra::ScaleOffset) && !scales_offset(target, inst) => false,
+        _ if m.extras.has(Extra::Nv) && !target.has(Features::SCALED_OFFSETS) => false,
+        Format::Global if info.operands.is_empty() => {
+            *m == Modifiers { scope: m.scope, ..Modifiers::default() }
+        }
         _ if m.sc1 && !target.has(Features::THIRD_CACHE_BIT) => false,
         _ if m.sc1 && inst.opcode.is(Flags::ATOMIC) => match target.family() {
             Family::Gfx9 => true,
@@ -31,7 +36,8 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
             Family::Gfx12 => !m.sc0 && m.scope >= 2,
         },
         Format::Smem => {
-            !(m.sc0 || m.sc1) || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC)
+            m.temporal_hint() | m.scope == 0
+                || inst.opcode.is(Flags::LOAD | Flags::STORE | Flags::ATOMIC)
         }
         Format::Ds => {
             use Opcode::*;
@@ -47,7 +53,11 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
         Format::Mubuf if m.lds && info.operands[0].dwords > 1 => {
             target.forms(Opcode::global_load_lds_dwordx4).is_some()
         }
-        Format::Vop3p if inst.opcode.has_formats() => m.abid == 0,
+        Format::Mubuf if m.extras.has(Extra::Tfe) => !m.lds && inst.opcode.is(Flags::LOAD),
+        Format::Image => image_modifiers_apply(inst),
+        // The attribute is no source, and has no halves.
+        Format::Vop3 if inst.opcode == Opcode::v_interp_p2_f16 && m.op_sel & 2 != 0 => false,
+        Format::Vop3p if inst.opcode.has_formats() => m.abid == 0 && (m.neg | m.neg_hi) & 3 == 0,
         format if format.is_valu() => {
             let signs_apply =
                 (m.neg | m.neg_hi) & !forms.neg_mask() == 0 && m.abs & !forms.abs_mask() == 0;
@@ -61,10 +71,52 @@ pub(super) fn modifiers_apply(shape: Shape, inst: &Inst) -> bool {
     }
 }
 
+fn image_modifiers_apply(inst: &Inst) -> bool {
+    let m = &inst.modifiers;
+    let name = inst.opcode.name();
+    let has = |extra| m.extras.has(extra);
+    let channels = m.extras.get(Extra::Dmask);
+    if inst.opcode.traces_ray() {
+        let has_policy = m.temporal_hint() | m.scope != 0;
+        return !has_policy
+            && ![Extra::Dim, Extra::D16, Extra::Tfe, Extra::Lwe].into_iter().any(has);
+    }
+    let converts =
+        !inst.opcode.is(Flags::ATOMIC) && !name.contains("_pck") && !name.contains("_get_");
+    let channels_apply = match name {
+        _ if name.contains("gather4") => channels.count_ones() == 1,
+        _ if name.contains("cmpswap") => matches!(channels, 3 | 15),
+        _ if inst.opcode.is(Flags::ATOMIC) => matches!(channels, 1 | 3),
+        _ => true,
+    };
+    channels_apply && (converts || !has(Extra::D16))
+}
+
+/// Whether an access has an offset in a register that the hardware can multiply by its size.
+fn scales_offset(target: Target, inst: &Inst) -> bool {
+    let info = inst.opcode.info();
+    let has = |field| info.position(field).is_some_and(|at| inst.operands[at] != Operand::Off);
+    let has_offset = match info.format {
+        Format::Smem => info.operands[1].dwords == 2 && inst.opcode.is(Flags::LOAD),
+        Format::Scratch => has(Field::Addr),
+        _ => has(Field::Addr) && has(Field::Saddr),
+    };
+    has_offset && target.has(Features::SCALED_OFFSETS)
+}
+
+/// Whether it runs on the unit for 64-bit arithmetic, which has few patterns of DPP.
+fn runs_on_wide_unit(opcode: Opcode) -> bool {
+    use Opcode::*;
+    let is_wide = |it: &OperandInfo| matches!(it.field, Field::Vdst | Field::Src0) && it.dwords > 1;
+    matches!(opcode, v_mul_lo_u32 | v_mul_hi_u32 | v_mul_hi_i32 | v_mad_u32)
+        || opcode.info().operands.iter().any(is_wide)
+}
+
 fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
     let info = inst.opcode.info();
     let m = &inst.modifiers;
     let omod_applies = m.omod == Omod::None || forms.contains(Forms::OMOD);
+    let is_wide = inst.encoding.is_dpp() && runs_on_wide_unit(inst.opcode);
     match inst.encoding {
         Encoding::Sdwa => {
             let only_selects_sources =
@@ -75,16 +127,16 @@ fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
                     || inst.opcode.has_dst_sel()
                     || info.format == Format::Vopc)
         }
-        Encoding::Dpp => {
-            let is_wide = info.operands.iter().any(|operand| {
-                matches!(operand.field, Field::Vdst | Field::Src0) && operand.dwords > 1
-            });
-            !is_wide || Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl)
+        Encoding::Dpp | Encoding::E64Dpp if is_wide && !Dpp::ROW_NEWBCAST.contains(&m.dpp.ctrl) => {
+            false
         }
+        Encoding::Dpp => true,
         _ => {
             let mask = |bits: &[u8]| bits.iter().fold(0, |mask, bit| mask | 1 << bit);
             let selectable = match forms.half_mask() {
-                _ if let Some((_, bits)) = target.selector(inst.opcode) => mask(bits),
+                _ if let Some((_, bits)) = target.selector(inst.opcode) => {
+                    mask(bits) | forms.half_mask()
+                }
                 0 if forms.contains(Forms::OP_SEL) || inst.opcode.permutes_rows() => {
                     mask(inst.opcode.op_sel_bits())
                 }
@@ -101,9 +153,22 @@ fn vector_modifiers_apply(target: Target, inst: &Inst, forms: Forms) -> bool {
 #[inline(always)]
 pub(super) fn operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
     match shape.family {
+        _ if inst.operands[index].reg().is_some_and(|reg| reg.first == Reg::LDS_DIRECT.first) => {
+            reads_lds_directly(shape, index)
+        }
         Family::Gfx9 => true,
         Family::Gfx10 | Family::Gfx11 | Family::Gfx12 => rdna_operand_applies(shape, inst, index),
     }
+}
+
+/// Only the first source of vector arithmetic can, and not where the sources change places.
+#[cold]
+fn reads_lds_directly(shape: Shape, index: usize) -> bool {
+    let operand = shape.opcode.info().operands[index];
+    shape.format.is_valu()
+        && (operand.field, operand.dwords) == (Field::Src0, 1)
+        && shape.encoding != Encoding::Sdwa
+        && !shape.opcode.name().contains("rev_")
 }
 
 fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
@@ -118,7 +183,11 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
             s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt,
             Operand::Reg(reg),
         ) => reg.is_null(),
-        (s_barrier_signal | s_barrier_signal_isfirst, Operand::Reg(reg)) => reg == Reg::M0,
+        (opcode, Operand::Reg(reg))
+            if names_barrier(opcode) && index + 1 == inst.operands.len() =>
+        {
+            reg == Reg::M0
+        }
         (_, Operand::Reg(reg)) if index == 0 && inst.opcode.is(Flags::TRANS) => {
             !reg.overlaps(Reg::EXEC)
         }
@@ -134,7 +203,13 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
 pub(super) fn takes_only_special_registers(opcode: Opcode) -> bool {
     use Opcode::*;
     matches!(opcode, s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt)
-        || matches!(opcode, s_barrier_signal | s_barrier_signal_isfirst)
+        || names_barrier(opcode)
+}
+
+fn names_barrier(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, s_barrier_signal | s_barrier_signal_isfirst | s_barrier_init | s_barrier_join)
+        || matches!(opcode, s_get_barrier_state | s_wakeup_barrier)
 }
 
 /// Whether the operand with this index can be a constant with these bits, if it can be any.
@@ -154,6 +229,7 @@ fn rdna_constant_applies(shape: Shape, index: usize, bits: u64) -> bool {
         v_cmp_class_f16 | v_cmpx_class_f16 if index == 2 => {
             bits < 0x400 || matches!(bits as i32, -16..0)
         }
+        s_buffer_prefetch_data if index == 1 => bits < 1 << 23,
         // Here an inline constant fills both halves, unlike anywhere else.
         v_pk_fmac_f16 if shape.target.has(Features::REGISTER_HALVES) => bits == 0,
         _ => true,
@@ -224,7 +300,7 @@ pub(super) fn check_vector_sources(
                 let is_inline = about.field != Field::Imm32 && is_inline_constant(bits, about.ty);
                 is_inline || bus.read_literal(about.ty)
             }
-            Operand::Literal(_) => bus.read_literal(about.ty),
+            Operand::Literal(_) | Operand::WideLiteral(_) => bus.read_literal(about.ty),
             _ => true,
         };
     }

@@ -1,60 +1,80 @@
-//! A scaled matrix product: a prefix that loads the two scales, and the plain product.
+//! A scaled matrix product: an instruction that loads the two scales, and the plain product.
 
-use super::bits::Bits;
-use super::{DecodeError, EncodeError, Encoded};
-use crate::{Inst, Modifiers, Opcode, Reg, Target};
+use super::bits::{Bits, NONE, bit};
+use super::{EncodeError, Encoded};
+use crate::{Extras, Flags, Inst, Modifiers, Opcode, Opcode::*, Target};
 
-const MARK: u32 = 0xd3ac_0000;
-const SCALES: [Bits; 2] = [Bits(32, 9), Bits(41, 9)];
-/// The low and the high bits of the numbers of the scales' bytes.
-const OP_SEL: Bits = Bits(11, 2);
-const OP_SEL_HI: Bits = Bits(59, 2);
 const PRODUCT: u32 = 64;
-/// Set in the product, where `abid` would be.
-const IS_SCALED: Bits = Bits(75, 1);
 
-const OPCODES: [Opcode; 2] =
-    [Opcode::v_mfma_scale_f32_16x16x128_f8f6f4, Opcode::v_mfma_scale_f32_32x32x64_f8f6f4];
+/// Each scaled product, and its prefix.
+const PREFIXES: [(Opcode, Opcode); 6] = [
+    (v_mfma_scale_f32_16x16x128_f8f6f4, v_mfma_ld_scale_b32),
+    (v_mfma_scale_f32_32x32x64_f8f6f4, v_mfma_ld_scale_b32),
+    (v_wmma_scale_f32_16x16x128_f8f6f4, v_wmma_ld_scale_paired_b32),
+    (v_wmma_scale_f32_32x16x128_f4, v_wmma_ld_scale_paired_b32),
+    (v_wmma_scale16_f32_16x16x128_f8f6f4, v_wmma_ld_scale16_paired_b64),
+    (v_wmma_scale16_f32_32x16x128_f4, v_wmma_ld_scale16_paired_b64),
+];
 
-pub(super) fn is_scaled(target: Target, word: u32) -> bool {
-    word >> 16 == MARK >> 16 && target.forms(OPCODES[0]).is_some()
+/// Where the two differ from the same instructions alone: a bit that the prefix of an MFMA loses,
+/// and one that the MFMA gains where `abid` would be.
+fn joints(is_mfma: bool) -> (Bits, Bits) {
+    if is_mfma { (bit(14), bit(75)) } else { (NONE, NONE) }
 }
 
 pub(super) fn encode(target: Target, inst: &Inst, plain: Opcode) -> Result<Encoded, EncodeError> {
     super::encode::shape_of(target, inst)?;
-    let Modifiers { op_sel, op_sel_hi, .. } = inst.modifiers;
-    if (op_sel | op_sel_hi) > 3 {
-        return Err(EncodeError::Modifier);
-    }
-    let product = Inst {
-        modifiers: Modifiers { op_sel: 0, op_sel_hi: 0, ..inst.modifiers },
-        ..Inst::new(plain, inst.operands[..4].iter().copied())
+    let known = PREFIXES.iter().find(|&&(scaled, _)| scaled == inst.opcode);
+    let &(_, prefix) = known.ok_or(EncodeError::NotOnTarget)?;
+    let Modifiers { op_sel, op_sel_hi, extras, .. } = inst.modifiers;
+    let (factors, scales) = inst.operands.split_at(4);
+    let prefix = Inst {
+        modifiers: Modifiers { op_sel, op_sel_hi, extras, ..Modifiers::default() },
+        ..Inst::new(prefix, scales.iter().copied())
     };
-    let mut word = u128::from(MARK)
-        | OP_SEL.put(op_sel.into())
-        | OP_SEL_HI.put(op_sel_hi.into())
-        | super::encode::single(target, &product)?.word() << PRODUCT
-        | IS_SCALED.put(1);
-    for (index, bits) in (4..).zip(SCALES) {
-        let scale = inst.operands[index].reg().filter(|reg| reg.is_vgpr() && reg.dwords == 1);
-        word |= bits.put(scale.ok_or(EncodeError::WrongKind(index))?.first.into());
-    }
+    let product = Inst {
+        modifiers: Modifiers {
+            op_sel: 0,
+            op_sel_hi: 0,
+            extras: Extras::default(),
+            ..inst.modifiers
+        },
+        ..Inst::new(plain, factors.iter().copied())
+    };
+    let product = super::encode::single(target, &product)?;
+    let prefix = super::encode::single(target, &prefix).map_err(|error| match error {
+        EncodeError::WrongKind(index) | EncodeError::WrongWidth(index) => {
+            EncodeError::WrongKind(factors.len() + index)
+        }
+        other => other,
+    })?;
+    let (lost, gained) = joints(plain.is(Flags::MFMA));
+    let word = lost.replace(prefix.word(), 0) | product.word() << PRODUCT | gained.put(1);
     Ok(Encoded::new(word, 16, None))
 }
 
-pub(super) fn decode(target: Target, word: u128) -> Result<(Inst, usize), DecodeError> {
-    let unknown = DecodeError::UnknownInstruction(word as u32);
-    let product = ((word & !IS_SCALED.put(1)) >> PRODUCT) as u64;
-    let Ok((mut inst, 8)) = super::decode::single(target, product.into()) else {
-        return Err(unknown);
+pub(super) fn is_prefix(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        v_mfma_ld_scale_b32 | v_wmma_ld_scale_paired_b32 | v_wmma_ld_scale16_paired_b64
+    )
+}
+
+/// The scaled product that starts with this prefix, if a product follows it.
+pub(super) fn decode(target: Target, prefix: &Inst, word: u128) -> Option<Inst> {
+    let is_mfma = prefix.opcode == v_mfma_ld_scale_b32;
+    let (lost, gained) = joints(is_mfma);
+    let product = (gained.replace(word, 0) >> PRODUCT) as u64;
+    let (mut inst, 8) = super::decode::single(target, product.into()).ok()? else { return None };
+    let fits = |&&(scaled, its_prefix): &&(Opcode, Opcode)| {
+        its_prefix == prefix.opcode && scaled.unscaled() == Some(inst.opcode)
     };
-    inst.opcode =
-        OPCODES.into_iter().find(|it| it.unscaled() == Some(inst.opcode)).ok_or(unknown)?;
-    for bits in SCALES {
-        let index = bits.get(word).checked_sub(256).ok_or(DecodeError::Reserved(inst.opcode))?;
-        inst.operands.push(Reg::vgpr(index as u16, 1).into());
+    inst.opcode = PREFIXES.iter().find(fits).filter(|_| lost.get(word) == 0)?.0;
+    inst.operands.extend(prefix.operands.iter().copied());
+    inst.modifiers.extras = prefix.modifiers.extras;
+    if is_mfma {
+        inst.modifiers.op_sel = prefix.modifiers.op_sel;
+        inst.modifiers.op_sel_hi = prefix.modifiers.op_sel_hi & 3;
     }
-    inst.modifiers.op_sel = OP_SEL.get(word) as u8;
-    inst.modifiers.op_sel_hi = OP_SEL_HI.get(word) as u8;
-    Ok((inst, 16))
+    Some(inst)
 }

@@ -98,7 +98,10 @@ impl Template {
     fn new(target: Target, opcode: Opcode, encoding: Encoding) -> Option<Template> {
         let shape = Shape::new(target, opcode, encoding)?;
         // These have rules of their own for the width and the alignment of their operands.
-        if !shape.forms.has(encoding) || opcode.has_formats() || opcode.is(Flags::GWS) {
+        if !shape.forms.has(encoding)
+            || opcode.has_formats()
+            || opcode.is(Flags::GWS | Flags::OPAQUE)
+        {
             return None;
         }
         let (word, len) = shape.opcode_bits();
@@ -132,7 +135,7 @@ impl Template {
                     slot.scalars.register_code(reg)
                 }
                 Operand::Const(bits) => slot.constants.constant_code(bits),
-                Operand::Literal(_) | Operand::Off => None,
+                _ => None,
             };
             match code {
                 Some(code) => writer.word |= u128::from(code) << slot.shift,
@@ -175,7 +178,7 @@ impl Template {
 fn offset_field(shape: Shape) -> Option<(Bits, Range<i32>)> {
     use Format::*;
     if !matches!(shape.format, Smem | Ds | Flat | Global | Scratch)
-        || shape.opcode == Opcode::ds_nop
+        || shape.opcode.info().operands.is_empty()
     {
         return None;
     }

@@ -3,4 +3,6 @@
 crate::numbering::numbering! {
     as gfx1010 without
        []
+    []
+        image_msaa_load = 128, image_bvh_intersect_ray = 230, image_bvh64_intersect_ray = 231;
 }

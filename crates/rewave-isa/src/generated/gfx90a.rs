@@ -43,6 +43,17 @@ crate::numbering::numbering! {
         v_mfma_f32_16x16x16_bf16 = 103 as v_mfma_f32_16x16x16bf16_1k, v_mfma_f32_32x32x2bf16 = 104,
         v_mfma_f32_16x16x2bf16 = 105, v_mfma_f32_4x4x2bf16 = 107, v_mfma_f32_32x32x4bf16 = 108,
         v_mfma_f32_16x16x8bf16 = 109, v_mfma_f64_16x16x4_f64 = 110 as v_mfma_f64_16x16x4f64,
-        v_mfma_f64_4x4x4_4b_f64 = 111 as v_mfma_f64_4x4x4f64, buffer_invl2 = 41, buffer_wbinvl1 = 62,
-        buffer_wbinvl1_vol = 63;
+        v_mfma_f64_4x4x4_4b_f64 = 111 as v_mfma_f64_4x4x4f64, buffer_invl2 = 41, buffer_store_lds_dword = 61,
+        buffer_wbinvl1 = 62, buffer_wbinvl1_vol = 63, image_load = 0, image_load_mip = 1, image_load_pck = 2,
+        image_load_pck_sgn = 3, image_load_mip_pck = 4, image_load_mip_pck_sgn = 5, image_store = 8,
+        image_store_mip = 9, image_store_pck = 10, image_store_mip_pck = 11, image_get_resinfo = 14,
+        image_atomic_swap = 16, image_atomic_cmpswap = 17, image_atomic_add = 18, image_atomic_sub = 19,
+        image_atomic_smin = 20, image_atomic_umin = 21, image_atomic_smax = 22, image_atomic_umax = 23,
+        image_atomic_and = 24, image_atomic_or = 25, image_atomic_xor = 26, image_atomic_inc = 27,
+        image_atomic_dec = 28, image_sample = 32, scratch_load_lds_ubyte = 144 as scratch_load_ubyte,
+        scratch_load_lds_sbyte = 145 as scratch_load_sbyte, scratch_load_lds_ushort = 146 as scratch_load_ushort,
+        scratch_load_lds_sshort = 147 as scratch_load_sshort, scratch_load_lds_dword = 148 as scratch_load_dword,
+        global_load_lds_ubyte = 144 as global_load_ubyte, global_load_lds_sbyte = 145 as global_load_sbyte,
+        global_load_lds_ushort = 146 as global_load_ushort, global_load_lds_sshort = 147 as global_load_sshort,
+        global_load_lds_dword = 148 as global_load_dword;
 }

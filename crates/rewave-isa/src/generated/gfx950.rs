@@ -37,7 +37,7 @@ crate::numbering::numbering! {
     [E64]
         v_permlane16_swap_b32 = 89, v_permlane32_swap_b32 = 90;
     [OP_SEL]
-        v_bitop3_b16 = 563, v_ashr_pk_i8_i32 = 613, v_ashr_pk_u8_i32 = 614;
+        v_bitop3_b16 = 563, v_ashr_pk_i8_i32 = 613, v_ashr_pk_u8_i32 = 614, v_mfma_ld_scale_b32 = 44;
     []
         v_bitop3_b32 = 564, v_cvt_scalef32_2xpk16_fp6_f32 = 594, v_cvt_scalef32_2xpk16_bf6_f32 = 595,
         v_cvt_scalef32_sr_pk32_fp6_f32 = 596, v_cvt_scalef32_sr_pk32_bf6_f32 = 597, v_cvt_scalef32_pk32_f32_fp6 = 598,

@@ -198,27 +198,6 @@ const MESSAGES: [(&str, u32); 27] = [
 
 const INDEXED_OPERANDS: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];
 
-const DATA_FORMATS: [&str; 16] = [
-    "INVALID",
-    "8",
-    "16",
-    "8_8",
-    "32",
-    "16_16",
-    "10_11_11",
-    "11_11_10",
-    "10_10_10_2",
-    "2_10_10_10",
-    "8_8_8_8",
-    "32_32",
-    "16_16_16_16",
-    "32_32_32",
-    "32_32_32_32",
-    "RESERVED_15",
-];
-const NUMBER_FORMATS: [&str; 8] =
-    ["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "RESERVED_6", "FLOAT"];
-
 pub(super) fn print(
     f: &mut fmt::Formatter<'_>,
     target: Target,
@@ -255,7 +234,7 @@ pub(super) fn print(
 }
 
 /// An argument given by name or as a number below `limit`.
-fn argument(text: &str, names: &[(&str, u32)], limit: u32) -> Option<u32> {
+pub(super) fn argument(text: &str, names: &[(&str, u32)], limit: u32) -> Option<u32> {
     let named = names.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
     named.or_else(|| u32::try_from(integer(text)?).ok()).filter(|&value| value < limit)
 }
@@ -349,8 +328,16 @@ fn quad_perm(lanes: [&str; 4]) -> Option<u32> {
     lanes.iter().rev().try_fold(0, |bits, lane| Some(bits << 2 | argument(lane, &[], 4)?))
 }
 
-fn bracketed(text: &str) -> Option<Vec<&str>> {
+pub(super) fn bracketed(text: &str) -> Option<Vec<&str>> {
     Some(arguments(text.strip_prefix('[')?.strip_suffix(']')?))
+}
+
+/// The eight lanes of `dpp8:[...]`.
+pub(super) fn parse_lanes(text: &str) -> Option<[u8; 3]> {
+    let lanes: [&str; 8] = bracketed(text)?.try_into().ok()?;
+    let bits =
+        lanes.iter().rev().try_fold(0, |bits, lane| Some(bits << 3 | argument(lane, &[], 8)?))?;
+    bits.to_le_bytes().first_chunk().copied()
 }
 
 pub(super) fn parse_quad_perm(text: &str) -> Option<u32> {
@@ -365,21 +352,4 @@ pub(super) fn parse_bit_list(text: &str, bits: &[u8], mask: u8) -> Option<u8> {
         Some(mask & !(1 << bit) | (argument(entry, &[], 2)? as u8) << bit)
     };
     entries.iter().zip(bits).try_fold(mask, set).filter(|_| fits)
-}
-
-pub(super) fn parse_buffer_format(text: &str) -> Option<u8> {
-    let Some(names) = bracketed(text) else {
-        return argument(text, &[], 128).map(|format| format as u8);
-    };
-    let index = |table: &[&str], name: &str| {
-        table.iter().position(|known| *known == name).map(|index| index as u8)
-    };
-    names.iter().try_fold(super::DEFAULT_BUFFER_FORMAT, |format, name| {
-        match name.strip_prefix("BUF_DATA_FORMAT_") {
-            Some(name) => Some(format & !15 | index(&DATA_FORMATS, name)?),
-            None => Some(
-                format & 15 | index(&NUMBER_FORMATS, name.strip_prefix("BUF_NUM_FORMAT_")?)? << 4,
-            ),
-        }
-    })
 }

@@ -2,9 +2,11 @@
 
 use std::str::FromStr;
 
-use crate::constant::{FLOATS, float_column, inline_code, is_inline_constant, narrow};
+use crate::constant::{
+    FLOATS, float_column, inline_code, is_inline_constant, narrow, needs_wide_literal,
+};
 use crate::reg::{NAMED_PAIRS, NAMED_SOURCES};
-use crate::{Operand, OperandType, Reg};
+use crate::{Field, Operand, OperandInfo, OperandType, Reg};
 
 /// The text between the parentheses of `name(...)`.
 pub(super) fn call<'a>(text: &'a str, name: &str) -> Option<&'a str> {
@@ -42,6 +44,23 @@ pub(super) fn constant(text: &str, ty: OperandType) -> Option<Operand> {
         Some(bits) => narrow(bits, ty.bits()).unwrap_or(bits),
     };
     Some(Operand::Const(bits))
+}
+
+/// The bits of a number that is written as a 64-bit literal, or needs one.
+pub(super) fn wide_literal(text: &str, about: &OperandInfo) -> Option<u64> {
+    let forced = call(text, "lit64");
+    let number = forced.unwrap_or(text);
+    let bits = match integer(number) {
+        // A short integer is the high half of a float.
+        Some(high) if forced.is_none() && about.ty == OperandType::F64 => {
+            let is_inline = is_inline_constant(high as u64, about.ty);
+            narrow(high as u64, 32).filter(|_| !is_inline).map_or(high as u64, |high| high << 32)
+        }
+        Some(value) => value as u64,
+        None => float(number, about.ty)?,
+    };
+    let is_forced = forced.is_some() || about.field == Field::Imm32;
+    (is_forced || needs_wide_literal(bits, about.ty)).then_some(bits)
 }
 
 fn float(text: &str, ty: OperandType) -> Option<u64> {
@@ -112,7 +131,9 @@ pub(super) fn register(text: &str, source_dwords: u8) -> Option<Reg> {
         None if range.starts_with('+') => return None,
         None => range.parse().map(|index| (index, index)).ok()?,
     };
-    (first <= last && last < count && last - first < 32)
+    // On gfx1250 a tuple of VGPRs may run on into the next bank.
+    let fits = last < count || file == "v" && first < count;
+    (first <= last && fits && last - first < 32)
         .then(|| Reg::new(base + first, (last - first + 1) as u8))
 }
 

@@ -3,20 +3,22 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::operand::{call, constant, integer, register};
+use super::operand::{call, constant, integer, register, wide_literal};
 use super::{
-    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache, cache_policy_names, immediates,
+    DUAL_NAMES, SDWA_SELECTS, SDWA_UNUSED, buffer_format, cache, cache_policy_names, extras,
+    graphics, immediates, spells_lds_apart,
 };
+use crate::target::Features;
 use crate::{
     Accepts, Dpp, Encoding, Field, Flags, Format, Inst, Modifiers, Omod, Opcode, Operand,
-    OperandInfo, SdwaSelect, SdwaUnused, Target, Waitcnt, encode,
+    OperandInfo, Reg, SdwaSelect, SdwaUnused, Target, VgprList, Waitcnt, encode,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parsed<'a> {
     pub inst: Inst,
     /// A label or other expression that the caller must resolve, and the operand that it stands
-    /// for. That operand is zero: a `Const` in a branch, otherwise a `Literal`.
+    /// for. That operand is zero: a `Const` in a branch, otherwise a literal.
     pub expression: Option<(usize, &'a str)>,
 }
 
@@ -47,10 +49,23 @@ pub fn parse(target: Target, text: &str) -> Result<Parsed<'_>, ParseError> {
         [parse_single(target, text, first, true)?, parse_single(target, text, second, true)?];
     let error = |message| ParseError { message, span: 0..text.len() };
     let has_expression = halves.iter().any(|half| half.expression.is_some());
-    let inst = Inst::dual(&halves.map(|half| half.inst))
-        .filter(|_| !has_expression)
-        .ok_or_else(|| error("these cannot be issued together".into()))?;
-    encode(target, &inst).map_err(|problem| error(format!("cannot encode the pair: {problem}")))?;
+    let halves = halves.map(|half| half.inst);
+    // Only the long encoding names a selector.
+    let names_selector = [first, second]
+        .iter()
+        .any(|half| half.contains("cndmask") && half.matches(',').count() == 3);
+    let has_long = target.has(Features::LONG_DUALS);
+    let short = halves.clone().map(|half| Inst { encoding: Encoding::Base, ..half });
+    let short = Inst::dual(&short).filter(|_| !(has_long && names_selector));
+    let long = Inst::long_dual(&halves).filter(|_| has_long);
+    let mut outcome = Err(error("these cannot be issued together".into()));
+    for inst in short.into_iter().chain(long).filter(|_| !has_expression) {
+        outcome = outcome.or_else(|_| match encode(target, &inst) {
+            Ok(_) => Ok(inst),
+            Err(problem) => Err(error(format!("cannot encode the pair: {problem}"))),
+        });
+    }
+    let inst = outcome?;
     Ok(Parsed { inst, expression: None })
 }
 
@@ -67,36 +82,54 @@ fn parse_single<'a>(
     };
     let line = line.trim();
     let (mnemonic, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
-    let (opcode, encoding) = opcode_and_encoding(mnemonic, is_dual)
-        .filter(|&(opcode, _)| target.forms(opcode).is_some())
-        .ok_or_else(|| {
-            error(mnemonic, format!("`{mnemonic}` is no instruction of {}", target.name()))
-        })?;
-
-    let mut parser = Parser {
-        target,
-        inst: Inst::bare(opcode),
-        encoding,
-        expression: None,
-        modifiers_seen: Vec::new(),
-        has_lane_pattern: false,
+    let words = split_words(rest);
+    let is_operand = |word: &&&str| !is_modifier(word) && !extras::is_flag(word);
+    let operand_count = words.iter().filter(is_operand).count();
+    let attempt = |(opcode, encoding): (Opcode, Option<Encoding>)| {
+        let mut parser = Parser {
+            target,
+            inst: Inst::bare(opcode),
+            encoding,
+            expression: None,
+            modifiers_seen: Vec::new(),
+            has_lane_pattern: false,
+        };
+        let implied: &[&str] = match (opcode, operand_count) {
+            (Opcode::v_cndmask_b32, 3) if is_dual => &["vcc_lo"],
+            (Opcode::v_bitop3_b32, 3) if is_dual => &["0"],
+            (_, 2) if opcode.format() == Format::Tensor => &["off", "off"],
+            _ => &[],
+        };
+        parser
+            .words(&words, implied)
+            .map_err(|(word, message)| error(word.unwrap_or(line), message))?;
+        if parser.encoding.is_some_and(Encoding::is_dpp) && !parser.has_lane_pattern {
+            return Err(error(mnemonic, format!("`{mnemonic}` needs a lane pattern")));
+        }
+        if !is_dual {
+            parser
+                .choose_encoding()
+                .map_err(|problem| error(line, format!("cannot encode `{opcode}`: {problem}")))?;
+        }
+        Ok(Parsed { inst: parser.inst, expression: parser.expression })
     };
-
-    let mut words = split_words(rest);
-    if is_dual && opcode == Opcode::v_cndmask_b32 && words.len() == 3 {
-        words.push("vcc_lo");
+    // Where opcodes share a spelling, the operands tell them apart, and the first explains a fault.
+    let mut attempts = candidates(target, mnemonic, is_dual).map(attempt);
+    match attempts.next() {
+        Some(Err(first)) => attempts.find(Result::is_ok).unwrap_or(Err(first)),
+        Some(parsed) => parsed,
+        None => {
+            Err(error(mnemonic, format!("`{mnemonic}` is no instruction of {}", target.name())))
+        }
     }
-    parser.words(&words).map_err(|(word, message)| error(word.unwrap_or(line), message))?;
-    if parser.encoding.is_some_and(Encoding::is_dpp) && !parser.has_lane_pattern {
-        return Err(error(mnemonic, format!("`{mnemonic}` needs a lane pattern")));
-    }
-    parser
-        .choose_encoding()
-        .map_err(|problem| error(line, format!("cannot encode `{opcode}`: {problem}")))?;
-    Ok(Parsed { inst: parser.inst, expression: parser.expression })
 }
 
-fn opcode_and_encoding(mnemonic: &str, is_dual: bool) -> Option<(Opcode, Option<Encoding>)> {
+/// The opcodes that a mnemonic may mean, each with the encoding that it names.
+fn candidates(
+    target: Target,
+    mnemonic: &str,
+    is_dual: bool,
+) -> impl Iterator<Item = (Opcode, Option<Encoding>)> + use<> {
     const SUFFIXES: [(&str, Encoding); 5] = [
         ("_e64_dpp", Encoding::E64Dpp),
         ("_e32", Encoding::Base),
@@ -104,25 +137,28 @@ fn opcode_and_encoding(mnemonic: &str, is_dual: bool) -> Option<(Opcode, Option<
         ("_sdwa", Encoding::Sdwa),
         ("_dpp", Encoding::Dpp),
     ];
-    let mnemonic = mnemonic.to_ascii_lowercase();
+    let mut mnemonic = mnemonic.to_ascii_lowercase();
     if is_dual {
-        return Some((
-            Opcode::from_name(&format!("v_{}", mnemonic.strip_prefix("v_dual_")?))?,
-            Some(Encoding::Base),
-        ));
+        mnemonic = mnemonic.strip_prefix("v_dual_").map_or(String::new(), |it| format!("v_{it}"));
     }
     let suffixed = SUFFIXES
         .iter()
+        .filter(|_| !is_dual && Opcode::all_named(&mnemonic).is_empty())
         .find_map(|&(suffix, encoding)| Some((mnemonic.strip_suffix(suffix)?, Some(encoding))));
     let (name, encoding) = suffixed.unwrap_or((&mnemonic, None));
-    let opcode = match name {
-        "v_accvgpr_read" => Opcode::v_accvgpr_read_b32,
-        "v_accvgpr_write" => Opcode::v_accvgpr_write_b32,
-        _ => Opcode::from_name(name)?,
+    let half = DUAL_NAMES.iter().find(|&&(_, known)| is_dual && known == name);
+    let named: &[Opcode] = match name {
+        _ if half.is_some() => &[],
+        "v_accvgpr_read" => &[Opcode::v_accvgpr_read_b32],
+        "v_accvgpr_write" => &[Opcode::v_accvgpr_write_b32],
+        _ => Opcode::all_named(name),
     };
-    let is_own_format =
-        encoding == Some(Encoding::E64) && matches!(opcode.format(), Format::Vop3 | Format::Vop3p);
-    Some((opcode, if is_own_format { Some(Encoding::Base) } else { encoding }))
+    let present = named.iter().copied().filter(move |&opcode| target.forms(opcode).is_some());
+    present.chain(half.map(|&(opcode, _)| opcode)).map(move |opcode| {
+        let is_own_format = encoding == Some(Encoding::E64)
+            && matches!(opcode.format(), Format::Vop3 | Format::Vop3p);
+        (opcode, if is_own_format { Some(Encoding::Base) } else { encoding })
+    })
 }
 
 /// Splits at commas and spaces, except inside brackets and quotes and around an operator.
@@ -195,7 +231,8 @@ fn is_modifier(word: &str) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    fn words(&mut self, words: &[&'a str]) -> Result<(), Problem<'a>> {
+    /// `implied` are the last operands, which assembly leaves out.
+    fn words(&mut self, words: &[&'a str], implied: &[&'a str]) -> Result<(), Problem<'a>> {
         let opcode = self.inst.opcode;
         if opcode == Opcode::s_waitcnt && words.first().is_some_and(|word| integer(word).is_none())
         {
@@ -225,14 +262,18 @@ impl<'a> Parser<'a> {
                 && opcode.format().is_vmem()
                 && cache_policy_names(self.target).contains(&word)
         };
-        let (operands, modifiers) = words.split_at(
-            words
-                .iter()
-                .position(|word| is_modifier(word) || is_policy(word))
-                .unwrap_or(words.len()),
-        );
+        // Labels and registers such as `done` and `a16` have these names too.
+        let least_operands = match opcode.format() {
+            Format::Tensor => 2,
+            _ => opcode.info().operands.len() - usize::from(self.first_is_optional()),
+        };
+        let is_extra = |at: usize, word: &str| at >= least_operands && extras::is_flag(word);
+        let mut numbered = words.iter().enumerate();
+        let first_modifier = numbered
+            .position(|(at, word)| is_modifier(word) || is_policy(word) || is_extra(at, word));
+        let (operands, modifiers) = words.split_at(first_modifier.unwrap_or(words.len()));
         if opcode.format() == Format::Mtbuf {
-            self.inst.modifiers.format = DEFAULT_BUFFER_FORMAT;
+            self.inst.modifiers.format = buffer_format::DEFAULT;
         }
         for &word in modifiers {
             let (name, value) = word
@@ -245,15 +286,21 @@ impl<'a> Parser<'a> {
                 .ok_or_else(|| (Some(word), format!("`{word}` is no valid modifier")))?;
             self.modifiers_seen.push(name);
         }
-        self.operands(operands)
+        if spells_lds_apart(self.target, opcode) {
+            self.inst.modifiers.lds = false;
+        }
+        self.operands(&[operands, implied].concat())
+    }
+
+    fn first_is_optional(&self) -> bool {
+        let first = self.inst.opcode.info().operands.first();
+        first.is_some_and(|first| first.accepts == Accepts::OPTIONAL_VECTOR)
     }
 
     fn operands(&mut self, words: &[&'a str]) -> Result<(), Problem<'a>> {
         let info = self.inst.opcode.info();
         let mut expected = info.operands;
-        let first_is_optional =
-            expected.first().is_some_and(|first| first.accepts == Accepts::OPTIONAL_VECTOR);
-        if first_is_optional && words.len() + 1 == expected.len() {
+        if self.first_is_optional() && words.len() + 1 == expected.len() {
             self.inst.operands.push(Operand::Off);
             expected = &expected[1..];
         }
@@ -301,6 +348,19 @@ impl<'a> Parser<'a> {
         if text == "off" {
             return Some(Operand::Off);
         }
+        if graphics::is_named(about.field) {
+            let number = || integer(text)?.try_into().ok();
+            return graphics::parse(about.field, text).or_else(number).map(Operand::Const);
+        }
+        if self.inst.opcode.format() == Format::Image
+            && let Some(names) = immediates::bracketed(text)
+        {
+            let tuples: Vec<Reg> = names.iter().map(|it| register(it, 1)).collect::<Option<_>>()?;
+            return match tuples[..] {
+                [only] => Some(only.into()),
+                _ => VgprList::from_tuples(tuples).map(Operand::Scattered),
+            };
+        }
         let half =
             self.target.half_mask(self.inst.opcode) & self.inst.opcode.info().op_sel_of(index);
         if let Some((name, part @ ("l" | "h"))) = text.split_once('.')
@@ -318,11 +378,19 @@ impl<'a> Parser<'a> {
         if about.accepts == Accepts::IMMEDIATE && about.field != Field::Imm32 {
             let value =
                 immediates::parse(self.target, text).map(i64::from).or_else(|| integer(text));
+            let width = if about.field == Field::Imm24 { 24 } else { 16 };
             let bits = value
-                .map(|value| crate::constant::narrow(value as u64, 16).unwrap_or(value as u64));
+                .map(|value| crate::constant::narrow(value as u64, width).unwrap_or(value as u64));
             if bits.is_some() || about.field != Field::Label {
                 return bits.map(Operand::Const);
             }
+        }
+        let is_long = self.encoding == Some(Encoding::E64)
+            || matches!(self.inst.opcode.format(), Format::Vop3 | Format::Vop3p);
+        let may_be_wide =
+            self.target.has(Features::WIDE_LITERALS) && about.ty.bits() == 64 && !is_long;
+        if may_be_wide && let Some(bits) = wide_literal(text, about) {
+            return Some(Operand::WideLiteral(bits));
         }
         constant(text, about.ty).or_else(|| {
             let is_register = text.contains('[')
@@ -336,7 +404,11 @@ impl<'a> Parser<'a> {
                 return None;
             }
             self.expression = Some((index, text));
-            Some(if about.field == Field::Label { Operand::Const(0) } else { Operand::Literal(0) })
+            Some(match about.field {
+                Field::Label => Operand::Const(0),
+                _ if may_be_wide => Operand::WideLiteral(0),
+                _ => Operand::Literal(0),
+            })
         })
     }
 
@@ -380,9 +452,14 @@ impl<'a> Parser<'a> {
             ("sc0" | "glc" | "sc1" | "scc" | "dlc" | "nt" | "slc", _) if has_hints => return None,
             _ if let Some((_, bits)) = self.target.selector(opcode).filter(|it| it.0 == name) => {
                 let number = byte().filter(|number| number >> bits.len() == 0)?;
-                m.op_sel =
-                    bits.iter().zip(0..).map(|(bit, from)| (number >> from & 1) << bit).sum();
+                m.op_sel |=
+                    bits.iter().zip(0..).map(|(bit, from)| (number >> from & 1) << bit).sum::<u8>();
             }
+            _ if let Some((extra, value)) = extras::parse(name, value) => {
+                m.extras.set(extra, value)
+            }
+            ("matrix_a_fmt", _) => m.cbsz = extras::FACTOR_FORMATS.parse(value)?,
+            ("matrix_b_fmt", _) => m.blgp = extras::FACTOR_FORMATS.parse(value)?,
             ("clamp", "") => m.clamp = true,
             ("sc0" | "glc", "") => m.sc0 = true,
             ("sc1" | "scc" | "dlc", "") => m.sc1 = true,
@@ -404,14 +481,16 @@ impl<'a> Parser<'a> {
             }
             ("offset0", _) if opcode.is(Flags::TWO_OFFSETS) => m.offset = byte()?.into(),
             ("offset1", _) => m.offset1 = byte()?,
-            ("format", _) => m.format = immediates::parse_buffer_format(value)?,
+            ("format", _) => m.format = buffer_format::parse(self.target, value)?,
             ("bitop3", _) => m.bitop3 = byte()?,
             ("fi", "0" | "1") => m.dpp.fetch_inactive = value == "1",
             // An accumulator's half is listed both as a source and as the destination.
             ("op_sel", _) if opcode == Opcode::v_fmac_f16 && value.matches(',').count() == 3 => {
                 m.op_sel = immediates::parse_bit_list(value, &[0, 1, 3, 3], 0)?
             }
-            ("op_sel", _) => m.op_sel = immediates::parse_bit_list(value, opcode.op_sel_bits(), 0)?,
+            ("op_sel", _) => {
+                m.op_sel |= immediates::parse_bit_list(value, opcode.op_sel_bits(), 0)?
+            }
             ("op_sel_hi", _) => m.op_sel_hi = sources(0)?,
             ("neg_lo", _) => m.neg = sources(0)?,
             ("neg_hi", _) => m.neg_hi = sources(0)?,
@@ -431,7 +510,10 @@ impl<'a> Parser<'a> {
             ("bound_ctrl", "1") => m.dpp.bound_ctrl = true,
             ("bound_ctrl", "0") => m.dpp.bound_ctrl = self.target.has_inverted_bound_ctrl(),
             _ => {
-                m.dpp.ctrl = dpp_control(self.target, name, value)?;
+                match name {
+                    "dpp8" => m.dpp.lanes = Some(immediates::parse_lanes(value)?),
+                    _ => m.dpp.ctrl = dpp_control(self.target, name, value)?,
+                }
                 self.has_lane_pattern = true;
                 self.encoding.get_or_insert(Encoding::Dpp);
             }
@@ -475,7 +557,7 @@ impl<'a> Parser<'a> {
             {
                 sdwa.dst_unused = SdwaUnused::Preserve;
             }
-            Some(Encoding::Dpp | Encoding::E64Dpp) => {
+            Some(Encoding::Dpp | Encoding::E64Dpp) if dpp.lanes.is_none() => {
                 dpp.row_mask |= if absent("row_mask") { 15 } else { 0 };
                 dpp.bank_mask |= if absent("bank_mask") { 15 } else { 0 };
             }

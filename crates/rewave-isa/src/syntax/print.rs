@@ -3,13 +3,13 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    DEFAULT_BUFFER_FORMAT, SDWA_SELECTS, SDWA_UNUSED, cache, cache_policy_names, immediates,
-    lists_negation,
+    DUAL_NAMES, SDWA_SELECTS, SDWA_UNUSED, buffer_format, cache, cache_policy_names, extras,
+    graphics, immediates, lists_negation, spells_lds_apart,
 };
-use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for};
+use crate::constant::{FLOATS, inline_code, is_inline_constant, literal_for, sign_extend};
 use crate::target::Features;
 use crate::{
-    Accepts, Dpp, Encoding, Field, Flags, Format, Forms, Inst, Opcode, Operand, OperandInfo,
+    Accepts, Dpp, Encoding, Extra, Field, Flags, Format, Forms, Inst, Opcode, Operand, OperandInfo,
     OperandType, Target,
 };
 
@@ -37,13 +37,27 @@ impl<'a> Printed<'a> {
         let takes_expression = match operand {
             Operand::Const(_) if is_immediate => matches!(about.field, Field::Label | Field::Imm32),
             Operand::Const(bits) => !is_inline_constant(bits, about.ty),
-            other => matches!(other, Operand::Literal(_)),
+            other => matches!(other, Operand::Literal(_) | Operand::WideLiteral(_)),
         };
         if let Some(expression) = self.expression.filter(|_| takes_expression) {
             return expression.fmt(f);
         }
         match operand {
             Operand::Reg(reg) => reg.fmt(f),
+            Operand::Pair(second, third) => write!(f, "{second}, {third}"),
+            Operand::Scattered(list) => {
+                let tuples = list.tuples(&self.inst.image_address_tuples(self.target));
+                let tuples = tuples.unwrap_or_else(|| operand.registers().collect());
+                let names: Vec<String> = tuples.iter().map(ToString::to_string).collect();
+                write!(f, "[{}]", names.join(", "))
+            }
+            Operand::WideLiteral(bits) => write!(f, "lit64({bits:#x})"),
+            Operand::Const(bits) if graphics::is_named(about.field) => {
+                graphics::print(f, about.field, bits)
+            }
+            Operand::Const(bits) if about.field == Field::Imm24 => {
+                signed_hex(f, sign_extend(bits, 24) as i32)
+            }
             Operand::Off if self.inst.opcode.format() == Format::Smem => {
                 signed_hex(f, self.inst.modifiers.offset)
             }
@@ -99,7 +113,8 @@ impl<'a> Printed<'a> {
             if omits(operand, about) {
                 continue;
             }
-            f.write_str(std::mem::replace(&mut separator, ", "))?;
+            f.write_str(separator)?;
+            separator = if about.field == Field::ExportTarget { " " } else { ", " };
             match index.checked_sub(info.definitions.into()) {
                 Some(source) => self.source(f, source, operand, about)?,
                 None => self.operand_at(f, index, about)?,
@@ -145,31 +160,68 @@ impl<'a> Printed<'a> {
         f.write_str(close)
     }
 
+    fn extras(&self, f: &mut Formatter<'_>, wanted: &[Extra]) -> fmt::Result {
+        extras::print(f, self.target, self.inst.modifiers.extras, wanted)
+    }
+
     fn memory_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        use Extra::*;
         let Inst { opcode, modifiers: m, operands, .. } = self.inst;
-        let has_hints = self.target.has_temporal_hints();
-        if opcode.format() == Format::Smem {
-            if operands.len() > 1 && operands.last() != Some(&Operand::Off) && !m.no_offset {
-                f.write_str(" offset:")?;
-                signed_hex(f, m.offset)?;
+        match opcode.format() {
+            Format::Smem => {
+                let register = opcode.info().position(Field::Soffset).map(|at| operands[at]);
+                if register.is_some_and(|it| it != Operand::Off) && !m.no_offset {
+                    f.write_str(" offset:")?;
+                    signed_hex(f, m.offset)?;
+                }
+                return self.cache_policy(f);
             }
-            return if has_hints {
-                cache::print(f, *opcode, m)
-            } else {
-                flags(f, [(m.sc0, "glc"), (m.sc1, "dlc")])
-            };
-        }
-        if opcode.format() == Format::Mtbuf && m.format != DEFAULT_BUFFER_FORMAT {
-            write!(f, " format:{}", m.format)?;
+            Format::Export => return self.extras(f, &[Done, Compr, Vm, RowEn]),
+            Format::Ldsdir => return self.extras(f, &[WaitVdst, WaitVsrc]),
+            Format::Image if !opcode.traces_ray() => self.extras(f, &[Dmask, Dim, Unorm])?,
+            Format::Tensor => self.extras(f, &[R128])?,
+            Format::Mtbuf if m.format != buffer_format::DEFAULT => {
+                write!(f, " format:{}", m.format)?
+            }
+            _ => {}
         }
         flags(f, [(m.idxen, "idxen"), (m.offen, "offen")])?;
         number(f, if opcode.is(Flags::TWO_OFFSETS) { "offset0" } else { "offset" }, m.offset)?;
         number(f, "offset1", m.offset1)?;
-        if has_hints {
-            return cache::print(f, *opcode, m);
+        let is_store_from_lds = *opcode == Opcode::buffer_store_lds_dword;
+        flags(f, [(is_store_from_lds, "lds")])?;
+        self.cache_policy(f)?;
+        let has_lds = m.lds || spells_lds_apart(self.target, *opcode);
+        flags(f, [(has_lds && !is_store_from_lds, "lds"), (m.gds, "gds")])?;
+        match opcode.format() {
+            Format::Image => self.extras(f, &[R128, A16, Tfe, Lwe, Da, D16]),
+            _ => self.extras(f, &[Tfe]),
         }
-        let [sc0, nt, sc1] = cache_policy_names(self.target);
-        flags(f, [(m.sc0, sc0), (m.nt, nt), (m.sc1, sc1), (m.lds, "lds"), (m.gds, "gds")])
+    }
+
+    fn cache_policy(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Inst { opcode, modifiers: m, .. } = self.inst;
+        if self.target.has_temporal_hints() {
+            self.extras(f, &[Extra::ScaleOffset])?;
+            cache::print(f, *opcode, m)?;
+            return self.extras(f, &[Extra::Nv]);
+        }
+        let [sc0, nt, sc1] = match opcode.format() {
+            Format::Smem => ["glc", "slc", "dlc"],
+            _ => cache_policy_names(self.target),
+        };
+        flags(f, [(m.sc0, sc0), (m.nt, nt), (m.sc1, sc1)])
+    }
+
+    fn matrix_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        use Extra::*;
+        let m = &self.inst.modifiers;
+        for (name, format) in [("matrix_a_fmt", m.cbsz), ("matrix_b_fmt", m.blgp)] {
+            if format != 0 {
+                extras::FACTOR_FORMATS.print(f, name, format)?;
+            }
+        }
+        self.extras(f, &[ScaleRowA, ScaleRowB, ScaleFormatA, ScaleFormatB, ReuseA, ReuseB])
     }
 
     fn vector_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -192,13 +244,20 @@ impl<'a> Printed<'a> {
         if m.bitop3 != 0 {
             write!(f, " bitop3:{:#x}", m.bitop3)?;
         }
+        self.extras(f, &[Extra::High])?;
+        let is_interpolation = opcode.format() == Format::Vinterp;
+        flags(f, [(m.clamp && is_interpolation, "clamp")])?;
         if let Some((name, bits)) = self.target.selector(*opcode) {
             let set = bits.iter().zip(0..).map(|(bit, to)| (m.op_sel >> bit & 1) << to);
             number(f, name, set.sum::<u8>())?;
         } else if m.op_sel & !self.named_halves() != 0 {
             bit_list(f, "op_sel", m.op_sel, 0, bits)?;
         }
+        if is_interpolation {
+            return self.extras(f, &[Extra::WaitExp]);
+        }
         if opcode.format() == Format::Vop3p {
+            self.matrix_modifiers(f)?;
             let op_sel_hi = m.op_sel_hi | self.inst.idle_op_sel_hi(self.target);
             bit_list(f, "op_sel_hi", op_sel_hi, if opcode.is(Flags::MIX) { 0 } else { 7 }, bits)?;
         }
@@ -211,7 +270,7 @@ impl<'a> Printed<'a> {
         match self.inst.encoding {
             Encoding::Sdwa => self.sdwa(f),
             Encoding::Dpp | Encoding::E64Dpp => dpp(f, self.target, m.dpp),
-            _ => Ok(()),
+            _ => flags(f, [(m.dpp.bound_ctrl, "bound_ctrl:1"), (m.dpp.fetch_inactive, "fi:1")]),
         }
     }
 
@@ -235,9 +294,14 @@ impl Display for Printed<'_> {
         let info = inst.opcode.info();
         if let Some(halves) = inst.halves() {
             for (half, separator) in halves.iter().zip(["", " :: "]) {
-                write!(f, "{separator}v_dual{}", &self.target.spelling(half.opcode)[1..])?;
-                Printed { inst: half, ..*self }
-                    .operands(f, |_, about| about.field == Field::MaskSrc)?;
+                let own = DUAL_NAMES.iter().find(|&&(opcode, _)| opcode == half.opcode);
+                let name = own.map_or(self.target.spelling(half.opcode), |&(_, name)| name);
+                write!(f, "{separator}v_dual{}", &name[1..])?;
+                Printed { inst: half, ..*self }.operands(f, |_, about| match about.field {
+                    Field::MaskSrc => !inst.is_long_dual(),
+                    field => field == Field::Src2 && half.opcode == Opcode::v_bitop3_b32,
+                })?;
+                number(f, "bitop3", half.modifiers.bitop3)?;
             }
             return Ok(());
         }
@@ -253,6 +317,7 @@ impl Display for Printed<'_> {
                 "_e32"
             }
             Encoding::Base if has_both && inst.opcode == Opcode::v_clrexcp => "_e32",
+            Encoding::Base if info.format == Format::Vintrp => "_e32",
             Encoding::E64 if has_both => "_e64",
             Encoding::Sdwa => "_sdwa",
             Encoding::Dpp => "_dpp",
@@ -260,7 +325,9 @@ impl Display for Printed<'_> {
             _ => "",
         })?;
         self.operands(f, |operand, about| {
-            operand == Operand::Off && about.accepts == Accepts::OPTIONAL_VECTOR
+            let is_dropped =
+                about.accepts == Accepts::OPTIONAL_VECTOR || info.format == Format::Tensor;
+            operand == Operand::Off && is_dropped
                 || about.field == Field::MaskDst && self.target.implies_exec(inst.opcode)
         })?;
         if info.format.is_valu() { self.vector_modifiers(f) } else { self.memory_modifiers(f) }
@@ -281,6 +348,10 @@ fn constant(f: &mut Formatter<'_>, bits: u64, ty: OperandType) -> fmt::Result {
 }
 
 fn dpp(f: &mut Formatter<'_>, target: Target, dpp: Dpp) -> fmt::Result {
+    if let Some(lanes) = dpp.lane_sources() {
+        write!(f, " dpp8:[{}]", lanes.map(|lane| lane.to_string()).join(","))?;
+        return flags(f, [(dpp.fetch_inactive, "fi:1")]);
+    }
     let ctrl = dpp.ctrl;
     match Dpp::patterns(target).find(|(_, controls, _)| controls.contains(&ctrl)) {
         Some((name, controls, Some(first))) => {

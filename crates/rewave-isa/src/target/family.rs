@@ -73,10 +73,16 @@ questions! {
     /// Whether `.l` and `.h` are printed even where every operand is a low half. For GFX12, llvm-mc
     /// takes the names only if it is asked to.
     always_names_halves: bool = [true, true, true, false];
-    has_dpp_fetch_inactive: bool = [false, true, true, true];
+    /// Whether DPP has `fi`, and the form that names a source for each of eight lanes.
+    has_dpp8: bool = [false, true, true, true];
+    /// Whether the 64-bit vector encodings take DPP.
+    has_long_dpp: bool = [false, false, true, true];
+    /// Whether a parameter load calls its wait `wait_va_vdst`, as `s_wait_alu` does.
+    names_dependency_counters: bool = [false, false, false, true];
     /// Whether `bound_ctrl:0` is another spelling of the set bit.
     has_inverted_bound_ctrl: bool = [true, true, false, false];
-    /// Whether the halves of a dual instruction may both read one register as a later source.
+    /// Whether the halves of a dual instruction may both read one register as their first
+    /// source, or as their second.
     dual_shares_sources: bool = [false, false, false, true];
     /// Whether two dual moves read through different ports, so that their banks cannot clash.
     dual_moves_read_apart: bool = [false, false, false, true];
@@ -91,6 +97,8 @@ questions! {
     has_temporal_hints: bool = [false, false, false, true];
     /// The bit that stands for `sc1` in the cache policy that a buffer intrinsic takes.
     intrinsic_sc1_bit: u32 = [16, 4, 4, 4];
+    /// Whether an image instruction has `dim`. Otherwise only the resource tells its coordinates.
+    images_state_their_kind: bool = [false, true, true, true];
     /// Whether vector memory has the 96-bit encodings.
     has_long_vector_memory: bool = [false, false, false, true];
     /// Whether a buffer access's scalar offset may be an inline constant.

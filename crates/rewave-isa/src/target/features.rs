@@ -80,6 +80,12 @@ bitflags::bitflags! {
         const SHADER_CYCLES = 1 << 35;
         /// `s_waitcnt_depctr` has `hold_cnt`.
         const HOLD_COUNTER = 1 << 36;
+        /// A WMMA can say that the next one has the same factor.
+        const MATRIX_REUSE = 1 << 37;
+        /// Scratch can be addressed by any wave, from `src_flat_scratch_base_lo` and `_hi`.
+        const GLOBAL_SCRATCH_BASE = 1 << 38;
+        /// A branch over exactly 63 dwords goes astray, so an assembler puts `s_nop` after it.
+        const FAULTY_BRANCH_DISTANCE = 1 << 39;
 
         // Hazards that only some of a family have. They count down from the last bit.
         /// Vector arithmetic can read a transcendental's result before it is there.

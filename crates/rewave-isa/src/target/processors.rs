@@ -182,7 +182,7 @@ const RDNA: Features = features!(WAVE32 | CHOICE_OF_WAVE_SIZE | WORKGROUP_PROCES
 
 const GFX1010: Limits = Limits {
     family: Family::Gfx10,
-    features: RDNA.union(features!(XNACK | GDS)),
+    features: RDNA.union(features!(XNACK | GDS | FAULTY_BRANCH_DISTANCE)),
     support: Support::Read,
     numbering: &gfx1010::NUMBERING,
     matrix_core: None,
@@ -259,7 +259,7 @@ const GFX1250: Limits = Limits {
         .features
         .difference(features!(CHOICE_OF_WAVE_SIZE | WORKGROUP_PROCESSORS | SHORT_PC))
         .union(features!(XNACK | SRAMECC | KERNARG_PRELOAD | NAMED_BARRIERS))
-        .union(features!(ALIGNED_VGPR_TUPLES | VGPR_BANKS))
+        .union(features!(ALIGNED_VGPR_TUPLES | VGPR_BANKS | MATRIX_REUSE | GLOBAL_SCRATCH_BASE))
         .union(features!(WIDE_LITERALS | LONG_DUALS | SCALED_OFFSETS)),
     support: Support::Read,
     numbering: &gfx1250::NUMBERING,

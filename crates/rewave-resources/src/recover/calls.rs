@@ -147,6 +147,8 @@ impl Search<'_> {
                 None if is_end && !inst.opcode.is(Flags::CALL) => {}
                 None => _ = self.calls.direct.insert(near),
             }
+        } else if inst.opcode == s_add_pc_i64 {
+            self.calls.has_indirect = true;
         } else if let (s_swappc_b64 | s_setpc_b64, Some(&pair)) =
             (inst.opcode, inst.operands.last())
         {
@@ -177,7 +179,7 @@ impl Search<'_> {
         let to = i32::from(written.first);
         let pointer = match (inst.opcode, inst.sources()) {
             (s_getpc_b64, _) => Some(Pointer::Counter(self.place(step).1.wrapping_add(4))),
-            (s_add_u32, &[base, distance]) => match (held(base), constant(distance)) {
+            (s_add_u32 | s_add_u64, &[base, distance]) => match (held(base), constant(distance)) {
                 (Some(Pointer::Counter(counter)), Some(distance)) => {
                     self.sum(step, counter, distance)
                 }

@@ -109,8 +109,8 @@ impl<'a> Extents<'a> {
                 return bytes.len().min(end + 4);
             };
             end += size;
-            if let Some(distance) = inst.branch_distance().filter(|_| !inst.opcode.is(Flags::CALL))
-            {
+            let distance = inst.branch_distance().or_else(|| inst.long_branch_distance());
+            if let Some(distance) = distance.filter(|_| !inst.opcode.is(Flags::CALL)) {
                 furthest = furthest.max(end.saturating_add_signed(distance as isize));
             }
             if inst.opcode.is(Flags::NO_FALLTHROUGH) && furthest < end {

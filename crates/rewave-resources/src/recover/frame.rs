@@ -1,7 +1,7 @@
 //! A function's frame and spills, from how it moves the stack pointer and what it stores.
 
 use rewave_isa::convention::{
-    BASE_POINTER, FRAME_POINTER, INCOMING_SGPRS, PASSED_VGPRS, STACK_POINTER,
+    BASE_POINTER, FRAME_POINTER, INCOMING_SGPRS, PASSED_BANKED_VGPRS, PASSED_VGPRS, STACK_POINTER,
 };
 use rewave_isa::{Flags, Format, Inst, Opcode::*, Operand, Reg, Target, target::Features};
 
@@ -118,8 +118,9 @@ pub(super) fn read_frame(
 /// comments. Saving a register for the caller is part of the frame, and no spill.
 pub(super) fn read_spills(function: &mut Recovered, flow: &Flow, marked: Option<&[u32]>) {
     let is_callable = function.declared.is_none();
-    let mut is_written = [false; Reg::COUNT + 32];
+    let mut is_written = [false; Reg::COUNT_WITH_BANKS];
     is_written[PASSED_VGPRS.range()].fill(true);
+    is_written[PASSED_BANKED_VGPRS.range()].fill(true);
     is_written[INCOMING_SGPRS.range()].fill(true);
     let mut saves = FxHashSet::default();
     let mut accesses = Vec::new();

@@ -51,6 +51,9 @@ impl Usage {
 
 /// `None` for an instruction that the simulator does not execute.
 pub(crate) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
+    if inst.is_opaque() {
+        return None;
+    }
     let (family, rest) = inst.opcode.name().split_once('_')?;
     match family {
         "v" => vector::behaviour(target, inst),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rewave_isa::Target;
+use rewave_isa::{Inst, Target};
 use serde_json::json;
 
 use super::{code_object_for, kernel, run};
@@ -10,7 +10,20 @@ use crate::exec::behaviour;
 use crate::memory::junk;
 
 /// What docs/simulator.md lists as not executed, by parts of mnemonics.
-const NOT_EXECUTED: [&str; 23] = [
+const NOT_EXECUTED: &[&str] = &[
+    "prefetch_data",
+    "s_prefetch_",
+    "barrier_init",
+    "barrier_leave",
+    "barrier_state",
+    "global_load_addtid",
+    "global_store_addtid",
+    "_ordered_add_",
+    "v_mullit",
+    "v_pipeflush",
+    "v_illegal",
+    "s_version",
+    "s_wait_event",
     "swmmac",
     "global_load_tr",
     "_isfirst",
@@ -59,7 +72,10 @@ fn try_random_words(target: Target) {
         {
             continue;
         }
-        let is_listed = NOT_EXECUTED.iter().any(|part| inst.opcode.name().contains(part));
+        let is_named = NOT_EXECUTED.iter().any(|part| inst.opcode.name().contains(part));
+        let only_pairs = |half: &Inst| target.forms(half.opcode).is_none();
+        let has_odd_half = inst.halves().is_some_and(|halves| halves.iter().any(only_pairs));
+        let is_listed = is_named || inst.is_opaque() || has_odd_half;
         assert_eq!(behaviour(target, &inst).is_none(), is_listed, "{inst:?}");
 
         let args = json!([{"null": true}, {"null": true}]);

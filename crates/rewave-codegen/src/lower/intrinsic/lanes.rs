@@ -80,6 +80,7 @@ impl Lowerer<'_> {
                 let [ctrl, row_mask, bank_mask, bound_ctrl] =
                     fields.map(|field| self.immediate(site, field));
                 let dpp = Dpp {
+                    lanes: None,
                     ctrl: ctrl? as u16,
                     row_mask: row_mask? as u8 & 0xf,
                     bank_mask: bank_mask? as u8 & 0xf,

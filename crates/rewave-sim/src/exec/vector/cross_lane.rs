@@ -117,6 +117,14 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
 /// Applies a DPP pattern to the first source, and gives the lanes that write their result.
 pub(super) fn share(dpp: Dpp, exec: u64, values: &mut Lanes) -> u64 {
     let original = *values;
+    if let Some(sources) = dpp.lane_sources() {
+        for lane in lanes_of(exec) {
+            let source = lane & !7 | usize::from(sources[lane % 8]);
+            let is_fetched = dpp.fetch_inactive || exec >> source & 1 != 0;
+            values[lane] = if is_fetched { original[source] } else { 0 };
+        }
+        return exec;
+    }
     let mut written = 0;
     for lane in lanes_of(exec) {
         let source = source_lane(dpp.ctrl.into(), lane)
