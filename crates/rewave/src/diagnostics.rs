@@ -16,6 +16,7 @@ pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 pub(crate) fn render(path: &str, text: &str, diagnostics: &[Diagnostic]) -> String {
+    let path = &printable(path);
     let mut rendered = String::new();
     let (mut errors, mut warnings) = (0, 0);
     for diagnostic in diagnostics {

@@ -23,7 +23,11 @@ use rewave_db::Target;
 use rewave_object::read::agree;
 
 pub(crate) use self::subject::Subject;
-use self::{files::File, outcome::Outcome, subject::Ask};
+use self::{
+    files::{File, Listed},
+    outcome::Outcome,
+    subject::Ask,
+};
 use crate::{
     diagnostics,
     input::{Content, Input, Mcpu},
@@ -73,7 +77,7 @@ impl Inputs {
         if self.first.wants_all_targets() && self.first.mcpu.len() > 1 {
             return Err(usage_error("`--mcpu all` cannot be part of a list"));
         }
-        let (files, lost) = files::find(self.paths());
+        let Listed { files, errors, warnings } = files::find(self.paths());
         let threads = self.first.jobs.map_or(0, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         // The files share the threads between them.
@@ -83,7 +87,8 @@ impl Inputs {
         let read_all = || pool.install(|| files.par_iter().map(|it| reading.file(it)).collect());
         let mut outcomes: Vec<_> =
             if self.are_several() { meter.show(read_all) } else { read_all() };
-        outcomes.extend(lost.into_iter().map(Outcome::failed));
+        outcomes.extend(errors.into_iter().map(Outcome::failed));
+        outcomes.extend(warnings.into_iter().map(Outcome::warned));
         self.gather(outcomes)
     }
 
@@ -136,20 +141,23 @@ impl<T: Send> Reading<'_, T> {
     /// A dump that cannot be read gives way to a code object, which is the same code, with a warning.
     fn file(&self, file: &File) -> Outcome<T> {
         let outcome = self.read(file);
-        let Some(fault) = outcome.first_fault() else { return outcome };
-        for stand_in in &file.stand_ins {
-            let mut other = self.read(stand_in);
-            if other.first_fault().is_none() {
-                other.warnings.push(format!("{fault}; {} is read instead", stand_in.path));
-                return other;
-            }
+        let (Some(fault), Some(stand_in)) = (outcome.first_fault(), &file.stand_in) else {
+            return outcome;
+        };
+        let mut other = self.read(stand_in);
+        if other.first_fault().is_some() {
+            return outcome;
         }
-        outcome
+        other.warnings.push(format!("{fault}; {} is read instead", stand_in.path));
+        other
     }
 
     fn read(&self, file: &File) -> Outcome<T> {
         let mut input = self.inputs.first.for_file(&file.path);
         input.jobs = self.jobs.or(Some(NonZeroUsize::MIN));
+        // A target that is listed twice counts once.
+        let mut listed = HashSet::new();
+        input.mcpu.retain(|entry| listed.insert(entry.target().map(|it| it.to_string())));
         let is_alone = !self.inputs.are_several();
         let share = self.meter.share(file.size);
         let read = || match input.open()? {
@@ -160,6 +168,8 @@ impl<T: Send> Reading<'_, T> {
             }
             Content::Text(bytes) => text::read(&input, file, bytes, is_alone, self.ask),
         };
-        read().unwrap_or_else(Outcome::failed)
+        let mut outcome = read().unwrap_or_else(Outcome::failed);
+        outcome.escape_in_failures(input.name());
+        outcome
     }
 }

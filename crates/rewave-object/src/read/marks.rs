@@ -28,6 +28,8 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 pub(super) enum Kind {
     /// The file is one code object.
     Whole,
+    /// The file is a host's, and ends before its header says. Any code may have gone with the rest.
+    CutShort,
     Embedded,
     Bundle,
     CompressedBundle,
@@ -81,6 +83,9 @@ impl Marks {
             self.found.push(mark(Kind::Whole, 0));
             return Ok(());
         }
+        if start == 0 && is_cut_short(&self.window, source.size()) {
+            self.found.push(mark(Kind::CutShort, 0));
+        }
         for (kind, magic) in [
             (Kind::Bundle, PLAIN),
             (Kind::CompressedBundle, COMPRESSED),
@@ -104,7 +109,21 @@ impl Mark {
             }
             Kind::CompressedBundle => matches!(header.get(4..8), Some([1..=3, 0, 0 | 1, 0])),
             Kind::Whole | Kind::Embedded => number(header, 18, 2) == Some(EM_AMDGPU),
+            Kind::CutShort => true,
         };
         self.offset == 0 || has_header
     }
+}
+
+/// An ELF file ends with its section headers.
+pub(super) fn elf_size(header: &[u8]) -> Option<u64> {
+    let section_headers = number(header, 58, 2)? * number(header, 60, 2)?;
+    number(header, 40, 8)?.checked_add(section_headers)
+}
+
+fn is_cut_short(header: &[u8], size: u64) -> bool {
+    // The fields are where `elf_size` looks only with 64 bits, little-endian.
+    let is_elf = header.starts_with(b"\x7fELF\x02\x01");
+    let has_header = is_elf && number(header, 52, 2) == Some(HEADER_BYTES as u64);
+    has_header && elf_size(header).is_some_and(|it| it > size)
 }

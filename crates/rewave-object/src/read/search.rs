@@ -9,7 +9,7 @@ use super::{
     bundle::{Contents, Entry, Packed, Unpacker},
     compression::check_size,
     image,
-    marks::{ELF, HEADER_BYTES, Kind, Mark, Marks},
+    marks::{ELF, HEADER_BYTES, Kind, Mark, Marks, elf_size},
     source::{Reader, Source, number},
 };
 
@@ -23,7 +23,13 @@ pub enum Found {
     Unwanted(Target),
     /// With the id of its target, which rewave does not know.
     Unknown(String),
+    /// Bitcode or SPIR-V in a code object's place, with the id of its target.
+    Uncompiled(String),
 }
+
+/// How bitcode, its wrapper, SPIR-V and LLVM's package for offloading start.
+const UNCOMPILED: [&[u8]; 4] =
+    [b"BC\xc0\xde", b"\xde\xc0\x17\x0b", b"\x03\x02\x23\x07", b"\x10\xff\x10\xad"];
 
 /// Where a code object is, so that it can be read again.
 #[derive(Clone, Debug)]
@@ -78,10 +84,11 @@ impl<'a> Search<'a> {
                     start..end.min(start.saturating_add(HEADER_BYTES as u64)),
                     &mut header,
                 )?;
-                // Before linking, an entry may be bitcode.
-                if header.starts_with(ELF) {
-                    return self.code_object(entry, header, is_wanted).map(Some);
-                }
+                let found = match header.starts_with(ELF) {
+                    true => self.code_object(entry, header, is_wanted),
+                    false => other_entry(entry, &header, is_wanted),
+                };
+                return found.map(Some);
             } else if let Some(unpacker) = self.unpacker.take() {
                 self.end = self.end.max(unpacker.finish()?);
             } else {
@@ -100,6 +107,7 @@ impl<'a> Search<'a> {
         let alone = |size| (vec![Entry { range: 0..size, target: None }], size);
         let (entries, size) = match mark.kind {
             Kind::Whole => alone(room),
+            Kind::CutShort => return Err(ReadError::truncated("the file")),
             Kind::Embedded => {
                 let size = elf_size(&mark.header).filter(|&size| size <= room);
                 alone(size.ok_or_else(|| ReadError::truncated("an embedded code object"))?)
@@ -164,8 +172,18 @@ impl<'a> Search<'a> {
     }
 }
 
-/// An ELF file ends with its section headers.
-fn elf_size(header: &[u8]) -> Option<u64> {
-    let section_headers = number(header, 58, 2)? * number(header, 60, 2)?;
-    number(header, 40, 8)?.checked_add(section_headers)
+/// An entry that is no ELF file. Only its id tells its target.
+fn other_entry(
+    entry: Entry,
+    header: &[u8],
+    is_wanted: impl FnOnce(Target) -> bool,
+) -> Result<Found, ReadError> {
+    let id = entry.target.unwrap_or_else(|| "amdgcn".into());
+    if UNCOMPILED.iter().any(|magic| header.starts_with(magic)) {
+        return Ok(Found::Uncompiled(id));
+    }
+    match id.parse() {
+        Ok(target) if !is_wanted(target) => Ok(Found::Unwanted(target)),
+        _ => Err(ReadError::truncated("an entry of the offload bundle")),
+    }
 }

@@ -59,6 +59,8 @@ impl SoleTarget {
 pub struct Held {
     pub known: BTreeSet<String>,
     pub unknown: BTreeSet<String>,
+    /// Those with bitcode or SPIR-V. They are not printed.
+    pub uncompiled: BTreeSet<String>,
 }
 
 impl Held {
@@ -68,6 +70,7 @@ impl Held {
                 self.known.insert(target.id())
             }
             Found::Unknown(id) => self.unknown.insert(id.clone()),
+            Found::Uncompiled(id) => self.uncompiled.insert(id.clone()),
         };
     }
 

@@ -59,12 +59,14 @@ impl Metadata {
         self.target.backend == "hip"
     }
 
+    /// `None` for another vendor's.
+    pub(crate) fn arch(&self) -> Option<&str> {
+        self.target.arch.as_str().filter(|_| self.is_for_amd())
+    }
+
     pub(crate) fn target(&self) -> Result<Target> {
-        let Device { backend, arch, warp_size } = &self.target;
-        let arch = match arch.as_str() {
-            Some(arch) if self.is_for_amd() => arch,
-            _ => bail!("Triton compiled this for `{backend}`"),
-        };
+        let Device { backend, warp_size, .. } = &self.target;
+        let Some(arch) = self.arch() else { bail!("Triton compiled this for `{backend}`") };
         // Only a processor with two wave sizes has the setting.
         if *warp_size == 64
             && let Ok(wide) = format!("{arch}:wavefrontsize64+").parse()

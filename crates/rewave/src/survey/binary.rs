@@ -1,6 +1,10 @@
 //! The subjects of a binary: its code objects, joined by target.
 
-use std::cell::{OnceCell, RefCell};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::HashSet,
+    ptr,
+};
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
@@ -16,7 +20,7 @@ use rewave_report::{
 
 use super::{
     files::{File, Origin},
-    outcome::Outcome,
+    outcome::{Outcome, unknown_targets},
     parts::{Analysed, Binary, Part},
     subject::{Ask, Code, Subject},
 };
@@ -39,7 +43,7 @@ pub(super) fn read<T: Send>(
     let binary = Binary { source, triton: Metadata::beside(&input.path)? };
     let Analysed { parts, held, errors } = binary.analyse(share, |target| match must_have_one {
         true => sole.admit(target),
-        false => listed.is_empty() || listed.iter().any(|&wanted| agree(wanted, target)),
+        false => is_listed(&listed, target),
     });
     if sole.is_ambiguous {
         return Err(anyhow!(
@@ -53,17 +57,7 @@ pub(super) fn read<T: Send>(
     outcome
         .failures
         .extend(errors.into_iter().map(|it| it.context(format!("cannot read {}", input.name()))));
-    // Where the unknown target is all that a named file holds, that is its error.
-    if listed.is_empty()
-        && !held.unknown.is_empty()
-        && (file.origin != Origin::Named || !held.known.is_empty())
-    {
-        let unknown = Vec::from_iter(held.unknown).join(", ");
-        outcome.warnings.push(format!(
-            "{}: rewave does not know {unknown}, whose code is left out",
-            input.name()
-        ));
-    }
+    outcome.warnings = left_out(input.name(), file, &listed, &held);
     let groups = groups(&listed, &parts);
     let of_group = |parts: &Vec<&Part>| answer(input, file, &binary, parts, groups.len() > 1, ask);
     let mut found = Vec::new();
@@ -73,6 +67,32 @@ pub(super) fn read<T: Send>(
     }
     outcome.diagnostics = diagnostics::render(input.name(), "", &found);
     Ok(outcome)
+}
+
+/// Warnings for the code that was asked for and cannot be read.
+fn left_out(name: &str, file: &File, listed: &[Target], held: &Held) -> Vec<String> {
+    let mut warnings = Vec::new();
+    // Where the unknown target is all that a named file holds, that is its error.
+    let is_error = file.origin == Origin::Named && held.known.is_empty();
+    if listed.is_empty() && !held.unknown.is_empty() && !is_error {
+        let ids = Vec::from_iter(held.unknown.iter().map(String::as_str));
+        warnings.push(unknown_targets(name, &ids.join(", ")));
+    }
+    let is_asked_for = |id: &&str| match id.parse() {
+        Ok(target) => is_listed(listed, target),
+        Err(_) => listed.is_empty(),
+    };
+    let ids = Vec::from_iter(held.uncompiled.iter().map(String::as_str).filter(is_asked_for));
+    if !ids.is_empty() {
+        let ids = ids.join(", ");
+        warnings.push(format!("{name}: its bitcode or SPIR-V for {ids} is left out"));
+    }
+    warnings
+}
+
+/// With no list, every target is.
+fn is_listed(listed: &[Target], target: Target) -> bool {
+    listed.is_empty() || listed.iter().any(|&wanted| agree(wanted, target))
 }
 
 /// What a file was expected to hold, and does not.
@@ -108,6 +128,9 @@ fn groups<'a>(listed: &[Target], parts: &'a [Part]) -> Vec<Vec<&'a Part>> {
             groups.extend(by_id.into_iter().map(|(_, parts)| parts.into_iter().copied().collect()));
         }
     }
+    // Two entries of a list, such as `gfx90a` and `gfx90a:xnack-`, can stand for the same code.
+    let mut seen = HashSet::new();
+    groups.retain(|parts| seen.insert(Vec::from_iter(parts.iter().map(|&it| ptr::from_ref(it)))));
     groups
 }
 

@@ -4,12 +4,13 @@ use std::{
     collections::{BTreeMap, HashSet},
     fs,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Error, Result, anyhow};
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_object::read::HEADER_BYTES;
+use rewave_report::print::names::printable;
 
 use crate::input::ending;
 
@@ -25,8 +26,8 @@ pub(super) struct File {
     pub(super) tail: Utf8PathBuf,
     pub(super) size: u64,
     pub(super) origin: Origin,
-    /// The code objects of its configuration, in case it cannot be read.
-    pub(super) stand_ins: Vec<File>,
+    /// The code object of its configuration, in case it cannot be read.
+    pub(super) stand_in: Option<Box<File>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,42 +44,80 @@ impl File {
     fn new(path: Utf8PathBuf, folder: &Utf8Path, origin: Origin) -> File {
         let tail = path.strip_prefix(folder).unwrap_or(&path).into();
         let size = path.metadata().map_or(0, |it| it.len());
-        File { path, tail, size, origin, stand_ins: Vec::new() }
+        File { path, tail, size, origin, stand_in: None }
     }
 }
 
-/// Each file once, whatever links lead to it, and what went wrong in the search.
-pub(super) fn find<'a>(paths: impl Iterator<Item = &'a Utf8PathBuf>) -> (Vec<File>, Vec<Error>) {
-    let mut files = Vec::new();
-    let mut errors = Vec::new();
+/// What a search comes to.
+#[derive(Default)]
+pub(super) struct Listed {
+    pub(super) files: Vec<File>,
+    pub(super) errors: Vec<Error>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// Lists each file once, whatever links lead to it.
+pub(super) fn find<'a>(paths: impl Iterator<Item = &'a Utf8PathBuf>) -> Listed {
+    let mut listed = Listed::default();
+    let mut folders = Vec::new();
+    let mut links = Vec::new();
     for path in paths {
         if path.is_dir() {
-            files.extend(in_folder(path, &mut errors));
+            listed.files.extend(in_folder(path, &mut listed.errors, &mut links));
+            folders.push(real(path));
         } else {
-            files.push(File::new(path.clone(), path.parent().unwrap_or(path), Origin::Named));
+            listed.files.push(File::new(
+                path.clone(),
+                path.parent().unwrap_or(path),
+                Origin::Named,
+            ));
         }
     }
+    links.retain(|link| !folders.iter().any(|folder| real(link).starts_with(folder)));
+    let warning = |link: &PathBuf| {
+        format!("{} is a link to a folder, which is searched only if you name it", link.display())
+    };
+    listed.warnings = links.iter().map(warning).collect();
+
+    // A file that is named must hold what is asked for, even if a folder has it too.
+    let named = listed.files.iter().filter(|file| file.origin == Origin::Named);
+    let named: HashSet<_> = named.map(|file| real(&file.path)).collect();
     let mut seen = HashSet::new();
-    files.retain(|file| {
-        seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone().into()))
+    listed.files.retain(|file| {
+        let path = real(&file.path);
+        (file.origin == Origin::Named || !named.contains(&path)) && seen.insert(path)
     });
-    (files, errors)
+    listed
 }
 
-/// Sorted by path.
-fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>) -> Vec<File> {
+fn real(path: &impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// Sorted by path. The links to folders, which are not followed, are added to `links`.
+fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>, links: &mut Vec<PathBuf>) -> Vec<File> {
     let errors_before = errors.len();
     let mut files = Vec::new();
     let mut configurations = BTreeMap::<_, BTreeMap<_, _>>::new();
     let mut add = |entry: walkdir::Result<walkdir::DirEntry>| -> Result<()> {
-        let path = entry?.into_path();
-        let unreadable = || format!("cannot read {}", path.display());
-        let rank = ENDINGS.iter().position(|it| has_ending(&path, it));
-        if !path.is_file() || rank.is_none() && !may_hold_code(&path).with_context(unreadable)? {
+        let entry = entry?;
+        let path = entry.path();
+        if entry.path_is_symlink() && path.is_dir() {
+            links.push(path.into());
+        }
+        let unreadable = || format!("cannot read {}", printable(&path.to_string_lossy()));
+        let rank = ENDINGS.iter().position(|it| has_ending(path, it));
+        let is_wanted = match rank {
+            // A link that leads nowhere is an error here, since its name promises code.
+            Some(_) => path.metadata().with_context(unreadable)?.is_file(),
+            None => path.is_file() && may_hold_code(path).with_context(unreadable)?,
+        };
+        if !is_wanted {
             return Ok(());
         }
         let path =
-            Utf8Path::from_path(&path).context("its name is not UTF-8").with_context(unreadable)?;
+            Utf8Path::from_path(path).context("its name is not UTF-8").with_context(unreadable)?;
         match rank {
             Some(rank) => {
                 let configuration = configurations.entry(path.with_extension("")).or_default();
@@ -94,10 +133,7 @@ fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>) -> Vec<File> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     errors.extend(entries.filter_map(|entry| add(entry).err()));
     for configuration in configurations.into_values() {
-        let mut ranked = configuration.into_values();
-        let best = ranked.next();
-        let stand_ins = ranked.filter(|it| matches!(&*ending(&it.path), "hsaco" | "co")).collect();
-        files.extend(best.map(|best| File { stand_ins, ..best }));
+        files.extend(chosen(configuration.into_values()));
     }
     if files.is_empty() && errors.len() == errors_before {
         let endings = ENDINGS.join(", .");
@@ -105,6 +141,18 @@ fn in_folder(folder: &Utf8Path, errors: &mut Vec<Error>) -> Vec<File> {
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files
+}
+
+/// Those of a configuration's files that are read: the best, and any code object but the first,
+/// since one build does not leave two.
+fn chosen(mut ranked: impl Iterator<Item = File>) -> Vec<File> {
+    let is_code_object = |file: &File| matches!(&*ending(&file.path), "hsaco" | "co");
+    let Some(mut best) = ranked.next() else { return Vec::new() };
+    let mut code_objects = ranked.filter(is_code_object);
+    if !is_code_object(&best) {
+        best.stand_in = code_objects.next().map(Box::new);
+    }
+    [best].into_iter().chain(code_objects).collect()
 }
 
 fn has_ending(path: &Path, ending: &str) -> bool {
@@ -119,7 +167,12 @@ fn may_hold_code(path: &Path) -> io::Result<bool> {
     if !is_assembly {
         return Ok(has_ending(path, "hipfb") || rewave_db::is_binary(&start));
     }
+    Ok(opening(&start).contains(".amdgcn_target"))
+}
+
+/// As much of some assembly as it takes to find its target.
+pub(super) fn opening(assembly: &[u8]) -> String {
     // This passes over the zeros of UTF-16.
-    start.retain(|&byte| byte != 0);
-    Ok(String::from_utf8_lossy(&start).contains(".amdgcn_target"))
+    let bytes = assembly.iter().take(TELLING_BYTES).filter(|&&byte| byte != 0);
+    String::from_utf8_lossy(&Vec::from_iter(bytes.copied())).into()
 }

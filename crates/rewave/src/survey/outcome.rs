@@ -1,7 +1,8 @@
 //! What comes of one file. It is held back, so that threads do not change the order of the output.
 
-use anyhow::Error;
+use anyhow::{Error, anyhow};
 use rewave_db::{Severity, Target};
+use rewave_report::print::names::printable;
 
 use super::subject::{Ask, Subject};
 
@@ -15,6 +16,11 @@ pub(super) struct Outcome<T> {
     pub(super) diagnostics: String,
     /// Among the diagnostics, with its place.
     pub(super) first_error: Option<String>,
+}
+
+/// The warning for code that is passed over because of its targets.
+pub(super) fn unknown_targets(file: &str, ids: &str) -> String {
+    format!("{file}: rewave does not know {ids}, whose code is left out")
 }
 
 impl<T> Outcome<T> {
@@ -31,6 +37,21 @@ impl<T> Outcome<T> {
 
     pub(super) fn failed(error: Error) -> Self {
         Outcome { failures: vec![error], ..Outcome::new() }
+    }
+
+    pub(super) fn warned(warning: String) -> Self {
+        Outcome { warnings: vec![warning], ..Outcome::new() }
+    }
+
+    /// A line break in a file's name would let the rest pass for a message of its own.
+    pub(super) fn escape_in_failures(&mut self, name: &str) {
+        let escaped = printable(name);
+        for failure in &mut self.failures {
+            let message = format!("{failure:#}");
+            if escaped != name && message.contains(name) {
+                *failure = anyhow!(message.replace(name, &escaped));
+            }
+        }
     }
 
     pub(super) fn first_fault(&self) -> Option<String> {

@@ -61,7 +61,7 @@ impl Binary<'_> {
                         None => relocatable.push((target, vec![address])),
                     }
                 }
-                Ok(Found::Unwanted(_) | Found::Unknown(_)) => {}
+                Ok(Found::Unwanted(_) | Found::Unknown(_) | Found::Uncompiled(_)) => {}
                 Err(error) => return Some(Err(error)),
             }
         };

@@ -2,12 +2,13 @@
 
 use std::{cell::OnceCell, collections::HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rewave_db::Target;
+use rewave_report::print::names::printable;
 
 use super::{
-    files::{File, Origin},
-    outcome::Outcome,
+    files::{File, Origin, opening},
+    outcome::{Outcome, unknown_targets},
     subject::{Ask, Code, Subject},
 };
 use crate::{
@@ -38,6 +39,10 @@ pub(super) fn read<T>(
         if triton.as_ref().is_some_and(|it| !it.is_for_amd() || !is_wanted(it.target().ok())) {
             return Ok(outcome);
         }
+        if let Some(id) = unknown_processor(triton.as_ref(), &bytes) {
+            outcome.warnings.extend(listed.is_empty().then(|| unknown_targets(input.name(), &id)));
+            return Ok(outcome);
+        }
         has_own_target |= triton.is_some() || !ending(&input.path).starts_with("ll");
     }
     if has_own_target {
@@ -52,7 +57,14 @@ pub(super) fn read<T>(
             false => snapshot.diagnostics()?,
         };
         let report = snapshot.audited_report()?;
-        if has_own_target && !is_wanted(report.target()) {
+        let has_code = report.functions().len() > 0;
+        let has_errors = diagnostics::has_errors(&diagnostics);
+        // An empty dump must not hide the code object beside it.
+        let hides_code = !has_code && !has_errors && file.stand_in.is_some();
+        ensure!(!hides_code, "{} holds no code", input.name());
+        // What is too damaged to show any code may have lost its target too.
+        let is_target_known = has_code || !has_errors;
+        if has_own_target && is_target_known && !is_wanted(report.target()) {
             return Ok(());
         }
         let described = reports::describe(input, snapshot, report)?;
@@ -74,9 +86,19 @@ pub(super) fn read<T>(
         Ok(())
     })?;
     if let Some(error) = outcome.first_error.as_ref().filter(|_| file.origin != Origin::Named) {
-        outcome.diagnostics = diagnostics::render_failure(error);
+        outcome.diagnostics = diagnostics::render_failure(&printable(error));
     }
     Ok(outcome)
+}
+
+/// The processor that Triton's JSON or the text's own directive names, if rewave does not know it.
+fn unknown_processor(triton: Option<&Metadata>, text: &[u8]) -> Option<String> {
+    let opening = opening(text);
+    let directive =
+        || opening.lines().find_map(|it| it.trim_start().strip_prefix(".amdgcn_target"));
+    let id = triton.and_then(Metadata::arch).or_else(directive)?;
+    let processor = id[id.find("gfx")?..].split([':', '+', '"']).next()?;
+    processor.parse::<Target>().is_err().then(|| processor.into())
 }
 
 fn is_same_processor(a: Target, b: Target) -> bool {

@@ -113,3 +113,75 @@ fn a_baseline_follows_a_library_to_its_next_version() {
     folder.write("new/libk.so.1.1", [HOST, &bundle(&folder, "gfx90a", 71)].concat());
     folder.expect("check new --baseline old.json", 1, &["0 reports of new/libk.so.1.1 for gfx90a"]);
 }
+
+#[test]
+fn a_library_that_is_cut_before_its_code_fails() {
+    const SECTIONS_IN_ELF: usize = 40;
+    const HEADER_SIZE_IN_ELF: usize = 52;
+    let folder = Folder::new();
+    let code = bundle(&folder, "gfx942", 71);
+    let mut header = HOST.to_vec();
+    header.resize(64, 0);
+    header[SECTIONS_IN_ELF..][..8].copy_from_slice(&(64 + code.len() as u64).to_le_bytes());
+    header[HEADER_SIZE_IN_ELF] = 64;
+    folder.write("lib/whole.so", [&header[..], &code].concat());
+    folder.expect("check lib", 0, &["Kernels: 1"]);
+    folder.write("lib/cut.so", header);
+    folder.expect("check lib", 1, &["cannot read lib/cut.so: the file is truncated", "Kernels: 1"]);
+}
+
+#[test]
+fn an_entry_that_is_no_code_object_is_not_passed_over_in_silence() {
+    let folder = Folder::new();
+    let mut bytes = bundle(&folder, "gfx1100,gfx942", 71);
+    let mut start_first_with = |magic: &[u8]| {
+        bytes[4096..][..4].copy_from_slice(magic);
+        folder.write("k.hipfb", &bytes);
+    };
+    start_first_with(b"BC\xc0\xde");
+    folder.expect("check k.hipfb --mcpu all", 0, &["bitcode or SPIR-V for gfx1100 is left out"]);
+    assert!(!folder.expect("check k.hipfb --mcpu gfx942", 0, &[]).contains("bitcode"));
+    start_first_with(&[0; 4]);
+    folder.expect("check k.hipfb --mcpu all", 1, &["an entry of the offload bundle", "Kernels: 1"]);
+    folder.expect("check k.hipfb --mcpu gfx942", 0, &["Kernels: 1"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn links_that_hide_code_are_named() {
+    let folder = Folder::new();
+    folder.write("lib/k.hipfb", bundle(&folder, "gfx942", 71));
+    folder.write("other/k.hipfb", bundle(&folder, "gfx942", 71));
+    folder.link("lib/out", "../other");
+    folder.link("lib/self", ".");
+    let shown = folder.expect("check lib", 0, &["lib/out is a link to a folder"]);
+    assert!(!shown.contains("lib/self"));
+    assert!(!folder.expect("check lib lib/out", 0, &["Kernels: 2"]).contains("link"));
+    folder.link("lib/gone.hsaco", "absent");
+    folder.expect("check lib", 1, &["cannot read lib/gone.hsaco"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_files_name_starts_no_line() {
+    let folder = Folder::with(&[("lib/a\n::error::.hsaco", ""), ("lib/b\n::error::.ll", "stray")]);
+    for inputs in ["lib", "lib/b\n::error::.ll"] {
+        let errors = folder.run(&format!("check {inputs} --format github")).stderr;
+        assert!(errors.contains(r"b\n::error::.ll"), "{errors}");
+        assert!(!errors.lines().any(|line| line.trim_start().starts_with("::")), "{errors}");
+    }
+}
+
+#[test]
+fn a_baseline_tells_two_versions_apart_and_names_a_lost_target() {
+    let folder = Folder::new();
+    folder.write("lib/libk.so.1", [HOST, &bundle(&folder, "gfx942", 71)].concat());
+    folder.write("lib/libk.so.2", [HOST, &bundle(&folder, "gfx1100,gfx942", 81)].concat());
+    folder.write("old.json", folder.succeed("report lib --format json"));
+    assert!(!folder.expect("check lib --baseline old.json", 0, &[]).contains("warning"));
+
+    folder.write("lib/libk.so.2", [HOST, &bundle(&folder, "gfx942", 81)].concat());
+    folder.expect("check lib --baseline old.json", 0, &["lib/libk.so.2 has no code for gfx1100"]);
+    let listed = folder.expect("check lib --baseline old.json --mcpu gfx942", 0, &[]);
+    assert!(!listed.contains("warning"));
+}

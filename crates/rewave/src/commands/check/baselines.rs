@@ -1,6 +1,6 @@
 //! Finds the saved report that a file's code for a target is held to.
 
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
@@ -10,6 +10,8 @@ use crate::{
     reports,
     survey::{Inputs, Subject},
 };
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
 
 pub(super) struct Baselines {
     pub(super) reports: Vec<Described>,
@@ -59,21 +61,40 @@ impl Baselines {
         if files.len() == 1 && !self.has_several_files {
             return all.collect();
         }
-        let likeness = |index: usize| match &self.reports[index].file {
-            Some(file) => {
-                steps(file).zip(steps(subject.input.name())).take_while(|(a, b)| a == b).count()
-            }
-            None => 0,
+        let likeness = |index: usize| {
+            let saved = self.reports[index].file.as_deref().unwrap_or_default();
+            Likeness::of(saved, subject.input.name())
         };
         let least = subject.tail.components().count();
-        let best = all.clone().map(likeness).fold(least, usize::max);
-        all.filter(|&index| likeness(index) == best).collect()
+        let best = all.clone().map(likeness).max().filter(|it| it.shared_steps >= least);
+        all.filter(|&index| Some(likeness(index)) == best).collect()
+    }
+}
+
+/// How well a saved path fits a file's. Each field decides only where those before it are equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    shared_steps: usize,
+    /// `new/k.co` goes with `old/k.co`, and not with `old/tests/k.co`.
+    shortness: Reverse<usize>,
+    /// A build may hold two versions of a library.
+    has_same_version: bool,
+}
+
+impl Likeness {
+    fn of(saved: &str, file: &str) -> Likeness {
+        let name = |path| str::rsplit(path, SEPARATORS).next();
+        Likeness {
+            shared_steps: steps(saved).zip(steps(file)).take_while(|(a, b)| a == b).count(),
+            shortness: Reverse(steps(saved).count()),
+            has_same_version: name(saved) == name(file),
+        }
     }
 }
 
 /// The steps of a path from any system, the last first. A library's version is no part of its name.
 fn steps(path: &str) -> impl Iterator<Item = &str> {
-    let steps = path.rsplit(['/', '\\']).filter(|step| !step.is_empty());
+    let steps = path.rsplit(SEPARATORS).filter(|step| !step.is_empty());
     steps.map(|step| {
         let unnumbered = step.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
         if unnumbered.ends_with(".so") { unnumbered } else { step }

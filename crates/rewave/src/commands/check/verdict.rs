@@ -142,7 +142,7 @@ impl Verdict {
             result(failures),
             extent(inputs, all),
         );
-        let warnings = warnings(gate, survey, scope);
+        let warnings = warnings(inputs, gate, survey, scope);
         Verdict { errors, findings, hidden, warnings, table, summary, has_failed: failures > 0 }
     }
 }
@@ -197,7 +197,12 @@ fn gaps(inputs: &Inputs, gate: &Gate<'_>, survey: &Survey<Checked>) -> Vec<Strin
     gaps
 }
 
-fn warnings(gate: &Gate<'_>, survey: &Survey<Checked>, scope: Scope) -> Vec<String> {
+fn warnings(
+    inputs: &Inputs,
+    gate: &Gate<'_>,
+    survey: &Survey<Checked>,
+    scope: Scope,
+) -> Vec<String> {
     let all = &survey.answers;
     let mut warnings = survey.warnings.clone();
     let mut on_code = merged(all.iter().map(|it| (scope.name(it), it.warnings.clone())).collect());
@@ -209,6 +214,14 @@ fn warnings(gate: &Gate<'_>, survey: &Survey<Checked>, scope: Scope) -> Vec<Stri
     }
     if let Some(baselines) = gate.baselines.as_ref().filter(|_| scope.files) {
         warnings.extend(unpaired(baselines, all));
+    }
+    // A list leaves out targets on purpose, and a failure may hide some.
+    let is_whole = inputs.first.wants_all_targets() || scope.files && inputs.first.mcpu.is_empty();
+    if let Some(baselines) = &gate.baselines
+        && is_whole
+        && survey.failures.is_empty()
+    {
+        warnings.extend(lost_targets(baselines, all));
     }
     // With `--name`, most of a configuration is idle.
     if !gate.selection.has_names() {
@@ -224,6 +237,26 @@ fn warnings(gate: &Gate<'_>, survey: &Survey<Checked>, scope: Scope) -> Vec<Stri
         }
     }
     warnings
+}
+
+/// The targets that a file has in the baseline, and has no longer.
+fn lost_targets(baselines: &Baselines, all: &[Checked]) -> Vec<String> {
+    let used: HashSet<_> = all.iter().filter_map(|it| it.baseline).collect();
+    let file_of = |index: usize| &baselines.reports[index].file;
+    let successors: HashMap<_, _> =
+        all.iter().filter_map(|it| Some((file_of(it.baseline?), &it.file))).collect();
+    let mut lost = BTreeMap::<_, Vec<_>>::new();
+    for (index, report) in baselines.reports.iter().enumerate() {
+        if let Some(file) = successors.get(&report.file)
+            && !used.contains(&index)
+        {
+            lost.entry(file).or_default().push(report.target());
+        }
+    }
+    let warning = |(file, targets): (_, Vec<_>)| {
+        format!("{file} has no code for {}, which the baseline has", targets.join(", "))
+    };
+    lost.into_iter().map(warning).collect()
 }
 
 /// The files that only the inputs have, and those that only the baseline has.
