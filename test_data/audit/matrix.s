@@ -55,3 +55,18 @@ v_accvgpr_read_b32 v2, a16                              ; needs 3: accvgpr-write
 ; on gfx908
 v_mfma_f32_16x16x4f32 a[0:3], v0, v0, a[0:3]
 v_accvgpr_write_b32 a0, 0                               ; needs 7: mfma-result
+
+; on gfx1250
+v_wmma_f32_16x16x32_f16 v[8:15], v[16:23], v[16:23], 0
+.rept 3
+v_nop
+.endr
+v_mov_b32 v16, 0                                        ; wmma-operand
+
+; on gfx1250
+v_wmma_f32_16x16x32_f16 v[8:15], v[16:23], v[16:23], 0
+.rept 4
+v_nop
+.endr
+v_wmma_f32_16x16x32_f16 v[32:39], v[8:15], v[16:23], 0  ; wmma-result
+v_mov_b32 v0, v8

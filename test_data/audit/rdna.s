@@ -105,3 +105,7 @@ s_denorm_mode 0                     ; needs 3: atomic-denorm-mode
 v_mov_b32 v2, s6
 s_mov_b32 s6, 0
 s_swappc_b64 s[30:31], s[4:5]       ; sgpr-write
+
+; on gfx1010
+image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D
+buffer_load_dword v2, off, s[12:15], 0 offset:4 ; needs 1: nsa-buffer

@@ -143,3 +143,22 @@ global_inv scope:SCOPE_SE
 s_wait_loadcnt_dscnt 0x100
 v_mov_b32 v4, v5
 s_mov_b32 s7, s6                    ; read-before-wait
+
+; on gfx1201
+; So have samples.
+image_sample v2, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D
+s_wait_loadcnt 0
+v_mov_b32 v3, v2                    ; read-before-wait
+
+; on gfx1030
+; A sample and a load may answer in either order.
+image_sample v2, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D
+global_load_dword v2, v1, s[4:5]    ; write-before-wait
+
+; on gfx1250
+; A VGPR of another bank is another register.
+global_load_b32 v2, v1, s[4:5]
+s_set_vgpr_msb 1
+v_mov_b32 v3, v2
+s_set_vgpr_msb 0x100
+v_mov_b32 v3, v2                    ; read-before-wait

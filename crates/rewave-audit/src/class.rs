@@ -65,6 +65,10 @@ bitflags::bitflags! {
         const END = 1 << 38;
         /// A call, or a trap that ends the wave. Nothing that is pending before it is so after it.
         const LEAVES = 1 << 39;
+        /// Gets an answer from outside the wave, as scalar memory does.
+        const MESSAGE = 1 << 40;
+        /// An image access whose list of addresses makes it 16 bytes long or more.
+        const LONG_IMAGE = 1 << 41;
 
         const VECTOR_MEMORY = Self::VMEM.bits() | Self::FLAT.bits();
         /// Every access that has an address for each lane.
@@ -94,6 +98,7 @@ impl Class {
             class.set(Class::WIDE_STORE, is_wide && !class.contains(Class::LDS));
             class |= when(inst.modifiers.lds, Class::LOAD_TO_LDS | Class::TAKES_M0);
             class |= when(inst.modifiers.gds, Class::TAKES_M0);
+            class |= when(inst.operands.iter().any(is_long_list), Class::LONG_IMAGE);
         }
         class | when(aborts(inst), Class::LEAVES)
     }
@@ -119,6 +124,11 @@ pub(crate) fn stored(inst: &Inst) -> Option<Reg> {
         return None;
     }
     inst.operands.get(inst.opcode.info().position(Field::Data0)?)?.reg()
+}
+
+/// The first address is in the instruction proper, and a further dword holds four.
+fn is_long_list(operand: &Operand) -> bool {
+    matches!(operand, Operand::Scattered(_)) && operand.registers().count() > 5
 }
 
 fn when(condition: bool, class: Class) -> Class {
@@ -164,6 +174,7 @@ fn role(opcode: Opcode) -> Class {
         s_rfe_b64 | s_rfe_restore_b64 => Class::RFE,
         s_denorm_mode => Class::DENORM_MODE,
         s_cbranch_vccz | s_cbranch_vccnz => Class::VCC_BRANCH,
+        s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 | s_get_barrier_state => Class::MESSAGE,
         s_endpgm => Class::END,
         _ => Class::empty(),
     };

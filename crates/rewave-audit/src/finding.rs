@@ -44,7 +44,9 @@ impl Finding {
 
     pub(crate) fn with_valus(self, has: u8, needs: u8) -> Finding {
         let shortfall = needs - has;
-        let cure = format!("Put {shortfall} `v_nop` before it.");
+        let cure = format!(
+            "It has {has} of {needs} vector instructions in between: add `v_nop` for the rest."
+        );
         Finding { cure: cure.into(), shortfall, ..self }
     }
 }

@@ -5,6 +5,7 @@ mod depctr;
 mod gfx10;
 mod gfx11;
 mod gfx12;
+mod gfx125;
 mod gfx9;
 mod matrix;
 mod pair;
@@ -21,7 +22,7 @@ pub(crate) fn check(code: &Code<'_>, findings: &mut Vec<Finding>) {
         Rdna1 => &[gfx10::COMMON, gfx10::RDNA1, &[gfx10::CMPX_TO_PERMLANE]],
         Rdna2 => &[gfx10::COMMON],
         Rdna3 | Gfx115 | Rdna4 => &[&[gfx10::CMPX_TO_PERMLANE, gfx11::WMMA_RESULT]],
-        Gfx125 => &[&[gfx11::WMMA_RESULT], gfx12::GFX125],
+        Gfx125 => &[gfx125::TRANS],
     };
     for pair in tables.iter().copied().flatten() {
         pair.check(code, findings);
@@ -36,7 +37,8 @@ pub(crate) fn check(code: &Code<'_>, findings: &mut Vec<Finding>) {
         Rdna3 => &[gfx11::trans_results, gfx11::partial_forwarding, gfx11::mask_writes],
         Gfx115 => &[gfx11::partial_forwarding, gfx11::mask_writes],
         Rdna4 => &[gfx12::sgpr_writes],
-        Rdna2 | Gfx125 => &[],
+        Gfx125 => &[gfx125::products],
+        Rdna2 => &[],
     };
     for search in searches {
         search(code, findings);

@@ -142,6 +142,12 @@ impl<'a> Op<'a> {
         self.inst.operands.get(self.opcode().info().position(field)?).copied()
     }
 
+    /// Those of a WMMA. A sparse product accumulates in place, and its indices count as a factor.
+    pub(crate) fn factors(&self) -> impl Iterator<Item = Reg> {
+        let places = if self.opcode().is(Flags::TIED) { 1..4 } else { 1..3 };
+        places.filter_map(|index| self.operand(index))
+    }
+
     /// The lane mask of an instruction that takes one.
     pub(crate) fn mask(&self) -> Option<Reg> {
         self.field(Field::MaskSrc).map_or(Some(Reg::VCC), Operand::reg)

@@ -128,6 +128,9 @@ rules! {
         LdsBranchVmem "lds-branch-vmem"
             "LDS and vector memory are used on either side of a branch."
             "Put `s_waitcnt_vscnt null, 0` between them.",
+        ImageToBuffer "nsa-buffer"
+            "A buffer access follows an image access that has a long list of addresses."
+            "Add wait states.",
         AtomicToDenormMode "atomic-denorm-mode"
             "`s_denorm_mode` follows a floating-point atomic."
             "Add wait states.",
@@ -135,8 +138,11 @@ rules! {
             "Lanes are permuted directly after `v_cmpx`."
             "Put a vector instruction other than `v_nop` between them.",
         WmmaResult "wmma-result"
-            "A WMMA multiplies the result of the one just before it."
+            "A WMMA multiplies the result of one just before it."
             "Put a vector instruction between them.",
+        WmmaOperand "wmma-operand"
+            "A VALU uses the result of a WMMA that is still running, or overwrites its factors."
+            "Put vector instructions between them.",
         PartialForwarding "partial-forwarding"
             "A VALU reads results from either side of a change to EXEC."
             "Put `s_waitcnt_depctr depctr_va_vdst(0)` before it.",

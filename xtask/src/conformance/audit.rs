@@ -34,6 +34,7 @@ const PROCESSORS: &[(&str, bool)] = &[
     ("gfx1100", true),
     ("gfx1151", false),
     ("gfx1201", true),
+    ("gfx1250", true),
 ];
 const WITH_MFMA: &[&str] = &["gfx908", "gfx90a", "gfx942", "gfx950"];
 

@@ -22,6 +22,8 @@ pub(super) const RDNA1: &[Pair] = &[
     pair(ExecReadToCmpx, C::SALU.union(C::LANE_MEMORY), C::EXEC_RESULT, Unbounded)
         .when(|first, _| first.is(C::LANE_MEMORY) || first.reads(Reg::EXEC))
         .until(|op| op.is(C::SCALAR_RESULT) || Depctr::SaSdst.is_drained_by(op)),
+    pair(ImageToBuffer, C::LONG_IMAGE, C::VMEM, WaitStates(1))
+        .when(|_, op| op.opcode().format().is_buffer() && op.inst.modifiers.offset & 6 != 0),
 ];
 
 /// RDNA 3 and 4 have it too. The sequencer drops a `v_nop`.

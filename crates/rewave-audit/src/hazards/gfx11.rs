@@ -1,6 +1,6 @@
 //! The hazards of RDNA 3. Wait states cure none of them.
 
-use rewave_isa::{Flags, Operand, OperandType, Reg, is_inline_constant};
+use rewave_isa::{Operand, OperandType, Reg, is_inline_constant};
 
 use super::{
     depctr::Depctr,
@@ -14,12 +14,13 @@ use crate::{
     rule::Hazard::*,
 };
 
-/// RDNA 4 has it too. A sparse product's indices count as a factor.
+/// RDNA 4 has it too.
 pub(super) const WMMA_RESULT: Pair =
-    pair(WmmaResult, C::WMMA, C::WMMA, Valus(1)).when(|first, second| {
-        let factors = if second.opcode().is(Flags::TIED) { 1..4 } else { 1..3 };
-        factors.into_iter().any(|index| first.writes(second.operand(index)))
-    });
+    pair(WmmaResult, C::WMMA, C::WMMA, Valus(1)).when(multiplies_result);
+
+pub(super) fn multiplies_result(first: &Op<'_>, second: &Op<'_>) -> bool {
+    second.factors().any(|factor| first.writes(factor))
+}
 
 /// Memory instructions wait for all vector results.
 fn drains_results(op: &Op<'_>) -> bool {

@@ -1,11 +1,8 @@
-//! The hazards of RDNA 4, and those of gfx1250.
+//! The hazards of RDNA 4.
 
 use rewave_isa::{Flags, Opcode, Reg};
 
-use super::{
-    depctr::Depctr,
-    pair::{Gap::*, Pair, pair},
-};
+use super::depctr::Depctr;
 use crate::{
     class::Class as C,
     code::Code,
@@ -14,14 +11,6 @@ use crate::{
     op::{Op, Part},
     rule::Hazard::*,
 };
-
-/// A transcendental runs beside the next VALU.
-pub(super) const GFX125: &[Pair] = &[
-    pair(TransResult, C::TRANS, C::VALU, Valus(1))
-        .when(|first, second| !second.is(C::TRANS) && first.feeds(second, |_| true)),
-    pair(TransSource, C::TRANS, C::VALU, Valus(1))
-        .when(|first, second| !second.is(C::TRANS) && first.reads(second.operand(0))),
-];
 
 /// A bit for each aligned pair of SGPRs that a VALU may have read. Writes to those are no longer
 /// interlocked.

@@ -1,7 +1,7 @@
 //! Which counter an access is on, and in which order it completes.
 
 use arrayvec::ArrayVec;
-use rewave_isa::{Flags, Format, Opcode, Target, Waitcnt, target::Features};
+use rewave_isa::{Flags, Format, Inst, Opcode, Operand, Target, Waitcnt, target::Features};
 
 use crate::{class::Class, code::Code, generation::Generation, op::Op};
 
@@ -13,6 +13,8 @@ pub(super) enum Counter {
     /// GFX12's `dscnt`.
     Lgkm,
     Km,
+    Sample,
+    Bvh,
 }
 
 /// An access's place on a counter.
@@ -57,10 +59,10 @@ impl Counters {
         let mut tickets = ArrayVec::new();
         let mut add = |counter, is_in_order| tickets.push(Ticket { counter, is_in_order });
         let answers = !op.writes.is_empty() || op.opcode().is(Flags::LOAD);
-        let is_texture = || op.opcode().samples() || op.opcode().traces_ray();
-        let is_image = op.opcode().format() == Format::Image;
-        if op.opcode().is(Flags::COUNTED_APART) || self.is_split && is_image && is_texture() {
-            // These have counters of their own, which are not followed.
+        if op.opcode().is(Flags::COUNTED_APART) {
+            // It writes no register.
+        } else if self.is_split && queue(op) != Counter::Vm {
+            add(queue(op), true);
         } else if op.is(Class::VECTOR_MEMORY) {
             let is_in_order = !op.is(Class::FLAT) || self.keeps_flat_in_order;
             if answers || !self.counts_stores_apart {
@@ -73,9 +75,7 @@ impl Counters {
             add(Counter::Lgkm, !op.inst.modifiers.gds);
         } else if op.opcode() == Opcode::global_inv {
             add(Counter::Vm, true);
-        } else if op.is(Class::SMEM)
-            || matches!(op.opcode(), Opcode::s_sendmsg_rtn_b32 | Opcode::s_sendmsg_rtn_b64)
-        {
+        } else if op.is(Class::SMEM | Class::MESSAGE) {
             add(self.scalar(), false);
         }
         tickets
@@ -85,38 +85,69 @@ impl Counters {
     pub(super) fn writes_in_order(&self, earlier: &Op<'_>, later: &Op<'_>) -> bool {
         let both = earlier.class & later.class;
         let is_gds = earlier.inst.modifiers.gds || later.inst.modifiers.gds;
-        both.contains(Class::LDS) && !is_gds || both.contains(Class::VMEM) && !self.is_split
+        let shares_queue = !self.is_split && queue(earlier) == queue(later);
+        both.contains(Class::LDS) && !is_gds || both.contains(Class::VMEM) && shares_queue
     }
 
     /// The most accesses that a counter holds. One more does not issue until the oldest is done.
     pub(super) fn capacity(&self, counter: Counter) -> u8 {
-        field(Waitcnt::limits(self.target), counter)
+        let limits = Waitcnt::limits(self.target);
+        match counter {
+            Counter::Vm | Counter::Sample => limits.vm,
+            Counter::Lgkm => limits.lgkm,
+            Counter::Km => limits.km,
+            Counter::Bvh => 7,
+        }
     }
 
     /// For an instruction that waits: how many accesses it leaves on each counter.
     pub(super) fn allowed_by(&self, op: &Op<'_>) -> Option<impl Fn(Counter) -> u8> {
-        let wait = Waitcnt::of(self.target, op.inst)?;
-        Some(move |counter| field(wait, counter))
+        let (wait, sample, bvh) = match op.opcode() {
+            Opcode::s_wait_samplecnt => (Waitcnt::NONE, op.immediate() as u8, u8::MAX),
+            Opcode::s_wait_bvhcnt => (Waitcnt::NONE, u8::MAX, op.immediate() as u8),
+            _ => {
+                // On GFX12, only what waits for everything has a count of exports.
+                let wait = Waitcnt::of(self.target, op.inst)?;
+                (wait, wait.exp, wait.exp)
+            }
+        };
+        Some(move |counter| match counter {
+            Counter::Vm => wait.vm,
+            Counter::Lgkm => wait.lgkm,
+            Counter::Km => wait.km,
+            Counter::Sample => sample,
+            Counter::Bvh => bvh,
+        })
     }
 
     /// The assembly that waits for all these counts.
     pub(super) fn spell(&self, counts: impl Iterator<Item = (Counter, u8)>) -> String {
-        let none = Waitcnt::NONE;
-        let waits = counts.map(|(counter, count)| match counter {
-            Counter::Vm => Waitcnt { vm: count, ..none },
-            Counter::Lgkm => Waitcnt { lgkm: count, ..none },
-            Counter::Km => Waitcnt { km: count, ..none },
-        });
-        let instructions = waits.fold(none, Waitcnt::and).instructions(self.target);
-        let texts = instructions.iter().map(|inst| inst.display(self.target).to_string());
+        let mut wait = Waitcnt::NONE;
+        let mut textures = [(Opcode::s_wait_samplecnt, u8::MAX), (Opcode::s_wait_bvhcnt, u8::MAX)];
+        for (counter, count) in counts {
+            let least = match counter {
+                Counter::Vm => &mut wait.vm,
+                Counter::Lgkm => &mut wait.lgkm,
+                Counter::Km => &mut wait.km,
+                Counter::Sample => &mut textures[0].1,
+                Counter::Bvh => &mut textures[1].1,
+            };
+            *least = count.min(*least);
+        }
+        let textures = textures.into_iter().filter(|&(_, count)| count != u8::MAX);
+        let textures = textures.map(|(opcode, it)| Inst::new(opcode, [Operand::Const(it.into())]));
+        let instructions = wait.instructions(self.target).into_iter().chain(textures);
+        let texts = instructions.map(|inst| inst.display(self.target).to_string());
         texts.collect::<Vec<_>>().join("` and `")
     }
 }
 
-fn field(wait: Waitcnt, counter: Counter) -> u8 {
-    match counter {
-        Counter::Vm => wait.vm,
-        Counter::Lgkm => wait.lgkm,
-        Counter::Km => wait.km,
+/// Samples and rays write their results in order only among themselves. GFX12 counts them apart too.
+fn queue(op: &Op<'_>) -> Counter {
+    match op.opcode() {
+        opcode if opcode.format() != Format::Image => Counter::Vm,
+        opcode if opcode.traces_ray() => Counter::Bvh,
+        opcode if opcode.samples() => Counter::Sample,
+        _ => Counter::Vm,
     }
 }
