@@ -30,6 +30,19 @@ ds_read_b32 v2, v1                  ; write-before-wait
 global_load_b32 v2, v1, s[4:5]
 global_load_b32 v2, v1, s[4:5]      ; write-before-wait
 
+; on gfx1201
+; The arms of an `if` write different lanes. What is loaded before it, or after it, has them all.
+global_load_b32 v3, v1, s[4:5]
+s_and_saveexec_b32 s0, vcc_lo
+s_xor_b32 s0, exec_lo, s0
+global_load_b32 v2, v1, s[4:5]
+global_load_b32 v5, v1, s[4:5]
+s_and_not1_saveexec_b32 s1, s0
+global_load_b32 v2, v1, s[4:5]
+global_load_b32 v3, v1, s[4:5]      ; write-before-wait
+s_or_b32 exec_lo, exec_lo, s1
+global_load_b32 v5, v1, s[4:5]      ; write-before-wait
+
 ; Scalar memory answers in any order, and does not disturb that of LDS.
 ds_read_b32 v2, v1
 s_load_dword s6, s[4:5], 0

@@ -1,5 +1,6 @@
 //! Missing waits. A load is pending until a wait, or a full counter, proves it done on every path.
 
+mod arms;
 mod counters;
 mod pending;
 
@@ -130,10 +131,17 @@ impl Waits<'_> {
         } else if meets(&op.reads) {
             Some(Wait::Read.into())
         } else if meets(&op.writes) {
-            (!self.counters.writes_in_order(earlier, op)).then_some(Wait::Write.into())
+            (!self.may_overwrite(earlier, op)).then_some(Wait::Write.into())
         } else {
             self.spoils_other_half(load, op).then_some(Erratum::HalfLoadWritesWhole.into())
         }
+    }
+
+    /// Two loads whose order is not sure do no harm if they write different lanes.
+    fn may_overwrite(&self, load: &Op<'_>, op: &Op<'_>) -> bool {
+        let are_vector_loads = load.is(Class::VMEM) && op.is(Class::VMEM);
+        self.counters.writes_in_order(load, op)
+            || are_vector_loads && arms::are_in_opposite_arms(self.code, load, op)
     }
 
     /// For an instruction that uses the half of a register which a load leaves alone.
