@@ -73,6 +73,9 @@ const GFX12_HARDWARE_REGISTERS: [(&str, u32); 23] = [
     ("HW_REG_WAVE_DVGPR_ALLOC_HI", 32),
 ];
 
+const GFX1250_HARDWARE_REGISTERS: [(&str, u32); 3] =
+    [("HW_REG_IB_STS2", 28), ("HW_REG_XNACK_STATE_PRIV", 33), ("HW_REG_XNACK_MASK", 34)];
+
 fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
     let older = HARDWARE_REGISTERS.into_iter();
     match target.family() {
@@ -86,6 +89,9 @@ fn hardware_registers(target: Target) -> Vec<(&'static str, u32)> {
         }
         Family::Gfx11 => {
             older.filter(|&(_, id)| id != 4 && id < 16).chain(GFX11_HARDWARE_REGISTERS).collect()
+        }
+        Family::Gfx12 if target.has(Features::VGPR_BANKS) => {
+            GFX12_HARDWARE_REGISTERS.into_iter().chain(GFX1250_HARDWARE_REGISTERS).collect()
         }
         Family::Gfx12 => GFX12_HARDWARE_REGISTERS.into(),
     }
