@@ -13,6 +13,7 @@ mod kernel_metadata;
 mod launcher;
 mod objects;
 mod page;
+mod processors;
 mod shared_cache;
 mod sources;
 mod spirv;
@@ -29,6 +30,7 @@ type Check = fn() -> Result<String>;
 const CHECKS: &[(&str, Check)] = &[
     // In the order in which each rests on the last.
     ("tables", tables::check),
+    ("processors", processors::check),
     ("encodings", encodings::check),
     ("decoding", decoding::check),
     ("descriptors", descriptors::check),

@@ -10,7 +10,7 @@ mod names;
 mod operands;
 mod probe;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -108,6 +108,12 @@ pub(crate) fn generate() -> Result<Vec<(PathBuf, String)>> {
     ensure!(conflicts.is_empty(), "these need names of their own: {}", conflicts.join(", "));
     files.push((folder.join("opcode.rs"), signatures(&opcodes)));
     Ok(files)
+}
+
+/// rewave's names for the opcodes that the disassembler finds.
+pub(crate) fn opcode_names(processor: Processor) -> Result<BTreeSet<String>> {
+    let rows = discover::opcodes(processor, &llvm::with_register_halves(Target::new(processor)))?;
+    Ok(rows.into_iter().map(|row| row.name).collect())
 }
 
 fn module_name(processor: Processor) -> String {
