@@ -1,12 +1,10 @@
 //! gfx1250's VGPRs beyond the 256 that an operand's field can name.
 
 use crate::dual::SECOND_HALF;
-use crate::target::Features;
-use crate::{Field, Inst, Opcode, Operand, Reg, Target};
+use crate::{Field, Inst, Opcode, Operand, Reg};
 
 /// The operand of the last `s_set_vgpr_msb`: two more bits of a VGPR's number for each of three
-/// sources, and for the destination. LLVM leaves it zero at the end of every block, so it can be
-/// followed in the order of the code.
+/// sources, and for the destination. A function starts with zero.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VgprBanks(u8);
 
@@ -14,11 +12,7 @@ const DESTINATION: u8 = 3;
 
 impl VgprBanks {
     /// Replaces the next instruction's VGPRs by [those that they stand for](Reg::banked).
-    #[inline]
-    pub fn resolve(&mut self, target: Target, inst: &mut Inst) {
-        if !target.has(Features::VGPR_BANKS) {
-            return;
-        }
+    pub fn resolve(&mut self, inst: &mut Inst) {
         if let (Opcode::s_set_vgpr_msb, &[Operand::Const(bits)]) = (inst.opcode, &inst.operands[..])
         {
             self.0 = bits as u8;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use rewave_graph::{Graph, loop_depths};
-use rewave_isa::{Flags, Inst, Opcode, Operand, Target, VgprBanks, decode};
+use rewave_isa::code::Mentions;
+use rewave_isa::{Flags, Inst, Opcode, Operand, Target, VgprBanks, decode, target::Features};
 
 use crate::UndecodableCode;
 
@@ -35,11 +36,9 @@ impl Flow {
     pub fn new(target: Target, bytes: &[u8]) -> Result<Flow, UndecodableCode> {
         let mut steps = Vec::with_capacity(bytes.len() / 6);
         let mut offset = 0;
-        let mut banks = VgprBanks::default();
         while offset < bytes.len() {
-            let (mut inst, size) = decode(target, &bytes[offset..])
+            let (inst, size) = decode(target, &bytes[offset..])
                 .map_err(|cause| UndecodableCode { offset, cause })?;
-            banks.resolve(target, &mut inst);
             steps.push(Step { offset: offset as u32, inst, target: None });
             offset += size;
         }
@@ -73,7 +72,34 @@ impl Flow {
                 blocks[to].predecessors.push(from);
             }
         }
-        Ok(Flow { steps, blocks })
+        let mut flow = Flow { steps, blocks };
+        if target.has(Features::VGPR_BANKS) {
+            flow.resolve_banks();
+        }
+        Ok(flow)
+    }
+
+    /// A block starts with the banks of the first path that is found to reach it.
+    fn resolve_banks(&mut self) {
+        let mut is_resolved = vec![false; self.blocks.len()];
+        let unreached = (0..self.blocks.len()).rev().map(|block| (block, VgprBanks::default()));
+        let mut pending: Vec<_> = unreached.collect();
+        while let Some((index, mut banks)) = pending.pop() {
+            if std::mem::replace(&mut is_resolved[index], true) {
+                continue;
+            }
+            let block = &self.blocks[index];
+            for step in &mut self.steps[block.steps.clone()] {
+                banks.resolve(&mut step.inst);
+            }
+            pending.extend(block.successors.iter().map(|&next| (next, banks)));
+        }
+    }
+
+    pub(crate) fn mentions(&self) -> Mentions {
+        let mut mentions = Mentions::default();
+        self.steps.iter().for_each(|step| mentions.add(&step.inst));
+        mentions
     }
 
     /// For each instruction, how many loops it is in.

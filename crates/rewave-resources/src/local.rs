@@ -3,12 +3,11 @@
 use std::fmt;
 
 use rewave_isa::{
-    DecodeError, Target, VgprBanks,
+    DecodeError, Target,
     code::{MachineCode, Mentions, RegisterCounts},
-    decode,
 };
 
-use crate::{Maxima, NameSet, Resources};
+use crate::{Flow, Maxima, NameSet, Resources};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LocalUsage {
@@ -67,17 +66,7 @@ impl LocalUsage {
 }
 
 fn read_mentions(target: Target, bytes: &[u8]) -> Result<Mentions, UndecodableCode> {
-    let mut mentions = Mentions::default();
-    let mut banks = VgprBanks::default();
-    let mut offset = 0;
-    while offset < bytes.len() {
-        let (mut inst, size) =
-            decode(target, &bytes[offset..]).map_err(|cause| UndecodableCode { offset, cause })?;
-        banks.resolve(target, &mut inst);
-        mentions.add(&inst);
-        offset += size;
-    }
-    Ok(mentions)
+    Ok(Flow::new(target, bytes)?.mentions())
 }
 
 /// The module maxima, from the local usage of the functions that are not kernels.

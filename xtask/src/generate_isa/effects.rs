@@ -16,7 +16,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "READS_M0",
         "*_movrel* v_swaprel_* s_sendmsg s_sendmsghalt s_ttracedata s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode ds_*addtid* \
-         ds_gws_* ds_append ds_consume *_load_lds_* *_store_lds_* *_block* ds_ordered_* lds_*_load v_interp_*_f32 v_interp_*_f16 v_interp_*_e64",
+         ds_gws_* ds_append ds_consume *_load_lds_* *_store_lds_* cluster_* *_block* ds_ordered_* lds_*_load v_interp_*_f32 v_interp_*_f16 v_interp_*_e64",
     ),
     ("WRITES_M0", "s_set_gpr_idx_on s_set_gpr_idx_idx s_set_gpr_idx_mode"),
     (
@@ -25,7 +25,7 @@ const RULES: &[(&str, &str)] = &[
          v_cvt_scalef32_pk_fp8_* v_cvt_scalef32_pk_bf8_* v_cvt_scalef32_pk_fp4_* \
          v_cvt_scalef32_f16_* v_cvt_scalef32_sr_fp8_* v_cvt_scalef32_sr_bf8_* \
          v_cvt_scalef32_sr_pk_fp4_* s_fmac_* v_swmmac_* v_permlane*16_var_b32 \
-         *_swap_b* v_swaprel_* v_interp_p2_f32 v_interp_p2_f32_e64 v_cvt_pk_*f8_f16 v_permlane*16_b32 v_*_mixlo_* v_*_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_* ds_read_*_d16* \
+         *_swap_b* v_swaprel_* v_interp_p2_f32 v_interp_p2_f32_e64 v_cvt_pk_*8_f16 v_permlane*16_b32 v_*_mixlo_* v_*_mixhi_* v_cvt_pkaccum_* v_cvt_pk_fp8_* v_cvt_pk_bf8_* v_cvt_sr_*8_* v_cvt_sr_f16_* v_cvt_sr_bf16_* s_subvector_* ds_read_*_d16* \
          *_load_*byte_d16* *_load_short_d16* *_load_format_d16_hi_x",
     ),
     ("LOAD", "*_load_* ds_read* image_*load image_sample* image_gather4* image_get_* image_bvh*"),
@@ -46,7 +46,7 @@ const RULES: &[(&str, &str)] = &[
     ("CALL", "s_call_b64 s_swappc_b64"),
     ("NO_FALLTHROUGH", "s_branch s_setpc_b64 s_endpgm* s_rfe_* s_add_pc_i64 v_illegal"),
     ("FORMATS", "*_f8f6f4"),
-    ("COUNTED_APART", "*_async_*_lds_* tensor_* *_prefetch_b8 ds_atomic_async_*"),
+    ("COUNTED_APART", "*_async_*_lds_* tensor_* *_prefetch_b8* ds_atomic_async_*"),
     (
         "OPAQUE",
         "image_* tensor_* exp v_interp_* lds_*_load ds_bvh_* ds_ordered_* ds_*_gs_reg_* ds_*_src2_* *_block* \
@@ -72,7 +72,7 @@ pub(super) fn flags(row: &Row) -> Vec<&'static str> {
 }
 
 const COMMUTATIVE: &str = "v_add_* v_addc_* v_mul_* v_min_* v_max_* v_and_b32 v_or_b32 v_xor_b32 v_xnor_b32 \
-    v_fma_f* v_fmac_* v_mac_* v_dot*c_* v_fmaak_* v_madak_* s_add_* s_addc_* s_mul_* s_min_* s_max_* s_and_b* \
+    v_fma_f* v_fmac_* v_mac_* v_dot*c_* v_fmaak_* v_madak_* s_add_i32 s_add_u* s_add_f* s_addc_* s_mul_* s_min_* s_max_* s_and_b* \
     s_or_b* s_xor_b* s_nand_b* s_nor_b* s_xnor_b*";
 
 /// Words of a mnemonic that trade places when its first two sources do.

@@ -141,7 +141,9 @@ fn with_scales(plain: &Row) -> Vec<Row> {
     let scaled = |&(word, dwords, offset): &(&str, u32, u32)| {
         let name = plain.name.replace("ma_f32", &format!("ma_{word}_f32"));
         let ty = if dwords == 1 { "B32" } else { "B64" };
-        let scale = |field| Operand { field, accepts: "INLINE_SOURCE", ty, dwords };
+        // llvm-mc gives an MFMA no other scale, though its prefix alone takes any.
+        let accepts = if name.starts_with("v_mfma") { "VGPR" } else { "INLINE_SOURCE" };
+        let scale = |field| Operand { field, accepts, ty, dwords };
         Row {
             spelling: name.clone(),
             name,

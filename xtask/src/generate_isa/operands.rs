@@ -87,7 +87,7 @@ fn named_type(name: &str, field: &str, is_definition: bool, dwords: u32) -> &'st
     };
     let first = name.split('_').find(is_type).unwrap_or_default();
     let is_result = is_definition && field == "Vdst" && name.starts_with("v_");
-    let packed = name.starts_with("v_pk_") || name.starts_with("v_cvt_pk");
+    let packed = any_matches("v_pk_* v_cvt_pk* v_cvt_sr_pk_*", name);
     let reads_shorts = name.starts_with("v_")
         && ["_b16", "_i16", "_u16"].iter().any(|suffix| name.ends_with(suffix))
         && !["pk", "dot", "sad"].iter().any(|word| name.contains(word));

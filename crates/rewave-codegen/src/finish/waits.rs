@@ -345,4 +345,5 @@ impl Scoreboard {
 fn sends_message(opcode: Opcode) -> bool {
     use Opcode::*;
     matches!(opcode, s_sendmsg | s_sendmsghalt | s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64)
+        || opcode == s_get_barrier_state
 }

@@ -158,7 +158,7 @@ opcodes! {
         flat_store_dwordx4_saddr;
     (Flat [] [Addr VGPR B32 1, Data0 VECTOR B64 2, Saddr SCALAR B64 2] [STORE])
         flat_store_dwordx2_saddr;
-    (Flat [] [Addr VGPR B32 1, Saddr SCALAR B64 2] [])
+    (Flat [] [Addr VGPR B32 1, Saddr SCALAR B64 2] [COUNTED_APART])
         flat_prefetch_b8_saddr;
     (Flat [] [Addr VGPR B64 2, Data0 VECTOR B32 1] [STORE])
         flat_store_byte, flat_store_byte_d16_hi, flat_store_dword, flat_store_short, flat_store_short_d16_hi;
@@ -185,8 +185,10 @@ opcodes! {
         global_atomic_smax_x2, global_atomic_smin_x2, global_atomic_sub_x2, global_atomic_swap_x2,
         global_atomic_umax_x2, global_atomic_umin_x2, global_atomic_xor_x2;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
-        cluster_load_dword, global_load_dword, global_load_monitor_b32, global_load_sbyte, global_load_sshort,
-        global_load_ubyte, global_load_ushort;
+        global_load_dword, global_load_monitor_b32, global_load_sbyte, global_load_sshort, global_load_ubyte,
+        global_load_ushort;
+    (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD])
+        cluster_load_dword;
     (Global [Vdst VECTOR B32 1] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [TIED LOAD])
         global_load_sbyte_d16, global_load_sbyte_d16_hi, global_load_short_d16, global_load_short_d16_hi,
         global_load_ubyte_d16, global_load_ubyte_d16_hi;
@@ -197,11 +199,13 @@ opcodes! {
     (Global [Vdst VECTOR B32 3] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
         global_load_dwordx3, global_load_tr6_b96;
     (Global [Vdst VECTOR B32 4] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
-        cluster_load_dwordx4, global_load_dwordx4, global_load_monitor_b128, global_load_tr16_b128,
-        global_load_tr_b128;
+        global_load_dwordx4, global_load_monitor_b128, global_load_tr16_b128, global_load_tr_b128;
+    (Global [Vdst VECTOR B32 4] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD])
+        cluster_load_dwordx4;
     (Global [Vdst VECTOR B64 2] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD])
-        cluster_load_dwordx2, global_load_dwordx2, global_load_monitor_b64, global_load_tr4_b64, global_load_tr8_b64,
-        global_load_tr_b64;
+        global_load_dwordx2, global_load_monitor_b64, global_load_tr4_b64, global_load_tr8_b64, global_load_tr_b64;
+    (Global [Vdst VECTOR B64 2] [Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD])
+        cluster_load_dwordx2;
     (Global [] [Addr VGPR B64 2, Data0 VECTOR B32 1, Saddr OPTIONAL_SCALAR B64 2] [STORE COUNTED_APART])
         global_store_async_from_lds_b128, global_store_async_from_lds_b32, global_store_async_from_lds_b64,
         global_store_async_from_lds_b8;
@@ -226,9 +230,11 @@ opcodes! {
     (Global [] [Saddr SCALAR B64 2] [STORE COUNTED_APART OPAQUE])
         tensor_save;
     (Global [] [Vdst VGPR B32 1, Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [LOAD COUNTED_APART])
+        global_load_async_to_lds_b128, global_load_async_to_lds_b32, global_load_async_to_lds_b64,
+        global_load_async_to_lds_b8;
+    (Global [] [Vdst VGPR B32 1, Addr VGPR B64 2, Saddr OPTIONAL_SCALAR B64 2] [READS_M0 LOAD COUNTED_APART])
         cluster_load_async_to_lds_b128, cluster_load_async_to_lds_b32, cluster_load_async_to_lds_b64,
-        cluster_load_async_to_lds_b8, global_load_async_to_lds_b128, global_load_async_to_lds_b32,
-        global_load_async_to_lds_b64, global_load_async_to_lds_b8;
+        cluster_load_async_to_lds_b8;
     (Global [] [] [COUNTED_APART OPAQUE])
         tensor_stop;
     (Global [] [] [])
@@ -500,7 +506,7 @@ opcodes! {
     (Sop1 [] [Src0 SCALAR_SOURCE B32 1] [])
         s_sleep_var;
     (Sop1 [] [Src0 SCALAR_SOURCE I64 2] [NO_FALLTHROUGH])
-        s_add_pc_i64 ~ s_add_pc_i64;
+        s_add_pc_i64;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Imm32 IMMEDIATE B32 1, Src1 SCALAR_SOURCE B32 1] [])
         s_fmamk_f32;
     (Sop2 [Sdst SCALAR B32 1] [Src0 SCALAR_SOURCE B32 1, Src1 SCALAR_SOURCE B32 1, Imm32 IMMEDIATE B32 1] [])
@@ -576,7 +582,7 @@ opcodes! {
         s_addk_i32;
     (Sopk [Sdst SCALAR B32 1] [Imm16 IMMEDIATE B16 1] [])
         s_getreg_b32, s_movk_i32;
-    (Sopk [Sdst SCALAR B32 1] [Label IMMEDIATE B16 1] [READS_EXEC WRITES_EXEC OPAQUE BRANCH])
+    (Sopk [Sdst SCALAR B32 1] [Label IMMEDIATE B16 1] [READS_EXEC WRITES_EXEC TIED OPAQUE BRANCH])
         s_subvector_loop_begin, s_subvector_loop_end;
     (Sopk [Sdst SCALAR B64 2] [Label IMMEDIATE B16 1] [CALL BRANCH])
         s_call_b64;
@@ -789,8 +795,6 @@ opcodes! {
         v_cvt_scalef32_pk_bf16_bf8, v_cvt_scalef32_pk_bf16_fp4, v_cvt_scalef32_pk_bf16_fp8;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
         v_cvt_sr_bf16_f32;
-    (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE B32 1] [TIED])
-        v_cvt_sr_pk_bf16_f32;
     (Vop3 [Vdst VGPR B16 1] [Src0 SOURCE PackedBf16 1, Src1 SOURCE PackedBf16 1, Src2 SOURCE Bf16 1] [DOT])
         v_dot2_bf16_bf16;
     (Vop3 [Vdst VGPR B32 16] [Src0 VGPR B32 6, Src1 SOURCE B32 1] [])
@@ -826,6 +830,8 @@ opcodes! {
         v_cvt_scalef32_sr_bf8_f32, v_cvt_scalef32_sr_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
         v_cvt_pkaccum_u8_f32, v_cvt_sr_bf8_f32, v_cvt_sr_fp8_f32;
+    (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE B32 1] [])
+        v_cvt_sr_pk_bf16_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE F32 1] [TIED])
         v_cvt_scalef32_pk_bf8_f32, v_cvt_scalef32_pk_fp4_f32, v_cvt_scalef32_pk_fp8_f32;
     (Vop3 [Vdst VGPR B32 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [TIED])
@@ -926,8 +932,6 @@ opcodes! {
         v_maximum_f16, v_minimum_f16;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F32 1, Src1 SOURCE B32 1] [TIED])
         v_cvt_sr_f16_f32;
-    (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE B32 1] [TIED])
-        v_cvt_sr_pk_f16_f32;
     (Vop3 [Vdst VGPR F16 1] [Src0 SOURCE PackedF16 1, Src1 SOURCE PackedF16 1, Src2 SOURCE F16 1] [DOT])
         v_dot2_f16_f16;
     (Vop3 [Vdst VGPR F16 1] [Src1 REGISTER B32 1, Attribute IMMEDIATE B32 1, Src2 REGISTER B32 1] [READS_M0 OPAQUE])
@@ -988,6 +992,8 @@ opcodes! {
         v_ashrrev_i64;
     (Vop3 [Vdst VGPR I64 2] [Src0 SOURCE I64 2, Src1 SOURCE I64 2] [])
         v_max_i64 ~ v_max_i64, v_min_i64 ~ v_min_i64;
+    (Vop3 [Vdst VGPR PackedF16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1, Src2 SOURCE B32 1] [])
+        v_cvt_sr_pk_f16_f32;
     (Vop3 [Vdst VGPR PackedF16 1] [Src0 SOURCE F32 1, Src1 SOURCE F32 1] [])
         v_cvt_pk_f16_f32;
     (Vop3p [Vdst AGPR B32 1] [Src0 SOURCE B32 1] [])
@@ -1028,7 +1034,7 @@ opcodes! {
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_32x32x32_bf16, v_smfmac_f32_32x32x32_f16, v_smfmac_f32_32x32x64_bf8_bf8,
         v_smfmac_f32_32x32x64_bf8_fp8, v_smfmac_f32_32x32x64_fp8_bf8, v_smfmac_f32_32x32x64_fp8_fp8;
-    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 16, Scale0 INLINE_SOURCE B32 1, Scale1 INLINE_SOURCE B32 1] [MFMA FORMATS])
+    (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 16, Scale0 VGPR B32 1, Scale1 VGPR B32 1] [MFMA FORMATS])
         v_mfma_scale_f32_32x32x64_f8f6f4;
     (Vop3p [Vdst VECTOR F32 16] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 16] [MFMA FORMATS])
         v_mfma_f32_32x32x64_f8f6f4;
@@ -1050,7 +1056,7 @@ opcodes! {
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 4, Src1 VECTOR B32 8, Src2 VGPR B32 1] [TIED MFMA])
         v_smfmac_f32_16x16x128_bf8_bf8, v_smfmac_f32_16x16x128_bf8_fp8, v_smfmac_f32_16x16x128_fp8_bf8,
         v_smfmac_f32_16x16x128_fp8_fp8, v_smfmac_f32_16x16x64_bf16, v_smfmac_f32_16x16x64_f16;
-    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 4, Scale0 INLINE_SOURCE B32 1, Scale1 INLINE_SOURCE B32 1] [MFMA FORMATS])
+    (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 4, Scale0 VGPR B32 1, Scale1 VGPR B32 1] [MFMA FORMATS])
         v_mfma_scale_f32_16x16x128_f8f6f4;
     (Vop3p [Vdst VECTOR F32 4] [Src0 VECTOR B32 8, Src1 VECTOR B32 8, Src2 VECTOR_INLINE B32 4] [MFMA FORMATS])
         v_mfma_f32_16x16x128_f8f6f4;

@@ -40,8 +40,10 @@ impl Slot {
     }
 }
 
-fn access_bytes(inst: &Inst, data: Reg) -> i32 {
+/// `m0` is the last constant that was moved there. Its bits choose the registers of a block.
+fn access_bytes(inst: &Inst, data: Reg, m0: u32) -> i32 {
     match inst.opcode.name() {
+        name if name.ends_with("_block") => 4 * (u32::BITS - m0.leading_zeros()) as i32,
         name if name.contains("byte") => 1,
         name if name.contains("short") => 2,
         _ => 4 * i32::from(data.dwords),
@@ -74,12 +76,18 @@ pub(super) fn read_frame(
     let mut moved = None;
     let mut touched = 0;
     let mut is_exposed = false;
+    let mut m0 = 1;
     for step in &flow.steps {
         let inst = &step.inst;
+        if let (s_mov_b32 | s_movk_i32, &[Operand::Reg(Reg::M0), mask]) =
+            (inst.opcode, &inst.operands[..])
+        {
+            m0 = constant(mask).unwrap_or(1);
+        }
         if let Some(Slot { data, offset, base }) = Slot::of(inst)
             && bases.contains(&base)
         {
-            touched = touched.max(offset + access_bytes(inst, data));
+            touched = touched.max(offset + access_bytes(inst, data, m0));
         } else if has_pointer && inst.written().any(|reg| reg.overlaps(STACK_POINTER)) {
             let step = match (inst.opcode, inst.sources()) {
                 (s_addk_i32, &[size]) => constant(size).map(|size| (size as i16).into()),

@@ -8,7 +8,7 @@ mod hidden;
 
 use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
-use rewave_isa::code::{MachineCode, Mentions, RegisterCounts};
+use rewave_isa::code::{MachineCode, RegisterCounts};
 use rewave_object::{
     image::{Image, Section, SectionKind, relocation},
     read::ReadError,
@@ -161,9 +161,7 @@ fn read_function(
     let Ok(flow) = Flow::new(image.target, &function.code.bytes) else {
         return (function, Calls::default());
     };
-    let mut mentions = Mentions::default();
-    flow.steps.iter().for_each(|step| mentions.add(&step.inst));
-    function.code.mentions = Some(mentions);
+    function.code.mentions = Some(flow.mentions());
     let calls = calls::find(image, table, span, &flow);
     function.code.has_indirect_call = calls.has_indirect;
     let is_leaf = calls.direct.is_empty() && !calls.has_indirect;
