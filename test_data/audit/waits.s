@@ -133,6 +133,14 @@ global_load_lds_dword v1, s[4:5]
 s_barrier
 ds_read_b32 v3, v1                  ; lds-before-wait
 
+; on gfx900 gfx908
+ds_write_b32 v1, v0
+s_barrier                           ; barrier-before-wait
+
+; on gfx90a gfx1030
+ds_write_b32 v1, v0
+s_barrier
+
 ; One buffer may be read while the next is loading.
 global_load_lds_dword v1, s[4:5]
 global_load_lds_dword v2, s[4:5]

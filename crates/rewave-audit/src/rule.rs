@@ -38,6 +38,9 @@ rules! {
         LoadToLds "lds-before-wait"
             "LDS is read while the only loads that fill it may be pending."
             "Wait for the load.",
+        Barrier "barrier-before-wait"
+            "A wave enters a barrier, where it cannot take an exception, while an access may be pending."
+            "Wait for every access.",
         ScalarStore "scalar-store-write-back"
             "A wave ends with a scalar store still in its cache."
             "Put `s_dcache_wb` before the end.",

@@ -9,13 +9,14 @@ use rustc_hash::FxHashSet;
 
 use self::{
     counters::{Counter, Counters},
-    pending::{LDS, Load, Pending},
+    pending::{ANY_ACCESS, LDS, Load, Pending},
 };
 use crate::{
     class::Class,
     code::Code,
     dataflow::solve,
     finding::Finding,
+    generation::Generation,
     op::{Op, Part, meet},
     rule::{Rule, Wait},
 };
@@ -27,6 +28,8 @@ pub(crate) fn check(code: &Code<'_>, findings: &mut Vec<Finding>) -> bool {
         counters: Counters::of(code),
         is_callee: code.is_callee(),
         stores_to_lds: code.each(Class::LDS | Class::FLAT).any(stores),
+        has_firm_barrier: matches!(code.generation, Generation::Vega | Generation::Cdna1)
+            && code.ops.iter().any(|op| op.opcode() == Opcode::s_barrier),
     };
     let entry =
         if waits.is_callee { Pending::on_entry(&waits.counters) } else { Pending::default() };
@@ -55,6 +58,8 @@ struct Waits<'a> {
     counters: Counters,
     is_callee: bool,
     stores_to_lds: bool,
+    /// It has a barrier, which this processor cannot back out of.
+    has_firm_barrier: bool,
 }
 
 impl Waits<'_> {
@@ -62,7 +67,7 @@ impl Waits<'_> {
         if !pending.loads.is_empty() {
             notes.extend(self.check(pending, op).map(Note::Finding));
             let calls = op.opcode().is(Flags::CALL) || self.code.is_exit(op) && !self.returns(op);
-            if calls && pending.loads.iter().any(|load| load.by.is_some()) {
+            if calls && pending.loads.iter().any(Load::is_own) {
                 notes.push(Note::LoadLeftToCallee);
             }
             if let Some(allowed) = self.counters.allowed_by(op) {
@@ -82,7 +87,8 @@ impl Waits<'_> {
             }
             // Only the oldest load to LDS counts: once that is done, LDS holds something.
             let is_first = op.is(Class::LOAD_TO_LDS) && !pending.awaits_lds();
-            for result in op.writes.iter().copied().chain(is_first.then_some(LDS)) {
+            let unnamed = [is_first.then_some(LDS), self.has_firm_barrier.then_some(ANY_ACCESS)];
+            for result in op.writes.iter().copied().chain(unnamed.into_iter().flatten()) {
                 pending.add(Load { result, ticket, younger: 0, by: Some(op.index) });
             }
         }
@@ -114,6 +120,9 @@ impl Waits<'_> {
     }
 
     fn broken_rule(&self, pending: &Pending, load: &Load, op: &Op<'_>) -> Option<Rule> {
+        if load.result == ANY_ACCESS {
+            return (op.opcode() == Opcode::s_barrier).then_some(Wait::Barrier.into());
+        }
         if load.result == LDS {
             // Addresses are not known, so a read is suspect only if it can be of nothing else.
             let reads_lds = op.is(Class::LDS) && op.opcode().is(Flags::LOAD);

@@ -7,6 +7,8 @@ use crate::{dataflow::State, op::Part};
 
 /// LDS, as if it were a register that a load to LDS writes.
 pub(super) const LDS: Part = Part::whole(Reg::new(u16::MAX, 1));
+/// Likewise, what every access writes where a barrier must wait for them all.
+pub(super) const ANY_ACCESS: Part = Part::whole(Reg::new(u16::MAX - 1, 1));
 
 #[derive(Clone, Copy)]
 pub(super) struct Load {
@@ -27,6 +29,11 @@ impl Load {
     /// Of two loads to a register the younger matters, and of two to LDS the older.
     fn replaces(&self, other: &Load) -> bool {
         if self.result == LDS { self.younger > other.younger } else { self.younger < other.younger }
+    }
+
+    /// Whether it is a load of this function's.
+    pub(super) fn is_own(&self) -> bool {
+        self.by.is_some() && self.result != ANY_ACCESS
     }
 
     /// The count to advise. Which of the loads to LDS a read needs is not known.
