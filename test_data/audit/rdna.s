@@ -109,3 +109,23 @@ s_swappc_b64 s[30:31], s[4:5]       ; sgpr-write
 ; on gfx1010
 image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D
 buffer_load_dword v2, off, s[12:15], 0 offset:4 ; needs 1: nsa-buffer
+
+; on gfx1201
+; One `ds_nop` does not clear the record of SGPRs that were read, and four do.
+v_mov_b32 v0, s4
+ds_nop
+s_mov_b32 s4, 1
+v_mov_b32 v1, s4                    ; sgpr-write
+ds_nop
+ds_nop
+ds_nop
+ds_nop
+s_mov_b32 s4, 2
+v_mov_b32 v1, s4
+
+; on gfx1201
+; An image access lets a write settle.
+v_mov_b32 v0, s4
+s_mov_b32 s4, 1
+image_load v2, v3, s[8:15] dmask:1 dim:SQ_RSRC_IMG_1D
+v_mov_b32 v1, s4

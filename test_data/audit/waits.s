@@ -19,6 +19,24 @@ ds_read_b32 v2, v1
 v_mov_b32 v3, v2                    ; read-before-wait
 v_mov_b32 v4, v2
 
+; A wait on one path does nothing for another.
+ds_read_b32 v2, v1
+s_cbranch_scc0 .Lother
+v_mov_b32 v3, v2                    ; read-before-wait
+s_endpgm
+.Lother:
+v_mov_b32 v4, v2                    ; read-before-wait
+
+; A long branch may form its distance in a register.
+ds_read_b32 v2, v1
+s_getpc_b64 s[6:7]
+s_add_i32 s8, 16, 4
+s_add_u32 s6, s6, s8
+s_addc_u32 s7, s7, 0
+s_setpc_b64 s[6:7]
+s_endpgm
+v_mov_b32 v3, v2                    ; read-before-wait
+
 ; A load may overwrite the result of one that answers before it.
 global_load_dword v2, v1, s[4:5]
 global_load_dword v2, v1, s[4:5]

@@ -59,6 +59,10 @@ s_barrier ; finding: a barrier is entered
 s_waitcnt vmcnt(0)
 s_barrier
 
+; on gfx908:xnack-
+global_store_dword v1, v0, s[4:5]
+s_barrier
+
 ; on gfx90a
 global_store_dword v1, v0, s[4:5]
 s_barrier

@@ -1,14 +1,17 @@
 //! A function under audit, and the paths that lead on from one of its instructions.
 
-use std::hash::Hash;
+use std::{collections::VecDeque, hash::Hash};
 
-use rewave_isa::{Flags, Opcode, Target, descriptor::KernelDescriptor, target::Features};
+use rewave_isa::{
+    Flags, Opcode, Target, convention::RETURN_ADDRESS, descriptor::KernelDescriptor,
+    target::Features,
+};
 use rewave_resources::Flow;
 use rustc_hash::FxHashSet;
 
 use crate::{class::Class, generation::Generation, op::Op};
 
-/// No search from one instruction looks at more than these. The hazards that have no stated length
+/// No search from one instruction looks at more than these, the nearest first. The hazards that have no stated length
 /// are of a pipeline, which holds far fewer, and the bound keeps the audit linear on any input.
 const HORIZON: usize = 1024;
 
@@ -69,9 +72,11 @@ impl<'a> Code<'a> {
     }
 
     /// Whether it is bound by the calling convention. Code that has no descriptor and never returns
-    /// may as well be a kernel.
+    /// may as well be a kernel, and a subroutine with a link register of its own has its own rules.
     pub(crate) fn is_callee(&self) -> bool {
-        self.entry == Entry::Call && self.ops.iter().rev().any(|op| self.is_exit(op))
+        let Some(exit) = self.ops.iter().rfind(|op| self.is_exit(op)) else { return false };
+        let is_tail_call = || self.ops.iter().any(|op| op.writes(exit.operand(0)));
+        self.entry == Entry::Call && (exit.reads(RETURN_ADDRESS) || is_tail_call())
     }
 
     /// Visits what comes after `first` on every path, up to a call. `visit` takes the state in which
@@ -82,17 +87,22 @@ impl<'a> Code<'a> {
         start: S,
         mut visit: impl FnMut(&Op<'a>, S) -> Option<S>,
     ) {
-        let mut branches = Vec::new();
+        let mut paths = VecDeque::new();
         let mut seen = FxHashSet::default();
         let mut last = Some((first.index, start));
         for _ in 0..HORIZON {
             let mut next = None;
             if let Some((index, state)) = last.filter(|it| !self.ops[it.0].is(Class::LEAVES)) {
                 let taken = self.flow.steps[index].target.map(|target| (target, state));
-                branches.extend(taken.filter(|&taken| seen.insert(taken)));
+                paths.extend(taken.filter(|&taken| seen.insert(taken)));
                 next = self.fallthrough(index).map(|index| (index, state));
             }
-            let Some((index, state)) = next.or_else(|| branches.pop()) else { return };
+            if !paths.is_empty() {
+                // The paths take turns, so that a long one does not hide what is near on another.
+                paths.extend(next);
+                next = paths.pop_front();
+            }
+            let Some((index, state)) = next else { return };
             last = visit(&self.ops[index], state).map(|state| (index, state));
         }
     }

@@ -34,12 +34,13 @@ pub(crate) fn check(code: &Code<'_>, findings: &mut Vec<Finding>) -> bool {
     let entry =
         if waits.is_callee { Pending::on_entry(&waits.counters) } else { Pending::default() };
     let mut leaves_loads = false;
-    // One wait cures all the uses of a load.
+    // One wait on entry cures all, and one erratum of a load is enough to tell.
     let mut reported = FxHashSet::default();
     for note in solve(code, entry, |pending, op, notes| waits.issue(pending, op, notes)) {
         match note {
             Note::Finding(it) => {
-                findings.extend(reported.insert((it.rule, it.after)).then_some(it))
+                let is_own_wait = it.rule.is_grave() && it.after.is_some();
+                findings.extend((is_own_wait || reported.insert((it.rule, it.after))).then_some(it))
             }
             Note::LoadLeftToCallee => leaves_loads = true,
         }
@@ -65,7 +66,13 @@ struct Waits<'a> {
 impl Waits<'_> {
     fn issue(&self, pending: &mut Pending, op: &Op<'_>, notes: &mut Vec<Note>) {
         if !pending.loads.is_empty() {
-            notes.extend(self.check(pending, op).map(Note::Finding));
+            if let Some(finding) = self.check(pending, op) {
+                // Its cure serves the later uses on this path, and not those on another.
+                if finding.rule.is_grave() && finding.after.is_some() {
+                    pending.complete(|load| load.by == finding.after);
+                }
+                notes.push(Note::Finding(finding));
+            }
             let calls = op.opcode().is(Flags::CALL) || self.code.is_exit(op) && !self.returns(op);
             if calls && pending.loads.iter().any(Load::is_own) {
                 notes.push(Note::LoadLeftToCallee);

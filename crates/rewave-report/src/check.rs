@@ -7,7 +7,7 @@ mod rule;
 mod verdicts;
 
 pub use self::{
-    config::{Config, MissingReason},
+    config::{Config, ConfigError},
     diff::{Change, Difference, differences},
     rule::Rule,
     verdicts::{Verdicts, Violation, broken_budgets, judge},

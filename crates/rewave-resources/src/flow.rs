@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rewave_graph::{Graph, loop_depths};
 use rewave_isa::code::Mentions;
-use rewave_isa::{Flags, Inst, Opcode, Operand, Target, VgprBanks, decode, target::Features};
+use rewave_isa::{Flags, Inst, Opcode, Operand, Reg, Target, VgprBanks, decode, target::Features};
 
 use crate::UndecodableCode;
 
@@ -148,6 +148,20 @@ fn destination(steps: &[Step], next: u32) -> Option<u32> {
     let counter = writer()?;
     let is_pattern = counter.inst.opcode == Opcode::s_getpc_b64
         && matches!(add.inst.opcode, Opcode::s_add_u32 | Opcode::s_add_u64);
-    let distance = constant(*add.inst.operands.get(2)?).filter(|&it| is_pattern && it != 0)?;
+    let distance = match *add.inst.operands.get(2)? {
+        Operand::Reg(term) => constant_in(term, before.iter().rev().take(LONG_BRANCH_STEPS)),
+        term => constant(term),
+    };
+    let distance = distance.filter(|&it| is_pattern && it != 0)?;
     Some((counter.offset + 4).wrapping_add(distance)).filter(|&offset| offset != 0)
+}
+
+/// What the first of these instructions to write a register puts there, if it adds two constants.
+/// That is how hand-written code forms a distance.
+fn constant_in<'a>(reg: Reg, mut steps: impl Iterator<Item = &'a Step>) -> Option<u32> {
+    let writer = &steps.find(|step| step.inst.written().any(|it| it.overlaps(reg)))?.inst;
+    let (Opcode::s_add_i32, &[distance, excess]) = (writer.opcode, writer.sources()) else {
+        return None;
+    };
+    Some(constant(distance).filter(|&it| it != 0)?.wrapping_add(constant(excess)?))
 }

@@ -1,6 +1,6 @@
 //! The hazards of RDNA 4.
 
-use rewave_isa::{Flags, Opcode, Reg};
+use rewave_isa::{Flags, Format, Opcode, Reg};
 
 use super::depctr::Depctr;
 use crate::{
@@ -42,15 +42,28 @@ fn affected(parts: &[Part]) -> impl Iterator<Item = Reg> {
 
 pub(super) fn sgpr_writes(code: &Code<'_>, findings: &mut Vec<Finding>) {
     let entry = if code.is_callee() { Exposed::ALL } else { Exposed::default() };
-    for (writer, reg) in solve(code, entry, note_exposed_writes) {
+    for (writer, reg) in
+        solve(code, entry, |exposed, op, writes| note_exposed_writes(code, exposed, op, writes))
+    {
         check_uses(code, &code.ops[writer], reg, findings);
     }
 }
 
-fn note_exposed_writes(exposed: &mut Exposed, op: &Op<'_>, writes: &mut Vec<(usize, Reg)>) {
+/// Whether a run of `ds_nop` that clears the record ends here. It takes one for every eight lanes.
+fn clears_record(code: &Code<'_>, op: &Op<'_>) -> bool {
+    let length = code.target.wave_size() as usize / 8;
+    let run = code.ops[..=op.index].iter().rev().take(length);
+    run.filter(|op| op.opcode() == Opcode::ds_nop).count() == length
+}
+
+fn note_exposed_writes(
+    code: &Code<'_>,
+    exposed: &mut Exposed,
+    op: &Op<'_>,
+    writes: &mut Vec<(usize, Reg)>,
+) {
     match op.opcode() {
-        // A run of these clears the record.
-        Opcode::ds_nop => *exposed = Exposed::default(),
+        Opcode::ds_nop if clears_record(code, op) => *exposed = Exposed::default(),
         Opcode::s_trap if op.is(C::LEAVES) => *exposed = Exposed::default(),
         // A call takes long enough for its return address.
         _ if op.is(C::LEAVES) => *exposed = Exposed::ALL,
@@ -72,7 +85,8 @@ fn check_uses(code: &Code<'_>, writer: &Op<'_>, reg: Reg, findings: &mut Vec<Fin
         // An SALU does wait for the VALU's writes, all of them.
         let is_interlocked = op.is(C::SALU)
             && affected(&op.reads).any(|read| Depctr::of_vector_write(read) == counter);
-        let flushes = op.is(C::SMEM) || op.opcode().format().is_buffer();
+        let format = op.opcode().format();
+        let flushes = op.is(C::SMEM) || format.is_buffer() || format == Format::Image;
         if is_interlocked || flushes || counter.is_drained_by(op) {
             return None;
         }

@@ -40,6 +40,7 @@ fn waiting_lanes(ops: &[Op<'_>]) -> Option<Reg> {
         }
         _ => true,
     };
-    let stays = is_else && uses_of_saved.next().is_none();
+    let sets_lanes = |op: &Op<'_>| op.writes(Reg::EXEC) && op.reads.is_empty();
+    let stays = is_else && uses_of_saved.next().is_none() && !rest.iter().any(sets_lanes);
     first.operand(1).filter(|_| stays)
 }

@@ -228,7 +228,7 @@ impl Allocator<'_> {
             (1, candidates.len().saturating_sub(1))
         };
         if candidates.len() < count {
-            let message = "the operands of inline assembly leave no VGPR for moves to AGPRs";
+            let message = "the operands of inline assembly leave too few VGPRs for moves to AGPRs";
             return Err(Diagnostic::error(message));
         }
         Ok(candidates.iter().skip(skipped as usize).take(count as usize).collect())

@@ -1,7 +1,8 @@
 //! Which rules of waiting and of hazards hold on a target.
 //!
 //! They are kept here, and not with the target's other data, so that the simulator cannot share
-//! them. It checks the finished code against rules of its own.
+//! them. It checks the finished code against rules of its own. Only the features that tell a
+//! family's processors apart are common to both.
 
 use rewave_isa::{
     Target,

@@ -97,6 +97,8 @@ questions! {
     has_temporal_hints: bool = [false, false, false, true];
     /// The bit that stands for `sc1` in the cache policy that a buffer intrinsic takes.
     intrinsic_sc1_bit: u32 = [16, 4, 4, 4];
+    /// Where they do not, the bit is `dlc`, which is only a hint to the cache.
+    atomics_have_sc1: bool = [true, false, false, true];
     /// Whether an image instruction has `dim`. Otherwise only the resource tells its coordinates.
     images_state_their_kind: bool = [false, true, true, true];
     /// Whether vector memory has the 96-bit encodings.

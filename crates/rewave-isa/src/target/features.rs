@@ -86,6 +86,8 @@ bitflags::bitflags! {
         const GLOBAL_SCRATCH_BASE = 1 << 38;
         /// A branch over exactly 63 dwords goes astray, so an assembler puts `s_nop` after it.
         const FAULTY_BRANCH_DISTANCE = 1 << 39;
+        /// L2 may hold remote memory incoherently, so code writes it back and invalidates it.
+        const L2_MAINTENANCE = 1 << 40;
 
         // Hazards that only some of a family have. They count down from the last bit.
         /// Vector arithmetic can read a transcendental's result before it is there.

@@ -143,7 +143,7 @@ const GFX908: Limits = Limits {
 const GFX90A: Limits = Limits {
     features: features!(XNACK | SRAMECC | PACKED_WORKITEM_IDS | KERNARG_PRELOAD)
         .union(features!(UNIFIED_AGPRS | INTERCHANGEABLE_AGPRS | ALIGNED_VGPR_TUPLES))
-        .union(features!(WIDE_DPP | THIRD_CACHE_BIT)),
+        .union(features!(WIDE_DPP | THIRD_CACHE_BIT | L2_MAINTENANCE)),
     numbering: &gfx90a::NUMBERING,
     matrix_core: Some(MatrixCore::Cdna2),
     max_waves: 8,

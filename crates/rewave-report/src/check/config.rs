@@ -20,16 +20,23 @@ pub struct Config {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the waiver for `{0}` needs a reason")]
-pub struct MissingReason(String);
+pub enum ConfigError {
+    #[error("the waiver for `{0}` needs a reason")]
+    MissingReason(String),
+    #[error("`fail` under `[audit]` takes only the audit's rules, and `{}` is none", .0.name())]
+    NotAudited(Rule),
+}
 
 impl Config {
     /// Checks what its types cannot.
-    pub fn validate(&self) -> Result<(), MissingReason> {
-        match self.waivers.iter().find(|waiver| waiver.reason.trim().is_empty()) {
-            Some(waiver) => Err(MissingReason(waiver.name.to_string())),
-            None => Ok(()),
+    pub fn validate(&self) -> Result<(), ConfigError> {
+        if let Some(waiver) = self.waivers.iter().find(|waiver| waiver.reason.trim().is_empty()) {
+            return Err(ConfigError::MissingReason(waiver.name.to_string()));
         }
+        self.audit.fail.iter().try_for_each(|named| match *named {
+            Named::Audited(_) | Named::Rule(Rule::Wait | Rule::Hazard | Rule::Erratum) => Ok(()),
+            Named::Rule(other) => Err(ConfigError::NotAudited(other)),
+        })
     }
 
     /// The index of the first waiver that lets a function break a rule.

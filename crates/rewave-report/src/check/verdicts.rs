@@ -149,8 +149,9 @@ fn defects(described: &Described, function: &FunctionReport) -> Vec<Violation> {
         let violation = Violation::new(function, rule, defect.message.clone());
         found.push(Violation { audited: defect.audited_rule(), ..violation });
     }
-    // In text this is an error of the input.
-    if function.local.is_none() && described.report.generator() == Generator::Binary {
+    // Where rewave had it compiled, this is an error of the input.
+    let is_given = matches!(described.report.generator(), Generator::Binary | Generator::Assembly);
+    if function.local.is_none() && is_given {
         let name = &function.name;
         let message = format!("`{name}` cannot be decoded, and so cannot be checked");
         found.push(Violation::new(function, Rule::Undecodable, message));

@@ -23,6 +23,8 @@ pub(super) struct Extents<'a> {
     labels: BTreeMap<u64, usize>,
     /// Of the functions that symbols and descriptors tell of.
     starts: Vec<u64>,
+    /// Of those that only a global label tells of.
+    untyped_starts: Vec<u64>,
     code_bytes: usize,
 }
 
@@ -38,7 +40,15 @@ impl<'a> Extents<'a> {
         let code_bytes = code.map(|(_, section)| section.bytes.len()).sum();
         let labels = BTreeMap::new();
         let starts = kernels.collect();
-        let mut extents = Extents { image, index, sections, labels, starts, code_bytes };
+        let mut extents = Extents {
+            image,
+            index,
+            sections,
+            labels,
+            starts,
+            untyped_starts: Vec::new(),
+            code_bytes,
+        };
         if let Some(entry) = extents.starts.iter().find(|&&entry| extents.locate(entry).is_none()) {
             let message =
                 format!("a kernel descriptor points at {entry:#x}, where there is no code");
@@ -51,6 +61,7 @@ impl<'a> Extents<'a> {
                 symbol.linkage == Linkage::Internal && symbol.name.ends_with("$local");
             (!symbol.is_function, is_local_twin, symbol.size == 0, index)
         };
+        let mut untyped = Vec::new();
         for (index, symbol) in image.symbols.iter().enumerate() {
             if let (SymbolValue::In { section, .. }, Some(address)) =
                 (symbol.place, image.address(symbol.place))
@@ -59,16 +70,38 @@ impl<'a> Extents<'a> {
             {
                 let best = extents.labels.entry(address).or_insert(index);
                 *best = std::cmp::min_by_key(*best, index, |&it| rank(it));
-                let is_entry = symbol.is_function || symbol.linkage != Linkage::Internal;
-                extents.starts.extend(is_entry.then_some(address));
+                if symbol.is_function {
+                    extents.starts.push(address);
+                } else if symbol.linkage != Linkage::Internal {
+                    untyped.push(address);
+                }
             }
         }
         extents.starts.sort_unstable();
+        extents.untyped_starts = extents.outside_functions(untyped);
         Ok(extents)
     }
 
+    /// A global label that a function runs into or branches to is part of that function.
+    fn outside_functions(&self, mut labels: Vec<u64>) -> Vec<u64> {
+        let end_of = |start: u64| start + self.span(start).map_or(0, |it| it.range.len() as u64);
+        let mut functions = self.starts.iter().copied().peekable();
+        let mut end = 0;
+        labels.sort_unstable();
+        labels.retain(|&label| {
+            let last = std::iter::from_fn(|| functions.next_if(|&start| start <= label)).last();
+            end = end.max(last.map_or(0, end_of));
+            let is_outside = label >= end;
+            if is_outside {
+                end = end_of(label);
+            }
+            is_outside
+        });
+        labels
+    }
+
     pub(super) fn starts(&self) -> impl Iterator<Item = u64> {
-        self.starts.iter().copied()
+        self.starts.iter().chain(&self.untyped_starts).copied()
     }
 
     pub(super) fn check_overlap(&self, bytes_read: usize) -> Result<(), ReadError> {

@@ -1,7 +1,7 @@
 //! How each family counts memory accesses, and which hazards it has.
 //!
 //! The back end has a table like this one. Neither is derived from the other, so that the simulator
-//! can find a mistake in it.
+//! can find a mistake in it. They share only the features that tell a family's processors apart.
 
 use rewave_isa::Target;
 use rewave_isa::target::{Family, Features};
@@ -41,7 +41,8 @@ impl Model {
             reads_masks_late: false,
             forwards_partly: false,
             transcendentals_lag: target.has(Features::TRANS_USE_HAZARD),
-            barrier_needs_idle: target.has(Features::UNINTERRUPTIBLE_BARRIER),
+            barrier_needs_idle: target.has(Features::UNINTERRUPTIBLE_BARRIER)
+                && target.may_replay(),
         };
         match family {
             Family::Gfx9 => Model {

@@ -150,7 +150,14 @@ impl Lowerer<'_> {
         let returns = site.ty != Type::VOID && self.target.returns_from(opcode);
         let is_volatile = policy & VOLATILE != 0;
         let cache = match is_atomic {
-            true => CachePolicy { sc0: returns, ..self.cache_policy(policy & 31, false) },
+            true => {
+                let asked = self.cache_policy(policy & 31, false);
+                CachePolicy {
+                    sc0: returns,
+                    sc1: asked.sc1 && self.target.atomics_have_sc1(),
+                    ..asked
+                }
+            }
             false => self.cache_policy(policy, data.is_empty()),
         };
         let access = BufferAccess {

@@ -101,7 +101,7 @@ const GFX12: Model = {
 fn model(target: Target) -> &'static Model {
     match target.family() {
         Family::Gfx9 if target.has(Features::SCOPED_CACHE_POLICY) => &GFX942,
-        Family::Gfx9 if target.forms(buffer_wbl2).is_some() => &GFX90A,
+        Family::Gfx9 if target.has(Features::L2_MAINTENANCE) => &GFX90A,
         Family::Gfx9 => &GFX908,
         Family::Gfx10 => &GFX10,
         Family::Gfx11 => &GFX11,
