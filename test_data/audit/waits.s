@@ -155,7 +155,7 @@ ds_read_b32 v3, v1                  ; lds-before-wait
 ds_write_b32 v1, v0
 s_barrier                           ; barrier-before-wait
 
-; on gfx90a gfx1030
+; on gfx908:xnack- gfx90a gfx1030
 ds_write_b32 v1, v0
 s_barrier
 

@@ -29,6 +29,7 @@ pub(crate) fn check(code: &Code<'_>, findings: &mut Vec<Finding>) -> bool {
         is_callee: code.is_callee(),
         stores_to_lds: code.each(Class::LDS | Class::FLAT).any(stores),
         has_firm_barrier: matches!(code.generation, Generation::Vega | Generation::Cdna1)
+            && code.target.may_replay()
             && code.ops.iter().any(|op| op.opcode() == Opcode::s_barrier),
     };
     let entry =
@@ -59,7 +60,7 @@ struct Waits<'a> {
     counters: Counters,
     is_callee: bool,
     stores_to_lds: bool,
-    /// It has a barrier, which this processor cannot back out of.
+    /// It has a barrier, which this processor cannot back out of to serve a page fault.
     has_firm_barrier: bool,
 }
 
