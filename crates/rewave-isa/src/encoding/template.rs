@@ -228,7 +228,7 @@ impl Slot {
                 let vcc = u32::from(Reg::VCC.first);
                 slot.scalars.numbers = vcc..vcc + u32::from(target.vcc().dwords);
             }
-            Storage::Immediate(bits) => {
+            Storage::Immediate(bits) if constant_applies(shape, index, bits.max().into()) => {
                 slot.shift = bits.0;
                 slot.constants = constants(bits.max(), 0);
             }
