@@ -177,7 +177,10 @@ fn rdna_operand_applies(shape: Shape, inst: &Inst, index: usize) -> bool {
     let operand = inst.operands[index];
     match (inst.opcode, operand) {
         _ if inst.modifiers.op_sel & half != 0 => operand.reg().is_some_and(|reg| {
-            reg.is_vgpr() || shape.format == Format::Vop3 && inst.opcode != v_cndmask_b16
+            // Only `op_sel` can name the half of a scalar, and a selector takes its place.
+            let has_op_sel =
+                shape.format == Format::Vop3 && shape.target.selector(inst.opcode).is_none();
+            reg.is_vgpr() || has_op_sel && inst.opcode != v_cndmask_b16
         }),
         (
             s_waitcnt_vscnt | s_waitcnt_vmcnt | s_waitcnt_expcnt | s_waitcnt_lgkmcnt,
