@@ -43,12 +43,21 @@ const SEPARATOR: (&str, [u8; 4]) = ("s_movk_i32 ttmp0, 0x7357", [0x57, 0x73, 0x6
 pub(crate) fn assemble(cpu: &str, lines: &[String]) -> Result<Vec<Option<Listed>>> {
     let inputs: Vec<String> =
         lines.iter().map(|line| format!("{line}\n{}\n", SEPARATOR.0)).collect();
-    ask(cpu, "--assemble", &inputs)
+    Ok(ask(cpu, "--assemble", &inputs)?.into_iter().map(only).collect())
 }
 
 /// Disassembles each byte string alone; `None` unless it is exactly one instruction.
 pub(crate) fn disassemble(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Option<Listed>>> {
-    // Brackets make a group that the disassembler takes or drops whole.
+    Ok(disassemble_all(cpu, encodings)?.into_iter().map(only).collect())
+}
+
+fn only(mut group: Vec<Listed>) -> Option<Listed> {
+    group.pop().filter(|_| group.is_empty())
+}
+
+/// The instructions of each byte string, up to the first that is none.
+pub(crate) fn disassemble_all(cpu: &str, encodings: &[Vec<u8>]) -> Result<Vec<Vec<Listed>>> {
+    // Brackets make a group, whose rest the disassembler drops after an error.
     let inputs: Vec<String> =
         encodings.iter().map(|bytes| format!("{bytes:?}\n{:?}\n", SEPARATOR.1)).collect();
     ask(cpu, "--disassemble", &inputs)
@@ -66,7 +75,7 @@ pub(crate) fn with_register_halves(target: Target) -> String {
 }
 
 /// Some inputs crash llvm-mc, which takes the answers just before with it. They count as refused.
-fn ask(cpu: &str, mode: &str, inputs: &[String]) -> Result<Vec<Option<Listed>>> {
+fn ask(cpu: &str, mode: &str, inputs: &[String]) -> Result<Vec<Vec<Listed>>> {
     /// More answers than llvm-mc's buffer holds.
     const AFTER_A_CRASH: usize = 128;
     let mut answers = Vec::new();
@@ -78,7 +87,7 @@ fn ask(cpu: &str, mode: &str, inputs: &[String]) -> Result<Vec<Option<Listed>>> 
         batch = match asked.len() - given.len() {
             0 => batch.saturating_add(1),
             _ if asked.len() == 1 => {
-                answers.push(None);
+                answers.push(Vec::new());
                 inputs.len()
             }
             missing => missing.div_ceil(2).min(AFTER_A_CRASH),
@@ -88,7 +97,7 @@ fn ask(cpu: &str, mode: &str, inputs: &[String]) -> Result<Vec<Option<Listed>>> 
     Ok(answers)
 }
 
-fn listing(cpu: &str, mode: &str, input: &str) -> Result<Vec<Option<Listed>>> {
+fn listing(cpu: &str, mode: &str, input: &str) -> Result<Vec<Vec<Listed>>> {
     let mut settings = cpu.split(':');
     let cpu = format!("-mcpu={}", settings.next().unwrap_or_default());
     let mut command = Command::new("llvm-mc-22");
@@ -101,8 +110,7 @@ fn listing(cpu: &str, mode: &str, input: &str) -> Result<Vec<Option<Listed>>> {
     for line in String::from_utf8(stdout)?.lines() {
         let Some((text, bytes)) = line.split_once("; encoding: [") else { continue };
         if text.trim() == SEPARATOR.0 {
-            answers.push(group.pop().filter(|_| group.is_empty()));
-            group.clear();
+            answers.push(std::mem::take(&mut group));
         } else {
             let bytes = bytes.trim_end_matches(']').split(',');
             let bytes =
