@@ -29,6 +29,13 @@ pub(crate) fn run(tool: &str, args: &[&dyn AsRef<OsStr>]) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// Fails with the first of the instructions on which rewave and llvm-mc disagree.
+pub(crate) fn ensure_agreement(faults: &[String]) -> Result<()> {
+    let shown = &faults[..faults.len().min(40)];
+    ensure!(faults.is_empty(), "{} disagreements:\n{}", faults.len(), shown.join("\n"));
+    Ok(())
+}
+
 /// One instruction as llvm-mc prints and encodes it.
 #[derive(Clone, Debug)]
 pub(crate) struct Listed {

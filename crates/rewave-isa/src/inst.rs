@@ -158,8 +158,10 @@ impl Inst {
 
     /// For `s_add_pc_i64` with a constant, the same.
     pub fn long_branch_distance(&self) -> Option<i32> {
-        let bits =
-            self.operands.first()?.constant().filter(|_| self.opcode == Opcode::s_add_pc_i64)?;
+        if self.opcode != Opcode::s_add_pc_i64 {
+            return None;
+        }
+        let bits = self.operands.first()?.constant()?;
         i32::try_from(bits as i64).ok()
     }
 

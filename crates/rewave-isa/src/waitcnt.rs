@@ -182,8 +182,6 @@ pub mod depctr {
     pub const VA_SDST: u16 = 0xf19f;
     /// Vector arithmetic has written `vcc`.
     pub const VA_VCC: u16 = 0xff9d;
-    /// Vector memory has read its source registers.
-    pub const VM_VSRC: u16 = 0xff83;
     /// Scalar arithmetic has written its SGPRs.
     pub const SA_SDST: u16 = 0xff9e;
 }

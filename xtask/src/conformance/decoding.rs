@@ -3,7 +3,7 @@
 //! `encodings` walks through what rewave takes to be legal. This asks LLVM instead, and so finds
 //! what rewave lacks.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fastrand::Rng;
 use rewave_isa::{EncodeError, Format, Inst, Target, decode, encode};
 
@@ -46,12 +46,7 @@ pub(super) fn check() -> Result<String> {
             }
         }
     }
-    ensure!(
-        faults.is_empty(),
-        "{} disagreements:\n{}",
-        faults.len(),
-        faults[..faults.len().min(40)].join("\n")
-    );
+    llvm::ensure_agreement(&faults)?;
     Ok(format!("{count} instructions that llvm-mc disassembles are decoded alike"))
 }
 

@@ -1,6 +1,6 @@
 //! Every opcode in every encoding, with varied operands and modifiers, against llvm-mc.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use rewave_isa::target::{Features, Processor};
 use rewave_isa::{
@@ -39,12 +39,7 @@ pub(super) fn check() -> Result<String> {
         compare(target, &target.to_string(), &whole, may_be_refused, &mut faults)?;
         compare(target, &llvm::with_register_halves(target), &halves, may_be_refused, &mut faults)?;
     }
-    ensure!(
-        faults.is_empty(),
-        "{} disagreements:\n{}",
-        faults.len(),
-        faults[..faults.len().min(40)].join("\n")
-    );
+    llvm::ensure_agreement(&faults)?;
     Ok(format!("{instructions} instructions in {forms} forms agree with llvm-mc"))
 }
 
