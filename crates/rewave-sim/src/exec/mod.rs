@@ -25,7 +25,7 @@ pub(crate) struct Machine<'a, 'image> {
     pub(crate) concerns: &'a mut Concerns,
 }
 
-type Action = Box<dyn Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send>;
+type Action = Box<dyn Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send + Sync>;
 
 pub(crate) struct Behaviour {
     pub(crate) usage: Usage,
@@ -35,13 +35,13 @@ pub(crate) struct Behaviour {
 impl Usage {
     fn fallible(
         self,
-        action: impl Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send + 'static,
+        action: impl Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send + Sync + 'static,
     ) -> Option<Behaviour> {
         Some(Behaviour { usage: self, action: Box::new(action) })
     }
 
     /// Completes the behaviour of an instruction that touches only its wave and cannot fault.
-    fn does(self, action: impl Fn(&mut Wave, &Inst) + Send + 'static) -> Option<Behaviour> {
+    fn does(self, action: impl Fn(&mut Wave, &Inst) + Send + Sync + 'static) -> Option<Behaviour> {
         self.fallible(move |machine, inst| {
             action(machine.wave, inst);
             Ok(())

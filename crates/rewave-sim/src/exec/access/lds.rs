@@ -142,7 +142,7 @@ fn counter(inst: &Inst, step: fn(u32, u32) -> u32) -> Option<Behaviour> {
 /// Each active lane names a route, from one lane to another. An inactive lane supplies zero.
 fn exchange(
     inst: &Inst,
-    route: impl Fn(usize, u32) -> (usize, usize) + Send + 'static,
+    route: impl Fn(usize, u32) -> (usize, usize) + Send + Sync + 'static,
 ) -> Option<Behaviour> {
     let dst = register(inst, 0)?;
     let address = *inst.operands.get(1)?;

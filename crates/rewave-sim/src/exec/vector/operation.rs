@@ -51,7 +51,7 @@ pub(super) enum Layout {
 }
 
 /// Computes the first so many lanes.
-type Compute = Box<dyn Fn(&mut Alu, Context<'_>, usize) + Send>;
+type Compute = Box<dyn Fn(&mut Alu, Context<'_>, usize) + Send + Sync>;
 
 pub(super) struct Operation {
     /// In bits; 1 is a lane mask.
@@ -74,18 +74,20 @@ impl Operation {
 }
 
 /// The function also runs on the junk in inactive lanes, so it must not overflow.
-pub(super) fn each<A: Inputs, R: Output>(function: impl Fn(A) -> R + Send + 'static) -> Operation {
+pub(super) fn each<A: Inputs, R: Output>(
+    function: impl Fn(A) -> R + Send + Sync + 'static,
+) -> Operation {
     with_context(move |_, inputs| function(inputs))
 }
 
 pub(super) fn with_mode<A: Inputs, R: Output>(
-    function: impl Fn(Mode, A) -> R + Send + 'static,
+    function: impl Fn(Mode, A) -> R + Send + Sync + 'static,
 ) -> Operation {
     with_context(move |context, inputs| function(context.mode, inputs))
 }
 
 pub(super) fn with_context<A: Inputs, R: Output>(
-    function: impl Fn(Context<'_>, A) -> R + Send + 'static,
+    function: impl Fn(Context<'_>, A) -> R + Send + Sync + 'static,
 ) -> Operation {
     let compute = move |alu: &mut Alu, context: Context<'_>, lanes: usize| {
         // Copied, so that the loop can see that they never change.
