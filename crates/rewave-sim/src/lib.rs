@@ -7,6 +7,7 @@
 //! | `launch`, `cases` | The JSON formats |
 //! | `runtime` | Loads the image, lays out arguments, starts waves and takes them in turns |
 //! | `program` | Decodes each instruction once, when it is first reached |
+//! | `source` | The source lines of instructions |
 //! | `exec` | What each instruction does |
 //! | `timing` | Missing waits and hazards |
 //!
@@ -23,6 +24,7 @@ mod memory;
 mod outcome;
 mod program;
 mod runtime;
+mod source;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -34,3 +36,4 @@ pub use fault::{Cause, Fault, RunError};
 pub use launch::{Argument, ElementType, Elements, Extent, Launch, LaunchFile};
 pub use outcome::{Finding, FindingKind, Outcome, Site, Stats};
 pub use runtime::{LoadError, Simulator};
+pub use source::{CodePlace, Frame, SourceLines};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Elements;
+use crate::{Elements, Frame};
 
 #[derive(Debug, Serialize)]
 pub struct Outcome {
@@ -68,10 +68,16 @@ pub struct Site {
     pub instruction: String,
     /// A function and an offset, such as `saxpy+0x1c`.
     pub location: String,
+    /// Its source line, then each call that it was inlined through. Empty if they are not known.
+    pub frames: Vec<Frame>,
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` at {}", self.instruction, self.location)
+        write!(f, "`{}` at {}", self.instruction, self.location)?;
+        let Some((own, calls)) = self.frames.split_first() else { return Ok(()) };
+        write!(f, " ({own}")?;
+        calls.iter().try_for_each(|call| write!(f, ", inlined at {call}"))?;
+        f.write_str(")")
     }
 }

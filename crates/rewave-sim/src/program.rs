@@ -3,11 +3,11 @@
 use rewave_isa::{Inst, Operand, OperandType, Target};
 use rewave_object::read::CodeObject;
 
-use crate::Site;
 use crate::exec::{self, Behaviour, Machine};
 use crate::fault::{Cause, Stop};
 use crate::timing::Profile;
 use crate::usage::Allocation;
+use crate::{CodePlace, Site, SourceLines};
 
 /// An instruction, ready to execute.
 pub(crate) struct Step {
@@ -77,6 +77,7 @@ pub(crate) struct Program {
     segments: Vec<Code>,
     /// By address.
     functions: Vec<(u64, String)>,
+    pub(crate) source_lines: Option<Box<dyn SourceLines>>,
 }
 
 impl Program {
@@ -89,7 +90,7 @@ impl Program {
         });
         let functions = object.symbols.iter().filter(|symbol| symbol.is_function);
         let functions = functions.map(|symbol| (symbol.address, symbol.name.to_owned())).collect();
-        Program { target, base, segments: segments.collect(), functions }
+        Program { target, base, segments: segments.collect(), functions, source_lines: None }
     }
 
     pub(crate) fn target(&self) -> Target {
@@ -125,10 +126,12 @@ impl Program {
         };
         let offset = address.wrapping_sub(self.base);
         let before = self.functions.partition_point(|&(start, _)| start <= offset);
-        let location = match self.functions[..before].last() {
-            Some((start, name)) => format!("{name}+{:#x}", offset - start),
-            None => format!("{offset:#x}"),
+        let Some((start, function)) = self.functions[..before].last() else {
+            return Site { instruction, location: format!("{offset:#x}"), frames: Vec::new() };
         };
-        Site { instruction, location }
+        let place = CodePlace { function, function_address: *start, offset: offset - start };
+        let lines = self.source_lines.as_ref().filter(|_| bytes.is_some());
+        let frames = lines.map(|lines| lines.frames(place)).unwrap_or_default();
+        Site { instruction, location: format!("{function}+{:#x}", place.offset), frames }
     }
 }

@@ -6,6 +6,7 @@
 //! 2. `flags` gathers those flags in [`Input`], and makes a host of them.
 //! 3. `read` gets the input's module, and `placed` shows its diagnostics in the user's files.
 //! 4. `analysis` takes all those steps for a command.
+//! 5. `simulator` loads the result, with its source lines, for a command that runs it.
 
 mod analysis;
 mod engine;
@@ -13,6 +14,7 @@ mod flags;
 mod module;
 mod placed;
 mod read;
+mod simulator;
 mod source;
 mod spirv;
 mod triton;

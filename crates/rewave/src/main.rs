@@ -111,10 +111,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Diff(options) => diff::diff(&options),
         Command::Dump(options) => dump::dump(&options),
         Command::Report(options) => report::report(&options),
-        Command::Run { input, options } => match input.code_object()? {
-            Some(code_object) => run::run(&code_object, input.name(), &options),
-            None => Ok(ExitCode::FAILURE),
-        },
+        Command::Run { input, options } => run::run(&input, &options),
         Command::Watch(options) => watch::watch(&options),
         Command::Lsp(options) => lsp::serve(&options),
         Command::Llc(options) => {

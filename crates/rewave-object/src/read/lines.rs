@@ -1,6 +1,9 @@
 //! The source lines of instructions, from `.loc` directives or from DWARF.
 
-use std::{borrow::Cow, ops::Range};
+use std::{
+    borrow::Cow,
+    ops::{Range, RangeInclusive},
+};
 
 use addr2line::{Context, gimli};
 
@@ -21,20 +24,49 @@ impl Image {
         self.dwarf_lines(start..start.saturating_add(range.len() as u64)).unwrap_or_default()
     }
 
+    /// By DWARF, the source of the last instruction in a range of a section that has one.
+    pub fn last_source_line(
+        &self,
+        section: usize,
+        range: RangeInclusive<usize>,
+    ) -> Option<Inlined> {
+        let address = |offset: usize| self.sections[section].address.wrapping_add(offset as u64);
+        let start = address(*range.start());
+        let last = address(*range.end());
+        let found = self.with_dwarf(|context| {
+            let rows = context.find_location_range(start, last.saturating_add(1))?;
+            let mut addresses = Vec::from_iter(rows.map(|(address, _, _)| address.max(start)));
+            addresses.sort_unstable();
+            // An inlined call may begin in the middle of a row.
+            addresses.push(last);
+            let mut sources = addresses.into_iter().rev().map(|address| inlined(context, address));
+            sources.find_map(Result::transpose).transpose()
+        });
+        found.ok().flatten()
+    }
+
     fn dwarf_lines(&self, addresses: Range<u64>) -> gimli::Result<Vec<(u32, Option<Inlined>)>> {
+        self.with_dwarf(|context| {
+            let mut runs = Vec::new();
+            for (address, _, _) in context.find_location_range(addresses.start, addresses.end)? {
+                let address = address.max(addresses.start);
+                runs.push(((address - addresses.start) as u32, inlined(context, address)?));
+            }
+            runs.sort_by_key(|&(offset, _)| offset);
+            Ok(runs)
+        })
+    }
+
+    fn with_dwarf<T>(
+        &self,
+        read: impl FnOnce(&Context<Reader<'_>>) -> gimli::Result<T>,
+    ) -> gimli::Result<T> {
         let sections = gimli::DwarfSections::load(|id| -> gimli::Result<_> {
             let section = self.sections.iter().find(|section| section.name == id.name());
             Ok(section.map(|section| self.relocated(section)).unwrap_or_default())
         })?;
-        let context =
-            Context::from_dwarf(sections.borrow(|bytes| Reader::new(bytes, gimli::LittleEndian)))?;
-        let mut runs = Vec::new();
-        for (address, _, _) in context.find_location_range(addresses.start, addresses.end)? {
-            let address = address.max(addresses.start);
-            runs.push(((address - addresses.start) as u32, inlined(&context, address)?));
-        }
-        runs.sort_by_key(|&(offset, _)| offset);
-        Ok(runs)
+        let dwarf = sections.borrow(|bytes| Reader::new(bytes, gimli::LittleEndian));
+        read(&Context::from_dwarf(dwarf)?)
     }
 
     fn relocated<'a>(&self, section: &'a Section) -> Cow<'a, [u8]> {

@@ -10,7 +10,8 @@ use rewave_object::read::{CodeObject, Kernel, ReadError};
 
 use crate::memory::GlobalMemory;
 use crate::program::Program;
-use crate::{Elements, Launch, Outcome, RunError};
+use crate::source::Dwarf;
+use crate::{Elements, Launch, Outcome, RunError, SourceLines};
 use dispatch::Dispatch;
 use image::Image;
 use workgroup::Runner;
@@ -39,7 +40,14 @@ pub struct Simulator {
 
 impl Simulator {
     pub fn load(code_object: &[u8]) -> Result<Simulator, LoadError> {
-        Simulator::new(CodeObject::parse(code_object)?)
+        let simulator = Simulator::new(CodeObject::parse(code_object)?)?;
+        Ok(simulator.with_source_lines(Dwarf::new(code_object)))
+    }
+
+    /// Takes the source lines of sites from `lines`, in place of the code object's line tables.
+    pub fn with_source_lines(mut self, lines: impl SourceLines + 'static) -> Simulator {
+        self.program.source_lines = Some(Box::new(lines));
+        self
     }
 
     pub fn new(object: CodeObject<'_>) -> Result<Simulator, LoadError> {

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Simulator, Stats};
+use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Site, Stats};
 use rewave_tools::text::{self, Syntax};
 use serde::Serialize;
+
+use crate::input::Input;
 
 /// How many elements of a buffer the text format shows.
 const SHOWN_ELEMENTS: usize = 256;
@@ -28,12 +30,13 @@ enum Format {
 }
 
 /// Runs every launch, even after one has failed.
-pub(crate) fn run(code_object: &[u8], input_name: &str, options: &Options) -> Result<ExitCode> {
+pub(crate) fn run(input: &Input, options: &Options) -> Result<ExitCode> {
     let path = &options.launch;
     let text = text::read(path, Syntax::Plain).with_context(|| format!("cannot read {path}"))?;
     let file = LaunchFile::parse(&text).with_context(|| format!("{path} is not a launch file"))?;
-    let mut simulator =
-        Simulator::load(code_object).with_context(|| format!("cannot load {input_name}"))?;
+    let Some(simulator) = input.simulator()? else { return Ok(ExitCode::FAILURE) };
+    // Freeing the database of its source lines takes longer than leaving it to the end of the process.
+    let simulator = Box::leak(Box::new(simulator));
 
     let is_json_list = matches!((options.format, &file), (Format::Json, LaunchFile::List(_)));
     let (open, separator, close) = if is_json_list { ("[\n", ",", "]\n") } else { ("", "", "") };
@@ -66,14 +69,23 @@ pub(crate) fn run(code_object: &[u8], input_name: &str, options: &Options) -> Re
 #[serde(untagged)]
 enum Json<'a> {
     Finished(&'a Outcome),
-    Failed { error: String },
+    Failed {
+        error: String,
+        /// Where a fault happened.
+        #[serde(flatten)]
+        site: Option<&'a Site>,
+    },
 }
 
 impl<'a> From<&'a Result<Outcome, RunError>> for Json<'a> {
     fn from(result: &'a Result<Outcome, RunError>) -> Self {
-        result
-            .as_ref()
-            .map_or_else(|error| Json::Failed { error: error.to_string() }, Json::Finished)
+        match result {
+            Ok(outcome) => Json::Finished(outcome),
+            Err(RunError::Fault(fault)) => {
+                Json::Failed { error: fault.to_string(), site: Some(&fault.site) }
+            }
+            Err(error) => Json::Failed { error: error.to_string(), site: None },
+        }
     }
 }
 

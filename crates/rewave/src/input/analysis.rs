@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
-use rewave_db::{Emit, Host, Snapshot};
+use rewave_db::{Host, Snapshot};
 use rewave_object::read::images;
 
 use super::{
@@ -12,9 +12,6 @@ use super::{
     read::Content,
 };
 use crate::{diagnostics, progress};
-
-/// How a code object starts: 64-bit ELF for the HSA runtime.
-const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 
 /// Freeing a database takes longer than leaving it to the end of the process.
 fn leaked(host: Host) -> &'static mut Host {
@@ -50,7 +47,7 @@ impl Input {
         self.diagnose(self.snapshot(host)?)
     }
 
-    fn snapshot(&self, host: &Host) -> Result<Snapshot> {
+    pub(super) fn snapshot(&self, host: &Host) -> Result<Snapshot> {
         let snapshot = host.snapshot(FILE);
         if snapshot.is_spirv()? && !self.is_for_spirv {
             bail!(
@@ -62,23 +59,11 @@ impl Input {
         Ok(snapshot)
     }
 
-    fn diagnose(&self, snapshot: Snapshot) -> Result<(Snapshot, bool)> {
+    pub(super) fn diagnose(&self, snapshot: Snapshot) -> Result<(Snapshot, bool)> {
         let found = progress::show(&snapshot.progress(), || snapshot.diagnostics())?;
         let is_sound = !diagnostics::has_errors(&found);
         self.show(&snapshot, &self.place(&snapshot, found)?);
         Ok((snapshot, is_sound))
-    }
-
-    /// The input itself if it is a code object, and otherwise its build. `None` if it has errors.
-    pub(crate) fn code_object(&self) -> Result<Option<Vec<u8>>> {
-        let bytes = self.read()?;
-        if bytes.starts_with(CODE_OBJECT) {
-            return Ok(Some(bytes));
-        }
-        let mut input = self.clone();
-        input.must_load = true;
-        let (snapshot, is_sound) = input.analyse_bytes(bytes)?;
-        Ok(if is_sound { Some(snapshot.build(Emit::CodeObject)?) } else { None })
     }
 
     /// Analyses the input for each target in turn, shows its diagnostics, and gives what `ask` makes
