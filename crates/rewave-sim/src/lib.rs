@@ -33,7 +33,9 @@ mod wave;
 
 pub use cases::{check_cases, check_cases_allowing};
 pub use fault::{Cause, Fault, RunError};
-pub use launch::{Argument, ElementType, Elements, Extent, Launch, LaunchFile};
+pub use launch::{
+    Argument, ElementType, Elements, Extent, Launch, LaunchFile, Save, WrittenArgument,
+};
 pub use outcome::{Finding, FindingKind, Outcome, Site, Stats};
 pub use runtime::{LoadError, Simulator};
 pub use source::{CodePlace, Frame, SourceLines};

@@ -49,7 +49,7 @@ fn a_kernel_and_its_callee_see_the_same_three_workitem_ids() {
         r#"{"kernel": "k", "grid": [5, 3, 7], "workgroup": [5, 3, 7],
             "args": [{"type": "u8", "buffer": 105}]}"#,
     );
-    let launch = file.unwrap().launches()[0].clone();
+    let (launch, _) = file.unwrap().launches()[0].load("".as_ref()).unwrap();
     for target in crate::TARGETS {
         let outcome = crate::load(&module, target).run(&launch).unwrap();
         assert_eq!(outcome.buffers[&0].bytes, (0..105).collect::<Vec<u8>>(), "{target}");

@@ -109,7 +109,8 @@ fn launch(
     let text = format!(
         r#"{{"kernel": "{kernel}", "grid": [{grid}], "workgroup": [{workgroup}], "dynamic_lds": 1024, "args": []}}"#
     );
-    let mut launch = LaunchFile::parse(&text).unwrap().launches()[0].clone();
+    let (mut launch, _) =
+        LaunchFile::parse(&text).unwrap().launches()[0].load("".as_ref()).unwrap();
     launch.args = arguments;
     let mut outcome = simulator.run(&launch).map_err(|error| error.to_string())?;
     match outcome.findings.first() {

@@ -15,10 +15,10 @@ pub(crate) struct Format {
     largest: u8,
 }
 
-const FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 8, largest: 0x7f };
-const BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 16, largest: 0x7f };
-const OCP_FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 7, largest: 0x7e };
-const OCP_BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 15, largest: 0x7b };
+pub(crate) const FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 8, largest: 0x7f };
+pub(crate) const BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 16, largest: 0x7f };
+pub(crate) const OCP_FP8: Format = Format { bits: 8, fraction_bits: 3, bias: 7, largest: 0x7e };
+pub(crate) const OCP_BF8: Format = Format { bits: 8, fraction_bits: 2, bias: 15, largest: 0x7b };
 pub(crate) const FP6: Format = Format { bits: 6, fraction_bits: 3, bias: 1, largest: 0x1f };
 pub(crate) const BF6: Format = Format { bits: 6, fraction_bits: 2, bias: 3, largest: 0x1f };
 pub(crate) const FP4: Format = Format { bits: 4, fraction_bits: 1, bias: 1, largest: 7 };

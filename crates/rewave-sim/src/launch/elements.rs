@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use half::f16;
+use half::{bf16, f16};
+use rustc_apfloat::ieee::{BFloat, Double};
+use rustc_apfloat::{Float as _, FloatConvert};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::float::Float;
+use crate::float::{Float, fp8};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,26 +24,47 @@ pub enum ElementType {
     F16,
     F32,
     F64,
+    BF16,
+    /// OCP's 8-bit floats, as gfx950 and RDNA 4 have them.
+    F8E4M3FN,
+    F8E5M2,
+    /// gfx942's.
+    F8E4M3FNUZ,
+    F8E5M2FNUZ,
 }
 
 impl ElementType {
     pub fn size(self) -> usize {
         use ElementType::*;
         match self {
-            I8 | U8 => 1,
-            I16 | U16 | F16 => 2,
+            I8 | U8 | F8E4M3FN | F8E5M2 | F8E4M3FNUZ | F8E5M2FNUZ => 1,
+            I16 | U16 | F16 | BF16 => 2,
             I32 | U32 | F32 => 4,
             I64 | U64 | F64 => 8,
         }
     }
 
     pub(crate) fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        matches!(self.decode(0), Number::Float(_))
     }
 
     /// The bits of a number, if the type can hold it. Floats are rounded.
     pub(crate) fn encode(self, number: Number) -> Option<u64> {
+        // A format without infinities would make a NaN of what is too large.
+        let byte = |format: fp8::Format| {
+            let byte = format.nearest(number.as_float());
+            (format.decode(byte).is_nan() == number.as_float().is_nan()).then_some(byte.into())
+        };
         match self {
+            Self::F8E4M3FN => byte(fp8::OCP_FP8),
+            Self::F8E5M2 => byte(fp8::OCP_BF8),
+            Self::F8E4M3FNUZ => byte(fp8::FP8),
+            Self::F8E5M2FNUZ => byte(fp8::BF8),
+            Self::BF16 => {
+                let exact = Double::from_bits(number.as_float().to_bits().into());
+                let rounded: BFloat = exact.convert(&mut false).value;
+                Some(rounded.to_bits() as u64)
+            }
             Self::F16 => Some(f16::nearest(number.as_float()).bits()),
             Self::F32 => Some(f32::nearest(number.as_float()).bits()),
             Self::F64 => Some(number.as_float().to_bits()),
@@ -61,6 +84,11 @@ impl ElementType {
             F16 => Number::Float(f16::with_bits(bits).widen()),
             F32 => Number::Float(f32::with_bits(bits).widen()),
             F64 => Number::Float(f64::from_bits(bits)),
+            BF16 => Number::Float(bf16::from_bits(bits as u16).into()),
+            F8E4M3FN => Number::Float(fp8::OCP_FP8.decode(bits as u8).into()),
+            F8E5M2 => Number::Float(fp8::OCP_BF8.decode(bits as u8).into()),
+            F8E4M3FNUZ => Number::Float(fp8::FP8.decode(bits as u8).into()),
+            F8E5M2FNUZ => Number::Float(fp8::BF8.decode(bits as u8).into()),
         }
     }
 }

@@ -1,13 +1,16 @@
 //! The launch format: which kernel runs, on what grid, with which arguments.
 
+mod buffer_file;
 mod elements;
+mod file;
+mod npy;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 pub(crate) use elements::Number;
-use elements::OneOrMany;
 pub use elements::{ElementType, Elements};
+pub(crate) use file::from_json;
+pub use file::{LaunchFile, Save, WrittenArgument};
 
 /// The most bytes that one launch's buffers may hold together.
 pub(crate) const MAX_BUFFER_BYTES: u64 = 1 << 30;
@@ -15,7 +18,7 @@ pub(crate) const MAX_BUFFER_BYTES: u64 = 1 << 30;
 /// One run of one kernel, with buffers of its own.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a launch")]
-pub struct Launch {
+pub struct Launch<A = Argument> {
     pub kernel: String,
     /// In work-items.
     pub grid: Extent,
@@ -32,8 +35,24 @@ pub struct Launch {
     /// How many instructions one workgroup may execute before it counts as a runaway.
     #[serde(default = "Launch::default_max_instructions")]
     pub max_instructions: u64,
-    #[serde(default)]
-    pub args: Vec<Argument>,
+    #[serde(default = "Vec::new")]
+    pub args: Vec<A>,
+}
+
+impl<A> Launch<A> {
+    fn with_args(&self, args: Vec<Argument>) -> Launch {
+        Launch {
+            kernel: self.kernel.clone(),
+            grid: self.grid,
+            workgroup: self.workgroup,
+            offset: self.offset.clone(),
+            dims: self.dims,
+            dynamic_lds: self.dynamic_lds,
+            dynamic_stack: self.dynamic_stack,
+            max_instructions: self.max_instructions,
+            args,
+        }
+    }
 }
 
 impl Launch {
@@ -49,38 +68,6 @@ impl Launch {
         let used = self.grid.0.iter().rposition(|&size| size > 1).map_or(1, |last| last + 1);
         self.dims.unwrap_or(used as u16)
     }
-}
-
-/// What a launch file holds.
-#[derive(Debug, PartialEq)]
-pub enum LaunchFile {
-    One(Launch),
-    List(Vec<Launch>),
-}
-
-impl LaunchFile {
-    pub fn parse(text: &str) -> serde_json::Result<Self> {
-        if without_mark(text).trim_start().starts_with('[') {
-            from_json(text).map(LaunchFile::List)
-        } else {
-            from_json(text).map(LaunchFile::One)
-        }
-    }
-
-    pub fn launches(&self) -> &[Launch] {
-        match self {
-            LaunchFile::One(launch) => std::slice::from_ref(launch),
-            LaunchFile::List(launches) => launches,
-        }
-    }
-}
-
-fn without_mark(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
-}
-
-pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    serde_json::from_str(without_mark(text))
 }
 
 /// Sizes in x, y and z, none of them zero.
@@ -101,7 +88,7 @@ impl TryFrom<Vec<u32>> for Extent {
 
 /// An explicit kernel argument.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "ArgumentFields")]
+#[serde(try_from = "WrittenArgument")]
 pub enum Argument {
     Value(Elements),
     Buffer(Elements),
@@ -110,41 +97,4 @@ pub enum Argument {
     /// An OpenCL local pointer to this many bytes.
     Local(u32),
     Null,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an argument")]
-struct ArgumentFields {
-    r#type: Option<ElementType>,
-    value: Option<OneOrMany>,
-    buffer: Option<OneOrMany>,
-    local: Option<u32>,
-    #[serde(default)]
-    null: bool,
-}
-
-impl TryFrom<ArgumentFields> for Argument {
-    type Error = String;
-
-    fn try_from(fields: ArgumentFields) -> Result<Self, String> {
-        let ArgumentFields { r#type, value, buffer, local, null } = fields;
-        match (r#type, value, buffer, local, null) {
-            (Some(ty), Some(value), None, None, false) => {
-                Elements::encode(ty, value.as_slice()).map(Argument::Value)
-            }
-            (Some(ty), None, Some(OneOrMany::Many(numbers)), None, false) => {
-                Elements::encode(ty, &numbers).map(Argument::Buffer)
-            }
-            (Some(ty), None, Some(OneOrMany::One(count)), None, false) => {
-                let length = count.as_integer().and_then(|count| count.try_into().ok());
-                let length = length.ok_or_else(|| format!("{count} is not a buffer's length"))?;
-                Ok(Argument::Zeroes(ty, length))
-            }
-            (_, None, None, Some(bytes), false) => Ok(Argument::Local(bytes)),
-            (_, None, None, None, true) => Ok(Argument::Null),
-            _ => Err("an argument has `type` and `value`, `type` and `buffer`, `local`, \
-                      or `\"null\": true`"
-                .to_owned()),
-        }
-    }
 }

@@ -1,15 +1,20 @@
 //! `rewave run`: runs kernels in the simulator.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
-use rewave_sim::{Launch, LaunchFile, Outcome, RunError, Site, Stats};
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use rewave_sim::{
+    Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats, WrittenArgument,
+};
 use rewave_tools::text::{self, Syntax};
 use serde::Serialize;
 
 use crate::input::Input;
+use crate::output::Destination;
 
 /// How many elements of a buffer the text format shows.
 const SHOWN_ELEMENTS: usize = 256;
@@ -38,18 +43,22 @@ pub(crate) fn run(input: &Input, options: &Options) -> Result<ExitCode> {
     // Freeing the database of its source lines takes longer than leaving it to the end of the process.
     let simulator = Box::leak(Box::new(simulator));
 
+    let folder = path.as_std_path().parent().unwrap_or(Path::new(""));
+    let mut inputs = input.dependencies();
+    inputs.push(path.into());
+
     let is_json_list = matches!((options.format, &file), (Format::Json, LaunchFile::List(_)));
     let (open, separator, close) = if is_json_list { ("[\n", ",", "]\n") } else { ("", "", "") };
     let mut out = BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
     out.write_all(open.as_bytes())?;
     for (index, launch) in file.launches().iter().enumerate() {
-        let result = simulator.run(launch);
+        let result = run_one(simulator, launch, folder, &inputs);
         if result.is_err() {
             status = ExitCode::FAILURE;
         }
         match options.format {
-            Format::Text => write_text(&mut out, launch, &result)?,
+            Format::Text => write_text(&mut out, &launch.kernel, &result)?,
             Format::Json => {
                 serde_json::to_writer(&mut out, &Json::from(&result)).map_err(io::Error::from)?;
                 writeln!(
@@ -66,9 +75,49 @@ pub(crate) fn run(input: &Input, options: &Options) -> Result<ExitCode> {
 }
 
 #[derive(Serialize)]
+struct Finished {
+    /// Without the buffers that were saved.
+    #[serde(flatten)]
+    outcome: Outcome,
+    /// By argument index.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    saved: BTreeMap<usize, String>,
+}
+
+/// Reads a launch's files from `folder`, runs it, and saves what it asks for, but over none of `inputs`.
+fn run_one(
+    simulator: &mut Simulator,
+    written: &Launch<WrittenArgument>,
+    folder: &Path,
+    inputs: &[PathBuf],
+) -> Result<Finished> {
+    let (launch, saves) = written.load(folder).map_err(anyhow::Error::msg)?;
+    let cannot_write = |save: &Save| format!("cannot write {}", save.path.display());
+    // A bad path is worth knowing of before a long run.
+    let mut destinations = Vec::new();
+    for save in &saves {
+        destinations.push(destination(save, inputs).with_context(|| cannot_write(save))?);
+    }
+    let mut outcome = simulator.run(&launch)?;
+    let mut saved = BTreeMap::new();
+    for (save, destination) in saves.iter().zip(destinations) {
+        let buffer = outcome.buffers.remove(&save.index).context("only a buffer can be saved")?;
+        destination.write(&save.encode(buffer)).with_context(|| cannot_write(save))?;
+        saved.insert(save.index, save.path.display().to_string());
+    }
+    Ok(Finished { outcome, saved })
+}
+
+fn destination(save: &Save, inputs: &[PathBuf]) -> Result<Destination> {
+    let destination = Destination::of(<&Utf8Path>::try_from(save.path.as_path())?)?;
+    ensure!(!destination.is_among(inputs), "it is an input");
+    Ok(destination)
+}
+
+#[derive(Serialize)]
 #[serde(untagged)]
 enum Json<'a> {
-    Finished(&'a Outcome),
+    Finished(&'a Finished),
     Failed {
         error: String,
         /// Where a fault happened.
@@ -77,38 +126,37 @@ enum Json<'a> {
     },
 }
 
-impl<'a> From<&'a Result<Outcome, RunError>> for Json<'a> {
-    fn from(result: &'a Result<Outcome, RunError>) -> Self {
+impl<'a> From<&'a Result<Finished>> for Json<'a> {
+    fn from(result: &'a Result<Finished>) -> Self {
         match result {
-            Ok(outcome) => Json::Finished(outcome),
-            Err(RunError::Fault(fault)) => {
-                Json::Failed { error: fault.to_string(), site: Some(&fault.site) }
+            Ok(finished) => Json::Finished(finished),
+            Err(error) => {
+                let site = fault(error).map(|fault| &fault.site);
+                Json::Failed { error: format!("{error:#}"), site }
             }
-            Err(error) => Json::Failed { error: error.to_string(), site: None },
         }
     }
 }
 
-fn write_text(
-    out: &mut impl Write,
-    launch: &Launch,
-    result: &Result<Outcome, RunError>,
-) -> io::Result<()> {
-    let outcome = match result {
-        Ok(outcome) => outcome,
-        Err(error) => return writeln!(io::stderr(), "error: {error}"),
+fn fault(error: &anyhow::Error) -> Option<&Fault> {
+    if let Some(RunError::Fault(fault)) = error.downcast_ref() { Some(fault) } else { None }
+}
+
+fn write_text(out: &mut impl Write, kernel: &str, result: &Result<Finished>) -> io::Result<()> {
+    let Finished { outcome, saved } = match result {
+        Ok(finished) => finished,
+        Err(error) => return writeln!(io::stderr(), "error: {error:#}"),
     };
     let Stats { instructions, estimated_cycles, .. } = outcome.stats;
-    writeln!(
-        out,
-        "{}: {instructions} instructions, an estimated {estimated_cycles} cycles",
-        launch.kernel
-    )?;
+    writeln!(out, "{kernel}: {instructions} instructions, an estimated {estimated_cycles} cycles")?;
     for (index, buffer) in &outcome.buffers {
         let count = buffer.bytes.len() / buffer.ty.size();
         let shown: Vec<String> = buffer.spelled().take(SHOWN_ELEMENTS).collect();
         let rest = if count > SHOWN_ELEMENTS { ", ... (--format json gives all)" } else { "" };
         writeln!(out, "  argument {index}, {count} x {}: {}{rest}", buffer.ty, shown.join(", "))?;
+    }
+    for (index, path) in saved {
+        writeln!(out, "  argument {index}: saved to {path}")?;
     }
     out.flush()?;
     outcome.findings.iter().try_for_each(|finding| writeln!(io::stderr(), "warning: {finding}"))

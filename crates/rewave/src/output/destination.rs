@@ -65,7 +65,7 @@ impl Destination {
         alike.any(|file| file.canonicalize().is_ok_and(|it| it == *real))
     }
 
-    pub(super) fn write(&self, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn write(&self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Destination::StandardOutput => {
                 let mut out = io::stdout().lock();
