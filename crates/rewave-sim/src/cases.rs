@@ -24,9 +24,9 @@ pub fn check_cases_allowing(
     if cases.is_empty() {
         return Err("the file has no cases".to_owned());
     }
-    let mut simulator = Simulator::load(code_object).map_err(|error| error.to_string())?;
+    let simulator = Simulator::load(code_object).map_err(|error| error.to_string())?;
     let failure = |case: &Case| {
-        let problem = case.check(&mut simulator, allowed).err()?;
+        let problem = case.check(&simulator, allowed).err()?;
         Some(format!("{}: {problem}", case.name))
     };
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
@@ -55,7 +55,7 @@ struct Expectation {
 }
 
 impl Case {
-    fn check(&self, simulator: &mut Simulator, allowed: &[FindingKind]) -> Result<(), String> {
+    fn check(&self, simulator: &Simulator, allowed: &[FindingKind]) -> Result<(), String> {
         let outcome = simulator.run(&self.launch).map_err(|error| error.to_string())?;
         if let Some(finding) = outcome.findings.iter().find(|each| !allowed.contains(&each.kind)) {
             return Err(finding.to_string());

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rewave_isa::Reg;
 
-use crate::Site;
+use crate::{Element, Site};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -13,6 +13,8 @@ pub enum RunError {
     Refused(String),
     #[error("{0}")]
     Fault(Box<Fault>),
+    #[error("the launch was interrupted")]
+    Interrupted,
 }
 
 #[derive(Debug)]
@@ -24,23 +26,29 @@ pub struct Fault {
     pub lane: Option<usize>,
     pub site: Site,
     pub cause: Cause,
+    /// What an access out of bounds asked for.
+    pub element: Option<Element>,
     /// A finding from earlier in the run, which is often the reason.
     pub after: Option<crate::Finding>,
+    /// What the kernel had printed.
+    pub output: String,
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fault { kernel, workgroup, wave, lane, site, cause, after } = self;
-        write!(f, "{cause}: {site}, in kernel `{kernel}`, workgroup {workgroup:?}, wave {wave}")?;
+        let Fault { kernel, workgroup, wave, lane, site, cause, element, after, .. } = self;
+        write!(f, "{cause}")?;
+        element.iter().try_for_each(|element| write!(f, ", at {element}"))?;
+        write!(f, ": {site}, in kernel `{kernel}`, workgroup {workgroup:?}, wave {wave}")?;
         lane.iter().try_for_each(|lane| write!(f, ", lane {lane}"))?;
         after.iter().try_for_each(|finding| write!(f, "; earlier, {finding}"))
     }
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Cause {
     #[error("out of bounds: {len} bytes at offset {offset} of {what}, which has {size}")]
-    OutOfBounds { what: String, offset: i64, len: usize, size: usize },
+    OutOfBounds { what: String, offset: i64, len: usize, size: usize, address: Option<u64> },
     #[error("out of bounds: nothing is mapped at {0:#x}")]
     Unmapped(u64),
     #[error("a store to {0}, which is read-only")]
@@ -65,23 +73,39 @@ pub enum Cause {
     Trap(u8),
     #[error("runaway loop: the workgroup has executed {0} instructions (see `max_instructions`)")]
     Runaway(u64),
+    #[error(
+        "deadlock: {resident} resident workgroups have waited for {instructions} instructions, \
+         and none has changed memory (see `max_instructions`)"
+    )]
+    Deadlock { resident: usize, instructions: u64 },
 }
 
-/// A fault before its place is known.
+/// Why an instruction does not finish.
 #[derive(Debug)]
-pub(crate) struct Stop {
-    pub(crate) cause: Box<Cause>,
-    pub(crate) lane: Option<usize>,
+pub(crate) enum Stop {
+    /// A fault before its place is known.
+    Fault { cause: Box<Cause>, lane: Option<usize> },
+    /// It needs memory as the earlier workgroups leave it, and has changed nothing yet.
+    Suspend,
 }
 
 impl From<Cause> for Stop {
     fn from(cause: Cause) -> Stop {
-        Stop { cause: Box::new(cause), lane: None }
+        Stop::Fault { cause: Box::new(cause), lane: None }
+    }
+}
+
+impl Stop {
+    pub(crate) fn in_lane(self, lane: usize) -> Stop {
+        match self {
+            Stop::Fault { cause, .. } => Stop::Fault { cause, lane: Some(lane) },
+            Stop::Suspend => Stop::Suspend,
+        }
     }
 }
 
 impl Cause {
     pub(crate) fn in_lane(self, lane: usize) -> Stop {
-        Stop { cause: Box::new(self), lane: Some(lane) }
+        Stop::from(self).in_lane(lane)
     }
 }

@@ -1,10 +1,13 @@
 //! The state of one wave.
 
+use std::collections::VecDeque;
+
 use rewave_isa::{Operand, Reg, Target};
 
 use crate::float::Mode;
 pub(crate) use crate::memory::LANES;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch, junk};
+use crate::sanitizer::{Progress, Written};
 use crate::timing::Timing;
 use crate::usage::Allocation;
 
@@ -15,6 +18,8 @@ pub(crate) type Row = [u32; LANES];
 pub(crate) enum Status {
     Running,
     AtBarrier,
+    /// It polls global memory, and has found the same as before.
+    Stalled,
     Ended,
 }
 
@@ -23,7 +28,23 @@ pub(crate) enum Status {
 pub(crate) struct Barriers {
     pub(crate) signalled: u64,
     pub(crate) awaited: u64,
+    /// How far it had got at its last two signals, by their parity. No wave is further behind.
+    pub(crate) arrivals: [Progress; 2],
+    /// The instruction that it last waited at.
+    pub(crate) at: u64,
 }
+
+/// A load that may be part of a wait for another workgroup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Poll {
+    pub(crate) at: u32,
+    pub(crate) address: u64,
+    /// A hash of what it found.
+    pub(crate) value: u64,
+}
+
+/// How many different polls one round of a waiting loop may have.
+const MAX_POLLS: usize = 64;
 
 pub(crate) struct Wave {
     /// By [`Reg::first`].
@@ -41,6 +62,10 @@ pub(crate) struct Wave {
     pub(crate) barriers: Barriers,
     pub(crate) scratch: Scratch,
     pub(crate) timing: Timing,
+    /// The instruction at `pc` was checked and counted, and then suspended.
+    pub(crate) is_issued: bool,
+    polls: VecDeque<Poll>,
+    pub(crate) written: Written,
 }
 
 impl Wave {
@@ -52,12 +77,11 @@ impl Wave {
         mode: Mode,
         scratch: Scratch,
     ) -> Wave {
-        let row = |index: u16| {
-            std::array::from_fn(|lane| junk(!(u32::from(index) * LANES as u32 + lane as u32)))
-        };
         let mut wave = Wave {
             scalars: std::array::from_fn(|index| junk(index as u32)),
-            vectors: (0..allocation.vgprs + allocation.agprs).map(row).collect(),
+            vectors: (0..allocation.vgprs + allocation.agprs)
+                .map(|row| junk_row(row.into()))
+                .collect(),
             allocation,
             scc: true,
             pc,
@@ -67,6 +91,9 @@ impl Wave {
             scratch,
             lanes: target.wave_size() as usize,
             timing: Timing::new(target),
+            is_issued: false,
+            polls: VecDeque::new(),
+            written: Written::default(),
         };
         for (base, limit, aperture) in [
             (Reg::SHARED_BASE, Reg::SHARED_LIMIT, SHARED_APERTURE),
@@ -78,9 +105,50 @@ impl Wave {
         wave
     }
 
-    pub(crate) fn wait_at_barrier(&mut self) {
+    pub(crate) fn signal_barrier(&mut self) {
+        self.barriers.signalled += 1;
+        self.barriers.arrivals[self.barriers.signalled as usize % 2] = self.progress();
+    }
+
+    pub(crate) fn wait_at_barrier(&mut self, at: u64) {
         self.barriers.awaited += 1;
+        self.barriers.at = at;
         self.status = Status::AtBarrier;
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let counters = self.timing.progress();
+        Progress {
+            issued: counters.map(|(issued, _)| issued as u32),
+            done: counters.map(|(_, done)| done as u32),
+        }
+    }
+
+    /// Stalls the wave if the poll has found the same before.
+    pub(crate) fn note_poll(&mut self, poll: Poll) {
+        if self.polls.contains(&poll) {
+            self.status = Status::Stalled;
+            self.polls.clear();
+        } else if self.polls.len() == MAX_POLLS {
+            self.polls.pop_front();
+        }
+        self.polls.push_back(poll);
+    }
+
+    pub(crate) fn last_poll(&self) -> Option<&Poll> {
+        self.polls.back()
+    }
+
+    /// Sets some lanes of a register that nothing has written, or with `None` gives their junk back.
+    pub(crate) fn refill(&mut self, reg: Reg, lanes: u64, fill: Option<u8>) {
+        let fill = fill.map(|byte| u32::from_le_bytes([byte; 4]));
+        if reg.is_scalar() {
+            self.scalars[usize::from(reg.first)] = fill.unwrap_or(junk(reg.first.into()));
+            return;
+        }
+        let index = self.row_index(reg);
+        let values = fill.map_or_else(|| junk_row(index), |fill| [fill; LANES]);
+        lanes_of(lanes).for_each(|lane| self.vectors[index][lane] = values[lane]);
     }
 
     pub(crate) fn exec(&self) -> u64 {
@@ -150,6 +218,10 @@ impl Wave {
             row[lane] = half as u32;
         }
     }
+}
+
+fn junk_row(index: usize) -> Row {
+    std::array::from_fn(|lane| junk(!((index * LANES + lane) as u32)))
 }
 
 /// The lanes whose bits are set, from the lowest.

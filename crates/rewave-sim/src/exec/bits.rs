@@ -6,7 +6,7 @@ pub(super) fn ones(width: u32) -> u64 {
 }
 
 /// Sign-extends the low `width` bits.
-pub(super) fn signed(value: u64, width: u32) -> i64 {
+pub(crate) fn signed(value: u64, width: u32) -> i64 {
     (value.unbounded_shl(64 - width.min(64)) as i64).unbounded_shr(64 - width.min(64))
 }
 

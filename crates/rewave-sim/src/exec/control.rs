@@ -45,9 +45,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     };
     match inst.opcode {
         s_endpgm | s_endpgm_saved => reads_all().does(|wave, _| wave.status = Status::Ended),
-        s_barrier => reads_all().does(|wave, _| {
-            wave.barriers.signalled += 1;
-            wave.wait_at_barrier();
+        s_barrier => reads_all().fallible(|machine, _| {
+            machine.wave.signal_barrier();
+            machine.wave.wait_at_barrier(machine.concerns.at);
+            Ok(())
         }),
         s_barrier_signal | s_barrier_wait => reads_all().fallible(move |machine, inst| {
             let wave = &mut *machine.wave;
@@ -60,9 +61,9 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
                 return Err(Cause::Unsupported("signals and waits that do not alternate").into());
             }
             if inst.opcode == s_barrier_signal {
-                wave.barriers.signalled += 1;
+                wave.signal_barrier();
             } else {
-                wave.wait_at_barrier();
+                wave.wait_at_barrier(machine.concerns.at);
             }
             Ok(())
         }),

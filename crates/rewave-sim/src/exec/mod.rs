@@ -1,7 +1,7 @@
 //! What each instruction does. Every family turns an instruction into a [`Behaviour`] once.
 
 mod access;
-mod bits;
+pub(crate) mod bits;
 mod control;
 mod scalar;
 mod vector;
@@ -9,20 +9,35 @@ mod vector;
 use rewave_isa::{Inst, Reg, Target};
 
 use crate::fault::Stop;
-use crate::memory::{GlobalMemory, Lds};
+use crate::memory::Lds;
+use crate::port::Port;
+use crate::sanitizer::{Origin, Watch};
 use crate::timing::Concerns;
 use crate::usage::{Unit, Usage};
 use crate::wave::Wave;
+pub(crate) use access::fence;
 pub(crate) use control::indexed;
 pub(crate) use vector::Alu;
 
 /// Everything that an instruction can reach.
-pub(crate) struct Machine<'a, 'image> {
+pub(crate) struct Machine<'a, 'port> {
     pub(crate) wave: &'a mut Wave,
+    /// The wave's number in its workgroup.
+    pub(crate) index: u8,
     pub(crate) lds: &'a mut Lds,
-    pub(crate) global: &'a mut GlobalMemory<'image>,
+    pub(crate) global: &'a mut Port<'port>,
     pub(crate) alu: &'a mut Alu,
     pub(crate) concerns: &'a mut Concerns,
+    pub(crate) watch: Option<&'a mut Watch>,
+    /// The instruction is a load that a loop repeats until its value changes.
+    pub(crate) polls: bool,
+}
+
+impl Machine<'_, '_> {
+    pub(crate) fn origin(&self) -> Origin {
+        let barriers = self.wave.barriers.awaited as u32;
+        Origin { at: self.concerns.at as u32, wave: self.index, barriers }
+    }
 }
 
 type Action = Box<dyn Fn(&mut Machine<'_, '_>, &Inst) -> Result<(), Stop> + Send + Sync>;

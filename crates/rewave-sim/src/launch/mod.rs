@@ -56,6 +56,21 @@ impl<A> Launch<A> {
 }
 
 impl Launch {
+    /// With no arguments yet.
+    pub fn new(kernel: impl Into<String>, grid: Extent, workgroup: Extent) -> Launch {
+        Launch {
+            kernel: kernel.into(),
+            grid,
+            workgroup,
+            offset: Vec::new(),
+            dims: None,
+            dynamic_lds: 0,
+            dynamic_stack: Launch::default_dynamic_stack(),
+            max_instructions: Launch::default_max_instructions(),
+            args: Vec::new(),
+        }
+    }
+
     fn default_dynamic_stack() -> u32 {
         16384
     }
@@ -97,4 +112,17 @@ pub enum Argument {
     /// An OpenCL local pointer to this many bytes.
     Local(u32),
     Null,
+    Pointer(Pointer),
+}
+
+/// An address in a [`Device`](crate::Device)'s memory, with what findings need to name an element.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pointer {
+    pub address: u64,
+    /// How far the argument's elements reach from there.
+    pub bytes: u64,
+    /// Zero if their type is not known.
+    pub element_bytes: u32,
+    /// In place of the name that the kernel's metadata gives the argument.
+    pub name: Option<String>,
 }

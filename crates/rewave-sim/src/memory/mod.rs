@@ -3,10 +3,12 @@
 mod global;
 mod lds;
 mod scratch;
+mod sets;
 
-pub(crate) use global::{GlobalMemory, Region};
+pub(crate) use global::{GlobalMemory, Region, Role};
 pub(crate) use lds::Lds;
 pub(crate) use scratch::Scratch;
+pub(crate) use sets::{DenseBytes, SparseBytes};
 
 /// The lanes of the widest wave. A narrower one leaves the upper lanes off.
 pub(crate) const LANES: usize = 64;

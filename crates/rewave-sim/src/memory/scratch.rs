@@ -1,11 +1,18 @@
 //! A wave's private memory.
 
-use super::LANES;
+use super::{DenseBytes, LANES};
 use crate::fault::Cause;
+
+/// One lane's share.
+#[derive(Default)]
+pub(crate) struct Stack {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) written: DenseBytes,
+}
 
 pub(crate) struct Scratch {
     /// Each lane's bytes so far. They are made as they are reached, since stacks are mostly unused.
-    lanes: Box<[Vec<u8>; LANES]>,
+    lanes: Vec<Stack>,
     size: u32,
     /// Where the wave's share starts in memory, its lanes interleaved dword by dword.
     pub(crate) base: u64,
@@ -13,25 +20,30 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn new(base: u64, bytes_per_lane: u32) -> Self {
-        Scratch { lanes: Box::new([const { Vec::new() }; LANES]), size: bytes_per_lane, base }
+        Scratch { lanes: Vec::new(), size: bytes_per_lane, base }
     }
 
-    pub(crate) fn bytes(
+    /// A lane's stack, which then holds the bytes asked for.
+    pub(crate) fn reach(
         &mut self,
         lane: usize,
         offset: i64,
         len: usize,
-    ) -> Result<&mut [u8], Cause> {
+    ) -> Result<&mut Stack, Cause> {
         if offset < 0 || offset + len as i64 > i64::from(self.size) {
             return Err(Cause::StackOverflow { offset, len, size: self.size });
         }
-        let start = offset as usize;
-        let end = offset as usize + len;
-        let bytes = &mut self.lanes[lane];
-        if bytes.len() < end {
-            let places = bytes.len()..end.next_multiple_of(64);
-            bytes.extend(places.map(|place| super::junk((place * LANES + lane) as u32) as u8));
+        if self.lanes.is_empty() {
+            self.lanes.resize_with(LANES, Stack::default);
         }
-        Ok(&mut bytes[start..end])
+        let end = offset as usize + len;
+        let stack = &mut self.lanes[lane];
+        if stack.bytes.len() < end {
+            let places = stack.bytes.len()..end.next_multiple_of(64);
+            stack
+                .bytes
+                .extend(places.map(|place| super::junk((place * LANES + lane) as u32) as u8));
+        }
+        Ok(stack)
     }
 }

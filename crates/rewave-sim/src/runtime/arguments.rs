@@ -2,17 +2,23 @@
 
 use rewave_object::read::{ArgumentMetadata, KernelMetadata};
 
+use super::host::Host;
 use crate::launch::MAX_BUFFER_BYTES;
-use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SHARED_APERTURE, junk_bytes};
-use crate::{Argument, ElementType, Launch};
+use crate::memory::{GlobalMemory, PRIVATE_APERTURE, Role, SHARED_APERTURE, junk_bytes};
+use crate::{Argument, ElementType, Launch, Pointer};
 
 /// Far beyond what any runtime accepts.
 const MAX_KERNARG_BYTES: u32 = 1 << 24;
 
+/// The memory that an argument points to.
 pub(super) struct Buffer {
     pub(super) index: usize,
-    pub(super) ty: ElementType,
+    pub(super) name: Option<String>,
     pub(super) address: u64,
+    pub(super) bytes: u64,
+    pub(super) element_bytes: u32,
+    /// Its type, if it lasts only for the launch.
+    pub(super) owned: Option<ElementType>,
 }
 
 pub(super) struct Arguments {
@@ -28,7 +34,8 @@ impl Arguments {
         kernel: &KernelMetadata,
         launch: &Launch,
         queue: u64,
-        global: &mut GlobalMemory<'_>,
+        host: &Host,
+        global: &mut GlobalMemory,
     ) -> Result<Arguments, String> {
         let (hidden, explicit): (Vec<_>, Vec<_>) =
             kernel.arguments.iter().partition(|slot| slot.is_hidden());
@@ -63,6 +70,7 @@ impl Arguments {
         let dynamic_lds = arguments.lds_bytes - u64::from(kernel.lds_bytes);
         for slot in hidden {
             let value = hidden_value(&slot.kind, launch, queue, dynamic_lds);
+            let value = value.unwrap_or_else(|| host.hidden_value(&slot.kind));
             arguments.put(slot, &value.to_le_bytes());
         }
         Ok(arguments)
@@ -78,13 +86,22 @@ impl Arguments {
         index: usize,
         slot: &ArgumentMetadata,
         argument: &Argument,
-        global: &mut GlobalMemory<'_>,
+        global: &mut GlobalMemory,
     ) -> Result<Vec<u8>, String> {
         let is_local = slot.kind == "dynamic_shared_pointer";
         let size = slot.size as usize;
-        let mut buffer = |ty, bytes| {
-            let address = global.allocate(format!("argument {index}"), bytes, true);
-            self.buffers.push(Buffer { index, ty, address });
+        let mut buffer = |ty: ElementType, contents: Vec<u8>| {
+            let bytes = contents.len() as u64;
+            let address = global.allocate(&format!("argument {index}"), contents, Role::Data);
+            let (name, element_bytes) = (slot.name.clone(), ty.size() as u32);
+            self.buffers.push(Buffer {
+                index,
+                name,
+                address,
+                bytes,
+                element_bytes,
+                owned: Some(ty),
+            });
             address
         };
         let pointer = match argument {
@@ -109,6 +126,18 @@ impl Arguments {
             }
             _ if size != 8 => return Err(format!("is a value of {size} bytes, not a pointer")),
             Argument::Null => 0,
+            &Argument::Pointer(Pointer { address, bytes, element_bytes, ref name }) => {
+                let name = name.clone().or_else(|| slot.name.clone());
+                self.buffers.push(Buffer {
+                    index,
+                    name,
+                    address,
+                    bytes,
+                    element_bytes,
+                    owned: None,
+                });
+                address
+            }
             Argument::Buffer(elements) => buffer(elements.ty, elements.bytes.clone()),
             Argument::Zeroes(ty, _) => buffer(*ty, vec![0; buffer_bytes(argument) as usize]),
         };
@@ -124,8 +153,8 @@ fn buffer_bytes(argument: &Argument) -> u64 {
     }
 }
 
-/// Services that need a host, such as `printf` and the heap, get a null pointer.
-fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> u64 {
+/// `None` for one that is the host's to give.
+fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> Option<u64> {
     let (stem, axis) = match kind.rsplit_once('_') {
         Some((stem, "x")) => (stem, 0),
         Some((stem, "y")) => (stem, 1),
@@ -134,7 +163,7 @@ fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> u6
     };
     let grid = launch.grid.0[axis];
     let workgroup = launch.workgroup.0[axis];
-    match stem {
+    Some(match stem {
         "hidden_block_count" => (grid / workgroup).into(),
         "hidden_group_size" => workgroup.into(),
         "hidden_remainder" => (grid % workgroup).into(),
@@ -144,6 +173,6 @@ fn hidden_value(kind: &str, launch: &Launch, queue: u64, dynamic_lds: u64) -> u6
         "hidden_private_base" => PRIVATE_APERTURE.into(),
         "hidden_shared_base" => SHARED_APERTURE.into(),
         "hidden_queue_ptr" => queue,
-        _ => 0,
-    }
+        _ => return None,
+    })
 }

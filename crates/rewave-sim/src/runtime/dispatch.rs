@@ -7,11 +7,15 @@ use rewave_isa::target::Features;
 use rewave_isa::{Reg, Target};
 use rewave_object::read::Kernel;
 
+use super::Simulator;
 use super::arguments::{Arguments, Buffer};
-use super::image;
+use super::host::Host;
 use crate::Launch;
 use crate::float::Mode;
-use crate::memory::{GlobalMemory, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Scratch, junk};
+use crate::memory::{
+    GlobalMemory, Lds, PRIVATE_APERTURE, Role, SCRATCH_BASE, SHARED_APERTURE, Scratch, junk,
+};
+use crate::sanitizer::Written;
 use crate::usage::Allocation;
 use crate::wave::Wave;
 
@@ -20,29 +24,40 @@ const SCRATCH_FORMAT: u32 = 3 << 21 | 1 << 23;
 
 pub(super) struct Dispatch<'a> {
     pub(super) launch: &'a Launch,
-    pub(super) lds_bytes: u32,
+    pub(super) simulator: &'a Simulator,
+    /// Where its code object is loaded.
+    pub(super) base: u64,
+    /// As each workgroup finds it.
+    pub(super) lds: Lds,
+    /// The registers that a wave does not find junk in.
+    pub(super) written: Written,
     target: Target,
     descriptor: KernelDescriptor,
     pub(super) entry: u64,
     allocation: Allocation,
     scratch_bytes: u32,
     user_sgprs: Vec<u32>,
-    buffers: Vec<Buffer>,
+    pub(super) buffers: Vec<Buffer>,
+    /// What it has allocated for itself.
+    pub(super) temporaries: Vec<u64>,
 }
 
 impl<'a> Dispatch<'a> {
     pub(super) fn new(
-        target: Target,
+        simulator: &'a Simulator,
+        base: u64,
         kernel: &Kernel,
         launch: &'a Launch,
-        global: &mut GlobalMemory<'_>,
+        host: &Host,
+        global: &mut GlobalMemory,
     ) -> Result<Self, String> {
+        let target = simulator.target;
         let descriptor = kernel.descriptor;
         check_descriptor(target, kernel)?;
         check_sizes(target, kernel, launch)?;
         let scratch_bytes = scratch_bytes(target, &descriptor, launch)?;
-        let queue = global.allocate("the queue".into(), queue(), false);
-        let arguments = Arguments::new(&kernel.metadata, launch, queue, global)?;
+        let queue = global.allocate("the queue", queue(), Role::ReadOnly);
+        let arguments = Arguments::new(&kernel.metadata, launch, queue, host, global)?;
         let needed = arguments.lds_bytes;
         let limit = target.limits().lds_bytes;
         if needed > limit.into() {
@@ -59,20 +74,24 @@ impl<'a> Dispatch<'a> {
         let preloaded: Vec<u32> = preloaded.collect();
         let mut dispatch = Dispatch {
             launch,
-            lds_bytes: needed as u32,
+            simulator,
+            base,
+            lds: Lds::new(needed as u32),
             target,
             descriptor,
-            entry: kernel.entry.wrapping_add(image::BASE + header),
+            entry: kernel.entry.wrapping_add(base + header),
             allocation: allocation(target, &descriptor),
             scratch_bytes,
             user_sgprs: Vec::new(),
             buffers: arguments.buffers,
+            temporaries: Vec::new(),
+            written: Written::default(),
         };
-        let kernarg = global.allocate("the kernel arguments".into(), arguments.bytes, false);
-        let address =
-            image::BASE.wrapping_add(kernel.entry).wrapping_sub(descriptor.entry_offset as u64);
+        let kernarg = global.allocate("the kernel arguments", arguments.bytes, Role::ReadOnly);
+        let address = base.wrapping_add(kernel.entry).wrapping_sub(descriptor.entry_offset as u64);
         let packet = dispatch.packet(address, kernarg);
-        let packet = global.allocate("the dispatch packet".into(), packet, false);
+        let packet = global.allocate("the dispatch packet", packet, Role::ReadOnly);
+        dispatch.temporaries = vec![queue, kernarg, packet];
 
         let pair = |value: u64| vec![value as u32, (value >> 32) as u32];
         let inputs = descriptor.user_sgprs().flat_map(|input| match input {
@@ -94,6 +113,7 @@ impl<'a> Dispatch<'a> {
                 "its descriptor enables {enabled} user SGPRs but counts {counted}"
             ));
         }
+        dispatch.written = dispatch.initial_registers();
         Ok(dispatch)
     }
 
@@ -104,26 +124,38 @@ impl<'a> Dispatch<'a> {
         sgprs < 16 && self.target.has_erratum(rewave_isa::Erratum::FewInitialSgprs)
     }
 
-    pub(super) fn buffers(&self) -> &[Buffer] {
-        &self.buffers
-    }
-
     /// An `hsa_kernel_dispatch_packet_t`.
     fn packet(&self, descriptor_address: u64, kernarg: u64) -> Vec<u8> {
         const KERNEL_DISPATCH: u16 = 2;
         let [x, y, z] = self.launch.workgroup.0.map(|size| size as u16);
         let halves = [KERNEL_DISPATCH, self.launch.dimensions(), x, y, z, 0];
-        let words = self.launch.grid.0.into_iter().chain([self.scratch_bytes, self.lds_bytes]);
+        let words =
+            self.launch.grid.0.into_iter().chain([self.scratch_bytes, self.lds.bytes.len() as u32]);
         let mut packet: Vec<u8> = halves.into_iter().flat_map(u16::to_le_bytes).collect();
         packet.extend(words.flat_map(u32::to_le_bytes));
         packet.extend([descriptor_address, kernarg, 0, 0].into_iter().flat_map(u64::to_le_bytes));
         packet
     }
 
-    pub(super) fn workgroups(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
-        let Launch { grid, workgroup, .. } = self.launch;
-        let [nx, ny, nz] = std::array::from_fn(|axis| grid.0[axis].div_ceil(workgroup.0[axis]));
-        (0..nz).flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
+    pub(super) fn workgroups(&self) -> u32 {
+        workgroups(self.launch).into_iter().product()
+    }
+
+    /// Workgroups are numbered with x running fastest.
+    pub(super) fn workgroup_id(&self, number: u32) -> [u32; 3] {
+        let [nx, ny, _] = workgroups(self.launch);
+        [number % nx, number / nx % ny, number / nx / ny]
+    }
+
+    fn initial_registers(&self) -> Written {
+        let mut written = Written::at_start();
+        let is_packed = self.target.has(Features::PACKED_WORKITEM_IDS);
+        let ids = if is_packed { 1 } else { self.descriptor.workitem_ids() as u8 };
+        written.write(Reg::vgpr(0, ids), u64::MAX);
+        written.write(Reg::sgpr(0, self.user_sgprs.len() as u8), u64::MAX);
+        let system = self.system_sgprs([0; 3], 0, 0).count();
+        written.write(Reg::sgpr(self.descriptor.user_sgpr_count() as u16, system as u8), u64::MAX);
+        written
     }
 
     /// The waves of a workgroup, which is smaller where the grid ends.
@@ -172,8 +204,7 @@ impl<'a> Dispatch<'a> {
             (index + 1) * (self.scratch_bytes * self.target.wave_size() + 1).next_multiple_of(4096);
         let scratch = Scratch::new(SCRATCH_BASE + u64::from(wave_offset), self.scratch_bytes);
         let mut wave = Wave::new(self.target, self.allocation, self.entry, mode, scratch);
-        let is_architected = self.target.has(Features::ARCHITECTED_FLAT_SCRATCH);
-        if is_architected {
+        if self.target.has(Features::ARCHITECTED_FLAT_SCRATCH) {
             wave.set_scalar(Reg::FLAT_SCRATCH, wave.scratch.base);
         }
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
@@ -187,18 +218,35 @@ impl<'a> Dispatch<'a> {
                 wave.scalars[at(TTMP_WORKGROUP_IDS_Y_Z)] =
                     id[1] & 0xffff | if has_z { id[2] << 16 } else { 0 };
             }
-            return wave;
         }
+        let system = self.system_sgprs(id, workgroup_info, wave_offset);
+        let first = descriptor.user_sgpr_count() as usize;
+        wave.scalars[first..].iter_mut().zip(system).for_each(|(sgpr, value)| *sgpr = value);
+        wave
+    }
+
+    /// The values that follow the user SGPRs.
+    fn system_sgprs(
+        &self,
+        id: [u32; 3],
+        workgroup_info: u32,
+        wave_offset: u32,
+    ) -> impl Iterator<Item = u32> {
+        let descriptor = &self.descriptor;
+        let is_architected = self.target.has(Features::ARCHITECTED_FLAT_SCRATCH);
+        let has_any = !self.target.has(Features::WORKGROUP_IDS_IN_TTMP);
         let ids = id.into_iter().zip(descriptor.workgroup_ids());
         let system = ids.chain([
             (workgroup_info, descriptor.workgroup_info()),
             (wave_offset, descriptor.scratch_enabled() && !is_architected),
         ]);
-        let system = system.filter_map(|(value, enabled)| enabled.then_some(value));
-        let first = descriptor.user_sgpr_count() as usize;
-        wave.scalars[first..].iter_mut().zip(system).for_each(|(sgpr, value)| *sgpr = value);
-        wave
+        system.filter_map(move |(value, enabled)| (has_any && enabled).then_some(value))
     }
+}
+
+/// How many there are along each axis.
+fn workgroups(Launch { grid, workgroup, .. }: &Launch) -> [u32; 3] {
+    std::array::from_fn(|axis| grid.0[axis].div_ceil(workgroup.0[axis]))
 }
 
 /// An `amd_queue_t`, of which code reads only the apertures.
@@ -291,6 +339,9 @@ fn check_sizes(target: Target, kernel: &Kernel, launch: &Launch) -> Result<(), S
             format!(
                 "{items} work-items with {vectors} vector registers each do not fit a compute unit"
             )
+        }
+        _ if workgroups(launch).into_iter().try_fold(1, u32::checked_mul).is_none() => {
+            format!("the grid has more than {} workgroups", u32::MAX)
         }
         _ if launch.offset.len() > 3 => "`offset` has more than three numbers".into(),
         _ if !(1..=3).contains(&launch.dimensions()) => "`dims` must be 1, 2 or 3".into(),

@@ -1,20 +1,26 @@
 //! The part of the HSA runtime and the command processor.
 
 mod arguments;
+mod device;
 mod dispatch;
+mod findings;
+mod grid;
+mod host;
 mod image;
+mod probing;
 mod workgroup;
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rewave_isa::Target;
 use rewave_object::read::{CodeObject, Kernel, ReadError};
 
-use crate::memory::GlobalMemory;
 use crate::program::Program;
 use crate::source::Dwarf;
-use crate::{Elements, Launch, Outcome, RunError, SourceLines};
-use dispatch::Dispatch;
+use crate::{Launch, Outcome, RunError, SourceLines};
+pub use device::{Device, MemoryError};
+pub use grid::Options;
 use image::Image;
-use workgroup::Runner;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -30,8 +36,10 @@ pub enum LoadError {
     Relocation(u64),
 }
 
-/// A loaded code object. Every launch starts from the state in which it was loaded.
+/// A code object that is ready to run, on any number of devices and threads.
 pub struct Simulator {
+    /// By which a device knows whether it has loaded this one.
+    id: u64,
     target: Target,
     kernels: Vec<Kernel>,
     image: Image,
@@ -60,24 +68,20 @@ impl Simulator {
         }
         let is_wide = object.kernels.first().is_some_and(|kernel| !kernel.descriptor.wave32());
         let target = target.with_wave_size(if is_wide { 64 } else { 32 }).unwrap_or(target);
-        let image = Image::load(&object)?;
-        let program = Program::new(target, &object, image::BASE);
-        Ok(Simulator { target, kernels: object.kernels, image, program })
+        let image = Image::new(&object)?;
+        let program = Program::new(target, &object);
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Ok(Simulator { id, target, kernels: object.kernels, image, program })
     }
 
-    pub fn run(&mut self, launch: &Launch) -> Result<Outcome, RunError> {
-        let kernel = find_kernel(&self.kernels, &launch.kernel).map_err(RunError::Refused)?;
-        let mut global = GlobalMemory::new(&self.image.regions);
-        let dispatch = Dispatch::new(self.target, kernel, launch, &mut global).map_err(|why| {
-            RunError::Refused(format!("cannot launch `{}`: {why}", launch.kernel))
-        })?;
-        let mut runner = Runner::new(&dispatch, &mut self.program, &self.image, &mut global);
-        dispatch.workgroups().try_for_each(|id| runner.run(id)).map_err(RunError::Fault)?;
-        let (findings, stats) = runner.finish();
-        let buffers = dispatch.buffers().iter().map(|buffer| {
-            (buffer.index, Elements { ty: buffer.ty, bytes: global.take(buffer.address) })
-        });
-        Ok(Outcome { buffers: buffers.collect(), findings, stats })
+    pub fn kernels(&self) -> &[Kernel] {
+        &self.kernels
+    }
+
+    /// Runs a launch on a device of its own, with the default options.
+    pub fn run(&self, launch: &Launch) -> Result<Outcome, RunError> {
+        Device::default().launch(self, launch, &Options::default())
     }
 }
 

@@ -16,7 +16,7 @@ use serde_json::json;
 
 use super::{assemble_for, code_object_for, kernel, run, words};
 use crate::{
-    Finding,
+    Finding, FindingKind,
     timing::{Generation, rules_of},
 };
 
@@ -108,7 +108,9 @@ fn check_paragraph(target: Target, paragraph: &str, padded: bool) -> Vec<Finding
         assert!(!error.contains("erratum"), "{paragraph}\n{error}");
         return Vec::new();
     }
-    let outcome = result.unwrap_or_else(|error| panic!("{paragraph}\n{error}"));
+    let mut outcome = result.unwrap_or_else(|error| panic!("{paragraph}\n{error}"));
+    // A fixture sets only the registers that it is about.
+    outcome.findings.retain(|finding| finding.kind != FindingKind::Uninitialised);
     let agree = outcome.findings.len() == findings.len()
         && outcome.findings.iter().zip(&findings).all(|(found, (location, text))| {
             found.site.location == *location && found.message.contains(text)

@@ -49,7 +49,7 @@ fn buffers_come_back_exactly() {
         json!([{"type": "f64", "buffer": floats}, {"type": "u64", "buffer": [u64::MAX]}]);
     let outcome = run(code_object(kernel(), &assemble(&["s_endpgm"])), launch).unwrap();
     let wanted = json!({
-        "buffers": {"0": floats, "1": [u64::MAX]}, "findings": [],
+        "buffers": {"0": floats, "1": [u64::MAX]}, "findings": [], "output": "",
         "stats": {"instructions": 1, "estimated_cycles": 4, "estimated_issue_cycles": 4}
     });
     assert_eq!(serde_json::to_value(outcome).unwrap(), wanted);

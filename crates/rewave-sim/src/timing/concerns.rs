@@ -29,6 +29,10 @@ impl Concern {
         Concern { kind: FindingKind::Hazard, ..Concern::wait(what) }
     }
 
+    pub(crate) fn barrier(what: &'static str) -> Concern {
+        Concern { kind: FindingKind::Barrier, ..Concern::wait(what) }
+    }
+
     pub(super) fn erratum(erratum: Erratum, what: &'static str) -> Concern {
         Concern { kind: FindingKind::Erratum, erratum: Some(erratum), ..Concern::wait(what) }
     }
@@ -49,17 +53,17 @@ impl Concern {
 /// compiler's code may have enough of them to hide all else.
 #[derive(Default)]
 pub(crate) struct Concerns {
-    /// The instruction that is executing.
+    /// The instruction that is executing, by its address in the code object.
     pub(crate) at: u64,
     /// Waits and hazards, and then errata: by address, with the order in which they arose.
     found: [BTreeMap<u64, (usize, Concern)>; 2],
 }
 
 impl Concerns {
-    const LIMIT: usize = 100;
+    pub(crate) const LIMIT: usize = 100;
 
     #[cold]
-    pub(super) fn raise(&mut self, concern: Concern) {
+    pub(crate) fn raise(&mut self, concern: Concern) {
         let order = self.found.iter().map(BTreeMap::len).sum();
         let found = &mut self.found[usize::from(concern.erratum.is_some())];
         if found.len() < Self::LIMIT {
@@ -78,6 +82,14 @@ impl Concerns {
         let reports = errata.iter().filter(|(_, (_, concern))| concern.erratum == Some(erratum));
         let latest = reports.max_by_key(|(_, (order, _))| order).map(|(&at, _)| at);
         errata.retain(|&at, _| Some(at) != latest);
+    }
+
+    /// Adds those of a workgroup.
+    pub(crate) fn merge(&mut self, other: &Concerns) {
+        for (at, concern) in other.in_order() {
+            self.at = at;
+            self.raise(concern);
+        }
     }
 
     pub(crate) fn in_order(&self) -> Vec<(u64, Concern)> {

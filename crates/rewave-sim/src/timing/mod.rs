@@ -156,6 +156,12 @@ impl Timing {
         }
     }
 
+    /// How many operations of LDS and of vector memory have started, and how many are done.
+    pub(crate) fn progress(&self) -> [(u64, u64); 2] {
+        let [vm, lgkm, _] = self.counters.progress();
+        [lgkm, vm]
+    }
+
     /// The wait states so far.
     pub(crate) fn clock(&self) -> u64 {
         self.hazards.clock()

@@ -5,6 +5,7 @@ use rewave_isa::Reg;
 
 use crate::exec::bits::signed;
 use crate::float::{Float, Mode};
+use crate::sanitizer::Kind;
 
 /// Rounds to nearest and keeps denormals.
 const EXACT: Mode = Mode::new(0xf0, false, false);
@@ -22,13 +23,16 @@ struct Values {
 pub(super) struct Atomic {
     pub(super) bytes: usize,
     update: fn(Values) -> u64,
+    /// It is a swap or a compare-and-swap.
+    exchanges: bool,
 }
 
 impl Atomic {
     /// From what follows `atomic_` in a mnemonic.
     pub(super) fn of_memory(name: &str) -> Option<Atomic> {
         let bytes = if name.ends_with("_x2") || name.ends_with("_f64") { 8 } else { 4 };
-        Some(Atomic { bytes, update: update(name.trim_end_matches("_x2"))? })
+        let update = update(name.trim_end_matches("_x2"))?;
+        Some(Atomic { bytes, update, exchanges: name.contains("swap") })
     }
 
     /// From the two ends of a `ds_` mnemonic, such as `min` and `i32`.
@@ -42,7 +46,17 @@ impl Atomic {
             (_, "f") | ("pk_add", _) => update(&format!("{stem}_{ty}")),
             _ => update(stem),
         };
-        Some(Atomic { bytes: if ty.ends_with("64") { 8 } else { 4 }, update: update? })
+        let bytes = if ty.ends_with("64") { 8 } else { 4 };
+        let exchanges = stem == "wrxchg" || stem.starts_with("cmpst");
+        Some(Atomic { bytes, update: update?, exchanges })
+    }
+
+    pub(super) fn kind(self, returns: bool) -> Kind {
+        match returns {
+            _ if self.exchanges => Kind::Exchange,
+            true => Kind::Update,
+            false => Kind::Reduce,
+        }
     }
 
     /// A compare-and-swap has both its operands in one run of registers.

@@ -2,7 +2,9 @@
 
 use rewave_isa::{Inst, Reg, Target};
 
-use super::{Address, Shape, Transfer};
+use super::Transfer;
+use super::lanes::{Places, values};
+use super::ordering::global_kind;
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
@@ -48,31 +50,40 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
     let returned = data.and(result).map(|reg| Reg::new(reg.first, transfer.bytes() as u8 / 4));
 
     let usage = Usage::new(Unit::Vmem, inst, is_load.into()).storing(data).writing(returned);
+    let kind = global_kind(target, inst, transfer);
+    let len = transfer.bytes() as u64;
+    // The range is checked for each dword of a load or a store.
+    let checked =
+        if matches!(transfer, Transfer::Load(..) | Transfer::Store(..)) { len.min(4) } else { len };
     usage.reading(transfer.implied_read()).fallible(move |machine, _| {
         let Resource { base, stride, records, is_swizzled } =
             Resource::read(machine.wave, resource);
         let base = base + machine.wave.uniform(scalar_offset);
         let frame = if is_swizzled { Some(frame(machine.wave, base)?) } else { None };
+        let mut places = Places::at(values(machine.wave, address));
         for lane in lanes_of(machine.wave.exec()) {
-            let fields = machine.wave.value(address, lane);
+            let fields = places.addresses[lane];
             let (index, offset) =
                 if modifiers.idxen { (fields & ones(32), fields >> 32) } else { (0, fields) };
             let offset = (offset as u32).wrapping_add_signed(modifiers.offset);
-            for (at, part) in by_dword(transfer) {
-                let offset = u64::from(offset) + at;
-                let in_range = if stride == 0 || !modifiers.idxen {
-                    offset + part.bytes() as u64 <= records * stride.max(1)
-                } else {
-                    index < records
-                };
-                let place = match frame {
-                    Some(frame) => Some(Address::Stack(frame + i64::from(offset as i32))),
-                    None => in_range.then_some(Address::Global(base + index * stride + offset)),
-                };
-                machine.transfer(lane, place, part)?;
+            if let Some(frame) = frame {
+                places.addresses[lane] = (frame + i64::from(offset as i32)) as u64;
+                places.scratch |= 1 << lane;
+                continue;
+            }
+            places.addresses[lane] = base + index * stride + u64::from(offset);
+            let room = match stride != 0 && modifiers.idxen {
+                true if index < records => len,
+                true => 0,
+                false => (records * stride.max(1)).saturating_sub(offset.into()),
+            };
+            if room >= len {
+                places.global |= 1 << lane;
+            } else if room >= checked {
+                places.partial.push((lane, (room - room % checked) as usize));
             }
         }
-        Ok(())
+        machine.transfer(&places, transfer, kind)
     })
 }
 
@@ -87,21 +98,4 @@ fn frame(wave: &Wave, base: u64) -> Result<i64, Cause> {
         }
         _ => Err(Cause::ScratchNotSetUp("a buffer or an offset")),
     }
-}
-
-/// The range is checked for each dword of a load or a store. Gives the parts and their offsets.
-fn by_dword(transfer: Transfer) -> impl Iterator<Item = (u64, Transfer)> {
-    let count = match transfer {
-        Transfer::Load(_, reg) | Transfer::Store(_, reg) => reg.dwords,
-        _ => 1,
-    };
-    let narrowed = |shape: Shape| Shape { bytes: shape.bytes.min(4), ..shape };
-    (0..count).map(move |n| {
-        let part = match transfer {
-            Transfer::Load(shape, reg) => Transfer::Load(narrowed(shape), reg.dword(n)),
-            Transfer::Store(shape, reg) => Transfer::Store(narrowed(shape), reg.dword(n)),
-            whole => whole,
-        };
-        (4 * u64::from(n), part)
-    })
 }

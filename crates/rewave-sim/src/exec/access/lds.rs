@@ -3,11 +3,13 @@
 use arrayvec::ArrayVec;
 use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
-use super::{Address, Atomic, Shape, Transfer};
+use super::lanes::{Places, values};
+use super::{Atomic, Shape, Transfer};
 use crate::bytes::little_endian;
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
+use crate::sanitizer::Kind;
 use crate::wave::{LANES, Row, lanes_of};
 
 pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
@@ -76,18 +78,21 @@ fn access(target: Target, inst: &Inst, name: &str) -> Option<Behaviour> {
     let usage = Usage::new(Unit::Lds, inst, returns.into()).reading(by_lane.then_some(Reg::M0));
     let usage = usage.storing(inst.operands.last().and_then(|it| it.reg()).filter(|_| !returns));
     usage.fallible(move |machine, _| {
-        for lane in lanes_of(machine.wave.exec()) {
-            let base = if by_lane {
-                (machine.wave.m0() & 0xffff) + 4 * lane as u32
-            } else {
-                machine.wave.value(address, lane) as u32
-            };
-            for &(offset, part) in &parts {
-                machine.transfer(lane, Some(Address::Lds(base.wrapping_add(offset))), part)?;
+        let bases = match by_lane {
+            true => {
+                std::array::from_fn(|lane| u64::from(machine.wave.m0() & 0xffff) + 4 * lane as u64)
             }
-        }
-        Ok(())
+            false => values(machine.wave, address),
+        };
+        parts.iter().try_for_each(|&(offset, part)| {
+            machine.transfer(&places(machine.wave.exec(), &bases, offset), part, Kind::Read)
+        })
     })
+}
+
+fn places(exec: u64, bases: &[u64; LANES], offset: u32) -> Places {
+    let addresses = bases.map(|base| (base as u32).wrapping_add(offset).into());
+    Places { lds: exec, ..Places::at(addresses) }
 }
 
 /// Each 16 lanes load a matrix with rows of 16 elements, and each lane receives a column.
@@ -95,20 +100,14 @@ fn transposed(inst: &Inst, bits: usize) -> Option<Behaviour> {
     let dst = register(inst, 0)?;
     let address = *inst.operands.get(1)?;
     let offset = inst.modifiers.offset;
-    let load = Transfer::Load(
-        Shape { bytes: 8, is_signed: false, half: None, keeps_other_half: false },
-        dst,
-    );
+    let load = Transfer::Load(Shape::whole(8), dst);
     Usage::new(Unit::Lds, inst, 1).fallible(move |machine, _| {
         if machine.wave.exec() != u64::MAX {
             return Err(Cause::Unsupported("a transposing load with inactive lanes").into());
         }
-        let mut loaded = [0; LANES];
-        for (lane, value) in loaded.iter_mut().enumerate() {
-            let address = (machine.wave.value(address, lane) as u32).wrapping_add_signed(offset);
-            machine.transfer(lane, Some(Address::Lds(address)), load)?;
-            *value = machine.wave.value(dst.into(), lane);
-        }
+        let places = places(u64::MAX, &values(machine.wave, address), offset as u32);
+        machine.transfer(&places, load, Kind::Read)?;
+        let loaded = values(machine.wave, dst.into());
         let per_lane = 64 / bits;
         for lane in 0..LANES {
             let element = |row: usize| {
@@ -131,7 +130,8 @@ fn counter(inst: &Inst, step: fn(u32, u32) -> u32) -> Option<Behaviour> {
     Usage::new(Unit::Lds, inst, 1).reading(Reg::M0).fallible(move |machine, inst| {
         let exec = machine.wave.exec();
         let address = (machine.wave.m0() & 0xffff) + inst.modifiers.offset as u32;
-        let bytes = machine.lds.bytes(address, 4)?;
+        let range = machine.lds.range(address.into(), 4)?;
+        let bytes = &mut machine.lds.bytes[range];
         let old = little_endian(bytes);
         bytes.copy_from_slice(&step(old as u32, exec.count_ones()).to_le_bytes());
         lanes_of(exec).for_each(|lane| machine.wave.set_lane(dst, lane, old));

@@ -2,23 +2,25 @@
 
 use rewave_isa::Inst;
 
+use super::Atomic;
 use super::buffer::Resource;
-use super::{Address, Atomic, check_atomic};
+use super::spaces::check_alignment;
 use crate::bytes::little_endian;
 use crate::exec::bits::signed;
 use crate::exec::{Behaviour, Machine, Unit, Usage, register};
-use crate::fault::Cause;
-use crate::wave::Wave;
+use crate::fault::Stop;
+use crate::memory::junk;
+use crate::sanitizer::Kind;
+use crate::wave::{Poll, Wave};
 
 pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
     let usage = |definitions| Usage::new(Unit::Smem, inst, definitions);
     let is_buffer = name.starts_with("buffer_");
     let data = register(inst, 0);
     match name.trim_start_matches("buffer_").split_once('_').unwrap_or((name, "")) {
-        ("dcache", "inv" | "inv_vol") => usage(0).fallible(|machine, _| {
-            machine.global.invalidate_scalar_cache();
-            Ok(())
-        }),
+        ("dcache", "inv" | "inv_vol") => {
+            usage(0).fallible(|machine, _| machine.global.invalidate_scalar_cache())
+        }
         ("dcache" | "atc", _) => usage(0).does(|_, _| {}),
         ("memtime" | "memrealtime", _) => {
             let dst = data?;
@@ -52,13 +54,12 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
             usage(0).storing(Some(data)).fallible(move |machine, inst| {
                 let (address, len) =
                     locate(machine.wave, inst, 4 * usize::from(data.dwords), is_buffer);
-                if len > 0 {
-                    let dwords = machine.global.write(address, len)?.as_chunks_mut().0;
-                    for (to, from) in dwords.iter_mut().zip(&machine.wave.scalars[data.range()]) {
-                        *to = from.to_le_bytes();
-                    }
+                if len == 0 {
+                    return Ok(());
                 }
-                Ok(())
+                let dwords = machine.wave.scalars[data.range()].iter();
+                let bytes: Vec<u8> = dwords.flat_map(|dword| dword.to_le_bytes()).collect();
+                machine.global.store_scalars(machine.origin(), Kind::Write, address, &bytes[..len])
             })
         }
         ("atomic", name) => {
@@ -70,10 +71,19 @@ pub(in crate::exec) fn behaviour(inst: &Inst, name: &str) -> Option<Behaviour> {
                 let [a, b] = operands.map(|reg| reg.map_or(0, |reg| machine.wave.scalar(reg)));
                 let mut old = 0;
                 if len == atomic.bytes {
-                    check_atomic(Address::Global(address), len)?;
-                    let bytes = machine.global.write(address, len)?;
-                    old = little_endian(bytes);
-                    bytes.copy_from_slice(&atomic.apply(old, a, b, None).to_le_bytes()[..len]);
+                    machine.global.await_turn()?;
+                    check_alignment(address, len)?;
+                    old = little_endian(machine.global.memory().read(address, len)?);
+                    let new = atomic.apply(old, a, b, None).to_le_bytes();
+                    let kind = atomic.kind(result.is_some());
+                    machine.global.store_scalars(machine.origin(), kind, address, &new[..len])?;
+                    if result.is_some() {
+                        machine.wave.note_poll(Poll {
+                            at: machine.origin().at,
+                            address,
+                            value: old,
+                        });
+                    }
                 }
                 result.iter().for_each(|&result| machine.wave.set_scalar(result, old));
                 Ok(())
@@ -102,13 +112,20 @@ fn load(
     inst: &Inst,
     len: usize,
     is_buffer: bool,
-) -> Result<[u8; 64], Cause> {
+) -> Result<[u8; 64], Stop> {
     let (address, len) = locate(machine.wave, inst, len, is_buffer);
     let mut bytes = [0; 64];
     if len > 0 {
-        machine.global.read_widened(address, &mut bytes[..len])?;
         let bypasses_cache = inst.modifiers.sc0 || inst.modifiers.scope != 0;
-        let is_stale = !bypasses_cache && machine.global.is_stale_in_scalar_cache(address);
+        let is_stale = !bypasses_cache && machine.global.is_stale_in_scalar_cache(address)?;
+        let kind = if bypasses_cache { Kind::AtomicRead } else { Kind::Read };
+        let mapped = machine.global.memory().mapped_part(address, len)?;
+        machine.global.load(machine.origin(), kind, address, &mut bytes[..mapped])?;
+        (mapped..len).for_each(|place| bytes[place] = junk(place as u32) as u8);
+        if bypasses_cache {
+            let value = little_endian(&bytes[..8]);
+            machine.wave.note_poll(Poll { at: machine.origin().at, address, value });
+        }
         machine.wave.timing.loading_scalars(address, len, is_stale, machine.concerns);
         if !address.is_multiple_of(len as u64) && overwrites_address(inst) {
             machine.wave.timing.loading_over_own_address(machine.concerns);

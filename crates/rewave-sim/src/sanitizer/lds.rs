@@ -1,0 +1,157 @@
+//! Races on LDS between the waves of a workgroup.
+//!
+//! A wave's clock counts its operations as its wait counters do. A barrier tells every wave how far
+//! the others' had been *waited for*, since an access that is pending may land on either side.
+
+use std::ops::Range;
+
+use super::access::{Kind, Origin, Stamp, Store};
+use super::cell::{Cell, Judge};
+use super::races::{Lack, Race, Races, Space};
+use super::shadow::{PAGE_BYTES, Page, pages};
+
+/// How many of a wave's operations have started, and how many are done: first those of LDS, then
+/// those of vector memory, which count the loads to LDS.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    pub(crate) issued: [u32; 2],
+    pub(crate) done: [u32; 2],
+}
+
+impl Progress {
+    pub(crate) const ENDED: Progress = Progress { issued: [u32::MAX; 2], done: [u32::MAX; 2] };
+
+    fn advance(&mut self, to: Progress) {
+        for counter in 0..2 {
+            self.issued[counter] = self.issued[counter].max(to.issued[counter]);
+            self.done[counter] = self.done[counter].max(to.done[counter]);
+        }
+    }
+}
+
+fn counter(kind: Kind) -> usize {
+    usize::from(kind == Kind::Copy)
+}
+
+/// What one wave knows of every wave's progress.
+struct View<'a>(&'a [Progress]);
+
+impl Judge for View<'_> {
+    #[inline]
+    fn is_one_agent(a: &Stamp, b: &Stamp) -> bool {
+        a.wave == b.wave
+    }
+
+    #[inline]
+    fn is_ordered(&mut self, earlier: &Stamp, _: &Stamp) -> bool {
+        earlier.time <= self.0[usize::from(earlier.wave)].done[counter(earlier.kind)]
+    }
+}
+
+#[derive(Clone, Default)]
+struct Shadow {
+    cell: Cell,
+    /// A bit for each wave whose read-modify-write has led to the value.
+    contributors: u32,
+}
+
+pub(crate) struct LdsRaces {
+    pages: Vec<Page<Shadow>>,
+    /// By the wave that knows it.
+    known: Vec<Vec<Progress>>,
+    /// Each wave's progress at its latest read-modify-write.
+    contributed: Vec<Progress>,
+    pub(crate) races: Races,
+}
+
+impl LdsRaces {
+    pub(super) fn new(waves: usize) -> LdsRaces {
+        let nothing = vec![Progress::default(); waves];
+        let known = vec![nothing.clone(); waves];
+        LdsRaces { pages: Vec::new(), known, contributed: nothing, races: Races::default() }
+    }
+
+    pub(crate) fn forget_accesses(&mut self) {
+        self.pages = Vec::new();
+    }
+
+    /// `arrivals` has each wave's progress when it reached the barrier that this wave leaves.
+    pub(crate) fn pass_barrier(&mut self, wave: usize, arrivals: impl Iterator<Item = Progress>) {
+        self.known[wave].iter_mut().zip(arrivals).for_each(|(known, it)| known.advance(it));
+    }
+
+    #[inline]
+    pub(crate) fn access(
+        &mut self,
+        origin: Origin,
+        progress: Progress,
+        kind: Kind,
+        bytes: Range<u64>,
+        store: Option<Store<'_>>,
+    ) {
+        let time = progress.issued[counter(kind)];
+        let now = Stamp { at: origin.at, group: 0, time, wave: origin.wave, kind };
+        let wave = usize::from(origin.wave);
+        let count = bytes.end.div_ceil(PAGE_BYTES) as usize;
+        if self.pages.len() < count {
+            self.pages.resize_with(count, Page::default);
+        }
+        if kind.observes() {
+            self.observe(&now, bytes.clone());
+        }
+        if kind.modifies() {
+            self.contributed[wave] = progress;
+        }
+        let mut view = View(&self.known[wave]);
+        let mut done = 0;
+        for (page, part) in pages(bytes.clone()) {
+            let (shadows, size) = self.pages[page as usize].cells(part);
+            for Shadow { cell, contributors } in shadows {
+                let rival = match store {
+                    None => cell.load(now, &mut view),
+                    Some(store) => {
+                        *contributors = if kind.modifies() { *contributors | 1 << wave } else { 0 };
+                        cell.store(now, store.keeps(done..done + size), &mut view)
+                    }
+                };
+                if let Some(earlier) = rival {
+                    let issued = view.0[usize::from(earlier.wave)].issued[counter(earlier.kind)];
+                    let lack =
+                        if earlier.time <= issued { Lack::Wait } else { Lack::Synchronisation };
+                    let address = bytes.start + done as u64;
+                    self.races.add(Race { space: Space::Lds, address, earlier, later: now, lack });
+                }
+                done += size;
+            }
+        }
+    }
+
+    /// LDS serves a wave in order, so whoever sees an access has seen all that the wave did before.
+    fn observe(&mut self, now: &Stamp, bytes: Range<u64>) {
+        let wave = usize::from(now.wave);
+        let mut sources = 0u32;
+        for (page, part) in pages(bytes) {
+            for Shadow { cell, contributors } in self.pages[page as usize].cells(part).0 {
+                if let Some(load) = cell.load_before(now).filter(|_| now.kind == Kind::Exchange) {
+                    self.races.note_guess(load);
+                }
+                sources |= *contributors;
+                let last = cell.last_write();
+                if last.kind == Kind::UnmarkedWrite && !last.kind.conflicts_with(now.kind) {
+                    let done = &mut self.known[wave][usize::from(last.wave)].done[0];
+                    *done = last.time.max(*done);
+                    sources |= 1 << last.wave;
+                }
+            }
+        }
+        for source in (0..self.known.len()).filter(|&it| it != wave && sources >> it & 1 != 0) {
+            let mut contributed = self.contributed[source];
+            contributed.done[0] = contributed.issued[0];
+            self.known[wave][source].advance(contributed);
+            for other in 0..self.known.len() {
+                let known = self.known[source][other];
+                self.known[wave][other].advance(known);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Finds what a kernel leaves to chance: races, and storage that is read before it is written.
+//!
+//! Two accesses race unless a barrier or a chain of atomic operations orders them, so a race is
+//! found whichever of the two the simulator happened to run first.
+
+mod access;
+mod cell;
+mod global;
+mod lds;
+mod order;
+mod races;
+mod registers;
+mod shadow;
+mod unwritten;
+
+use std::sync::Arc;
+
+pub(crate) use access::{Fence, Kind, Origin, Store};
+pub(crate) use global::{GlobalRaces, Knowledge};
+pub(crate) use lds::{LdsRaces, Progress};
+pub(crate) use races::{Lack, Race, Races, Space};
+pub(crate) use registers::Written;
+pub(crate) use unwritten::{Probe, Storage, UnwrittenReads};
+
+/// What the sanitizer keeps for one workgroup.
+pub(crate) struct Watch {
+    /// A probe looks for no races.
+    pub(crate) lds: Option<LdsRaces>,
+    pub(crate) unwritten: UnwrittenReads,
+}
+
+/// What the sanitizer does in one run of a launch.
+#[derive(Clone, Copy)]
+pub(crate) enum Checks<'a> {
+    None,
+    All,
+    Probe(&'a Arc<Probe>),
+}
+
+impl Checks<'_> {
+    pub(crate) fn watch(self, waves: usize) -> Option<Watch> {
+        let (lds, probe) = match self {
+            Checks::None => return None,
+            // One wave has no other to race with.
+            Checks::All => ((waves > 1).then(|| LdsRaces::new(waves)), None),
+            Checks::Probe(probe) => (None, Some(probe.clone())),
+        };
+        Some(Watch { lds, unwritten: UnwrittenReads::new(probe) })
+    }
+}

@@ -1,0 +1,54 @@
+//! Reads of registers, LDS and scratch that nothing has written.
+//!
+//! Compilers make many that do no harm, such as saving a register that holds nothing yet. So these
+//! are only suspects, until a [`Probe`] shows that another value there changes the launch's result.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use rewave_isa::Reg;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Storage {
+    Register(Reg),
+    /// With the byte's offset.
+    Lds(u64),
+    Scratch(u64),
+}
+
+impl fmt::Display for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Storage::Register(reg) => write!(f, "{reg}"),
+            Storage::Lds(offset) => write!(f, "byte {offset} of LDS"),
+            Storage::Scratch(offset) => write!(f, "byte {offset} of scratch"),
+        }
+    }
+}
+
+/// A run in which some instructions find `fill` in place of the usual junk.
+pub(crate) struct Probe {
+    pub(crate) fill: u8,
+    /// Sorted.
+    pub(crate) instructions: Vec<u32>,
+}
+
+pub(crate) struct UnwrittenReads {
+    probe: Option<Arc<Probe>>,
+    /// The first of each instruction.
+    pub(crate) found: BTreeMap<u32, Storage>,
+}
+
+impl UnwrittenReads {
+    pub(super) fn new(probe: Option<Arc<Probe>>) -> Self {
+        UnwrittenReads { probe, found: BTreeMap::new() }
+    }
+
+    /// Takes note of one, and gives the byte that a probe wants it to find.
+    pub(crate) fn note(&mut self, at: u32, storage: Storage) -> Option<u8> {
+        self.found.entry(at).or_insert(storage);
+        let probe = self.probe.as_ref()?;
+        probe.instructions.binary_search(&at).is_ok().then_some(probe.fill)
+    }
+}
