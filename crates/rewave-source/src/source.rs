@@ -12,7 +12,7 @@ use rewave_cache::Cache;
 use rewave_isa::Target;
 use rewave_tools::{
     Clang, Footprint, Interrupted, Product, Translation,
-    jobs::{Jobserver, Pipeline},
+    jobs::{Jobserver, LINK_AFTERWARDS, Pipeline},
 };
 use salsa::Setter;
 
@@ -125,7 +125,7 @@ impl Source {
 
     fn compile_ir(
         &mut self,
-        ir: String,
+        mut ir: String,
         pipeline: Pipeline,
         front: Front<'_>,
         request: &Request<'_>,
@@ -133,16 +133,25 @@ impl Source {
         // The module's own diagnostics tell of a target that is not supported.
         let code_target =
             if request.goal == Goal::Ir { None } else { pipeline.target().parse().ok() };
-        if code_target.is_some() && !pipeline.generates_the_same() {
-            return self.compile_whole(request, code_target);
+        let lacks_printf = pipeline.leaves_printf_unlinked(&ir);
+        // From a source, clang links either before the optimiser or after it, and after it nothing of
+        // the libraries is inlined. That is worth it only for code that could not run otherwise.
+        let mut flags = request.flags.to_vec();
+        if lacks_printf && request.must_load {
+            flags.extend(["-Xclang", LINK_AFTERWARDS].map(String::from));
         }
+        let from_source = Request { flags: &flags, ..request.clone() };
+        if code_target.is_some() && !pipeline.generates_the_same() {
+            return self.compile_whole(&from_source, code_target);
+        }
+        let pipeline = if lacks_printf { pipeline.linking_printf(&mut ir) } else { pipeline };
         self.set_inputs(ir, pipeline, code_target);
         self.db.services =
             Services { cache: request.cache.cloned(), is_unwanted: request.is_unwanted.clone() };
         match panic::catch_unwind(AssertUnwindSafe(|| self.compile_parts(front, request))) {
             Ok(Some(compiled)) => Ok(compiled),
             // Only a run on the source gives a message its own words and place.
-            Ok(None) => self.compile_whole(request, code_target),
+            Ok(None) => self.compile_whole(&from_source, code_target),
             Err(payload) if payload.is::<Interrupted>() => bail!(Interrupted),
             Err(payload) => panic::resume_unwind(payload),
         }

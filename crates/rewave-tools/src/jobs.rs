@@ -8,6 +8,6 @@ mod programs;
 pub use self::{
     job::Job,
     jobserver::Jobserver,
-    pipeline::{Outcome, Pipeline, Step, Store, has_reading_directive},
+    pipeline::{LINK_AFTERWARDS, Outcome, Pipeline, Step, Store, has_reading_directive},
     programs::identity,
 };

@@ -45,6 +45,9 @@ const FRONT_END_FLAGS: &[&str] = &[
     "-fdebug-compilation-dir=",
     "-sys-header-deps",
 ];
+const LINK: &str = "-mlink-builtin-bitcode";
+/// The flag by which clang 19 and later link the device libraries only after the optimiser.
+pub const LINK_AFTERWARDS: &str = "-mlink-builtin-bitcode-postopt";
 const ACTIONS: [&str; 3] = ["-S", "-emit-llvm", "-emit-obj"];
 /// Of the assembler, which does not list the files that it reads.
 const READING_DIRECTIVES: [&[u8]; 2] = [b"incbin", b"include"];
@@ -58,6 +61,8 @@ pub struct Pipeline {
     /// Of the program and of the files that its flags name, so that a change makes another pipeline.
     stamps: Vec<Option<Stamp>>,
     names_files: bool,
+    /// The device libraries that only the front end links.
+    libraries: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,8 +102,10 @@ impl Pipeline {
         let job = Job { program: front_end.program.clone(), words: flags.to_vec() };
         let mut job = job.without_values(FRONT_END_VALUES);
         // The front end has linked the device libraries, unless they are also linked afterwards.
-        if !job.has("-mlink-builtin-bitcode-postopt") {
-            job = job.without_values(&["-mlink-builtin-bitcode"]);
+        let mut libraries = Vec::new();
+        if !job.has(LINK_AFTERWARDS) {
+            libraries.extend(job.values(LINK).map(String::from));
+            job = job.without_values(&[LINK]);
         }
         job.words.retain(|word| !FRONT_END_FLAGS.iter().any(|flag| word.starts_with(flag)));
         job.words.retain(|word| !ACTIONS.contains(&word.as_str()));
@@ -113,7 +120,29 @@ impl Pipeline {
             language: language.clone(),
             stamps,
             names_files,
+            libraries,
         })
+    }
+
+    /// Whether the result for some IR would call `__printf_alloc` and not have it. The optimiser makes
+    /// that of OpenCL's `printf`, after the front end has linked what it needed of the device libraries.
+    pub fn leaves_printf_unlinked(&self, ir: &str) -> bool {
+        let declares_printf =
+            |line: &str| line.starts_with("declare ") && line.contains(" @printf(");
+        self.is_for_opencl() && !self.libraries.is_empty() && ir.lines().any(declares_printf)
+    }
+
+    /// Has the optimiser link `__printf_alloc` first, for which the IR must declare it.
+    pub fn linking_printf(mut self, ir: &mut String) -> Pipeline {
+        if !ir.contains("@__printf_alloc(") {
+            ir.push_str("\ndeclare ptr addrspace(1) @__printf_alloc(i32)\n");
+        }
+        for library in std::mem::take(&mut self.libraries) {
+            self.stamps.push(Stamp::at(&self.directory.join(&library)).ok());
+            self.job.words.extend([LINK.into(), library]);
+        }
+        self.names_files = true;
+        self
     }
 
     pub fn without_flag(mut self, flag: &str) -> Pipeline {
@@ -226,6 +255,20 @@ mod tests {
     fn it_has_the_flags_of_the_optimiser_and_not_those_of_the_preprocessor() {
         let line = "-cc1 -O3 -emit-obj -D A -mllvm -x=1 -I inc -cuid=1 -target-cpu gfx942 -o a.o -x hip a.cu";
         assert_eq!(pipeline(line).job.words.join(" "), "-cc1 -O3 -mllvm -x=1 -target-cpu gfx942");
+    }
+
+    #[test]
+    fn only_opencl_with_printf_needs_the_libraries_again() {
+        let of = |language| pipeline(&format!("-cc1 {LINK} ockl.bc -x {language} k"));
+        let printing = "declare i32 @printf(ptr addrspace(4), ...)";
+        assert!(of("cl").leaves_printf_unlinked(printing));
+        assert!(!of("hip").leaves_printf_unlinked(printing));
+        assert!(!of("cl").leaves_printf_unlinked("declare i32 @sprintf(ptr, ...)"));
+        let mut ir = printing.to_owned();
+        let linking = of("cl").linking_printf(&mut ir);
+        assert_eq!(linking.job.words, ["-cc1", LINK, "ockl.bc"]);
+        assert!(ir.ends_with("@__printf_alloc(i32)\n"));
+        assert!(!linking.leaves_printf_unlinked(printing));
     }
 
     #[test]
