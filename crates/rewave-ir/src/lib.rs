@@ -17,6 +17,7 @@ pub mod mentions;
 mod model;
 mod module;
 mod offsets;
+pub mod own_lines;
 mod parse;
 pub mod partition;
 mod print;

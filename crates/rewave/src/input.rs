@@ -6,11 +6,13 @@
 //! 2. `flags` gathers those flags in [`Input`], and makes a host of them.
 //! 3. `read` gets the input's module, and `placed` shows its diagnostics in the user's files.
 //! 4. `analysis` takes all those steps for a command.
-//! 5. `simulator` loads the result, with its source lines, for a command that runs it.
+//! 5. `simulator` loads the result, with its source lines, for a command that runs it. `llvm_lines`
+//!    supplies what LLVM's code lacks of those.
 
 mod analysis;
 mod engine;
 mod flags;
+mod llvm_lines;
 mod module;
 mod placed;
 mod read;

@@ -1,15 +1,18 @@
 //! From an input to a simulator that knows the source lines of its code.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    cell::OnceCell,
+    sync::{Mutex, PoisonError},
+};
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use rewave_db::{Emit, Place, Snapshot, SourceLine, queries};
-use rewave_report::print::names::readable;
+use rewave_db::{Emit, Engine, Listing, Namespace, Options, Snapshot, SourceLine, queries};
 use rewave_sim::{CodePlace, Frame, Simulator, SourceLines};
 
 use super::{
     flags::Input,
+    llvm_lines::{NamedPlaces, NumberedBuild},
     module::{FILE, Module},
 };
 
@@ -49,9 +52,11 @@ impl Input {
         let origin = if self.is_source() {
             Origin::Source { folder: self.compilation_folder() }
         } else {
-            Origin::Text { name: self.name().into() }
+            let options = self.host().ok().map(|host| host.options().clone());
+            let with_llc = options.filter(|options| options.engine != Engine::Native);
+            Origin::Text { name: self.name().into(), with_llc, numbered: OnceCell::new() }
         };
-        BuiltLines { snapshot: Mutex::new(snapshot), origin }
+        BuiltLines(Mutex::new(Build { snapshot, origin, named: NamedPlaces::default() }))
     }
 
     fn load_code_object(&self, code_object: &[u8]) -> Result<Simulator> {
@@ -60,62 +65,91 @@ impl Input {
 }
 
 /// Where the instructions of a build come from, as its database tells.
-pub(crate) struct BuiltLines {
-    snapshot: Mutex<Snapshot>,
+pub(crate) struct BuiltLines(Mutex<Build>);
+
+impl SourceLines for BuiltLines {
+    fn frames(&self, place: CodePlace<'_>) -> Vec<Frame> {
+        let mut build = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        build.frames(place).unwrap_or_default()
+    }
+}
+
+struct Build {
+    snapshot: Snapshot,
     origin: Origin,
+    named: NamedPlaces,
 }
 
 enum Origin {
     /// The user never sees the module's text. The paths of its debug information start from `folder`.
     Source { folder: Utf8PathBuf },
     /// IR or assembly, whose own lines serve where it has no debug information.
-    Text { name: String },
+    Text { name: String, with_llc: Option<Options>, numbered: OnceCell<Option<NumberedBuild>> },
 }
 
-impl SourceLines for BuiltLines {
-    fn frames(&self, place: CodePlace<'_>) -> Vec<Frame> {
-        let snapshot = self.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
-        let frames = snapshot.query(|db| {
-            let function = queries::function(db, place.function)
-                .or_else(|| queries::function(db, without_part(place.function)))?;
-            let instructions = &queries::listing(db, function)?.instructions;
-            let index = instructions.iter().position(|it| u64::from(it.offset) == place.offset)?;
-            let places = instructions[..=index].iter().rev().map(|it| &it.place);
-            let known = places.clone().find(|it| !it.source.is_empty());
-            Some(match known {
-                Some(known) => known.source.iter().map(|line| self.source_frame(line)).collect(),
-                None => Vec::from_iter(self.text_frame(place.function, places)),
-            })
-        });
-        let mut frames: Vec<Frame> = frames.ok().flatten().unwrap_or_default();
-        // LLVM's assembly names no function in its source lines.
-        if let Some(outermost) = frames.last_mut().filter(|it| it.function.is_none()) {
-            outermost.function = Some(readable(place.function));
+impl Build {
+    fn frames(&mut self, place: CodePlace<'_>) -> Option<Vec<Frame>> {
+        let listing_of = |name| {
+            let listing =
+                self.snapshot.query(|db| queries::listing(db, queries::function(db, name)?));
+            Some((name, listing.ok()??))
+        };
+        let (function, listing) =
+            listing_of(place.function).or_else(|| listing_of(without_part(place.function)))?;
+        let instructions = &listing.instructions;
+        let index = instructions.iter().position(|it| u64::from(it.offset) == place.offset)?;
+        let sources = instructions[..=index].iter().rev().map(|it| &it.place.source[..]);
+        // What comes before the first line sets the function up.
+        let start = self.snapshot.definition(Namespace::Symbol, function).map(|it| it.range.start);
+        let header = start.and_then(|start| self.snapshot.source_lines(start).ok());
+        let mut sources = sources.chain(header.as_deref());
+        let Some(mut lines) = sources.find(|lines| !lines.is_empty()) else {
+            return Some(vec![self.text_frame(function, listing, index, start)?]);
+        };
+        if lines[0].function.is_none() {
+            lines = self.named.find(&self.snapshot, function, lines).unwrap_or(lines);
         }
-        frames
+        let (outermost, inlined) = lines.split_last()?;
+        let inlined = inlined.iter().map(|line| self.origin.frame(line, None));
+        Some(inlined.chain([self.origin.frame(outermost, Some(function))]).collect())
+    }
+
+    /// By the line of the module's own text, in which the function starts at `start`.
+    fn text_frame(
+        &self,
+        function: &str,
+        listing: &Listing,
+        index: usize,
+        start: Option<usize>,
+    ) -> Option<Frame> {
+        let Origin::Text { name, with_llc, numbered } = &self.origin else { return None };
+        let text = self.snapshot.text();
+        let last = listing.instructions[..=index].iter().rev().find_map(|it| it.place.line);
+        let line = if let Some(line) = last {
+            line as u32
+        } else if let Some(options) = with_llc
+            && let Some(numbered) =
+                numbered.get_or_init(|| NumberedBuild::new(&text.to_string(), options.clone()))
+        {
+            numbered.line(function, listing, index)?
+        } else {
+            text.locate(start?).line as u32
+        };
+        Some(Frame::new(Some(function), name, line, None))
     }
 }
 
-impl BuiltLines {
-    fn source_frame(&self, source: &SourceLine) -> Frame {
+impl Origin {
+    /// `function` serves if the line names none.
+    fn frame(&self, source: &SourceLine, function: Option<&str>) -> Frame {
         let mut file = Utf8PathBuf::from(&source.file);
-        if let Origin::Source { folder } = &self.origin {
+        if let Origin::Source { folder } = self {
             let here = camino::absolute_utf8(".").unwrap_or_default();
             let whole = folder.join(file);
             file = whole.strip_prefix(here).unwrap_or(&whole).into();
         }
-        Frame::new(source.function.as_deref(), file.as_str(), source.line, source.column)
-    }
-
-    /// The first line of the module's own text that one of `places` has.
-    fn text_frame<'a>(
-        &self,
-        function: &str,
-        mut places: impl Iterator<Item = &'a Place>,
-    ) -> Option<Frame> {
-        let Origin::Text { name } = &self.origin else { return None };
-        let line = places.find_map(|place| place.line)?;
-        Some(Frame::new(Some(function), name, line as u32, None))
+        let function = source.function.as_deref().or(function);
+        Frame::new(function, file.as_str(), source.line, source.column)
     }
 }
 
