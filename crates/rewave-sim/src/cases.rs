@@ -39,6 +39,8 @@ struct Case {
     name: String,
     launch: Launch,
     expect: BTreeMap<usize, Expectation>,
+    /// What the kernel must print.
+    output: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +61,9 @@ impl Case {
         let outcome = simulator.run(&self.launch).map_err(|error| error.to_string())?;
         if let Some(finding) = outcome.findings.iter().find(|each| !allowed.contains(&each.kind)) {
             return Err(finding.to_string());
+        }
+        if let Some(wanted) = self.output.as_ref().filter(|&wanted| *wanted != outcome.output) {
+            return Err(format!("it prints {:?}, not {wanted:?}", outcome.output));
         }
         self.expect.iter().try_for_each(|(index, expectation)| {
             let buffer = outcome.buffers.get(index).ok_or_else(|| " is not a buffer".to_owned());

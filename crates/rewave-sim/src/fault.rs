@@ -71,6 +71,12 @@ pub enum Cause {
     Unsupported(&'static str),
     #[error("trap {0}")]
     Trap(u8),
+    /// A trap, with what the kernel wrote to standard error before it.
+    #[error("{0}")]
+    Assertion(String),
+    /// The host cannot do what the kernel asks of it.
+    #[error("{0}")]
+    Service(String),
     #[error("runaway loop: the workgroup has executed {0} instructions (see `max_instructions`)")]
     Runaway(u64),
     #[error(

@@ -108,12 +108,13 @@ impl Shared {
     }
 }
 
-/// The runtime's atomic operations never race, but may order the program's own accesses.
+/// Calls to the host order nothing, so a `printf` hides no race. Nothing in a slab races, but an atomic
+/// operation there may be the program's own, and order its other accesses.
 fn is_watched(memory: &GlobalMemory, address: u64, kind: Kind) -> bool {
     memory.region(address).is_some_and(|region| match region.role {
-        Role::ReadOnly => false,
+        Role::ReadOnly | Role::Runtime => false,
         Role::Data => true,
-        Role::Runtime => kind.is_atomic(),
+        Role::Slab => kind.is_atomic(),
     })
 }
 

@@ -1,5 +1,7 @@
 //! The MessagePack metadata note, as far as launching and reporting need it.
 
+use std::{ffi::CString, sync::Arc};
+
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -8,11 +10,18 @@ pub struct Metadata {
     pub target: Option<String>,
     #[serde(rename = "amdhsa.kernels", default)]
     pub kernels: Vec<KernelMetadata>,
+    /// They need not be UTF-8.
+    #[serde(rename = "amdhsa.printf", default)]
+    printf_formats: Arc<[CString]>,
 }
 
 impl Metadata {
     pub fn parse(document: &[u8]) -> Result<Metadata, super::ReadError> {
-        Ok(rmp_serde::from_slice(document)?)
+        let mut metadata: Metadata = rmp_serde::from_slice(document)?;
+        for kernel in &mut metadata.kernels {
+            kernel.printf_formats = metadata.printf_formats.clone();
+        }
+        Ok(metadata)
     }
 }
 
@@ -52,6 +61,9 @@ pub struct KernelMetadata {
     /// Non-zero when the code assumes that every workgroup is full.
     #[serde(rename = ".uniform_work_group_size", default)]
     pub uniform_workgroups: u32,
+    /// Those of its own document, since each object that is linked in numbers its own.
+    #[serde(skip)]
+    pub printf_formats: Arc<[CString]>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

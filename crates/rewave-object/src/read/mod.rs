@@ -257,7 +257,7 @@ fn metadata(file: &Elf<'_>) -> Result<Metadata, ReadError> {
         let Some(mut notes) = header.notes(LittleEndian, file.data())? else { continue };
         while let Some(note) = notes.next()? {
             if note.name() == b"AMDGPU" && note.n_type(LittleEndian) == NT_AMDGPU_METADATA {
-                let part: Metadata = rmp_serde::from_slice(note.desc())?;
+                let part = Metadata::parse(note.desc())?;
                 match &mut merged {
                     Some(merged) => merged.kernels.extend(part.kernels),
                     None => merged = Some(part),

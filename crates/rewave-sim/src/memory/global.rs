@@ -20,6 +20,8 @@ pub(crate) enum Role {
     Data,
     /// Shared with the host by the runtime's own protocols, which the sanitizer leaves alone.
     Runtime,
+    /// The heap's small blocks, mixed with the allocator's own records of them.
+    Slab,
 }
 
 #[derive(Clone)]
@@ -134,7 +136,7 @@ impl GlobalMemory {
         let region = &self.regions[self.locate(address, len)?.0];
         match region.role {
             Role::ReadOnly => Err(Cause::ReadOnly(region.name.to_string())),
-            Role::Data | Role::Runtime => Ok(()),
+            Role::Data | Role::Runtime | Role::Slab => Ok(()),
         }
     }
 

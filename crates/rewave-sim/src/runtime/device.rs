@@ -134,7 +134,7 @@ impl Device {
         let kernel = find_kernel(&simulator.kernels, &launch.kernel).map_err(RunError::Refused)?;
         let base = self.load(simulator).map_err(|error| refuse(error.to_string()))?;
         let mut memory = self.memory.clone();
-        let host = Host::new();
+        let host = Host::new(&kernel.metadata, &mut memory);
         let dispatch = Dispatch::new(simulator, base, kernel, launch, &host, &mut memory);
         let dispatch = dispatch.map_err(refuse)?;
 

@@ -16,7 +16,7 @@ use rewave_isa::Erratum;
 use rewave_isa::target::Features;
 
 use super::dispatch::Dispatch;
-use super::host::Host;
+use super::host::{Account, Host};
 use super::workgroup::{Failure, Pause, Workgroup};
 use crate::exec::Alu;
 use crate::fault::Cause;
@@ -106,7 +106,7 @@ impl<'a> Start<'a> {
             grid.run.concerns.at = dispatch.entry.wrapping_sub(dispatch.base);
             grid.run.concerns.raise_erratum(Erratum::FewInitialSgprs, what);
         }
-        let failure = match grid.run_all() {
+        let mut failure = match grid.run_all() {
             Ok(()) => None,
             Err(Halt::Failed(failure)) => Some(failure),
             Err(Halt::Interrupted) => return Err(RunError::Interrupted),
@@ -115,10 +115,18 @@ impl<'a> Start<'a> {
             grid.retire(resident.workgroup);
         }
         let Grid { mut shared, host, run, .. } = grid;
-        let output = host.finish(&mut shared.memory);
+        let cause = failure.as_mut().map(|failure| &mut failure.cause);
+        let Account { output, damage } = host.finish(&mut shared.memory, cause);
+        let failure = failure.or_else(|| Some(grid_failure(dispatch, damage?)));
         let global_races = shared.races.map(|races| races.races).unwrap_or_default();
         Ok(Run { memory: shared.memory, output, failure, global_races, ..run })
     }
+}
+
+/// For a fault that no one instruction can be blamed for.
+fn grid_failure(dispatch: &Dispatch<'_>, cause: Cause) -> Box<Failure> {
+    let at = dispatch.entry.wrapping_sub(dispatch.base);
+    Box::new(Failure { workgroup: 0, wave: 0, lane: None, at, cause })
 }
 
 enum Halt {
@@ -259,7 +267,11 @@ impl<'a> Grid<'a> {
             }
             let mut port = Port::InTurn(&mut self.shared, &mut resident.knowledge);
             let pause = resident.workgroup.advance(&mut port, &mut alu);
-            is_answered |= self.host.serve(&mut self.shared.memory);
+            match self.host.serve(&mut self.shared.memory) {
+                Ok(has_answered) => is_answered |= has_answered,
+                Err(_) if matches!(pause, Pause::Failed(_)) => {}
+                Err(cause) => break Err(Halt::Failed(resident.workgroup.after_turn(cause))),
+            }
             match pause {
                 Pause::TurnEnded | Pause::Suspended => {}
                 Pause::Stalled if is_answered => is_answered = false,

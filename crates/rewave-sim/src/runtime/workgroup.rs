@@ -184,6 +184,12 @@ impl<'a> Workgroup<'a> {
         Box::new(Failure { workgroup, wave, lane, at, cause })
     }
 
+    /// Blames the wave whose turn has just ended.
+    pub(super) fn after_turn(&self, cause: Cause) -> Box<Failure> {
+        let wave = (self.current + self.size - 1) % self.size;
+        Box::new(Failure { wave, ..*self.failure(cause, None) })
+    }
+
     /// Blames the load that the workgroup last waited on.
     pub(super) fn deadlock(&self, cause: Cause) -> Box<Failure> {
         let polls =

@@ -86,7 +86,7 @@ struct Finished {
 
 /// Reads a launch's files from `folder`, runs it, and saves what it asks for, but over none of `inputs`.
 fn run_one(
-    simulator: &mut Simulator,
+    simulator: &Simulator,
     written: &Launch<WrittenArgument>,
     folder: &Path,
     inputs: &[PathBuf],
@@ -123,6 +123,9 @@ enum Json<'a> {
         /// Where a fault happened.
         #[serde(flatten)]
         site: Option<&'a Site>,
+        /// What was printed before a fault.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        output: Option<&'a str>,
     },
 }
 
@@ -132,7 +135,8 @@ impl<'a> From<&'a Result<Finished>> for Json<'a> {
             Ok(finished) => Json::Finished(finished),
             Err(error) => {
                 let site = fault(error).map(|fault| &fault.site);
-                Json::Failed { error: format!("{error:#}"), site }
+                let output = fault(error).map(|fault| fault.output.as_str());
+                Json::Failed { error: format!("{error:#}"), site, output }
             }
         }
     }
@@ -142,11 +146,22 @@ fn fault(error: &anyhow::Error) -> Option<&Fault> {
     if let Some(RunError::Fault(fault)) = error.downcast_ref() { Some(fault) } else { None }
 }
 
+/// What a kernel has printed, as whole lines.
+fn write_output(out: &mut impl Write, output: &str) -> io::Result<()> {
+    out.write_all(output.as_bytes())?;
+    if output.is_empty() || output.ends_with('\n') { Ok(()) } else { writeln!(out) }
+}
+
 fn write_text(out: &mut impl Write, kernel: &str, result: &Result<Finished>) -> io::Result<()> {
     let Finished { outcome, saved } = match result {
         Ok(finished) => finished,
-        Err(error) => return writeln!(io::stderr(), "error: {error:#}"),
+        Err(error) => {
+            fault(error).into_iter().try_for_each(|fault| write_output(out, &fault.output))?;
+            out.flush()?;
+            return writeln!(io::stderr(), "error: {error:#}");
+        }
     };
+    write_output(out, &outcome.output)?;
     let Stats { instructions, estimated_cycles, .. } = outcome.stats;
     writeln!(out, "{kernel}: {instructions} instructions, an estimated {estimated_cycles} cycles")?;
     for (index, buffer) in &outcome.buffers {
