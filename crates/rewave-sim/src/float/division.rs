@@ -11,6 +11,7 @@ fn step<F: Float>() -> i32 {
 
 /// `v_div_scale`: scales `x`, which is one of the two operands. The flag says that only one of them
 /// is scaled, so that [`fmas`] must scale the quotient back.
+#[inline(always)]
 pub(crate) fn scale<F: Float>(mode: Mode, x: F, denominator: F, numerator: F) -> (F, bool) {
     if denominator.magnitude() == 0 || numerator.magnitude() == 0 {
         return (F::default_nan(), false);
@@ -45,10 +46,14 @@ pub(crate) fn scale<F: Float>(mode: Mode, x: F, denominator: F, numerator: F) ->
 }
 
 /// `v_div_fmas`: a fused multiply-add that undoes a one-sided scaling before it rounds.
+#[inline(always)]
 pub(crate) fn fmas<F: Float>(mode: Mode, a: F, b: F, quotient: F, one_sided: bool) -> F {
-    if !one_sided {
-        return mode.fma(a, b, quotient);
-    }
+    if one_sided { rescaled_fma(mode, a, b, quotient) } else { mode.fma(a, b, quotient) }
+}
+
+#[cold]
+#[inline(never)]
+fn rescaled_fma<F: Float>(mode: Mode, a: F, b: F, quotient: F) -> F {
     let power = if quotient.biased_exponent() > F::BIAS { step::<F>() } else { -step::<F>() };
     let sum = a.quad().mul_add_r(b.quad(), quotient.quad(), Round::TowardZero);
     let sticky = u128::from(sum.status.contains(Status::INEXACT));
@@ -57,6 +62,7 @@ pub(crate) fn fmas<F: Float>(mode: Mode, a: F, b: F, quotient: F, one_sided: boo
 }
 
 /// `v_div_fixup`: gives the quotient its sign, and replaces it in the special cases.
+#[inline(always)]
 pub(crate) fn fixup<F: Float>(quotient: F, denominator: F, numerator: F) -> F {
     let d = denominator.magnitude();
     let n = numerator.magnitude();

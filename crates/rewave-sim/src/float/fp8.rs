@@ -4,7 +4,7 @@
 use rewave_isa::Target;
 use rewave_isa::target::Features;
 
-use super::Mode;
+use super::{Mode, power_of_two};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
@@ -30,8 +30,9 @@ pub(crate) fn formats(target: Target) -> [Format; 2] {
 }
 
 /// An 8-bit exponent as a factor.
+#[inline(always)]
 pub(crate) fn scale(exponent: u8) -> f64 {
-    if exponent == u8::MAX { f64::NAN } else { 2f64.powi(i32::from(exponent) - 127) }
+    if exponent == u8::MAX { f64::NAN } else { power_of_two(i32::from(exponent) - 127) }
 }
 
 impl Format {
@@ -39,21 +40,20 @@ impl Format {
         self.largest < 0x7f
     }
 
+    #[inline(always)]
     pub(crate) fn decode(self, byte: u8) -> f32 {
         let sign = 1 << (self.bits - 1);
-        let byte = byte & (sign - 1) | (byte & sign) << (8 - self.bits);
-        if byte == NAN && !self.is_ocp() || byte & 0x7f > self.largest && byte & 0x7f != 0x7c {
-            return f32::NAN;
-        }
-        let magnitude = i32::from(byte & 0x7f);
+        let is_negative = i32::from(byte) & sign != 0;
+        let magnitude = i32::from(byte) & (sign - 1);
         let exponent = (magnitude >> self.fraction_bits).max(1);
         let steps = magnitude - ((exponent - 1) << self.fraction_bits);
-        let value = if byte & 0x7f > self.largest {
-            f32::INFINITY
-        } else {
-            steps as f32 * 2f32.powi(exponent - self.bias - self.fraction_bits)
-        };
-        if byte & 0x80 == 0 { value } else { -value }
+        let step = f32::from_bits(((exponent - self.bias - self.fraction_bits + 127) as u32) << 23);
+        let is_finite = magnitude <= self.largest.into();
+        let value = if is_finite { steps as f32 * step } else { f32::INFINITY };
+        let is_negative_zero = is_negative & (magnitude == 0);
+        let is_nan = is_negative_zero & !self.is_ocp() | !is_finite & (magnitude != 0x7c);
+        let signed = if is_negative { -value } else { value };
+        if is_nan { f32::NAN } else { signed }
     }
 
     /// `x`, or where the mode clamps overflow, the nearest number within this format's range.

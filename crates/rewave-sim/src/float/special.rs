@@ -1,13 +1,14 @@
 //! Approximations, and the instructions that take a float apart.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{LN_2, TAU};
 
 use rustc_apfloat::Float as _;
 
-use super::{Float, Mode};
+use super::{Float, Mode, in_software, power_of_two};
 
 /// The transcendental unit. It knows no single-precision denormals, and gives a double only about
 /// single precision, so code that skips the refinement goes wrong here as it would on hardware.
+#[inline(always)]
 pub(crate) fn approximate<F: Float>(x: F, function: impl Fn(f64) -> f64) -> F {
     let result = match F::BITS {
         32 => F::nearest(function(x.flushed().widen())).flushed(),
@@ -20,9 +21,42 @@ pub(crate) fn approximate<F: Float>(x: F, function: impl Fn(f64) -> f64) -> F {
     result.or_nan_of([x])
 }
 
+#[inline(always)]
 pub(crate) fn reciprocal<F: Float>(x: F) -> F {
     approximate(x, f64::recip)
 }
+
+/// For f16 and f32, where it rounds as `f64::exp2` would.
+#[inline(always)]
+pub(crate) fn exp2<F: Float>(x: F) -> F {
+    approximate(
+        x,
+        #[inline(always)]
+        |x| {
+            // Adding this leaves the nearest integer in the low bits.
+            const ROUNDER: f64 = (3u64 << 51) as f64;
+            let x = x.clamp(-200.0, 200.0);
+            let whole = x + ROUNDER;
+            let fraction = x - (whole - ROUNDER);
+            let mut sum = EXP2_SERIES[EXP2_SERIES.len() - 1];
+            for coefficient in EXP2_SERIES.iter().rev().skip(1) {
+                sum = sum * fraction + coefficient;
+            }
+            sum * power_of_two((whole.to_bits() as i16).into())
+        },
+    )
+}
+
+/// The Taylor series of 2^x, as far as f64 can tell its terms between -0.5 and 0.5.
+const EXP2_SERIES: [f64; 14] = {
+    let mut series = [1.0; 14];
+    let mut n = 1;
+    while n < series.len() {
+        series[n] = series[n - 1] * LN_2 / n as f64;
+        n += 1;
+    }
+    series
+};
 
 /// The sine of an angle in turns, moved on by `phase` turns.
 pub(crate) fn sine<F: Float>(x: F, phase: f64) -> F {
@@ -37,11 +71,13 @@ pub(crate) fn sine<F: Float>(x: F, phase: f64) -> F {
 }
 
 /// Applies a function whose result the format holds exactly.
+#[inline(always)]
 pub(crate) fn exactly<F: Float>(x: F, function: impl Fn(f64) -> f64) -> F {
     F::nearest(function(x.widen())).or_nan_of([x])
 }
 
 /// Never reaches 1, however small a negative input is.
+#[inline(always)]
 pub(crate) fn fract<F: Float>(mode: Mode, x: F) -> F {
     let fraction = mode.add(x, -exactly(x, f64::floor));
     let below_one = F::with_bits(F::nearest(1.0).bits() - 1);
@@ -52,11 +88,18 @@ pub(crate) fn frexp<F: Float>(x: F) -> (F, i32) {
     if x.magnitude() == 0 || x.magnitude() >= F::INFINITY_BITS {
         return (x.or_nan_of([x]), 0);
     }
-    let mut exponent = 0;
-    (F::from_soft(x.soft().frexp(&mut exponent)), exponent)
+    let wide = x.widen();
+    if wide.is_subnormal() {
+        let mut exponent = 0;
+        let mantissa = in_software(|| x.soft().frexp(&mut exponent));
+        return (mantissa, exponent);
+    }
+    let mantissa = f64::from_bits(wide.to_bits() & !f64::INFINITY_BITS | 0.5f64.to_bits());
+    (F::nearest(mantissa), wide.biased_exponent() - 1022)
 }
 
 /// The bit of a `v_cmp_class` mask that selects this value.
+#[inline(always)]
 pub(crate) fn class<F: Float>(x: F) -> u32 {
     let distance_from_zero = match x.magnitude() {
         _ if x.is_nan() => return u32::from(!x.is_signaling()),

@@ -1,13 +1,13 @@
 //! Conversions and packing. Rust's casts saturate and turn NaN into zero, as the hardware's do.
 
-use half::{bf16, f16};
+use half::f16;
 use rewave_isa::{Opcode, Target};
 use rustc_apfloat::Round;
 
-use super::operation::{Input, Layout, Operation, Output, each, with_context, with_mode};
+use super::operation::{Input, Layout, Operation, Output, each, inlined, with_context, with_mode};
 use crate::exec::bits::signed;
-use crate::float::Float;
 use crate::float::fp8::{self, Format};
+use crate::float::{Float, narrow, product, sum};
 
 pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
     use Opcode::*;
@@ -15,7 +15,7 @@ pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
     let byte = |n: u32| each(move |a: u32| f32::from((a >> (8 * n)) as u8));
     Some(match opcode {
         v_cvt_f16_f32 => to_float::<f32, f16>(),
-        v_cvt_f32_f16 => to_float::<f16, f32>(),
+        v_cvt_f32_f16 => inlined!(each, |a: f16| narrow::widen_f16(a)),
         v_cvt_f32_f64 => to_float::<f64, f32>(),
         v_cvt_f64_f32 => to_float::<f32, f64>(),
         v_cvt_f16_i16 => to_float::<i16, f16>(),
@@ -42,15 +42,17 @@ pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
         v_cvt_norm_u16_f16 => each(unsigned_normal::<f16>),
 
         v_pack_b32_f16 => pack(f16::to_bits),
-        v_cvt_pkrtz_f16_f32 => with_context(|context, (a, b): (f32, f32)| {
-            let half = |x: f32| f16::rounded(x.widen(), Round::TowardZero).encode(context) as u32;
-            half(a) | half(b) << 16
+        v_cvt_pkrtz_f16_f32 => inlined!(with_context, |context, (a, b): (f32, f32)| {
+            let low = f16::rounded(a.widen(), Round::TowardZero).encode(context);
+            let high = f16::rounded(b.widen(), Round::TowardZero).encode(context);
+            (low | high << 16) as u32
         }),
-        v_cvt_pk_f16_f32 => with_context(|context, (a, b): (f32, f32)| {
-            let half = |x: f32| context.mode.round::<f16>(x.widen()).encode(context) as u32;
-            half(a) | half(b) << 16
+        v_cvt_pk_f16_f32 => inlined!(with_context, |context, (a, b): (f32, f32)| {
+            let low = context.mode.round::<f16>(a.widen()).encode(context);
+            let high = context.mode.round::<f16>(b.widen()).encode(context);
+            (low | high << 16) as u32
         }),
-        v_cvt_pk_bf16_f32 => pack(|a: f32| bf16::from_f32(a).to_bits()),
+        v_cvt_pk_bf16_f32 => pack(|a: f32| narrow::to_bf16(a).to_bits()),
         v_cvt_f32_bf16 => each(|a: u16| f32::from_bits(u32::from(a) << 16)),
         v_cvt_i32_i16 => each(|a: i16| i32::from(a)),
         v_cvt_u32_u16 => each(|a: u16| u32::from(a)),
@@ -88,14 +90,14 @@ pub(super) fn operation(target: Target, opcode: Opcode) -> Option<Operation> {
 }
 
 fn to_float<From: Input + Into<f64>, To: Float + Output>() -> Operation {
-    with_mode(|mode, a: From| {
+    inlined!(with_mode, |mode, a: From| {
         let converted: To = mode.round(a.into());
         converted.or_nan_of([converted])
     })
 }
 
-fn pack<T: Input>(half: fn(T) -> u16) -> Operation {
-    each(move |(a, b): (T, T)| u32::from(half(a)) | u32::from(half(b)) << 16)
+fn pack<T: Input>(half: impl Fn(T) -> u16 + Send + Sync + 'static) -> Operation {
+    inlined!(each, move |(a, b): (T, T)| u32::from(half(a)) | u32::from(half(b)) << 16)
 }
 
 fn shift_and_pack(min: i32, max: i32) -> Operation {
@@ -129,14 +131,17 @@ fn widen_one(format: Format) -> Operation {
 fn dot(first: Format, second: Format) -> Operation {
     each(move |(a, b, c): (u32, u32, f32)| {
         let pairs = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
-        let products = pairs.map(|(a, b)| first.decode(a).widen() * second.decode(b).widen());
-        f32::nearest(products.sum::<f64>() + c.widen())
+        let products =
+            pairs.map(|(a, b)| product(first.decode(a).widen(), second.decode(b).widen()));
+        f32::nearest(sum(c.widen(), products.fold(-0.0, sum)))
     })
     .laid_out(Layout::Pairs)
 }
 
 fn widen_two(format: Format) -> Operation {
-    each(move |a: u32| format.decode(a as u8).bits() | format.decode((a >> 8) as u8).bits() << 32)
+    inlined!(each, move |a: u32| {
+        format.decode(a as u8).bits() | format.decode((a >> 8) as u8).bits() << 32
+    })
 }
 
 fn narrow_two(format: Format) -> Operation {

@@ -1,9 +1,8 @@
 //! Data that moves between lanes, and the few instructions that do not fit a function of one lane.
 
-use rewave_isa::{Dpp, Inst, Opcode};
+use rewave_isa::{Inst, Opcode};
 
 use super::integer::masked_differences;
-use super::operation::Lanes;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::wave::{LANES, lanes_of};
 
@@ -110,51 +109,6 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
                 }
             })
         }
-        _ => None,
-    }
-}
-
-/// Applies a DPP pattern to the first source, and gives the lanes that write their result.
-pub(super) fn share(dpp: Dpp, exec: u64, values: &mut Lanes) -> u64 {
-    let original = *values;
-    if let Some(sources) = dpp.lane_sources() {
-        for lane in lanes_of(exec) {
-            let source = lane & !7 | usize::from(sources[lane % 8]);
-            let is_fetched = dpp.fetch_inactive || exec >> source & 1 != 0;
-            values[lane] = if is_fetched { original[source] } else { 0 };
-        }
-        return exec;
-    }
-    let mut written = 0;
-    for lane in lanes_of(exec) {
-        let source = source_lane(dpp.ctrl.into(), lane)
-            .filter(|source| dpp.fetch_inactive || exec >> source & 1 != 0);
-        values[lane] = source.map_or(0, |source| original[source]);
-        let enabled = dpp.row_mask >> (lane / 16) & dpp.bank_mask >> (lane / 4 % 4) & 1 != 0;
-        written |= u64::from(enabled && (source.is_some() || dpp.bound_ctrl)) << lane;
-    }
-    written
-}
-
-fn source_lane(pattern: usize, lane: usize) -> Option<usize> {
-    let row = lane & !15;
-    let place = lane & 15;
-    let amount = pattern & 15;
-    match pattern {
-        0x000..=0x0ff => Some(lane & !3 | pattern >> (2 * (lane & 3)) & 3), // quad_perm
-        0x101..=0x10f => (place + amount < 16).then_some(lane + amount),    // row_shl
-        0x111..=0x11f => place.checked_sub(amount).map(|place| row | place), // row_shr
-        0x121..=0x12f => Some(row | (place + 16 - amount) & 15),            // row_ror
-        0x130 => (lane + 1 < LANES).then_some(lane + 1),                    // wave_shl
-        0x134 => Some((lane + 1) % LANES),                                  // wave_rol
-        0x138 => lane.checked_sub(1),                                       // wave_shr
-        0x13c => Some((lane + LANES - 1) % LANES),                          // wave_ror
-        0x140 => Some(lane ^ 15),                                           // row_mirror
-        0x141 => Some(lane ^ 7),                                            // row_half_mirror
-        0x142 => row.checked_sub(1),                                        // row_bcast:15
-        0x143 => (lane >= 32).then_some(31),                                // row_bcast:31
-        0x150..=0x15f => Some(row | amount), // row_newbcast, row_share
-        0x160..=0x16f => Some(lane ^ amount), // row_xmask
         _ => None,
     }
 }

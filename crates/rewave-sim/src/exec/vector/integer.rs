@@ -2,7 +2,9 @@
 
 use rewave_isa::Opcode;
 
-use super::operation::{Exact, Input, Layout, Operation, Output, each, exact, with_context};
+use super::operation::{
+    Exact, Input, Layout, Operation, Output, each, exact, inlined, with_context,
+};
 use crate::exec::bits::{first_unlike_sign, ones, position, signed};
 
 type Two = (u32, u32);
@@ -80,18 +82,18 @@ fn arithmetic(opcode: Opcode) -> Option<Operation> {
         v_minmax_u32 => each(|(a, b, c): Three| a.min(b).max(c)),
         v_maxmin_i32 => each(|(a, b, c): (i32, i32, i32)| a.max(b).min(c)),
         v_minmax_i32 => each(|(a, b, c): (i32, i32, i32)| a.min(b).max(c)),
-        v_min3_u32 => ranked::<u32>(0),
-        v_med3_u32 => ranked::<u32>(1),
-        v_max3_u32 => ranked::<u32>(2),
-        v_min3_i32 => ranked::<i32>(0),
-        v_med3_i32 => ranked::<i32>(1),
-        v_max3_i32 => ranked::<i32>(2),
-        v_min3_u16 => ranked::<u16>(0).keeping_half(),
-        v_med3_u16 => ranked::<u16>(1).keeping_half(),
-        v_max3_u16 => ranked::<u16>(2).keeping_half(),
-        v_min3_i16 => ranked::<i16>(0).keeping_half(),
-        v_med3_i16 => ranked::<i16>(1).keeping_half(),
-        v_max3_i16 => ranked::<i16>(2).keeping_half(),
+        v_min3_u32 => ranked::<u32, 0>(),
+        v_med3_u32 => ranked::<u32, 1>(),
+        v_max3_u32 => ranked::<u32, 2>(),
+        v_min3_i32 => ranked::<i32, 0>(),
+        v_med3_i32 => ranked::<i32, 1>(),
+        v_max3_i32 => ranked::<i32, 2>(),
+        v_min3_u16 => ranked::<u16, 0>().keeping_half(),
+        v_med3_u16 => ranked::<u16, 1>().keeping_half(),
+        v_max3_u16 => ranked::<u16, 2>().keeping_half(),
+        v_min3_i16 => ranked::<i16, 0>().keeping_half(),
+        v_med3_i16 => ranked::<i16, 1>().keeping_half(),
+        v_max3_i16 => ranked::<i16, 2>().keeping_half(),
         _ => return None,
     })
 }
@@ -124,7 +126,9 @@ fn bitwise(opcode: Opcode) -> Option<Operation> {
         v_xor_b16 => each(|(a, b): (u16, u16)| a ^ b),
         v_xor3_b32 => each(|(a, b, c): Three| a ^ b ^ c),
         v_bitop3_b32 => {
-            with_context(|context, (a, b, c): Three| by_table(context.modifiers.bitop3, [a, b, c]))
+            inlined!(with_context, |context, (a, b, c): Three| {
+                by_table(context.modifiers.bitop3, [a, b, c])
+            })
         }
         v_bitop3_b16 => with_context(|context, (a, b, c): (u16, u16, u16)| {
             by_table(context.modifiers.bitop3, [a, b, c].map(u32::from)) as u16
@@ -168,8 +172,12 @@ fn bitwise(opcode: Opcode) -> Option<Operation> {
 fn on_fields(opcode: Opcode) -> Option<Operation> {
     use Opcode::*;
     Some(match opcode {
-        v_perm_b32 => each(|(a, b, selectors): Three| {
-            u32::from_le_bytes(selectors.to_le_bytes().map(|which| pick_byte(joined(a, b), which)))
+        v_perm_b32 => inlined!(each, |(a, b, selectors): Three| {
+            let mut bytes = 0;
+            for shift in [0, 8, 16, 24] {
+                bytes |= pick_byte(a, b, selectors >> shift & 0xff) << shift;
+            }
+            bytes
         }),
         v_lerp_u8 => each(|(a, b, c): Three| {
             let mean = |n| (field(a, 8, n) + field(b, 8, n) + (field(c, 8, n) & 1)) / 2;
@@ -240,11 +248,11 @@ fn product_i24(a: u32, b: u32) -> i64 {
 }
 
 /// The least, the middle or the greatest of three.
-fn ranked<T: Input + Output + Ord>(rank: usize) -> Operation {
-    each(move |(a, b, c): (T, T, T)| {
+fn ranked<T: Input + Output + Ord, const RANK: usize>() -> Operation {
+    each(|(a, b, c): (T, T, T)| {
         let low = a.min(b);
         let high = a.max(b);
-        [low.min(c), c.clamp(low, high), high.max(c)][rank]
+        [low.min(c), c.max(low).min(high), high.max(c)][RANK]
     })
 }
 
@@ -254,13 +262,14 @@ fn count_lower_lanes(first_lane: u32) -> Operation {
     })
 }
 
-fn pick_byte(bytes: u64, selector: u8) -> u8 {
-    match selector {
-        0..8 => (bytes >> (8 * selector)) as u8,
-        8..12 => (signed(bytes, 16 * u32::from(selector - 7)) >> 63) as u8,
-        12 => 0,
-        _ => 0xff,
-    }
+/// Selectors 0 to 7 take a byte, and 8 to 11 the sign of a half.
+#[inline(always)]
+fn pick_byte(high: u32, low: u32, selector: u32) -> u32 {
+    let byte = if selector & 4 != 0 { high } else { low } >> (8 * (selector & 3)) & 0xff;
+    let sign = if selector & 2 != 0 { high } else { low } >> (16 * (selector & 1) + 15) & 1;
+    let is_filled = if selector < 12 { sign != 0 } else { selector > 12 };
+    let filler = if is_filled { 0xff } else { 0 };
+    if selector < 8 { byte } else { filler }
 }
 
 /// Field number `n` of those of this width.
@@ -315,8 +324,10 @@ fn mixed_dot(width: u32) -> Operation {
 }
 
 /// Bit `4a + 2b + c` of the table is the result for those three bits.
+#[inline(always)]
 fn by_table(table: u8, [a, b, c]: [u32; 3]) -> u32 {
-    let pick = |x: u32, wanted: u8| if wanted != 0 { x } else { !x };
-    let rows = (0..8).filter(|row| table >> row & 1 != 0);
-    rows.fold(0, |bits, row| bits | pick(a, row & 4) & pick(b, row & 2) & pick(c, row & 1))
+    let row = |n: u32| (u32::from(table) >> n & 1).wrapping_neg();
+    let select = |by: u32, clear: u32, set: u32| !by & clear | by & set;
+    let by_c = |n: u32| select(c, row(n), row(n + 1));
+    select(a, select(b, by_c(0), by_c(2)), select(b, by_c(4), by_c(6)))
 }

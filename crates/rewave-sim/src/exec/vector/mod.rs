@@ -4,7 +4,9 @@
 mod compare;
 mod convert;
 mod cross_lane;
+mod dpp;
 mod floating;
+mod host;
 mod integer;
 mod matrix;
 mod on_scalars;
@@ -15,14 +17,30 @@ mod scaled;
 use arrayvec::ArrayVec;
 use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused, Target};
 
-use super::bits::ones;
 use super::{Behaviour, Unit, Usage, register};
-use crate::wave::{LANES, Wave};
+use crate::wave::{LANES, Row, Wave};
 pub(super) use compare::Relation;
+use dpp::Sharing;
+use host::Host;
 pub(super) use on_scalars::behaviour as on_scalars;
-use operands::{Destination, Source};
-pub(crate) use operation::Alu;
-use operation::{Context, Layout, Operation};
+use operands::{Destination, Source, ZEROES};
+use operation::{Layout, Operation, Task};
+
+/// The buffers that operands pass through, aligned for the host's vectors.
+#[repr(C, align(64))]
+pub(crate) struct Alu {
+    sources: [[Row; 2]; 4],
+    result: [Row; 2],
+    matrix: matrix::Buffers,
+    host: Host,
+}
+
+impl Default for Alu {
+    fn default() -> Alu {
+        let (matrix, host) = Default::default();
+        Alu { sources: [[ZEROES; 2]; 4], result: [ZEROES; 2], matrix, host }
+    }
+}
 
 pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     if let Some(halves) = inst.halves() {
@@ -65,8 +83,12 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     };
     let sets_exec = inst.opcode.name().starts_with("v_cmpx");
     let plan = Plan {
-        sources: sources(false),
-        high_sources: (operation.layout == Layout::Packed).then(|| sources(true)),
+        passes: if operation.layout == Layout::Packed {
+            [sources(false), sources(true)].into()
+        } else {
+            [sources(false)].into()
+        },
+        sharing: inst.encoding.is_dpp().then(|| Sharing::new(inst.modifiers.dpp)),
         destination: if has_result { Some(destination(inst, &operation)?) } else { None },
         flags: if operation.sets_flags { Some(register(inst, definitions - 1)?) } else { None },
         exec: sets_exec.then_some(target.exec()),
@@ -76,7 +98,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
     let merged = plan.destination.as_ref().filter(|to| to.merges() || inst.encoding.is_dpp());
     let usage = usage.reading(merged.map(|to| to.reg)).writing(plan.exec);
     usage.fallible(move |machine, inst| {
-        plan.run(machine.wave, machine.alu, inst);
+        machine.alu.host.run(
+            #[inline(always)]
+            |host| plan.run(host, machine.wave, machine.alu, inst),
+        );
         Ok(())
     })
 }
@@ -153,45 +178,56 @@ fn destination(inst: &Inst, operation: &Operation) -> Option<Destination> {
 
 struct Plan {
     operation: Operation,
-    sources: ArrayVec<Source, 4>,
-    /// For the upper half of a packed operation.
-    high_sources: Option<ArrayVec<Source, 4>>,
+    /// The sources; for a packed operation, those of the lower half and then of the upper.
+    passes: Box<[ArrayVec<Source, 4>]>,
+    sharing: Option<Sharing>,
     destination: Option<Destination>,
     flags: Option<Reg>,
     exec: Option<Reg>,
 }
 
 impl Plan {
-    fn run(&self, wave: &mut Wave, alu: &mut Alu, inst: &Inst) {
-        let is_dpp = inst.encoding.is_dpp();
-        let mut written = wave.exec();
-        let lanes = if is_dpp { wave.lanes } else { LANES - written.leading_zeros() as usize };
-        let context = Context { mode: wave.mode, modifiers: &inst.modifiers, lane: 0 };
-        let mut compute = |alu: &mut Alu, sources: &[Source]| {
-            for (index, (source, values)) in sources.iter().zip(&mut alu.sources).enumerate() {
-                source.fetch(wave, &mut values[..lanes]);
-                if is_dpp && index == 0 {
-                    written = cross_lane::share(inst.modifiers.dpp, wave.exec(), values);
+    #[inline(always)]
+    fn run(&self, host: Host, wave: &mut Wave, alu: &mut Alu, inst: &Inst) {
+        let exec = wave.exec();
+        let lanes = LANES - exec.leading_zeros() as usize;
+        let mut written = exec;
+        let mut flags = 0;
+        for (pass, sources) in self.passes.iter().enumerate() {
+            let modifiers = &inst.modifiers;
+            let mut task =
+                Task { host, mode: wave.mode, modifiers, sources: [[&ZEROES; 2]; 4], lanes };
+            let mut sharing = self.sharing.as_ref();
+            for ((source, buffer), seen) in
+                sources.iter().zip(&mut alu.sources).zip(&mut task.sources)
+            {
+                if sharing.is_none()
+                    && let Some(rows) = source.in_place(wave)
+                {
+                    *seen = rows;
+                    continue;
                 }
-                source.adjust(wave.mode, &mut values[..lanes]);
+                source.fetch(wave, buffer);
+                if let Some(sharing) = sharing.take() {
+                    let dwords = self.operation.source_widths[0].div_ceil(32) as usize;
+                    written = sharing.apply(exec, &mut buffer[..dwords]);
+                }
+                source.adjust(wave.mode, buffer);
+                *seen = buffer.each_ref();
             }
-            (self.operation.compute)(alu, context, lanes);
-        };
-
-        compute(alu, &self.sources);
-        if let Some(high_sources) = &self.high_sources {
-            let low = alu.result;
-            let width = self.operation.result_width;
-            compute(alu, high_sources);
-            for (both, low) in alu.result[..lanes].iter_mut().zip(low) {
-                *both = *both << width | low & ones(width);
+            flags = (self.operation.compute)(&task, &mut alu.result[pass..]);
+        }
+        if self.passes.len() == 2 && self.operation.result_width == 16 {
+            let [low, high] = &mut alu.result;
+            for (low, high) in low.iter_mut().zip(high) {
+                *low |= *high << 16;
             }
         }
         if let Some(destination) = &self.destination {
-            destination.store(wave, &mut alu.result[..lanes], written);
+            destination.store(wave, &mut alu.result, written);
         }
-        for mask in self.flags.into_iter().chain(self.exec) {
-            wave.set_scalar(mask, alu.flags & written);
+        for mask in [self.flags, self.exec].into_iter().flatten() {
+            wave.set_scalar(mask, flags & written);
         }
     }
 }

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 use rewave_isa::{Inst, Opcode, Target};
 
-use super::operands::Source;
-use super::operation::Context;
+use super::operands::{Source, ZEROES};
+use super::operation::Task;
 use crate::exec::{Behaviour, Unit, Usage, register};
 
 /// `name` is the mnemonic without `s_` or `v_s_`.
@@ -30,18 +30,23 @@ pub(in crate::exec) fn behaviour(target: Target, inst: &Inst, name: &str) -> Opt
     usage.fallible(move |machine, inst| {
         let wave = &mut *machine.wave;
         let alu = &mut *machine.alu;
-        for (source, values) in sources.iter().zip(&mut alu.sources) {
-            source.fetch(wave, &mut values[..1]);
-            source.adjust(wave.mode, &mut values[..1]);
+        let mut task = Task {
+            host: alu.host,
+            mode: wave.mode,
+            modifiers: &inst.modifiers,
+            sources: [[&ZEROES; 2]; 4],
+            lanes: 1,
+        };
+        for ((source, buffer), seen) in sources.iter().zip(&mut alu.sources).zip(&mut task.sources)
+        {
+            source.fetch(wave, buffer);
+            source.adjust(wave.mode, buffer);
+            *seen = buffer.each_ref();
         }
-        (operation.compute)(
-            alu,
-            Context { mode: wave.mode, modifiers: &inst.modifiers, lane: 0 },
-            1,
-        );
+        let flags = (operation.compute)(&task, &mut alu.result);
         match dst {
-            Some(dst) => wave.set_scalar(dst, alu.result[0]),
-            None => wave.scc = alu.flags != 0,
+            Some(dst) => wave.set_scalar(dst, alu.result[0][0].into()),
+            None => wave.scc = flags != 0,
         }
         Ok(())
     })

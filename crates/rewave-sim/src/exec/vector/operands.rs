@@ -4,9 +4,11 @@ use half::f16;
 use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused};
 
 use super::operation::{Layout, Operation};
-use crate::exec::bits::{ones, signed};
-use crate::float::{Float, Mode};
-use crate::wave::{Wave, lanes_of};
+use crate::exec::bits::signed;
+use crate::float::{Float, Mode, narrow};
+use crate::wave::{LANES, Row, Wave};
+
+pub(super) static ZEROES: Row = [0; LANES];
 
 /// The first bit and the width of a selection.
 fn field(select: SdwaSelect) -> (u32, u32) {
@@ -44,6 +46,9 @@ enum Part {
 
 pub(super) struct Source {
     operand: Operand,
+    /// The dword that comes first: 1 for the upper half of a packed pair.
+    dword: usize,
+    is_wide: bool,
     part: Part,
     /// The sign bits that `abs` clears, and that `neg` then flips.
     cleared: u64,
@@ -112,46 +117,86 @@ impl Source {
             }
             _ => Part::Whole,
         };
-        Source { operand, part, cleared, flipped }
+        let (dword, part) = match part {
+            Part::Field { shift, width: 32, .. } => (shift as usize / 32, Part::Whole),
+            _ => (0, part),
+        };
+        Source { operand, dword, is_wide: width == 64, part, cleared, flipped }
+    }
+
+    /// What the operation sees, if the registers hold just that.
+    #[inline(always)]
+    pub(super) fn in_place<'a>(&self, wave: &'a Wave) -> Option<[&'a Row; 2]> {
+        let is_plain = matches!(self.part, Part::Whole) && self.cleared | self.flipped == 0;
+        if is_plain { self.rows(wave) } else { None }
+    }
+
+    #[inline(always)]
+    fn rows<'a>(&self, wave: &'a Wave) -> Option<[&'a Row; 2]> {
+        let rows = wave.rows(self.operand.reg().filter(|reg| reg.is_vector())?);
+        Some([rows.get(self.dword).unwrap_or(&ZEROES), rows.get(1).unwrap_or(&ZEROES)])
     }
 
     /// The operand's raw bits.
-    pub(super) fn fetch(&self, wave: &Wave, values: &mut [u64]) {
-        let Some(reg) = self.operand.reg().filter(|reg| reg.is_vector()) else {
-            return values.fill(wave.uniform(self.operand));
-        };
-        match wave.rows(reg) {
-            [low, high, ..] => {
-                for ((value, &low), &high) in values.iter_mut().zip(low).zip(high) {
-                    *value = u64::from(high) << 32 | u64::from(low);
-                }
+    #[inline(always)]
+    pub(super) fn fetch(&self, wave: &Wave, [low, high]: &mut [Row; 2]) {
+        if let Some(rows) = self.rows(wave) {
+            *low = *rows[0];
+            if self.is_wide {
+                *high = *rows[1];
             }
-            rows => values.iter_mut().zip(&rows[0]).for_each(|(value, &low)| *value = low.into()),
+            return;
+        }
+        let value = wave.uniform(self.operand);
+        match self.part {
+            Part::Bit => *low = spread(value),
+            _ => low.fill((value >> (32 * self.dword)) as u32),
+        }
+        if self.is_wide {
+            high.fill((value >> 32) as u32);
         }
     }
 
     /// Turns raw bits into what the operation sees.
-    pub(super) fn adjust(&self, mode: Mode, values: &mut [u64]) {
+    #[inline(always)]
+    pub(super) fn adjust(&self, mode: Mode, [low, high]: &mut [Row; 2]) {
         match self.part {
-            Part::Whole => {}
-            Part::Bit => values.iter_mut().zip(0..).for_each(|(x, lane)| *x = *x >> lane & 1),
+            Part::Whole | Part::Bit => {}
             Part::Field { shift, width, is_signed: false } => {
-                map(values, |x| x >> shift & ones(width));
+                map(low, |x| x << (32 - shift - width) >> (32 - width));
             }
             Part::Field { shift, width, is_signed: true } => {
-                map(values, |x| signed(x >> shift, width) as u64);
+                map(low, |x| ((x << (32 - shift - width)) as i32 >> (32 - width)) as u32);
             }
             Part::Widened { shift } => {
-                map(values, |x| mode.input(f16::with_bits(x >> shift)).to_f32().bits());
+                for x in &mut *low {
+                    let half = mode.input(f16::with_bits((*x >> shift).into()));
+                    *x = narrow::widen_f16(half).to_bits();
+                }
             }
-            Part::Pair { shifts: [low, high] } => {
-                map(values, |x| x >> low & 0xffff | x >> high << 16);
+            Part::Pair { shifts: [first, second] } => {
+                map(low, |x| x >> first & 0xffff | x >> second << 16);
             }
         }
         if self.cleared | self.flipped != 0 {
-            map(values, |x| x & !self.cleared ^ self.flipped);
+            let (signs, shift) = if self.is_wide { (high, 32) } else { (low, 0) };
+            let cleared = (self.cleared >> shift) as u32;
+            let flipped = (self.flipped >> shift) as u32;
+            map(signs, |x| x & !cleared ^ flipped);
         }
     }
+}
+
+/// Each lane's bit of a mask.
+#[inline(always)]
+fn spread(mask: u64) -> Row {
+    let mut row = [0; LANES];
+    for (lanes, bits) in row.as_chunks_mut::<32>().0.iter_mut().zip([mask, mask >> 32]) {
+        for (n, lane) in lanes.iter_mut().enumerate() {
+            *lane = u32::from(bits as u32 & 1 << n != 0);
+        }
+    }
+    row
 }
 
 /// The inline constant that was decoded as this f16, as an f32 operand sees it.
@@ -164,8 +209,11 @@ fn single_precision_constant(bits: u64) -> u64 {
     }
 }
 
-fn map(values: &mut [u64], function: impl Fn(u64) -> u64) {
-    values.iter_mut().for_each(|value| *value = function(*value));
+#[inline(always)]
+fn map(row: &mut Row, function: impl Fn(u32) -> u32) {
+    for value in row {
+        *value = function(*value);
+    }
 }
 
 pub(super) struct Destination {
@@ -180,24 +228,37 @@ impl Destination {
         self.unused == SdwaUnused::Preserve && self.select != SdwaSelect::Dword
     }
 
-    pub(super) fn store(&self, wave: &mut Wave, values: &mut [u64], written: u64) {
+    #[inline(always)]
+    pub(super) fn store(&self, wave: &mut Wave, result: &mut [Row; 2], written: u64) {
         let rows = wave.rows_mut(self.reg);
         if self.select != SdwaSelect::Dword {
             let (shift, width) = field(self.select);
-            for (value, &old) in values.iter_mut().zip(&rows[0]) {
-                let placed = (*value & ones(width)) << shift;
-                *value = match self.unused {
-                    SdwaUnused::Pad => placed,
-                    SdwaUnused::Sext => signed(placed, shift + width) as u64,
-                    SdwaUnused::Preserve => placed | u64::from(old) & !(ones(width) << shift),
-                };
+            let unused = 32 - width;
+            let place = |x: u32| x << unused >> (unused - shift);
+            match self.unused {
+                SdwaUnused::Pad => map(&mut result[0], place),
+                SdwaUnused::Sext => {
+                    map(&mut result[0], |x| ((x << unused) as i32 >> (unused - shift)) as u32);
+                }
+                SdwaUnused::Preserve => {
+                    for (value, old) in result[0].iter_mut().zip(rows[0]) {
+                        *value = place(*value) | old & !place(u32::MAX);
+                    }
+                }
             }
         }
-        for (row, shift) in rows.iter_mut().zip([0, 32]) {
-            if written == ones(values.len() as u32) {
-                row.iter_mut().zip(&*values).for_each(|(to, value)| *to = (value >> shift) as u32);
-            } else {
-                lanes_of(written).for_each(|lane| row[lane] = (values[lane] >> shift) as u32);
+        for (row, values) in rows.iter_mut().zip(result) {
+            match written {
+                u64::MAX => *row = *values,
+                0xffff_ffff => row[..32].copy_from_slice(&values[..32]),
+                _ => {
+                    let mut merged = spread(written);
+                    for (lane, slot) in merged.iter_mut().enumerate() {
+                        let taken = slot.wrapping_neg();
+                        *slot = values[lane] & taken | row[lane] & !taken;
+                    }
+                    *row = merged;
+                }
             }
         }
     }

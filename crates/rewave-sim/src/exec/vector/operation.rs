@@ -5,25 +5,12 @@ use std::marker::PhantomData;
 use half::f16;
 use rewave_isa::{Modifiers, Omod};
 
+use super::host::Host;
 use crate::float::{Float, Mode};
-use crate::wave::LANES;
+use crate::wave::{LANES, Row};
 
-/// An operand's bits in every lane.
-pub(super) type Lanes = [u64; LANES];
-
-/// The buffers that operands pass through.
-pub(crate) struct Alu {
-    pub(super) sources: [Lanes; 4],
-    pub(super) result: Lanes,
-    /// One bit a lane: a comparison's outcome, or a carry.
-    pub(super) flags: u64,
-}
-
-impl Default for Alu {
-    fn default() -> Alu {
-        Alu { sources: [[0; LANES]; 4], result: [0; LANES], flags: 0 }
-    }
-}
+/// The low and the high dword of each source. Only a 64-bit source has a meaningful high one.
+pub(super) type Sources<'a> = [[&'a Row; 2]; 4];
 
 /// What a lane's function may need besides its operands.
 #[derive(Clone, Copy)]
@@ -50,8 +37,19 @@ pub(super) enum Layout {
     Signs,
 }
 
-/// Computes the first so many lanes.
-type Compute = Box<dyn Fn(&mut Alu, Context<'_>, usize) + Send + Sync>;
+/// One execution of an operation.
+pub(super) struct Task<'a> {
+    pub(super) host: Host,
+    pub(super) mode: Mode,
+    pub(super) modifiers: &'a Modifiers,
+    pub(super) sources: Sources<'a>,
+    /// How many lanes, from the first, need a result.
+    pub(super) lanes: usize,
+}
+
+/// Fills a row for each dword of the result, and gives a bit for each lane: a comparison's outcome,
+/// or a carry.
+type Compute = Box<dyn Fn(&Task<'_>, &mut [Row]) -> u64 + Send + Sync>;
 
 pub(super) struct Operation {
     /// In bits; 1 is a lane mask.
@@ -73,33 +71,40 @@ impl Operation {
     }
 }
 
+/// Calls [`each`] or one of its kin with a closure that the compiler would find too long to inline,
+/// and so could not vectorise.
+macro_rules! inlined {
+    ($constructor:ident, $($closure:tt)*) => {
+        $constructor(#[inline(always)] $($closure)*)
+    };
+}
+pub(super) use inlined;
+
 /// The function also runs on the junk in inactive lanes, so it must not overflow.
 pub(super) fn each<A: Inputs, R: Output>(
     function: impl Fn(A) -> R + Send + Sync + 'static,
 ) -> Operation {
-    with_context(move |_, inputs| function(inputs))
+    inlined!(with_context, move |_, inputs| function(inputs))
 }
 
 pub(super) fn with_mode<A: Inputs, R: Output>(
     function: impl Fn(Mode, A) -> R + Send + Sync + 'static,
 ) -> Operation {
-    with_context(move |context, inputs| function(context.mode, inputs))
+    inlined!(with_context, move |context, inputs| function(context.mode, inputs))
 }
 
 pub(super) fn with_context<A: Inputs, R: Output>(
     function: impl Fn(Context<'_>, A) -> R + Send + Sync + 'static,
 ) -> Operation {
-    let compute = move |alu: &mut Alu, context: Context<'_>, lanes: usize| {
-        // Copied, so that the loop can see that they never change.
-        let modifiers = *context.modifiers;
-        let mut flags = 0;
-        for lane in 0..lanes.min(LANES) {
-            let context = Context { lane, modifiers: &modifiers, ..context };
-            let output = function(context, A::read(&alu.sources, context));
-            flags |= u64::from(output.flag()) << lane;
-            alu.result[lane] = output.encode(context);
+    let compute = move |task: &Task<'_>, result: &mut [Row]| {
+        if task.suits_vectors() {
+            task.host.run(
+                #[inline(always)]
+                |_| task.in_vectors(&function, result),
+            )
+        } else {
+            task.lane_by_lane(&function, result)
         }
-        alu.flags = flags;
     };
     Operation {
         source_widths: A::WIDTHS,
@@ -107,6 +112,74 @@ pub(super) fn with_context<A: Inputs, R: Output>(
         sets_flags: R::HAS_FLAG,
         layout: Layout::Plain,
         compute: Box::new(compute),
+    }
+}
+
+/// Vectors cover half of a wide wave at a time.
+const HALF: usize = LANES / 2;
+
+impl Task<'_> {
+    /// Directed rounding and the output modifiers are rare, and would put branches into every loop.
+    #[inline(always)]
+    fn suits_vectors(&self) -> bool {
+        let is_modified = self.modifiers.clamp || self.modifiers.omod != Omod::None;
+        self.host.has_fma() && self.lanes > 2 && self.mode.is_usual() && !is_modified
+    }
+
+    #[inline(never)]
+    fn lane_by_lane<A: Inputs, R: Output>(
+        &self,
+        function: &impl Fn(Context<'_>, A) -> R,
+        result: &mut [Row],
+    ) -> u64 {
+        let mut flags = 0;
+        for lane in 0..self.lanes.min(LANES) {
+            let context = Context { mode: self.mode, modifiers: self.modifiers, lane };
+            let output = function(context, A::read(&self.sources, context));
+            flags |= u64::from(output.flag()) << lane;
+            let bits = output.encode(context);
+            result[0][lane] = bits as u32;
+            if R::WIDTH == 64 {
+                result[1][lane] = (bits >> 32) as u32;
+            }
+        }
+        flags
+    }
+
+    /// The same, in a form that the compiler vectorises: what [`Task::suits_vectors`] has tested is
+    /// constant, and results gather where no source can be.
+    #[inline(always)]
+    fn in_vectors<A: Inputs, R: Output>(
+        &self,
+        function: &impl Fn(Context<'_>, A) -> R,
+        result: &mut [Row],
+    ) -> u64 {
+        let mode = self.mode.usual();
+        let modifiers = &Modifiers { clamp: false, omod: Omod::None, ..*self.modifiers };
+        let sources = self.sources;
+        let mut flags = 0;
+        for half in 0..self.lanes.div_ceil(HALF) {
+            let first = half % 2 * HALF;
+            let mut low = [0; HALF];
+            let mut high = [0; HALF];
+            let mut half_flags = 0;
+            for n in 0..HALF {
+                let context = Context { mode, modifiers, lane: first + n };
+                let output = function(context, A::read(&sources, context));
+                half_flags |= u32::from(output.flag()) << n;
+                let bits = output.encode(context);
+                low[n] = bits as u32;
+                high[n] = (bits >> 32) as u32;
+            }
+            flags |= u64::from(half_flags) << first;
+            if R::WIDTH != 0 {
+                result[0][first..][..HALF].copy_from_slice(&low);
+            }
+            if R::WIDTH == 64 {
+                result[1][first..][..HALF].copy_from_slice(&high);
+            }
+        }
+        flags
     }
 }
 
@@ -119,6 +192,7 @@ pub(super) trait Output: Copy {
     const WIDTH: u32;
     const HAS_FLAG: bool = false;
     fn encode(self, context: Context<'_>) -> u64;
+    #[inline(always)]
     fn flag(self) -> bool {
         false
     }
@@ -127,14 +201,21 @@ pub(super) trait Output: Copy {
 /// One input, or a tuple of them.
 pub(super) trait Inputs {
     const WIDTHS: &'static [u32];
-    fn read(sources: &[Lanes; 4], context: Context<'_>) -> Self;
+    fn read(sources: &Sources<'_>, context: Context<'_>) -> Self;
+}
+
+#[inline(always)]
+fn input<A: Input>([low, high]: [&Row; 2], Context { mode, lane, .. }: Context<'_>) -> A {
+    let high = if A::WIDTH == 64 { high[lane] } else { 0 };
+    A::decode(u64::from(high) << 32 | u64::from(low[lane]), mode)
 }
 
 impl<A: Input> Inputs for A {
     const WIDTHS: &'static [u32] = &[A::WIDTH];
 
-    fn read(sources: &[Lanes; 4], context: Context<'_>) -> A {
-        A::decode(sources[0][context.lane], context.mode)
+    #[inline(always)]
+    fn read(sources: &Sources<'_>, context: Context<'_>) -> A {
+        input(sources[0], context)
     }
 }
 
@@ -143,8 +224,9 @@ macro_rules! tuple_inputs {
         impl<$($ty: Input),*> Inputs for ($($ty),*) {
             const WIDTHS: &'static [u32] = &[$($ty::WIDTH),*];
 
-            fn read(sources: &[Lanes; 4], context: Context<'_>) -> Self {
-                ($($ty::decode(sources[$index][context.lane], context.mode)),*)
+            #[inline(always)]
+            fn read(sources: &Sources<'_>, context: Context<'_>) -> Self {
+                ($(input::<$ty>(sources[$index], context)),*)
             }
         }
     };
@@ -167,6 +249,7 @@ macro_rules! integers {
         impl Input for $ty {
             const WIDTH: u32 = <$ty>::BITS;
 
+            #[inline(always)]
             fn decode(bits: u64, _: Mode) -> $ty {
                 bits as $ty
             }
@@ -175,6 +258,7 @@ macro_rules! integers {
         impl Output for $ty {
             const WIDTH: u32 = <$ty>::BITS;
 
+            #[inline(always)]
             fn encode(self, _: Context<'_>) -> u64 {
                 self as u64 & u64::MAX >> (64 - <$ty>::BITS)
             }
@@ -189,6 +273,7 @@ macro_rules! saturating {
         impl Output for Exact<$ty> {
             const WIDTH: u32 = <$ty>::BITS;
 
+            #[inline(always)]
             fn encode(self, context: Context<'_>) -> u64 {
                 let saturated = self.0.clamp(<$ty>::MIN.into(), <$ty>::MAX.into());
                 (if context.modifiers.clamp { saturated } else { self.0 } as $ty).encode(context)
@@ -204,6 +289,7 @@ macro_rules! floats {
         impl Input for $ty {
             const WIDTH: u32 = <$ty as Float>::BITS;
 
+            #[inline(always)]
             fn decode(bits: u64, mode: Mode) -> $ty {
                 mode.input(<$ty>::with_bits(bits))
             }
@@ -212,6 +298,7 @@ macro_rules! floats {
         impl Output for $ty {
             const WIDTH: u32 = <$ty as Float>::BITS;
 
+            #[inline(always)]
             fn encode(self, Context { mode, modifiers, .. }: Context<'_>) -> u64 {
                 let is_plain = modifiers.omod == Omod::None && !modifiers.clamp;
                 mode.output(if is_plain { self } else { modified(self, mode, modifiers) }).bits()
@@ -239,6 +326,7 @@ fn modified<F: Float>(x: F, mode: Mode, modifiers: &Modifiers) -> F {
 impl Input for bool {
     const WIDTH: u32 = 1;
 
+    #[inline(always)]
     fn decode(bits: u64, _: Mode) -> bool {
         bits != 0
     }
@@ -248,10 +336,12 @@ impl Output for bool {
     const WIDTH: u32 = 0;
     const HAS_FLAG: bool = true;
 
+    #[inline(always)]
     fn encode(self, _: Context<'_>) -> u64 {
         0
     }
 
+    #[inline(always)]
     fn flag(self) -> bool {
         self
     }
@@ -261,10 +351,12 @@ impl<T: Output> Output for (T, bool) {
     const WIDTH: u32 = T::WIDTH;
     const HAS_FLAG: bool = true;
 
+    #[inline(always)]
     fn encode(self, context: Context<'_>) -> u64 {
         self.0.encode(context)
     }
 
+    #[inline(always)]
     fn flag(self) -> bool {
         self.1
     }
