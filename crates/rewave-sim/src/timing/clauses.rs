@@ -1,8 +1,10 @@
 //! Under XNACK, back-to-back memory instructions of one kind may be replayed as a group.
 
-use arrayvec::ArrayVec;
+use std::collections::VecDeque;
+
 use rewave_isa::Reg;
 
+use super::registers::Registers;
 use super::{Concern, Concerns};
 use crate::usage::{Regs, Unit, Usage};
 
@@ -14,23 +16,33 @@ const WINDOW: usize = 6;
 pub(super) struct Clause {
     unit: Option<Unit>,
     /// What each of the latest members reads, and writes.
-    members: ArrayVec<(Regs, Regs), WINDOW>,
+    members: VecDeque<(Regs, Regs)>,
+    /// The same for all members, however far back.
+    read: Registers,
+    written: Registers,
 }
 
 impl Clause {
+    #[inline]
     pub(super) fn issue(&mut self, usage: &Usage, concerns: &mut Concerns) {
-        let unit = match usage.unit {
-            Unit::Smem => Unit::Smem,
-            Unit::Vmem | Unit::Flat => Unit::Vmem,
-            _ => return self.unit = None,
-        };
+        match usage.unit {
+            Unit::Smem => self.join(Unit::Smem, usage, concerns),
+            Unit::Vmem | Unit::Flat => self.join(Unit::Vmem, usage, concerns),
+            _ => self.unit = None,
+        }
+    }
+
+    fn join(&mut self, unit: Unit, usage: &Usage, concerns: &mut Concerns) {
         if self.unit.replace(unit) != Some(unit) {
             self.members.clear();
-        } else if self.members.is_full() {
-            self.members.remove(0);
+            (self.read, self.written) = Default::default();
+        } else if self.members.len() == WINDOW {
+            self.members.pop_front();
         }
+        usage.reads.iter().for_each(|&reg| self.read.insert(reg));
+        usage.writes.iter().for_each(|&reg| self.written.insert(reg));
         let has_load = self.members.iter().any(|(_, writes)| !writes.is_empty());
-        self.members.push((usage.reads.clone(), usage.writes.clone()));
+        self.members.push_back((usage.reads.clone(), usage.writes.clone()));
         if has_load && usage.stored.is_some() {
             concerns
                 .raise(Concern::hazard("a store joins a clause of loads that XNACK may replay"));
@@ -41,6 +53,9 @@ impl Clause {
     }
 
     fn overwritten_source(&self) -> Option<Reg> {
+        if !self.read.meets(&self.written) {
+            return None;
+        }
         let written = || self.members.iter().flat_map(|(_, writes)| writes);
         let mut read = self.members.iter().flat_map(|(reads, _)| reads);
         read.find(|source| written().any(|target| target.overlaps(**source))).copied()

@@ -8,35 +8,34 @@ use rewave_isa::{Erratum, Opcode, Reg};
 
 use super::halves::{BOTH, HIGH, Halves, LOW};
 use super::model::Model;
+use super::registers::Registers;
 use super::{Concern, Concerns};
 use crate::usage::{Unit, Usage};
 
 /// The most operations whose addresses are remembered. The hardware's counters hold no more.
 const MAX_PENDING: usize = 64;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Writer {
+    reg: Reg,
+    half: u8,
     operation: u64,
     address: u64,
 }
 
 /// Operations are numbered from 1 as they issue.
+#[derive(Default)]
 pub(super) struct Counter {
     issued: u64,
     done: u64,
     /// The last operation that may finish out of turn.
     last_unordered: u64,
-    /// For each half of each register, the last operation that writes it.
-    writers: Box<[[Writer; 2]]>,
+    /// What pending operations write, oldest first.
+    writers: Vec<Writer>,
+    /// The registers of `writers`.
+    pending: Registers,
     /// The memory that pending operations reach behind the program's back, oldest first.
     reached: VecDeque<(u64, Range<u64>)>,
-}
-
-impl Default for Counter {
-    fn default() -> Counter {
-        let writers = vec![Default::default(); Reg::COUNT].into();
-        Counter { issued: 0, done: 0, last_unordered: 0, writers, reached: VecDeque::new() }
-    }
 }
 
 impl Counter {
@@ -45,19 +44,22 @@ impl Counter {
         if !in_order {
             self.last_unordered = self.issued;
         }
-        let writer = Writer { operation: self.issued, address };
         for &reg in writes {
-            match halves.used_in(reg) {
-                LOW => self.writers[reg.range().start][0] = writer,
-                HIGH => self.writers[reg.range().start][1] = writer,
-                _ => self.writers[reg.range()].fill([writer; 2]),
+            let half = halves.used_in(reg);
+            if self.pending.overlaps(reg) {
+                // Keeps the list short in a loop that never waits.
+                self.writers.retain(|writer| (writer.reg, writer.half) != (reg, half));
             }
+            self.writers.push(Writer { reg, half, operation: self.issued, address });
+            self.pending.insert(reg);
         }
     }
 
     fn wait(&mut self, allowed: u64) {
         if allowed == 0 || self.last_unordered <= self.done {
             self.done = self.done.max(self.issued.saturating_sub(allowed));
+            self.writers.retain(|writer| writer.operation > self.done);
+            self.pending = self.writers.iter().map(|writer| writer.reg).collect();
             self.reached.retain(|(operation, _)| *operation > self.done);
         }
     }
@@ -71,17 +73,14 @@ impl Counter {
         what: &'static str,
         concerns: &mut Concerns,
     ) {
-        if self.done == self.issued {
-            return;
-        }
-        for number in regs.iter().flat_map(|reg| reg.range()) {
-            let pending = |half: u8| {
-                let writers = self.writers[number].into_iter().zip([LOW, HIGH]);
-                let mut writers = writers.filter(|&(_, written)| written & half != 0);
-                writers.find(|(writer, _)| writer.operation > self.done).map(|(writer, _)| writer)
-            };
-            let Some(any) = pending(BOTH) else { continue };
+        let suspects = regs.iter().filter(|&&reg| self.pending.overlaps(reg));
+        for number in suspects.flat_map(|reg| reg.range()) {
             let reg = Reg::new(number as u16, 1);
+            let last_writer = |half: u8| {
+                self.writers.iter().rfind(|it| it.half & half != 0 && it.reg.overlaps(reg))
+            };
+            let pending = |half: u8| last_writer(half & LOW).or_else(|| last_writer(half & HIGH));
+            let Some(any) = pending(BOTH) else { continue };
             let (writer, concern) = match pending(halves.used_in(reg)) {
                 Some(writer) => (writer, Concern::wait(what)),
                 None if keeps_order => continue,
@@ -151,13 +150,13 @@ impl Counters {
         self.km.as_mut().unwrap_or(&mut self.lgkm)
     }
 
-    pub(super) fn issue(
-        &mut self,
-        opcode: Opcode,
-        usage: &Usage,
-        halves: &Halves,
-        concerns: &mut Concerns,
-    ) {
+    /// Whether any of these registers is waiting for its load.
+    pub(super) fn are_loading(&self, regs: &Registers) -> bool {
+        let is_loading = |it: &Counter| !it.writers.is_empty() && it.pending.meets(regs);
+        is_loading(&self.vm) || is_loading(&self.lgkm) || self.km.as_ref().is_some_and(is_loading)
+    }
+
+    pub(super) fn check(&self, usage: &Usage, halves: &Halves, concerns: &mut Concerns) {
         let Usage { unit, reads, writes, .. } = usage;
         let model = self.model;
         let complaints: &[Complaints] = if model.has_kmcnt {
@@ -173,7 +172,24 @@ impl Counters {
                 counter.check(writes, halves, keeps_order, write, concerns);
             }
         }
+    }
 
+    /// Whether [`Counters::issue`] or [`Counters::wait`] may have anything to do.
+    pub(super) fn follow(opcode: Opcode, unit: Unit) -> bool {
+        let is = |stem: &&str| opcode.name().starts_with(stem);
+        !matches!(unit, Unit::Salu | Unit::Valu)
+            || ["s_wait", "s_sendmsg", "s_barrier"].iter().any(is)
+    }
+
+    pub(super) fn issue(
+        &mut self,
+        opcode: Opcode,
+        usage: &Usage,
+        halves: &Halves,
+        concerns: &mut Concerns,
+    ) {
+        let Usage { unit, writes, .. } = usage;
+        let model = self.model;
         let is_pending = || self.progress().iter().any(|(issued, done)| issued != done);
         if opcode == Opcode::s_barrier && model.barrier_needs_idle && is_pending() {
             concerns.raise(Concern::wait("a barrier is entered while an access is pending"));

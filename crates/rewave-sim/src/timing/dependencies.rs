@@ -25,6 +25,10 @@ pub(super) struct Traits {
     mask: Option<Reg>,
     has_scalar_source: bool,
     is_transcendental: bool,
+    is_permute: bool,
+    is_cmpx: bool,
+    /// How many of `reads` a WMMA multiplies; otherwise none.
+    factors: usize,
     /// The operand of `s_waitcnt_depctr`; otherwise all ones.
     depctr: u16,
 }
@@ -66,6 +70,14 @@ impl Traits {
                 name.split('_').nth(1),
                 Some("exp" | "log" | "rcp" | "rsq" | "sqrt" | "sin" | "cos")
             ),
+            is_permute: name.starts_with("v_permlane"),
+            is_cmpx: name.starts_with("v_cmpx"),
+            factors: match name {
+                _ if !name.contains("wmma") => 0,
+                // A sparse product's indices count as a factor.
+                _ if name.starts_with("v_swmmac") => 3,
+                _ => 2,
+            },
             depctr: if inst.opcode == Opcode::s_waitcnt_depctr {
                 immediate(inst, 0)
             } else {
@@ -104,17 +116,17 @@ pub(super) struct Dependencies {
 impl Dependencies {
     pub(super) fn issue(
         &mut self,
-        target: Target,
+        model: &Model,
         opcode: Opcode,
         usage: &Usage,
         traits: &Traits,
         concerns: &mut Concerns,
     ) {
-        if Model::of(target).reads_masks_late {
+        if model.reads_masks_late {
             self.masks(usage, traits, concerns);
         }
         match usage.unit {
-            Unit::Valu => self.vector(target, opcode, traits, concerns),
+            Unit::Valu => self.vector(model, opcode, traits, concerns),
             Unit::Vmem | Unit::Flat | Unit::Lds | Unit::Cache => self.recent.clear(),
             _ if traits.depctr >> 12 == 0 => self.recent.clear(),
             _ => {
@@ -125,8 +137,7 @@ impl Dependencies {
         }
     }
 
-    fn vector(&mut self, target: Target, opcode: Opcode, traits: &Traits, concerns: &mut Concerns) {
-        let name = opcode.name();
+    fn vector(&mut self, model: &Model, opcode: Opcode, traits: &Traits, concerns: &mut Concerns) {
         let mut transcendentals =
             self.recent.iter().take(6).filter(|it| it.is_transcendental).take(2);
         if let Some(producer) =
@@ -137,35 +148,35 @@ impl Dependencies {
                 ..Concern::hazard("a VALU reads the result of a transcendental before va_vdst(0)")
             });
         }
-        if target.wave_size() == 64 && self.is_forwarded_in_part(traits) {
+        if model.is_wide && self.is_forwarded_in_part(traits) {
             concerns.raise(Concern::hazard(
                 "a VALU reads results from either side of a change to EXEC",
             ));
         }
-        if self.follows_cmpx && name.starts_with("v_permlane") {
+        if self.follows_cmpx && traits.is_permute {
             concerns.raise(Concern::hazard("lanes are permuted directly after v_cmpx"));
         }
-        let is_wmma = name.contains("wmma");
-        // A sparse product's indices count as a factor.
-        let factors = if name.starts_with("v_swmmac") { 3 } else { 2 };
+        let is_wmma = traits.factors > 0;
         if is_wmma
             && self.product.is_some_and(|product| {
-                traits.reads.iter().take(factors).any(|(reg, _)| reg.overlaps(product))
+                traits.reads.iter().take(traits.factors).any(|(reg, _)| reg.overlaps(product))
             })
         {
             concerns.raise(Concern::hazard("a WMMA multiplies the result of the one just before"));
         }
         self.product = traits.writes.first().filter(|_| is_wmma).map(|&(reg, _)| reg);
         if opcode != Opcode::v_nop {
-            self.follows_cmpx = name.starts_with("v_cmpx");
+            self.follows_cmpx = traits.is_cmpx;
         }
-        if !Model::of(target).forwards_partly {
+        // In a narrow wave only transcendentals matter, and how far back they are.
+        let is_lagging = traits.is_transcendental && model.transcendentals_lag;
+        if !model.forwards_partly || !model.is_wide && !is_lagging && self.recent.is_empty() {
             return;
         }
         self.recent.truncate(DEPTH - 1);
         self.recent.push_front(Recent {
             writes: traits.writes.clone(),
-            is_transcendental: traits.is_transcendental && Model::of(target).transcendentals_lag,
+            is_transcendental: is_lagging,
             exec_changed: false,
             address: concerns.at,
         });

@@ -71,46 +71,63 @@ struct Queue {
     ends: VecDeque<u64>,
 }
 
+#[derive(Default)]
 pub(crate) struct Estimate {
     pub(crate) cycles: u64,
     /// Those of `cycles` in which it issues, and which other waves therefore cannot use.
     pub(crate) issue_cycles: u64,
     matrix_pipe_free: u64,
-    /// When each register's last arithmetic result is there.
-    ready: Box<[u64]>,
-    queues: Vec<Queue>,
-}
-
-impl Default for Estimate {
-    fn default() -> Estimate {
-        let ready = vec![0; Reg::COUNT].into();
-        Estimate { cycles: 0, issue_cycles: 0, matrix_pipe_free: 0, ready, queues: Vec::new() }
-    }
+    /// When each register's last arithmetic result is there. Empty until a result comes late.
+    ready: Vec<u64>,
+    /// No entry of `ready` is later.
+    all_ready: u64,
+    queues: [Queue; 3],
 }
 
 impl Estimate {
     /// `counters` has, after the instruction, how many operations each wait counter has seen start,
-    /// and how many the program has waited for.
-    pub(super) fn issue(&mut self, cost: &Cost, usage: &Usage, counters: &[(u64, u64)]) {
-        let sources = usage.reads.iter().flat_map(|reg| &self.ready[reg.range()]);
-        let mut start = sources.fold(self.cycles, |start, &ready| start.max(ready));
+    /// and how many the program has waited for. It may be left out if they have not changed.
+    #[inline]
+    pub(super) fn issue(&mut self, cost: &Cost, usage: &Usage, counters: Option<[(u64, u64); 3]>) {
+        let mut start = self.cycles;
+        if self.all_ready > start {
+            for reg in &usage.reads {
+                start = self.ready[reg.range()].iter().copied().fold(start, u64::max);
+            }
+        }
         if cost.is_matrix {
             start = start.max(self.matrix_pipe_free);
             self.matrix_pipe_free = start + cost.latency;
         }
-        self.queues.resize_with(counters.len(), Queue::default);
-        for (queue, &(issued, done)) in self.queues.iter_mut().zip(counters) {
-            if std::mem::replace(&mut queue.issued, issued) < issued {
-                queue.ends.push_back(start + cost.latency);
-            }
-            let awaited =
-                queue.ends.len().saturating_sub(MAX_PENDING.min((issued - done) as usize));
-            start = queue.ends.drain(..awaited).fold(start, u64::max);
-        }
-        if usage.unit == Unit::Valu {
-            usage.writes.iter().for_each(|reg| self.ready[reg.range()].fill(start + cost.latency));
+        if let Some(counters) = counters {
+            start = self.follow_counters(start, cost, counters);
         }
         self.cycles = start + cost.issue;
         self.issue_cycles += cost.issue;
+        if usage.unit == Unit::Valu {
+            let end = start + cost.latency;
+            self.all_ready = self.all_ready.max(end);
+            // Times that have passed are all alike.
+            if self.all_ready > self.cycles {
+                self.ready.resize(Reg::COUNT, 0);
+                usage.writes.iter().for_each(|reg| self.ready[reg.range()].fill(end));
+            }
+        }
+    }
+
+    /// Gives the start, after any wait.
+    fn follow_counters(&mut self, mut start: u64, cost: &Cost, counters: [(u64, u64); 3]) -> u64 {
+        for (queue, (issued, done)) in self.queues.iter_mut().zip(counters) {
+            if std::mem::replace(&mut queue.issued, issued) < issued {
+                queue.ends.push_back(start + cost.latency);
+            }
+            let pending = MAX_PENDING.min((issued - done) as usize);
+            while queue.ends.len() > pending
+                && let Some(end) = queue.ends.pop_front()
+            {
+                start = start.max(end);
+            }
+        }
+        start
     }
 }

@@ -4,20 +4,20 @@ use rewave_isa::target::{Family, MatrixCore};
 use rewave_isa::{Encoding, Erratum, Inst, Opcode, Reg, SdwaSelect, Target};
 
 use self::Generation::*;
-use super::{Concern, Concerns, immediate};
+use super::immediate;
 use crate::usage::{Regs, Unit, Usage};
 
 /// A producer marks registers, which a consumer may not touch for some wait states.
-struct Rule {
-    what: &'static str,
+pub(super) struct Rule {
+    pub(super) what: &'static str,
     /// For each [`Generation`].
     states: [u64; 5],
-    producer: fn(&View<'_>) -> Regs,
-    consumer: fn(&View<'_>) -> Regs,
+    pub(super) producer: fn(&View<'_>) -> Regs,
+    pub(super) consumer: fn(&View<'_>) -> Regs,
     /// An instruction in between that makes the rest of the wait needless.
-    cancelled_by: fn(&View<'_>) -> bool,
-    exempts_same_opcode: bool,
-    erratum: Option<Erratum>,
+    pub(super) cancelled_by: fn(&View<'_>) -> bool,
+    pub(super) exempts_same_opcode: bool,
+    pub(super) erratum: Option<Erratum>,
 }
 
 /// One that holds throughout CDNA.
@@ -81,12 +81,12 @@ impl Rule {
         Rule { states, ..self }
     }
 
-    fn states_on(&self, target: Target) -> u64 {
+    pub(super) fn states_on(&self, target: Target) -> u64 {
         Generation::of(target).map_or(0, |generation| self.states[generation as usize])
     }
 }
 
-static RULES: [Rule; 27] = [
+pub(super) static RULES: [Rule; 27] = [
     rule(
         "a matrix operation reads what a VALU wrote",
         2,
@@ -266,13 +266,17 @@ fn dot_results(i: &View<'_>) -> Regs {
 }
 
 /// An instruction, in the terms that the rules are stated in.
-struct View<'a> {
+pub(super) struct View<'a> {
     inst: &'a Inst,
     usage: &'a Usage,
     name: &'static str,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub(super) fn new(inst: &'a Inst, usage: &'a Usage) -> View<'a> {
+        View { inst, usage, name: inst.opcode.name() }
+    }
+
     fn reads(&self, wanted: fn(Reg) -> bool) -> Regs {
         self.usage.reads.iter().copied().filter(|&reg| wanted(reg)).collect()
     }
@@ -367,89 +371,5 @@ impl View<'_> {
             _ => return None,
         };
         Some(Reg::new(immediate(self.inst, place) & 63, 1))
-    }
-}
-
-/// The registers that an instruction marks and checks under each rule.
-pub(super) struct Roles {
-    /// With the wait states that the target needs.
-    marks: Box<[(u8, Reg, u64)]>,
-    checks: Box<[(u8, Reg)]>,
-    /// A bit for each rule whose marks it wipes.
-    cancels: u32,
-}
-
-impl Roles {
-    pub(super) fn new(target: Target, inst: &Inst, usage: &Usage) -> Roles {
-        let view = View { inst, usage, name: inst.opcode.name() };
-        let mut marks = Vec::new();
-        let mut checks = Vec::new();
-        let mut cancels = 0;
-        for (rule, index) in RULES.iter().zip(0..) {
-            let states = rule.states_on(target);
-            if states == 0 {
-                continue;
-            }
-            marks.extend((rule.producer)(&view).into_iter().map(|reg| (index, reg, states)));
-            checks.extend((rule.consumer)(&view).into_iter().map(|reg| (index, reg)));
-            cancels |= u32::from((rule.cancelled_by)(&view)) << index;
-        }
-        Roles { marks: marks.into(), checks: checks.into(), cancels }
-    }
-}
-
-/// A mark that has not yet run out.
-struct Mark {
-    rule: u8,
-    reg: Reg,
-    /// The clock at which a consumer may issue.
-    clear_at: u64,
-    states: u64,
-    opcode: Opcode,
-    address: u64,
-}
-
-#[derive(Default)]
-pub(super) struct Hazards {
-    clock: u64,
-    marks: Vec<Mark>,
-}
-
-impl Hazards {
-    pub(super) fn clock(&self) -> u64 {
-        self.clock
-    }
-
-    pub(super) fn issue(
-        &mut self,
-        opcode: Opcode,
-        roles: &Roles,
-        states: u64,
-        concerns: &mut Concerns,
-    ) {
-        for mark in &self.marks {
-            let rule = &RULES[usize::from(mark.rule)];
-            let conflicts =
-                |&(index, reg): &(u8, Reg)| index == mark.rule && reg.overlaps(mark.reg);
-            if roles.checks.iter().any(conflicts)
-                && !(rule.exempts_same_opcode && opcode == mark.opcode)
-            {
-                concerns.raise(Concern {
-                    states: Some((mark.states - (mark.clear_at - self.clock), mark.states)),
-                    after: Some(mark.address),
-                    ..Concern::between(rule.erratum, rule.what)
-                });
-            }
-        }
-        self.clock += states;
-        self.marks.retain(|mark| mark.clear_at > self.clock && roles.cancels >> mark.rule & 1 == 0);
-        self.marks.extend(roles.marks.iter().map(|&(rule, reg, states)| Mark {
-            rule,
-            reg,
-            clear_at: self.clock + states,
-            states,
-            opcode,
-            address: concerns.at,
-        }));
     }
 }

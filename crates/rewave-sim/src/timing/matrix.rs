@@ -1,8 +1,11 @@
 //! An MFMA reads its accumulator, and writes its result, many cycles after it issues.
 
+use std::collections::VecDeque;
+
 use rewave_isa::target::MatrixCore as Core;
 use rewave_isa::{Erratum, Inst, Opcode, Reg, Target};
 
+use super::registers::Registers;
 use super::{Concern, Concerns};
 use crate::usage::{Regs, Unit, Usage};
 
@@ -32,6 +35,8 @@ pub(super) struct Operation {
     chained: u64,
     /// Before one accumulates on part of it, for each pipe.
     overlapped: [u64; 3],
+    /// The most of them all.
+    longest: u64,
 }
 
 impl Operation {
@@ -76,14 +81,17 @@ impl Operation {
             Pipe::Xdl if is_small => (all(5), 1, chained, [3 + late, 3, 3]),
             Pipe::Xdl => (all(passes + 3 + late), passes - 1, 0, all(passes + 1 + late)),
         };
+        let multiplied = if core == Core::Cdna1 { 4 } else { read };
+        let waits = [read, multiplied, memory_read, write, accumulator_write, chained];
         Some(Operation {
+            longest: waits.into_iter().chain(overlapped).max()?,
             opcode: inst.opcode,
             pipe,
             result,
             factors: [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)],
             accumulator: reg(if is_sparse { 0 } else { 3 }),
             read,
-            multiplied: if core == Core::Cdna1 { 4 } else { read },
+            multiplied,
             memory_read,
             write,
             accumulator_write,
@@ -149,13 +157,10 @@ impl Operation {
     }
 }
 
-/// No use waits longer.
-const LONGEST: u64 = 20;
-
 #[derive(Default)]
 pub(super) struct InFlight {
     /// Each with the clock after it, and its address.
-    operations: Vec<(Operation, u64, u64)>,
+    operations: VecDeque<(Operation, u64, u64)>,
     /// What the last instruction wrote, if it was a plain VALU.
     just_written: Regs,
     /// The same, with an instruction since that hides it from memory instructions.
@@ -163,17 +168,31 @@ pub(super) struct InFlight {
 }
 
 impl InFlight {
+    pub(super) fn is_empty(&self) -> bool {
+        self.operations.is_empty()
+    }
+
+    /// `touched` holds the registers of `usage`.
     pub(super) fn issue(
         &mut self,
         target: Target,
         clock: u64,
-        opcode: Opcode,
         usage: &Usage,
+        touched: &Registers,
         next: Option<&Operation>,
         concerns: &mut Concerns,
     ) {
-        self.operations.retain(|&(_, issued, _)| clock - issued < LONGEST);
-        for &(operation, issued, address) in &self.operations {
+        while self.operations.front().is_some_and(|(it, issued, _)| clock - issued >= it.longest) {
+            self.operations.pop_front();
+        }
+        for &(ref operation, issued, address) in &self.operations {
+            // Another MFMA may use the accumulator freely.
+            let accumulator = operation.accumulator.filter(|_| next.is_none());
+            if !touched.overlaps(operation.result)
+                && !accumulator.is_some_and(|it| touched.overlaps(it))
+            {
+                continue;
+            }
             let mut require = |states: u64, concern: Concern| {
                 let passed = clock - issued;
                 if passed < states {
@@ -184,14 +203,28 @@ impl InFlight {
             if let Some((states, what)) = operation.needs(usage, next) {
                 require(states, Concern::hazard(what));
             }
-            if target.has_erratum(Erratum::MixedMfmaChain)
-                && let Some(states) = next.and_then(|next| operation.before_other_chain(next))
+            if let Some(states) = next.and_then(|next| operation.before_other_chain(next))
+                && target.has_erratum(Erratum::MixedMfmaChain)
             {
                 let what = "a matrix operation accumulates on the result of a different one";
                 require(states, Concern::erratum(Erratum::MixedMfmaChain, what));
             }
         }
-        self.operations.extend(next.map(|&next| (next, clock + 1, concerns.at)));
+        if let Some(&next) = next {
+            self.operations.push_back((next, clock + 1, concerns.at));
+        }
+    }
+
+    /// Before CDNA 3, some instructions hide a VALU's result from the memory instruction after them.
+    #[inline]
+    pub(super) fn follow_hidden_writes(
+        &mut self,
+        target: Target,
+        opcode: Opcode,
+        usage: &Usage,
+        next: Option<&Operation>,
+        concerns: &mut Concerns,
+    ) {
         let (hides, what) = match target.limits().matrix_core {
             Some(Core::Cdna1) => (
                 matches!(opcode, Opcode::v_accvgpr_read_b32 | Opcode::v_accvgpr_write_b32),

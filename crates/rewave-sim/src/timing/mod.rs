@@ -9,8 +9,10 @@ mod errata;
 mod estimate;
 mod halves;
 mod hazards;
+mod marks;
 mod matrix;
 mod model;
+mod registers;
 mod scalar_writes;
 
 use std::ops::Range;
@@ -28,14 +30,21 @@ use estimate::{Cost, Estimate};
 use halves::Halves;
 #[cfg(test)]
 pub(crate) use hazards::{Generation, rules_of};
-use hazards::{Hazards, Roles};
+use marks::{Hazards, Roles};
+use model::Model;
+use registers::Registers;
 use scalar_writes::ScalarWrites;
 
 /// What the rules need to know of an instruction, worked out when it is decoded.
 pub(crate) struct Profile {
     cost: Cost,
+    /// What it reads or writes.
+    touched: Registers,
+    is_counted: bool,
+    /// If it writes VCC, whether it writes just half.
+    writes_half_of_vcc: Option<bool>,
     roles: Roles,
-    matrix: Option<matrix::Operation>,
+    matrix: Option<Box<matrix::Operation>>,
     traits: Traits,
     halves: Halves,
     /// A register that the wave must have, or a 64-bit shift reads the wrong amount.
@@ -43,20 +52,24 @@ pub(crate) struct Profile {
     /// The value of a 16-bit field that comes last, as in `s_nop` and `s_waitcnt`.
     immediate: u16,
     /// A rule that the instruction breaks all by itself.
-    erratum: Option<Concern>,
+    erratum: Option<Box<Concern>>,
 }
 
 impl Profile {
     pub(crate) fn new(target: Target, inst: &Inst, usage: &Usage) -> Profile {
+        let written_vcc = usage.writes.iter().find(|reg| reg.overlaps(Reg::VCC));
         Profile {
             cost: Cost::new(target, inst, usage),
+            touched: usage.registers().collect(),
+            is_counted: Counters::follow(inst.opcode, usage.unit),
+            writes_half_of_vcc: written_vcc.map(|reg| reg.dwords == 1),
             roles: Roles::new(target, inst, usage),
-            matrix: matrix::Operation::of(target, inst),
+            matrix: matrix::Operation::of(target, inst).map(Box::new),
             traits: Traits::new(target, inst, usage),
             halves: Halves::of(target, inst, usage),
             shift_neighbour: errata::shift_neighbour(target, inst),
             immediate: immediate(inst, inst.operands.len().saturating_sub(1)),
-            erratum: errata::met_by(target, inst, usage),
+            erratum: errata::met_by(target, inst, usage).map(Box::new),
         }
     }
 }
@@ -68,6 +81,7 @@ fn immediate(inst: &Inst, index: usize) -> u16 {
 /// One wave's recent past.
 pub(crate) struct Timing {
     target: Target,
+    model: Model,
     products: matrix::InFlight,
     dependencies: Dependencies,
     scalar_writes: ScalarWrites,
@@ -83,12 +97,14 @@ pub(crate) struct Timing {
 impl Timing {
     pub(crate) fn new(target: Target) -> Timing {
         let (products, dependencies, scalar_writes, hazards, clause) = Default::default();
+        let model = Model::of(target);
         Timing {
             target,
+            model,
             products,
             dependencies,
             scalar_writes,
-            counters: Counters::new(model::Model::of(target)),
+            counters: Counters::new(model),
             hazards,
             clause,
             vccz_is_stale: false,
@@ -108,20 +124,35 @@ impl Timing {
     ) {
         use Opcode::*;
         let target = self.target;
-        self.counters.issue(opcode, usage, &profile.halves, concerns);
-        self.counters.wait(opcode, profile.immediate);
-        match target.family() {
+        if self.counters.are_loading(&profile.touched) {
+            self.counters.check(usage, &profile.halves, concerns);
+        }
+        if profile.is_counted {
+            self.counters.issue(opcode, usage, &profile.halves, concerns);
+            self.counters.wait(opcode, profile.immediate);
+        }
+        match self.model.family {
             Family::Gfx9 => {
-                let next = profile.matrix.as_ref();
-                self.products.issue(target, self.clock(), opcode, usage, next, concerns)
+                let next = profile.matrix.as_deref();
+                if next.is_some() || !self.products.is_empty() {
+                    self.products.issue(
+                        target,
+                        self.clock(),
+                        usage,
+                        &profile.touched,
+                        next,
+                        concerns,
+                    );
+                }
+                self.products.follow_hidden_writes(target, opcode, usage, next, concerns);
             }
             // RDNA 2 interlocks all of its arithmetic.
             Family::Gfx10 => {}
             Family::Gfx11 => {
-                self.dependencies.issue(target, opcode, usage, &profile.traits, concerns)
+                self.dependencies.issue(&self.model, opcode, usage, &profile.traits, concerns)
             }
             Family::Gfx12 => {
-                self.dependencies.issue(target, opcode, usage, &profile.traits, concerns);
+                self.dependencies.issue(&self.model, opcode, usage, &profile.traits, concerns);
                 self.scalar_writes.issue(opcode, usage, profile.immediate, concerns);
             }
         }
@@ -130,12 +161,12 @@ impl Timing {
             concerns.raise_erratum(Erratum::Shift64Amount, what);
         }
         let states = if opcode == s_nop { (profile.immediate & 15) + 1 } else { 1 };
-        self.hazards.issue(opcode, &profile.roles, states.into(), concerns);
-        if target.may_replay() {
+        self.hazards.issue(target, opcode, &profile.roles, states.into(), concerns);
+        if self.model.may_replay {
             self.clause.issue(usage, concerns);
         }
-        if let Some(erratum) = profile.erratum {
-            concerns.raise(erratum);
+        if let Some(erratum) = &profile.erratum {
+            concerns.raise(**erratum);
         }
         match opcode {
             s_dcache_wb | s_dcache_wb_vol => self.has_cached_scalar_stores = false,
@@ -150,9 +181,10 @@ impl Timing {
             }
             _ => {}
         }
-        self.estimate.issue(&profile.cost, usage, &self.counters.progress());
-        if let Some(written) = usage.writes.iter().find(|reg| reg.overlaps(Reg::VCC)) {
-            self.vccz_is_stale = written.dwords == 1 && model::Model::of(target).vccz_lags;
+        let progress = profile.is_counted.then(|| self.counters.progress());
+        self.estimate.issue(&profile.cost, usage, progress);
+        if let Some(is_half) = profile.writes_half_of_vcc {
+            self.vccz_is_stale = is_half && self.model.vccz_lags;
         }
     }
 

@@ -9,6 +9,8 @@ use rewave_isa::target::{Family, Features};
 #[derive(Clone, Copy)]
 pub(super) struct Model {
     pub(super) family: Family,
+    /// Waves have 64 lanes.
+    pub(super) is_wide: bool,
     /// Scalar memory has `kmcnt` to itself, and the other counters are `loadcnt` and `dscnt`.
     pub(super) has_kmcnt: bool,
     /// Accesses that write no register are on a counter that no register waits for.
@@ -26,6 +28,7 @@ pub(super) struct Model {
     pub(super) transcendentals_lag: bool,
     /// A page fault could never be served while the wave is at a barrier.
     pub(super) barrier_needs_idle: bool,
+    pub(super) may_replay: bool,
 }
 
 impl Model {
@@ -33,6 +36,7 @@ impl Model {
         let family = target.family();
         let rdna = Model {
             family,
+            is_wide: target.wave_size() == 64,
             has_kmcnt: false,
             counts_stores_apart: true,
             flat_keeps_order: true,
@@ -43,6 +47,7 @@ impl Model {
             transcendentals_lag: target.has(Features::TRANS_USE_HAZARD),
             barrier_needs_idle: target.has(Features::UNINTERRUPTIBLE_BARRIER)
                 && target.may_replay(),
+            may_replay: target.may_replay(),
         };
         match family {
             Family::Gfx9 => Model {

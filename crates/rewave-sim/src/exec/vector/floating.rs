@@ -173,7 +173,7 @@ fn dot<F: Float>((a, b, c): (u32, u32, f32)) -> f32 {
 
 fn narrow_dot<F: Float>((a, b, c): (u32, u32, u16)) -> u16 {
     let [low, high] = products::<F>(a, b);
-    F::nearest(sum(F::with_bits(c.into()).widen(), sum(high, low))).bits() as u16
+    F::nearest(sum(F::with_bits(c.into()).widen(), sum(low, high))).bits() as u16
 }
 
 #[inline(always)]
