@@ -28,3 +28,14 @@ ds_swizzle_b32 v2, v0 offset:swizzle(SWAP,16)       ; v2@31 = 15, 48
 ds_swizzle_b32 v2, v0 offset:swizzle(QUAD_PERM,1,1,3,0) ; v2@4 = 5, 5, 7, 4
 s_mov_b64 exec, 3
 ds_bpermute_b32 v2, v1, v0 offset:4                 ; v2 = 1, 0
+
+; on gfx950
+v_mov_b32 v2, 7
+v_mov_b32 v3, 8
+v_mov_b32 v4, 9
+s_nop 1
+v_permlane16_swap_b32 v2, v3 ; v2@15 = 7, 8; v3@15 = 7, 8
+s_mov_b64 exec, 1
+v_permlane32_swap_b32 v0, v4 ; v4 = 9, 9
+v_permlane32_swap_b32 v0, v4 bound_ctrl:1 ; v4 = 0, 9
+v_permlane32_swap_b32 v0, v4 fi:1 ; v4 = 32, 9

@@ -1,6 +1,6 @@
 //! Data that moves between lanes, and the few instructions that do not fit a function of one lane.
 
-use rewave_isa::{Inst, Opcode};
+use rewave_isa::{Dpp, Inst, Opcode};
 
 use super::integer::masked_differences;
 use crate::exec::{Behaviour, Unit, Usage, register};
@@ -57,13 +57,19 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         v_permlane16_swap_b32 | v_permlane32_swap_b32 => {
             let other = a.reg()?;
             let step = if inst.opcode == v_permlane16_swap_b32 { 16 } else { 32 };
-            usage.reading(dst).writing(other).does(move |wave, _| {
+            usage.reading(dst).writing(other).does(move |wave, inst| {
+                let Dpp { fetch_inactive, bound_ctrl, .. } = inst.modifiers.dpp;
+                let exec = wave.exec();
                 let first = wave.rows(dst)[0];
                 let second = wave.rows(other)[0];
-                for lane in lanes_of(wave.exec()) {
+                for lane in lanes_of(exec) {
                     let (to, from) =
                         if lane & step != 0 { (dst, &second) } else { (other, &first) };
-                    wave.set_lane(to, lane, from[lane ^ step].into());
+                    if fetch_inactive || exec >> (lane ^ step) & 1 != 0 {
+                        wave.set_lane(to, lane, from[lane ^ step].into());
+                    } else if bound_ctrl {
+                        wave.set_lane(to, lane, 0);
+                    }
                 }
             })
         }
