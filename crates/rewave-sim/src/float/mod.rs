@@ -7,6 +7,8 @@ pub(crate) mod division;
 pub(crate) mod fp8;
 pub(crate) mod narrow;
 pub(crate) mod special;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Neg;
 
@@ -397,30 +399,3 @@ float!(
         self.mul_add(b, c)
     }
 );
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn narrowing_to_half_rounds_once() {
-        let tie = 1.0 + 2f64.powi(-11);
-        assert_eq!(f16::nearest(tie).to_bits(), 0x3c00);
-        assert_eq!(f16::nearest(tie + 2f64.powi(-40)).to_bits(), 0x3c01);
-    }
-
-    #[test]
-    fn each_precision_follows_its_own_rounding_field() {
-        let single_upward = Mode::new(0xf1, true, true);
-        assert_eq!(single_upward.add(1f32, 1e-30), 1f32.next_up());
-        assert_eq!(single_upward.add(1f64, 1e-30), 1.0);
-    }
-
-    #[test]
-    fn only_ieee_mode_propagates_a_signaling_nan_through_min() {
-        let signaling = f32::from_bits(0x7f80_0001);
-        assert_eq!(Mode::new(0, true, true).min(signaling, 1.0).to_bits(), 0x7fc0_0001);
-        assert_eq!(Mode::new(0, true, false).min(signaling, 1.0), 1.0);
-        assert!(Mode::default().min(0f32, -0.0).is_sign_negative());
-    }
-}

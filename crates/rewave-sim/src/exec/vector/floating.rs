@@ -135,10 +135,10 @@ fn irregular(opcode: Opcode) -> Option<Operation> {
         v_fma_mix_f32 => operation(v_fma_f32)?.laid_out(Layout::Mixed { high: false }),
         v_fma_mixlo_f16 => mixed_half(false),
         v_fma_mixhi_f16 => mixed_half(true),
-        v_dot2_f32_f16 => inlined!(each, |inputs| dot::<f16>(inputs)).laid_out(Layout::Pairs),
-        v_dot2c_f32_f16 => inlined!(each, |inputs| dot::<f16>(inputs)),
-        v_dot2_f32_bf16 => inlined!(each, |inputs| dot::<bf16>(inputs)).laid_out(Layout::Pairs),
-        v_dot2c_f32_bf16 => inlined!(each, |inputs| dot::<bf16>(inputs)),
+        v_dot2_f32_f16 => dot::<f16>().laid_out(Layout::Pairs),
+        v_dot2c_f32_f16 => dot::<f16>(),
+        v_dot2_f32_bf16 => dot::<bf16>().laid_out(Layout::Pairs),
+        v_dot2c_f32_bf16 => dot::<bf16>(),
         v_dot2_f16_f16 => each(narrow_dot::<f16>),
         v_dot2_bf16_bf16 => each(narrow_dot::<bf16>),
         v_fma_legacy_f32 | v_fmac_legacy_f32 => {
@@ -165,10 +165,11 @@ fn irregular(opcode: Opcode) -> Option<Operation> {
 }
 
 /// Single-precision denormals are lost whatever the mode.
-#[inline(always)]
-fn dot<F: Float>((a, b, c): (u32, u32, f32)) -> f32 {
-    let [low, high] = products::<F>(a, b);
-    f32::nearest(low + high + c.flushed().widen()).flushed().or_nan_of([c])
+fn dot<F: Float>() -> Operation {
+    inlined!(each, |(a, b, c): (u32, u32, f32)| {
+        let [low, high] = products::<F>(a, b);
+        f32::nearest(low + high + c.flushed().widen()).flushed().or_nan_of([c])
+    })
 }
 
 fn narrow_dot<F: Float>((a, b, c): (u32, u32, u16)) -> u16 {

@@ -6,8 +6,11 @@ use fearless_simd::{Avx2, Avx512, Level, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Host {
-    /// What every processor of the architecture has.
-    Baseline,
+    /// Any processor, one lane at a time.
+    Scalar,
+    /// It is part of the architecture, so there is nothing to detect or enable.
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -16,7 +19,7 @@ pub(super) enum Host {
 
 impl Default for Host {
     fn default() -> Host {
-        Host::available().last().unwrap_or(Host::Baseline)
+        Host::available().last().unwrap_or(Host::Scalar)
     }
 }
 
@@ -24,7 +27,9 @@ impl Host {
     /// The kinds that this processor can act as, the fastest last.
     pub(super) fn available() -> impl Iterator<Item = Host> {
         let hosts = [
-            Some(Host::Baseline),
+            Some(Host::Scalar),
+            #[cfg(target_arch = "aarch64")]
+            Some(Host::Neon),
             #[cfg(target_arch = "x86_64")]
             Level::new().as_avx2().map(Host::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -38,7 +43,9 @@ impl Host {
     #[inline(always)]
     pub(super) fn run<R>(self, work: impl FnOnce(Host) -> R) -> R {
         match self {
-            Host::Baseline => work(Host::Baseline),
+            Host::Scalar => work(Host::Scalar),
+            #[cfg(target_arch = "aarch64")]
+            Host::Neon => work(Host::Neon),
             #[cfg(target_arch = "x86_64")]
             Host::Avx2(proof) => proof.vectorize(
                 #[inline(always)]
@@ -52,10 +59,10 @@ impl Host {
         }
     }
 
-    /// Whether `mul_add` is an instruction, and not a call.
+    /// With them, `mul_add` is an instruction and not a call.
     #[inline(always)]
-    pub(super) fn has_fma(self) -> bool {
-        cfg!(target_arch = "aarch64") || !matches!(self, Host::Baseline)
+    pub(super) fn has_vectors(self) -> bool {
+        !matches!(self, Host::Scalar)
     }
 
     #[inline(always)]

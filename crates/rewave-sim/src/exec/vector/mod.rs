@@ -13,6 +13,8 @@ mod on_scalars;
 mod operands;
 mod operation;
 mod scaled;
+#[cfg(test)]
+mod tests;
 
 use arrayvec::ArrayVec;
 use rewave_isa::{Encoding, Inst, Opcode, Operand, Reg, SdwaSelect, SdwaUnused, Target};

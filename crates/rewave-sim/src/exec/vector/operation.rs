@@ -123,7 +123,7 @@ impl Task<'_> {
     #[inline(always)]
     fn suits_vectors(&self) -> bool {
         let is_modified = self.modifiers.clamp || self.modifiers.omod != Omod::None;
-        self.host.has_fma() && self.lanes > 2 && self.mode.is_usual() && !is_modified
+        self.host.has_vectors() && self.lanes > 2 && self.mode.is_usual() && !is_modified
     }
 
     #[inline(never)]
@@ -138,9 +138,9 @@ impl Task<'_> {
             let output = function(context, A::read(&self.sources, context));
             flags |= u64::from(output.flag()) << lane;
             let bits = output.encode(context);
-            result[0][lane] = bits as u32;
-            if R::WIDTH == 64 {
-                result[1][lane] = (bits >> 32) as u32;
+            let dwords = R::WIDTH.div_ceil(32) as usize;
+            for (row, half) in result[..dwords].iter_mut().zip([bits, bits >> 32]) {
+                row[lane] = half as u32;
             }
         }
         flags

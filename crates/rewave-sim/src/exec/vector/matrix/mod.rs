@@ -7,6 +7,8 @@
 mod element;
 mod factor;
 mod product;
+#[cfg(test)]
+mod tests;
 
 use rewave_isa::{Inst, Operand, Reg, Target};
 
@@ -166,7 +168,7 @@ impl Plan {
         let sums = match factor {
             Element::F32 => strip.fold(addends, fused_single),
             Element::F64 => strip.fold(addends, f64::mul_add),
-            _ if host.has_fma() => strip.fold(addends, f64::mul_add),
+            _ if host.has_vectors() => strip.fold(addends, f64::mul_add),
             _ => strip.fold(addends, |a, b, sum| a * b + sum),
         };
         // A NaN anywhere reaches the total. So may opposite infinities, which does no harm.
