@@ -41,7 +41,7 @@ fn places_in_ir(snapshot: &Snapshot, function: &str) -> Option<HashMap<Chain, Ve
 }
 
 /// A second build by llc, of the same IR with debug information that names its own lines.
-pub(super) struct NumberedBuild(Snapshot);
+pub(super) struct NumberedBuild(Box<Snapshot>);
 
 impl NumberedBuild {
     /// `None` if the module has debug information of its own.
@@ -49,7 +49,7 @@ impl NumberedBuild {
         let numbered = rewave_ir::own_lines::with_own_lines(module)?;
         let mut host = Host::new(options);
         host.set_text(FILE, numbered);
-        Some(NumberedBuild(host.snapshot(FILE)))
+        Some(NumberedBuild(Box::new(host.snapshot(FILE))))
     }
 
     /// The line of the instruction at `index` of the first build's `listing`, or else of the last one

@@ -53,7 +53,7 @@ impl Input {
             Origin::Source { folder: self.compilation_folder() }
         } else {
             let options = self.host().ok().map(|host| host.options().clone());
-            let with_llc = options.filter(|options| options.engine != Engine::Native);
+            let with_llc = options.filter(|options| options.engine != Engine::Native).map(Box::new);
             Origin::Text { name: self.name().into(), with_llc, numbered: OnceCell::new() }
         };
         BuiltLines(Mutex::new(Build { snapshot, origin, named: NamedPlaces::default() }))
@@ -84,7 +84,7 @@ enum Origin {
     /// The user never sees the module's text. The paths of its debug information start from `folder`.
     Source { folder: Utf8PathBuf },
     /// IR or assembly, whose own lines serve where it has no debug information.
-    Text { name: String, with_llc: Option<Options>, numbered: OnceCell<Option<NumberedBuild>> },
+    Text { name: String, with_llc: Option<Box<Options>>, numbered: OnceCell<Option<NumberedBuild>> },
 }
 
 impl Build {
@@ -129,7 +129,7 @@ impl Build {
             line as u32
         } else if let Some(options) = with_llc
             && let Some(numbered) =
-                numbered.get_or_init(|| NumberedBuild::new(&text.to_string(), options.clone()))
+                numbered.get_or_init(|| NumberedBuild::new(text, Options::clone(options)))
         {
             numbered.line(function, listing, index)?
         } else {

@@ -67,10 +67,16 @@ pub(super) fn print(
 
 /// The formats of `amdhsa.printf`. An entry that cannot be read is left out.
 enum Table<'a> {
-    /// By number, with the size of each argument.
-    OpenCl(FxHashMap<u64, (Vec<usize>, Vec<u8>)>),
+    /// By number.
+    OpenCl(FxHashMap<u64, OpenClFormat>),
     /// By hash.
     Hip(FxHashMap<u64, &'a [u8]>),
+}
+
+struct OpenClFormat {
+    /// Of each argument.
+    sizes: Vec<usize>,
+    text: Vec<u8>,
 }
 
 impl<'a> Table<'a> {
@@ -93,7 +99,7 @@ impl<'a> Table<'a> {
             // A wave that had not yet filled its record when another faulted has left zeroes.
             _ if first == 0 => {}
             Table::OpenCl(formats) => {
-                let (sizes, text) = formats.get(&first).ok_or(UNKNOWN)?;
+                let OpenClFormat { sizes, text } = formats.get(&first).ok_or(UNKNOWN)?;
                 let bytes = records.split_off(..sizes.iter().sum()).ok_or(CUT_SHORT)?;
                 output.print(Stream::Output, text, Arguments::Listed { bytes, sizes });
             }
@@ -121,13 +127,13 @@ fn hip_entry(entry: &[u8]) -> Option<(u64, &[u8])> {
 }
 
 /// `NUMBER:ARGUMENTS:SIZE:...:FORMAT`. An argument that the format does not use has no size.
-fn opencl_entry(entry: &[u8]) -> Option<(u64, (Vec<usize>, Vec<u8>))> {
+fn opencl_entry(entry: &[u8]) -> Option<(u64, OpenClFormat)> {
     let colon = entry.iter().rposition(|&byte| byte == b':')?;
     let fields = str::from_utf8(&entry[..colon]).ok()?.split(':');
     let fields: Vec<u32> = fields.map(|field| field.parse().ok()).collect::<Option<_>>()?;
     let [number, _, sizes @ ..] = &fields[..] else { return None };
     let sizes = sizes.iter().map(|&size| size as usize).collect();
-    Some(((*number).into(), (sizes, unescaped(&entry[colon + 1..]))))
+    Some(((*number).into(), OpenClFormat { sizes, text: unescaped(&entry[colon + 1..]) }))
 }
 
 fn unescaped(mut text: &[u8]) -> Vec<u8> {
