@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::project_root;
 
+const UNPUBLISHED: [&str; 2] = ["rewave-python", "xtask"];
 const KERNEL: &str = "define amdgpu_kernel void @answer(ptr addrspace(1) %out) {
   store i32 42, ptr addrspace(1) %out
   ret void
@@ -56,12 +57,18 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     try_out(&scratch.join("git"))?;
     println!("ok  cargo install --git, of the last commit");
 
-    let flags = ["--workspace", "--exclude", "xtask", "--no-verify", "--allow-dirty"];
-    run_in(root, cargo("package").args(flags))?;
+    let flags = ["--workspace", "--no-verify", "--allow-dirty"];
+    run_in(
+        root,
+        cargo("package").args(flags).args(UNPUBLISHED.map(|it| format!("--exclude={it}"))),
+    )?;
     // The unpacked crates stand in for a registry that has them.
     let (mut command, version) = (install("crates"), env!("CARGO_PKG_VERSION"));
     for entry in fs::read_dir(root.join("crates"))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
+        if UNPUBLISHED.contains(&name.as_str()) {
+            continue;
+        }
         let archive = target.join(format!("package/{name}-{version}.crate"));
         run_in(scratch, Command::new("tar").arg("-xmf").arg(archive))?;
         let folder = scratch.join(format!("{name}-{version}"));

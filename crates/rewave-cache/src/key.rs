@@ -1,14 +1,29 @@
 //! The names of entries.
 
-use std::{any::type_name, env, fmt, fs::File, sync::LazyLock};
+use std::{
+    any::type_name,
+    env, fmt,
+    fs::File,
+    path::PathBuf,
+    sync::{LazyLock, OnceLock},
+};
 
 use crate::digest::{Digest, digest};
 
 /// A hash of the running program, so that no other build's entry is ever read.
 static PROGRAM: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
-    let program = File::open(env::current_exe().ok()?).ok()?;
+    let path = LIBRARY.get().cloned().or_else(|| env::current_exe().ok())?;
+    let program = File::open(path).ok()?;
     Some(blake3::Hasher::new().update_reader(program).ok()?.finalize())
 });
+
+static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the shared library that holds the compiler, which then tells builds apart in place of the
+/// program that has loaded it. Call it before any use of a cache.
+pub fn set_library(path: PathBuf) {
+    LIBRARY.get_or_init(|| path);
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Key(blake3::Hash);

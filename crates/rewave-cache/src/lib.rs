@@ -18,6 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     digest::{Digest, digest},
     folder::{Cache, CacheUsage},
+    key::set_library,
     server::{Access, Failure, Layout, Server, ServerSettings, SettingsError},
 };
 use self::{key::Key, server::Lookup};

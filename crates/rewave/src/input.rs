@@ -26,6 +26,7 @@ pub(crate) use self::{
     module::{FILE, Module, ending},
     placed::Placed,
     read::Content,
+    simulator::{BuiltLines, CODE_OBJECT},
     spirv::Flags as SpirvFlags,
     triton::Metadata,
 };

@@ -7,6 +7,7 @@ pub mod cli;
 mod commands;
 mod config;
 mod diagnostics;
+pub mod embed;
 mod input;
 mod lsp;
 mod markup;

@@ -9,8 +9,8 @@ use crate::{
     database::{Database, Db},
     model::{
         BuildError, Cancelled, Definition, Diagnostic, DumpError, Emit, Explanation,
-        FunctionReport, Listing, Namespace, Occupancy, Report, SourceLine, Stage, ValueFacts,
-        WhatIf,
+        FunctionReport, Listing, Namespace, Occupancy, Parameter, Report, SourceLine, Stage,
+        ValueFacts, WhatIf,
     },
     progress::Progress,
     queries::{
@@ -99,6 +99,11 @@ impl Snapshot {
             self.scheduler.survey(&self.db);
             explain::report_with_hints(db).clone()
         })
+    }
+
+    /// What a function takes. `None` if it has no IR.
+    pub fn parameters(&self, name: &str) -> Result<Option<Vec<Parameter>>, Cancelled> {
+        self.query(|db| outline::parameters(db, queries::function(db, name)?))
     }
 
     /// One function's part of the report, by its name without `@`.

@@ -40,3 +40,13 @@ pub struct ValueFacts {
     /// compile the function, or has no code for the value.
     pub is_uniform: Option<bool>,
 }
+
+/// What a function takes. For a parameter with `byref` or `byval`, it describes the value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// In LLVM's syntax, with named types written out.
+    pub ty: String,
+    /// The alignment in bytes that a pointer is promised to have.
+    pub align: Option<u32>,
+}

@@ -1,12 +1,12 @@
 //! `rewave why`: what limits a function's occupancy, and what fills its scratch.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, bail};
-use rewave_db::Report;
+use rewave_db::{Explanation, Report, Snapshot, WhatIf};
 use rewave_report::print::{
     names::{Labels, Pattern, as_typed, printable, readable, some_of, spellings},
     table::origin,
@@ -39,31 +39,45 @@ enum Format {
 
 pub(crate) fn why(options: &Options) -> Result<ExitCode> {
     let (snapshot, is_sound) = options.input.analyse()?;
-    let report = snapshot.report()?;
-    let labels = Labels::new(report.functions().map(|function| &*function.name));
-    let symbol = find(&report, &labels, options.function.trim_start_matches('@'))?;
-    let triton = Metadata::beside(&options.input.path)?;
-    let mut what_if = triton.map(|metadata| metadata.what_if(symbol)).unwrap_or_default();
-    what_if.workgroup_size = options.workgroup_size.or(what_if.workgroup_size);
-    what_if.dynamic_lds = options.dynamic_lds.or(what_if.dynamic_lds);
-    let explanation = snapshot.why(symbol, what_if)?.context("the function is gone")?;
+    let mut launch = WhatIf::default();
+    launch.workgroup_size = options.workgroup_size;
+    launch.dynamic_lds = options.dynamic_lds;
+    let (explanation, text) = explain(&options.input, &snapshot, &options.function, launch)?;
 
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = io::stdout().lock();
     match options.format {
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
-        Format::Text => {
-            let target = report.target().map(|it| format!("{it}, ")).unwrap_or_default();
-            writeln!(out, "{} ({target}{})", readable(symbol), origin(report.generator()))?;
-            for paragraph in explanation.paragraphs(&|symbol| labels.of(symbol)) {
-                writeln!(out, "\n{}", paragraph.heading)?;
-                for line in &paragraph.lines {
-                    writeln!(out, "  {}", printable(line))?;
-                }
-            }
-        }
+        Format::Text => out.write_all(text.as_bytes())?,
     }
     out.flush()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A function's explanation, and the same in words.
+pub(crate) fn explain(
+    input: &Input,
+    snapshot: &Snapshot,
+    function: &str,
+    launch: WhatIf,
+) -> Result<(Explanation, String)> {
+    let report = snapshot.report()?;
+    let labels = Labels::new(report.functions().map(|function| &*function.name));
+    let symbol = find(&report, &labels, function.trim_start_matches('@'))?;
+    let triton = Metadata::beside(&input.path)?;
+    let mut what_if = triton.map(|metadata| metadata.what_if(symbol)).unwrap_or_default();
+    what_if.workgroup_size = launch.workgroup_size.or(what_if.workgroup_size);
+    what_if.dynamic_lds = launch.dynamic_lds.or(what_if.dynamic_lds);
+    let explanation = snapshot.why(symbol, what_if)?.context("the function is gone")?;
+
+    let target = report.target().map(|it| format!("{it}, ")).unwrap_or_default();
+    let mut text = format!("{} ({target}{})\n", readable(symbol), origin(report.generator()));
+    for paragraph in explanation.paragraphs(&|symbol| labels.of(symbol)) {
+        text += &format!("\n{}\n", paragraph.heading);
+        for line in &paragraph.lines {
+            text += &format!("  {}\n", printable(line));
+        }
+    }
+    Ok((explanation, text))
 }
 
 fn find<'a>(report: &'a Report, labels: &Labels, wanted: &str) -> Result<&'a str> {

@@ -47,7 +47,7 @@ impl Input {
         self.diagnose(self.snapshot(host)?)
     }
 
-    pub(super) fn snapshot(&self, host: &Host) -> Result<Snapshot> {
+    pub(crate) fn snapshot(&self, host: &Host) -> Result<Snapshot> {
         let snapshot = host.snapshot(FILE);
         if snapshot.is_spirv()? && !self.is_for_spirv {
             bail!(

@@ -17,7 +17,7 @@ use super::{
 };
 
 /// How a code object starts: 64-bit ELF for the HSA runtime.
-const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
+pub(crate) const CODE_OBJECT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 
 impl Input {
     /// Loads the input itself if it is a code object, and otherwise its build, whose diagnostics it

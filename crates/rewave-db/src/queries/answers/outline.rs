@@ -6,8 +6,8 @@ use rewave_ir::{mentions::mentions, split::Key};
 
 use crate::{
     database::Db,
-    inputs::{Document, Import},
-    model::{Definition, Namespace, SourceLine, ValueFacts},
+    inputs::{Document, Import, Item},
+    model::{Definition, Namespace, Parameter, SourceLine, ValueFacts},
     queries::{
         code::{native::info, panics::unless_it_panics},
         source::{Scope, function_body, function_target, parsed_function},
@@ -105,4 +105,15 @@ pub(crate) fn value(db: &dyn Db, offset: usize) -> Option<ValueFacts> {
         rewave_codegen::is_uniform(target, ir, info(db, function)?, &Scope(db), value)
     });
     Some(ValueFacts { ty: ir.types.display(ir.ty(value)).to_string(), is_uniform })
+}
+
+pub(crate) fn parameters(db: &dyn Db, function: Item) -> Option<Vec<Parameter>> {
+    let body = function_body(db, function)?;
+    let describe = |parameter: &rewave_ir::Parameter| {
+        let attributes = &parameter.attributes;
+        let ty = attributes.pointee.unwrap_or(parameter.ty);
+        let align = attributes.align.filter(|_| attributes.pointee.is_none());
+        Parameter { ty: body.types.display(ty).to_string(), align }
+    };
+    Some(body.signature.parameters.iter().map(describe).collect())
 }

@@ -1,0 +1,58 @@
+"""Memory that stays on a device."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from .errors import Error
+
+
+class Buffer:
+    """An array in a `Device`'s memory. It lasts until it is freed, or as long as the device."""
+
+    def __init__(
+        self, memory: _native.Device, address: int, shape: tuple[int, ...], dtype: np.dtype[Any]
+    ) -> None:
+        self._memory = memory
+        self._is_freed = False
+        #: What a table or a struct holds to point at it.
+        self.address = address
+        self.shape = shape
+        self.dtype = dtype
+
+    @property
+    def nbytes(self) -> int:
+        """Its size in bytes."""
+        return math.prod(self.shape) * self.dtype.itemsize
+
+    def read(self) -> NDArray[Any]:
+        """A copy of its elements."""
+        self._check()
+        data = self._memory.read(self.address, self.nbytes)
+        return np.frombuffer(data, self.dtype).reshape(self.shape).copy()
+
+    def write(self, values: ArrayLike) -> None:
+        """Replaces its elements, as assigning to a NumPy array would."""
+        self._check()
+        elements = np.empty(self.shape, self.dtype)
+        try:
+            elements[...] = values
+        except (OverflowError, TypeError, ValueError) as error:
+            raise Error(f"the values do not fit {self}: {error}") from error
+        self._memory.write(self.address, elements.tobytes())
+
+    def free(self) -> None:
+        """Gives the memory back. A kernel that then reaches it through a pointer faults."""
+        self._check()
+        self._memory.free(self.address)
+        self._is_freed = True
+
+    def _check(self) -> None:
+        if self._is_freed:
+            raise Error(f"{self} has been freed")
+
+    def __repr__(self) -> str:
+        return f"<Buffer {self.dtype}{list(self.shape)} at {self.address:#x}>"
