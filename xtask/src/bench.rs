@@ -1,10 +1,12 @@
-//! Measures rewave beside llc, and then the language server and the cache; or saves of sources beside clang.
+//! Measures rewave beside llc, and then the language server, the cache and the simulator;
+//! or saves of sources beside clang.
 
 mod chart;
 mod compiling;
 mod cycles;
 mod editing;
 mod generated;
+mod simulating;
 mod sources;
 mod spirv;
 
@@ -15,7 +17,7 @@ use anyhow::Result;
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Modules of LLVM IR, or folders of them. A NAME.cases.json beside NAME.ll gives the launches
-    /// for the estimate of cycles [default: a generated module, then the editing benchmarks]
+    /// for the estimate of cycles [default: a generated module, then the editing and simulator benchmarks]
     modules: Vec<PathBuf>,
     /// The target, or `spirv64` for modules of that
     #[arg(long, default_value = "gfx942")]
@@ -26,12 +28,17 @@ pub(crate) struct Options {
     #[command(flatten)]
     editing: editing::Editing,
     #[command(flatten)]
+    simulating: simulating::Simulating,
+    #[command(flatten)]
     sources: sources::Sources,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     if let Some(database) = &options.sources.sources {
         return sources::run(database, &options.sources.only);
+    }
+    if options.simulating.only_simulator {
+        return simulating::run(&options.simulating, &options.mcpu);
     }
     if options.mcpu == "spirv64" {
         return spirv::run(options);
@@ -43,5 +50,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             spirv::run(options)?;
         }
     }
-    if options.modules.is_empty() { editing::run(&options.editing) } else { Ok(()) }
+    if !options.modules.is_empty() {
+        return Ok(());
+    }
+    editing::run(&options.editing)?;
+    if !options.editing.only_editing {
+        println!();
+        simulating::run(&options.simulating, &options.mcpu)?;
+    }
+    Ok(())
 }

@@ -21,7 +21,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Time a cold build and an edit beside llc, then the language server and the cache
+    /// Time a cold build and an edit beside llc, then the language server, the cache and the simulator
     Bench(bench::Options),
     /// Check rewave against LLVM 22's tools
     Conformance {
