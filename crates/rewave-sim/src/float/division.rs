@@ -46,14 +46,10 @@ pub(crate) fn scale<F: Float>(mode: Mode, x: F, denominator: F, numerator: F) ->
 }
 
 /// `v_div_fmas`: a fused multiply-add that undoes a one-sided scaling before it rounds.
-#[inline(always)]
 pub(crate) fn fmas<F: Float>(mode: Mode, a: F, b: F, quotient: F, one_sided: bool) -> F {
-    if one_sided { rescaled_fma(mode, a, b, quotient) } else { mode.fma(a, b, quotient) }
-}
-
-#[cold]
-#[inline(never)]
-fn rescaled_fma<F: Float>(mode: Mode, a: F, b: F, quotient: F) -> F {
+    if !one_sided {
+        return mode.fma(a, b, quotient);
+    }
     let power = if quotient.biased_exponent() > F::BIAS { step::<F>() } else { -step::<F>() };
     let sum = a.quad().mul_add_r(b.quad(), quotient.quad(), Round::TowardZero);
     let sticky = u128::from(sum.status.contains(Status::INEXACT));

@@ -57,6 +57,7 @@ impl Format {
     }
 
     /// `x`, or where the mode clamps overflow, the nearest number within this format's range.
+    #[inline(always)]
     pub(crate) fn bounded(self, mode: Mode, x: f64) -> f64 {
         if !mode.clamps_overflow() || !x.is_finite() {
             return x;
@@ -65,6 +66,7 @@ impl Format {
         x.clamp(-largest, largest)
     }
 
+    #[inline(always)]
     pub(crate) fn nearest(self, x: f64) -> u8 {
         self.encode(x, f64::round_ties_even)
     }
@@ -72,13 +74,14 @@ impl Format {
     /// Rounds up with a probability that grows with the remainder, given 32 random bits.
     pub(crate) fn stochastic(self, x: f64, random: u32) -> u8 {
         let used = random >> (9 + self.fraction_bits);
-        let nudge = f64::from(used) * 2f64.powi(self.fraction_bits - 23);
+        let nudge = f64::from(used) * power_of_two(self.fraction_bits - 23);
         self.encode(x, |steps| (steps + nudge).floor())
     }
 
+    #[inline(always)]
     fn encode(self, x: f64, round: impl Fn(f64) -> f64) -> u8 {
         let exponent = ((x.abs().to_bits() >> 52) as i32 - 1023 + self.bias).max(1);
-        let steps = x.abs() * 2f64.powi(self.bias + self.fraction_bits - exponent);
+        let steps = x.abs() * power_of_two((self.bias + self.fraction_bits - exponent).max(-1022));
         let magnitude = round(steps) + f64::from((exponent - 1) << self.fraction_bits);
         match magnitude {
             _ if self.bits < 8 => {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rewave_isa::target::MatrixCore as Core;
 use rewave_isa::{Erratum, Inst, Opcode, Reg, Target};
 
-use super::registers::Registers;
+use super::registers::{Bits, Registers};
 use super::{Concern, Concerns};
 use crate::usage::{Regs, Unit, Usage};
 
@@ -19,9 +19,13 @@ enum Pipe {
 /// An MFMA, and the wait states that each later use needs.
 #[derive(Clone, Copy)]
 pub(super) struct Operation {
-    opcode: Opcode,
+    /// With the sizes of the factors.
+    kind: (Opcode, [u8; 4]),
+    /// It accumulates in place, on registers that it does not multiply, and may do so again at once.
+    is_link: bool,
     pipe: Pipe,
     result: Reg,
+    result_bits: Bits,
     /// With their scales or indices.
     factors: [Option<Reg>; 4],
     accumulator: Option<Reg>,
@@ -81,15 +85,20 @@ impl Operation {
             Pipe::Xdl if is_small => (all(5), 1, chained, [3 + late, 3, 3]),
             Pipe::Xdl => (all(passes + 3 + late), passes - 1, 0, all(passes + 1 + late)),
         };
+        let factors = [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)];
+        let accumulator = reg(if is_sparse { 0 } else { 3 });
+        let multiplies_result = factors.iter().flatten().any(|factor| factor.overlaps(result));
         let multiplied = if core == Core::Cdna1 { 4 } else { read };
         let waits = [read, multiplied, memory_read, write, accumulator_write, chained];
         Some(Operation {
             longest: waits.into_iter().chain(overlapped).max()?,
-            opcode: inst.opcode,
+            kind: (inst.opcode, factors.map(|reg| reg.map_or(0, |reg| reg.dwords))),
+            is_link: chained == 0 && accumulator == Some(result) && !multiplies_result,
             pipe,
             result,
-            factors: [reg(1), reg(2), reg(if is_sparse { 3 } else { 4 }), reg(5)],
-            accumulator: reg(if is_sparse { 0 } else { 3 }),
+            result_bits: result.into(),
+            factors,
+            accumulator,
             read,
             multiplied,
             memory_read,
@@ -100,10 +109,14 @@ impl Operation {
         })
     }
 
+    /// Whether the next is a link of the same chain, which need not wait.
+    fn is_continued_by(&self, next: &Operation) -> bool {
+        self.is_link && next.is_link && self.result == next.result && self.kind == next.kind
+    }
+
     /// The wait states before a different MFMA may accumulate on exactly the result.
     fn before_other_chain(&self, next: &Operation) -> Option<u64> {
-        let kind = |it: &Operation| (it.opcode, it.factors.map(|reg| reg.map(|reg| reg.dwords)));
-        let is_other_chain = next.accumulator == Some(self.result) && kind(self) != kind(next);
+        let is_other_chain = next.accumulator == Some(self.result) && self.kind != next.kind;
         is_other_chain.then_some(self.overlapped[next.pipe as usize])
     }
 
@@ -187,10 +200,13 @@ impl InFlight {
         }
         for &(ref operation, issued, address) in &self.operations {
             // Another MFMA may use the accumulator freely.
-            let accumulator = operation.accumulator.filter(|_| next.is_none());
-            if !touched.overlaps(operation.result)
+            let accumulator = if next.is_none() { operation.accumulator } else { None };
+            if !touched.overlaps(operation.result_bits)
                 && !accumulator.is_some_and(|it| touched.overlaps(it))
             {
+                continue;
+            }
+            if next.is_some_and(|next| operation.is_continued_by(next)) {
                 continue;
             }
             let mut require = |states: u64, concern: Concern| {

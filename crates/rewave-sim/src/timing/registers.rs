@@ -2,30 +2,39 @@
 
 use rewave_isa::Reg;
 
-const WORDS: usize = Reg::COUNT.div_ceil(64);
+/// With one to spare, so that every register has two.
+const WORDS: usize = Reg::COUNT.div_ceil(64) + 1;
 
 /// A bit for each dword.
 #[derive(Clone, Default)]
 pub(super) struct Registers([u64; WORDS]);
 
-/// The two words that a register may lie in, each with its bits there.
-fn masks(reg: Reg) -> [(usize, u64); 2] {
-    let word = usize::from(reg.first / 64);
-    let bits = ((1u128 << reg.dwords.min(64)) - 1) << (reg.first % 64);
-    [(word, bits as u64), (word + 1, (bits >> 64) as u64)]
+/// A register as the bits that it has in two neighbouring words of a set.
+#[derive(Clone, Copy)]
+pub(super) struct Bits {
+    word: usize,
+    masks: [u64; 2],
+}
+
+impl From<Reg> for Bits {
+    fn from(reg: Reg) -> Bits {
+        let bits = ((1u128 << reg.dwords.min(64)) - 1) << (reg.first % 64);
+        Bits { word: usize::from(reg.first / 64), masks: [bits as u64, (bits >> 64) as u64] }
+    }
 }
 
 impl Registers {
     pub(super) fn insert(&mut self, reg: Reg) {
-        for (word, bits) in masks(reg) {
-            if let Some(word) = self.0.get_mut(word) {
-                *word |= bits;
-            }
+        let Bits { word, masks } = reg.into();
+        if let Some([low, high]) = self.0.get_mut(word..word + 2) {
+            *low |= masks[0];
+            *high |= masks[1];
         }
     }
 
-    pub(super) fn overlaps(&self, reg: Reg) -> bool {
-        masks(reg).iter().any(|&(word, bits)| self.0.get(word).is_some_and(|it| it & bits != 0))
+    pub(super) fn overlaps(&self, reg: impl Into<Bits>) -> bool {
+        let Bits { word, masks } = reg.into();
+        matches!(self.0.get(word..word + 2), Some([low, high]) if low & masks[0] | high & masks[1] != 0)
     }
 
     pub(super) fn meets(&self, other: &Registers) -> bool {

@@ -145,8 +145,10 @@ fn widen_two(format: Format) -> Operation {
 }
 
 fn narrow_two(format: Format) -> Operation {
-    with_mode(move |mode, (a, b): (f32, f32)| {
-        u16::from_le_bytes([a, b].map(|x| format.nearest(format.bounded(mode, x.widen()))))
+    inlined!(with_mode, move |mode, (a, b): (f32, f32)| {
+        let low = format.nearest(format.bounded(mode, a.widen()));
+        let high = format.nearest(format.bounded(mode, b.widen()));
+        u16::from_le_bytes([low, high])
     })
     .keeping_half()
 }

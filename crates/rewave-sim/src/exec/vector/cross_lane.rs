@@ -1,10 +1,10 @@
 //! Data that moves between lanes, and the few instructions that do not fit a function of one lane.
 
-use rewave_isa::{Dpp, Inst, Opcode};
+use rewave_isa::{Dpp, Inst, Opcode, Operand};
 
 use super::integer::masked_differences;
 use crate::exec::{Behaviour, Unit, Usage, register};
-use crate::wave::{LANES, lanes_of};
+use crate::wave::{LANES, Row, Wave, lanes_of};
 
 pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
     use Opcode::*;
@@ -29,27 +29,33 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
         }),
         v_permlane64_b32 => usage.does(move |wave, _| {
             if wave.lanes == LANES {
-                let old: [u64; LANES] = std::array::from_fn(|lane| wave.value(a, lane));
-                lanes_of(wave.exec()).for_each(|lane| wave.set_lane(dst, lane, old[lane ^ 32]));
+                let old = low_dwords(wave, a);
+                let lanes = lanes_of(wave.exec());
+                let row = &mut wave.rows_mut(dst)[0];
+                lanes.for_each(|lane| row[lane] = old[lane ^ 32]);
             }
         }),
         opcode if opcode.permutes_rows() => usage.reading(dst).does(move |wave, inst| {
-            let (exec, old) =
-                (wave.exec(), std::array::from_fn::<_, LANES, _>(|lane| wave.value(a, lane)));
-            let selectors: [u64; LANES] = std::array::from_fn(|lane| match inst.operands[2..] {
-                [low, high] => (wave.uniform(high) << 32 | wave.uniform(low)) >> (lane % 16 * 4),
-                _ => wave.value(inst.operands[2], lane),
-            });
+            let exec = wave.exec();
+            let old = low_dwords(wave, a);
+            let selectors: Row = match inst.operands[2..] {
+                [low, high] => {
+                    let nibbles = wave.uniform(high) << 32 | wave.uniform(low);
+                    std::array::from_fn(|lane| (nibbles >> (lane % 16 * 4)) as u32)
+                }
+                _ => low_dwords(wave, inst.operands[2]),
+            };
             let other_row =
                 if matches!(opcode, v_permlanex16_b32 | v_permlanex16_var_b32) { 16 } else { 0 };
             let [fetches_inactive, writes_zero] =
                 [1, 2].map(|bit| inst.modifiers.op_sel & bit != 0);
+            let row = &mut wave.rows_mut(dst)[0];
             for lane in lanes_of(exec) {
                 let source = lane & !15 ^ other_row | selectors[lane] as usize & 15;
                 if fetches_inactive || exec >> source & 1 != 0 {
-                    wave.set_lane(dst, lane, old[source]);
+                    row[lane] = old[source];
                 } else if writes_zero {
-                    wave.set_lane(dst, lane, 0);
+                    row[lane] = 0;
                 }
             }
         }),
@@ -116,5 +122,12 @@ pub(super) fn behaviour(inst: &Inst) -> Option<Behaviour> {
             })
         }
         _ => None,
+    }
+}
+
+fn low_dwords(wave: &Wave, operand: Operand) -> Row {
+    match operand.reg() {
+        Some(reg) if reg.is_vector() => wave.rows(reg)[0],
+        _ => [wave.uniform(operand) as u32; LANES],
     }
 }

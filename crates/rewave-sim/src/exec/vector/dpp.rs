@@ -5,9 +5,10 @@ use rewave_isa::Dpp;
 use crate::wave::{LANES, Row, lanes_of};
 
 pub(super) struct Sharing {
-    sources: [u8; LANES],
-    /// The lanes that have a source.
+    sources: Row,
+    /// The lanes that have a source, and those that are one.
     supplied: u64,
+    supplying: u64,
     /// The lanes that the masks of rows and banks let write.
     enabled: u64,
     fetches_inactive: bool,
@@ -16,24 +17,26 @@ pub(super) struct Sharing {
 }
 
 impl Sharing {
-    pub(super) fn new(dpp: Dpp) -> Sharing {
+    pub(super) fn new(dpp: Dpp, lanes: usize) -> Sharing {
         let among_eight = dpp.lane_sources();
         let mut sharing = Sharing {
             sources: [0; LANES],
             supplied: 0,
+            supplying: 0,
             enabled: 0,
             fetches_inactive: dpp.fetch_inactive,
             writes_anyway: dpp.bound_ctrl || among_eight.is_some(),
         };
-        for lane in 0..LANES {
+        for lane in 0..lanes {
             let source = match among_eight {
                 Some(sources) => Some(lane & !7 | usize::from(sources[lane % 8])),
                 None => source_lane(dpp.ctrl.into(), lane),
             };
             let is_in_masks =
                 dpp.row_mask >> (lane / 16) & dpp.bank_mask >> (lane / 4 % 4) & 1 != 0;
-            sharing.sources[lane] = source.unwrap_or(0) as u8;
+            sharing.sources[lane] = source.unwrap_or(0) as u32;
             sharing.supplied |= u64::from(source.is_some()) << lane;
+            sharing.supplying |= source.map_or(0, |source| 1 << source);
             sharing.enabled |= u64::from(is_in_masks || among_eight.is_some()) << lane;
         }
         sharing
@@ -43,18 +46,19 @@ impl Sharing {
     #[inline(always)]
     pub(super) fn apply(&self, exec: u64, rows: &mut [Row]) -> u64 {
         let mut fetched = self.supplied;
-        if !self.fetches_inactive && exec != u64::MAX {
+        if !self.fetches_inactive && self.supplying & !exec != 0 {
             let mut active = 0;
             for (lane, &source) in self.sources.iter().enumerate() {
-                active |= (exec.wrapping_shr(source.into()) & 1) << lane;
+                active |= (exec.wrapping_shr(source) & 1) << lane;
             }
             fetched &= active;
         }
         for row in rows {
-            let original = *row;
-            for (value, &source) in row.iter_mut().zip(&self.sources) {
-                *value = original[usize::from(source) % LANES];
+            let mut moved = [0; LANES];
+            for (value, &source) in moved.iter_mut().zip(&self.sources) {
+                *value = row[source as usize % LANES];
             }
+            *row = moved;
             for lane in lanes_of(exec & !fetched) {
                 row[lane] = 0;
             }

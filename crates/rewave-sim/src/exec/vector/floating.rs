@@ -106,9 +106,8 @@ fn in_any_precision<F: Float + Input + Output>(stem: &str) -> Option<Operation> 
             inlined!(with_mode, |mode, (a, b, c): (F, F, F)| division::scale(mode, a, b, c))
         }
         "div_fmas" => {
-            inlined!(with_mode, |mode, (a, b, c, vcc): (F, F, F, bool)| division::fmas(
-                mode, a, b, c, vcc
-            ))
+            with_mode(|mode, (a, b, c, vcc): (F, F, F, bool)| division::fmas(mode, a, b, c, vcc))
+                .or_if_mask_is_clear(in_any_precision::<F>("fma")?)
         }
         "div_fixup" | "div_fixup_legacy" => {
             ternary(inlined!(with_mode, |_, (a, b, c): (F, F, F)| division::fixup(a, b, c)))

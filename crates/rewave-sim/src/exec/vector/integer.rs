@@ -193,15 +193,15 @@ fn on_fields(opcode: Opcode) -> Option<Operation> {
         v_qsad_pk_u16_u8 => sliding(|a, b| differences(a, b, 8)),
         v_mqsad_pk_u16_u8 => sliding(masked_differences),
 
-        v_dot2_u32_u16 => unsigned_dot(16).laid_out(Layout::Pairs),
-        v_dot2_i32_i16 => signed_dot(16).laid_out(Layout::Pairs),
-        v_dot2c_i32_i16 => signed_dot(16),
-        v_dot4_i32_iu8 => mixed_dot(8).laid_out(Layout::Signs),
-        v_dot8_i32_iu4 => mixed_dot(4).laid_out(Layout::Signs),
-        v_dot4_u32_u8 => unsigned_dot(8),
-        v_dot4_i32_i8 | v_dot4c_i32_i8 => signed_dot(8),
-        v_dot8_u32_u4 => unsigned_dot(4),
-        v_dot8_i32_i4 | v_dot8c_i32_i4 => signed_dot(4),
+        v_dot2_u32_u16 => unsigned_dot::<16>().laid_out(Layout::Pairs),
+        v_dot2_i32_i16 => signed_dot::<16>().laid_out(Layout::Pairs),
+        v_dot2c_i32_i16 => signed_dot::<16>(),
+        v_dot4_i32_iu8 => mixed_dot::<8>().laid_out(Layout::Signs),
+        v_dot8_i32_iu4 => mixed_dot::<4>().laid_out(Layout::Signs),
+        v_dot4_u32_u8 => unsigned_dot::<8>(),
+        v_dot4_i32_i8 | v_dot4c_i32_i8 => signed_dot::<8>(),
+        v_dot8_u32_u4 => unsigned_dot::<4>(),
+        v_dot8_i32_i4 | v_dot8c_i32_i4 => signed_dot::<4>(),
         _ => return None,
     })
 }
@@ -298,28 +298,28 @@ fn sliding(measure: fn(u32, u32) -> i64) -> Operation {
     })
 }
 
-fn unsigned_dot(width: u32) -> Operation {
-    each(move |(a, b, c): Three| {
-        let products = (0..32 / width).map(|n| field(a, width, n) * field(b, width, n));
+fn unsigned_dot<const WIDTH: u32>() -> Operation {
+    each(|(a, b, c): Three| {
+        let products = (0..32 / WIDTH).map(|n| field(a, WIDTH, n) * field(b, WIDTH, n));
         exact::<u32>(products.sum::<i64>() + wide(c))
     })
 }
 
-fn signed_dot(width: u32) -> Operation {
-    each(move |(a, b, c): (u32, u32, i32)| {
-        let part = |word: u32, n: u32| signed(u64::from(word) >> (width * n), width);
-        exact::<i32>((0..32 / width).map(|n| part(a, n) * part(b, n)).sum::<i64>() + wide(c))
+fn signed_dot<const WIDTH: u32>() -> Operation {
+    each(|(a, b, c): (u32, u32, i32)| {
+        let part = |word: u32, n: u32| signed(u64::from(word) >> (WIDTH * n), WIDTH);
+        exact::<i32>((0..32 / WIDTH).map(|n| part(a, n) * part(b, n)).sum::<i64>() + wide(c))
     })
 }
 
 /// `neg` marks the sources whose fields are signed.
-fn mixed_dot(width: u32) -> Operation {
-    with_context(move |context, (a, b, c): (u32, u32, i32)| {
-        let part = |word: u32, source: u8, n: u32| match field(word, width, n) {
-            bits if context.modifiers.neg >> source & 1 != 0 => signed(bits as u64, width),
+fn mixed_dot<const WIDTH: u32>() -> Operation {
+    with_context(|context, (a, b, c): (u32, u32, i32)| {
+        let part = |word: u32, source: u8, n: u32| match field(word, WIDTH, n) {
+            bits if context.modifiers.neg >> source & 1 != 0 => signed(bits as u64, WIDTH),
             bits => bits,
         };
-        exact::<i32>((0..32 / width).map(|n| part(a, 0, n) * part(b, 1, n)).sum::<i64>() + wide(c))
+        exact::<i32>((0..32 / WIDTH).map(|n| part(a, 0, n) * part(b, 1, n)).sum::<i64>() + wide(c))
     })
 }
 

@@ -90,7 +90,10 @@ pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
         } else {
             [sources(false)].into()
         },
-        sharing: inst.encoding.is_dpp().then(|| Sharing::new(inst.modifiers.dpp)),
+        sharing: inst
+            .encoding
+            .is_dpp()
+            .then(|| Box::new(Sharing::new(inst.modifiers.dpp, target.wave_size() as usize))),
         destination: if has_result { Some(destination(inst, &operation)?) } else { None },
         flags: if operation.sets_flags { Some(register(inst, definitions - 1)?) } else { None },
         exec: sets_exec.then_some(target.exec()),
@@ -182,7 +185,7 @@ struct Plan {
     operation: Operation,
     /// The sources; for a packed operation, those of the lower half and then of the upper.
     passes: Box<[ArrayVec<Source, 4>]>,
-    sharing: Option<Sharing>,
+    sharing: Option<Box<Sharing>>,
     destination: Option<Destination>,
     flags: Option<Reg>,
     exec: Option<Reg>,
@@ -199,7 +202,7 @@ impl Plan {
             let modifiers = &inst.modifiers;
             let mut task =
                 Task { host, mode: wave.mode, modifiers, sources: [[&ZEROES; 2]; 4], lanes };
-            let mut sharing = self.sharing.as_ref();
+            let mut sharing = self.sharing.as_deref();
             for ((source, buffer), seen) in
                 sources.iter().zip(&mut alu.sources).zip(&mut task.sources)
             {

@@ -69,6 +69,16 @@ impl Operation {
     pub(super) fn keeping_half(self) -> Operation {
         self.laid_out(Layout::KeepsHalf)
     }
+
+    /// For an operation whose last source is a mask: `plain` does the same where that is clear.
+    pub(super) fn or_if_mask_is_clear(self, plain: Operation) -> Operation {
+        let mask = self.source_widths.len() - 1;
+        let compute = move |task: &Task<'_>, result: &mut [Row]| {
+            let is_clear = task.sources[mask][0].iter().fold(0, |any, bit| any | bit) == 0;
+            if is_clear { (plain.compute)(task, result) } else { (self.compute)(task, result) }
+        };
+        Operation { compute: Box::new(compute), ..self }
+    }
 }
 
 /// Calls [`each`] or one of its kin with a closure that the compiler would find too long to inline,

@@ -1,10 +1,12 @@
 //! The types of a matrix's elements, and how a line of them is read from registers and written back.
 
+use std::ops::Range;
+
 use half::{bf16, f16};
 use rewave_isa::{Operand, Target};
 
-use crate::float::{Float, fp8};
-use crate::wave::{Row, Wave};
+use crate::float::{Float, fp8, narrow};
+use crate::wave::{LANES, Row, Wave};
 
 /// How many neighbouring lanes are converted together.
 pub(super) const WIDTH: usize = 16;
@@ -23,52 +25,63 @@ pub(super) struct Place {
 
 /// An operand's contents.
 #[derive(Clone, Copy)]
-pub(super) enum Contents<'a> {
-    Rows(&'a [Row]),
-    /// It stands for every element.
-    Uniform(u64),
+pub(super) struct Contents<'a> {
+    rows: &'a [Row],
+    /// Its first element stands for all.
+    is_uniform: bool,
 }
 
-impl Contents<'_> {
+impl<'a> Contents<'a> {
     #[inline(always)]
-    pub(super) fn of(wave: &Wave, operand: Operand) -> Contents<'_> {
+    pub(super) fn rows(rows: &'a [Row]) -> Contents<'a> {
+        Contents { rows, is_uniform: false }
+    }
+
+    /// A scalar or a constant is spread over the lanes of `spare`.
+    #[inline(always)]
+    pub(super) fn of(wave: &'a Wave, operand: Operand, spare: &'a mut Vec<Row>) -> Contents<'a> {
         match operand.reg() {
-            Some(reg) if reg.is_vector() => Contents::Rows(wave.rows(reg)),
-            _ => Contents::Uniform(wave.uniform(operand)),
+            Some(reg) if reg.is_vector() => Contents::rows(wave.rows(reg)),
+            _ => Contents::copy_of(wave, operand, spare),
         }
     }
 
-    /// One dword of `count` lanes, and zeroes after them.
+    #[inline(always)]
+    pub(super) fn copy_of(wave: &Wave, operand: Operand, copy: &'a mut Vec<Row>) -> Contents<'a> {
+        copy.clear();
+        let vector = operand.reg().filter(|reg| reg.is_vector());
+        if let Some(reg) = vector {
+            copy.extend_from_slice(wave.rows(reg));
+        } else {
+            let bits = wave.uniform(operand);
+            copy.push([bits as u32; LANES]);
+            copy.push([(bits >> 32) as u32; LANES]);
+        }
+        Contents { rows: copy, is_uniform: vector.is_none() }
+    }
+
+    /// The dword that an element of so many bits starts in, and the bit there.
+    #[inline(always)]
+    fn locate(self, bits: u32, place: Place) -> (usize, u32) {
+        let first_bit = if self.is_uniform { 0 } else { u32::from(place.item) * bits };
+        (first_bit as usize / 32, first_bit % 32)
+    }
+
+    /// One dword of `count` lanes, and zeroes after them. The last dword stands for any later one.
     #[inline(always)]
     pub(super) fn words(self, dword: usize, first_lane: u8, count: usize) -> Words {
-        match self {
-            Contents::Uniform(bits) => [(bits >> (32 * (dword % 2))) as u32; WIDTH],
-            Contents::Rows(rows) => {
-                let mut words = [0; WIDTH];
-                if let Some(row) = rows.get(dword) {
-                    words[..count].copy_from_slice(&row[first_lane.into()..][..count]);
-                }
-                words
-            }
-        }
+        let row = &self.rows[dword.min(self.rows.len() - 1)];
+        let mut words = [0; WIDTH];
+        words[..count].copy_from_slice(&row[lanes(first_lane, count)]);
+        words
     }
+}
 
-    /// Elements of up to 32 bits, each in the low end of a word with junk above it.
-    #[inline(always)]
-    fn fields(self, bits: u32, place: Place, count: usize) -> Words {
-        let first_bit = match self {
-            Contents::Rows(_) => u32::from(place.item) * bits,
-            Contents::Uniform(_) => 0,
-        };
-        let dword = first_bit as usize / 32;
-        let shift = first_bit % 32;
-        let low = self.words(dword, place.first_lane, count);
-        if shift + bits <= 32 {
-            return across(|n| low[n] >> shift);
-        }
-        let high = self.words(dword + 1, place.first_lane, count);
-        across(|n| low[n] >> shift | high[n] << (32 - shift))
-    }
+/// A line is aligned to its length. Saying so spares the tests of bounds.
+#[inline(always)]
+fn lanes(first: u8, count: usize) -> Range<usize> {
+    let first = usize::from(first) & (LANES - count);
+    first..first + count
 }
 
 /// As `std::array::from_fn`, which is not always inlined.
@@ -129,26 +142,49 @@ impl Element {
         }
     }
 
+    /// Fills each line with `count` elements from its place.
     #[inline(always)]
-    pub(super) fn read(self, contents: Contents<'_>, place: Place, count: usize) -> Line {
-        if let Element::F64 = self {
-            let dword = 2 * usize::from(place.item);
-            let low = contents.words(dword, place.first_lane, count);
-            let high = contents.words(dword + 1, place.first_lane, count);
-            return across(|n| f64::from_bits(u64::from(high[n]) << 32 | u64::from(low[n])));
+    pub(super) fn read<'a>(
+        self,
+        contents: Contents<'_>,
+        count: usize,
+        lines: impl Iterator<Item = (Place, &'a mut Line)>,
+    ) {
+        // Each type has a loop of its own. An element starts at bit `shift` of two dwords.
+        macro_rules! decode {
+            (|$low:ident, $high:pat_param, $shift:pat_param| $value:expr) => {
+                for (place, line) in lines {
+                    let (dword, shift) = contents.locate(self.bits(), place);
+                    let low = contents.words(dword, place.first_lane, count);
+                    let high = contents.words(dword + 1, place.first_lane, count);
+                    let mut values = [Default::default(); WIDTH];
+                    for (n, value) in values.iter_mut().enumerate() {
+                        let ($low, $high, $shift) = (low[n], high[n], shift);
+                        *value = $value;
+                    }
+                    *line = widened(values);
+                }
+            };
         }
-        let fields = contents.fields(self.bits(), place, count);
-        let unused = 32 - self.bits();
         match self {
-            Element::F64 | Element::F32 => across(|n| f32::from_bits(fields[n]).widen()),
-            Element::Xf32 => across(|n| f32::from_bits(fields[n] & !0x1fff).widen()),
-            Element::F16 => across(|n| f16::with_bits(fields[n].into()).widen()),
-            Element::Bf16 => across(|n| bf16::with_bits(fields[n].into()).widen()),
-            Element::Byte(format) => across(|n| format.decode(fields[n] as u8).widen()),
-            Element::Integer { is_signed: true, .. } => {
-                across(|n| f64::from((fields[n] << unused) as i32 >> unused))
+            Element::F64 => {
+                decode!(|low, high, _| f64::from_bits(u64::from(high) << 32 | u64::from(low)))
             }
-            Element::Integer { .. } => across(|n| f64::from(fields[n] << unused >> unused)),
+            Element::F32 => decode!(|low, _, _| f32::from_bits(low)),
+            Element::Xf32 => decode!(|low, _, _| f32::from_bits(low & !0x1fff)),
+            Element::F16 => {
+                decode!(|low, _, shift| narrow::widen_f16(f16::from_bits((low >> shift) as u16)))
+            }
+            Element::Bf16 => decode!(|low, _, shift| f32::from_bits(low >> shift << 16)),
+            // Six bits may lie across the two.
+            Element::Byte(format) => decode!(|low, high, shift| {
+                format.decode((low >> shift | high << 1 << (31 - shift)) as u8)
+            }),
+            Element::Integer { bits, is_signed } => {
+                let unused = 32 - bits;
+                let kept = if is_signed { -1 } else { (u32::MAX >> unused) as i32 };
+                decode!(|low, _, shift| (low >> shift << unused) as i32 >> unused & kept)
+            }
         }
     }
 
@@ -176,7 +212,7 @@ impl Element {
                     _ => across(|n| bf16::nearest(line[n]).bits() as u32),
                 };
                 let shift = first_bit % 32;
-                let old = Contents::Rows(rows).words(dword, place.first_lane, count);
+                let old = Contents::rows(rows).words(dword, place.first_lane, count);
                 across(|n| old[n] & !(0xffff << shift) | halves[n] << shift)
             }
             Element::Integer { .. } if saturates => {
@@ -190,8 +226,13 @@ impl Element {
 }
 
 #[inline(always)]
+fn widened<T: Copy + Into<f64>>(values: [T; WIDTH]) -> Line {
+    across(|n| values[n].into())
+}
+
+#[inline(always)]
 fn put(words: Words, row: &mut Row, place: Place, count: usize) {
-    row[place.first_lane.into()..][..count].copy_from_slice(&words[..count]);
+    row[lanes(place.first_lane, count)].copy_from_slice(&words[..count]);
 }
 
 /// The low 32 bits of a whole number, which the addition moves to the low end of the fraction.

@@ -5,8 +5,8 @@ use rewave_isa::{Inst, Operand};
 
 use super::element::{Contents, Element, Line, Place, WIDTH, across};
 use super::product::Product;
-use crate::float::{self, fp8};
-use crate::wave::Wave;
+use crate::float::{self, Float, fp8};
+use crate::wave::{Row, Wave};
 
 /// Keeps a line within the host's cache lines.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +41,7 @@ pub(super) struct Factor {
     element: Element,
     operand: Operand,
     kind: Kind,
+    has_negations: bool,
     /// By block, then by panel, then by step.
     origins: Box<[Origin]>,
 }
@@ -85,43 +86,78 @@ impl Factor {
             }
         }
         let operand = *inst.operands.get(1 + source)?;
-        Some(Factor { element: product.factors[source], operand, kind, origins: origins.into() })
+        let has_negations = origins.iter().any(|origin| origin.is_negated);
+        Some(Factor {
+            element: product.factors[source],
+            operand,
+            kind,
+            has_negations,
+            origins: origins.into(),
+        })
     }
 
     /// Fills the start of `panels`, with `count` elements to a line.
     #[inline(always)]
-    pub(super) fn convert(&self, wave: &Wave, count: usize, panels: &mut Vec<Aligned>) {
-        if panels.len() < self.origins.len() {
-            panels.resize(self.origins.len(), Aligned::default());
+    pub(super) fn convert(
+        &self,
+        wave: &Wave,
+        count: usize,
+        panels: &mut Vec<Aligned>,
+        spare: &mut Vec<Row>,
+    ) {
+        // A sparse factor has two candidates for each line.
+        let len = self.origins.len();
+        if panels.len() < 2 * len {
+            panels.resize(2 * len, Aligned::default());
         }
-        let contents = Contents::of(wave, self.operand);
-        for (origin, Aligned(line)) in self.origins.iter().zip(panels) {
-            *line = self.element.read(contents, origin.place, count);
-            if origin.is_negated {
-                *line = across(|n| -line[n]);
+        let (lines, seconds) = panels.split_at_mut(len);
+        let contents = Contents::of(wave, self.operand, spare);
+        self.read(contents, 0, count, lines);
+        if self.has_negations {
+            for (origin, Aligned(line)) in self.origins.iter().zip(&mut *lines) {
+                let sign = if origin.is_negated { f64::SIGN } else { 0 };
+                *line = across(|n| f64::from_bits(line[n].to_bits() ^ sign));
             }
-            match self.kind {
-                Kind::Dense => {}
-                Kind::Scaled { scales, shift } => {
-                    let scales = Contents::of(wave, scales).words(0, origin.scale_lane, count);
+        }
+        match self.kind {
+            Kind::Dense => {}
+            Kind::Scaled { scales, shift } => {
+                let scales = Contents::of(wave, scales, spare);
+                for (origin, Aligned(line)) in self.origins.iter().zip(lines) {
+                    let scales = scales.words(0, origin.scale_lane, count);
                     *line = across(|n| line[n] * fp8::scale((scales[n] >> shift) as u8));
                 }
-                Kind::Sparse { indices, shift } => {
-                    let Place { first_lane, item } = origin.place;
-                    let next = Place { first_lane, item: item + 1 };
-                    let next = self.element.read(contents, next, count);
-                    let indices = Contents::of(wave, indices).words(0, first_lane, count);
-                    let held = |value: f64, indices: u32, item: u8| {
-                        let index = (indices >> shift).unbounded_shr(2 * u32::from(item)) & 3;
-                        if index == u32::from(origin.step) { value } else { -0.0 }
-                    };
-                    *line = across(|n| {
-                        let first = held(line[n], indices[n], item);
-                        let second = held(next[n], indices[n], item + 1);
-                        float::sum(first, second)
-                    });
+            }
+            Kind::Sparse { indices, shift } => {
+                self.read(contents, 1, count, seconds);
+                let indices = Contents::of(wave, indices, spare);
+                for ((origin, Aligned(line)), second) in self.origins.iter().zip(lines).zip(seconds)
+                {
+                    let indices = indices.words(0, origin.place.first_lane, count);
+                    for (n, value) in line.iter_mut().enumerate() {
+                        *value = origin.choose([*value, second.0[n]], indices[n] >> shift);
+                    }
                 }
             }
         }
+    }
+
+    /// For each line, the elements `skip` items after its origin.
+    #[inline(always)]
+    fn read(&self, contents: Contents<'_>, skip: u8, count: usize, lines: &mut [Aligned]) {
+        let places = self.origins.iter().map(|it| Place { item: it.place.item + skip, ..it.place });
+        self.element.read(contents, count, places.zip(lines.iter_mut().map(|line| &mut line.0)));
+    }
+}
+
+impl Origin {
+    /// Sums those of a sparse factor's two elements whose indices name this step.
+    #[inline(always)]
+    fn choose(&self, [first, second]: [f64; 2], indices: u32) -> f64 {
+        let indices = indices.unbounded_shr(2 * u32::from(self.place.item));
+        let step = u32::from(self.step);
+        let first = if indices & 3 == step { first } else { -0.0 };
+        let second = if indices >> 2 & 3 == step { second } else { -0.0 };
+        float::sum(first, second)
     }
 }

@@ -15,8 +15,8 @@ use rewave_isa::{Inst, Operand, Reg, Target};
 use super::host::Host;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::float::{self, Float};
-use crate::wave::{LANES, Row, Wave};
-use element::{Contents, Element, Line, Place, WIDTH, across};
+use crate::wave::{Row, Wave};
+use element::{Contents, Element, Line, Place, WIDTH};
 use factor::{Aligned, Factor};
 use product::Product;
 
@@ -24,8 +24,8 @@ use product::Product;
 #[derive(Default)]
 pub(super) struct Buffers {
     panels: [Vec<Aligned>; 2],
-    /// C, where D would overwrite parts of it too early.
-    addends: Vec<Row>,
+    /// An operand that cannot be read where it is.
+    spare: Vec<Row>,
 }
 
 pub(super) fn behaviour(target: Target, inst: &Inst) -> Option<Behaviour> {
@@ -90,6 +90,15 @@ impl Plan {
     }
 
     fn run(&self, host: Host, wave: &mut Wave, buffers: &mut Buffers) {
+        for (factor, panels) in self.factors.iter().zip(&mut buffers.panels) {
+            host.run(
+                #[inline(always)]
+                |_| match self.product.size {
+                    WIDTH.. => factor.convert(wave, WIDTH, panels, &mut buffers.spare),
+                    _ => factor.convert(wave, 4, panels, &mut buffers.spare),
+                },
+            );
+        }
         host.run(
             #[inline(always)]
             |host| {
@@ -117,22 +126,12 @@ impl Plan {
         result: Element,
         count: usize,
         wave: &mut Wave,
-        Buffers { panels, addends }: &mut Buffers,
+        Buffers { panels, spare }: &mut Buffers,
     ) {
-        for (factor, panels) in self.factors.iter().zip(&mut *panels) {
-            factor.convert(wave, count, panels);
-        }
         // D may take the place of C, since each element is read before it is written.
         let is_in_place = self.accumulator == self.dst.into();
-        let apart = match Contents::of(wave, self.accumulator) {
-            _ if is_in_place => None,
-            Contents::Uniform(bits) => Some(Contents::Uniform(bits)),
-            Contents::Rows(rows) => {
-                addends.resize(rows.len(), [0; LANES]);
-                addends.copy_from_slice(rows);
-                Some(Contents::Rows(addends))
-            }
-        };
+        let apart =
+            if is_in_place { None } else { Some(Contents::copy_of(wave, self.accumulator, spare)) };
         let dst = wave.rows_mut(self.dst);
         for tile in &self.tiles {
             let a = &panels[0][tile.panels[0]..][..self.product.depth];
@@ -140,11 +139,11 @@ impl Plan {
             for first_row in (0..count).step_by(ROWS) {
                 let places = &tile.places[first_row..][..ROWS];
                 let mut sums = [[0.0; WIDTH]; ROWS];
-                for (sum, &place) in sums.iter_mut().zip(places) {
-                    *sum = result.read(apart.unwrap_or(Contents::Rows(dst)), place, count);
-                    if self.cleared | self.flipped != 0 {
-                        let signed = |x: f64| x.to_bits() & !self.cleared ^ self.flipped;
-                        *sum = across(|n| f64::from_bits(signed(sum[n])));
+                let addends = apart.unwrap_or(Contents::rows(dst));
+                result.read(addends, count, places.iter().copied().zip(&mut sums));
+                if self.cleared | self.flipped != 0 {
+                    for x in sums.as_flattened_mut() {
+                        *x = f64::from_bits(x.to_bits() & !self.cleared ^ self.flipped);
                     }
                 }
                 let sums = self.accumulate(host, Strip { a, b, first_row }, sums);
@@ -171,9 +170,7 @@ impl Plan {
             _ if host.has_vectors() => strip.fold(addends, f64::mul_add),
             _ => strip.fold(addends, |a, b, sum| a * b + sum),
         };
-        // A NaN anywhere reaches the total. So may opposite infinities, which does no harm.
-        let total = sums[1..].iter().fold(sums[0], |total, sum| across(|n| total[n] + sum[n]));
-        if total.iter().fold(false, |any, x| any | x.is_nan()) {
+        if sums.as_flattened().iter().fold(false, |any, x| any | x.is_nan()) {
             return strip.with_exact_nans(factor, addends);
         }
         sums
