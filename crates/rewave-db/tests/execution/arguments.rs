@@ -14,12 +14,12 @@ fn a_boolean_and_a_number_in_eight_bytes() {
           ret void
         }";
     for target in crate::TARGETS {
-        let mut simulator = crate::load(module, target);
+        let simulator = crate::load(module, target);
         for (flag, wanted) in [(0, 0), (1, 77)] {
             let bytes = vec![flag, 0xff, 0xff, 0xff, 77, 0, 0, 0];
             let pair = Argument::Value(Elements { ty: ElementType::U8, bytes });
             let arguments = vec![crate::buffer(vec![9; 4]), pair];
-            let result = crate::launch(&mut simulator, "k", [1, 1], arguments);
+            let result = crate::launch(&simulator, "k", [1, 1], arguments);
             assert_eq!(result, Ok(vec![wanted, 0, 0, 0]), "{target}");
         }
     }

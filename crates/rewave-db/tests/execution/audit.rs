@@ -13,10 +13,10 @@ const MOST_TRIED: usize = 12;
 
 /// The first finding of any of a program's kernels.
 fn simulate(program: &str, code_object: &[u8]) -> Option<String> {
-    let mut simulator = Simulator::load(code_object).unwrap();
+    let simulator = Simulator::load(code_object).unwrap();
     programs::kernels(program).find_map(|(kernel, wanted)| {
         let buffer = vec![0; 4 * wanted.len()];
-        crate::try_run(&mut simulator, kernel, [wanted.len(); 2], vec![buffer]).err()
+        crate::try_run(&simulator, kernel, [wanted.len(); 2], vec![buffer]).err()
     })
 }
 

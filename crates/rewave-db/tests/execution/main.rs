@@ -13,6 +13,7 @@ mod operation;
 mod passes;
 mod programs;
 mod rewrites;
+mod sanitizer;
 mod sizes;
 mod tables;
 
@@ -78,17 +79,12 @@ fn assembly(module: &str, target: &str, mut options: Options) -> String {
 }
 
 /// Runs a kernel whose arguments are these buffers, and gives what it leaves in the first.
-fn run(
-    simulator: &mut Simulator,
-    kernel: &str,
-    extent: [usize; 2],
-    buffers: Vec<Vec<u8>>,
-) -> Vec<u8> {
+fn run(simulator: &Simulator, kernel: &str, extent: [usize; 2], buffers: Vec<Vec<u8>>) -> Vec<u8> {
     try_run(simulator, kernel, extent, buffers).unwrap_or_else(|error| panic!("{kernel}: {error}"))
 }
 
 fn try_run(
-    simulator: &mut Simulator,
+    simulator: &Simulator,
     kernel: &str,
     extent: [usize; 2],
     buffers: Vec<Vec<u8>>,
@@ -101,7 +97,7 @@ fn buffer(bytes: Vec<u8>) -> Argument {
 }
 
 fn launch(
-    simulator: &mut Simulator,
+    simulator: &Simulator,
     kernel: &str,
     [grid, workgroup]: [usize; 2],
     arguments: Vec<Argument>,
@@ -120,7 +116,7 @@ fn launch(
 }
 
 /// Runs one workgroup of a kernel that fills a buffer with an `i32` for each work-item.
-fn run_lanes(simulator: &mut Simulator, kernel: &str, lanes: usize) -> Vec<i32> {
+fn run_lanes(simulator: &Simulator, kernel: &str, lanes: usize) -> Vec<i32> {
     let bytes = run(simulator, kernel, [lanes; 2], vec![vec![0; 4 * lanes]]);
     bytes.as_chunks().0.iter().map(|&chunk| i32::from_le_bytes(chunk)).collect()
 }

@@ -55,7 +55,7 @@ fn values_are_right_without_any_one_pass_and_with_only_that() {
                 let module = programs::module(program, "nounwind");
                 let loaded = crate::load_with_options(&module, target.parse().unwrap(), options);
                 let how = format!("on {target} {how} {pass}");
-                programs::run_kernels(program, &mut loaded.expect(&how), &how);
+                programs::run_kernels(program, &loaded.expect(&how), &how);
             }
         }
     }

@@ -31,7 +31,7 @@ pub(crate) fn kernels(program: &str) -> impl Iterator<Item = (&str, Vec<i32>)> {
 }
 
 /// Runs every kernel of a program. `how` says how it was built.
-pub(crate) fn run_kernels(program: &str, simulator: &mut Simulator, how: &str) {
+pub(crate) fn run_kernels(program: &str, simulator: &Simulator, how: &str) {
     for (kernel, wanted) in kernels(program) {
         assert_eq!(crate::run_lanes(simulator, kernel, wanted.len()), wanted, "{kernel} {how}");
     }
@@ -40,12 +40,8 @@ pub(crate) fn run_kernels(program: &str, simulator: &mut Simulator, how: &str) {
 fn check(program: &str, targets: &[&str]) {
     let ways = [("nounwind", Effort::Full), (STARVED, Effort::Full), ("nounwind", Effort::Minimal)];
     for (target, (attributes, effort)) in targets.iter().flat_map(|it| ways.map(|way| (it, way))) {
-        let mut simulator = crate::load_with(&module(program, attributes), target, effort);
-        run_kernels(
-            program,
-            &mut simulator,
-            &format!("on {target} with {attributes} and {effort:?}"),
-        );
+        let simulator = crate::load_with(&module(program, attributes), target, effort);
+        run_kernels(program, &simulator, &format!("on {target} with {attributes} and {effort:?}"));
     }
 }
 

@@ -141,7 +141,7 @@ impl GlobalRaces {
                     Some(store) => {
                         let kept = if kind.modifies() { shadow.released } else { Clock::default() };
                         shadow.released = judge.order.join(kept, released);
-                        shadow.cell.store(now, store.keeps(done..done + size), &mut judge)
+                        shadow.cell.store(now, || store.keeps(done..done + size), &mut judge)
                     }
                 };
                 if let Some(earlier) = rival {

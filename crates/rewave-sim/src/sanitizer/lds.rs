@@ -111,7 +111,7 @@ impl LdsRaces {
                     None => cell.load(now, &mut view),
                     Some(store) => {
                         *contributors = if kind.modifies() { *contributors | 1 << wave } else { 0 };
-                        cell.store(now, store.keeps(done..done + size), &mut view)
+                        cell.store(now, || store.keeps(done..done + size), &mut view)
                     }
                 };
                 if let Some(earlier) = rival {
@@ -136,7 +136,7 @@ impl LdsRaces {
                     self.races.note_guess(load);
                 }
                 sources |= *contributors;
-                let last = cell.last_write();
+                let last = cell.last_plain_store();
                 if last.kind == Kind::UnmarkedWrite && !last.kind.conflicts_with(now.kind) {
                     let done = &mut self.known[wave][usize::from(last.wave)].done[0];
                     *done = last.time.max(*done);

@@ -114,9 +114,9 @@ impl Operation {
             let lanes = target.wave_size() as usize;
             let mut batches = batches(&divergent, cases.len() / lanes, lanes, lanes);
             batches.extend(self::batches(&uniform, cases.len().div_ceil(8), 1, 8));
-            let mut simulator = self.compile(target, &batches, &mut mixer, &mut random).unwrap();
+            let simulator = self.compile(target, &batches, &mut mixer, &mut random).unwrap();
             for (number, batch) in batches.iter().enumerate() {
-                self.compare_with_host(&mut simulator, number, batch, &is_right)
+                self.compare_with_host(&simulator, number, batch, &is_right)
                     .unwrap_or_else(|problem| panic!("`{}` on {target}: {problem}", self.body));
             }
         }
@@ -124,7 +124,7 @@ impl Operation {
 
     fn compare_with_host(
         &self,
-        simulator: &mut Simulator,
+        simulator: &Simulator,
         number: usize,
         batch: &Batch,
         is_right: impl Fn([u128; 3], u128) -> bool,
@@ -158,12 +158,12 @@ impl Operation {
         let mut batches = batches(&mixes, 1, lanes, lanes);
         let last = batches.len();
         batches.push(Batch { mixes: &divergent, groups: 1, lanes, stride: lanes });
-        let mut simulator = self.compile(target, &batches, &mut mixer, &mut random)?;
+        let simulator = self.compile(target, &batches, &mut mixer, &mut random)?;
         if lanes == 0 {
             return Ok(());
         }
         for (number, batch) in batches[..last].iter().enumerate() {
-            let found = run(&mut simulator, &format!("k{number}"), batch, self.input(), self)?;
+            let found = run(&simulator, &format!("k{number}"), batch, self.input(), self)?;
             // There each mix is a workgroup.
             let mut input = Vec::new();
             for (mix, row) in
@@ -172,7 +172,7 @@ impl Operation {
                 (0..mix.len()).for_each(|index| input.extend(self.value(batch, mix, index, row)));
             }
             let reference = Batch { groups: batch.mixes.len(), ..batches[last] };
-            let wanted = run(&mut simulator, &format!("k{last}"), &reference, input, self)?;
+            let wanted = run(&simulator, &format!("k{last}"), &reference, input, self)?;
             self.compare_results(batch, &found, &wanted)?;
         }
         Ok(())
@@ -261,7 +261,7 @@ fn batches<'a>(mixes: &'a [Mix], groups: usize, lanes: usize, stride: usize) -> 
 }
 
 fn run(
-    simulator: &mut Simulator,
+    simulator: &Simulator,
     kernel: &str,
     batch: &Batch,
     input: Vec<u8>,

@@ -1,0 +1,318 @@
+; Workgroups that share global memory.
+target triple = "amdgcn-amd-amdhsa"
+
+@total = addrspace(1) global [2 x i32] zeroinitializer
+
+; run: 2 x 64
+; race: workgroup [1, 0, 0] writes element 0 of argument 0 (`out`), which workgroup [0, 0, 0] writes, and nothing orders the two
+define amdgpu_kernel void @overwrite(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %group, ptr addrspace(1) %result
+  ret void
+}
+
+; run: 100 x 64
+; out: 0 1 2
+define amdgpu_kernel void @all_store_the_same(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %id, ptr addrspace(1) %result
+  ret void
+}
+
+; The value is that of workgroups which run one after another.
+; run: 100 x 1
+; out: 100
+; race: element 0 of argument 0
+define amdgpu_kernel void @count_without_atomics(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %old = load i32, ptr addrspace(1) %slot
+  %new = add i32 %old, 1
+  store i32 %new, ptr addrspace(1) %slot
+  ret void
+}
+
+; run: 2 x 1
+; race: writes element 1 of argument 1 (`state`), which workgroup [0, 0, 0] reads
+define amdgpu_kernel void @read_a_later_workgroup(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %state, i32 %group
+  %next = getelementptr i32, ptr addrspace(1) %own, i32 1
+  %value = load i32, ptr addrspace(1) %next
+  store i32 %value, ptr addrspace(1) %own
+  ret void
+}
+
+; run: 2 x 1
+; race: byte 4 of `total`
+define amdgpu_kernel void @variable(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  store i32 %group, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @total, i32 4)
+  ret void
+}
+
+; run: 100 x 1
+; out: 50462976
+define amdgpu_kernel void @neighbouring_bytes(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %byte = getelementptr i8, ptr addrspace(1) %out, i32 %group
+  %narrow = trunc i32 %group to i8
+  store i8 %narrow, ptr addrspace(1) %byte
+  ret void
+}
+
+; run: 100 x 128
+; out: 12800
+define amdgpu_kernel void @count(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %old = atomicrmw add ptr addrspace(1) %out, i32 1 syncscope("agent") monotonic
+  ret void
+}
+
+; The loop starts with a plain load.
+; run: 3 x 1
+; out: -1
+define amdgpu_kernel void @compare_and_swap_loop(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %old = atomicrmw nand ptr addrspace(1) %out, i32 -1 syncscope("agent") monotonic
+  ret void
+}
+
+; run: 2 x 128
+; out: 7 7
+define amdgpu_kernel void @wait_for_an_earlier(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %sends = icmp eq i32 %group, 0
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  %flag = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %leads = icmp eq i32 %id, 0
+  br i1 %sends, label %fill, label %listen
+fill:
+  store i32 7, ptr addrspace(1) %slot
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 %leads, label %send, label %done
+send:
+  store atomic i32 1, ptr addrspace(1) %flag syncscope("agent") release, align 4
+  br label %done
+listen:
+  br i1 %leads, label %poll, label %receive
+poll:
+  %seen = load atomic i32, ptr addrspace(1) %flag syncscope("agent") acquire, align 4
+  %waits = icmp eq i32 %seen, 0
+  br i1 %waits, label %poll, label %receive
+receive:
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %value = load i32, ptr addrspace(1) %slot
+  store i32 %value, ptr addrspace(1) %result
+  br label %done
+done:
+  ret void
+}
+
+; run: 2 x 128
+; out: 7 7
+define amdgpu_kernel void @wait_for_a_later(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %sends = icmp eq i32 %group, 1
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  %flag = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %leads = icmp eq i32 %id, 0
+  br i1 %sends, label %fill, label %listen
+fill:
+  store i32 7, ptr addrspace(1) %slot
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 %leads, label %send, label %done
+send:
+  store atomic i32 1, ptr addrspace(1) %flag syncscope("agent") release, align 4
+  br label %done
+listen:
+  br i1 %leads, label %poll, label %receive
+poll:
+  %seen = load atomic i32, ptr addrspace(1) %flag syncscope("agent") acquire, align 4
+  %waits = icmp eq i32 %seen, 0
+  br i1 %waits, label %poll, label %receive
+receive:
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %value = load i32, ptr addrspace(1) %slot
+  store i32 %value, ptr addrspace(1) %result
+  br label %done
+done:
+  ret void
+}
+
+; run: 2 x 128
+; race: no acquire fence follows the handover
+define amdgpu_kernel void @no_acquire(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %sends = icmp eq i32 %group, 0
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  %flag = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %leads = icmp eq i32 %id, 0
+  br i1 %sends, label %fill, label %listen
+fill:
+  store i32 7, ptr addrspace(1) %slot
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 %leads, label %send, label %done
+send:
+  store atomic i32 1, ptr addrspace(1) %flag syncscope("agent") release, align 4
+  br label %done
+listen:
+  br i1 %leads, label %poll, label %receive
+poll:
+  %seen = load atomic i32, ptr addrspace(1) %flag syncscope("agent") monotonic, align 4
+  %waits = icmp eq i32 %seen, 0
+  br i1 %waits, label %poll, label %receive
+receive:
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %value = load i32, ptr addrspace(1) %slot
+  store i32 %value, ptr addrspace(1) %result
+  br label %done
+done:
+  ret void
+}
+
+; run: 100 x 1
+; out: 4950
+define amdgpu_kernel void @last_one_sums(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %group
+  store i32 %group, ptr addrspace(1) %slot
+  %counter = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %ticket = atomicrmw add ptr addrspace(1) %counter, i32 1 syncscope("agent") acq_rel
+  %is_last = icmp eq i32 %ticket, 99
+  br i1 %is_last, label %sum, label %done
+sum:
+  %index = phi i32 [0, %entry], [%next, %sum]
+  %total = phi i32 [0, %entry], [%more, %sum]
+  %place = getelementptr i32, ptr addrspace(1) %state, i32 %index
+  %part = load i32, ptr addrspace(1) %place
+  %more = add i32 %total, %part
+  %next = add i32 %index, 1
+  %goes_on = icmp ult i32 %next, 100
+  br i1 %goes_on, label %sum, label %finish
+finish:
+  store i32 %more, ptr addrspace(1) %out
+  store i32 0, ptr addrspace(1) %counter
+  br label %done
+done:
+  ret void
+}
+
+; run: 100 x 1
+; race: hands over without a release fence
+define amdgpu_kernel void @no_release(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %group
+  store i32 %group, ptr addrspace(1) %slot
+  %counter = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %ticket = atomicrmw add ptr addrspace(1) %counter, i32 1 syncscope("agent") acquire
+  %is_last = icmp eq i32 %ticket, 99
+  br i1 %is_last, label %sum, label %done
+sum:
+  %index = phi i32 [0, %entry], [%next, %sum]
+  %total = phi i32 [0, %entry], [%more, %sum]
+  %place = getelementptr i32, ptr addrspace(1) %state, i32 %index
+  %part = load i32, ptr addrspace(1) %place
+  %more = add i32 %total, %part
+  %next = add i32 %index, 1
+  %goes_on = icmp ult i32 %next, 100
+  br i1 %goes_on, label %sum, label %finish
+finish:
+  store i32 %more, ptr addrspace(1) %out
+  store i32 0, ptr addrspace(1) %counter
+  br label %done
+done:
+  ret void
+}
+
+; run: 100 x 1
+; out: 100
+define amdgpu_kernel void @lock(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  br label %try
+try:
+  %pair = cmpxchg ptr addrspace(1) %state, i32 0, i32 1 syncscope("agent") acquire acquire
+  %holds = extractvalue {i32, i1} %pair, 1
+  br i1 %holds, label %inside, label %try
+inside:
+  %old = load i32, ptr addrspace(1) %slot
+  %new = add i32 %old, 1
+  store i32 %new, ptr addrspace(1) %slot
+  store atomic i32 0, ptr addrspace(1) %state syncscope("agent") release, align 4
+  ret void
+}
+
+; run: 100 x 1
+; out: 99 98
+define amdgpu_kernel void @grid_barrier(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %group
+  store i32 %group, ptr addrspace(1) %slot
+  %counter = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  %ticket = atomicrmw add ptr addrspace(1) %counter, i32 1 syncscope("agent") release
+  br label %poll
+poll:
+  %arrived = load atomic i32, ptr addrspace(1) %counter syncscope("agent") acquire, align 4
+  %waits = icmp ult i32 %arrived, 100
+  br i1 %waits, label %poll, label %go
+go:
+  %mirror = sub i32 99, %group
+  %theirs = getelementptr i32, ptr addrspace(1) %state, i32 %mirror
+  %value = load i32, ptr addrspace(1) %theirs
+  %own = getelementptr i32, ptr addrspace(1) %out, i32 %group
+  store i32 %value, ptr addrspace(1) %own
+  ret void
+}
+
+; run: 3 x 1
+; fault: deadlock: 3 resident workgroups
+define amdgpu_kernel void @wait_for_nobody(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  br label %poll
+poll:
+  %seen = load atomic i32, ptr addrspace(1) %state syncscope("agent") acquire, align 4
+  %waits = icmp eq i32 %seen, 0
+  br i1 %waits, label %poll, label %done
+done:
+  ret void
+}
+
+; run: 100 x 64
+; fault: at element 1024 of argument 0 (`out`)
+; fault: workgroup [25, 0, 0], wave 0, lane 24
+define amdgpu_kernel void @past_the_end(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %first = mul i32 %group, 40
+  %index = add i32 %first, %id
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %index
+  store i32 1, ptr addrspace(1) %slot
+  ret void
+}
