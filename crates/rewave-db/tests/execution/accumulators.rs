@@ -148,7 +148,7 @@ fn products_in_agprs_give_the_same_values() {
         let module = |attributes: &str| format!("{program}\nattributes #0 = {{ {attributes} }}");
         let run = |module: &str, effort| {
             let buffers = vec![vec![0; 16 * LANES * tiles], input.clone()];
-            crate::run(&mut crate::load_with(module, target, effort), "k", [LANES; 2], buffers)
+            crate::run(&crate::load_with(module, target, effort), "k", [LANES; 2], buffers)
         };
         let crowded = module(CROWDED);
         let wanted = run(&module("nounwind"), Effort::Minimal);

@@ -118,7 +118,7 @@ fn promoted_allocas_hold_what_memory_would() {
         let text = text + "ret void }";
         let target = crate::TARGETS[seed as usize % crate::TARGETS.len()];
         let buffers = vec![vec![0; 16 * STEPS], input];
-        let found = crate::run(&mut crate::load(&text, target), "main", [1; 2], buffers);
+        let found = crate::run(&crate::load(&text, target), "main", [1; 2], buffers);
         for (index, wanted) in output.into_iter().enumerate() {
             assert!(
                 wanted.is_none_or(|it| it == found[index]),

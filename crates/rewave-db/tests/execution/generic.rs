@@ -18,7 +18,7 @@ fn check(name: &str, programs: &[&str]) {
             let flags = Target::new(member).elf_flags();
             let object = CodeObject { flags, ..CodeObject::parse(&bytes).unwrap() };
             let how = format!("for {name} on {}", member.name());
-            run_kernels(program, &mut Simulator::new(object).unwrap(), &how);
+            run_kernels(program, &Simulator::new(object).unwrap(), &how);
         }
     }
 }

@@ -256,7 +256,7 @@ fn change_no_result() {
         let input: Vec<u8> = (0..LANES * BYTES as usize).map(|_| random.u8(..)).collect();
         let [plain, optimised] = [Effort::Minimal, Effort::Full].map(|effort| {
             let buffers = vec![vec![0; input.len()], input.clone()];
-            crate::run(&mut crate::load_with(&text, target, effort), "main", [LANES; 2], buffers)
+            crate::run(&crate::load_with(&text, target, effort), "main", [LANES; 2], buffers)
         });
         assert!(plain == optimised, "seed {seed} on {target}:\n{text}");
     }

@@ -14,7 +14,7 @@ fn check(body: &str, wanted: impl Fn(i32) -> i32) {
          }}"
     );
     for target in ["gfx942", "gfx1100", "gfx1201"] {
-        let results = crate::run_lanes(&mut crate::load(&module, target), "large", 4);
+        let results = crate::run_lanes(&crate::load(&module, target), "large", 4);
         assert_eq!(results, (0..4).map(&wanted).collect::<Vec<_>>(), "{target}");
     }
 }
@@ -72,7 +72,7 @@ fn a_far_branch_leaves_the_stack_pointer_alone() {
     let assembly = crate::assembly(&module, "gfx942", Default::default());
     let far_jump = assembly.lines().find(|line| line.contains("s_setpc_b64")).unwrap();
     assert!(!far_jump.contains("s[32:33]"), "{far_jump}");
-    let results = crate::run_lanes(&mut crate::load(&module, "gfx942"), "k", 1);
+    let results = crate::run_lanes(&crate::load(&module, "gfx942"), "k", 1);
     assert_eq!(results, [after_far_branch(0)]);
 }
 
@@ -125,5 +125,5 @@ fn more_spilled_sgprs_than_the_budget_has_lanes() {
         text += &format!("%sum{n} = add i32 %sum{}, %v{n}\n", n - 1);
     }
     text += "store i32 %sum300, ptr addrspace(1) %out\nret void\n}";
-    assert_eq!(crate::run_lanes(&mut crate::load(&text, "gfx1100"), "k", 1), [45150]);
+    assert_eq!(crate::run_lanes(&crate::load(&text, "gfx1100"), "k", 1), [45150]);
 }
