@@ -164,14 +164,16 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    /// `.comm name, size, alignment`
+    /// `.comm name, size, alignment`. On this target the alignment is an exponent of two.
     fn common(&mut self, operands: &str) -> Result<()> {
         let (name, rest) = text::name_and_rest(operands)?;
-        let (size, align, _) = self.numbers(rest)?;
+        let (size, exponent, _) = self.numbers(rest)?;
+        let exponent = u32::try_from(exponent.unwrap_or(0)).ok();
+        let align = exponent.and_then(|exponent| 1u64.checked_shl(exponent)).unwrap_or(0);
         let before = self.sections.current;
         let size_text = size.to_string();
         self.switch_section(&format!(".bss.{name}"), None, None);
-        let defined = self.align(align.unwrap_or(1) as u64, None, None).and_then(|()| {
+        let defined = self.align(align, None, None).and_then(|()| {
             self.label(&name)?;
             self.set_size(&name, &size_text)?;
             self.emit(&[0], size)

@@ -59,6 +59,13 @@ fn shorthands_equal_what_they_stand_for() {
 }
 
 #[test]
+fn a_common_symbols_alignment_is_an_exponent() {
+    let image = assemble(".comm heap,100,3", "gfx942".parse().ok()).image;
+    let section = image.sections.iter().find(|section| section.name == ".bss.heap").unwrap();
+    assert_eq!((section.size, section.align), (100, 8));
+}
+
+#[test]
 fn a_file_is_read_however_it_was_saved() {
     let saved = format!("\u{feff}{}", SCALE.replace('\n', " \r\n").replace('\t', "    "));
     assert_eq!(bytes(&saved), bytes(SCALE));
