@@ -73,7 +73,10 @@ impl Dwarf {
         let start = place.function_address - image.sections[section].address;
         let offsets = start as usize..=(start + place.offset) as usize;
         let lines = image.last_source_line(section, offsets)?;
-        Some(lines.iter().map(frame).collect())
+        // Line tables name a function only if something is inlined into it.
+        let (outermost, inlined) = lines.split_last()?;
+        let inlined = inlined.iter().map(|line| frame(line, None));
+        Some(inlined.chain([frame(outermost, Some(place.function))]).collect())
     }
 }
 
@@ -83,7 +86,8 @@ impl SourceLines for Dwarf {
     }
 }
 
-fn frame(source: &SourceLine) -> Frame {
+/// `function` serves if the line names none.
+fn frame(source: &SourceLine, function: Option<&str>) -> Frame {
     let column = (source.column > 0).then_some(source.column);
-    Frame::new(source.function.as_deref(), &source.file, source.line, column)
+    Frame::new(source.function.as_deref().or(function), &source.file, source.line, column)
 }
