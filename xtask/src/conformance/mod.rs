@@ -14,7 +14,9 @@ mod launcher;
 mod objects;
 mod page;
 mod processors;
+mod services;
 mod shared_cache;
+mod source_lines;
 mod sources;
 mod spirv;
 mod spirv_execution;
@@ -43,16 +45,19 @@ const CHECKS: &[(&str, Check)] = &[
     ("spirv", spirv::check),
     ("spirv-execution", spirv_execution::check),
     ("sources", sources::check),
+    ("source-lines", source_lines::check),
+    ("services", services::check),
     ("launcher", launcher::check),
     ("cmake", cmake::check),
     ("shared-cache", shared_cache::check),
     ("editors", editors::check),
 ];
 
-/// Some checks need packages from conda-forge, which not every machine can install.
+/// Some checks need ROCm or packages from conda-forge, which not every machine can install.
 fn reason_to_skip(name: &str) -> Option<anyhow::Error> {
     match name {
         "spirv-execution" => spirv_execution::runtime().err(),
+        "services" => services::device_libraries().err(),
         "cmake" => cmake::environment().err(),
         _ => None,
     }
