@@ -6,7 +6,7 @@ use crate::exec::{self, Behaviour, Machine};
 use crate::fault::{Cause, Stop};
 use crate::sanitizer::{Fence, Storage};
 use crate::timing::Profile;
-use crate::usage::Allocation;
+use crate::usage::{Allocation, Regs, Usage};
 
 pub(crate) struct Step {
     pub(crate) inst: Inst,
@@ -19,6 +19,8 @@ pub(crate) struct Step {
     fence: Option<Fence>,
     /// The lanes that it reaches are not those of EXEC.
     ignores_exec: bool,
+    /// The registers whose values it can pass on.
+    sources: Regs,
 }
 
 impl Step {
@@ -39,7 +41,18 @@ impl Step {
         let name = inst.opcode.name();
         let ignores_exec = matches!(inst.opcode, Opcode::v_readlane_b32 | Opcode::v_writelane_b32)
             || ["v_mfma", "v_smfmac", "v_wmma"].iter().any(|family| name.starts_with(family));
-        Ok(Step { inst, size, behaviour, polls: false, profile, needs, fence, ignores_exec })
+        let sources = sources(&inst, &behaviour.usage);
+        Ok(Step {
+            inst,
+            size,
+            behaviour,
+            polls: false,
+            profile,
+            needs,
+            fence,
+            ignores_exec,
+            sources,
+        })
     }
 
     #[inline]
@@ -83,7 +96,7 @@ impl Step {
     fn follow_registers(&self, machine: &mut Machine<'_, '_>) {
         let usage = &self.behaviour.usage;
         let exec = machine.wave.exec();
-        for &reg in &usage.reads {
+        for &reg in &self.sources {
             // Where the lanes are not known, only a register with none written is suspect.
             let is_whole = self.ignores_exec || !reg.is_vector();
             let is_suspect =
@@ -94,6 +107,25 @@ impl Step {
         }
         let lanes = if self.ignores_exec { u64::MAX } else { exec };
         usage.writes.iter().for_each(|&reg| machine.wave.written.write(reg, lanes));
+    }
+}
+
+/// Leaves out what compilers often leave unset, since each suspect costs further runs of the launch.
+fn sources(inst: &Inst, usage: &Usage) -> Regs {
+    use Opcode::*;
+    match inst.opcode {
+        s_sendmsg => Regs::new(),
+        v_pk_add_f32 | v_pk_mul_f32 | v_pk_fma_f32 => {
+            let pairs = inst.operands[1..].iter().enumerate();
+            let used = pairs.filter_map(|(index, operand)| {
+                let pair = operand.reg().filter(|reg| reg.dwords == 2)?;
+                let [low, high] =
+                    [inst.modifiers.op_sel, inst.modifiers.op_sel_hi].map(|it| it >> index & 1);
+                Some(if low == high { pair.dword(low) } else { pair })
+            });
+            used.collect()
+        }
+        _ => usage.reads.clone(),
     }
 }
 

@@ -16,11 +16,11 @@ struct Latest([Stamp; 2]);
 
 impl Latest {
     #[inline]
-    fn push<J: Judge>(&mut self, now: Stamp) {
-        if !J::is_one_agent(&self.0[0], &now) {
+    fn push<J: Judge>(&mut self, now: &Stamp) {
+        if !J::is_one_agent(&self.0[0], now) {
             self.0[1] = self.0[0];
         }
-        self.0[0] = now;
+        self.0[0] = *now;
     }
 
     #[inline]
@@ -56,24 +56,24 @@ impl Cell {
 
     /// Remembers a load, and gives a store that it races with.
     #[inline]
-    pub(super) fn load<J: Judge>(&mut self, now: Stamp, judge: &mut J) -> Option<Stamp> {
+    pub(super) fn load<J: Judge>(&mut self, now: &Stamp, judge: &mut J) -> Option<Stamp> {
         match now.kind.is_atomic() {
             true => self.atomics.get_or_insert_default().reads.push::<J>(now),
             false => self.reads.push::<J>(now),
         }
         // It is enough to come after one of two stores that agree.
         let [last, other] = &self.writes.0;
-        if races(last, &now, judge) && (!other.is_some() || races(other, &now, judge)) {
+        if races(last, now, judge) && (!other.is_some() || races(other, now, judge)) {
             return Some(*last);
         }
-        self.atomics.as_ref()?.writes.rival(&now, judge)
+        self.atomics.as_ref()?.writes.rival(now, judge)
     }
 
     /// Remembers a store or a read-modify-write, and gives an access that it races with.
     #[inline]
     pub(super) fn store<J: Judge>(
         &mut self,
-        now: Stamp,
+        now: &Stamp,
         keeps_value: impl FnOnce() -> bool,
         judge: &mut J,
     ) -> Option<Stamp> {
@@ -84,17 +84,17 @@ impl Cell {
             self.writes.push::<J>(now);
             return None;
         }
-        let rival = self.writes.rival(&now, judge).or_else(|| self.reads.rival(&now, judge));
+        let rival = self.writes.rival(now, judge).or_else(|| self.reads.rival(now, judge));
         if !is_plain {
             self.atomics.get_or_insert_default().writes.push::<J>(now);
             return rival;
         }
-        self.writes = Latest([now, Stamp::default()]);
+        self.writes = Latest([*now, Stamp::default()]);
         self.reads = Latest::default();
         let Some(atomics) = self.atomics.take() else { return rival };
         rival
-            .or_else(|| atomics.writes.rival(&now, judge))
-            .or_else(|| atomics.reads.rival(&now, judge))
+            .or_else(|| atomics.writes.rival(now, judge))
+            .or_else(|| atomics.reads.rival(now, judge))
     }
 }
 

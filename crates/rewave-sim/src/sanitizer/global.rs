@@ -137,11 +137,11 @@ impl GlobalRaces {
                     judge.observe(shadow, &now);
                 }
                 let rival = match store {
-                    None => shadow.cell.load(now, &mut judge),
+                    None => shadow.cell.load(&now, &mut judge),
                     Some(store) => {
                         let kept = if kind.modifies() { shadow.released } else { Clock::default() };
                         shadow.released = judge.order.join(kept, released);
-                        shadow.cell.store(now, || store.keeps(done..done + size), &mut judge)
+                        shadow.cell.store(&now, || store.keeps(done..done + size), &mut judge)
                     }
                 };
                 if let Some(earlier) = rival {

@@ -33,8 +33,21 @@ fn counter(kind: Kind) -> usize {
     usize::from(kind == Kind::Copy)
 }
 
+fn stamp(Origin { at, wave, .. }: Origin, progress: Progress, kind: Kind) -> Stamp {
+    Stamp { at, group: 0, time: progress.issued[counter(kind)], wave, kind }
+}
+
 /// What one wave knows of every wave's progress.
 struct View<'a>(&'a [Progress]);
+
+impl View<'_> {
+    #[cold]
+    fn race(&self, address: u64, earlier: Stamp, later: Stamp) -> Race {
+        let issued = self.0[usize::from(earlier.wave)].issued[counter(earlier.kind)];
+        let lack = if earlier.time <= issued { Lack::Wait } else { Lack::Synchronisation };
+        Race { space: Space::Lds, address, earlier, later, lack }
+    }
+}
 
 impl Judge for View<'_> {
     #[inline]
@@ -65,10 +78,11 @@ pub(crate) struct LdsRaces {
 }
 
 impl LdsRaces {
-    pub(super) fn new(waves: usize) -> LdsRaces {
+    pub(super) fn new(waves: usize, bytes: usize) -> LdsRaces {
         let nothing = vec![Progress::default(); waves];
         let known = vec![nothing.clone(); waves];
-        LdsRaces { pages: Vec::new(), known, contributed: nothing, races: Races::default() }
+        let pages = (0..bytes.div_ceil(PAGE_BYTES as usize)).map(|_| Page::default()).collect();
+        LdsRaces { pages, known, contributed: nothing, races: Races::default() }
     }
 
     pub(crate) fn forget_accesses(&mut self) {
@@ -80,46 +94,58 @@ impl LdsRaces {
         self.known[wave].iter_mut().zip(arrivals).for_each(|(known, it)| known.advance(it));
     }
 
-    #[inline]
-    pub(crate) fn access(
+    /// For all lanes of a load.
+    pub(crate) fn load(
         &mut self,
         origin: Origin,
         progress: Progress,
         kind: Kind,
-        bytes: Range<u64>,
-        store: Option<Store<'_>>,
+        runs: impl Iterator<Item = Range<u64>>,
     ) {
-        let time = progress.issued[counter(kind)];
-        let now = Stamp { at: origin.at, group: 0, time, wave: origin.wave, kind };
-        let wave = usize::from(origin.wave);
-        let count = bytes.end.div_ceil(PAGE_BYTES) as usize;
-        if self.pages.len() < count {
-            self.pages.resize_with(count, Page::default);
+        let now = stamp(origin, progress, kind);
+        for bytes in runs {
+            self.visit(&now, bytes, |shadow, view, _| shadow.cell.load(&now, view));
         }
-        if kind.observes() {
-            self.observe(&now, bytes.clone());
-        }
+    }
+
+    /// For all lanes of a store, or one of a read-modify-write.
+    pub(crate) fn store<'a>(
+        &mut self,
+        origin: Origin,
+        progress: Progress,
+        kind: Kind,
+        runs: impl Iterator<Item = (Range<u64>, Store<'a>)>,
+    ) {
+        let now = stamp(origin, progress, kind);
         if kind.modifies() {
-            self.contributed[wave] = progress;
+            self.contributed[usize::from(now.wave)] = progress;
         }
-        let mut view = View(&self.known[wave]);
+        for (bytes, store) in runs {
+            self.visit(&now, bytes, |Shadow { cell, contributors }, view, part| {
+                *contributors = if kind.modifies() { *contributors | 1 << now.wave } else { 0 };
+                cell.store(&now, || store.keeps(part), view)
+            });
+        }
+    }
+
+    /// `record` gets each shadow with its part of the access, and gives what it races with.
+    #[inline]
+    fn visit(
+        &mut self,
+        now: &Stamp,
+        bytes: Range<u64>,
+        mut record: impl FnMut(&mut Shadow, &mut View<'_>, Range<usize>) -> Option<Stamp>,
+    ) {
+        if now.kind.observes() {
+            self.observe(now, bytes.clone());
+        }
+        let mut view = View(&self.known[usize::from(now.wave)]);
         let mut done = 0;
         for (page, part) in pages(bytes.clone()) {
             let (shadows, size) = self.pages[page as usize].cells(part);
-            for Shadow { cell, contributors } in shadows {
-                let rival = match store {
-                    None => cell.load(now, &mut view),
-                    Some(store) => {
-                        *contributors = if kind.modifies() { *contributors | 1 << wave } else { 0 };
-                        cell.store(now, || store.keeps(done..done + size), &mut view)
-                    }
-                };
-                if let Some(earlier) = rival {
-                    let issued = view.0[usize::from(earlier.wave)].issued[counter(earlier.kind)];
-                    let lack =
-                        if earlier.time <= issued { Lack::Wait } else { Lack::Synchronisation };
-                    let address = bytes.start + done as u64;
-                    self.races.add(Race { space: Space::Lds, address, earlier, later: now, lack });
+            for shadow in shadows {
+                if let Some(earlier) = record(shadow, &mut view, done..done + size) {
+                    self.races.add(view.race(bytes.start + done as u64, earlier, *now));
                 }
                 done += size;
             }

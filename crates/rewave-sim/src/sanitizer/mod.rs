@@ -38,11 +38,11 @@ pub(crate) enum Checks<'a> {
 }
 
 impl Checks<'_> {
-    pub(crate) fn watch(self, waves: usize) -> Option<Watch> {
+    pub(crate) fn watch(self, waves: usize, lds_bytes: usize) -> Option<Watch> {
         let (lds, probe) = match self {
             Checks::None => return None,
             // One wave has no other to race with.
-            Checks::All => ((waves > 1).then(|| LdsRaces::new(waves)), None),
+            Checks::All => ((waves > 1).then(|| LdsRaces::new(waves, lds_bytes)), None),
             Checks::Probe(probe) => (None, Some(probe.clone())),
         };
         Some(Watch { lds, unwritten: UnwrittenReads::new(probe) })

@@ -231,6 +231,10 @@ impl Timing {
         self.counters.vm.reaches(span(address.into(), len));
     }
 
+    pub(crate) fn is_loading_to_lds(&self) -> bool {
+        self.counters.vm.is_reaching(0..u64::MAX)
+    }
+
     pub(crate) fn touching_lds(&self, address: u32, len: usize, concerns: &mut Concerns) {
         if self.counters.vm.is_reaching(span(address.into(), len)) {
             concerns.raise(Concern::wait("LDS is used while a load to it is pending on vmcnt"));

@@ -92,51 +92,75 @@ impl Machine<'_, '_> {
     }
 
     fn load_lds(&mut self, places: &Places, staged: &mut Staged, kind: Kind) -> Result<(), Stop> {
+        let len = staged.len;
+        if !self.reach_lds(places, len, kind)? {
+            return Ok(());
+        }
+        for lane in lanes_of(places.lds) {
+            copy(staged.lane_mut(lane), &self.lds.bytes[places.addresses[lane] as usize..]);
+        }
         let origin = self.origin();
-        let progress = self.wave.progress();
-        for run in places.runs(places.lds, staged.len) {
-            let range = self.lds_range(&run, staged.len)?;
-            self.wave.timing.touching_lds(run.address as u32, range.len(), self.concerns);
-            let out = &mut staged.bytes[run.bytes];
-            out.copy_from_slice(&self.lds.bytes[range]);
-            let Some(watch) = &mut self.watch else { continue };
+        let Some(watch) = &mut self.watch else { return Ok(()) };
+        let runs = places.runs(places.lds, len).map(|run| {
+            let loaded = &mut staged.bytes[run.bytes];
             let written = &self.lds.written;
-            check_written(&mut watch.unwritten, origin.at, written, run.address, out, Storage::Lds);
-            if let Some(races) = &mut watch.lds {
-                races.access(origin, progress, kind, span(run.address, out.len()), None);
-            }
+            check_written(
+                &mut watch.unwritten,
+                origin.at,
+                written,
+                run.address,
+                loaded,
+                Storage::Lds,
+            );
+            span(run.address, loaded.len())
+        });
+        match &mut watch.lds {
+            Some(races) => races.load(origin, self.wave.progress(), kind, runs),
+            None => runs.for_each(drop),
         }
         Ok(())
     }
 
     fn store_lds(&mut self, places: &Places, staged: &Staged, kind: Kind) -> Result<(), Stop> {
+        let len = staged.len;
+        if !self.reach_lds(places, len, kind)? {
+            return Ok(());
+        }
         let origin = self.origin();
-        let progress = self.wave.progress();
-        for run in places.runs(places.lds, staged.len) {
-            let range = self.lds_range(&run, staged.len)?;
-            if kind == Kind::Copy {
-                self.wave.timing.loading_to_lds(run.address as u32, range.len());
-            } else {
-                self.wave.timing.touching_lds(run.address as u32, range.len(), self.concerns);
-            }
-            let new = &staged.bytes[run.bytes];
-            let old = &mut self.lds.bytes[range];
-            if let Some(watch) = &mut self.watch {
+        if let Some(watch) = &mut self.watch {
+            let runs = places.runs(places.lds, len).map(|run| {
+                let new = &staged.bytes[run.bytes];
+                let old = &self.lds.bytes[run.address as usize..][..new.len()];
                 let bytes = span(run.address, new.len());
                 self.lds.written.insert(bytes.clone());
-                if let Some(races) = &mut watch.lds {
-                    races.access(origin, progress, kind, bytes, Some(Store { old, new }));
-                }
+                (bytes, Store { old, new })
+            });
+            match &mut watch.lds {
+                Some(races) => races.store(origin, self.wave.progress(), kind, runs),
+                None => runs.for_each(drop),
             }
-            old.copy_from_slice(new);
+        }
+        for lane in lanes_of(places.lds) {
+            let address = places.addresses[lane] as usize;
+            copy(&mut self.lds.bytes[address..][..len], staged.lane(lane));
         }
         Ok(())
     }
 
-    #[inline]
-    fn lds_range(&self, run: &Run, len: usize) -> Result<std::ops::Range<usize>, Stop> {
-        let range = self.lds.range(run.address, run.bytes.len());
-        range.map_err(|cause| blame(cause.into(), run, len, |at| self.lds.range(at, len).err()))
+    /// Checks the bounds and the pending loads to LDS, and says whether any lane goes there.
+    fn reach_lds(&mut self, places: &Places, len: usize, kind: Kind) -> Result<bool, Stop> {
+        let timing = &mut self.wave.timing;
+        let is_loading = timing.is_loading_to_lds();
+        for lane in lanes_of(places.lds) {
+            let address = places.addresses[lane];
+            self.lds.range(address, len).map_err(|cause| cause.in_lane(lane))?;
+            if kind == Kind::Copy {
+                timing.loading_to_lds(address as u32, len);
+            } else if is_loading {
+                timing.touching_lds(address as u32, len, self.concerns);
+            }
+        }
+        Ok(places.lds != 0)
     }
 
     /// Each lane's bytes go to M0 plus the offset plus 4 bytes a lane, or 16 if they are more.
@@ -239,6 +263,18 @@ impl Machine<'_, '_> {
             return Ok(());
         }
         check_alignment(address, out.len()).map_err(in_lane)
+    }
+}
+
+/// Fills `to` from the start of `from`. The usual lengths need no call.
+#[inline]
+fn copy(to: &mut [u8], from: &[u8]) {
+    match to.len() {
+        2 => to.copy_from_slice(&from[..2]),
+        4 => to.copy_from_slice(&from[..4]),
+        8 => to.copy_from_slice(&from[..8]),
+        16 => to.copy_from_slice(&from[..16]),
+        len => to.copy_from_slice(&from[..len]),
     }
 }
 
