@@ -3,6 +3,8 @@
 //! It takes and gives plain data, and never holds a pointer into Python's memory. The package in
 //! `python/rewave` makes the public interface of it, and `_native.pyi` there gives its types.
 
+#![cfg(feature = "extension")]
+
 mod device;
 mod document;
 mod errors;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use rewave_db::{Emit, Explanation, Host, Parameter, Snapshot, WhatIf};
 use rewave_report::saved::Described;
@@ -59,7 +59,9 @@ impl Document {
     /// from the file `name`, and [`set`](Self::set) from memory.
     pub fn new(name: &str, flags: &[String]) -> Result<Document> {
         let arguments = flags.iter().map(String::as_str).chain(["--", name]);
-        let CommandLine { input } = CommandLine::try_parse_from(arguments)?;
+        // clap's message holds its cause already.
+        let parsed = CommandLine::try_parse_from(arguments).map_err(|error| anyhow!("{error}"));
+        let CommandLine { input } = parsed?;
         let mut input = input.watching(&input.path);
         input.must_load = true;
         let host = input.host()?;

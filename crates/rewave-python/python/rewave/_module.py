@@ -183,15 +183,20 @@ class Module:
         if not self._is_from_file:
             raise Error("the module was not loaded from a file")
         with self._lock:
-            self._document.read()
-            self._answers.clear()
+            self._change(self._document.read)
             return self._compile()
+
+    def _change(self, change: Callable[[], None]) -> None:
+        try:
+            change()
+        finally:
+            # Ctrl-C is raised after the document has changed.
+            self._answers.clear()
 
     def _edit(self, change: Callable[[], None]) -> list[str]:
         with self._lock:
             before = self.text
-            change()
-            self._answers.clear()
+            self._change(change)
             try:
                 return self._compile()
             except CompileError:
