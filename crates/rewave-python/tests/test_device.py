@@ -59,6 +59,8 @@ def test_misuse_is_refused(module):
         device.variable(module, "absent")
     with pytest.raises(rewave.Error, match="no whole number"):
         device.variable(module, "count", np.int64)
+    with pytest.raises(rewave.Error, match="cannot be freed"):
+        device.variable(module, "count").free()
     with pytest.raises(rewave.Error, match="cannot hold object"):
         device.upload([None])
     buffer.free()

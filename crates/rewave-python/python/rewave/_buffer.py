@@ -56,3 +56,10 @@ class Buffer:
 
     def __repr__(self) -> str:
         return f"<Buffer {self.dtype}{list(self.shape)} at {self.address:#x}>"
+
+
+class Variable(Buffer):
+    """A module's global variable."""
+
+    def free(self) -> None:
+        raise Error("a variable cannot be freed: unload its module")

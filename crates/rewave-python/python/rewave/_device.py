@@ -11,7 +11,7 @@ from typing_extensions import Unpack
 
 from . import _mirror, _native, _result
 from ._arguments import Arguments
-from ._buffer import Buffer
+from ._buffer import Buffer, Variable
 from ._kernel import Kernel
 from ._result import Result
 from .errors import Error, LaunchError
@@ -79,7 +79,7 @@ class Device:
         address, size = self._memory.variable(module._program(), name)
         if size % element.itemsize:
             raise Error(f"`{name}` has {size} bytes, which is no whole number of {element}")
-        return Buffer(self._memory, address, (size // element.itemsize,), element)
+        return Variable(self._memory, address, (size // element.itemsize,), element)
 
     def unload(self, module: Code) -> None:
         """Forgets a module's global variables, so that its next launch finds them fresh."""
