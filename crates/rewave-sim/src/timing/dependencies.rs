@@ -168,12 +168,18 @@ impl Dependencies {
         if opcode != Opcode::v_nop {
             self.follows_cmpx = traits.is_cmpx;
         }
-        // In a narrow wave only transcendentals matter, and how far back they are.
-        let is_lagging = traits.is_transcendental && model.transcendentals_lag;
-        if !model.forwards_partly || !model.is_wide && !is_lagging && self.recent.is_empty() {
+        if !model.forwards_partly {
             return;
         }
         self.recent.truncate(DEPTH - 1);
+        let is_lagging = traits.is_transcendental && model.transcendentals_lag;
+        if !model.is_wide {
+            // Only transcendentals matter here, and how far back they are.
+            while self.recent.pop_back_if(|it| !it.is_transcendental).is_some() {}
+            if self.recent.is_empty() && !is_lagging {
+                return;
+            }
+        }
         self.recent.push_front(Recent {
             writes: traits.writes.clone(),
             is_transcendental: is_lagging,

@@ -18,21 +18,20 @@ fn add(subjects: &mut Vec<Subject>, regs: Regs, rule: u32) {
     }
 }
 
-fn rules_among(subjects: &[Subject]) -> u32 {
-    subjects.iter().fold(0, |all, (_, rules)| all | rules)
-}
-
 /// Room for all that an instruction writes or stores, and EXEC. The rest falls under no rule.
 type Marks = [Subject; 4];
 
 const NO_MARKS: Marks = [(Reg::null(1), 0); 4];
 
+/// After each number of wait states, the rules under which marks have not run out.
+type Lasting = [u32; LONGEST];
+
 /// The registers that an instruction marks and checks under each rule.
 pub(super) struct Roles {
     marks: Marks,
     checks: Box<[Subject]>,
-    /// A bit for each rule under which it marks, checks, and wipes the marks of others.
-    marking: u32,
+    lasting: Lasting,
+    /// A bit for each rule under which it checks, and wipes the marks of others.
     checking: u32,
     cancels: u32,
 }
@@ -42,10 +41,15 @@ impl Roles {
         let view = View::new(inst, usage);
         let mut marks = Vec::new();
         let mut checks = Vec::new();
+        let mut lasting = Lasting::default();
         let mut cancels = 0;
         for (index, rule) in RULES.iter().enumerate() {
-            if rule.states_on(target) > 0 {
-                add(&mut marks, (rule.producer)(&view), 1 << index);
+            let states = rule.states_on(target) as usize;
+            if states > 0 {
+                let marked = (rule.producer)(&view);
+                let bit = u32::from(!marked.is_empty()) << index;
+                lasting.iter_mut().take(states).for_each(|rules| *rules |= bit);
+                add(&mut marks, marked, 1 << index);
                 add(&mut checks, (rule.consumer)(&view), 1 << index);
                 cancels |= u32::from((rule.cancelled_by)(&view)) << index;
             }
@@ -53,8 +57,8 @@ impl Roles {
         debug_assert!(marks.len() <= NO_MARKS.len());
         Roles {
             marks: std::array::from_fn(|n| marks.get(n).copied().unwrap_or(NO_MARKS[n])),
-            marking: rules_among(&marks),
-            checking: rules_among(&checks),
+            lasting,
+            checking: checks.iter().fold(0, |all, (_, rules)| all | rules),
             checks: checks.into(),
             cancels,
         }
@@ -81,15 +85,15 @@ pub(super) struct Hazards {
     /// The latest ones, in a ring.
     producers: [Producer; LONGEST],
     oldest: usize,
-    /// The rules under which marks may not have run out yet.
-    marked: u32,
+    /// Of them all, from now on.
+    lasting: Lasting,
 }
 
 impl Default for Hazards {
     fn default() -> Hazards {
         let none =
             Producer { marks: NO_MARKS, rules: 0, clock: 0, opcode: Opcode::s_nop, address: 0 };
-        Hazards { clock: 0, producers: [none; LONGEST], oldest: 0, marked: 0 }
+        Hazards { clock: 0, producers: [none; LONGEST], oldest: 0, lasting: [0; LONGEST] }
     }
 }
 
@@ -107,36 +111,35 @@ impl Hazards {
         states: u64,
         concerns: &mut Concerns,
     ) {
-        if self.marked & roles.checking != 0 {
+        if self.lasting[0] & roles.checking != 0 {
             self.check(target, opcode, roles, concerns);
         }
         self.clock += states;
-        if self.marked & roles.cancels != 0 {
+        for _ in 0..states.min(LONGEST as u64) {
+            let [_, a, b, c, d] = self.lasting;
+            self.lasting = [a, b, c, d, 0];
+        }
+        if self.lasting[0] & roles.cancels != 0 {
             self.producers.iter_mut().for_each(|it| it.rules &= !roles.cancels);
         }
-        if roles.marking != 0 {
+        if roles.lasting[0] != 0 {
             self.producers[self.oldest] = Producer {
                 marks: roles.marks,
-                rules: roles.marking,
+                rules: roles.lasting[0],
                 clock: self.clock,
                 opcode,
                 address: concerns.at,
             };
             self.oldest = (self.oldest + 1) % LONGEST;
-            self.marked |= roles.marking;
+            self.lasting = std::array::from_fn(|n| self.lasting[n] | roles.lasting[n]);
         }
     }
 
-    fn check(&mut self, target: Target, opcode: Opcode, roles: &Roles, concerns: &mut Concerns) {
-        self.marked = 0;
+    fn check(&self, target: Target, opcode: Opcode, roles: &Roles, concerns: &mut Concerns) {
         let (newer, older) = self.producers.split_at(self.oldest);
         for producer in older.iter().chain(newer) {
             let passed = self.clock - producer.clock;
-            if passed >= LONGEST as u64 {
-                continue;
-            }
-            self.marked |= producer.rules;
-            if producer.rules & roles.checking == 0 {
+            if passed >= LONGEST as u64 || producer.rules & roles.checking & self.lasting[0] == 0 {
                 continue;
             }
             let mut met = 0;
