@@ -73,7 +73,9 @@ impl Program {
         let decoded = rewave_isa::decode(self.target, &code.bytes[4 * dword..]);
         let (inst, size) = decoded.map_err(|_| Cause::UnknownInstruction)?;
         let mut step = Step::new(self.target, inst, size)?;
-        step.polls = polling::polls(self.target, &code.bytes, 4 * dword, &step.inst);
+        if polling::polls(self.target, &code.bytes, 4 * dword, &step.inst) {
+            step = step.polling();
+        }
         Ok(code.steps[dword].get_or_init(|| Box::new(step)))
     }
 

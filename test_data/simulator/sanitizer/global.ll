@@ -1,4 +1,4 @@
-; Workgroups that share global memory.
+; Workgroups, and waves of one, that share global memory.
 target triple = "amdgcn-amd-amdhsa"
 
 @total = addrspace(1) global [2 x i32] zeroinitializer
@@ -288,6 +288,86 @@ go:
   %value = load i32, ptr addrspace(1) %theirs
   %own = getelementptr i32, ptr addrspace(1) %out, i32 %group
   store i32 %value, ptr addrspace(1) %own
+  ret void
+}
+
+; run: 1 x 128
+; out: 64 65
+define amdgpu_kernel void @waves_exchange(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  store i32 %id, ptr addrspace(1) %slot
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %other = xor i32 %id, 64
+  %theirs = getelementptr i32, ptr addrspace(1) %state, i32 %other
+  %value = load i32, ptr addrspace(1) %theirs
+  store i32 %value, ptr addrspace(1) %result
+  ret void
+}
+
+; run: 1 x 128
+; race: of argument 1 (`state`), which wave 0
+; race: with no barrier between them
+define amdgpu_kernel void @waves_exchange_without_barrier(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  store i32 %id, ptr addrspace(1) %slot
+  %other = xor i32 %id, 64
+  %theirs = getelementptr i32, ptr addrspace(1) %state, i32 %other
+  %value = load i32, ptr addrspace(1) %theirs
+  store i32 %value, ptr addrspace(1) %result
+  ret void
+}
+
+; run: 2 x 128
+; race: which workgroup [0, 0, 0] reads
+define amdgpu_kernel void @read_by_all_then_written(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  %flipped = and i32 %id, 1
+  %shared = getelementptr i32, ptr addrspace(1) %state, i32 %flipped
+  %value = load i32, ptr addrspace(1) %shared
+  %both = add i32 %value, %id
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %writes = icmp eq i32 %group, 1
+  br i1 %writes, label %write, label %done
+write:
+  store i32 %both, ptr addrspace(1) %slot
+  br label %done
+done:
+  call void asm sideeffect "", "v"(i32 %value)
+  ret void
+}
+
+; run: 1 x 128
+; out: 7
+define amdgpu_kernel void @waves_meet_by_a_flag(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %flag = getelementptr i32, ptr addrspace(1) %state, i32 1000
+  switch i32 %id, label %done [i32 64, label %send
+                               i32 0, label %poll]
+send:
+  store i32 7, ptr addrspace(1) %state
+  store atomic i32 1, ptr addrspace(1) %flag syncscope("workgroup") release, align 4
+  br label %done
+poll:
+  %seen = load atomic i32, ptr addrspace(1) %flag syncscope("workgroup") acquire, align 4
+  %waits = icmp eq i32 %seen, 0
+  br i1 %waits, label %poll, label %receive
+receive:
+  %value = load i32, ptr addrspace(1) %state
+  store i32 %value, ptr addrspace(1) %out
+  br label %done
+done:
   ret void
 }
 

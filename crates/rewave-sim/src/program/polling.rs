@@ -1,6 +1,6 @@
-//! Recognises a load from LDS that was atomic or volatile in the source.
+//! Recognises a load that was atomic or volatile in the source.
 //!
-//! Nothing in the instruction says so. But a compiler would move any other load out of a loop that
+//! Within a workgroup, nothing in the instruction need say so. But a compiler would move any other load out of a loop that
 //! neither changes its address nor stores anything.
 
 use rewave_isa::{Inst, Opcode, Reg, Target};
@@ -26,6 +26,10 @@ pub(super) fn polls(target: Target, code: &[u8], at: usize, load: &Inst) -> bool
             | flat_load_ushort
             | flat_load_dword
             | flat_load_dwordx2
+            | global_load_ubyte
+            | global_load_ushort
+            | global_load_dword
+            | global_load_dwordx2
     );
     // The loop's first round may have been peeled off, and then a copy of the load follows.
     let is_copy = |other: &Inst| other.opcode == load.opcode && other.modifiers == load.modifiers;
@@ -63,11 +67,9 @@ fn is_repeated(target: Target, code: &[u8], at: usize, load: &Inst) -> bool {
     let usage =
         |(at, _, inst): &(usize, usize, Inst)| Some((*at, exec::behaviour(target, inst)?.usage));
     let Some(body) = body.iter().map(usage).collect::<Option<Vec<_>>>() else { return false };
-    let stores =
-        |usage: &Usage| matches!(usage.unit, Unit::Lds | Unit::Flat) && usage.stored.is_some();
-    let address = load.operands.get(1).and_then(|operand| operand.reg());
-    !body.iter().any(|(_, usage)| stores(usage))
-        && address.is_some_and(|reg| is_invariant(&body, at, reg))
+    let stores = body.iter().any(|(_, usage)| usage.stored.is_some());
+    let mut address = load.operands[1..].iter().filter_map(|operand| operand.reg());
+    !stores && address.all(|reg| reg.is_null() || is_invariant(&body, at, reg))
 }
 
 /// Whether each round of the loop has the same value in a register when it comes to `at`.

@@ -6,14 +6,14 @@ use crate::exec::{self, Behaviour, Machine};
 use crate::fault::{Cause, Stop};
 use crate::sanitizer::{Fence, Storage};
 use crate::timing::Profile;
-use crate::usage::{Allocation, Regs, Usage};
+use crate::usage::{Allocation, Regs, Unit, Usage};
 
 pub(crate) struct Step {
     pub(crate) inst: Inst,
     pub(crate) size: usize,
     pub(crate) behaviour: Behaviour,
     /// It is a load that a loop repeats until its value changes.
-    pub(super) polls: bool,
+    polls: bool,
     profile: Profile,
     needs: Allocation,
     fence: Option<Fence>,
@@ -53,6 +53,15 @@ impl Step {
             ignores_exec,
             sources,
         })
+    }
+
+    pub(super) fn polling(self) -> Step {
+        // One with the device's scope is followed exactly.
+        let modifiers = &self.inst.modifiers;
+        let has_scope = modifiers.sc0 || modifiers.sc1 || modifiers.scope != 0;
+        let may_reach_lds = self.behaviour.usage.unit != Unit::Vmem;
+        let fence = if has_scope && !may_reach_lds { self.fence } else { Some(Fence::Local) };
+        Step { polls: true, fence, ..self }
     }
 
     #[inline]

@@ -55,24 +55,22 @@ impl Reporter<'_> {
     fn race(&self, &Race { space, address, earlier, later, lack }: &Race) -> Finding {
         let id = |group| self.dispatch.workgroup_id(group);
         let element = self.element(address).filter(|_| space == Space::Global);
-        let (place, this, other) = match &element {
-            Some(element) => (
-                element.to_string(),
-                format!("workgroup {:?}", id(later.group)),
-                format!("workgroup {:?}", id(earlier.group)),
-            ),
-            None => (
-                format!("byte {address} of LDS"),
+        let place =
+            element.as_ref().map_or_else(|| format!("byte {address} of LDS"), Element::to_string);
+        let is_one_group = earlier.group == later.group;
+        let [this, other] = match is_one_group {
+            true => [
                 format!("wave {} of workgroup {:?}", later.wave, id(later.group)),
                 format!("wave {}", earlier.wave),
-            ),
+            ],
+            false => [later, earlier].map(|access| format!("workgroup {:?}", id(access.group))),
         };
-        let why = match (lack, space) {
-            (Lack::Synchronisation, Space::Lds) => "with no barrier between them",
-            (Lack::Synchronisation, Space::Global) => "and nothing orders the two",
-            (Lack::Wait, _) => "but that access is still pending at the barrier between them",
-            (Lack::Release, _) => "and hands over without a release fence",
-            (Lack::Acquire, _) => "and no acquire fence follows the handover",
+        let why = match lack {
+            Lack::Synchronisation if is_one_group => "with no barrier between them",
+            Lack::Synchronisation => "and nothing orders the two",
+            Lack::Wait => "but that access is still pending at the barrier between them",
+            Lack::Release => "and hands over without a release fence",
+            Lack::Acquire => "and no acquire fence follows the handover",
         };
         Finding {
             kind: if lack == Lack::Wait { FindingKind::Wait } else { FindingKind::Race },

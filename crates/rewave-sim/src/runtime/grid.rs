@@ -89,8 +89,7 @@ impl<'a> Start<'a> {
     pub(super) fn run(&self, checks: Checks<'_>, max_instructions: u64) -> Result<Run, RunError> {
         let dispatch = self.dispatch;
         let has_write_back = dispatch.simulator.target.has(Features::SCOPED_CACHE_POLICY);
-        let may_race = matches!(checks, Checks::All) && dispatch.workgroups() > 1;
-        let races = may_race.then(|| GlobalRaces::new(has_write_back));
+        let races = matches!(checks, Checks::All).then(|| GlobalRaces::new(has_write_back));
         let mut grid = Grid {
             start: self,
             checks,

@@ -55,11 +55,14 @@ impl Kind {
     }
 }
 
-/// A fence whose scope is the device or wider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fence {
+    /// These two have the device's scope, or a wider one.
     Acquire,
     Release,
+    /// An atomic access within the workgroup, by which its waves may order any other. Such fences
+    /// leave too little trace in machine code to be followed.
+    Local,
 }
 
 /// The instruction that makes an access, and its wave.
@@ -102,5 +105,10 @@ impl Stamp {
     #[inline]
     pub(super) fn is_some(&self) -> bool {
         self.time != 0
+    }
+
+    #[inline]
+    pub(super) fn shares_wave_with(&self, other: &Stamp) -> bool {
+        self.wave == other.wave && self.group == other.group
     }
 }

@@ -2,23 +2,33 @@
 
 use super::access::Stamp;
 
-/// Who can race with whom, and what orders them.
 pub(super) trait Judge {
-    /// Whether one agent made both: one wave for LDS, and one workgroup for global memory.
-    fn is_one_agent(a: &Stamp, b: &Stamp) -> bool;
     fn is_ordered(&mut self, earlier: &Stamp, now: &Stamp) -> bool;
 }
 
-/// The latest access of some kind, and the latest by another agent. Whoever comes next differs from
-/// one of the two, which is all that a race needs.
-#[derive(Clone, Copy, Default)]
-struct Latest([Stamp; 2]);
+/// How many accesses of a kind are remembered where one workgroup has the memory, and where all have.
+pub(super) const ONE_GROUP: usize = 2;
+pub(super) const ALL_GROUPS: usize = 3;
 
-impl Latest {
+/// The latest access of some kind, the latest by another wave of its workgroup, and the latest by
+/// another workgroup. If any access is not ordered by a barrier with the next, one of these is not.
+#[derive(Clone, Copy)]
+struct Latest<const N: usize>([Stamp; N]);
+
+impl<const N: usize> Default for Latest<N> {
+    fn default() -> Self {
+        Latest([Stamp::default(); N])
+    }
+}
+
+impl<const N: usize> Latest<N> {
     #[inline]
-    fn push<J: Judge>(&mut self, now: &Stamp) {
-        if !J::is_one_agent(&self.0[0], now) {
-            self.0[1] = self.0[0];
+    fn push(&mut self, now: &Stamp) {
+        let last = self.0[0];
+        if N == ALL_GROUPS && last.group != now.group {
+            self.0[N - 1] = last;
+        } else if last.wave != now.wave {
+            self.0[1] = last;
         }
         self.0[0] = *now;
     }
@@ -30,40 +40,41 @@ impl Latest {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Atomics {
-    writes: Latest,
-    reads: Latest,
+struct Atomics<const N: usize> {
+    writes: Latest<N>,
+    reads: Latest<N>,
 }
 
 /// What has happened since a plain store last changed the value.
 #[derive(Clone, Default)]
-pub(super) struct Cell {
-    /// Both have left the same value.
-    writes: Latest,
-    reads: Latest,
-    atomics: Option<Box<Atomics>>,
+pub(super) struct Cell<const N: usize> {
+    /// All have left the same value.
+    writes: Latest<N>,
+    reads: Latest<N>,
+    atomics: Option<Box<Atomics<N>>>,
 }
 
-impl Cell {
+impl<const N: usize> Cell<N> {
     pub(super) fn last_plain_store(&self) -> &Stamp {
         &self.writes.0[0]
     }
 
     /// A plain load by the same wave, if it is still remembered.
     pub(super) fn load_before(&self, now: &Stamp) -> Option<&Stamp> {
-        self.reads.0.iter().find(|it| it.is_some() && (it.group, it.wave) == (now.group, now.wave))
+        self.reads.0.iter().find(|it| it.is_some() && it.shares_wave_with(now))
     }
 
     /// Remembers a load, and gives a store that it races with.
     #[inline]
     pub(super) fn load<J: Judge>(&mut self, now: &Stamp, judge: &mut J) -> Option<Stamp> {
         match now.kind.is_atomic() {
-            true => self.atomics.get_or_insert_default().reads.push::<J>(now),
-            false => self.reads.push::<J>(now),
+            true => self.atomics.get_or_insert_default().reads.push(now),
+            false => self.reads.push(now),
         }
-        // It is enough to come after one of two stores that agree.
-        let [last, other] = &self.writes.0;
-        if races(last, now, judge) && (!other.is_some() || races(other, now, judge)) {
+        // It is enough to come after one of several stores that agree.
+        let last = self.last_plain_store();
+        let mut others = self.writes.0[1..].iter().filter(|other| other.is_some());
+        if races(last, now, judge) && others.all(|other| races(other, now, judge)) {
             return Some(*last);
         }
         self.atomics.as_ref()?.writes.rival(now, judge)
@@ -81,15 +92,16 @@ impl Cell {
         let is_updated = self.atomics.as_ref().is_some_and(|atomics| atomics.writes.0[0].is_some());
         // Storing again what was stored before changes no result, in any order.
         if is_plain && !is_updated && self.last_plain_store().is_some() && keeps_value() {
-            self.writes.push::<J>(now);
+            self.writes.push(now);
             return None;
         }
         let rival = self.writes.rival(now, judge).or_else(|| self.reads.rival(now, judge));
         if !is_plain {
-            self.atomics.get_or_insert_default().writes.push::<J>(now);
+            self.atomics.get_or_insert_default().writes.push(now);
             return rival;
         }
-        self.writes = Latest([*now, Stamp::default()]);
+        self.writes = Latest::default();
+        self.writes.0[0] = *now;
         self.reads = Latest::default();
         let Some(atomics) = self.atomics.take() else { return rival };
         rival
@@ -101,7 +113,7 @@ impl Cell {
 #[inline]
 fn races<J: Judge>(earlier: &Stamp, now: &Stamp, judge: &mut J) -> bool {
     earlier.is_some()
-        && !J::is_one_agent(earlier, now)
+        && !earlier.shares_wave_with(now)
         && earlier.kind.conflicts_with(now.kind)
         && !judge.is_ordered(earlier, now)
 }

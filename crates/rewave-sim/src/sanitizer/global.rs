@@ -1,4 +1,4 @@
-//! Races on global memory between workgroups.
+//! Races on global memory between workgroups, and between the waves of one.
 //!
 //! Data passes from one workgroup to another by a release fence, an atomic store, an atomic load
 //! that sees it, and an acquire fence. Barriers extend both ends to a whole workgroup.
@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::access::{Fence, Kind, Origin, Stamp, Store};
-use super::cell::{Cell, Judge};
+use super::cell::{ALL_GROUPS, Cell, Judge};
 use super::order::{Clock, Order, Release};
 use super::races::{Lack, Race, Races, Space};
 use super::shadow::{Page, pages};
@@ -30,6 +30,8 @@ pub(crate) struct Knowledge {
     barriers: u32,
     last_barrier: u32,
     last_fence: u32,
+    /// Its waves have had a [`Fence::Local`] since the last barrier.
+    has_met: bool,
     /// A bit for each wave with a store that no fence has followed.
     unfenced: u32,
     /// By wave.
@@ -46,6 +48,7 @@ impl Knowledge {
             barriers: 0,
             last_barrier: 0,
             last_fence: 0,
+            has_met: false,
             unfenced: 0,
             views: vec![View::default(); waves],
             released: None,
@@ -55,6 +58,11 @@ impl Knowledge {
     fn tick(&mut self) -> u32 {
         self.time = self.time.saturating_add(1);
         self.time
+    }
+
+    /// Before this time, all its waves' accesses are ordered with what any does now.
+    fn settled(&self) -> u32 {
+        if self.has_met { self.time.saturating_add(1) } else { self.last_barrier }
     }
 
     /// Takes note of a barrier at the first thing that any wave does after it.
@@ -68,6 +76,7 @@ impl Knowledge {
         }
         self.barriers = origin.barriers;
         self.last_barrier = self.tick();
+        self.has_met = false;
         let shared = self.views.iter().fold(View::default(), |all, view| View {
             observed: order.join(all.observed, view.observed),
             acquired: order.join(all.acquired, view.acquired),
@@ -78,7 +87,7 @@ impl Knowledge {
 
 #[derive(Clone, Default)]
 struct Shadow {
-    cell: Cell,
+    cell: Cell<ALL_GROUPS>,
     /// What an atomic load of these bytes learns.
     released: Clock,
 }
@@ -105,6 +114,7 @@ impl GlobalRaces {
                 let view = &mut knowledge.views[usize::from(origin.wave)];
                 view.acquired = view.observed;
             }
+            Fence::Local => knowledge.has_met = true,
             Fence::Release => {
                 knowledge.last_fence = knowledge.tick();
                 knowledge.unfenced &= !(1 << origin.wave);
@@ -127,8 +137,9 @@ impl GlobalRaces {
 
         let Origin { at, wave, .. } = origin;
         let now = Stamp { at, group: knowledge.group, time: knowledge.time, wave, kind };
+        let settled = knowledge.settled();
         let view = &mut knowledge.views[usize::from(wave)];
-        let mut judge = Viewer { view, order: &mut self.order, races: &mut self.races };
+        let mut judge = Viewer { view, settled, order: &mut self.order, races: &mut self.races };
         let mut done = 0;
         for (page, part) in pages(bytes.clone()) {
             let (shadows, size) = self.pages.entry(page).or_default().cells(part);
@@ -165,7 +176,7 @@ impl GlobalRaces {
             group: knowledge.group,
             wave: origin.wave,
             time,
-            barrier: knowledge.last_barrier,
+            barrier: knowledge.settled(),
             fence: knowledge.last_fence,
         });
         let clock = self.order.join(own, knowledge.views[usize::from(origin.wave)].observed);
@@ -176,6 +187,7 @@ impl GlobalRaces {
 
 struct Viewer<'a> {
     view: &'a mut View,
+    settled: u32,
     order: &'a mut Order,
     races: &'a mut Races,
 }
@@ -205,12 +217,11 @@ impl Viewer<'_> {
 }
 
 impl Judge for Viewer<'_> {
-    #[inline]
-    fn is_one_agent(a: &Stamp, b: &Stamp) -> bool {
-        a.group == b.group
-    }
-
     fn is_ordered(&mut self, earlier: &Stamp, now: &Stamp) -> bool {
+        if earlier.group == now.group {
+            // The waves share their caches, and need no fence that machine code shows.
+            return earlier.time < self.settled || self.order.follows(self.view.observed, earlier);
+        }
         let clock = if now.kind == Kind::Read { self.view.acquired } else { self.view.observed };
         // A race that is known needs no second walk through the whole graph.
         !self.races.has(earlier, now) && self.order.covers(clock, earlier)

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::access::{Kind, Origin, Stamp, Store};
-use super::cell::{Cell, Judge};
+use super::cell::{Cell, Judge, ONE_GROUP};
 use super::races::{Lack, Race, Races, Space};
 use super::shadow::{PAGE_BYTES, Page, pages};
 
@@ -51,11 +51,6 @@ impl View<'_> {
 
 impl Judge for View<'_> {
     #[inline]
-    fn is_one_agent(a: &Stamp, b: &Stamp) -> bool {
-        a.wave == b.wave
-    }
-
-    #[inline]
     fn is_ordered(&mut self, earlier: &Stamp, _: &Stamp) -> bool {
         earlier.time <= self.0[usize::from(earlier.wave)].done[counter(earlier.kind)]
     }
@@ -63,7 +58,7 @@ impl Judge for View<'_> {
 
 #[derive(Clone, Default)]
 struct Shadow {
-    cell: Cell,
+    cell: Cell<ONE_GROUP>,
     /// A bit for each wave whose read-modify-write has led to the value.
     contributors: u32,
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_sim::{
-    Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats, WrittenArgument,
+    Device, Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats,
+    WrittenArgument,
 };
 use rewave_tools::text::{self, Syntax};
 use serde::Serialize;
@@ -26,6 +28,12 @@ pub(crate) struct Options {
     launch: Utf8PathBuf,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Do not look for races, divergent barriers and uninitialised values
+    #[arg(long)]
+    no_sanitize: bool,
+    /// How many threads run workgroups [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,13 +55,19 @@ pub(crate) fn run(input: &Input, options: &Options) -> Result<ExitCode> {
     let mut inputs = input.dependencies();
     inputs.push(path.into());
 
+    let how = rewave_sim::Options {
+        sanitize: !options.no_sanitize,
+        threads: options.threads,
+        ..Default::default()
+    };
+
     let is_json_list = matches!((options.format, &file), (Format::Json, LaunchFile::List(_)));
     let (open, separator, close) = if is_json_list { ("[\n", ",", "]\n") } else { ("", "", "") };
     let mut out = BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
     out.write_all(open.as_bytes())?;
     for (index, launch) in file.launches().iter().enumerate() {
-        let result = run_one(simulator, launch, folder, &inputs);
+        let result = run_one(simulator, &how, launch, folder, &inputs);
         if result.is_err() {
             status = ExitCode::FAILURE;
         }
@@ -87,6 +101,7 @@ struct Finished {
 /// Reads a launch's files from `folder`, runs it, and saves what it asks for, but over none of `inputs`.
 fn run_one(
     simulator: &Simulator,
+    how: &rewave_sim::Options,
     written: &Launch<WrittenArgument>,
     folder: &Path,
     inputs: &[PathBuf],
@@ -98,7 +113,7 @@ fn run_one(
     for save in &saves {
         destinations.push(destination(save, inputs).with_context(|| cannot_write(save))?);
     }
-    let mut outcome = simulator.run(&launch)?;
+    let mut outcome = Device::default().launch(simulator, &launch, how)?;
     let mut saved = BTreeMap::new();
     for (save, destination) in saves.iter().zip(destinations) {
         let buffer = outcome.buffers.remove(&save.index).context("only a buffer can be saved")?;

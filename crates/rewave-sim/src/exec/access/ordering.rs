@@ -6,7 +6,8 @@ use rewave_isa::{Inst, Opcode, Operand, Target};
 use super::Transfer;
 use crate::sanitizer::{Fence, Kind};
 
-/// In GFX12's `scope`.
+/// In GFX12's `scope`. A workgroup's atomic accesses have the shader engine's.
+const ENGINE_SCOPE: u8 = 1;
 const DEVICE_SCOPE: u8 = 2;
 /// No atomic store is wider.
 const MAX_ATOMIC_BYTES: usize = 8;
@@ -63,7 +64,21 @@ pub(crate) fn fence(target: Target, inst: &Inst) -> Option<Fence> {
         s_waitcnt_vscnt | s_wait_storecnt => (Fence::Release, count & 63 == 0),
         s_wait_storecnt_dscnt => (Fence::Release, count >> 8 & 63 == 0),
         s_wait_idle => (Fence::Release, true),
-        _ => return None,
+        _ => (Fence::Local, is_atomic_within_workgroup(target, inst)),
     };
     holds.then_some(fence)
+}
+
+fn is_atomic_within_workgroup(target: Target, inst: &Inst) -> bool {
+    let name = inst.opcode.name();
+    let modifiers = &inst.modifiers;
+    match name.split_once('_') {
+        Some(("ds", _)) => name.contains("_rtn"),
+        Some(("flat" | "global" | "buffer", rest)) if !rest.starts_with("atomic") => {
+            let has_scope = modifiers.sc0 && !modifiers.sc1 && !modifiers.nt;
+            has_scope && target.has(Features::SCOPED_CACHE_POLICY)
+                || modifiers.scope == ENGINE_SCOPE
+        }
+        _ => false,
+    }
 }
