@@ -51,3 +51,13 @@ buffer_load_dwordx2 v[2:3], v1, s[4:7], 0 offen     ; v2 = 100, 101, 102, 0; v3 
 s_buffer_load_dwordx4 s[8:11], s[4:7], 0            ; s10 = 102; s11 = 0
 buffer_store_dword v0, v1, s[4:7], 0 offen
 global_load_dword v2, v1, s[4:5]                    ; v2 = 0, 1, 2, 103
+
+; A stale scalar load is good enough for the first guess of a compare-and-swap.
+v_mov_b32 v2, 0
+global_store_dword v2, v2, s[4:5]
+s_waitcnt 0
+s_load_dword s6, s[4:5], 0
+s_waitcnt 0
+v_mov_b32 v4, 1
+v_mov_b32 v5, s6
+global_atomic_cmpswap v2, v[4:5], s[4:5]

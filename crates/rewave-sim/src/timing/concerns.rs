@@ -84,6 +84,11 @@ impl Concerns {
         errata.retain(|&at, _| Some(at) != latest);
     }
 
+    /// Takes back a report on an instruction, which has since proved harmless.
+    pub(super) fn withdraw_at(&mut self, at: u64, what: &str) {
+        self.found[0].retain(|&its, (_, concern)| (its, concern.what) != (at, what));
+    }
+
     /// Adds those of a workgroup.
     pub(crate) fn merge(&mut self, other: &Concerns) {
         for (at, concern) in other.in_order() {

@@ -78,6 +78,8 @@ fn immediate(inst: &Inst, index: usize) -> u16 {
     if let Some(&Operand::Const(bits)) = inst.operands.get(index) { bits as u16 } else { 0 }
 }
 
+const STALE: &str = "a scalar load reads what a vector store wrote, and its cache may be stale";
+
 /// One wave's recent past.
 pub(crate) struct Timing {
     target: Target,
@@ -91,6 +93,8 @@ pub(crate) struct Timing {
     /// Half of VCC was written last, which leaves the flag that branches test as it was.
     vccz_is_stale: bool,
     has_cached_scalar_stores: bool,
+    /// The last scalar load that may have been stale, and its address.
+    stale_load: Option<(u64, u64)>,
     pub(crate) estimate: Estimate,
 }
 
@@ -109,6 +113,7 @@ impl Timing {
             clause,
             vccz_is_stale: false,
             has_cached_scalar_stores: false,
+            stale_load: None,
             estimate: Estimate::default(),
         }
     }
@@ -207,10 +212,17 @@ impl Timing {
         concerns: &mut Concerns,
     ) {
         if is_stale {
-            let what = "a scalar load reads what a vector store wrote, and its cache may be stale";
-            concerns.raise(Concern::hazard(what));
+            concerns.raise(Concern::hazard(STALE));
+            self.stale_load = Some((concerns.at, address));
         }
         self.counters.scalar().reaches(span(address, len));
+    }
+
+    /// A stale value does no harm as the first guess of a compare-and-swap.
+    pub(crate) fn exchanging(&mut self, address: u64, concerns: &mut Concerns) {
+        if let Some((at, _)) = self.stale_load.take_if(|&mut (_, loaded)| loaded == address) {
+            concerns.withdraw_at(at, STALE);
+        }
     }
 
     /// For a scalar load that is not aligned to its size, and so may span two pages.

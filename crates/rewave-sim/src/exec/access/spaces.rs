@@ -222,6 +222,9 @@ impl Machine<'_, '_> {
             [one.global, one.lds, one.scratch] =
                 [places.global, places.lds, places.scratch].map(|mask| mask & 1 << lane);
             self.read_for_atomic(&one, lane, found.lane_mut(lane))?;
+            if kind == Kind::Exchange {
+                self.wave.timing.exchanging(one.addresses[lane], self.concerns);
+            }
             let [a, b] = operands.map(|reg| reg.map_or(0, |reg| self.wave.value(reg.into(), lane)));
             let lds_mode = (one.lds != 0).then_some(self.wave.mode);
             let new = atomic.apply(little_endian(found.lane(lane)), a, b, lds_mode);
