@@ -5,8 +5,9 @@
 //! launch.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::layout::{self, HEAP_BLOCKS, HEAP_HEADER, put};
+use super::layout::{self, HEAP_BLOCKS, HEAP_HEADER, Initial, put};
 use crate::fault::Cause;
 use crate::memory::{GlobalMemory, Region, Role, junk_bytes};
 
@@ -52,12 +53,15 @@ impl Heap {
 
     /// Gives the address of the allocator's header.
     pub(super) fn map_header(memory: &mut GlobalMemory) -> u64 {
-        if memory.read(HEAP_HEADER, HEADER_BYTES).is_err() {
+        static EMPTY: Initial = Initial::new(|| {
             let mut header = vec![0; HEADER_BYTES];
             for size in 0..BLOCK_SIZES {
                 put(&mut header, SLAB_ROOM + size * SLAB_ROOM_STRIDE, &LISTED_SLABS.to_le_bytes());
             }
-            layout::map(memory, "the heap's header", HEAP_HEADER, header);
+            header.into()
+        });
+        if memory.overlapping(HEAP_HEADER, HEADER_BYTES as u64).is_none() {
+            layout::map(memory, "the heap's header", HEAP_HEADER, &EMPTY);
         }
         HEAP_HEADER
     }
@@ -96,7 +100,7 @@ impl Heap {
             return Err(Cause::Service(problem));
         };
         self.used -= charge(block.len() as u64);
-        layout::map(memory, "a freed block of the heap", address, Vec::new());
+        layout::map(memory, "a freed block of the heap", address, &Arc::default());
         self.freed.push_back(address);
         if self.freed.len() > REMEMBERED
             && let Some(oldest) = self.freed.pop_front()

@@ -3,7 +3,7 @@
 //! A wave pops a packet from the free stack, fills in a slot for each active lane, pushes it on the
 //! ready stack, and spins until the host clears its flag. It then reads the answers and frees it.
 
-use super::layout::{self, HOSTCALL_BUFFER, HOSTCALL_PAYLOADS, load, put, store};
+use super::layout::{self, HOSTCALL_BUFFER, HOSTCALL_PAYLOADS, Initial, load, put, store};
 use crate::bytes::little_endian;
 use crate::fault::Cause;
 use crate::memory::GlobalMemory;
@@ -37,6 +37,15 @@ pub(super) type Request = [u64; 8];
 
 /// Gives the buffer's address.
 pub(super) fn map(memory: &mut GlobalMemory) -> u64 {
+    static BUFFER: Initial = Initial::new(|| with_all_packets_free().into());
+    static PAYLOADS: Initial =
+        Initial::new(|| vec![0; (PACKETS * LANES * SLOT_BYTES) as usize].into());
+    layout::map(memory, "the hostcall buffer", HOSTCALL_BUFFER, &BUFFER);
+    layout::map(memory, "the hostcall payloads", HOSTCALL_PAYLOADS, &PAYLOADS);
+    HOSTCALL_BUFFER
+}
+
+fn with_all_packets_free() -> Vec<u8> {
     let mut buffer = vec![0; (HEADERS + PACKETS * HEADER_BYTES) as usize];
     let mut set = |offset, value: u64| put(&mut buffer, offset, &value.to_le_bytes());
     set(HEADERS_POINTER, HOSTCALL_BUFFER + HEADERS);
@@ -47,10 +56,7 @@ pub(super) fn map(memory: &mut GlobalMemory) -> u64 {
     for index in 1..PACKETS {
         set(HEADERS + (index - 1) * HEADER_BYTES + NEXT, PACKETS + index);
     }
-    layout::map(memory, "the hostcall buffer", HOSTCALL_BUFFER, buffer);
-    let payloads = vec![0; (PACKETS * LANES * SLOT_BYTES) as usize];
-    layout::map(memory, "the hostcall payloads", HOSTCALL_PAYLOADS, payloads);
-    HOSTCALL_BUFFER
+    buffer
 }
 
 pub(super) fn unmap(memory: &mut GlobalMemory) {

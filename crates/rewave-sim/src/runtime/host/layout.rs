@@ -1,6 +1,7 @@
 //! Where the runtime keeps its own memory, which is well below the code objects and allocations.
 
 use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use crate::bytes::little_endian;
 use crate::fault::Cause;
@@ -15,9 +16,13 @@ pub(super) const PRINTF_BUFFER: u64 = FIRST + 2 * SPACING;
 pub(super) const HEAP_HEADER: u64 = FIRST + 3 * SPACING;
 pub(super) const HEAP_BLOCKS: Range<u64> = FIRST + 4 * SPACING..FIRST + 60 * SPACING;
 
+/// What a buffer holds at first. Most kernels that list a service never call it, so all launches share
+/// these bytes, and only one that writes them pays for a copy.
+pub(super) type Initial = LazyLock<Arc<Vec<u8>>>;
+
 /// Maps memory that only the device libraries and the host are meant to touch.
-pub(super) fn map(memory: &mut GlobalMemory, name: &str, base: u64, bytes: Vec<u8>) {
-    memory.insert(Region { name: name.into(), base, bytes: bytes.into(), role: Role::Runtime });
+pub(super) fn map(memory: &mut GlobalMemory, name: &str, base: u64, bytes: &Arc<Vec<u8>>) {
+    memory.insert(Region { name: name.into(), base, bytes: bytes.clone(), role: Role::Runtime });
 }
 
 pub(super) fn unmap(memory: &mut GlobalMemory, base: u64) {

@@ -97,7 +97,9 @@ impl Host {
         if self.hostcall_buffer.is_some() {
             hostcall::unmap(memory);
         }
-        cause.into_iter().for_each(|cause| self.explain(cause));
+        if let Some(cause) = cause {
+            self.explain(cause);
+        }
         self.heap.finish(memory);
         Account { output: self.output.finish(), damage }
     }
@@ -112,5 +114,29 @@ impl Host {
         {
             *cause = Cause::Service(format!("{cause}, after {exhaustion}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn launches_share_the_buffers_of_services_until_they_write_them() {
+        let [mut first, second] = [(); 2].map(|()| {
+            let mut memory = GlobalMemory::default();
+            hostcall::map(&mut memory);
+            printf_buffer::map(&mut memory);
+            Heap::map_header(&mut memory);
+            memory
+        });
+        let shared = |first: &GlobalMemory| {
+            let pairs = first.regions().iter().zip(second.regions());
+            pairs.filter(|(a, b)| Arc::ptr_eq(&a.bytes, &b.bytes)).count()
+        };
+        assert_eq!(shared(&first), 4);
+        layout::store(&mut first, layout::PRINTF_BUFFER, &[1]).unwrap();
+        assert_eq!(shared(&first), 3);
+        assert_eq!(layout::load(&second, layout::PRINTF_BUFFER, 1).unwrap(), 0);
     }
 }

@@ -6,7 +6,7 @@ use std::ffi::CString;
 use rustc_hash::FxHashMap;
 
 use super::format::Arguments;
-use super::layout::{self, PRINTF_BUFFER, load, put};
+use super::layout::{self, Initial, PRINTF_BUFFER, load, put};
 use super::output::{MAX_OUTPUT_BYTES, Output, Stream};
 use crate::bytes::little_endian;
 use crate::fault::Cause;
@@ -27,9 +27,12 @@ const SIZE_SHIFT: u32 = 2;
 
 /// Gives the buffer's address.
 pub(super) fn map(memory: &mut GlobalMemory) -> u64 {
-    let mut buffer = vec![0; BUFFER_BYTES];
-    put(&mut buffer, CAPACITY, &(BUFFER_BYTES as u32 - RECORDS as u32).to_le_bytes());
-    layout::map(memory, "the printf buffer", PRINTF_BUFFER, buffer);
+    static EMPTY: Initial = Initial::new(|| {
+        let mut buffer = vec![0; BUFFER_BYTES];
+        put(&mut buffer, CAPACITY, &(BUFFER_BYTES as u32 - RECORDS as u32).to_le_bytes());
+        buffer.into()
+    });
+    layout::map(memory, "the printf buffer", PRINTF_BUFFER, &EMPTY);
     PRINTF_BUFFER
 }
 
