@@ -23,6 +23,8 @@ pub(super) struct Output {
     text: Vec<u8>,
     /// The latest message to standard error. It is held back, since a trap may follow and take it.
     last_error: Vec<u8>,
+    /// Where in the text it belongs.
+    last_error_at: usize,
     is_cut: bool,
 }
 
@@ -32,21 +34,28 @@ impl Output {
         let printed = format(text, arguments, MAX_OUTPUT_BYTES);
         let count = printed.len();
         match stream {
-            Stream::Output => self.append(&printed),
+            Stream::Output => self.insert(self.text.len(), &printed),
             // Every lane that fails an assertion says the same.
-            Stream::Error if printed == self.last_error => {}
+            Stream::Error
+                if printed == self.last_error && self.last_error_at == self.text.len() => {}
             Stream::Error => {
-                let earlier = std::mem::replace(&mut self.last_error, printed);
-                self.append(&earlier);
+                self.release_last_error();
+                self.last_error = printed;
+                self.last_error_at = self.text.len();
             }
         }
         count
     }
 
-    fn append(&mut self, bytes: &[u8]) {
-        let room = MAX_OUTPUT_BYTES - self.text.len();
-        self.is_cut |= bytes.len() > room;
-        self.text.extend(&bytes[..bytes.len().min(room)]);
+    fn insert(&mut self, at: usize, bytes: &[u8]) {
+        self.text.splice(at..at, bytes.iter().copied());
+        self.is_cut |= self.text.len() > MAX_OUTPUT_BYTES;
+        self.text.truncate(MAX_OUTPUT_BYTES);
+    }
+
+    fn release_last_error(&mut self) {
+        let message = std::mem::take(&mut self.last_error);
+        self.insert(self.last_error_at, &message);
     }
 
     /// Notes that some output was lost before it got here.
@@ -61,8 +70,7 @@ impl Output {
     }
 
     pub(super) fn finish(mut self) -> String {
-        let last_error = std::mem::take(&mut self.last_error);
-        self.append(&last_error);
+        self.release_last_error();
         let mut text = String::from_utf8_lossy(&self.text).into_owned();
         if self.is_cut {
             let limit = MAX_OUTPUT_BYTES >> 20;
@@ -77,9 +85,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_two_streams_keep_their_order() {
+        let mut output = Output::default();
+        // Capitals go to standard error.
+        for letter in *b"AAbAcDe" {
+            let stream = if letter.is_ascii_uppercase() { Stream::Error } else { Stream::Output };
+            output.print(stream, &[letter], Arguments::Words(&[]));
+        }
+        assert_eq!(output.clone().finish(), "AbAcDe");
+        assert_eq!(output.take_last_error().unwrap(), "D");
+        assert_eq!(output.finish(), "AbAce");
+    }
+
+    #[test]
     fn output_beyond_the_limit_gives_way_to_a_note() {
         let mut output = Output::default();
-        output.append(&vec![b'.'; MAX_OUTPUT_BYTES - 2]);
+        output.insert(0, &vec![b'.'; MAX_OUTPUT_BYTES - 2]);
         assert_eq!(output.print(Stream::Output, b"abcd", Arguments::Words(&[])), 4);
         output.print(Stream::Error, b"failed.\n", Arguments::Words(&[]));
         assert_eq!(output.take_last_error().unwrap(), "failed");
