@@ -42,7 +42,7 @@ fn before_nul(bytes: &[u8]) -> &[u8] {
 
 /// What a call prints. It stops soon after `limit` bytes.
 ///
-/// A conversion that C does not define, or that has no argument, is printed as it stands.
+/// A conversion is printed as it stands if C does not define it, or it has no argument or is too wide.
 pub(super) fn format(mut text: &[u8], mut arguments: Arguments<'_>, limit: usize) -> Vec<u8> {
     let mut out = Vec::new();
     while let Some(percent) = text.iter().position(|&byte| byte == b'%') {
@@ -64,6 +64,15 @@ pub(super) fn format(mut text: &[u8], mut arguments: Arguments<'_>, limit: usize
 fn convert(out: &mut Vec<u8>, spec: &Spec, arguments: &mut Arguments<'_>) -> Option<()> {
     match spec.conversion {
         b'%' => out.push(b'%'),
+        // The later conversions must still get their own arguments.
+        conversion if spec.is_too_wide() => {
+            if conversion == b's' {
+                arguments.string()
+            } else {
+                arguments.number()
+            };
+            return None;
+        }
         b'c' => spec.pad(out, "", &[scalar(arguments.number()?)? as u8], false),
         b's' => {
             let string = arguments.string()?;

@@ -52,9 +52,13 @@ impl Spec {
         }
         spec.integer_bytes = length_modifier(text);
         spec.conversion = *text.split_off_first()?;
-        let fits = spec.width.max(spec.precision.unwrap_or(0)) <= MAX_FIELD;
-        let has_type = matches!(spec.vector_length, None | Some(2 | 3 | 4 | 8 | 16));
-        (fits && has_type).then_some(spec)
+        matches!(spec.vector_length, None | Some(2 | 3 | 4 | 8 | 16)).then_some(spec)
+    }
+
+    pub(super) fn is_too_wide(&self) -> bool {
+        // A precision can only shorten a string.
+        let digits = self.precision.filter(|_| self.conversion != b's');
+        self.width.max(digits.unwrap_or(0)) > MAX_FIELD
     }
 
     /// Writes a field of the full width. Any zeroes go after the `prefix`.
