@@ -80,22 +80,16 @@ impl Launch<WrittenArgument> {
     /// Reads the buffers that are in files. Paths start from `folder`.
     pub fn load(&self, folder: &Path) -> Result<(Launch, Vec<Save>), String> {
         let mut args = Vec::new();
-        let mut saves = Vec::<Save>::new();
+        let mut saves = Vec::new();
         let mut room = MAX_BUFFER_BYTES;
         for (index, written) in self.args.iter().enumerate() {
             let refusal =
                 |problem| format!("cannot launch `{}`: argument {index}: {problem}", self.kernel);
             let (argument, shape) = written.content.load(folder, &mut room).map_err(refusal)?;
             args.push(argument);
-            let Some((path, format)) = &written.save else { continue };
-            let path = folder.join(path);
-            if let Some(Save { index: other, .. }) = saves.iter().find(|save| save.path == path) {
-                return Err(refusal(format!(
-                    "argument {other} is saved to {} too",
-                    path.display()
-                )));
+            if let Some((path, format)) = &written.save {
+                saves.push(Save { index, path: folder.join(path), format: *format, shape });
             }
-            saves.push(Save { index, path, format: *format, shape });
         }
         Ok((self.with_args(args), saves))
     }

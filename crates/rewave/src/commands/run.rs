@@ -6,10 +6,10 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_sim::{
-    Device, Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats,
+    Cause, Device, Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats,
     WrittenArgument,
 };
 use rewave_tools::text::{self, Syntax};
@@ -20,6 +20,8 @@ use crate::output::Destination;
 
 /// How many elements of a buffer the text format shows.
 const SHOWN_ELEMENTS: usize = 256;
+/// How the names of the device libraries' functions start.
+const LIBRARY_PREFIXES: [&str; 3] = ["__ockl_", "__ocml_", "__printf_alloc"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -111,7 +113,13 @@ fn run_one(
     // A bad path is worth knowing of before a long run.
     let mut destinations = Vec::new();
     for save in &saves {
-        destinations.push(destination(save, inputs).with_context(|| cannot_write(save))?);
+        let destination = destination(save, inputs).with_context(|| cannot_write(save))?;
+        if matches!(destination, Destination::File(_))
+            && let Some(other) = destinations.iter().position(|it| *it == destination)
+        {
+            bail!("{}: argument {} is saved there too", cannot_write(save), saves[other].index);
+        }
+        destinations.push(destination);
     }
     let mut outcome = Device::default().launch(simulator, &launch, how)?;
     let mut saved = BTreeMap::new();
@@ -126,6 +134,7 @@ fn run_one(
 fn destination(save: &Save, inputs: &[PathBuf]) -> Result<Destination> {
     let destination = Destination::of(<&Utf8Path>::try_from(save.path.as_path())?)?;
     ensure!(!destination.is_among(inputs), "it is an input");
+    ensure!(destination != Destination::StandardOutput, "standard output is for the results");
     Ok(destination)
 }
 
@@ -151,7 +160,7 @@ impl<'a> From<&'a Result<Finished>> for Json<'a> {
             Err(error) => {
                 let site = fault(error).map(|fault| &fault.site);
                 let output = fault(error).map(|fault| fault.output.as_str());
-                Json::Failed { error: format!("{error:#}"), site, output }
+                Json::Failed { error: message(error), site, output }
             }
         }
     }
@@ -159,6 +168,21 @@ impl<'a> From<&'a Result<Finished>> for Json<'a> {
 
 fn fault(error: &anyhow::Error) -> Option<&Fault> {
     if let Some(RunError::Fault(fault)) = error.downcast_ref() { Some(fault) } else { None }
+}
+
+/// Also says what to do about a function that the device libraries should have provided.
+fn message(error: &anyhow::Error) -> String {
+    let advice = match fault(error).map(|fault| &fault.cause) {
+        Some(Cause::Undefined(name)) if name == "printf" => {
+            "; give rewave the source, or IR that has been optimised and then linked with ROCm's \
+             device libraries"
+        }
+        Some(Cause::Undefined(name)) if LIBRARY_PREFIXES.iter().any(|it| name.starts_with(it)) => {
+            "; link the code with ROCm's device libraries, which define it"
+        }
+        _ => "",
+    };
+    format!("{error:#}{advice}")
 }
 
 /// What a kernel has printed, as whole lines.
@@ -173,7 +197,7 @@ fn write_text(out: &mut impl Write, kernel: &str, result: &Result<Finished>) -> 
         Err(error) => {
             fault(error).into_iter().try_for_each(|fault| write_output(out, &fault.output))?;
             out.flush()?;
-            return writeln!(io::stderr(), "error: {error:#}");
+            return writeln!(io::stderr(), "error: {}", message(error));
         }
     };
     write_output(out, &outcome.output)?;
