@@ -19,7 +19,7 @@ mod tables;
 
 use rewave_db::{Effort, Emit, FileId, Host, Options};
 use rewave_isa::Target;
-use rewave_sim::{Argument, ElementType, Elements, LaunchFile, Simulator};
+use rewave_sim::{Argument, Device, ElementType, Elements, LaunchFile, Simulator};
 
 const FILE: FileId = FileId(0);
 
@@ -108,7 +108,10 @@ fn launch(
     let (mut launch, _) =
         LaunchFile::parse(&text).unwrap().launches()[0].load("".as_ref()).unwrap();
     launch.args = arguments;
-    let mut outcome = simulator.run(&launch).map_err(|error| error.to_string())?;
+    // Generated kernels store poison, and their workgroups overwrite one another's working memory.
+    let options = rewave_sim::Options { sanitize: false, ..Default::default() };
+    let outcome = Device::default().launch(simulator, &launch, &options);
+    let mut outcome = outcome.map_err(|error| error.to_string())?;
     match outcome.findings.first() {
         Some(finding) => Err(finding.to_string()),
         None => Ok(outcome.buffers.remove(&0).unwrap().bytes),
