@@ -6,6 +6,9 @@ use rewave_isa::Reg;
 
 use crate::{Element, Site};
 
+/// How the names of the device libraries' functions start.
+const LIBRARY_PREFIXES: [&str; 3] = ["__ockl_", "__ocml_", "__printf_alloc"];
+
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     /// The runtime would not start this launch.
@@ -41,7 +44,8 @@ impl fmt::Display for Fault {
         element.iter().try_for_each(|element| write!(f, ", at {element}"))?;
         write!(f, ": {site}, in kernel `{kernel}`, workgroup {workgroup:?}, wave {wave}")?;
         lane.iter().try_for_each(|lane| write!(f, ", lane {lane}"))?;
-        after.iter().try_for_each(|finding| write!(f, "; earlier, {finding}"))
+        after.iter().try_for_each(|finding| write!(f, "; earlier, {finding}"))?;
+        cause.advice().iter().try_for_each(|advice| write!(f, "; {advice}"))
     }
 }
 
@@ -79,11 +83,8 @@ pub enum Cause {
     Service(String),
     #[error("runaway loop: the workgroup has executed {0} instructions (see `max_instructions`)")]
     Runaway(u64),
-    #[error(
-        "deadlock: {resident} resident workgroups have waited for {instructions} instructions, \
-         and none has changed memory (see `max_instructions`)"
-    )]
-    Deadlock { resident: usize, instructions: u64 },
+    #[error("deadlock: {resident} resident workgroups wait for memory that none of them changes")]
+    Deadlock { resident: usize },
 }
 
 /// Why an instruction does not finish.
@@ -111,6 +112,20 @@ impl Stop {
 }
 
 impl Cause {
+    /// What to do about a function that the device libraries should have provided.
+    fn advice(&self) -> Option<&'static str> {
+        match self {
+            Cause::Undefined(name) if name == "printf" => Some(
+                "give rewave the source, or IR that has been optimised and then linked with ROCm's \
+                 device libraries",
+            ),
+            Cause::Undefined(name) if LIBRARY_PREFIXES.iter().any(|it| name.starts_with(it)) => {
+                Some("link the code with ROCm's device libraries, which define it")
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn in_lane(self, lane: usize) -> Stop {
         Stop::from(self).in_lane(lane)
     }

@@ -38,9 +38,12 @@ impl Shared {
 
     /// Does what the log says, unless the workgroup would have read something else in its turn.
     pub(crate) fn commit(&mut self, log: &Log, knowledge: &mut Knowledge) -> bool {
+        // The host may have unmapped a block of the heap since.
         let is_outdated = log.events.iter().any(|event| match *event {
-            Event::Load { address, len, .. } => self.fresh.has_any(span(address, len as usize)),
-            // The host may have unmapped it since.
+            Event::Load { address, len, .. } => {
+                let is_unmapped = self.memory.read(address, len as usize).is_err();
+                is_unmapped || self.fresh.has_any(span(address, len as usize))
+            }
             Event::Store { address, len, .. } => {
                 self.memory.check_store(address, len as usize).is_err()
             }

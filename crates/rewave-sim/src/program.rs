@@ -1,6 +1,7 @@
 //! The code of a code object, decoded as it is reached.
 
 mod polling;
+mod registers;
 mod step;
 
 use std::sync::OnceLock;

@@ -1,8 +1,9 @@
 //! The state of one wave.
 
-use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use rewave_isa::{Operand, Reg, Target};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::float::Mode;
 pub(crate) use crate::memory::LANES;
@@ -14,7 +15,7 @@ use crate::usage::Allocation;
 /// One vector register.
 pub(crate) type Row = [u32; LANES];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Status {
     Running,
     AtBarrier,
@@ -35,7 +36,7 @@ pub(crate) struct Barriers {
 }
 
 /// A load that may be part of a wait for another workgroup.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Poll {
     pub(crate) at: u32,
     pub(crate) address: u64,
@@ -44,7 +45,7 @@ pub(crate) struct Poll {
 }
 
 /// How many different polls one round of a waiting loop may have.
-const MAX_POLLS: usize = 64;
+const MAX_POLLS: usize = 1 << 14;
 
 pub(crate) struct Wave {
     /// By [`Reg::first`].
@@ -64,7 +65,9 @@ pub(crate) struct Wave {
     pub(crate) timing: Timing,
     /// The instruction at `pc` was checked and counted, and then suspended.
     pub(crate) is_issued: bool,
-    polls: VecDeque<Poll>,
+    /// The hashes of its polls since it last stalled, and the instruction of the latest.
+    polls: FxHashSet<u64>,
+    pub(crate) last_poll: Option<u32>,
     pub(crate) written: Written,
 }
 
@@ -92,7 +95,8 @@ impl Wave {
             lanes: target.wave_size() as usize,
             timing: Timing::new(target),
             is_issued: false,
-            polls: VecDeque::new(),
+            polls: FxHashSet::default(),
+            last_poll: None,
             written: Written::default(),
         };
         for (base, limit, aperture) in [
@@ -126,17 +130,21 @@ impl Wave {
 
     /// Stalls the wave if the poll has found the same before.
     pub(crate) fn note_poll(&mut self, poll: Poll) {
-        if self.polls.contains(&poll) {
+        let hash = FxBuildHasher.hash_one(poll);
+        if self.polls.contains(&hash) {
             self.status = Status::Stalled;
-            self.polls.clear();
-        } else if self.polls.len() == MAX_POLLS {
-            self.polls.pop_front();
         }
-        self.polls.push_back(poll);
+        if self.status == Status::Stalled || self.polls.len() == MAX_POLLS {
+            self.polls.clear();
+        }
+        self.polls.insert(hash);
+        self.last_poll = Some(poll.at);
     }
 
-    pub(crate) fn last_poll(&self) -> Option<&Poll> {
-        self.polls.back()
+    /// Hashes all that decides what it does next.
+    pub(crate) fn hash_state(&self, hasher: &mut impl Hasher) {
+        (self.pc, self.status, self.scc, &self.scalars, &self.vectors).hash(hasher);
+        self.scratch.stacks().iter().for_each(|stack| stack.bytes.hash(hasher));
     }
 
     /// Sets some lanes of a register that nothing has written, or with `None` gives their junk back.

@@ -2,6 +2,7 @@
 target triple = "amdgcn-amd-amdhsa"
 
 @total = addrspace(1) global [2 x i32] zeroinitializer
+@tickets = internal addrspace(3) global i32 poison
 
 ; run: 2 x 64
 ; race: workgroup [1, 0, 0] writes element 0 of argument 0 (`out`), which workgroup [0, 0, 0] writes, and nothing orders the two
@@ -366,6 +367,109 @@ poll:
 receive:
   %value = load i32, ptr addrspace(1) %state
   store i32 %value, ptr addrspace(1) %out
+  br label %done
+done:
+  ret void
+}
+
+; run: 1 x 128
+; race: atomically updates element 0 of argument 1 (`state`), which wave 0 writes
+define amdgpu_kernel void @counter_cleared_too_late(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %leads = icmp eq i32 %id, 0
+  br i1 %leads, label %clear, label %draw
+clear:
+  store i32 0, ptr addrspace(1) %state
+  br label %draw
+draw:
+  %ticket = atomicrmw add ptr addrspace(1) %state, i32 1 syncscope("agent") monotonic
+  store i32 %ticket, ptr addrspace(1) %result
+  ret void
+}
+
+; run: 1 x 128
+; race: of argument 1 (`state`), which wave 0
+define amdgpu_kernel void @tickets_order_nothing_later(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  store i32 0, ptr addrspace(3) @tickets
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %ticket = atomicrmw add ptr addrspace(3) @tickets, i32 1 syncscope("workgroup") monotonic
+  %folded = and i32 %ticket, 31
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %folded
+  store i32 %id, ptr addrspace(1) %slot
+  ret void
+}
+
+; run: 1 x 128
+; out: 3
+define amdgpu_kernel void @last_wave_reads(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  store i32 0, ptr addrspace(3) @tickets
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %slot = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  store i32 %id, ptr addrspace(1) %slot
+  %ticket = atomicrmw add ptr addrspace(3) @tickets, i32 1 syncscope("workgroup") acq_rel
+  %is_last = icmp eq i32 %ticket, 127
+  br i1 %is_last, label %read, label %done
+read:
+  %index = sub i32 130, %ticket
+  %theirs = getelementptr i32, ptr addrspace(1) %state, i32 %index
+  %value = load volatile i32, ptr addrspace(1) %theirs
+  store i32 %value, ptr addrspace(1) %out
+  br label %done
+done:
+  ret void
+}
+
+; run: 8 x 1
+; out: 600
+define amdgpu_kernel void @poll_while_working(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  br label %work
+work:
+  %round = phi i32 [0, %entry], [%next, %work]
+  %next = add i32 %round, 1
+  %abort = load atomic i32, ptr addrspace(1) %state syncscope("agent") monotonic, align 4
+  %limit = sub i32 600, %abort
+  %goes_on = icmp ult i32 %next, %limit
+  br i1 %goes_on, label %work, label %done
+done:
+  store i32 %next, ptr addrspace(1) %out
+  ret void
+}
+
+; run: 100 x 1
+; out: 99
+define amdgpu_kernel void @wait_for_many(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %state, i32 %group
+  %gathers = icmp eq i32 %group, 0
+  br i1 %gathers, label %poll, label %arrive
+arrive:
+  store atomic i32 1, ptr addrspace(1) %own syncscope("agent") release, align 4
+  br label %done
+poll:
+  %index = phi i32 [0, %entry], [%next, %poll], [0, %check]
+  %total = phi i32 [0, %entry], [%more, %poll], [0, %check]
+  %flag = getelementptr i32, ptr addrspace(1) %state, i32 %index
+  %seen = load atomic i32, ptr addrspace(1) %flag syncscope("agent") acquire, align 4
+  %more = add i32 %total, %seen
+  %next = add i32 %index, 1
+  %goes_on = icmp ult i32 %next, 100
+  br i1 %goes_on, label %poll, label %check
+check:
+  %waits = icmp ult i32 %more, 99
+  br i1 %waits, label %poll, label %finish
+finish:
+  store i32 %more, ptr addrspace(1) %out
   br label %done
 done:
   ret void

@@ -184,6 +184,48 @@ define amdgpu_kernel void @histogram_cleared_too_late(ptr addrspace(1) %out, ptr
   ret void
 }
 
+; run: 1 x 128
+; race: atomically updates byte 0 of LDS, which wave 0 writes
+define amdgpu_kernel void @counter_cleared_too_late(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %leads = icmp eq i32 %id, 0
+  br i1 %leads, label %clear, label %draw
+clear:
+  store i32 0, ptr addrspace(3) @flag
+  br label %draw
+draw:
+  %ticket = atomicrmw add ptr addrspace(3) @flag, i32 1 syncscope("workgroup") monotonic
+  store i32 %ticket, ptr addrspace(1) %result
+  ret void
+}
+
+; run: 1 x 128
+; out: 5 5
+define amdgpu_kernel void @same_store_after_a_barrier(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %result = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %leads = icmp eq i32 %id, 0
+  br i1 %leads, label %first, label %meet
+first:
+  store volatile i32 5, ptr addrspace(3) @tile
+  br label %meet
+meet:
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 %leads, label %again, label %use
+again:
+  store volatile i32 5, ptr addrspace(3) @tile
+  br label %use
+use:
+  %value = load volatile i32, ptr addrspace(3) @tile
+  store i32 %value, ptr addrspace(1) %result
+  ret void
+}
+
 ; The loop starts with a plain load.
 ; run: 1 x 128
 ; out: 0

@@ -79,6 +79,18 @@ define amdgpu_kernel void @taken_for_an_index(ptr addrspace(1) %out, ptr addrspa
   ret void
 }
 
+; run: 1 x 1
+; uninitialised: depends on byte 8 of LDS
+define amdgpu_kernel void @two_together(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+  %unused = load volatile i32, ptr addrspace(3) @tile
+  %a = load volatile i32, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @tile, i32 4)
+  %b = load volatile i32, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @tile, i32 8)
+  %are_equal = icmp eq i32 %a, %b
+  %wide = zext i1 %are_equal to i32
+  store i32 %wide, ptr addrspace(1) %out
+  ret void
+}
+
 ; run: 1 x 32
 ; uninitialised: element 1 of argument 0 (`out`) depends on byte 4 of scratch
 define amdgpu_kernel void @scratch(ptr addrspace(1) %out, ptr addrspace(1) %state) {

@@ -29,7 +29,7 @@ pub(crate) struct Machine<'a, 'port> {
     pub(crate) alu: &'a mut Alu,
     pub(crate) concerns: &'a mut Concerns,
     pub(crate) watch: Option<&'a mut Watch>,
-    /// The instruction is a load that a loop repeats until its value changes.
+    /// The instruction is a load that was atomic or volatile in the source.
     pub(crate) polls: bool,
 }
 

@@ -23,6 +23,10 @@ impl Scratch {
         Scratch { lanes: Vec::new(), size: bytes_per_lane, base }
     }
 
+    pub(crate) fn stacks(&self) -> &[Stack] {
+        &self.lanes
+    }
+
     /// A lane's stack, which then holds the bytes asked for.
     pub(crate) fn reach(
         &mut self,

@@ -33,9 +33,16 @@ pub(super) fn polls(target: Target, code: &[u8], at: usize, load: &Inst) -> bool
     );
     // The loop's first round may have been peeled off, and then a copy of the load follows.
     let is_copy = |other: &Inst| other.opcode == load.opcode && other.modifiers == load.modifiers;
+    let is_marked = load.opcode.name().starts_with("flat") && has_scope(load);
     may_be_atomic
-        && following(target, code, at)
-            .any(|(at, _, inst)| is_copy(&inst) && is_repeated(target, code, at, &inst))
+        && (is_marked
+            || following(target, code, at)
+                .any(|(at, _, inst)| is_copy(&inst) && is_repeated(target, code, at, &inst)))
+}
+
+pub(super) fn has_scope(load: &Inst) -> bool {
+    let modifiers = &load.modifiers;
+    (modifiers.sc0 || modifiers.sc1) && !modifiers.nt || modifiers.scope != 0
 }
 
 /// The instructions from `at` to the next barrier, each with its start and its end.

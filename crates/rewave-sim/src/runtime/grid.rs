@@ -5,6 +5,7 @@
 //! another workgroup is parked. None of this depends on the number of threads.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{DefaultHasher, Hasher};
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,6 +18,7 @@ use rewave_isa::target::Features;
 
 use super::dispatch::Dispatch;
 use super::host::{Account, Host};
+use super::standstill::Standstill;
 use super::workgroup::{Failure, Pause, Workgroup};
 use crate::exec::Alu;
 use crate::fault::Cause;
@@ -97,7 +99,6 @@ impl<'a> Start<'a> {
             shared: Shared::new(self.memory.clone(), races),
             host: self.host.clone(),
             parked: VecDeque::new(),
-            idle_instructions: 0,
             run: Run::default(),
         };
         if dispatch.has_too_few_sgprs() {
@@ -159,8 +160,6 @@ struct Grid<'a> {
     shared: Shared,
     host: Host,
     parked: VecDeque<Resident<'a>>,
-    /// What parked workgroups have executed since memory last changed.
-    idle_instructions: u64,
     run: Run,
 }
 
@@ -174,10 +173,7 @@ impl<'a> Grid<'a> {
                 self.run_batch(first..first.saturating_add(BATCH).min(count))?;
             }
         }
-        while !self.parked.is_empty() {
-            self.resume_parked()?;
-        }
-        Ok(())
+        self.await_fewer_waves(1)
     }
 
     fn run_batch(&mut self, numbers: Range<u32>) -> Result<(), Halt> {
@@ -185,12 +181,31 @@ impl<'a> Grid<'a> {
         for ahead in self.run_ahead(numbers) {
             self.take_turn(ahead)?;
         }
-        loop {
+        self.resume_parked()?;
+        self.await_fewer_waves(MAX_RESIDENT_WAVES)
+    }
+
+    /// Runs the parked workgroups until they have fewer waves than this.
+    fn await_fewer_waves(&mut self, limit: usize) -> Result<(), Halt> {
+        let mut standstill = Standstill::default();
+        while self.parked.iter().map(|it| it.workgroup.size).sum::<usize>() >= limit {
+            let resident = self.parked.len();
+            let changes = self.shared.changes;
             self.resume_parked()?;
-            if self.parked.iter().map(|it| it.workgroup.size).sum::<usize>() < MAX_RESIDENT_WAVES {
-                return Ok(());
+            if self.shared.changes != changes || self.parked.len() < resident {
+                standstill = Standstill::default();
+            } else if standstill.repeats(|| self.parked_state()) {
+                let failure = self.parked[0].workgroup.deadlock(Cause::Deadlock { resident });
+                return Err(Halt::Failed(failure));
             }
         }
+        Ok(())
+    }
+
+    fn parked_state(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.parked.iter().for_each(|resident| resident.workgroup.hash_state(&mut hasher));
+        hasher.finish()
     }
 
     fn workgroup(&self, number: u32) -> Workgroup<'a> {
@@ -267,7 +282,10 @@ impl<'a> Grid<'a> {
             let mut port = Port::InTurn(&mut self.shared, &mut resident.knowledge);
             let pause = resident.workgroup.advance(&mut port, &mut alu);
             match self.host.serve(&mut self.shared.memory) {
-                Ok(has_answered) => is_answered |= has_answered,
+                Ok(has_answered) => {
+                    is_answered |= has_answered;
+                    self.shared.changes += u64::from(has_answered);
+                }
                 Err(_) if matches!(pause, Pause::Failed(_)) => {}
                 Err(cause) => break Err(Halt::Failed(resident.workgroup.after_turn(cause))),
             }
@@ -288,28 +306,10 @@ impl<'a> Grid<'a> {
 
     /// Gives each parked workgroup another turn.
     fn resume_parked(&mut self) -> Result<(), Halt> {
-        let executed = |grid: &Self| -> u64 {
-            grid.parked.iter().map(|resident| resident.workgroup.stats.instructions).sum()
-        };
-        let resident = self.parked.len();
-        let changes = self.shared.changes;
-        let before = executed(self);
-        for _ in 0..resident {
+        for _ in 0..self.parked.len() {
             self.parked.pop_front().map_or(Ok(()), |resident| self.resume(resident))?;
         }
-        if self.shared.changes != changes || self.parked.len() < resident {
-            self.idle_instructions = 0;
-            return Ok(());
-        }
-        self.idle_instructions += executed(self) - before;
-        // A wait may end by itself, on a count or a clock, so it gets time.
-        let instructions = self.max_instructions / 10;
-        match self.parked.front() {
-            Some(first) if self.idle_instructions > instructions => Err(Halt::Failed(
-                first.workgroup.deadlock(Cause::Deadlock { resident, instructions }),
-            )),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     fn retire(&mut self, workgroup: Workgroup<'a>) {

@@ -8,6 +8,7 @@ mod grid;
 mod host;
 mod image;
 mod probing;
+mod standstill;
 mod workgroup;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -41,7 +41,7 @@ pub(super) fn dependences(start: &Start<'_>, run: &Run) -> Result<Vec<Dependence
         return Ok(found);
     }
     for fill in FILLS {
-        Prober { start, run, fill }.search(&suspects, &mut found)?;
+        Prober { start, run, fill }.search(suspects.clone(), &mut found)?;
         if !found.is_empty() {
             break;
         }
@@ -56,20 +56,22 @@ struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    fn search(&self, suspects: &[u32], found: &mut Vec<Dependence>) -> Result<(), RunError> {
-        if found.len() == MAX_DEPENDENCES {
-            return Ok(());
-        }
-        let Some(difference) = self.probe(suspects)? else { return Ok(()) };
-        let known = found.len();
-        if suspects.len() > 1 {
-            let (first, second) = suspects.split_at(suspects.len() / 2);
-            self.search(first, found)?;
-            self.search(second, found)?;
-        }
-        // One is left, or it takes some of each half to make a difference.
-        if found.len() == known {
-            found.push(Dependence { at: suspects[0], difference });
+    fn search(&self, mut suspects: Vec<u32>, found: &mut Vec<Dependence>) -> Result<(), RunError> {
+        while found.len() < MAX_DEPENDENCES
+            && !suspects.is_empty()
+            && let Some(mut difference) = self.probe(&suspects)?
+        {
+            // Filling the first `enough` makes a difference, and filling the first `too_few` none.
+            let mut too_few = 0;
+            let mut enough = suspects.len();
+            while enough - too_few > 1 {
+                let middle = too_few.midpoint(enough);
+                match self.probe(&suspects[..middle])? {
+                    Some(shown) => (enough, difference) = (middle, shown),
+                    None => too_few = middle,
+                }
+            }
+            found.push(Dependence { at: suspects.remove(too_few), difference });
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! One workgroup, whose waves take turns. It can be stopped between any two instructions.
 
+use std::hash::{Hash, Hasher};
+
 use super::dispatch::Dispatch;
 use crate::Stats;
 use crate::exec::{self, Alu, Machine};
@@ -190,12 +192,16 @@ impl<'a> Workgroup<'a> {
         Box::new(Failure { wave, ..*self.failure(cause, None) })
     }
 
+    pub(super) fn hash_state(&self, hasher: &mut impl Hasher) {
+        self.lds.bytes.hash(hasher);
+        self.waves.iter().for_each(|wave| wave.hash_state(hasher));
+    }
+
     /// Blames the load that the workgroup last waited on.
     pub(super) fn deadlock(&self, cause: Cause) -> Box<Failure> {
         let polls =
             self.waves.iter().enumerate().filter(|(_, wave)| wave.status == Status::Running);
-        let mut polls =
-            polls.filter_map(|(index, wave)| Some((index, wave.last_poll()?.at.into())));
+        let mut polls = polls.filter_map(|(index, wave)| Some((index, wave.last_poll?.into())));
         let (wave, at) = polls.next().unwrap_or((0, self.concerns.at));
         Box::new(Failure { workgroup: self.number, wave, lane: None, at, cause })
     }

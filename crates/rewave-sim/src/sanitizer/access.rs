@@ -1,6 +1,6 @@
 //! What machine code tells of an access's part in the memory model.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     #[default]
     Read,
@@ -60,8 +60,12 @@ pub(crate) enum Fence {
     /// These two have the device's scope, or a wider one.
     Acquire,
     Release,
-    /// An atomic access within the workgroup, by which its waves may order any other. Such fences
-    /// leave too little trace in machine code to be followed.
+    /// A wave has updated LDS atomically.
+    Contribute,
+    /// It has seen such updates by these waves, a bit for each, and comes after all that led to them.
+    Meet(u32),
+    /// Any other atomic access within the workgroup. Such ones leave too little trace in machine code
+    /// to be followed, so the waves may have ordered any of their accesses by it.
     Local,
 }
 
@@ -90,7 +94,7 @@ impl Store<'_> {
 }
 
 /// An access as the shadow of memory remembers it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Stamp {
     pub(crate) at: u32,
     /// The workgroup's number in the launch.

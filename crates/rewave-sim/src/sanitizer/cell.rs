@@ -1,6 +1,6 @@
 //! The accesses to some bytes that a later one could still race with.
 
-use super::access::Stamp;
+use super::access::{Kind, Stamp};
 
 pub(super) trait Judge {
     fn is_ordered(&mut self, earlier: &Stamp, now: &Stamp) -> bool;
@@ -59,8 +59,11 @@ impl<const N: usize> Cell<N> {
         &self.writes.0[0]
     }
 
-    /// A plain load by the same wave, if it is still remembered.
-    pub(super) fn load_before(&self, now: &Stamp) -> Option<&Stamp> {
+    /// The plain load that a compare-and-swap has taken its first guess from.
+    pub(super) fn guess_for(&self, now: &Stamp) -> Option<&Stamp> {
+        if now.kind != Kind::Exchange {
+            return None;
+        }
         self.reads.0.iter().find(|it| it.is_some() && it.shares_wave_with(now))
     }
 
@@ -92,6 +95,10 @@ impl<const N: usize> Cell<N> {
         let is_updated = self.atomics.as_ref().is_some_and(|atomics| atomics.writes.0[0].is_some());
         // Storing again what was stored before changes no result, in any order.
         if is_plain && !is_updated && self.last_plain_store().is_some() && keeps_value() {
+            // The wave's first store of the value may be the one that a later load comes after.
+            if !self.writes.0[1].is_some() {
+                self.writes.0[1] = self.writes.0[0];
+            }
             self.writes.push(now);
             return None;
         }

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::access::{Kind, Origin, Stamp, Store};
+use super::access::{Fence, Kind, Origin, Stamp, Store};
 use super::cell::{Cell, Judge, ONE_GROUP};
 use super::races::{Lack, Race, Races, Space};
-use super::shadow::{PAGE_BYTES, Page, pages};
+use super::shadow::{EvenPage, pages};
 
 /// How many of a wave's operations have started, and how many are done: first those of LDS, then
 /// those of vector memory, which count the loads to LDS.
@@ -63,12 +63,16 @@ struct Shadow {
     contributors: u32,
 }
 
+type Page = EvenPage<Shadow>;
+
 pub(crate) struct LdsRaces {
-    pages: Vec<Page<Shadow>>,
+    pages: Vec<Page>,
     /// By the wave that knows it.
     known: Vec<Vec<Progress>>,
     /// Each wave's progress at its latest read-modify-write.
     contributed: Vec<Progress>,
+    /// What the running instruction's observations mean for global memory.
+    pub(crate) meeting: Option<Fence>,
     pub(crate) races: Races,
 }
 
@@ -76,8 +80,8 @@ impl LdsRaces {
     pub(super) fn new(waves: usize, bytes: usize) -> LdsRaces {
         let nothing = vec![Progress::default(); waves];
         let known = vec![nothing.clone(); waves];
-        let pages = (0..bytes.div_ceil(PAGE_BYTES as usize)).map(|_| Page::default()).collect();
-        LdsRaces { pages, known, contributed: nothing, races: Races::default() }
+        let pages = (0..bytes.div_ceil(Page::BYTES as usize)).map(|_| Page::new()).collect();
+        LdsRaces { pages, known, contributed: nothing, meeting: None, races: Races::default() }
     }
 
     pub(crate) fn forget_accesses(&mut self) {
@@ -131,12 +135,9 @@ impl LdsRaces {
         bytes: Range<u64>,
         mut record: impl FnMut(&mut Shadow, &mut View<'_>, Range<usize>) -> Option<Stamp>,
     ) {
-        if now.kind.observes() {
-            self.observe(now, bytes.clone());
-        }
         let mut view = View(&self.known[usize::from(now.wave)]);
         let mut done = 0;
-        for (page, part) in pages(bytes.clone()) {
+        for (page, part) in pages(bytes.clone(), Page::BYTES) {
             let (shadows, size) = self.pages[page as usize].cells(part);
             for shadow in shadows {
                 if let Some(earlier) = record(shadow, &mut view, done..done + size) {
@@ -145,27 +146,38 @@ impl LdsRaces {
                 done += size;
             }
         }
+        // Only now, or an update would order itself after the store that it races with.
+        if now.kind.observes() {
+            self.observe(now, bytes);
+        }
     }
 
     /// LDS serves a wave in order, so whoever sees an access has seen all that the wave did before.
     fn observe(&mut self, now: &Stamp, bytes: Range<u64>) {
         let wave = usize::from(now.wave);
         let mut sources = 0u32;
-        for (page, part) in pages(bytes) {
+        for (page, part) in pages(bytes, Page::BYTES) {
             for Shadow { cell, contributors } in self.pages[page as usize].cells(part).0 {
-                if let Some(load) = cell.load_before(now).filter(|_| now.kind == Kind::Exchange) {
-                    self.races.note_guess(load);
-                }
+                self.races.note_guess(cell.guess_for(now));
                 sources |= *contributors;
                 let last = cell.last_plain_store();
                 if last.kind == Kind::UnmarkedWrite && !last.kind.conflicts_with(now.kind) {
                     let done = &mut self.known[wave][usize::from(last.wave)].done[0];
                     *done = last.time.max(*done);
                     sources |= 1 << last.wave;
+                    if last.wave != now.wave {
+                        self.meeting = Some(Fence::Local);
+                    }
                 }
             }
         }
-        for source in (0..self.known.len()).filter(|&it| it != wave && sources >> it & 1 != 0) {
+        sources &= !(1 << wave);
+        self.meeting = match self.meeting {
+            Some(Fence::Meet(others)) => Some(Fence::Meet(sources | others)),
+            None if sources != 0 => Some(Fence::Meet(sources)),
+            meeting => meeting,
+        };
+        for source in (0..self.known.len()).filter(|&it| sources >> it & 1 != 0) {
             let mut contributed = self.contributed[source];
             contributed.done[0] = contributed.issued[0];
             self.known[wave][source].advance(contributed);

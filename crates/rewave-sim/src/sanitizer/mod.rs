@@ -6,6 +6,7 @@
 mod access;
 mod cell;
 mod global;
+mod knowledge;
 mod lds;
 mod order;
 mod races;
@@ -16,7 +17,8 @@ mod unwritten;
 use std::sync::Arc;
 
 pub(crate) use access::{Fence, Kind, Origin, Store};
-pub(crate) use global::{GlobalRaces, Knowledge};
+pub(crate) use global::GlobalRaces;
+pub(crate) use knowledge::Knowledge;
 pub(crate) use lds::{LdsRaces, Progress};
 pub(crate) use races::{Lack, Race, Races, Space};
 pub(crate) use registers::Written;

@@ -55,8 +55,8 @@ impl Races {
         }
     }
 
-    pub(super) fn note_guess(&mut self, load: &Stamp) {
-        self.guesses.insert(load.at);
+    pub(super) fn note_guess(&mut self, load: Option<&Stamp>) {
+        self.guesses.extend(load.map(|load| load.at));
     }
 
     /// Adds those of a workgroup's LDS.

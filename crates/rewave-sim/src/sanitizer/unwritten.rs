@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use rewave_isa::Reg;
 
+use crate::memory::DenseBytes;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Storage {
     Register(Reg),
@@ -43,6 +45,30 @@ pub(crate) struct UnwrittenReads {
 impl UnwrittenReads {
     pub(super) fn new(probe: Option<Arc<Probe>>) -> Self {
         UnwrittenReads { probe, found: BTreeMap::new() }
+    }
+
+    pub(crate) fn is_probe(&self) -> bool {
+        self.probe.is_some()
+    }
+
+    /// Takes note of loaded bytes that nothing has written, and lets a probe replace them.
+    #[inline]
+    pub(crate) fn check_load(
+        &mut self,
+        at: u32,
+        written: &DenseBytes,
+        address: u64,
+        loaded: &mut [u8],
+        storage: fn(u64) -> Storage,
+    ) {
+        if written.has_all(address..address + loaded.len() as u64) {
+            return;
+        }
+        for (byte, address) in loaded.iter_mut().zip(address..) {
+            if !written.has_all(address..address + 1) {
+                *byte = self.note(at, storage(address)).unwrap_or(*byte);
+            }
+        }
     }
 
     /// Takes note of one, and gives the byte that a probe wants it to find.

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rewave_sim::{
-    Cause, Device, Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats,
+    Device, Fault, Launch, LaunchFile, Outcome, RunError, Save, Simulator, Site, Stats,
     WrittenArgument,
 };
 use rewave_tools::text::{self, Syntax};
@@ -20,8 +20,6 @@ use crate::output::Destination;
 
 /// How many elements of a buffer the text format shows.
 const SHOWN_ELEMENTS: usize = 256;
-/// How the names of the device libraries' functions start.
-const LIBRARY_PREFIXES: [&str; 3] = ["__ockl_", "__ocml_", "__printf_alloc"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -160,7 +158,7 @@ impl<'a> From<&'a Result<Finished>> for Json<'a> {
             Err(error) => {
                 let site = fault(error).map(|fault| &fault.site);
                 let output = fault(error).map(|fault| fault.output.as_str());
-                Json::Failed { error: message(error), site, output }
+                Json::Failed { error: format!("{error:#}"), site, output }
             }
         }
     }
@@ -168,21 +166,6 @@ impl<'a> From<&'a Result<Finished>> for Json<'a> {
 
 fn fault(error: &anyhow::Error) -> Option<&Fault> {
     if let Some(RunError::Fault(fault)) = error.downcast_ref() { Some(fault) } else { None }
-}
-
-/// Also says what to do about a function that the device libraries should have provided.
-fn message(error: &anyhow::Error) -> String {
-    let advice = match fault(error).map(|fault| &fault.cause) {
-        Some(Cause::Undefined(name)) if name == "printf" => {
-            "; give rewave the source, or IR that has been optimised and then linked with ROCm's \
-             device libraries"
-        }
-        Some(Cause::Undefined(name)) if LIBRARY_PREFIXES.iter().any(|it| name.starts_with(it)) => {
-            "; link the code with ROCm's device libraries, which define it"
-        }
-        _ => "",
-    };
-    format!("{error:#}{advice}")
 }
 
 /// What a kernel has printed, as whole lines.
@@ -197,7 +180,7 @@ fn write_text(out: &mut impl Write, kernel: &str, result: &Result<Finished>) -> 
         Err(error) => {
             fault(error).into_iter().try_for_each(|fault| write_output(out, &fault.output))?;
             out.flush()?;
-            return writeln!(io::stderr(), "error: {}", message(error));
+            return writeln!(io::stderr(), "error: {error:#}");
         }
     };
     write_output(out, &outcome.output)?;

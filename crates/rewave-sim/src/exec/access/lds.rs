@@ -5,7 +5,6 @@ use rewave_isa::{Inst, Opcode, Operand, Reg, Target};
 
 use super::lanes::{Places, values};
 use super::{Atomic, Shape, Transfer};
-use crate::bytes::little_endian;
 use crate::exec::bits::ones;
 use crate::exec::{Behaviour, Unit, Usage, register};
 use crate::fault::Cause;
@@ -130,11 +129,8 @@ fn counter(inst: &Inst, step: fn(u32, u32) -> u32) -> Option<Behaviour> {
     Usage::new(Unit::Lds, inst, 1).reading(Reg::M0).fallible(move |machine, inst| {
         let exec = machine.wave.exec();
         let address = (machine.wave.m0() & 0xffff) + inst.modifiers.offset as u32;
-        let range = machine.lds.range(address.into(), 4)?;
-        let bytes = &mut machine.lds.bytes[range];
-        let old = little_endian(bytes);
-        bytes.copy_from_slice(&step(old as u32, exec.count_ones()).to_le_bytes());
-        lanes_of(exec).for_each(|lane| machine.wave.set_lane(dst, lane, old));
+        let old = machine.modify_counter(address, |old| step(old, exec.count_ones()))?;
+        lanes_of(exec).for_each(|lane| machine.wave.set_lane(dst, lane, old.into()));
         Ok(())
     })
 }

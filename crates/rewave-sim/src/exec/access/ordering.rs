@@ -73,7 +73,6 @@ fn is_atomic_within_workgroup(target: Target, inst: &Inst) -> bool {
     let name = inst.opcode.name();
     let modifiers = &inst.modifiers;
     match name.split_once('_') {
-        Some(("ds", _)) => name.contains("_rtn"),
         Some(("flat" | "global" | "buffer", rest)) if !rest.starts_with("atomic") => {
             let has_scope = modifiers.sc0 && !modifiers.sc1 && !modifiers.nt;
             has_scope && target.has(Features::SCOPED_CACHE_POLICY)
