@@ -31,6 +31,13 @@ def test_threads_launch_while_another_edits(module):
         assert list(results) == list(range(50))
 
 
+def test_threads_that_share_an_array_lose_no_store(module):
+    ones, total = np.ones(4, np.float32), np.zeros(4, np.float32)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: module.launch("saxpy", 4, 4, [1, ones, total]), range(200)))
+    assert total.tolist() == [200] * 4
+
+
 def test_ctrl_c_stops_a_launch(module):
     out = np.zeros(1, np.int32)
     assert "forever" in module.kernels
@@ -49,4 +56,5 @@ def test_ctrl_c_stops_a_launch(module):
         timer.join()
         signal.signal(signal.SIGINT, before)
     assert out[0] == 0
-    assert scale(module, 3) == 3
+    module.launch("tick", 1, 1, [out])
+    assert out[0] == 6

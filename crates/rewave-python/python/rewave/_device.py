@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from typing_extensions import Unpack
 
-from . import _mirror, _native, _result
+from . import _mirror, _native, _result, _turns
 from ._arguments import Arguments
 from ._buffer import Buffer, Variable
 from ._kernel import Kernel
@@ -110,15 +110,16 @@ class Device:
         if threads is not None:
             threads = _number("threads", threads, least=1, bits=16)
         arguments = Arguments(self._memory, kernel, args, options.get("reachable", ()))
-        mirrors = _mirror.mirror(arguments.arrays)
-        outcome, contents = self._memory.launch(
-            kernel.program,
-            json.dumps(launch),
-            arguments.encoded,
-            [(each.start, each.name, each.before, each.is_writable) for each in mirrors],
-            (bool(options.get("sanitize", True)), threads),
-        )
-        _mirror.write_back(mirrors, contents)
+        with _turns.turn([array for _, array in arguments.arrays]):
+            mirrors = _mirror.mirror(arguments.arrays)
+            outcome, contents = self._memory.launch(
+                kernel.program,
+                json.dumps(launch),
+                arguments.encoded,
+                [(each.start, each.name, each.before, each.is_writable) for each in mirrors],
+                (bool(options.get("sanitize", True)), threads),
+            )
+            _mirror.write_back(mirrors, contents)
         result = _result.parse(kernel.name, outcome)
         for observer in _result.observers:
             observer(result)
