@@ -40,6 +40,20 @@ def test_variables_last_until_the_module_is_unloaded(module):
     assert tick(device.launch, module) == 6
 
 
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_variable_does_not_outlast_its_module(module, is_edited):
+    device = rewave.Device()
+    count = device.variable(module, "count", np.int32)
+    if is_edited:
+        module.edit("global i32 5", "global i32 77")
+    else:
+        device.unload(module)
+    device.variable(module, "count")
+    for use in (count.read, lambda: device.launch(module, "tick", 1, 1, [count])):
+        with pytest.raises(rewave.Error, match="unloaded or changed"):
+            use()
+
+
 def test_a_device_is_usable_after_a_fault(module):
     device, out = rewave.Device(), np.zeros(3, np.uint8)
     with pytest.raises(rewave.Fault):

@@ -130,6 +130,15 @@ def test_an_edit_compiles_one_function(kernels_path):
     assert saxpy(module) == [1, 3, 5, 7]
 
 
+def test_a_reload_reads_no_other_file_of_the_same_name(kernels_path, tmp_path, monkeypatch):
+    monkeypatch.chdir(kernels_path.parent)
+    module = rewave.load(kernels_path.name)
+    (tmp_path / kernels_path.name).write_text("")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(rewave.Error, match="working directory has changed"):
+        module.reload()
+
+
 def test_a_failed_edit_changes_nothing(module):
     before = module.code_object
     with pytest.raises(rewave.CompileError):

@@ -109,8 +109,8 @@ class Arguments:
         if isinstance(value, Buffer):
             if value._memory is not self._memory:
                 raise ValueError("is a buffer of another device")
-            if value._is_freed:
-                raise ValueError("has been freed")
+            if loss := value._loss():
+                raise ValueError(loss)
             return Pointer(value.address, value.nbytes, value.dtype.itemsize, name)
         array = locate(value)
         if array is None:

@@ -1,6 +1,7 @@
 """Memory that stays on a device."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -50,16 +51,29 @@ class Buffer:
         self._memory.free(self.address)
         self._is_freed = True
 
+    def _loss(self) -> str | None:
+        """Why its memory is gone, as the rest of a sentence."""
+        return "has been freed" if self._is_freed else None
+
     def _check(self) -> None:
-        if self._is_freed:
-            raise Error(f"{self} has been freed")
+        if loss := self._loss():
+            raise Error(f"{self} {loss}")
 
     def __repr__(self) -> str:
         return f"<Buffer {self.dtype}{list(self.shape)} at {self.address:#x}>"
 
 
 class Variable(Buffer):
-    """A module's global variable."""
+    """A module's global variable. It lasts until the module is unloaded or changed."""
+
+    def __init__(self, place: Buffer, is_current: Callable[[], bool]) -> None:
+        super().__init__(place._memory, place.address, place.shape, place.dtype)
+        self._is_current = is_current
+
+    def _loss(self) -> str | None:
+        if self._is_current():
+            return None
+        return "is a variable of a module that has since been unloaded or changed"
 
     def free(self) -> None:
         raise Error("a variable cannot be freed: unload its module")

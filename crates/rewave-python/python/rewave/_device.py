@@ -60,6 +60,8 @@ class Device:
 
     def __init__(self) -> None:
         self._memory = _native.Device()
+        #: A token for each program whose variables have been asked for, until it is unloaded.
+        self._loads: dict[_native.Program, object] = {}
 
     def upload(self, values: ArrayLike, name: str = "a buffer") -> Buffer:
         """A buffer with a copy of an array. Faults call it by `name`."""
@@ -76,14 +78,21 @@ class Device:
         """A module's global variable, as a row of `dtype`."""
         element = np.dtype(dtype)
         _check_plain(element)
-        address, size = self._memory.variable(module._program(), name)
+        program = module._program()
+        address, size = self._memory.variable(program, name)
         if size % element.itemsize:
             raise Error(f"`{name}` has {size} bytes, which is no whole number of {element}")
-        return Variable(self._memory, address, (size // element.itemsize,), element)
+        load = self._loads.setdefault(program, object())
+        return Variable(
+            Buffer(self._memory, address, (size // element.itemsize,), element),
+            is_current=lambda: self._loads.get(program) is load and module._program() is program,
+        )
 
     def unload(self, module: Code) -> None:
         """Forgets a module's global variables, so that its next launch finds them fresh."""
-        self._memory.unload(module._program())
+        program = module._program()
+        self._loads.pop(program, None)
+        self._memory.unload(program)
 
     def launch(
         self,

@@ -6,6 +6,7 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar, cast
 
 from typing_extensions import Unpack
@@ -77,7 +78,7 @@ class Module:
     def __init__(self, name: str, flags: list[str], contents: tuple[str, bytes] | None) -> None:
         self._name = name
         self._flags = flags
-        self._is_from_file = contents is None
+        self._file = Path(name).absolute() if contents is None else None
         # It makes one step of a change and of the compilation that follows.
         self._lock = threading.RLock()
         self._answers: dict[str, Any] = {}
@@ -180,8 +181,10 @@ class Module:
 
     def reload(self) -> list[str]:
         """Reads the module's file again, and compiles only what has changed."""
-        if not self._is_from_file:
+        if self._file is None:
             raise Error("the module was not loaded from a file")
+        if Path(self._name).absolute() != self._file:
+            raise Error(f"the working directory has changed, so {self._name} is not {self._file}")
         with self._lock:
             self._change(self._document.read)
             return self._compile()
