@@ -26,6 +26,11 @@ class OldForeign(Foreign):
         return self._array.__dlpack__()
 
 
+class NoCapsule:
+    def __dlpack__(self, **_):
+        return 5
+
+
 def floats(count=4):
     return np.arange(count, dtype=np.float32)
 
@@ -63,6 +68,9 @@ def test_torch(module):
     assert narrow.float().tolist() == [0, 2**-9, 2**-8]
     with pytest.raises(rewave.ArgumentError, match="not in the CPU's memory"):
         module.launch("number", 1, 1, [torch.zeros(1, device="meta"), 1])
+    jagged = torch.nested.nested_tensor([torch.ones(2), torch.ones(3)], layout=torch.jagged)
+    with pytest.raises(rewave.ArgumentError, match="nested"):
+        module.launch("number", 1, 1, [jagged, 1])
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, Foreign])
@@ -172,6 +180,10 @@ UNALIGNED = np.zeros(32, np.uint8)[1:17].view(np.float32)
         ("saxpy", [1, floats(), UNALIGNED], 2, "aligned to 4 bytes"),
         ("saxpy", [1, floats().astype(">f4"), floats()], 1, "big-endian"),
         ("saxpy", [1, floats(), floats().astype(object)], 2, "Python objects"),
+        ("saxpy", [1, floats(), np.zeros(4, "f8,O")["f0"]], 2, "Python objects"),
+        ("saxpy", [1, NoCapsule(), floats()], 1, "no DLPack capsule"),
+        ("saxpy", [1e50, floats(), floats()], 0, "cannot hold"),
+        ("saxpy", [10**400, floats(), floats()], 0, "cannot hold"),
         ("number", [floats(), 1.5], 1, "takes `i32`, not float"),
         ("number", [floats(), np.float32(1)], 1, "takes `i32`, not float32"),
         ("number", [floats(), np.int64(1)], 1, "takes 4 bytes, not 8"),

@@ -43,8 +43,9 @@ def locate(value: Any) -> HostArray | None:
 
 def _of_numpy(array: np.ndarray[Any, Any]) -> HostArray:
     dtype = array.dtype
-    if dtype.hasobject:
-        raise ValueError("holds Python objects")
+    # A kernel can reach the gaps between the fields of a view too.
+    if dtype.hasobject or (isinstance(array.base, np.ndarray) and array.base.dtype.hasobject):
+        raise ValueError("holds Python objects, or lies among them")
     if not dtype.isnative:
         raise ValueError("is big-endian")
     address = array.ctypes.data
@@ -56,6 +57,8 @@ def _of_numpy(array: np.ndarray[Any, Any]) -> HostArray:
 def _of_torch(tensor: Any) -> HostArray:
     if tensor.device.type != "cpu":
         raise ValueError(f"is on `{tensor.device}`, not in the CPU's memory")
+    if tensor.is_nested:
+        raise ValueError("is a nested tensor")
     if tensor.is_conj() or tensor.is_neg():
         raise ValueError("is a lazy conjugate or negation, so its memory does not hold its values")
     try:

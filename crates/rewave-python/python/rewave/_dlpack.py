@@ -61,7 +61,7 @@ class Exported:
 def export(value: Any) -> Exported:
     """Raises `ValueError` with the rest of a sentence about the value."""
     capsule = _capsule(value)
-    name = _name_of(capsule)
+    name = _name_of(capsule) if type(capsule).__name__ == "PyCapsule" else None
     if name == b"dltensor_versioned":
         versioned = _Versioned.from_address(_pointer_of(capsule, name))
         if versioned.major != 1:
@@ -70,7 +70,7 @@ def export(value: Any) -> Exported:
     elif name == b"dltensor":
         tensor, flags = _Tensor.from_address(_pointer_of(capsule, name)), 0
     else:
-        raise ValueError("gives a capsule that is not DLPack's")
+        raise ValueError("gives no DLPack capsule")
 
     if tensor.device_type != _CPU:
         raise ValueError("is not in the CPU's memory")

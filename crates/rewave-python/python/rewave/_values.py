@@ -4,6 +4,7 @@ Each function raises `ValueError` with the rest of a sentence about the argument
 """
 
 import ctypes
+import math
 import re
 from typing import Any
 
@@ -74,9 +75,13 @@ def _of_number(number: float, parameter: Parameter) -> bytes:
         )
     if ty in _FLOATS:
         try:
-            return bytes(_FLOATS[ty](number).tobytes())
-        except (OverflowError, TypeError) as error:
-            raise ValueError(f"takes `{ty}`, which cannot hold {number}") from error
+            with np.errstate(over="ignore"):
+                rounded = _FLOATS[ty](float(number))
+        except OverflowError:
+            rounded = math.inf
+        if math.isinf(rounded) and abs(number) != math.inf:
+            raise ValueError(f"takes `{ty}`, which cannot hold {number}")
+        return bytes(rounded.tobytes())
     if not re.fullmatch(r"i\d+", ty) or not isinstance(number, int):
         raise ValueError(f"takes `{ty}`, not {type(number).__name__}")
     # IR's integers have no sign.

@@ -23,7 +23,8 @@ def find(arguments: Iterable[object]) -> list[object]:
         return []
     found = []
     for candidate in _live_arrays():
-        with suppress(ValueError):
+        # An odd tensor that has nothing to do with the launch must not hide its fault.
+        with suppress(Exception):
             array = locate(candidate)
             if array and array.address in addresses:
                 found.append(candidate)
