@@ -68,6 +68,77 @@ def test_engines_do_not_share_compiled_kernels():
     assert ours["hsaco"] != theirs["hsaco"] == again["hsaco"]
 
 
+@pytest.mark.parametrize("other", [("gfx950", "llvm"), ("gfx942", "native")])
+def test_a_compiled_kernel_is_not_passed_off_as_another_simulations(other):
+    x = small(np.float32, 64)
+    with simulate("gfx942"):
+        compiled = add[(1,)](x, x, x.copy(), 64, BLOCK=64)
+    with simulate(*other), pytest.raises(rewave.LaunchError, match="for gfx942 by the llvm"):
+        compiled[(1, 1, 1)](x, x, x, 64, 64)
+
+
+def test_the_native_engine_does_not_fall_back_when_its_hook_is_replaced():
+    x = small(np.float32, 64)
+    with simulate("gfx942", "native"):
+        triton.knobs.runtime.add_stages_inspection_hook = None
+        with pytest.raises(rewave.LaunchError, match="by the llvm engine"):
+            add[(1,)](x, x, x, 64, BLOCK=64)
+
+
+@pytest.mark.usefixtures("simulation")
+@pytest.mark.parametrize("wrong", [[1.0], np.zeros(4, ">f4"), np.zeros(4, np.complex64), 2**70])
+def test_a_wrong_argument_is_named(wrong):
+    x = small(np.float32, 4)
+    with pytest.raises(rewave.ArgumentError, match="`y` of `add`"):
+        add[(1,)](x, wrong, x, 4, BLOCK=64)
+
+
+def test_a_stride_is_never_rounded():
+    with pytest.raises(rewave.Error, match="no whole numbers"):
+        tensor(np.zeros(4, "f4,i2")["f0"]).stride()
+
+
+@pytest.mark.usefixtures("simulation")
+def test_a_grid_counts_programs_whatever_their_type():
+    x, out = np.ones(257 * 64, np.float32), np.zeros(257 * 64, np.float32)
+    add[lambda _: (np.int16(257),)](x, x, out, out.size, BLOCK=64)
+    assert (out == 2).all()
+    with pytest.raises(rewave.LaunchError, match=r"not -1$"):
+        add[(-1,)](x, x, out, out.size, BLOCK=64)
+
+
+@pytest.mark.usefixtures("simulation")
+def test_a_bf16_scalar_is_cut_as_triton_cuts_it():
+    @triton.jit
+    def put(out, value: tl.bfloat16):
+        tl.store(out, value)
+
+    out = np.zeros(1, np.float32)
+    for value, wanted in [(1.007, 1), (ml_dtypes.bfloat16(1.5), 1.5)]:
+        put[(1,)](out, value)
+        assert out[0] == wanted
+
+
+@pytest.mark.usefixtures("simulation")
+def test_kernels_with_the_same_code_keep_their_own_lines():
+    def check(kernel):
+        line = kernel.fn.__code__.co_firstlineno + 2
+        with pytest.raises(rewave.Fault, match=rf"test_triton\.py:{line}:"):
+            kernel[(1,)](np.zeros(60, np.int32))
+
+    @triton.jit
+    def twin(target):
+        tl.store(target + tl.arange(0, 64), 1)
+
+    check(twin)
+
+    @triton.jit
+    def twin(target):
+        tl.store(target + tl.arange(0, 64), 1)
+
+    check(twin)
+
+
 @pytest.mark.parametrize("dtype", [np.float16, np.int8, ml_dtypes.float8_e4m3fnuz])
 def test_views_and_types(simulation, dtype):
     x, out = small(dtype, 301), np.zeros(300, np.float32)

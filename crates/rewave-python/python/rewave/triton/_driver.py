@@ -16,7 +16,7 @@ from ._launcher import Binary, Launcher
 # Triton keeps compiled kernels and the size of LDS by a device's number. So each target and engine
 # has a number of its own, which no real GPU has.
 _FIRST_NUMBER = 1000
-_numbers: dict[tuple[str, bool], int] = {}
+_numbers: dict[tuple[str, str], int] = {}
 
 _load = functools.lru_cache(maxsize=128)(Binary)
 
@@ -25,7 +25,7 @@ class Driver:
     def __init__(
         self,
         mcpu: str,
-        is_native: bool,
+        engine: str,
         compute_units: int,
         options: LaunchOptions,
         on_result: Callable[[Result], None],
@@ -34,10 +34,10 @@ class Driver:
         if ":" in mcpu:
             raise Error(f"Triton takes a processor with no settings, such as gfx942, not {mcpu}")
         self._target = GPUTarget("hip", mcpu, limits["wave_size"])
-        self._is_native = is_native
-        self._number = _numbers.setdefault((mcpu, is_native), _FIRST_NUMBER + len(_numbers))
+        self._number = _numbers.setdefault((mcpu, engine), _FIRST_NUMBER + len(_numbers))
         self._cycles = 0
         self._on_result = on_result
+        self.rewave_engine = engine
         self.rewave_options = options
         self.utils = _Utils(mcpu, limits, compute_units)
 
@@ -60,7 +60,7 @@ class Driver:
         return True
 
     def launcher_cls(self, source: Any, metadata: Any) -> Launcher:
-        return Launcher(source, metadata, self._is_native)
+        return Launcher(source, metadata)
 
     def get_current_target(self) -> Any:
         return self._target

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import triton
 
-from .._device import Device, LaunchOptions
+from .._device import Device, LaunchOptions, _number
 from .._kernel import Kernel
 from .._module import load
 from .._result import Result
-from ..errors import ArgumentError, Error, Fault
+from ..errors import ArgumentError, Error, Fault, LaunchError
 from . import _pointees, _signature, _stages
 
 
@@ -26,37 +26,41 @@ class Binary:
         explanation = self._module.why(name)
         self.registers: int = explanation["occupancy"]["vector_registers"]
         self.scratch_bytes: int = explanation["report"]["resources"]["private_seg_size"] or 0
-        self._has_sought_lines = False
+        #: By Triton's hash, since kernels from different places can have the same code.
+        self._with_lines: dict[str, Kernel] = {}
 
-    def seek_lines(self, source: Any, metadata: Any) -> None:
-        """The native engine's code objects hold no source lines."""
-        if not self._has_sought_lines:
+    def with_lines(self, source: Any, metadata: Any) -> Kernel:
+        """The kernel with its source lines, which the native engine's code objects do not hold."""
+        if _stages.engine_of(metadata) != "native":
+            return self.kernel
+        if metadata.hash not in self._with_lines:
             module = _stages.recompile(source, metadata)
-            if module and module.code_object == self._module.code_object:
-                self.kernel = module._kernel(self.kernel.name)
-            self._has_sought_lines = True
+            if not module or module.code_object != self._module.code_object:
+                module = self._module
+            self._with_lines[metadata.hash] = module._kernel(self.kernel.name)
+        return self._with_lines[metadata.hash]
 
 
 class Launcher:
     """Triton makes one for each compiled kernel, and keeps it longer than any simulation."""
 
-    def __init__(self, source: Any, metadata: Any, is_native: bool) -> None:
+    def __init__(self, source: Any, metadata: Any) -> None:
         self._source = source
         self._metadata = metadata
-        self._is_native = is_native
 
     def __call__(self, x: int, y: int, z: int, _stream: object, binary: Binary, *rest: Any) -> None:
         _packed_metadata, launch_metadata, on_enter, on_exit, *values = rest
         driver = triton.runtime.driver.active
         if not hasattr(driver, "rewave_options"):
             raise Error("this kernel was loaded by a simulation that has ended")
-        if self._is_native:
-            binary.seek_lines(self._source, self._metadata)
+        self._check_origin(driver)
+        kernel = binary.with_lines(self._source, self._metadata)
+        programs = [_number("grid", size, least=0, bits=32) for size in (x, y, z)]
         if on_enter is not None:
             on_enter(launch_metadata)
-        if 0 not in (x, y, z):
+        if 0 not in programs:
             try:
-                result = self._launch(binary.kernel, (x, y, z), values, driver.rewave_options)
+                result = self._launch(kernel, programs, values, driver.rewave_options)
             except Fault as fault:
                 sys.stdout.write(fault.output)
                 raise
@@ -65,10 +69,20 @@ class Launcher:
         if on_exit is not None:
             on_exit(launch_metadata)
 
+    def _check_origin(self, driver: Any) -> None:
+        """A program may keep a compiled kernel across simulations, or replace their hook."""
+        made = (self._metadata.target.arch, _stages.engine_of(self._metadata))
+        wanted = (driver.get_current_target().arch, driver.rewave_engine)
+        if made != wanted:
+            raise LaunchError(
+                f"`{self._metadata.name}` was compiled for {made[0]} by the {made[1]} engine, "
+                f"but the simulation is of {wanted[0]} with the {wanted[1]} engine"
+            )
+
     def _launch(
         self,
         kernel: Kernel,
-        programs: tuple[int, int, int],
+        programs: Sequence[int],
         values: Sequence[object],
         options: LaunchOptions,
     ) -> Result:

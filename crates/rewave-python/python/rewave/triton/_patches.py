@@ -8,7 +8,9 @@ from typing import Any
 
 from triton.backends.amd.compiler import HIPBackend
 from triton.runtime import Autotuner, JITFunction
+from triton.runtime.jit import mangle_type
 
+from ..errors import ArgumentError
 from ._tensor import adapt
 
 _RUN_FUNCTION = JITFunction.run
@@ -39,6 +41,30 @@ def _taking_arrays(run: Callable[..., Any]) -> Callable[..., Any]:
     return adapted
 
 
+def _run_function(kernel: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Triton does not say which argument it has no type for."""
+    try:
+        return _RUN_FUNCTION(kernel, *args, **kwargs)
+    except (KeyError, OverflowError, TypeError) as error:
+        values = dict(zip(kernel.arg_names, args, strict=False)) | kwargs
+        for parameter in kernel.params:
+            value = values.get(parameter.name)
+            if not parameter.is_constexpr and not _has_type(value):
+                given = getattr(value, "dtype", type(value).__name__)
+                problem = f"Triton has no type for this {given}"
+                name = kernel.__name__
+                raise ArgumentError(f"`{parameter.name}` of `{name}`: {problem}") from error
+        raise
+
+
+def _has_type(value: object) -> bool:
+    try:
+        mangle_type(value)
+    except (KeyError, OverflowError, TypeError):
+        return False
+    return True
+
+
 def _is_within_2gb(tensor: Any) -> bool:
     return hasattr(tensor, "ptr_range") and tensor.ptr_range() < 2**31
 
@@ -56,7 +82,7 @@ def apply(undo: ExitStack, benchmark: Callable[..., object]) -> None:
             undo.enter_context(assigned(tuner, "do_bench", benchmark))
         return _RUN_TUNER(tuner, *args, **kwargs)
 
-    undo.enter_context(assigned(JITFunction, "run", _taking_arrays(_RUN_FUNCTION)))
+    undo.enter_context(assigned(JITFunction, "run", _taking_arrays(_run_function)))
     undo.enter_context(assigned(Autotuner, "run", _taking_arrays(tune)))
     # Triton 3.7 imports torch to ask this of any tensor.
     if importlib.util.find_spec("torch") is None:

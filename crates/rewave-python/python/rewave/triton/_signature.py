@@ -4,14 +4,12 @@ import ctypes
 from collections.abc import Iterator
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from ..errors import ArgumentError
 
 _FLOATS: dict[str, Any] = {
     "fp16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
     "fp32": np.float32,
     "f32": np.float32,
     "fp64": np.float64,
@@ -64,6 +62,9 @@ def _pointer(name: str, value: Any) -> object:
 
 def _scalar(name: str, ty: str, value: Any) -> object:
     try:
+        if ty == "bf16":
+            # Triton's own launcher does not round, but keeps the upper half of a float.
+            return np.float32(value).tobytes()[2:]
         if ty in _FLOATS:
             return _FLOATS[ty](value)
         bits = int(ty[1:])

@@ -38,7 +38,7 @@ class Simulation:
         self.last_result: Result | None = None
         self._known: set[str] = set()
         self._undo = ExitStack()
-        self._start(Driver(mcpu, engine == "native", compute_units, options, self._record))
+        self._start(Driver(mcpu, engine, compute_units, options, self._record))
 
     def _start(self, driver: Driver) -> None:
         drivers = triton.runtime.driver

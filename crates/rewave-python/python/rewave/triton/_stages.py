@@ -11,11 +11,20 @@ from .. import _native
 from .._module import Module, compile
 from ..errors import Error
 
+#: The field of a kernel's metadata which says that its code is rewave's.
+_MARK = "rewave_native"
+
+
+def engine_of(metadata: Any) -> str:
+    """Who has generated a compiled kernel's code."""
+    return "native" if getattr(metadata, _MARK, False) else "llvm"
+
 
 @functools.cache
 def _build() -> str:
     """Tells this build of the back end from any other."""
-    return hashlib.sha256(Path(_native.__file__).read_bytes()).hexdigest()
+    files = (_native.__file__, __file__)
+    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
 
 
 class NativeStages:
@@ -50,6 +59,7 @@ class _Generator:
     def assembly(self, ir: str, metadata: dict[str, Any]) -> str:
         self._module = compile(ir, self._mcpu)
         (metadata["name"],) = self._module.kernels
+        metadata[_MARK] = True
         return self._module.assembly
 
     def code_object(self, assembly: str, _metadata: dict[str, Any]) -> bytes:

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import Error
+
 
 class Tensor(np.ndarray[Any, Any]):
     """A view of a NumPy array that also answers as a torch tensor does."""
@@ -23,6 +25,8 @@ class Tensor(np.ndarray[Any, Any]):
 
     def stride(self, axis: int | None = None) -> Any:
         """In elements, for one axis or for all."""
+        if any(step % self.itemsize for step in self.strides):
+            raise Error(f"strides of {self.strides} bytes are no whole numbers of {self.dtype}")
         strides = tuple(step // self.itemsize for step in self.strides)
         return strides if axis is None else strides[axis]
 
@@ -57,7 +61,7 @@ def adapt(value: Any) -> Any:
     """An argument as Triton can specialise it."""
     if isinstance(value, np.ndarray) and not hasattr(value, "data_ptr"):
         return tensor(value)
-    if isinstance(value, np.integer | np.floating | np.bool_):
+    if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, tuple):
         items = [adapt(item) for item in value]
