@@ -87,3 +87,26 @@ def test_a_unittest_case_is_not_passed_off_as_run_on_each_target(pytester):
     )
     pytester.runpytest_subprocess("--rewave-mcpu=gfx950").assert_outcomes(passed=1)
     pytester.runpytest_subprocess("--rewave-mcpu=gfx950,gfx942").assert_outcomes(errors=1)
+
+
+def test_a_doctest_is_not_passed_off_as_run_on_each_target(pytester):
+    pytester.maketxtfile(test_sum=">>> 1 + 1\n2")
+    result = pytester.runpytest_subprocess("--rewave-mcpu=gfx950,gfx942")
+    result.stdout.fnmatch_lines(["*cannot repeat this kind of test*"])
+
+
+def test_a_finding_during_import_is_an_error(pytester, kernels_path):
+    racy = f"""
+        import numpy as np, pytest, rewave
+
+        rewave.load({str(kernels_path)!r}).launch("racy", 2, 1, [np.zeros(1, np.int32)])
+
+        def test_imported():
+            assert rewave
+        """
+    pytester.makepyfile(racy)
+    result = pytester.runpytest_subprocess("--rewave-mcpu=gfx942")
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["*`racy`: race*"])
+    pytester.makepyfile(racy + "\n        pytestmark = pytest.mark.rewave_allow()")
+    pytester.runpytest_subprocess("--rewave-mcpu=gfx942").assert_outcomes(passed=1)

@@ -1,7 +1,6 @@
 """With `--rewave-mcpu`, pytest runs a suite on each target and fails a test that has findings."""
 
 import importlib.util
-import unittest
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
@@ -58,7 +57,7 @@ def _simulation(config: pytest.Config, mcpu: str) -> AbstractContextManager[obje
 def rewave_mcpu(request: pytest.FixtureRequest) -> str:
     """The target that the test is run for. Without `--rewave-mcpu` it is gfx942."""
     listed = request.config.getoption("rewave_mcpu") or "gfx942"
-    return str(getattr(request, "param", listed.strip()))
+    return str(getattr(request, "param", listed.split(",")[0].strip()))
 
 
 class _Suite:
@@ -83,6 +82,17 @@ class _Suite:
         with _simulation(self._config, self._targets[0]):
             return (yield)
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        # A test file may launch kernels as it is imported.
+        self._results.clear()
+        report = yield
+        if report.passed and (complaint := self._complaint(collector)):
+            report.outcome, report.longrepr = "failed", complaint
+        return report
+
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "rewave_mcpu" in metafunc.fixturenames:
             metafunc.parametrize("rewave_mcpu", self._targets, indirect=True, scope="session")
@@ -96,8 +106,8 @@ class _Suite:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
         self._results.clear()
-        if len(self._targets) > 1 and _is_unittest(item):
-            pytest.fail("pytest cannot repeat a unittest case: give --rewave-mcpu one target")
+        if len(self._targets) > 1 and not _is_repeated(item):
+            pytest.fail("pytest cannot repeat this kind of test: give --rewave-mcpu one target")
         return (yield)
 
     @pytest.hookimpl(wrapper=True)
@@ -113,17 +123,21 @@ class _Suite:
         self._judge(item)
 
     def _judge(self, item: pytest.Item) -> None:
-        markers = list(item.iter_markers("rewave_allow"))
+        if complaint := self._complaint(item):
+            pytest.fail(complaint, pytrace=False)
+
+    def _complaint(self, node: pytest.Item | pytest.Collector) -> str | None:
+        markers = list(node.iter_markers("rewave_allow"))
         lines = {
             f"`{result.kernel}`: {finding}": None
             for result in self._results
             for finding in result.findings
             if not any(finding.kind in marker.args or not marker.args for marker in markers)
         }
-        if lines:
-            shown = "\n".join(list(lines)[:_SHOWN_FINDINGS])
-            pytest.fail(f"the simulator has {len(lines)} findings:\n{shown}", pytrace=False)
+        shown = "\n".join(list(lines)[:_SHOWN_FINDINGS])
+        return f"the simulator has {len(lines)} findings:\n{shown}" if lines else None
 
 
-def _is_unittest(item: pytest.Item) -> bool:
-    return isinstance(getattr(item, "instance", None), unittest.TestCase)
+def _is_repeated(item: pytest.Item) -> bool:
+    """A unittest case or a doctest takes no parameters."""
+    return hasattr(item, "callspec") and "rewave_mcpu" in item.callspec.params
