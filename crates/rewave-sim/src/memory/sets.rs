@@ -38,22 +38,30 @@ impl SparseBytes {
 
 /// For addresses that are all small.
 #[derive(Clone, Default)]
-pub(crate) struct DenseBytes(Vec<u64>);
+pub(crate) struct DenseBytes {
+    words: Vec<u64>,
+    /// How many of the first words are full, which soon is most of them.
+    full: usize,
+}
 
 impl DenseBytes {
     #[inline]
     pub(crate) fn insert(&mut self, bytes: Range<u64>) {
         let needed = bytes.end.div_ceil(64) as usize;
-        if self.0.len() < needed {
-            self.0.resize(needed, 0);
+        if needed <= self.full {
+            return;
         }
-        words(bytes).for_each(|(word, bits)| self.0[word as usize] |= bits);
+        if self.words.len() < needed {
+            self.words.resize(needed, 0);
+        }
+        words(bytes).for_each(|(word, bits)| self.words[word as usize] |= bits);
+        self.full += self.words[self.full..].iter().take_while(|&&word| word == u64::MAX).count();
     }
 
     #[inline]
     pub(crate) fn has_all(&self, bytes: Range<u64>) -> bool {
-        words(bytes)
-            .all(|(word, bits)| self.0.get(word as usize).is_some_and(|it| it & bits == bits))
+        let has = |(word, bits)| self.words.get(word as usize).is_some_and(|it| it & bits == bits);
+        bytes.end <= 64 * self.full as u64 || words(bytes).all(has)
     }
 }
 
@@ -73,5 +81,7 @@ mod tests {
             assert_eq!(dense.has_all(byte..byte + 1), is_inside);
         }
         assert!(sparse.has_any(0..61) && !sparse.has_all(0..61) && sparse.has_all(60..130));
+        dense.insert(0..60);
+        assert!(dense.has_all(0..130) && !dense.has_all(0..131));
     }
 }

@@ -89,7 +89,7 @@ pub(crate) struct Store<'a> {
 impl Store<'_> {
     #[inline]
     pub(super) fn keeps(self, part: std::ops::Range<usize>) -> bool {
-        self.old[part.clone()] == self.new[part]
+        self.old[part.clone()].iter().eq(&self.new[part])
     }
 }
 

@@ -33,9 +33,9 @@ impl<const N: usize> Latest<N> {
         self.0[0] = *now;
     }
 
-    #[inline]
+    #[inline(always)]
     fn rival<J: Judge>(&self, now: &Stamp, judge: &mut J) -> Option<Stamp> {
-        self.0.iter().find(|earlier| races(earlier, now, judge)).copied()
+        (0..N).find(|&slot| races(&self.0[slot], now, judge)).map(|slot| self.0[slot])
     }
 }
 
@@ -117,7 +117,7 @@ impl<const N: usize> Cell<N> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn races<J: Judge>(earlier: &Stamp, now: &Stamp, judge: &mut J) -> bool {
     earlier.is_some()
         && !earlier.shares_wave_with(now)

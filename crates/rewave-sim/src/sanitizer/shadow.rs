@@ -70,7 +70,7 @@ impl<T: Clone + Default> CutPage<T> {
         if self.cells[index].0 != at {
             // Most pages are cut once or twice, and cells are large.
             if self.cells.len() == self.cells.capacity() {
-                self.cells.reserve_exact(self.cells.len().div_ceil(2));
+                self.cells.reserve_exact(self.cells.len());
             }
             self.cells.insert(index, (at, self.cells[index].1.clone()));
         }

@@ -127,7 +127,7 @@ impl Machine<'_, '_> {
 }
 
 /// Fills `to` from the start of `from`. The usual lengths need no call.
-#[inline]
+#[inline(always)]
 fn copy(to: &mut [u8], from: &[u8]) {
     match to.len() {
         2 => to.copy_from_slice(&from[..2]),
