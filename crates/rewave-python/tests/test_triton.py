@@ -304,6 +304,19 @@ def test_another_version_gets_a_clear_message():
     assert "needs Triton 3.7 to 3.9, and finds Triton 3.6.0" in errors
 
 
+@pytest.mark.parametrize("block", [1, 64, 128, 256])
+def test_spare_waves_make_no_race(simulation, block):
+    @triton.jit
+    def increment(x, BLOCK: tl.constexpr):
+        at = tl.arange(0, BLOCK)
+        tl.store(x + at, tl.load(x + at) + 1)
+
+    x = np.arange(block, dtype=np.int32)
+    increment[(1,)](x, BLOCK=block)
+    np.testing.assert_array_equal(x, np.arange(block) + 1)
+    assert simulation.findings == []
+
+
 def test_findings_are_warnings(simulation):
     @triton.jit
     def racy(winner):

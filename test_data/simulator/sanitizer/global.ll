@@ -324,6 +324,48 @@ define amdgpu_kernel void @waves_exchange_without_barrier(ptr addrspace(1) %out,
   ret void
 }
 
+; run: 1 x 128
+; out: 1 1
+define amdgpu_kernel void @spare_waves_load(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %column = and i32 %id, 31
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %column
+  %old = load i32, ptr addrspace(1) %slot
+  %new = call i32 asm sideeffect "v_or_b32 $0, 1, $1", "=v,v"(i32 %old)
+  %stores = icmp ult i32 %id, 32
+  br i1 %stores, label %store, label %spare
+store:
+  store i32 %new, ptr addrspace(1) %slot
+  br label %done
+spare:
+  br label %done
+done:
+  ret void
+}
+
+; run: 1 x 128
+; race: of argument 0 (`out`), which wave 0 writes
+define amdgpu_kernel void @other_waves_use_the_load(ptr addrspace(1) %out, ptr addrspace(1) %state) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %column = and i32 %id, 31
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %column
+  %old = load i32, ptr addrspace(1) %slot
+  %new = call i32 asm sideeffect "v_or_b32 $0, 1, $1", "=v,v"(i32 %old)
+  %stores = icmp ult i32 %id, 32
+  br i1 %stores, label %store, label %spare
+store:
+  store i32 %new, ptr addrspace(1) %slot
+  br label %done
+spare:
+  %copy = getelementptr i32, ptr addrspace(1) %state, i32 %id
+  store i32 %new, ptr addrspace(1) %copy
+  br label %done
+done:
+  ret void
+}
+
 ; run: 2 x 128
 ; race: which workgroup [0, 0, 0] reads
 define amdgpu_kernel void @read_by_all_then_written(ptr addrspace(1) %out, ptr addrspace(1) %state) {

@@ -65,7 +65,7 @@ fn note_unwritten(machine: &mut Machine<'_, '_>, tuple: Reg, is_suspect: impl Fn
         let missing = machine.wave.written.missing(reg)[0];
         if is_suspect(&missing) {
             let fill = watch.unwritten.note(at, Storage::Register(reg));
-            if watch.unwritten.is_probe() {
+            if watch.probe.is_some() {
                 machine.wave.refill(reg, missing, fill);
             }
         }

@@ -140,7 +140,9 @@ impl Device {
 
         let start = Start::new(&dispatch, memory, host, options);
         let checks = if options.sanitize { Checks::All } else { Checks::None };
-        let run = start.run(checks, launch.max_instructions)?;
+        let mut run = start.run(checks, launch.max_instructions)?;
+        let spare_loads = probing::spare_loads(&start, &run)?;
+        run.global_races.acquit(&spare_loads);
         let dependences = probing::dependences(&start, &run)?;
         let reporter = Reporter { dispatch: &dispatch, run: &run };
         let findings = reporter.findings(&dependences);

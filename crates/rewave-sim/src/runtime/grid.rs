@@ -24,7 +24,7 @@ use crate::exec::Alu;
 use crate::fault::Cause;
 use crate::memory::GlobalMemory;
 use crate::port::{Log, Port, Shared};
-use crate::sanitizer::{Checks, GlobalRaces, Knowledge, Races, Storage};
+use crate::sanitizer::{Checks, Contested, GlobalRaces, Knowledge, Races, Storage};
 use crate::timing::Concerns;
 use crate::{RunError, Stats};
 
@@ -71,6 +71,7 @@ pub(super) struct Run {
     pub(super) concerns: Concerns,
     pub(super) lds_races: Races,
     pub(super) global_races: Races,
+    pub(super) contested: Arc<Contested>,
     pub(super) unwritten_reads: BTreeMap<u32, Storage>,
 }
 
@@ -118,8 +119,9 @@ impl<'a> Start<'a> {
         let cause = failure.as_mut().map(|failure| &mut failure.cause);
         let Account { output, damage } = host.finish(&mut shared.memory, cause);
         let failure = failure.or_else(|| Some(grid_failure(dispatch, damage?)));
-        let global_races = shared.races.map(|races| races.races).unwrap_or_default();
-        Ok(Run { memory: shared.memory, output, failure, global_races, ..run })
+        let found = shared.races.map(|it| (it.races, Arc::new(it.contested)));
+        let (global_races, contested) = found.unwrap_or_default();
+        Ok(Run { memory: shared.memory, output, failure, global_races, contested, ..run })
     }
 }
 

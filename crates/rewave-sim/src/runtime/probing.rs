@@ -1,4 +1,4 @@
-//! Finds out whether reads of storage that nothing has written change a launch's result.
+//! Finds out whether a suspect read changes a launch's result.
 //!
 //! The launch is run again with other values there. If its result differs, halving the set of reads
 //! leads to those that matter. So every finding is shown by two runs, and none is a guess.
@@ -9,7 +9,7 @@ use super::grid::{Run, Start};
 use crate::RunError;
 use crate::fault::Cause;
 use crate::memory::Role;
-use crate::sanitizer::{Checks, Probe};
+use crate::sanitizer::{Checks, Probe, Subject};
 
 /// Junk is mostly a finite number that is not zero. These are a NaN, and zero.
 const FILLS: [u8; 2] = [0xff, 0];
@@ -32,16 +32,13 @@ pub(super) struct Dependence {
 
 pub(super) fn dependences(start: &Start<'_>, run: &Run) -> Result<Vec<Dependence>, RunError> {
     let suspects: Vec<u32> = run.unwritten_reads.keys().copied().collect();
-    let is_endless = run
-        .failure
-        .as_ref()
-        .is_some_and(|failure| matches!(failure.cause, Cause::Runaway(_) | Cause::Deadlock { .. }));
     let mut found = Vec::new();
-    if suspects.is_empty() || is_endless {
+    if suspects.is_empty() || is_endless(run) {
         return Ok(found);
     }
     for fill in FILLS {
-        Prober { start, run, fill }.search(suspects.clone(), &mut found)?;
+        Prober { start, run, subject: Subject::Unwritten, fill }
+            .search(suspects.clone(), &mut found)?;
         if !found.is_empty() {
             break;
         }
@@ -49,9 +46,46 @@ pub(super) fn dependences(start: &Start<'_>, run: &Run) -> Result<Vec<Dependence
     Ok(found)
 }
 
+/// The loads that race within their workgroups, but whose values there go nowhere. Where a Triton block
+/// is smaller than its workgroup, every wave loads it, and one of them stores it.
+pub(super) fn spare_loads(start: &Start<'_>, run: &Run) -> Result<Vec<u32>, RunError> {
+    let are_spare = |loads: &[u32]| {
+        for fill in FILLS {
+            let subject = Subject::Contested(run.contested.clone());
+            if (Prober { start, run, subject, fill }).probe(loads)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    let suspects = run.global_races.loads_within_groups();
+    if suspects.is_empty() || is_endless(run) {
+        return Ok(Vec::new());
+    }
+    if are_spare(&suspects)? {
+        return Ok(suspects);
+    }
+    // Some race is real, and the others are sorted out only while that is cheap.
+    let mut spare = Vec::new();
+    if (2..=MAX_DEPENDENCES).contains(&suspects.len()) {
+        for load in suspects {
+            if are_spare(&[load])? {
+                spare.push(load);
+            }
+        }
+    }
+    Ok(spare)
+}
+
+fn is_endless(run: &Run) -> bool {
+    let cause = run.failure.as_ref().map(|failure| &failure.cause);
+    matches!(cause, Some(Cause::Runaway(_) | Cause::Deadlock { .. }))
+}
+
 struct Prober<'a> {
     start: &'a Start<'a>,
     run: &'a Run,
+    subject: Subject,
     fill: u8,
 }
 
@@ -77,7 +111,11 @@ impl Prober<'_> {
     }
 
     fn probe(&self, suspects: &[u32]) -> Result<Option<Difference>, RunError> {
-        let probe = Arc::new(Probe { fill: self.fill, instructions: suspects.to_vec() });
+        let probe = Arc::new(Probe {
+            subject: self.subject.clone(),
+            fill: self.fill,
+            instructions: suspects.to_vec(),
+        });
         // The fill may become the count of a loop, and a run that is far longer differs already.
         let patience = self.run.longest.saturating_mul(16).max(1 << 20);
         let limit = self.start.dispatch.launch.max_instructions.min(patience);

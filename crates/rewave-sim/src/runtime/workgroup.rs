@@ -61,7 +61,7 @@ impl<'a> Workgroup<'a> {
         max_instructions: u64,
     ) -> Self {
         let mut waves = dispatch.waves(dispatch.workgroup_id(number));
-        let watch = checks.watch(waves.len(), dispatch.lds.bytes.len());
+        let watch = checks.watch(number, waves.len(), dispatch.lds.bytes.len());
         if watch.is_some() {
             waves.iter_mut().for_each(|wave| wave.written = dispatch.written.clone());
         }

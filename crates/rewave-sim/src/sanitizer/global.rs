@@ -8,6 +8,7 @@ use super::access::{Fence, Kind, Origin, Stamp, Store};
 use super::cell::{ALL_GROUPS, Cell, Judge};
 use super::knowledge::Knowledge;
 use super::order::{Clock, Order};
+use super::probe::Contested;
 use super::races::{Lack, Race, Races, Space};
 use super::shadow::{CutPage, pages};
 
@@ -26,12 +27,13 @@ pub(crate) struct GlobalRaces {
     pages: FxHashMap<u64, Page>,
     order: Order,
     pub(crate) races: Races,
+    pub(crate) contested: Contested,
 }
 
 impl GlobalRaces {
     pub(crate) fn new(has_write_back: bool) -> GlobalRaces {
-        let (pages, order, races) = Default::default();
-        GlobalRaces { has_write_back, pages, order, races }
+        let (pages, order, races, contested) = Default::default();
+        GlobalRaces { has_write_back, pages, order, races, contested }
     }
 
     pub(crate) fn fence(&mut self, knowledge: &mut Knowledge, origin: Origin, fence: Fence) {
@@ -65,7 +67,15 @@ impl GlobalRaces {
                     }
                 };
                 if let Some(earlier) = rival {
-                    judge.report(bytes.start + done as u64, earlier, now);
+                    let address = bytes.start + done as u64;
+                    judge.report(address, earlier, now);
+                    if let Some((_, store)) = Race::within_group(earlier, now) {
+                        self.contested.insert(
+                            store.group,
+                            store.wave,
+                            address..address + size as u64,
+                        );
+                    }
                 }
                 // Only now, or an update would order itself after the store that it races with.
                 if kind.observes() {

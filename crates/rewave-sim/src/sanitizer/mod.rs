@@ -9,6 +9,7 @@ mod global;
 mod knowledge;
 mod lds;
 mod order;
+mod probe;
 mod races;
 mod registers;
 mod shadow;
@@ -20,12 +21,16 @@ pub(crate) use access::{Fence, Kind, Origin, Store};
 pub(crate) use global::GlobalRaces;
 pub(crate) use knowledge::Knowledge;
 pub(crate) use lds::{LdsRaces, Progress};
+pub(crate) use probe::{Contested, Probe, Subject};
 pub(crate) use races::{Lack, Race, Races, Space};
 pub(crate) use registers::Written;
-pub(crate) use unwritten::{Probe, Storage, UnwrittenReads};
+pub(crate) use unwritten::{Storage, UnwrittenReads};
 
 /// What the sanitizer keeps for one workgroup.
 pub(crate) struct Watch {
+    /// The workgroup's number in the launch.
+    pub(crate) group: u32,
+    pub(crate) probe: Option<Arc<Probe>>,
     /// A probe looks for no races.
     pub(crate) lds: Option<LdsRaces>,
     pub(crate) unwritten: UnwrittenReads,
@@ -40,13 +45,13 @@ pub(crate) enum Checks<'a> {
 }
 
 impl Checks<'_> {
-    pub(crate) fn watch(self, waves: usize, lds_bytes: usize) -> Option<Watch> {
+    pub(crate) fn watch(self, group: u32, waves: usize, lds_bytes: usize) -> Option<Watch> {
         let (lds, probe) = match self {
             Checks::None => return None,
             // One wave has no other to race with.
             Checks::All => ((waves > 1).then(|| LdsRaces::new(waves, lds_bytes)), None),
             Checks::Probe(probe) => (None, Some(probe.clone())),
         };
-        Some(Watch { lds, unwritten: UnwrittenReads::new(probe) })
+        Some(Watch { group, lds, unwritten: UnwrittenReads::new(probe.clone()), probe })
     }
 }

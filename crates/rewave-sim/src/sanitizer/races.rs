@@ -1,5 +1,7 @@
 //! The races found so far.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::access::{Kind, Stamp};
@@ -33,6 +35,18 @@ pub(crate) struct Race {
     pub(crate) lack: Lack,
 }
 
+impl Race {
+    /// The plain load and the store, if it is between two such by waves of one workgroup.
+    pub(super) fn within_group(earlier: Stamp, later: Stamp) -> Option<(Stamp, Stamp)> {
+        let (load, store) = if earlier.kind.writes() { (later, earlier) } else { (earlier, later) };
+        (load.kind == Kind::Read && load.group == store.group).then_some((load, store))
+    }
+
+    fn load_within_group(&self) -> Option<u32> {
+        Race::within_group(self.earlier, self.later).map(|(load, _)| load.at)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Races {
     /// The first of each pair of instructions.
@@ -59,6 +73,18 @@ impl Races {
         self.guesses.extend(load.map(|load| load.at));
     }
 
+    /// The loads that race with a store of their own workgroup, sorted.
+    pub(crate) fn loads_within_groups(&self) -> Vec<u32> {
+        let loads = self.real().filter_map(Race::load_within_group);
+        BTreeSet::from_iter(loads).into_iter().collect()
+    }
+
+    /// Drops those races of these loads, whose values have proved to go nowhere.
+    pub(crate) fn acquit(&mut self, loads: &[u32]) {
+        self.found
+            .retain(|race| race.load_within_group().is_none_or(|load| !loads.contains(&load)));
+    }
+
     /// Adds those of a workgroup's LDS.
     pub(crate) fn merge(&mut self, other: Races, group: u32) {
         self.guesses.extend(other.guesses);
@@ -71,13 +97,16 @@ impl Races {
 
     /// The first race of each instruction.
     pub(crate) fn in_order(&self) -> impl Iterator<Item = &Race> {
+        let mut seen = FxHashSet::default();
+        self.real().filter(move |race| seen.insert(race.later.at))
+    }
+
+    fn real(&self) -> impl Iterator<Item = &Race> {
         let is_guess = |load: &Stamp, other: &Stamp| {
             load.kind == Kind::Read && other.kind.is_atomic() && self.guesses.contains(&load.at)
         };
-        let real = self.found.iter().filter(move |Race { earlier, later, .. }| {
+        self.found.iter().filter(move |Race { earlier, later, .. }| {
             !is_guess(earlier, later) && !is_guess(later, earlier)
-        });
-        let mut seen = FxHashSet::default();
-        real.filter(move |race| seen.insert(race.later.at))
+        })
     }
 }

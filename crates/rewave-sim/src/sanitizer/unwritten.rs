@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rewave_isa::Reg;
 
+use super::Probe;
 use crate::memory::DenseBytes;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,13 +30,6 @@ impl fmt::Display for Storage {
     }
 }
 
-/// A run in which some instructions find `fill` in place of the usual junk.
-pub(crate) struct Probe {
-    pub(crate) fill: u8,
-    /// Sorted.
-    pub(crate) instructions: Vec<u32>,
-}
-
 pub(crate) struct UnwrittenReads {
     probe: Option<Arc<Probe>>,
     /// The first of each instruction.
@@ -45,10 +39,6 @@ pub(crate) struct UnwrittenReads {
 impl UnwrittenReads {
     pub(super) fn new(probe: Option<Arc<Probe>>) -> Self {
         UnwrittenReads { probe, found: BTreeMap::new() }
-    }
-
-    pub(crate) fn is_probe(&self) -> bool {
-        self.probe.is_some()
     }
 
     /// Takes note of loaded bytes that nothing has written, and lets a probe replace them.
@@ -75,6 +65,6 @@ impl UnwrittenReads {
     pub(crate) fn note(&mut self, at: u32, storage: Storage) -> Option<u8> {
         self.found.entry(at).or_insert(storage);
         let probe = self.probe.as_ref()?;
-        probe.instructions.binary_search(&at).is_ok().then_some(probe.fill)
+        probe.fills_unwritten(at).then_some(probe.fill)
     }
 }

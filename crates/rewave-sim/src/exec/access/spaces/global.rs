@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::exec::Machine;
 use crate::exec::access::lanes::{Places, Run, Staged};
 use crate::fault::{Cause, Stop};
-use crate::sanitizer::Kind;
+use crate::sanitizer::{Kind, Watch};
 use crate::wave::{Poll, lanes_of};
 
 impl Machine<'_, '_> {
@@ -33,6 +33,10 @@ impl Machine<'_, '_> {
             loaded.map_err(|stop| {
                 blame(stop, &run, len, |at| self.global.memory().read(at, len).err())
             })?;
+            if let Some(Watch { group, probe: Some(probe), .. }) = self.watch.as_deref() {
+                let loaded = &mut staged.bytes[run.bytes.clone()];
+                probe.fill_contested(origin.at, *group, origin.wave, run.address, loaded);
+            }
             last = Some(run);
         }
         if kind.observes() {
