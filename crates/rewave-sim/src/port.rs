@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::fault::{Cause, Stop};
-use crate::memory::{GlobalMemory, Role, SparseBytes};
+use crate::memory::{GlobalMemory, Region, Role, SparseBytes};
 use crate::sanitizer::{Fence, GlobalRaces, Kind, Knowledge, Origin, Store};
 
 /// Bounds the memory that a workgroup takes while it runs ahead.
@@ -78,9 +78,9 @@ impl Shared {
         bytes: Range<u64>,
     ) {
         if let Some(races) = &mut self.races
-            && is_watched(&self.memory, bytes.start, kind)
+            && let Some(region) = watched(&self.memory, bytes.start, kind)
         {
-            races.access(knowledge, origin, kind, bytes, None);
+            races.access(knowledge, origin, kind, region, bytes, None);
         }
     }
 
@@ -93,13 +93,14 @@ impl Shared {
         new: &[u8],
     ) -> Result<(), Cause> {
         let bytes = span(address, new.len());
-        let races = self.races.as_mut().filter(|_| is_watched(&self.memory, address, kind));
-        let old = self.memory.write(address, new.len())?;
-        if let Some(races) = races {
-            races.access(knowledge, origin, kind, bytes.clone(), Some(Store { old, new }));
+        let old = self.memory.read(address, new.len())?;
+        if let Some(races) = &mut self.races
+            && let Some(region) = watched(&self.memory, address, kind)
+        {
+            races.access(knowledge, origin, kind, region, bytes.clone(), Some(Store { old, new }));
         }
         self.changes += u64::from(old != new);
-        old.copy_from_slice(new);
+        self.memory.write(address, new.len())?.copy_from_slice(new);
         self.fresh.insert(bytes);
         Ok(())
     }
@@ -113,8 +114,8 @@ impl Shared {
 
 /// Calls to the host order nothing, so a `printf` hides no race. Nothing in a slab races, but an atomic
 /// operation there may be the program's own, and order its other accesses.
-fn is_watched(memory: &GlobalMemory, address: u64, kind: Kind) -> bool {
-    memory.region(address).is_some_and(|region| match region.role {
+fn watched(memory: &GlobalMemory, address: u64, kind: Kind) -> Option<&Region> {
+    memory.region(address).filter(|region| match region.role {
         Role::ReadOnly | Role::Runtime => false,
         Role::Data => true,
         Role::Slab => kind.is_atomic(),

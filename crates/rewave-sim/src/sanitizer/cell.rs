@@ -67,13 +67,18 @@ impl<const N: usize> Cell<N> {
         self.reads.0.iter().find(|it| it.is_some() && it.shares_wave_with(now))
     }
 
-    /// Remembers a load, and gives a store that it races with.
     #[inline]
-    pub(super) fn load<J: Judge>(&mut self, now: &Stamp, judge: &mut J) -> Option<Stamp> {
+    pub(super) fn remember_load(&mut self, now: &Stamp) {
         match now.kind.is_atomic() {
             true => self.atomics.get_or_insert_default().reads.push(now),
             false => self.reads.push(now),
         }
+    }
+
+    /// Remembers a load, and gives a store that it races with.
+    #[inline]
+    pub(super) fn load<J: Judge>(&mut self, now: &Stamp, judge: &mut J) -> Option<Stamp> {
+        self.remember_load(now);
         // It is enough to come after one of several stores that agree.
         let last = self.last_plain_store();
         let mut others = self.writes.0[1..].iter().filter(|other| other.is_some());

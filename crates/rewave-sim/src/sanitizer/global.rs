@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::access::{Fence, Kind, Origin, Stamp, Store};
 use super::cell::{ALL_GROUPS, Cell, Judge};
+use super::inputs::Inputs;
 use super::knowledge::Knowledge;
 use super::order::{Clock, Order};
 use super::probe::Contested;
 use super::races::{Lack, Race, Races, Space};
 use super::shadow::{CutPage, pages};
+use crate::memory::Region;
 
 #[derive(Clone, Default)]
 struct Shadow {
@@ -24,6 +26,7 @@ type Page = CutPage<Shadow>;
 pub(crate) struct GlobalRaces {
     /// Whether a release fence is an instruction of its own.
     has_write_back: bool,
+    inputs: Inputs,
     pages: FxHashMap<u64, Page>,
     order: Order,
     pub(crate) races: Races,
@@ -32,8 +35,8 @@ pub(crate) struct GlobalRaces {
 
 impl GlobalRaces {
     pub(crate) fn new(has_write_back: bool) -> GlobalRaces {
-        let (pages, order, races, contested) = Default::default();
-        GlobalRaces { has_write_back, pages, order, races, contested }
+        let (inputs, pages, order, races, contested) = Default::default();
+        GlobalRaces { has_write_back, inputs, pages, order, races, contested }
     }
 
     pub(crate) fn fence(&mut self, knowledge: &mut Knowledge, origin: Origin, fence: Fence) {
@@ -46,6 +49,7 @@ impl GlobalRaces {
         knowledge: &mut Knowledge,
         origin: Origin,
         kind: Kind,
+        region: &Region,
         bytes: Range<u64>,
         store: Option<Store<'_>>,
     ) {
@@ -56,6 +60,13 @@ impl GlobalRaces {
             false => Clock::default(),
         };
         let now = knowledge.stamp(origin, kind);
+        let Err(earlier_loads) = self.inputs.defer(region, now, bytes.clone()) else { return };
+        for (load, bytes) in earlier_loads {
+            for (page, part) in pages(bytes, Page::BYTES) {
+                let cells = self.pages.entry(page).or_insert_with(Page::new).cells(part);
+                cells.for_each(|(shadow, _)| shadow.cell.remember_load(&load));
+            }
+        }
         let mut done = 0;
         for (page, part) in pages(bytes.clone(), Page::BYTES) {
             for (shadow, size) in self.pages.entry(page).or_insert_with(Page::new).cells(part) {

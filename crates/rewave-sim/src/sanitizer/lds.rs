@@ -10,6 +10,9 @@ use super::cell::{Cell, Judge, ONE_GROUP};
 use super::races::{Lack, Race, Races, Space};
 use super::shadow::{EvenPage, pages};
 
+/// How many runs of loaded bytes may wait to be entered in the shadow.
+const MAX_DEFERRED: usize = 1 << 16;
+
 /// How many of a wave's operations have started, and how many are done: first those of LDS, then
 /// those of vector memory, which count the loads to LDS.
 #[derive(Clone, Copy, Default)]
@@ -71,6 +74,12 @@ pub(crate) struct LdsRaces {
     known: Vec<Vec<Progress>>,
     /// Each wave's progress at its latest read-modify-write.
     contributed: Vec<Progress>,
+    /// The times of each wave's latest stores, by counter.
+    stored: Vec<[u32; 2]>,
+    /// Loads that came after every store, each with the end of its part of `deferred_bytes`. Mostly a
+    /// barrier follows before the next store does, and then the shadow never needs them.
+    deferred: Vec<(Stamp, usize)>,
+    deferred_bytes: Vec<Range<u32>>,
     /// What the running instruction's observations mean for global memory.
     pub(crate) meeting: Option<Fence>,
     pub(crate) races: Races,
@@ -81,11 +90,22 @@ impl LdsRaces {
         let nothing = vec![Progress::default(); waves];
         let known = vec![nothing.clone(); waves];
         let pages = (0..bytes.div_ceil(Page::BYTES as usize)).map(|_| Page::new()).collect();
-        LdsRaces { pages, known, contributed: nothing, meeting: None, races: Races::default() }
+        LdsRaces {
+            pages,
+            known,
+            contributed: nothing,
+            stored: vec![[0; 2]; waves],
+            deferred: Vec::new(),
+            deferred_bytes: Vec::new(),
+            meeting: None,
+            races: Races::default(),
+        }
     }
 
     pub(crate) fn forget_accesses(&mut self) {
         self.pages = Vec::new();
+        self.deferred = Vec::new();
+        self.deferred_bytes = Vec::new();
     }
 
     /// `arrivals` has each wave's progress when it reached the barrier that this wave leaves.
@@ -102,6 +122,15 @@ impl LdsRaces {
         runs: impl Iterator<Item = Range<u64>>,
     ) {
         let now = stamp(origin, progress, kind);
+        if kind == Kind::Read
+            && self.follows_all_stores(now.wave.into())
+            && self.deferred_bytes.len() < MAX_DEFERRED
+        {
+            self.deferred_bytes.extend(runs.map(|bytes| bytes.start as u32..bytes.end as u32));
+            self.deferred.push((now, self.deferred_bytes.len()));
+            return;
+        }
+        self.take_deferred();
         for bytes in runs {
             self.visit(&now, bytes, |shadow, view, _| shadow.cell.load(&now, view));
         }
@@ -116,6 +145,8 @@ impl LdsRaces {
         runs: impl Iterator<Item = (Range<u64>, Store<'a>)>,
     ) {
         let now = stamp(origin, progress, kind);
+        self.take_deferred();
+        self.stored[usize::from(now.wave)][counter(kind)] = now.time;
         if kind.modifies() {
             self.contributed[usize::from(now.wave)] = progress;
         }
@@ -125,6 +156,33 @@ impl LdsRaces {
                 cell.store(&now, || store.keeps(part), view)
             });
         }
+    }
+
+    fn follows_all_stores(&self, wave: usize) -> bool {
+        let mut others = self.stored.iter().zip(&self.known[wave]).enumerate();
+        others.all(|(other, (stored, known))| {
+            other == wave || stored[0] <= known.done[0] && stored[1] <= known.done[1]
+        })
+    }
+
+    /// Enters the deferred loads in the shadow, but for those that every wave comes after.
+    fn take_deferred(&mut self) {
+        let mut start = 0;
+        for (load, end) in self.deferred.drain(..) {
+            let runs = &self.deferred_bytes[std::mem::replace(&mut start, end)..end];
+            let wave = usize::from(load.wave);
+            let mut views = self.known.iter().enumerate();
+            if views.all(|(other, known)| other == wave || load.time <= known[wave].done[0]) {
+                continue;
+            }
+            for (page, part) in
+                runs.iter().flat_map(|run| pages(run.start.into()..run.end.into(), Page::BYTES))
+            {
+                let shadows = self.pages[page as usize].cells(part).0;
+                shadows.iter_mut().for_each(|shadow| shadow.cell.remember_load(&load));
+            }
+        }
+        self.deferred_bytes.clear();
     }
 
     /// `record` gets each shadow with its part of the access, and gives what it races with.

@@ -6,6 +6,7 @@
 mod access;
 mod cell;
 mod global;
+mod inputs;
 mod knowledge;
 mod lds;
 mod order;
