@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use crate::bytes::span;
 use crate::fault::{Cause, Stop};
 use crate::memory::{GlobalMemory, Region, Role, SparseBytes};
 use crate::sanitizer::{Fence, GlobalRaces, Kind, Knowledge, Origin, Store};
@@ -249,8 +250,4 @@ impl Port<'_> {
         shared.bypassed = SparseBytes::default();
         Ok(())
     }
-}
-
-pub(crate) fn span(address: u64, len: usize) -> Range<u64> {
-    address..address + len as u64
 }

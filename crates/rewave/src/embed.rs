@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Parser;
 use rewave_db::{Emit, Explanation, Host, Parameter, Snapshot, WhatIf};
 use rewave_report::saved::Described;
@@ -183,8 +183,7 @@ impl Document {
 
     /// It knows the source lines of a build until the document changes.
     pub fn simulator(&self) -> Result<Simulator> {
-        let simulator = Simulator::load(&self.code_object()?);
-        let simulator = simulator.with_context(|| format!("cannot load {}", self.input.name()))?;
+        let simulator = self.input.load_code_object(&self.code_object()?)?;
         if matches!(self.form, Form::Binary(_)) {
             return Ok(simulator);
         }

@@ -64,7 +64,7 @@ fn note_unwritten(machine: &mut Machine<'_, '_>, tuple: Reg, is_suspect: impl Fn
     for reg in (0..tuple.dwords).map(|dword| tuple.dword(dword)) {
         let missing = machine.wave.written.missing(reg)[0];
         if is_suspect(&missing) {
-            let fill = watch.unwritten.note(at, Storage::Register(reg));
+            let fill = watch.note_unwritten(at, Storage::Register(reg));
             if watch.probe.is_some() {
                 machine.wave.refill(reg, missing, fill);
             }

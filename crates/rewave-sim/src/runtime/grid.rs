@@ -320,7 +320,7 @@ impl<'a> Grid<'a> {
         run.longest = run.longest.max(workgroup.stats.instructions);
         run.concerns.merge(&workgroup.concerns);
         let Some(watch) = workgroup.watch else { return };
-        for (at, storage) in watch.unwritten.found {
+        for (at, storage) in watch.unwritten_reads {
             run.unwritten_reads.entry(at).or_insert(storage);
         }
         watch.lds.into_iter().for_each(|lds| run.lds_races.merge(lds.races, workgroup.number));

@@ -16,6 +16,7 @@ mod registers;
 mod shadow;
 mod unwritten;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use access::{Fence, Kind, Origin, Store};
@@ -25,7 +26,7 @@ pub(crate) use lds::{LdsRaces, Progress};
 pub(crate) use probe::{Contested, Probe, Subject};
 pub(crate) use races::{Lack, Race, Races, Space};
 pub(crate) use registers::Written;
-pub(crate) use unwritten::{Storage, UnwrittenReads};
+pub(crate) use unwritten::Storage;
 
 /// What the sanitizer keeps for one workgroup.
 pub(crate) struct Watch {
@@ -34,7 +35,8 @@ pub(crate) struct Watch {
     pub(crate) probe: Option<Arc<Probe>>,
     /// A probe looks for no races.
     pub(crate) lds: Option<LdsRaces>,
-    pub(crate) unwritten: UnwrittenReads,
+    /// The first of each instruction.
+    pub(crate) unwritten_reads: BTreeMap<u32, Storage>,
 }
 
 /// What the sanitizer does in one run of a launch.
@@ -53,6 +55,6 @@ impl Checks<'_> {
             Checks::All => ((waves > 1).then(|| LdsRaces::new(waves, lds_bytes)), None),
             Checks::Probe(probe) => (None, Some(probe.clone())),
         };
-        Some(Watch { group, lds, unwritten: UnwrittenReads::new(probe.clone()), probe })
+        Some(Watch { group, probe, lds, unwritten_reads: BTreeMap::new() })
     }
 }

@@ -1,15 +1,14 @@
 //! Reads of registers, LDS and scratch that nothing has written.
 //!
 //! Compilers make many that do no harm, such as saving a register that holds nothing yet. So these
-//! are only suspects, until a [`Probe`] shows that another value there changes the launch's result.
+//! are only suspects, until a [probe](super::Probe) shows that another value there changes the launch's result.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use rewave_isa::Reg;
 
-use super::Probe;
+use super::Watch;
+use crate::bytes::span;
 use crate::memory::DenseBytes;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,17 +29,7 @@ impl fmt::Display for Storage {
     }
 }
 
-pub(crate) struct UnwrittenReads {
-    probe: Option<Arc<Probe>>,
-    /// The first of each instruction.
-    pub(crate) found: BTreeMap<u32, Storage>,
-}
-
-impl UnwrittenReads {
-    pub(super) fn new(probe: Option<Arc<Probe>>) -> Self {
-        UnwrittenReads { probe, found: BTreeMap::new() }
-    }
-
+impl Watch {
     /// Takes note of loaded bytes that nothing has written, and lets a probe replace them.
     #[inline]
     pub(crate) fn check_load(
@@ -51,19 +40,19 @@ impl UnwrittenReads {
         loaded: &mut [u8],
         storage: fn(u64) -> Storage,
     ) {
-        if written.has_all(address..address + loaded.len() as u64) {
+        if written.has_all(span(address, loaded.len())) {
             return;
         }
         for (byte, address) in loaded.iter_mut().zip(address..) {
-            if !written.has_all(address..address + 1) {
-                *byte = self.note(at, storage(address)).unwrap_or(*byte);
+            if !written.has_all(span(address, 1)) {
+                *byte = self.note_unwritten(at, storage(address)).unwrap_or(*byte);
             }
         }
     }
 
     /// Takes note of one, and gives the byte that a probe wants it to find.
-    pub(crate) fn note(&mut self, at: u32, storage: Storage) -> Option<u8> {
-        self.found.entry(at).or_insert(storage);
+    pub(crate) fn note_unwritten(&mut self, at: u32, storage: Storage) -> Option<u8> {
+        self.unwritten_reads.entry(at).or_insert(storage);
         let probe = self.probe.as_ref()?;
         probe.fills_unwritten(at).then_some(probe.fill)
     }

@@ -15,11 +15,10 @@ mod model;
 mod registers;
 mod scalar_writes;
 
-use std::ops::Range;
-
 use rewave_isa::target::Family;
 use rewave_isa::{Erratum, Inst, Opcode, Operand, Reg, Target};
 
+use crate::bytes::span;
 use crate::usage::Allocation;
 use crate::usage::{Unit, Usage};
 use clauses::Clause;
@@ -252,8 +251,4 @@ impl Timing {
             concerns.raise(Concern::wait("LDS is used while a load to it is pending on vmcnt"));
         }
     }
-}
-
-fn span(address: u64, len: usize) -> Range<u64> {
-    address..address.saturating_add(len as u64)
 }

@@ -59,7 +59,7 @@ impl Input {
         BuiltLines(Mutex::new(Build { snapshot, origin, named: NamedPlaces::default() }))
     }
 
-    fn load_code_object(&self, code_object: &[u8]) -> Result<Simulator> {
+    pub(crate) fn load_code_object(&self, code_object: &[u8]) -> Result<Simulator> {
         Simulator::load(code_object).with_context(|| format!("cannot load {}", self.name()))
     }
 }

@@ -1,10 +1,10 @@
 //! LDS.
 
+use crate::bytes::span;
 use crate::exec::Machine;
 use crate::exec::access::Shape;
 use crate::exec::access::lanes::{Places, Staged};
 use crate::fault::Stop;
-use crate::port::span;
 use crate::sanitizer::{Kind, Storage, Store};
 use crate::wave::lanes_of;
 
@@ -39,13 +39,7 @@ impl Machine<'_, '_> {
         let Some(watch) = &mut self.watch else { return };
         for lane in lanes_of(places.lds) {
             let address = places.addresses[lane];
-            watch.unwritten.check_load(
-                at,
-                &self.lds.written,
-                address,
-                staged.lane_mut(lane),
-                Storage::Lds,
-            );
+            watch.check_load(at, &self.lds.written, address, staged.lane_mut(lane), Storage::Lds);
         }
     }
 

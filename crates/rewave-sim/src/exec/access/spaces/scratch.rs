@@ -1,9 +1,9 @@
 //! A lane's private memory.
 
+use crate::bytes::span;
 use crate::exec::Machine;
 use crate::exec::access::lanes::{Places, Staged};
 use crate::fault::Stop;
-use crate::port::span;
 use crate::sanitizer::Storage;
 use crate::wave::lanes_of;
 
@@ -19,7 +19,7 @@ impl Machine<'_, '_> {
         let stack = stack.map_err(|cause| cause.in_lane(lane))?;
         out.copy_from_slice(&stack.bytes[offset as usize..][..out.len()]);
         if let Some(watch) = &mut self.watch {
-            watch.unwritten.check_load(at, &stack.written, offset, out, Storage::Scratch);
+            watch.check_load(at, &stack.written, offset, out, Storage::Scratch);
         }
         Ok(())
     }
